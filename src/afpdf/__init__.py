@@ -1,0 +1,1 @@
+"""Turn article-like PDFs into DocLang archives, Markdown, text and JSON."""

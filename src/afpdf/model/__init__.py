@@ -1,0 +1,1 @@
+"""Plain data shared by every stage: geometry, evidence, article, options, diagnostics and errors."""

@@ -1,0 +1,18 @@
+"""Encoded images."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+ImageFormat = Literal["png", "jpeg"]
+
+
+class Picture(Struct, frozen=True):
+    """A PNG, or an RGB or grey JPEG."""
+
+    data: bytes
+    format: ImageFormat
+    width_px: int
+    height_px: int
