@@ -16,3 +16,10 @@ class Picture(Struct, frozen=True):
     format: ImageFormat
     width_px: int
     height_px: int
+
+
+class ImageSpec(Struct, frozen=True):
+    """How to render. `auto` is the fastest legible encoding, and grey where there is no colour."""
+
+    dpi: float = 144
+    format: Literal["auto", "png", "jpeg"] = "auto"
