@@ -1,0 +1,1 @@
+"""Evidence → Article, one stage a file. Pure Python and numpy; `article.build_article` runs the stages."""

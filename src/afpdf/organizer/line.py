@@ -1,0 +1,197 @@
+"""Lines of text and the styled spans in them, in reading coordinates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.model.evidence import Link, TextStyle
+from afpdf.model.geometry import Box
+from afpdf.organizer.scripts import needs_space
+
+# A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
+ASCENT_EM = 0.8
+DESCENT_EM = 0.22
+# Superscripts rise by a third of an em or more and subscripts sink by a seventh; baseline jitter is far less.
+MIN_RISE_EM = 0.17
+MIN_SINK_EM = 0.08
+# Scripts are set at 58% to 80% of the text size. Above this ratio a shifted glyph is a symbol from another font.
+MAX_SCRIPT_SIZE_RATIO = 0.9
+# The tightest word space of justified text is about 0.17 em; kerning stays under 0.1 em.
+MIN_SPACE_EM = 0.125
+# Sizes closer than this ratio are one size: half a point at body size is rounding or scaling, not design.
+SAME_SIZE_RATIO = 0.045
+
+_SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
+_FACE_SUFFIX = re.compile(r"[-,+._ ].*|(?:PS)?(?:Bold|Italic|Regular|MT).*")
+
+
+class Look(Struct, frozen=True, cache_hash=True, gc=False):
+    """What a reader can tell apart in a text style."""
+
+    face: str
+    family: str
+    size: float
+    bold: bool
+    italic: bool
+    monospace: bool
+    rgb: int
+
+
+@lru_cache(maxsize=4096)
+def look_of(style: TextStyle) -> Look:
+    face = _SUBSET_PREFIX.sub("", style.font)
+    size = max(round(style.size_pt, 1), 0.1)
+    family = _FACE_SUFFIX.sub("", face)
+    return Look(face, family, size, style.bold, style.italic, style.monospace, style.rgba >> 8)
+
+
+def same_size(a: float, b: float) -> bool:
+    return abs(a - b) <= SAME_SIZE_RATIO * max(a, b)
+
+
+class Span(Struct, gc=False):
+    """Glyphs `start` to `end` of a sheet's ink, alike in every way. `text` opens with the space before it, if any."""
+
+    text: str
+    start: int
+    end: int
+    x0: float
+    x1: float
+    baseline: float
+    look: Look
+    mcid: int
+    link: Link | None
+    underline: bool
+    strikethrough: bool
+    artifact: bool
+    shift: int = 0  # 1 for a superscript, -1 for a subscript
+    note: int | None = None  # the footnote that this span calls
+
+
+class Line(Struct, eq=False, gc=False):
+    """Text on one baseline: at first a fragment with no wide gap in it, later a whole line of a column.
+
+    `look` is the style of most of its text. `order` is its place in the content stream.
+    """
+
+    spans: list[Span]
+    text: str
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    baseline: float
+    size: float
+    look: Look
+    order: int
+    turned: bool = False  # set at another angle than its sheet, so that only its box means anything
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x0, self.y0, self.x1, self.y1)
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def x_mid(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def y_mid(self) -> float:
+        return (self.y0 + self.y1) / 2
+
+
+def make_line(spans: list[Span]) -> Line:
+    """A line of these spans, which it takes over."""
+    main = first = spans[0]
+    if first.text[0] == " ":
+        first.text = first.text[1:]
+    if len(spans) == 1:
+        first.shift = 0
+        text, x0, x1 = first.text, first.x0, first.x1
+    else:
+        main = _main_span(spans)
+        _mark_scripts(spans, main)
+        text = "".join([span.text for span in spans])
+        x0, x1 = min([span.x0 for span in spans]), max([span.x1 for span in spans])
+    size, baseline = main.look.size, main.baseline
+    top, bottom = baseline - ASCENT_EM * size, baseline + DESCENT_EM * size
+    return Line(spans, text, x0, top, x1, bottom, baseline, size, main.look, first.start)
+
+
+def _main_span(spans: list[Span]) -> Span:
+    """The longest span in the commonest look, or the text that it is a script or the small capitals of."""
+    widths: dict[Look, float] = {}
+    for span in spans:
+        widths[span.look] = widths.get(span.look, 0.0) + span.x1 - span.x0
+    look = max(widths, key=widths.__getitem__)
+    main = max([span for span in spans if span.look == look], key=lambda span: span.end - span.start)
+    for span in spans:
+        if look.size < MAX_SCRIPT_SIZE_RATIO * span.look.size < 2 * look.size and span.text[-1].isalnum():
+            raised = span.baseline - main.baseline > MIN_SINK_EM * span.look.size
+            if raised or len(main.text) <= 4 or (main.text.isupper() and span.text.isupper()):
+                return span
+    return main
+
+
+def _mark_scripts(spans: list[Span], main: Span) -> None:
+    size = main.look.size
+    for span in spans:
+        rise_em = (main.baseline - span.baseline) / size
+        small = span.look.size <= MAX_SCRIPT_SIZE_RATIO * size
+        if rise_em >= MIN_RISE_EM and (small or (rise_em >= 1.5 * MIN_RISE_EM and span.text.strip().isdigit())):
+            span.shift = 1
+        else:
+            span.shift = -1 if small and rise_em <= -MIN_SINK_EM else 0
+
+
+def join_lines(parts: Iterable[Line]) -> Line:
+    """One line from pieces that share a row, with a space at each real gap."""
+    ordered = sorted(parts, key=attrgetter("x0"))
+    if len(ordered) == 1:
+        return ordered[0]
+    spans = [replace(span) for span in ordered[0].spans]
+    right = ordered[0].x1
+    for part in ordered[1:]:
+        first = replace(part.spans[0])
+        if needs_space(spans[-1].text[-1], first.text[0], (part.x0 - right) / part.size, MIN_SPACE_EM):
+            first.text = " " + first.text
+        spans += [first, *(replace(span) for span in part.spans[1:])]
+        right = max(right, part.x1)
+    line = make_line(spans)
+    line.order = max(ordered, key=attrgetter("width")).order
+    return line
+
+
+def box_of(lines: Sequence[Line]) -> Box:
+    return Box(
+        min([line.x0 for line in lines]),
+        min([line.y0 for line in lines]),
+        max([line.x1 for line in lines]),
+        max([line.y1 for line in lines]),
+    )
+
+
+def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+    """Lines grouped by baseline, top to bottom, each row left to right. Scripts stay with their row."""
+    rows: list[list[Line]] = []
+    baseline = size = 0.0
+    for line in sorted(lines, key=attrgetter("baseline")):
+        if rows and line.baseline - baseline <= 0.45 * max(size, line.size) and line.y0 < baseline:
+            rows[-1].append(line)
+            if line.size * MAX_SCRIPT_SIZE_RATIO > size:
+                baseline, size = line.baseline, line.size
+        else:
+            rows.append([line])
+            baseline, size = line.baseline, line.size
+    for row in rows:
+        row.sort(key=attrgetter("x0"))
+    return rows

@@ -1,0 +1,214 @@
+"""Turn a page's evidence into sheets: what is printed in one reading direction, in reading coordinates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.model.article import Hidden, HiddenReason, Region, Run
+from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, PlacedImage, Shape
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.frame import Frame
+from afpdf.organizer.glyphs import (
+    GlyphRun,
+    Indices,
+    attach_accents,
+    has_right_to_left,
+    in_frame,
+    in_printed_order,
+    overprints,
+)
+from afpdf.organizer.ink import Ink
+from afpdf.organizer.line import Line, Look, box_of, look_of
+from afpdf.organizer.scripts import right_to_left
+
+# Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
+MAX_SKEW_DEGREES = 10
+# A second direction with this much text, in lines side by side, is a sideways table or passage and not a stamp or label.
+MIN_SHEET_GLYPHS = 300
+MIN_SHEET_LINES = 8
+
+_REASONS: dict[int, HiddenReason] = {
+    GlyphFlag.LAYER_OFF: "layer_off",
+    GlyphFlag.OFF_PAGE: "off_page",
+    GlyphFlag.CLIPPED: "clipped",
+    GlyphFlag.INVISIBLE: "invisible",
+    GlyphFlag.COVERED: "covered",
+    GlyphFlag.BLENDED: "blended",
+}
+
+
+class Sheet(Struct, eq=False):
+    """Most pages are one sheet. Stages take from `lines` what they place, and leave the rest for the next."""
+
+    page: Page
+    frame: Frame
+    ink: Ink
+    lines: list[Line]
+    rules: list[Shape]
+    fills: list[Shape]
+    drawings: list[Shape]
+    images: list[PlacedImage]
+
+    @property
+    def number(self) -> int:
+        return self.page.number
+
+    def region(self, box: Box, start: int = 0, end: int = 0) -> Region:
+        x0, y0, x1, y1 = self.frame.to_page(box)
+        return Region(self.page.number, Box(round(x0, 2), round(y0, 2), round(x1, 2), round(y1, 2)), start, end)
+
+    def take(self, lines: Sequence[Line]) -> None:
+        """Remove lines that a stage has placed."""
+        taken = set(map(id, lines))
+        self.lines = [line for line in self.lines if id(line) not in taken]
+
+
+class PageText(Struct):
+    """A page's sheets, the text set at a slant, and the text that is not read."""
+
+    sheets: list[Sheet]
+    slanted: list[tuple[Region, str]]
+    hidden: list[Hidden]
+
+
+def read_page(page: Page, *, remove_hidden: bool) -> PageText:
+    result = PageText([], [], [])
+    columns = page.glyphs.columns()
+    looks = [look_of(style) for style in page.styles]
+    if page.status == "unreadable_text":
+        result.hidden += _hidden(page, columns, np.arange(len(page.glyphs)), "unreadable")
+        columns = _select(columns, np.arange(0))
+    elif remove_hidden and (columns.flags & GlyphFlag.HIDDEN).any():
+        for flag, reason in _REASONS.items():
+            result.hidden += _hidden(page, columns, np.flatnonzero(columns.flags & flag), reason)
+            columns = _select(columns, np.flatnonzero(columns.flags & flag == 0))
+    for angle, part in _by_angle(page, columns):
+        if angle % 90:
+            result.slanted += _loose_text(page, part, np.arange(len(part.codes)))
+        else:
+            _add_direction(result, page, part, looks, angle)
+    if not result.sheets:
+        frame = Frame(page.width_pt, page.height_pt)
+        empty = in_frame(_select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
+        result.sheets.append(_sheet(page, frame, Ink(empty, looks), None))
+    return result
+
+
+def _select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
+    return GlyphColumns(*(getattr(columns, name)[which] for name in columns.__struct_fields__))
+
+
+def _by_angle(page: Page, columns: GlyphColumns) -> Iterator[tuple[int, GlyphColumns]]:
+    """The glyphs of each direction, the commonest first."""
+    if not len(columns.codes):
+        return
+    axes = [round(style.angle / 90) * 90 for style in page.styles]
+    angles = [
+        (axis if abs(axis - style.angle) <= MAX_SKEW_DEGREES else style.angle) % 360
+        for axis, style in zip(axes, page.styles, strict=True)
+    ]
+    if len(set(angles)) == 1:
+        yield angles[0], columns
+        return
+    per_glyph = np.array(angles)[columns.styles]
+    counts = np.bincount(per_glyph)
+    for angle in sorted(np.flatnonzero(counts).tolist(), key=lambda angle: -counts[angle]):
+        yield angle, _select(columns, np.flatnonzero(per_glyph == angle))
+
+
+def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: list[Look], angle: int) -> None:
+    frame = Frame(page.width_pt, page.height_pt, angle, _reads_from_right(columns))
+    run = in_frame(columns, np.array([look.size for look in looks], np.float32)[columns.styles], frame)
+    repeats, originals = overprints(run)
+    if len(repeats):
+        result.hidden += _hidden(page, columns, np.unique(repeats), "overprint")
+        run, looks = _without_overprints(run, looks, repeats, originals)
+    run = attach_accents(run)
+    from_right = frame.mirrored if has_right_to_left(run) else None
+    if from_right is not None:
+        run = in_printed_order(run, every_row=from_right)
+    ink = Ink(run, looks, from_right=from_right)
+    sheet = _sheet(page, frame, ink, result.sheets[0] if result.sheets else None)
+    if not result.sheets:
+        result.sheets.append(sheet)
+    elif _stands_alone(sheet, result.sheets[0], len(run)):
+        _hand_over_graphics(result.sheets[0], sheet)
+        result.sheets.append(sheet)
+    else:
+        result.sheets[0].lines += [_turned(line, frame, result.sheets[0].frame) for line in sheet.lines]
+
+
+def _reads_from_right(columns: GlyphColumns) -> bool:
+    if columns.codes.max() < 0x590:
+        return False
+    latin = np.count_nonzero(((columns.codes | 0x20) >= ord("a")) & ((columns.codes | 0x20) <= ord("z")))
+    return bool(np.count_nonzero(right_to_left(columns.codes)) > latin)
+
+
+def _without_overprints(
+    run: GlyphRun, looks: list[Look], repeats: Indices, originals: Indices
+) -> tuple[GlyphRun, list[Look]]:
+    """Drop second impressions. One that is offset makes its original bold."""
+    run = replace(run, styles=run.styles.copy())
+    offset = (run.x0[repeats] != run.x0[originals]) | (run.baselines[repeats] != run.baselines[originals])
+    run.styles[np.unique(originals[offset])] += len(looks)
+    keep = np.ones(len(run), np.bool_)
+    keep[repeats] = False
+    return run.take(keep), [*looks, *(replace(look, bold=True) for look in looks)]
+
+
+def _sheet(page: Page, frame: Frame, ink: Ink, main: Sheet | None) -> Sheet:
+    def shapes(found: Sequence[Shape]) -> list[Shape]:
+        if main is not None:
+            return []
+        return list(found) if frame.is_plain else [replace(one, box=frame.from_page(one.box)) for one in found]
+
+    links = [(frame.from_page(link.box), link) for link in page.links]
+    lines, rules = ink.fragments(links, shapes(page.rules)) if len(ink.x0) else ([], shapes(page.rules))
+    images = [] if main else [replace(image, box=frame.from_page(image.box)) for image in page.images]
+    return Sheet(page, frame, ink, lines, rules, shapes(page.fills), shapes(page.drawings), images)
+
+
+def _stands_alone(sheet: Sheet, main: Sheet, glyph_count: int) -> bool:
+    """Whether text in a second direction has a part of the page to itself."""
+    if glyph_count < MIN_SHEET_GLYPHS or len(sheet.lines) < MIN_SHEET_LINES:
+        return False
+    area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines)))
+    inside = sum(len(line.text) for line in main.lines if area.holds(line.x_mid, line.y_mid))
+    return inside < glyph_count / 10 and not any(area.holds(*shape.box[:2]) for shape in main.drawings[::8])
+
+
+def _hand_over_graphics(main: Sheet, sheet: Sheet) -> None:
+    """Move the rules and fills that lie among a second sheet's text to it."""
+    area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines).grown(2 * sheet.lines[0].size)))
+    for source, target in ((main.rules, sheet.rules), (main.fills, sheet.fills)):
+        inside = [area.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2) for one in source]
+        moved = [one for one, within in zip(source, inside, strict=True) if within]
+        target += [replace(one, box=sheet.frame.from_page(main.frame.to_page(one.box))) for one in moved]
+        source[:] = [one for one, within in zip(source, inside, strict=True) if not within]
+
+
+def _turned(line: Line, own: Frame, host: Frame) -> Line:
+    x0, y0, x1, y1 = host.from_page(own.to_page(line.box))
+    return replace(line, x0=x0, y0=y0, x1=x1, y1=y1, baseline=y1, turned=True)
+
+
+def _hidden(page: Page, columns: GlyphColumns, which: Indices, reason: HiddenReason) -> list[Hidden]:
+    found = _loose_text(page, columns, which)
+    return [Hidden(regions=[region], runs=[Run(text)], reason=reason) for region, text in found]
+
+
+def _loose_text(page: Page, columns: GlyphColumns, which: Indices) -> list[tuple[Region, str]]:
+    """Each stretch of consecutive glyphs as text, with the spaces that the engine saw."""
+    found = []
+    for stretch in np.split(which, np.flatnonzero(np.diff(which) > 1) + 1) if len(which) else ():
+        spaced = (columns.flags[stretch] & (GlyphFlag.SPACE_BEFORE | GlyphFlag.GAP_BEFORE)).tolist()
+        pairs = zip(spaced, columns.codes[stretch].tolist(), strict=True)
+        text = "".join([" " + chr(code) if space else chr(code) for space, code in pairs]).lstrip(" ")
+        box = union(map(Box._make, columns.boxes[stretch].tolist()))
+        found.append((Region(page.number, Box(*(round(edge, 2) for edge in box)), 0, len(text)), text))
+    return found
