@@ -1,0 +1,91 @@
+"""Join the grids of consecutive pages into one `Table`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from afpdf.model.article import Cell, Furniture, Region, Run, Table
+from afpdf.organizer.tables.grid import Grid, GridCell
+
+if TYPE_CHECKING:
+    from afpdf.organizer.wording import Wording
+
+
+def continues(earlier: Grid, later: Grid) -> bool:
+    """Whether a grid that opens a page carries on the one that closed the page before."""
+    if earlier.element is not None and earlier.element == later.element:
+        return True
+    if earlier.columns != later.columns:
+        return False
+    return bool(_repeated_rows(earlier, later)) or _columns_agree(earlier, later)
+
+
+def _columns_agree(earlier: Grid, later: Grid) -> bool:
+    """Whether each column lies under its namesake, allowing for the margins of facing pages."""
+    above, below = _column_extents(earlier), _column_extents(later)
+    return any(
+        all(x0 + shift < above[at][1] and above[at][0] < x1 + shift for at, (x0, x1) in below.items() if at in above)
+        for shift in (0, earlier.box.x0 - later.box.x0)
+    )
+
+
+def _column_extents(grid: Grid) -> dict[int, tuple[float, float]]:
+    extents: dict[int, tuple[float, float]] = {}
+    for cell in grid.cells:
+        if cell.column_span == 1 and cell.lines:
+            x0, x1 = extents.get(cell.column, (cell.box.x0, cell.box.x1))
+            extents[cell.column] = min(x0, cell.box.x0), max(x1, cell.box.x1)
+    return extents
+
+
+def _repeated_rows(first: Grid, later: Grid) -> int:
+    """How many rows at the top of `later` repeat those of `first`. No span reaches out of them."""
+    count = reach = 0
+    for row in range(min(max(first.header_rows, later.header_rows, 1), later.rows - 1)):
+        if _wording(first, row) != _wording(later, row):
+            break
+        reach = max([reach, *(row + cell.row_span for cell in later.cells if cell.row == row)])
+        if reach <= row + 1:
+            count = row + 1
+    return count
+
+
+def _wording(grid: Grid, row: int) -> list[str]:
+    return ["".join(cell.text.split()) for cell in grid.cells if cell.row == row and cell.lines]
+
+
+def build_table(grids: Sequence[Grid], wording: Wording) -> tuple[Table, list[Furniture]]:
+    """One table with a region for each grid, and the header rows that the later grids repeat."""
+    cells: list[Cell] = []
+    regions: list[Region] = []
+    furniture: list[Furniture] = []
+    rows = 0
+    for grid in grids:
+        repeated = 0 if grid is grids[0] else _repeated_rows(grids[0], grid)
+        guessed_header = grid is not grids[0] and grid.element is None
+        for source in grid.cells:
+            cell = _cell(grid, source, rows - repeated, wording)
+            if source.row >= repeated:
+                if guessed_header and cell.role in ("column_header", "corner"):
+                    cell.role = "data"
+                cells.append(cell)
+            elif cell.runs:
+                furniture.append(Furniture(regions=cell.regions, runs=cell.runs, role="table_header"))
+        regions.append(grid.sheet.region(grid.box, rows, rows + grid.rows - repeated))
+        rows += grid.rows - repeated
+    return Table(regions=regions, rows=rows, columns=max(grid.columns for grid in grids), cells=cells), furniture
+
+
+def _cell(grid: Grid, cell: GridCell, first_row: int, wording: Wording) -> Cell:
+    runs: list[Run] = wording.cell(grid.sheet, cell.lines) if cell.lines else []
+    return Cell(
+        regions=[grid.sheet.region(cell.box, 0, sum([len(run.text) for run in runs]))],
+        runs=runs,
+        rtl=grid.sheet.frame.mirrored,
+        row=first_row + cell.row,
+        column=cell.column,
+        row_span=cell.row_span,
+        column_span=cell.column_span,
+        role=cell.role,
+    )
