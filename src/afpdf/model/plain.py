@@ -1,0 +1,114 @@
+"""The plain text of blocks: one paragraph to a line, with a blank line between blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from afpdf.model.article import Block, Cell, Contents, Field, Figure, ListBlock, Located, Table, Text
+
+# Control codes other than tab and newline drive terminals, and XML 1.0 forbids most of them and the rest of these.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# White space, or a script that is written without it: Thai, Lao, and the Chinese and Japanese blocks.
+_WORD_BOUNDARY = re.compile("[\\s\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]")
+
+
+def printable(text: str) -> str:
+    """`text` without control codes, lone surrogates and the two non-characters that XML forbids."""
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
+
+
+def page_turns(block: Located) -> dict[int, int]:
+    """The page that begins at each offset of a text, or at each row of a table, after the block's first page."""
+    return {after.start: after.page for before, after in pairwise(block.regions) if after.page != before.page}
+
+
+def word_end(text: str, offset: int) -> int:
+    """Where to mark a page that turns at `offset`: after the word it splits, so that the word can be searched for."""
+    boundary = _WORD_BOUNDARY.search(text, offset)
+    return boundary.start() if boundary else len(text)
+
+
+def table_rows(table: Table) -> list[list[Cell | None]]:
+    """The grid, with each cell at its top left position and None everywhere else."""
+    rows: list[list[Cell | None]] = [[None] * table.columns for _ in range(table.rows)]
+    for cell in table.cells:
+        rows[cell.row][cell.column] = cell
+    return rows
+
+
+def figure_text(figure: Figure) -> str:
+    """What is printed inside a figure, set off so that it does not read as prose."""
+    return f"[figure text: {'; '.join(label.text for label in figure.labels)}]" if figure.labels else ""
+
+
+def field_text(field: Field) -> str:
+    if field.checked is None:
+        return f"{field.key.rstrip(':：')}: {field.value}".rstrip()
+    return f"[{'x' if field.checked else ' '}] {field.key}" + (f": {field.value}" if field.value else "")
+
+
+def blocks_text(blocks: Iterable[Block], *, page_markers: bool = False) -> str:
+    """Blocks as text. With `page_markers`, `[page N]` stands wherever the text moves on from page 1 or a later one."""
+    writer = _Writer(page_markers)
+    return printable("\n\n".join(filter(None, map(writer.block, blocks))))
+
+
+class _Writer:
+    def __init__(self, page_markers: bool) -> None:
+        self._marks_pages = page_markers
+        self._page = 1
+
+    def block(self, block: Block) -> str:
+        if isinstance(block, Text):
+            return self._text(block, "\n\n") if block.runs else ""
+        if isinstance(block, Field):
+            return self._turn(block.regions[0].page, "\n\n") + field_text(block)
+        if isinstance(block, Figure):
+            inside = figure_text(block)
+            parts = [inside and self._turn(block.regions[0].page, "\n\n") + inside, self._caption(block)]
+        elif isinstance(block, Table):
+            parts = [self._caption(block), self._table(block), *map(self.block, block.notes)]
+        else:
+            opening = self._turn(block.regions[0].page, "\n\n")
+            parts = [opening + "\n".join(self._entries(block) if isinstance(block, Contents) else self._items(block))]
+        return "\n\n".join(filter(None, parts))
+
+    def _turn(self, page: int, after: str, before: str = "") -> str:
+        if not self._marks_pages or page == self._page:
+            return ""
+        self._page = page
+        return f"{before}[page {page}]{after}"
+
+    def _text(self, block: Text, after_marker: str, prefix: str = "") -> str:
+        text = block.text
+        parts, start = [self._turn(block.regions[0].page, after_marker), prefix], 0
+        for offset, page in page_turns(block).items() if self._marks_pages else ():
+            end = word_end(text, max(offset, start))
+            parts += text[start:end], self._turn(page, "", " ")
+            start = end
+        return "".join([*parts, text[start:]])
+
+    def _caption(self, block: Table | Figure) -> str:
+        return self.block(block.caption) if block.caption else ""
+
+    def _items(self, block: ListBlock, indent: str = "") -> Iterator[str]:
+        for item in block.items:
+            marker = f"{item.marker or '-'} "
+            turn = self._turn(item.regions[0].page, "\n")
+            yield turn + self._text(item, "", indent + marker).replace("\n", "\n" + indent + " " * len(marker))
+            for sublist in item.sublists:
+                yield from self._items(sublist, indent + "  ")
+
+    def _entries(self, block: Contents) -> Iterator[str]:
+        for entry in block.entries:
+            yield self._text(entry, "\n") + (f"\t{entry.target}" if entry.target else "")
+
+    def _table(self, table: Table) -> str:
+        turns = {0: table.regions[0].page} | page_turns(table)
+        return "\n".join(
+            self._turn(turns.get(number, self._page), "\n" if number else "\n\n")
+            + "\t".join(" ".join(cell.text.split()) if cell else "" for cell in row)
+            for number, row in enumerate(table_rows(table))
+        )

@@ -1,0 +1,1 @@
+"""DocLang archives: the markup, the package around it, and their validation."""

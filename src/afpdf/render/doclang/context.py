@@ -1,0 +1,85 @@
+"""What the elements of one document share: the coordinate grid, thread ids and footnote anchors."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from afpdf.model.article import Article, Footnote, PageInfo, Region, Run, Table, Text
+from afpdf.model.geometry import Box, union
+from afpdf.render.doclang import inline
+
+Fragment = tuple[int, str]  # a page number, and an element that lies on that page
+
+DEFAULT_RESOLUTION = (512, 512)  # DocLang's own, for a document in which no page was processed
+
+
+def page_size(page: PageInfo) -> tuple[int, int]:
+    return max(round(page.width_pt), 1), max(round(page.height_pt), 1)
+
+
+class Context:
+    """DocLang has one grid for all pages. It is the commonest page size in points; other pages are scaled onto it."""
+
+    def __init__(self, article: Article, *, locate_cells: bool = True) -> None:
+        sizes = Counter(map(page_size, article.pages))
+        self.resolution = width, height = sizes.most_common(1)[0][0] if sizes else DEFAULT_RESOLUTION
+        self._scales = {
+            page.number: (width / size[0], height / size[1])
+            for page in article.pages
+            if (size := page_size(page)) != self.resolution
+        }
+        self.locate_cells = locate_cells
+        self._thread_ids = count(1)
+        notes = (note for block in article.blocks for note in (block.notes if isinstance(block, Table) else [block]))
+        self._anchors = {note.id: next(self._thread_ids) for note in notes if isinstance(note, Footnote) and note.id}
+        self._unclaimed = dict(self._anchors)
+
+    def thread(self, block: object = None) -> str:
+        """A new thread, or the one at which a footnote's calls point."""
+        anchor = self._unclaimed.pop(block.id, None) if isinstance(block, Footnote) else None
+        return f'<thread thread_id="{anchor or next(self._thread_ids)}"/>'
+
+    def body(self, runs: Sequence[Run], rtl: bool = False) -> str:
+        return inline.body(runs, self._anchors, rtl)
+
+    def location(self, page: int, box: Box) -> str:
+        left, top, right, bottom = self._on_grid(page, box)
+        return f'<location value="{left}"/><location value="{top}"/><location value="{right}"/><location value="{bottom}"/>'
+
+    def location_on(self, page: int, regions: Iterable[Region]) -> str:
+        """The location around those of `regions` that lie on `page`; nothing if none does."""
+        boxes = [region.box for region in regions if region.page == page]
+        return self.location(page, union(boxes)) if boxes else ""
+
+    def extra_region(self, region: Region, **attributes: int) -> str:
+        """A region for which DocLang has no place, because Docling needs the text in one piece."""
+        box = " ".join(map(str, self._on_grid(region.page, region.box)))
+        return inline.empty_element("afpdf:region", **attributes, page=region.page, box=box, start=region.start)
+
+    def caption(self, caption: Text | None, page: int) -> str:
+        """A caption for the head of a float on `page`, wherever it is printed."""
+        if caption is None:
+            return ""
+        elsewhere = "".join(self.extra_region(region) for region in caption.regions if region.page != page)
+        head = self.location_on(page, caption.regions) + custom(elsewhere)
+        return f"<caption>{head}{self.body(caption.runs, caption.rtl)}</caption>"
+
+    def _on_grid(self, page: int, box: Box) -> tuple[int, int, int, int]:
+        x_scale, y_scale = self._scales.get(page, (1.0, 1.0))
+        width, height = self.resolution
+        x0, y0, x1, y1 = box
+        left, top = _step(x0 * x_scale, 0, width), _step(y0 * y_scale, 0, height)
+        return left, top, _step(x1 * x_scale, left, width), _step(y1 * y_scale, top, height)
+
+
+def custom(elements: str) -> str:
+    return elements and f"<custom>{elements}</custom>"
+
+
+def _step(value: float, least: int, resolution: int) -> int:
+    """The nearest grid step from `least` up to, but not including, `resolution`."""
+    if value >= resolution - 1:
+        return resolution - 1
+    return round(value) if value > least else least

@@ -1,0 +1,116 @@
+"""Text, styles and links inside a DocLang element."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from afpdf.model.article import Run
+from afpdf.model.plain import printable
+from afpdf.render.runs import is_plain, live_uri, split_edges
+
+_STYLES = ("subscript", "superscript", "strikethrough", "underline", "italic", "bold")  # innermost first
+_PAGE_LINK = re.compile("#page=[0-9]+")
+_TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
+
+
+def escape(text: str) -> str:
+    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def empty_element(tag: str, /, **attributes: object) -> str:
+    """An element with those of `attributes` that are not empty strings."""
+    pairs = (
+        f' {key}="{escape(str(value)).replace(chr(34), "&quot;")}"' for key, value in attributes.items() if value != ""
+    )
+    return f"<{tag}{''.join(pairs)}/>"
+
+
+def literal(text: str) -> str:
+    """Text that is alone in its element. It needs `content` only to keep white space that DocLang would collapse."""
+    escaped = escape(text)
+    collapses = escaped.strip() != escaped or "  " in escaped or "\n" in escaped or "\t" in escaped
+    return f"<content>{escaped}</content>" if collapses else escaped
+
+
+def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> str:
+    """The body of an element. `anchors` maps a footnote's id to its thread."""
+    if not rtl and all(map(is_plain, runs)):
+        return literal("".join([run.text for run in runs]))
+    parts = []
+    for (target, code), group in groupby(runs, lambda run: (_target(run, anchors), run.code)):
+        stretch = list(group)
+        if not target and not code:
+            parts.append(_directed(_styled(stretch), rtl))
+            continue
+        before, core, after = split_edges("".join([run.text for run in stretch]))
+        if core:
+            inner = _directed(_styled(_trimmed(stretch)), rtl)
+            tag = "code" if code else "text"
+            core = f"<{tag}>{target}{inner}</{tag}>"
+        parts += _content(before), core, _content(after)
+    return "".join(parts).replace("</content><content>", "")
+
+
+def without_emphasis(runs: Sequence[Run]) -> list[Run]:
+    """Runs with only the markup that changes what they say: scripts, strikethrough, links and footnote calls."""
+    return [replace(run, bold=False, italic=False, underline=False, code=False) for run in runs]
+
+
+def tex(runs: Sequence[Run]) -> str:
+    """A formula's glyphs as LaTeX that prints the same characters, raised and lowered as they were."""
+    parts = []
+    taken = ""  # the scripts that the last base already has; TeX refuses a second of either kind
+    for script, group in groupby(runs, lambda run: "^" if run.superscript else "_" if run.subscript else ""):
+        text = "".join([run.text for run in group]).translate(_TEX)
+        if not script:
+            parts.append(text)
+            taken = "" if text.strip() else taken
+        else:
+            parts.append(f"{'{}' if script in taken else ''}{script}{{{text}}}")
+            taken += script
+    return literal("".join(parts))
+
+
+def _target(run: Run, anchors: Mapping[int, int]) -> str:
+    if run.note is not None and run.note in anchors:
+        return f'<xref thread_id="{anchors[run.note]}"/>'
+    if run.href is None:
+        return ""
+    uri = run.href if _PAGE_LINK.fullmatch(run.href) else live_uri(run.href)
+    return f'<href uri="{escape(uri)}"/>' if uri else ""
+
+
+def _trimmed(runs: list[Run]) -> list[Run]:
+    inked = [index for index, run in enumerate(runs) if run.text.strip()]
+    runs = runs[inked[0] : inked[-1] + 1]
+    runs[0] = replace(runs[0], text=runs[0].text.lstrip())
+    runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip())
+    return runs
+
+
+def _styled(runs: Sequence[Run]) -> str:
+    parts = []
+    for run in runs:
+        styles = [style for style in _STYLES if getattr(run, style)]
+        if not styles:
+            parts.append(_content(run.text))
+            continue
+        before, core, after = split_edges(run.text)
+        if core := literal(core):
+            for style in styles:
+                core = f"<{style}>{core}</{style}>"
+        parts += _content(before), core, _content(after)
+    return "".join(parts)
+
+
+def _directed(markup: str, rtl: bool) -> str:
+    return f"<rtl>{markup}</rtl>" if rtl and markup else markup
+
+
+def _content(text: str) -> str:
+    escaped = escape(text)
+    return escaped and f"<content>{escaped}</content>"
