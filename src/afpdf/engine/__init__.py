@@ -1,0 +1,1 @@
+"""PDF to `Evidence`. The only package that imports pypdfium2 or pikepdf."""

@@ -1,0 +1,73 @@
+"""Rendering a page or a part of it, and encoding the result."""
+
+from __future__ import annotations
+
+import io
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from afpdf.engine.native import pdfium
+from afpdf.engine.space import Frame
+from afpdf.model.geometry import Box
+from afpdf.model.picture import ImageFormat, Picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Pixels = NDArray[np.uint8]  # rows × columns for grey; rows × columns × 4 for RGB with alpha or padding
+
+# Small print stays crisp at this quality, and a page takes half the bytes that it does at 90.
+JPEG_QUALITY = 75
+# Channels that differ by less than this many levels of 255 look grey.
+MAX_GREY_SPREAD = 12
+
+
+def paint(page: int, frame: Frame, box: Box, scale: float, *, grey: bool, form: int | None = None) -> Pixels:
+    """The part of the page in `box` on white, at `scale` pixels to the point. `form` draws the fields too."""
+    left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
+    width, height = max(round(box.x1 * scale) - left, 1), max(round(box.y1 * scale) - top, 1)
+    pixels = np.full((height, width) if grey else (height, width, 4), 255, np.uint8)
+    layout = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGRx
+    bitmap = pdfium.FPDFBitmap_CreateEx(width, height, layout, pixels.ctypes.data, pixels.strides[0])
+    if not bitmap:
+        raise MemoryError
+    flags = raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
+    placement = (-left, -top, max(round(frame.width * scale), 1), max(round(frame.height * scale), 1), 0, flags)
+    pdfium.FPDF_RenderPageBitmap(bitmap, page, *placement)
+    if form:
+        pdfium.FPDF_FFLDraw(form, bitmap, page, *placement)
+    pdfium.FPDFBitmap_Destroy(bitmap)
+    return pixels
+
+
+def has_colour(pixels: Pixels) -> bool:
+    """Whether RGB pixels show colour. Every third row is enough to meet a coloured word."""
+    for start in range(0, len(pixels), 96):
+        red, green, blue = (pixels[start : start + 96 : 3, :, channel].astype(np.int16) for channel in range(3))
+        if max(np.abs(red - green).max(), np.abs(blue - green).max()) > MAX_GREY_SPREAD:
+            return True
+    return False
+
+
+def as_image(pixels: Pixels) -> Image:
+    """Opaque pixels as an image, grey if they show no colour."""
+    from PIL import Image
+
+    size = pixels.shape[1], pixels.shape[0]
+    if pixels.ndim == 2:
+        return Image.frombuffer("L", size, pixels.data, "raw", "L", 0, 1)
+    image = Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)
+    return image if has_colour(pixels) else image.getchannel("G")
+
+
+def encode(image: Image, format: ImageFormat) -> Picture:
+    buffer = io.BytesIO()
+    if format == "jpeg":
+        image.save(buffer, "JPEG", quality=JPEG_QUALITY)
+    else:
+        (image.convert("RGB") if image.mode == "RGBX" else image).save(buffer, "PNG", compress_level=1)
+    return Picture(buffer.getvalue(), format, *image.size)

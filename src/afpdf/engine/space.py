@@ -1,0 +1,92 @@
+"""Matrices and boxes as arrays with one row each, and the transform from a page's user space to the reader's."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from afpdf.engine.native import Floats, Mask, outputs, pdfium
+from afpdf.model.geometry import Box
+
+# Coordinates are clamped to this many points, so that a wild matrix cannot put an infinity into the evidence.
+FAR_PT = 1e7
+
+
+class Frame(NamedTuple):
+    """A page as the reader sees it. `matrix` applies CropBox, Rotate and UserUnit, and turns y downwards."""
+
+    width: float
+    height: float
+    rotation: int
+    matrix: Floats
+
+    @property
+    def box(self) -> Box:
+        return Box(0.0, 0.0, self.width, self.height)
+
+    def place(self, rectangles: Floats) -> Floats:
+        """Rectangles of the page's user space as boxes."""
+        return transform_boxes(rectangles, self.matrix)
+
+
+def read_frame(page: int, user_unit: float) -> Frame:
+    left, top, right, bottom = outputs(pdfium.FPDF_GetPageBoundingBox, [page], "f4", 4, struct=True)[0].tolist()
+    turns = pdfium.FPDFPage_GetRotation(page) % 4
+    matrix = [
+        (1, 0, 0, -1, -left, top),
+        (0, 1, 1, 0, -bottom, -left),
+        (-1, 0, 0, 1, right, -bottom),
+        (0, -1, -1, 0, top, right),
+    ][turns]
+    width, height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
+    return Frame(round(width * user_unit, 3), round(height * user_unit, 3), 90 * turns, np.array(matrix) * user_unit)
+
+
+def finite(values: Floats) -> Floats:
+    return np.fmax(np.fmin(values, FAR_PT), -FAR_PT)
+
+
+def compose(first: Floats, then: Floats) -> Floats:
+    """The matrices that apply `first` and then `then`. Either may be a single matrix."""
+    shape = np.broadcast_shapes(first.shape, then.shape)
+    outer = then.reshape(-1, 3, 2)
+    product = first.reshape(-1, 3, 2) @ outer[:, :2]
+    product[:, 2] += outer[:, 2]
+    return finite(product.reshape(shape))
+
+
+def transform_points(points: Floats, matrices: Floats) -> Floats:
+    return finite(points[:, :1] * matrices[..., 0:2] + points[:, 1:] * matrices[..., 2:4] + matrices[..., 4:6])
+
+
+def transform_boxes(boxes: Floats, matrices: Floats) -> Floats:
+    """The upright boxes around transformed ones. Opposite corners may come in any order."""
+    a, b, c, d, e, f = matrices.T
+    x0, y0, x1, y1 = boxes.T
+    ax0, ax1, cy0, cy1, bx0, bx1, dy0, dy1 = a * x0, a * x1, c * y0, c * y1, b * x0, b * x1, d * y0, d * y1
+    placed = np.empty((len(boxes), 4))
+    placed[:, 0] = np.minimum(ax0, ax1) + np.minimum(cy0, cy1) + e
+    placed[:, 1] = np.minimum(bx0, bx1) + np.minimum(dy0, dy1) + f
+    placed[:, 2] = np.maximum(ax0, ax1) + np.maximum(cy0, cy1) + e
+    placed[:, 3] = np.maximum(bx0, bx1) + np.maximum(dy0, dy1) + f
+    return finite(placed)
+
+
+def intersect(boxes: Floats, others: Floats) -> Floats:
+    """The shared part of boxes. Where there is none, the result is inside out."""
+    return np.concatenate(
+        (np.maximum(boxes[..., :2], others[..., :2]), np.minimum(boxes[..., 2:], others[..., 2:])), -1
+    )
+
+
+def has_area(boxes: Floats) -> Mask:
+    return (boxes[..., 2] > boxes[..., 0]) & (boxes[..., 3] > boxes[..., 1])
+
+
+def areas(boxes: Floats) -> Floats:
+    return np.maximum(boxes[..., 2] - boxes[..., 0], 0.0) * np.maximum(boxes[..., 3] - boxes[..., 1], 0.0)
+
+
+def as_boxes(boxes: Floats) -> list[Box]:
+    return list(map(Box._make, boxes.round(2).tolist()))
