@@ -11,6 +11,18 @@ class AfpdfError(Exception):
     code: ClassVar[str] = "error"
 
 
+class UsageError(AfpdfError, ValueError):
+    """An argument or option is wrong, whatever the document."""
+
+    code = "usage"
+
+
+class NotFoundError(AfpdfError):
+    """The input is missing or cannot be read."""
+
+    code = "not_found"
+
+
 class NotAPdfError(AfpdfError):
     code = "not_a_pdf"
 
@@ -27,8 +39,38 @@ class WrongPasswordError(AfpdfError):
     code = "wrong_password"
 
 
+class NoTextLayerError(AfpdfError):
+    """The requested pages parse but hold no text. `pages` is the document's page count."""
+
+    code = "no_text_layer"
+
+    def __init__(self, message: str, pages: int = 0) -> None:
+        super().__init__(message)
+        self.pages = pages
+
+
 class PageRangeError(AfpdfError):
     code = "page_range"
+
+
+class InvalidResultError(AfpdfError):
+    """A file is not a saved result with evidence."""
+
+    code = "invalid_result"
+
+
+class EngineCrashError(AfpdfError):
+    code = "engine_crash"
+
+
+class InternalError(AfpdfError):
+    """A worker met a fault in afpdf itself."""
+
+    code = "internal"
+
+
+class OutputExistsError(AfpdfError):
+    code = "output_exists"
 
 
 class OutputFailedError(AfpdfError):
@@ -42,3 +84,11 @@ class ResourceLimit(AfpdfError):
     def exceeded(cls, what: str, option: str, limit: float) -> ResourceLimit:
         """`what` names the thing that is too large; `option` is a field of `Limits`."""
         return cls(f"{what} exceeds limits.{option} ({limit:,}). Raise that option if you trust the file.")
+
+
+class TimeLimit(ResourceLimit):
+    code = "timeout"
+
+
+class PartialResultWarning(UserWarning):
+    """Some pages are missing from a result that has no diagnostics to say so."""

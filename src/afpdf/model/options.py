@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 MIB = 1 << 20
+DEFAULT_MEMORY_BYTES = 8192 * MIB  # a few copies of an image of `max_pixels`, or the evidence of `max_pages`
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -32,8 +33,13 @@ class Processing(Section, frozen=True, kw_only=True):
 class Limits(Section, frozen=True, kw_only=True):
     """What one document may cost."""
 
-    timeout_s: Annotated[float, Meta(gt=0, description="Wall time.")] = 900
-    max_input_bytes: Annotated[int, Meta(gt=0, description="Size of the PDF.")] = 2048 * MIB
+    timeout_s: Annotated[float, Meta(gt=0, le=1_000_000, description="Wall time.")] = 900
+    max_memory_bytes: Annotated[
+        Annotated[int, Meta(gt=0, lt=1 << 63)] | None,
+        Meta(description="Address space of each worker process, on Linux only. When null, 8 GiB there."),
+    ] = None
+    max_input_bytes: Annotated[int, Meta(gt=0, description="Size of the input file.")] = 2048 * MIB
+    max_output_bytes: Annotated[int, Meta(gt=0, description="Size of the result or archive.")] = 4096 * MIB
     max_pages: Annotated[int, Meta(gt=0, description="Pages processed.")] = 20_000
     max_pixels: Annotated[int, Meta(gt=0, description="Pixels of one decoded or rendered image.")] = 300_000_000
     max_page_objects: Annotated[int, Meta(gt=0, description="Text, path and image objects on a page.")] = 500_000
@@ -41,3 +47,58 @@ class Limits(Section, frozen=True, kw_only=True):
     max_structure_depth: Annotated[int, Meta(gt=0, description="Depth of the structure tree.")] = 256
     max_structure_elements: Annotated[int, Meta(gt=0, description="Elements in the structure tree.")] = 5_000_000
     max_table_cells: Annotated[int, Meta(gt=0, description="Grid positions of a table on one page.")] = 50_000
+
+
+class Images(Section, frozen=True, kw_only=True):
+    """How pages and regions are rendered."""
+
+    dpi: Annotated[float, Meta(ge=10, le=2400, description="Resolution in dots per inch.")] = 144
+    format: Annotated[
+        Literal["auto", "png", "jpeg"], Meta(description="Encoding. `auto` is the fastest legible one.")
+    ] = "auto"
+
+
+class Extract(Section, frozen=True, kw_only=True):
+    """What an extraction gathers beside the text."""
+
+    image_mode: Annotated[
+        Literal["none", "embedded", "render_pages", "both"],
+        Meta(description="Return the PDF's bitmaps, an image of each page, or both."),
+    ] = "none"
+
+
+class Output(Section, frozen=True, kw_only=True):
+    """What JSON, Markdown and text output hold."""
+
+    basic: Annotated[bool, Meta(description="Add the evidence to JSON, so that it can be organized again.")] = False
+    page_markers: Annotated[bool, Meta(description="Mark each change of page in Markdown and text.")] = False
+    image_files: Annotated[bool, Meta(description="Save figures in a folder beside a Markdown file.")] = False
+
+
+class DocLang(Section, frozen=True, kw_only=True):
+    """What a DocLang archive holds."""
+
+    version: Annotated[Literal["0.9", "0.10"], Meta(description="The DocLang version to declare.")] = "0.10"
+    page_images: Annotated[bool, Meta(description="Add an image of each page.")] = True
+    source: Annotated[
+        bool | None,
+        Meta(description="Add the original PDF. When null, only if every page is exported and the viewer can take it."),
+    ] = None
+    fit_viewer: Annotated[
+        bool, Meta(description="Lower or leave out images to stay inside the limits of Docling and the viewer.")
+    ] = True
+
+
+class Options(Section, frozen=True, kw_only=True):
+    """All settings."""
+
+    processing: Processing = Processing()
+    extract: Extract = Extract()
+    images: Images = Images()
+    output: Output = Output()
+    doclang: DocLang = DocLang()
+    limits: Limits = Limits()
+    workers: Annotated[
+        Annotated[int, Meta(ge=1, le=256)] | None,
+        Meta(description="Processes that read pages at once. When null, one for each core."),
+    ] = None

@@ -1,0 +1,5 @@
+import sys
+
+from afpdf.cli import main
+
+sys.exit(main())

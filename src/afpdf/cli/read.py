@@ -1,0 +1,34 @@
+"""`afpdf extract`, `organize` and `validate`: the commands that answer with what they read."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+
+from afpdf.cli.events import Events
+from afpdf.cli.jobs import job_for, partial, run_to_memory
+from afpdf.pipeline.messages import Task
+
+
+def extract(args: Namespace, events: Events) -> int:
+    return _report("json", args, events)
+
+
+def organize(args: Namespace, events: Events) -> int:
+    return _report("organize", args, events)
+
+
+def _report(task: Task, args: Namespace, events: Events) -> int:
+    summary, report = run_to_memory(job_for(task, args, args.input), args, events)
+    if summary.pages_with("failed"):
+        return partial(events, summary, json.loads(report))
+    return events.encoded_result(report)
+
+
+def validate(args: Namespace, events: Events) -> int:
+    _, output = run_to_memory(job_for("validate", args, args.input), args, events)
+    problems = json.loads(output)
+    if errors := [problem for problem in problems if problem["severity"] == "error"]:
+        message = f"The archive is invalid. The first of {len(errors)} errors in `problems`: {errors[0]['message']}"
+        return events.error("invalid_archive", message, input=args.input, problems=problems)
+    return events.result({"input": args.input, "valid": True, "problems": problems})

@@ -1,0 +1,45 @@
+"""The life of a worker: one request, one answer, and no longer than its caller."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from importlib import import_module
+from typing import NoReturn
+
+from afpdf.isolation.channel import Channel
+
+
+def limit_memory(address_space_bytes: int) -> None:
+    """Cap this process on Linux, the only platform that enforces it. A lower limit that is in force stays."""
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        if soft == resource.RLIM_INFINITY or address_space_bytes < soft:
+            resource.setrlimit(resource.RLIMIT_AS, (address_space_bytes, hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash is reported, not dumped into the user's folder
+
+
+def _exit_with_caller(channel: Channel) -> NoReturn:
+    try:
+        channel.receive(0)  # nothing follows the request, so this returns when the caller has gone
+    finally:
+        os._exit(1)
+
+
+def run(service: str, channel: Channel) -> NoReturn:
+    request = channel.receive(sys.maxsize)
+    threading.Thread(target=_exit_with_caller, args=(channel,), daemon=True).start()
+    import_module(service).serve(request, channel)
+    os._exit(0)
+
+
+def main(service: str) -> NoReturn:
+    """Serve over standard input and output, which a library's stray print must not reach."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)
+    run(service, channel)

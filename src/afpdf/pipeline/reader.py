@@ -1,0 +1,102 @@
+"""One job's way from a PDF to evidence, an article and pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from afpdf.engine.document import PdfDocument
+from afpdf.model.article import Article, Figure
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.errors import DamagedError, EngineCrashError, PageRangeError, ResourceLimit
+from afpdf.model.evidence import Evidence, Page
+from afpdf.model.picture import ImageSpec, Picture
+from afpdf.organizer.article import build_article
+from afpdf.pipeline.messages import Job, Outcome, Progress, Send, Step, Summary
+from afpdf.pipeline.steps import open_document, outcomes
+from afpdf.pipeline.summary import summarize
+
+
+class Reader:
+    """`numbers` are the requested pages that exist. `diagnostics` gathers what the job itself has to report."""
+
+    def __init__(self, document: PdfDocument, job: Job, send: Send) -> None:
+        self._document = document
+        self._job = job
+        self._send = send
+        self.page_count = document.page_count
+        self.image = ImageSpec(job.options.images.dpi, job.options.images.format)
+        self.diagnostics: list[Diagnostic] = []
+        self.numbers = self._select()
+
+    def take(self, steps: Sequence[Step]) -> Iterator[Outcome]:
+        return outcomes(self._document, self._job, steps)
+
+    def read(
+        self, image: ImageSpec | None = None, on_image: Callable[[int, Picture], object] | None = None
+    ) -> tuple[Evidence, Article]:
+        """Read and organize the pages. Each page's image goes to `on_image` and is not kept."""
+        pages = []
+        for outcome in self.take([Step("read", number, image) for number in self.numbers]):
+            assert outcome.page
+            pages.append(outcome.page)
+            if outcome.picture and on_image:
+                on_image(outcome.page.number, outcome.picture)
+            self._send(Progress(len(pages), len(self.numbers)))
+        _require_a_page(pages)
+        evidence = self._document.evidence(pages)
+        return evidence, build_article(evidence, self._job.options.processing, self._job.options.limits)
+
+    def pictures(self, steps: Sequence[Step]) -> Iterator[Picture | None]:
+        """The picture of each step, or None, with a diagnostic, where there is none."""
+        for position, outcome in enumerate(self.take(steps)):
+            if not outcome.picture:
+                message = f"An image could not be made. {outcome.problem}"
+                self.diagnostics.append(Diagnostic("image_failed", "warning", message, (steps[position].page,)))
+            yield outcome.picture
+
+    def figures(self, article: Article) -> Iterator[tuple[int, Figure, Picture]]:
+        """Each figure that has a picture, with its position in `article.blocks`."""
+        figures = {position: block for position, block in enumerate(article.blocks) if isinstance(block, Figure)}
+        pictures = self.pictures([self._step_for(figure) for figure in figures.values()])
+        for (position, figure), picture in zip(figures.items(), pictures, strict=True):
+            if picture:
+                yield position, figure, picture
+
+    def summary(self, evidence: Evidence, article: Article) -> Summary:
+        return summarize(evidence, article, self.diagnostics)
+
+    def _step_for(self, figure: Figure) -> Step:
+        region = figure.regions[0]
+        if figure.image is None:
+            return Step("render", region.page, self.image, region.box)
+        return Step("bitmap", region.page, index=figure.image)
+
+    def _select(self) -> list[int]:
+        count, limits = self.page_count, self._job.options.limits
+        ranges = ((1, None),) if self._job.pages is None else self._job.pages
+        spans = [range(first, 1 + (max(first, count) if last is None else last)) for first, last in ranges]
+        numbers = sorted({number for span in spans for number in range(max(span.start, 1), min(span.stop, count + 1))})
+        extent = f"The document has {count} page{'s' * (count != 1)}, counted from 1"
+        if not numbers:
+            raise PageRangeError(f"{extent}, and none of them was requested. Ask for pages in that range.")
+        if len(numbers) > limits.max_pages:
+            raise ResourceLimit.exceeded(f"A page count of {len(numbers):,}", "max_pages", limits.max_pages)
+        if any(span.start < 1 or span.stop > count + 1 for span in spans):
+            self.diagnostics.append(Diagnostic("page_range", "warning", f"{extent}; others were requested too."))
+        return numbers
+
+
+@contextmanager
+def reading(job: Job, send: Send) -> Iterator[Reader]:
+    with open_document(job) as document:
+        yield Reader(document, job, send)
+
+
+def _require_a_page(pages: list[Page]) -> None:
+    if any(page.status != "failed" for page in pages):
+        return
+    for diagnostic in pages[0].diagnostics:
+        if diagnostic.code == EngineCrashError.code:
+            raise EngineCrashError(diagnostic.message)
+    raise DamagedError("None of the requested pages could be read. Get a new copy, or save it again from a PDF reader.")
