@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,7 +87,7 @@ def export(
     """Run `job` into the file `output`, with any side files in a folder beside it."""
     folder = as_text(f"{output.stem}_images")
     with staging(output, force=force) as staged:
-        if job.input.path and output.exists() and output.samefile(job.input.path):
+        if job.input.path and output.exists() and os.path.samefile(output, job.input.path):
             raise OutputFailedError(f"{output} is the input. Choose another output.")
         with staged.create(output) as stream:
             return Run(
@@ -115,8 +116,6 @@ def export_all(
         except AfpdfError as error:
             outcomes[document] = error
         on_progress(Progress(len(outcomes), len(documents)))
-
-    from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(workers) as pool:
         try:

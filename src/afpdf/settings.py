@@ -24,7 +24,7 @@ class Setting(NamedTuple):
 
     @property
     def description(self) -> str:
-        return str(msgspec.json.schema(self.annotation)["description"])
+        return str(self.annotation.__metadata__[-1].description)
 
     @property
     def choices(self) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ def _export_raw(args: Namespace, events: Events) -> int:
         raise UsageError("Images are saved beside a file. Name one with -o, or pass --set output.image_files=false.")
     summary, output = run_to_memory(job, args, events)
     write_bytes(sys.stdout, output)
-    if summary.pages_with("failed"):
+    if summary.status == "partial":
         return partial(events, summary, {"output": "-"} | facts(summary))
     for diagnostic in summary.diagnostics:
         if diagnostic.severity != "info":
@@ -58,7 +58,7 @@ def _export_one(args: Namespace, events: Events) -> int:
     summary = run_one(
         job, args, events, lambda job, show: batch.export(job, output, force=args.force, on_progress=show)
     )
-    return finish(events, summary, **where, status=_status(summary))
+    return finish(events, summary, **where, status=summary.status)
 
 
 def _export_many(args: Namespace, events: Events) -> int:
@@ -76,16 +76,12 @@ def _export_many(args: Namespace, events: Events) -> int:
     return _finish_many(events, [_entry(document, outcomes.get(document)) for document in documents])
 
 
-def _status(summary: Summary) -> str:
-    return "partial" if summary.pages_with("failed") else "complete"
-
-
 def _entry(document: batch.Document, outcome: Summary | AfpdfError | None) -> dict[str, Any]:
     if isinstance(outcome, AfpdfError):
         error = {"code": outcome.code, "message": str(outcome)}
         return {"input": str(document.source), "status": "failed", "error": error}
     where = {"input": str(document.source), "output": str(document.output)}
-    return where | ({"status": "skipped"} if outcome is None else {"status": _status(outcome)} | facts(outcome))
+    return where | ({"status": "skipped"} if outcome is None else {"status": outcome.status} | facts(outcome))
 
 
 def _finish_many(events: Events, entries: list[dict[str, Any]]) -> int:

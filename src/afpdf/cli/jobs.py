@@ -69,4 +69,4 @@ def partial(events: Events, summary: Summary, result: Any) -> int:
 
 def finish(events: Events, summary: Summary, **where: Any) -> int:
     result = where | facts(summary)
-    return partial(events, summary, result) if summary.pages_with("failed") else events.result(result)
+    return partial(events, summary, result) if summary.status == "partial" else events.result(result)

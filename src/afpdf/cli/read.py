@@ -20,7 +20,7 @@ def organize(args: Namespace, events: Events) -> int:
 
 def _report(task: Task, args: Namespace, events: Events) -> int:
     summary, report = run_to_memory(job_for(task, args, args.input), args, events)
-    if summary.pages_with("failed"):
+    if summary.status == "partial":
         return partial(events, summary, json.loads(report))
     return events.encoded_result(report)
 

@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from importlib.metadata import distribution
+from pathlib import Path
 
 import afpdf
 from afpdf.cli.events import COMPLETE, Events, write_bytes
@@ -27,7 +28,7 @@ def docs(args: Namespace, events: Events) -> int:
 
 
 def skill(args: Namespace, events: Events) -> int:
-    write_bytes(sys.stdout, distribution("afpdf").locate_file(SKILL_PATH).read_bytes())
+    write_bytes(sys.stdout, Path(str(distribution("afpdf").locate_file(SKILL_PATH))).read_bytes())
     return COMPLETE
 
 

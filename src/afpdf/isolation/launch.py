@@ -86,6 +86,9 @@ Worker = ForkedWorker | SpawnedWorker
 class Launcher:
     """Starts workers for a service: a module with `preload(everything)` and `serve(request, channel)`."""
 
+    _template: subprocess.Popen[bytes] | None
+    _control: socket.socket | None
+
     def __init__(self, service: str) -> None:
         self._service = service
         self._forget()
@@ -133,8 +136,7 @@ class Launcher:
     def _forget(self) -> None:
         """A forked copy of the caller needs a template of its own."""
         self._lock = Lock()
-        self._template: subprocess.Popen[bytes] | None = None
-        self._control: socket.socket | None = None
+        self._template = self._control = None
         self._origin = FROM_CALLER
 
 

@@ -9,6 +9,8 @@ from msgspec import Meta, Struct
 MIB = 1 << 20
 DEFAULT_MEMORY_BYTES = 8192 * MIB  # a few copies of an image of `max_pixels`, or the evidence of `max_pages`
 
+Count = Annotated[int, Meta(ge=1, le=1 << 53)]  # as far as JSON readers count exactly
+
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A group of settings."""
@@ -26,7 +28,7 @@ class Processing(Section, frozen=True, kw_only=True):
     lists: Annotated[bool, Meta(description="Recognise lists.")] = True
     tables: Annotated[bool, Meta(description="Recognise tables.")] = True
     pages_with_tables: Annotated[
-        tuple[Annotated[int, Meta(ge=1)], ...] | None, Meta(description="Look for untagged tables on these pages only.")
+        tuple[Count, ...] | None, Meta(description="Look for untagged tables on these pages only.")
     ] = None
 
 
@@ -35,18 +37,18 @@ class Limits(Section, frozen=True, kw_only=True):
 
     timeout_s: Annotated[float, Meta(gt=0, le=1_000_000, description="Wall time.")] = 900
     max_memory_bytes: Annotated[
-        Annotated[int, Meta(gt=0, lt=1 << 63)] | None,
+        Count | None,
         Meta(description="Address space of each worker process, on Linux only. When null, 8 GiB there."),
     ] = None
-    max_input_bytes: Annotated[int, Meta(gt=0, description="Size of the input file.")] = 2048 * MIB
-    max_output_bytes: Annotated[int, Meta(gt=0, description="Size of the result or archive.")] = 4096 * MIB
-    max_pages: Annotated[int, Meta(gt=0, description="Pages processed.")] = 20_000
-    max_pixels: Annotated[int, Meta(gt=0, description="Pixels of one decoded or rendered image.")] = 300_000_000
-    max_page_objects: Annotated[int, Meta(gt=0, description="Text, path and image objects on a page.")] = 500_000
-    max_nesting: Annotated[int, Meta(gt=0, description="Depth of Form XObjects on a page.")] = 32
-    max_structure_depth: Annotated[int, Meta(gt=0, description="Depth of the structure tree.")] = 256
-    max_structure_elements: Annotated[int, Meta(gt=0, description="Elements in the structure tree.")] = 5_000_000
-    max_table_cells: Annotated[int, Meta(gt=0, description="Grid positions of a table on one page.")] = 50_000
+    max_input_bytes: Annotated[Count, Meta(description="Size of the input file.")] = 2048 * MIB
+    max_output_bytes: Annotated[Count, Meta(description="Size of the result or archive.")] = 4096 * MIB
+    max_pages: Annotated[Count, Meta(description="Pages processed.")] = 20_000
+    max_pixels: Annotated[Count, Meta(description="Pixels of one decoded or rendered image.")] = 300_000_000
+    max_page_objects: Annotated[Count, Meta(description="Text, path and image objects on a page.")] = 500_000
+    max_nesting: Annotated[Count, Meta(description="Depth of Form XObjects on a page.")] = 32
+    max_structure_depth: Annotated[Count, Meta(description="Depth of the structure tree.")] = 256
+    max_structure_elements: Annotated[Count, Meta(description="Elements in the structure tree.")] = 5_000_000
+    max_table_cells: Annotated[Count, Meta(description="Grid positions of a table on one page.")] = 50_000
 
 
 class Images(Section, frozen=True, kw_only=True):

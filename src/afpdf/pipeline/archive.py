@@ -77,11 +77,14 @@ class ArchiveImages:
     def add_figures(self, article: Article) -> dict[int, str]:
         """The part name of each figure's picture, by the figure's position in `article.blocks`."""
         assets = {}
-        reserved = self._writer.bytes_left() - self._writer.bytes_left(article)
+        markup_bytes = 0
         for position, figure, picture in self._reader.figures(article):
             region = figure.regions[0]
             again = Step("render", region.page, self._image, region.box)
-            if fitted := self._fitted(picture, again, self._writer.bytes_left() - reserved):
+            room = self._writer.bytes_left()
+            if not markup_bytes and room - len(picture.data) < limits.VIEWER_MAX_PART_BYTES:
+                markup_bytes = room - self._writer.bytes_left(article)  # costs a rendering, so only once room is short
+            if fitted := self._fitted(picture, again, room - markup_bytes):
                 assets[position] = self._writer.add_asset(fitted)
         return assets
 

@@ -97,6 +97,10 @@ class Summary(Struct, tag=True):
     statuses: dict[int, PageStatus] = {}
     diagnostics: list[Diagnostic] = []
 
+    @property
+    def status(self) -> Literal["complete", "partial"]:
+        return "partial" if self.pages_with("failed") else "complete"
+
     def pages_with(self, *statuses: PageStatus) -> list[int]:
         return [number for number, status in self.statuses.items() if status in statuses]
 
