@@ -37,6 +37,15 @@ def split_edges(text: str) -> tuple[str, str, str]:
     return text[:start], core, text[start + len(core) :]
 
 
+def trimmed(runs: list[Run]) -> list[Run]:
+    """Runs that hold some text, without the white space at their two ends."""
+    inked = [index for index, run in enumerate(runs) if run.text.strip()]
+    runs = runs[inked[0] : inked[-1] + 1]
+    runs[0] = replace(runs[0], text=runs[0].text.lstrip())
+    runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip())
+    return runs
+
+
 def is_plain(run: Run) -> bool:
     return run == Run(run.text)
 

@@ -45,8 +45,8 @@ class Context:
         return inline.body(runs, self._anchors, rtl)
 
     def location(self, page: int, box: Box) -> str:
-        left, top, right, bottom = self._on_grid(page, box)
-        return f'<location value="{left}"/><location value="{top}"/><location value="{right}"/><location value="{bottom}"/>'
+        x0, y0, x1, y1 = self._on_grid(page, box)
+        return f'<location value="{x0}"/><location value="{y0}"/><location value="{x1}"/><location value="{y1}"/>'
 
     def location_on(self, page: int, regions: Iterable[Region]) -> str:
         """The location around those of `regions` that lie on `page`; nothing if none does."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
-from afpdf.render.runs import is_plain, live_uri, split_edges
+from afpdf.render.runs import is_plain, live_uri, split_edges, trimmed
 
 _STYLES = ("subscript", "superscript", "strikethrough", "underline", "italic", "bold")  # innermost first
 _PAGE_LINK = re.compile("#page=[0-9]+")
@@ -48,7 +48,7 @@ def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> 
             continue
         before, core, after = split_edges("".join([run.text for run in stretch]))
         if core:
-            inner = _directed(_styled(_trimmed(stretch)), rtl)
+            inner = _directed(_styled(trimmed(stretch)), rtl)
             tag = "code" if code else "text"
             core = f"<{tag}>{target}{inner}</{tag}>"
         parts += _content(before), core, _content(after)
@@ -82,14 +82,6 @@ def _target(run: Run, anchors: Mapping[int, int]) -> str:
         return ""
     uri = run.href if _PAGE_LINK.fullmatch(run.href) else live_uri(run.href)
     return f'<href uri="{escape(uri)}"/>' if uri else ""
-
-
-def _trimmed(runs: list[Run]) -> list[Run]:
-    inked = [index for index, run in enumerate(runs) if run.text.strip()]
-    runs = runs[inked[0] : inked[-1] + 1]
-    runs[0] = replace(runs[0], text=runs[0].text.lstrip())
-    runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip())
-    return runs
 
 
 def _styled(runs: Sequence[Run]) -> str:

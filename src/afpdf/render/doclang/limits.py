@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from zipfile import ZipInfo
 
+from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.options import MIB
 
 VIEWER_MAX_PARTS = 5000
@@ -31,8 +32,15 @@ def is_image(part: str) -> bool:
     return part.startswith(("pages/", "assets/")) and not part.endswith("/")
 
 
-def viewer_refusals(parts: Sequence[ZipInfo]) -> Iterator[str]:
-    """Each reason why the viewer would not open an archive of these parts."""
+def refusals(parts: Sequence[ZipInfo], xml: bytes, pixels: int) -> Iterator[Diagnostic]:
+    """Each limit that an archive is over. `pixels` are those of its largest image."""
+    for reason in _viewer_reasons(parts):
+        yield Diagnostic("viewer_limit", "warning", f"The DocLang viewer will refuse the archive: {reason}.")
+    for reason in _docling_reasons(parts, count_elements(xml), pixels):
+        yield Diagnostic("docling_limit", "warning", f"Docling will refuse the archive by default: {reason}.")
+
+
+def _viewer_reasons(parts: Sequence[ZipInfo]) -> Iterator[str]:
     yield from _over("the number of parts", len(parts), VIEWER_MAX_PARTS)
     yield from _over("the unpacked size in bytes", sum(part.file_size for part in parts), VIEWER_MAX_BYTES)
     for part in parts:
@@ -41,8 +49,7 @@ def viewer_refusals(parts: Sequence[ZipInfo]) -> Iterator[str]:
         yield from _over(f"the compression ratio of {part.filename}", ratio, VIEWER_MAX_COMPRESSION)
 
 
-def docling_refusals(parts: Sequence[ZipInfo], elements: int, pixels: int) -> Iterator[str]:
-    """Each reason why Docling, as configured by default, would not load it. `pixels` is of the largest image."""
+def _docling_reasons(parts: Sequence[ZipInfo], elements: int, pixels: int) -> Iterator[str]:
     yield from _over("the unpacked size in bytes", sum(part.file_size for part in parts), DOCLING_MAX_BYTES)
     yield from _over("the number of XML elements", elements, DOCLING_MAX_ELEMENTS)
     yield from _over("the number of pixels in one image", pixels, DOCLING_MAX_IMAGE_PIXELS)

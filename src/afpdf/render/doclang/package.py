@@ -106,12 +106,7 @@ class ArchiveWriter:
         self._store("[Content_Types].xml", self._content_types())
         self._store("_rels/.rels", self._relationships_part())
         self._zip.close()
-        parts = self._zip.filelist
-        for reason in limits.viewer_refusals(parts):
-            diagnostics.append(Diagnostic("viewer_limit", "warning", f"The viewer will refuse the archive: {reason}."))
-        for reason in limits.docling_refusals(parts, limits.count_elements(xml), self._most_pixels):
-            diagnostics.append(Diagnostic("docling_limit", "warning", f"Docling will refuse the archive: {reason}."))
-        return diagnostics
+        return [*diagnostics, *limits.refusals(self._zip.filelist, xml, self._most_pixels)]
 
     def _add_picture(self, stem: str, picture: Picture) -> str:
         name = f"{stem}.{_EXTENSIONS[picture.format]}"

@@ -18,8 +18,8 @@ def check_markup(xml: bytes, version: str) -> None:
     breaks = etree.iterparse(io.BytesIO(xml), tag=f"{{{NAMESPACE}}}page_break", schema=_schema(version), huge_tree=True)
     try:
         for _, page_break in breaks:
-            while page_break.getprevious() is not None:
-                del page_break.getparent()[0]
+            root = page_break.getroottree().getroot()
+            del root[: root.index(page_break)]
     except etree.XMLSyntaxError as error:
         raise OutputFailedError(
             f"afpdf built markup that is not valid DocLang {version}: {error}. "

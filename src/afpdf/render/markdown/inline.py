@@ -1,0 +1,136 @@
+"""Runs as inline Markdown or HTML. A character is escaped only where it could be read as markup."""
+
+from __future__ import annotations
+
+import html
+import re
+import string
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from afpdf.model.article import Run
+from afpdf.model.plain import printable
+from afpdf.render.runs import live_uri, split_edges, trimmed
+
+_SPECIAL = re.compile(
+    r"""[\\*`~$_<&\[\]!] (?:
+        (?<=[\\*`~$])
+      | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )      # an underscore inside a word is no emphasis
+      | (?<=<) (?! =?[ ] | =?[\d.]+ (?:[ ),;]|$) )  # nor is "p <0.05" a tag
+      | (?<=&) (?= \#?\w+; )
+      | (?<=\[) (?= \^ | $ )                        # "[12]" is no link unless a target follows it
+      | (?<=\]) (?= [(\[:] | $ )
+      | (?<=!) $                                    # it would make an image of a link after it
+    )""",
+    re.VERBOSE,
+)
+_BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
+# What would open a heading, quotation, list, rule, task or alert at the start of a line.
+_BLOCK_OPENING = re.compile(r"(\d+(?=[.)](?:\s|$)))|(?=#+(?:\s|$)|>|[-+](?:\s|$)|-[-\s]*$|\[[ xX]\]|\[!)")
+_TAGS = {"code": "code", "italic": "em", "bold": "strong", "strikethrough": "del", "underline": "u"}
+_SCRIPT_TAGS = {"subscript": "sub", "superscript": "sup"}
+_NEUTRAL = frozenset(" \t" + string.punctuation) - set("*~`_")  # beside these, any delimiter works as one
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", printable(text)).replace("\n", "<br>")
+
+
+def escape_label(text: str) -> str:
+    """Text between the brackets of a link or image."""
+    return _BRACKET.sub(lambda found: found[1] or "\\" + found[0], escape(text))
+
+
+def guard_line(line: str) -> str:
+    """Inline Markdown that will stand at the start of a line, where more characters have a meaning."""
+    line = line.strip()
+    opening = _BLOCK_OPENING.match(line)
+    return f"{opening[0]}\\{line[opening.end() :]}" if opening else line
+
+
+def destination(uri: str) -> str:
+    return uri.replace("(", "%28").replace(")", "%29").replace("&", "\\&" if re.search(r"&#?\w+;", uri) else "&")
+
+
+def inline(runs: Sequence[Run], labels: Mapping[int, str]) -> str:
+    """`labels` maps the id of each linked footnote to its label."""
+    line = ""
+    after_call = False
+    for (label, uri), group in groupby(runs, lambda run: (run.note and labels.get(run.note), live_uri(run.href))):
+        stretch = _merged(list(group), linked=bool(uri))
+        before, core, after = split_edges("".join([run.text for run in stretch]))
+        if core and (label or uri):
+            core = f"[^{label}]" if label else f"[{_styled(trimmed(stretch), '[')}]({destination(uri or '')})"
+            line += escape(before) + core + escape(after)
+        else:
+            styled = _styled(stretch, "")
+            line += "\\" + styled if after_call and styled.startswith(("(", ":", "[")) else styled
+        after_call = line.endswith("]")
+    return line
+
+
+def inline_html(runs: Sequence[Run]) -> str:
+    """Runs for a cell of an HTML table, where Markdown is not read."""
+    parts = []
+    for uri, group in groupby(runs, lambda run: live_uri(run.href)):
+        text = "".join(
+            _tagged(html.escape(run.text, quote=False).replace("\n", "<br>"), run, _TAGS | _SCRIPT_TAGS)
+            for run in _merged(list(group), linked=bool(uri))
+        )
+        parts.append(f'<a href="{html.escape(uri)}">{text}</a>' if uri else text)
+    return "".join(parts)
+
+
+def _merged(runs: list[Run], *, linked: bool) -> list[Run]:
+    """Runs joined wherever nothing will stand between them, so that escaping sees what is adjacent."""
+    if len(runs) == 1 and not linked:
+        return [replace(runs[0], text=printable(runs[0].text))]
+    styles = groupby(
+        (run for run in runs if printable(run.text)),
+        lambda run: replace(run, text="", href=None, note=None, underline=run.underline and not linked),
+    )
+    return [replace(style, text=printable("".join([run.text for run in group]))) for style, group in styles]
+
+
+def _styled(runs: list[Run], line: str) -> str:
+    """`line` is "[" inside a link, and otherwise empty."""
+    start, quote = len(line), escape_label if line else escape
+    for index, run in enumerate(runs):
+        if not any(getattr(run, style) for style in (*_TAGS, *_SCRIPT_TAGS)):
+            line += quote(run.text)
+            continue
+        before, core, after = split_edges(run.text)
+        line += escape(before)
+        if core:
+            following = after or (runs[index + 1].text if index + 1 < len(runs) else "")
+            line += _span(core, quote(core), run, line[-1:] or " ", following[:1] or " ")
+        line += escape(after)
+    return line[start:]
+
+
+def _span(text: str, escaped: str, run: Run, before: str, after: str) -> str:
+    """Markdown's own delimiters where CommonMark's flanking rules are sure to read them, and HTML tags elsewhere."""
+    tags = dict(_TAGS)
+    if run.code and before != "`" and not re.search("[`\n\\]]", text):
+        escaped = f"`{text}`"
+        del tags["code"]
+    stars = "*" * (2 * run.bold + run.italic)
+    opens = before in _NEUTRAL or (escaped[0].isalnum() and before.isalnum())
+    closes = after in _NEUTRAL or (escaped[-1].isalnum() and after.isalnum())
+    if opens and closes and not (run.code and "code" in tags):
+        if stars:
+            escaped = stars + escaped + stars
+            del tags["bold"], tags["italic"]
+        elif run.strikethrough:
+            escaped = f"~~{escaped}~~"
+            del tags["strikethrough"]
+    return _tagged(escaped, run, tags | _SCRIPT_TAGS)
+
+
+def _tagged(text: str, run: Run, tags: Mapping[str, str]) -> str:
+    for style, tag in tags.items():
+        if getattr(run, style):
+            text = f"<{tag}>{text}</{tag}>"
+    return text

@@ -1,0 +1,67 @@
+"""Tables: pipes where Markdown can express the grid, and HTML where cells span or headers stack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from afpdf.model.article import Cell, Table
+from afpdf.model.plain import page_turns, table_rows
+from afpdf.render.markdown.flow import Flow
+from afpdf.render.markdown.inline import inline, inline_html
+
+_COLUMN_HEADERS = ("column_header", "corner")
+_SCOPES = {"column_header": ' scope="col"', "row_header": ' scope="row"'}
+
+
+def table_markdown(table: Table, flow: Flow) -> str:
+    if not table.rows or not table.columns:
+        return ""
+    needs_html = any(
+        cell.row_span > 1 or cell.column_span > 1 or (cell.row and cell.role in _COLUMN_HEADERS) for cell in table.cells
+    )
+    return "\n".join(_html_lines(table, flow) if needs_html else _pipe_lines(table, flow))
+
+
+def _pipe_lines(table: Table, flow: Flow) -> Iterator[str]:
+    """Markdown demands a header row. A table that has none gets an empty one, so that no data is promoted."""
+    turns = page_turns(table)
+    rule = "|" + " --- |" * table.columns
+    headed = any(cell.role in _COLUMN_HEADERS for cell in table.cells)
+    if not headed:
+        yield from ("|" + " |" * table.columns, rule)
+    for number, row in enumerate(table_rows(table)):
+        cells = [inline(cell.runs, flow.labels).strip().replace("|", "\\|") if cell else "" for cell in row]
+        if number in turns:
+            cells[0] = flow.turn(turns[number]) + cells[0]
+        yield f"| {' | '.join(cells)} |"
+        if headed and not number:
+            yield rule
+
+
+def _html_lines(table: Table, flow: Flow) -> Iterator[str]:
+    turns = page_turns(table)
+    covered = {
+        (row, column)
+        for cell in table.cells
+        for row in range(cell.row, cell.row + cell.row_span)
+        for column in range(cell.column, cell.column + cell.column_span)
+    }
+    yield "<table>"
+    for number, row in enumerate(table_rows(table)):
+        cells = (
+            _html_cell(cell, flow) if cell else "" if (number, column) in covered else "<td></td>"
+            for column, cell in enumerate(row)
+        )
+        yield f"{flow.turn(turns[number]) if number in turns else ''}<tr>{''.join(cells)}</tr>"
+    yield "</table>"
+
+
+def _html_cell(cell: Cell, flow: Flow) -> str:
+    tag = "td" if cell.role == "data" else "th"
+    spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
+    attributes = _SCOPES.get(cell.role, "") + "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
+    if any(run.note in flow.labels for run in cell.runs):
+        content = f"\n\n{flow.line(cell)}\n\n"  # between blank lines Markdown is read again, and the call is live
+    else:
+        content = inline_html(cell.runs)
+    return f"<{tag}{attributes}>{content}</{tag}>"

@@ -1,0 +1,114 @@
+"""A page's picture with what afpdf found drawn on it: blocks, their kinds and order, items, cells and furniture."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from afpdf.model.article import Article, Block, Caption, Cell, Footnote, Heading, Located, Paragraph, walk
+from afpdf.model.geometry import Box
+from afpdf.model.picture import Picture
+
+Color = tuple[int, int, int]
+
+_BLUE, _RED, _GREEN, _ORANGE = (0, 92, 185), (200, 30, 45), (0, 125, 75), (190, 95, 0)
+_PURPLE, _TEAL, _GREY = (130, 60, 170), (0, 120, 135), (105, 105, 105)
+_COLORS = {
+    **dict.fromkeys(["title", "heading"], _RED),
+    **dict.fromkeys(["list", "item", "contents", "entry"], _GREEN),
+    **dict.fromkeys(["table", "cell", "field"], _ORANGE),
+    **dict.fromkeys(["figure", "caption"], _PURPLE),
+    **dict.fromkeys(["footnote", "formula", "code"], _TEAL),
+    **dict.fromkeys(["furniture", "hidden"], _GREY),
+}
+_TINT_ALPHA = 18  # of 255: enough to tell blocks apart, and too little to dim the print
+_HEADER_ALPHA = 60
+_TAG_PT = 6.5  # about the gap between two paragraphs, where a tag hides nothing
+_SMALLEST_TAG_PX = 9
+_MARGIN_PT = 1  # keeps an outline off the glyphs
+
+
+class _Mark(NamedTuple):
+    box: Box
+    color: Color
+    tag: str = ""
+    alpha: int = 0
+    nested: bool = False
+
+
+def draw_page(article: Article, page_number: int, picture: Picture) -> Picture:
+    """A PNG of `picture`, which shows the whole page. Tags count blocks from 1; `+` marks a block's later pieces."""
+    page = next(page for page in article.pages if page.number == page_number)
+    with Image.open(io.BytesIO(picture.data)) as original:
+        image = original.convert("RGB")
+    scale = image.width / page.width_pt
+    draw = ImageDraw.Draw(image, "RGBA")
+    marks = list(_marks(article, page_number))
+    for mark in marks:
+        box = [value * scale for value in mark.box.grown(0 if mark.nested else _MARGIN_PT)]
+        width = 1 if mark.nested else max(round(0.75 * scale), 1)
+        draw.rectangle((box[0], box[1], max(box[::2]), max(box[1::2])), (*mark.color, mark.alpha), mark.color, width)
+    font = ImageFont.load_default(max(_TAG_PT * scale, _SMALLEST_TAG_PX))
+    for mark in marks:
+        if mark.tag:
+            _draw_tag(draw, mark, font, scale, image.size)
+    encoded = io.BytesIO()
+    image.save(encoded, "PNG", compress_level=3)
+    return Picture(encoded.getvalue(), "png", image.width, image.height)
+
+
+def _draw_tag(
+    draw: ImageDraw.ImageDraw,
+    mark: _Mark,
+    font: ImageFont.FreeTypeFont | ImageFont.ImageFont,
+    scale: float,
+    size: tuple[int, int],
+) -> None:
+    """On the top edge at the right, where the line above is most often short."""
+    _, top, width, bottom = font.getbbox(f" {mark.tag} ")
+    height = bottom - top + 2
+    x = max(min((mark.box.x1 + _MARGIN_PT) * scale, size[0]) - width, 0)
+    y = max(min((mark.box.y0 - _MARGIN_PT) * scale, size[1]) - height, 0)
+    draw.rectangle((x, y, x + width, y + height), (*mark.color, 225))
+    draw.text((x, y + 1 - top), f" {mark.tag}", "white", font)
+
+
+def _marks(article: Article, page: int) -> Iterator[_Mark]:
+    for furniture in article.furniture:
+        yield from _outlines(furniture, page, "" if furniture.role == "line_number" else furniture.role)
+    for hidden in article.hidden:
+        yield from _outlines(hidden, page, f"hidden: {hidden.reason}")
+    for order, block in enumerate(article.blocks, 1):
+        _, *parts = walk([block])
+        yield from _outlines(block, page, f"{order} {_name(block)}")
+        for part in parts:
+            if isinstance(part, Caption | Footnote):
+                yield from _outlines(part, page, f"{order} {_kind(part)}")
+                continue
+            alpha = _HEADER_ALPHA if isinstance(part, Cell) and part.role != "data" else 0
+            yield from (_Mark(r.box, _color(block), alpha=alpha, nested=True) for r in part.regions if r.page == page)
+
+
+def _outlines(block: Located, page: int, tag: str) -> Iterator[_Mark]:
+    for number, region in enumerate(block.regions):
+        if region.page == page:
+            yield _Mark(region.box, _color(block), tag + " +" * (number > 0), _TINT_ALPHA)
+
+
+def _name(block: Block) -> str:
+    if isinstance(block, Heading):
+        return f"heading {block.level}"
+    if isinstance(block, Paragraph) and (block.quotation or block.label):
+        return "quotation" if block.quotation else "provision"
+    return _kind(block)
+
+
+def _kind(block: Located) -> str:
+    return str(block.__struct_config__.tag)
+
+
+def _color(block: Located) -> Color:
+    return _COLORS.get(_kind(block), _BLUE)
