@@ -1,15 +1,29 @@
-"""Run the detectors over a document's sheets."""
+"""Run the detectors over a document's sheets: tags first, then rules, then alignment."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.evidence import StructElement
+from afpdf.model.evidence import Shape, StructElement
+from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
+from afpdf.organizer.line import Line, box_of
 from afpdf.organizer.sheet import Sheet
+from afpdf.organizer.tables.aligned import aligned_boxes, grown
+from afpdf.organizer.tables.area import Surface
+from afpdf.organizer.tables.cells import lay_out
+from afpdf.organizer.tables.columns import find_columns
 from afpdf.organizer.tables.grid import Grid, TooLarge
-from afpdf.organizer.tables.tagged import lines_by_cell, rows_by_page, tagged_grid, tagged_tables
+from afpdf.organizer.tables.headers import mark_headers
+from afpdf.organizer.tables.judge import is_artwork, objection
+from afpdf.organizer.tables.rows import find_rows
+from afpdf.organizer.tables.ruled import ruled_boxes
+from afpdf.organizer.tables.rulings import find_rulings
+from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
+
+# A table's outer rules and shading lie within this distance of its text.
+MAX_PADDING_EM = 1.0
 
 
 def find_tables(
@@ -19,20 +33,89 @@ def find_tables(
     processing: Processing,
     limits: Limits,
 ) -> tuple[list[Grid], list[Diagnostic]]:
-    """The tables of each sheet. Their lines, rules and fills are taken off it."""
-    grids: list[Grid] = []
+    """The tables of each sheet, from the top down. Their lines, rules and fills are taken off it."""
     if not processing.tables:
-        return grids, []
+        return [], []
     tagged = rows_by_page(tagged_tables(structure)) if processing.use_tags else {}
+    pages = None if processing.pages_with_tables is None else set(processing.pages_with_tables)
+    grids: list[Grid] = []
+    too_large: set[int] = set()
     for sheet in sheets:
-        if tables := tagged.get(sheet.number):
-            lines = lines_by_cell(sheet, tables)
-            for table in tables:
-                try:
-                    grid = tagged_grid(sheet, table, lines, limits.max_table_cells)
-                except TooLarge:
-                    continue
-                if grid:
-                    sheet.take(grid.lines)
-                    grids.append(grid)
-    return grids, []
+        search = _Search(sheet, body_size, limits.max_table_cells)
+        search.read_tags(tagged.get(sheet.number, ()))
+        if pages is None or sheet.number in pages:
+            search.read_geometry()
+        grids += sorted(search.grids, key=lambda grid: (grid.box.y0, grid.box.x0))
+        if search.set_aside:
+            sheet.lines = sorted(sheet.lines + search.set_aside, key=lambda line: line.order)
+            too_large.add(sheet.number)
+    message = f"A table with more than {limits.max_table_cells} cells on a page was read as text. Raise limits.max_table_cells to keep its grid."
+    return grids, [Diagnostic("table_too_large", "warning", message, tuple(sorted(too_large)))] if too_large else []
+
+
+class _Search:
+    """The tables found on one sheet, and the lines of those that are too large, kept from the later detectors."""
+
+    def __init__(self, sheet: Sheet, body_size: float, max_cells: int) -> None:
+        self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
+        self.grids: list[Grid] = []
+        self.set_aside: list[Line] = []
+
+    def read_tags(self, tables: Sequence[TaggedTable]) -> None:
+        lines = lines_by_cell(self._sheet, tables) if tables else {}
+        for table in tables:
+            try:
+                if grid := tagged_grid(self._sheet, table, lines, self._max_cells):
+                    self._keep(grid, grid.lines)
+            except TooLarge:
+                self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
+
+    def read_geometry(self) -> None:
+        sheet = self._sheet
+        surface = Surface(sheet, *find_rulings(sheet.rules, sheet.fills), self._body_size)
+        for box in ruled_boxes(surface):
+            self._try(surface, box, ruled=True)
+        for box in aligned_boxes(surface):
+            self._try(surface, box, ruled=False)
+
+    def _try(self, surface: Surface, box: Box, *, ruled: bool) -> None:
+        lines = surface.lines_in(box)
+        if len(lines) < 2 or any(box.shared_area(grid.box) > grid.box.area / 4 for grid in self.grids):
+            return
+        area = surface.area(box, lines)
+        if is_artwork(area):
+            return
+        columns = find_columns(area)
+        if columns.count < 2:
+            return
+        if (larger := grown(surface, area, columns)) != box:
+            lines = surface.lines_in(larger)
+            area = surface.area(union([larger, box_of(lines)]), lines)
+            columns = find_columns(area)
+        try:
+            grid, head = lay_out(area, columns, find_rows(area, columns), self._max_cells)
+        except TooLarge:
+            self._put_aside(lines)
+        else:
+            if objection(surface, area, grid, ruled=ruled):
+                return
+            mark_headers(grid, head)
+            self._keep(grid, lines)
+        surface.refresh()
+
+    def _keep(self, grid: Grid, lines: list[Line]) -> None:
+        sheet = self._sheet
+        outline = grid.box.grown(MAX_PADDING_EM * self._body_size)
+
+        def outside(shapes: list[Shape]) -> list[Shape]:
+            return [
+                one for one in shapes if not outline.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)
+            ]
+
+        sheet.take(lines)
+        sheet.rules, sheet.fills = outside(sheet.rules), outside(sheet.fills)
+        self.grids.append(grid)
+
+    def _put_aside(self, lines: list[Line]) -> None:
+        self._sheet.take(lines)
+        self.set_aside += lines

@@ -1,0 +1,85 @@
+"""A part of a sheet that may hold a table, and the lines that divide it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from statistics import median_low
+
+from msgspec import Struct
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.line import Line
+from afpdf.organizer.sheet import Sheet
+from afpdf.organizer.tables.rulings import Ruling, Rulings
+
+# Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
+MIN_EMPTY_CELL_EM = 0.9
+
+
+class Area(Struct, eq=False):
+    """`em` is the size of most of its text."""
+
+    sheet: Sheet
+    box: Box
+    lines: list[Line]
+    level: Rulings
+    upright: Rulings
+    em: float
+
+
+class Surface:
+    """A sheet's fragments and rulings, indexed by position."""
+
+    def __init__(self, sheet: Sheet, level: Rulings, upright: Rulings, body_size: float) -> None:
+        self.sheet, self.level, self.upright, self.body_size = sheet, level, upright, body_size
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Follow the sheet, after a table has been taken off it."""
+        self.lines = sorted(self.sheet.lines, key=attrgetter("y_mid"))
+        self._heights = [line.y_mid for line in self.lines]
+
+    def lines_at(self, top: float, bottom: float) -> list[Line]:
+        return self.lines[bisect_left(self._heights, top) : bisect_left(self._heights, bottom)]
+
+    def lines_in(self, box: Box) -> list[Line]:
+        """The fragments that reach into a box, from the top down."""
+        return [line for line in self.lines_at(box.y0, box.y1) if line.x0 < box.x1 - 1 and line.x1 > box.x0 + 1]
+
+    def area(self, box: Box, lines: list[Line]) -> Area:
+        x0, y0, x1, y1 = box
+        level, upright = self.level.within(y0 - 1, y1 + 1, x0, x1), self.upright.within(x0 - 1, x1 + 1, y0, y1)
+        return Area(self.sheet, box, lines, level, upright, median_low([line.size for line in lines]))
+
+
+class Divider(Struct, eq=False, gc=False):
+    """What parts two columns or two rows: white space, or the `rulings` that run along some of the way."""
+
+    at: float
+    rulings: list[Ruling] = []
+
+    def walls(self, along: float) -> bool:
+        return any(ruling.start <= along <= ruling.end for ruling in self.rulings)
+
+
+def ruled_dividers(
+    rulings: Iterable[Ruling], middles: Sequence[float], low: float, high: float, em: float
+) -> list[Divider]:
+    """The dividers that rulings draw between two edges, given the sorted middles of the texts there."""
+
+    def apart(first: Ruling, position: float, *, drawn: bool) -> bool:
+        if bisect_right(middles, first.at) < bisect_left(middles, position):
+            return True
+        return drawn and first.drawn and position - first.at >= MIN_EMPTY_CELL_EM * em
+
+    groups = [[Ruling(low, 0, 0)]]
+    for ruling in rulings:
+        anchor = next((one for one in groups[-1] if one.drawn), groups[-1][0])
+        if apart(anchor, ruling.at, drawn=ruling.drawn):
+            groups.append([])
+        groups[-1].append(ruling)
+    if len(groups) > 1 and not apart(groups[-1][0], high, drawn=True):
+        groups.pop()
+    return [Divider(group[0].at, group) for group in groups[1:]]

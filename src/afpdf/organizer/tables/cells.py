@@ -1,0 +1,135 @@
+"""Lay an area's passages into the grid that its dividers make, with the spans that missing rules show."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise, product
+from operator import attrgetter
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.tables.area import Area, Divider
+from afpdf.organizer.tables.columns import Columns
+from afpdf.organizer.tables.grid import Grid, GridCell, TooLarge
+from afpdf.organizer.tables.rows import Rows
+
+Position = tuple[int, int]
+_NOWHERE = Box(0, 0, 0, 0)
+
+
+def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[Grid, int]:
+    """The grid, and how many of its rows the header takes."""
+    xs = [area.box.x0, *[divider.at for divider in columns.dividers], area.box.x1]
+    ys = [area.box.y0, *[divider.at for divider in rows.dividers], area.box.y1]
+    height, width = len(ys) - 1, len(xs) - 1
+    if height * width > max_cells:
+        raise TooLarge
+    owners = _place(rows, ys[1:-1])
+    for room in _rooms(_openings(columns.dividers, ys), _openings(rows.dividers, xs)):
+        _furnish(room, owners, enclosed=_is_enclosed(room, columns, rows))
+    head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - area.em / 3), height)
+    _stretch_headers(owners, head, rows, xs)
+    for position in product(range(height), range(width)):
+        if position not in owners:
+            owners[position] = GridCell(*position, 1, 1, _NOWHERE, [])
+    cells = sorted(set(owners.values()), key=attrgetter("row", "column"))
+    for cell in cells:
+        cell.box = Box(xs[cell.column], ys[cell.row], xs[cell.column + cell.column_span], ys[cell.row + cell.row_span])
+    return Grid(area.sheet, area.box, height, width, cells), head
+
+
+def _positions(top: int, left: int, bottom: int, right: int) -> list[Position]:
+    return list(product(range(top, bottom + 1), range(left, right + 1)))
+
+
+def _place(rows: Rows, ys: list[float]) -> dict[Position, GridCell]:
+    """A cell for each passage. One that starts in another's place is part of it; one that runs into it stops short."""
+    owners: dict[Position, GridCell] = {}
+    for passage in rows.passages:
+        margin = min((passage.bottom - passage.top) / 2, passage.pieces[0].line.size / 3)
+        top, bottom = bisect_left(ys, passage.top + margin), bisect_left(ys, passage.bottom - margin)
+        left, right = passage.first, passage.last
+        lines = [part for piece in passage.pieces for part in piece.parts]
+        if (top, left) in owners:
+            owners[top, left].lines += lines
+            continue
+        right = next((column - 1 for column in range(left + 1, right + 1) if (top, column) in owners), right)
+        bottom = max(top, bottom)
+        while bottom > top and any(position in owners for position in _positions(top, left, bottom, right)):
+            bottom -= 1
+        cell = GridCell(top, left, bottom - top + 1, right - left + 1, _NOWHERE, lines)
+        owners.update(dict.fromkeys(_positions(top, left, bottom, right), cell))
+    return owners
+
+
+def _openings(dividers: list[Divider], edges: list[float]) -> set[Position]:
+    """Each ruled divider, with each row or column along it where its rule is missing."""
+    middles = [(low + high) / 2 for low, high in pairwise(edges)]
+    missing: set[Position] = set()
+    for number, divider in enumerate(dividers):
+        if divider.rulings:
+            along = set(range(len(middles)))
+            for ruling in divider.rulings:
+                along.difference_update(range(bisect_left(middles, ruling.start), bisect_left(middles, ruling.end)))
+            missing.update([(number, at) for at in along])
+    return missing
+
+
+def _rooms(across: set[Position], down: set[Position]) -> Iterator[set[Position]]:
+    """The groups of positions that missing rules leave open to each other."""
+    waiting = {(row, column) for column, row in across} | down
+    for start in sorted(waiting):
+        if start in waiting:
+            room, stack = {start}, [start]
+            while stack:
+                row, column = stack.pop()
+                for neighbour, is_open in (
+                    ((row, column + 1), (column, row) in across),
+                    ((row, column - 1), (column - 1, row) in across),
+                    ((row + 1, column), (row, column) in down),
+                    ((row - 1, column), (row - 1, column) in down),
+                ):
+                    if is_open and neighbour not in room:
+                        room.add(neighbour)
+                        stack.append(neighbour)
+            waiting -= room
+            yield room
+
+
+def _is_enclosed(room: set[Position], columns: Columns, rows: Rows) -> bool:
+    """Whether drawn rules or the table's edges close a room on all sides."""
+    (top, left), (bottom, right) = min(room), max(room)
+    sides = [
+        *[rows.dividers[at] for at in (top - 1, bottom) if 0 <= at < len(rows.dividers)],
+        *[columns.dividers[at] for at in (left - 1, right) if 0 <= at < len(columns.dividers)],
+    ]
+    return all(any(ruling.drawn for ruling in side.rulings) for side in sides)
+
+
+def _furnish(room: set[Position], owners: dict[Position, GridCell], *, enclosed: bool) -> None:
+    """Make a rectangular room one cell, if it holds no more than one text."""
+    (top, left), (bottom, right) = min(room), max(room)
+    if len(room) != (bottom - top + 1) * (right - left + 1) or not all(left <= column <= right for _, column in room):
+        return
+    inside = {owners[position] for position in room if position in owners}
+    if len(inside) > 1 or not (inside or enclosed):
+        return
+    cell = inside.pop() if inside else GridCell(top, left, 1, 1, _NOWHERE, [])
+    if (cell.row, cell.column) in room and (cell.row + cell.row_span - 1, cell.column + cell.column_span - 1) in room:
+        cell.row, cell.column, cell.row_span, cell.column_span = top, left, bottom - top + 1, right - left + 1
+        owners.update(dict.fromkeys(room, cell))
+
+
+def _stretch_headers(owners: dict[Position, GridCell], head: int, rows: Rows, xs: list[float]) -> None:
+    """A header with nothing above or below it in the header reaches over those rows, as far as no rule stops it."""
+    for cell in dict.fromkeys([owners[position] for position in sorted(owners) if position[0] < head]):
+        middle = (xs[cell.column] + xs[cell.column + cell.column_span]) / 2
+        columns = range(cell.column, cell.column + cell.column_span)
+        for step in (1, -1):
+            while 0 <= (row := cell.row + cell.row_span if step > 0 else cell.row - 1) < head:
+                if any((row, column) in owners for column in columns) or rows.dividers[min(row, row - step)].walls(
+                    middle
+                ):
+                    break
+                owners.update({(row, column): cell for column in columns})
+                cell.row, cell.row_span = min(cell.row, row), cell.row_span + 1

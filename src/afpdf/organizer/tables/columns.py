@@ -1,0 +1,193 @@
+"""Divide an area into columns, by its upright rules and by white space."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.organizer.line import Line, join_lines, rows_of
+from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
+from afpdf.organizer.tables.channels import Boundaries, Channel, Extent, find_channels
+from afpdf.organizer.tables.content import BULLETS, CURRENCIES, is_figure
+
+# Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
+MIN_CELL_GAP_EM = 0.45
+# A space in a fixed-pitch font is 0.6 em.
+MIN_MONOSPACE_CELL_GAP_EM = 0.75
+# A gap this wide is no word space, so that one row is enough to show a column.
+CLEAR_GAP_EM = 1.0
+# Narrower gaps have to line up in this many rows. Loose word spaces do so in two by chance.
+MIN_ALIGNED_GAPS = 3
+
+
+class Piece(Struct, eq=False, gc=False):
+    """The text of one row in columns `first` to `last`. `line` is its `parts` joined."""
+
+    line: Line
+    parts: list[Line]
+    first: int
+    last: int
+    figure: bool = False
+
+
+class Columns(Struct, eq=False):
+    """The dividers between columns, the pieces of each row of text, and how far each column's own text reaches."""
+
+    dividers: list[Divider]
+    rows: list[list[Piece]]
+    extents: list[Extent]
+
+    @property
+    def count(self) -> int:
+        return len(self.dividers) + 1
+
+
+def find_columns(area: Area) -> Columns:
+    rows = rows_of(_cut_at_rules(area))
+    ruled = _ruled(area, rows)
+    chunks = [_chunks(area, row, ruled) for row in rows]
+    dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled))], key=attrgetter("at"))
+    xs = [divider.at for divider in dividers]
+    pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
+    return Columns(dividers, pieces, _extents(area, pieces, xs))
+
+
+def _cut_at_rules(area: Area) -> list[Line]:
+    """Fragments that run from one ruled cell into the next, cut there. A word that overflows its cell stays whole."""
+    if not area.upright.members:
+        return area.lines
+    lines = []
+    for line in area.lines:
+        near = area.upright.between(line.x0 + line.size / 4, line.x1 - line.size / 4)
+        xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end]
+        if xs and not line.turned:
+            gaps = _gaps(area, line, line.size / 8)
+            slack = line.size / 3
+            lines += area.sheet.ink.split(
+                line, [(a + b) / 2 for a, b in gaps if any(a - slack <= x <= b + slack for x in xs)]
+            )
+        else:
+            lines.append(line)
+    return lines
+
+
+def _gaps(area: Area, line: Line, least: float) -> list[Extent]:
+    """The spaces in a fragment that are at least this wide."""
+    start, end = min([span.start for span in line.spans]), max([span.end for span in line.spans])
+    rights, lefts = area.sheet.ink.x1[start : end - 1], area.sheet.ink.x0[start + 1 : end]
+    return [(float(rights[at]), float(lefts[at])) for at in (lefts - rights >= least).nonzero()[0].tolist()]
+
+
+def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
+    """Where rules part the columns, shading is a highlight. Elsewhere its edges count if text keeps to them."""
+    box = area.box
+    inner = area.upright.between(box.x0 + area.em / 2, box.x1 - area.em / 2)
+    if not inner:
+        return []
+    lines = [line for row in rows for line in row]
+    rulings = [ruling for ruling in inner if ruling.drawn] or [
+        edge for edge in inner if 4 * sum([line.x0 < edge.at < line.x1 for line in lines]) < len(rows)
+    ]
+    return ruled_dividers(rulings, sorted([line.x_mid for line in lines]), box.x0, box.x1, area.em)
+
+
+def _chunks(area: Area, row: list[Line], ruled: list[Divider]) -> list[Extent]:
+    """The stretches of a row that no column divider may part."""
+    chunks: list[Extent] = []
+    bound = False
+    for line in row:
+        edges = [line.x0, line.x1]
+        text = line.text
+        if " " in text and not line.turned:
+            least = MIN_MONOSPACE_CELL_GAP_EM if line.look.monospace else MIN_CELL_GAP_EM
+            gaps = _gaps(area, line, least * line.size)
+            if gaps and text[1] == " " and (text[0] in BULLETS or text[0] in CURRENCIES):
+                gaps = [gap for gap in gaps if gap[0] > line.x0 + line.size]
+            edges[1:1] = [edge for gap in gaps for edge in gap]
+        if chunks and (bound or text[0] == "±" or line.x0 - chunks[-1][1] < MIN_CELL_GAP_EM * line.size):
+            if not any(chunks[-1][1] - 1 <= divider.at <= line.x0 + 1 for divider in ruled):
+                edges[0], edges[-1] = chunks[-1][0], max(edges[-1], chunks.pop()[1])
+        chunks += zip(edges[::2], edges[1::2], strict=True)
+        bound = text[-1] == "±" or text in CURRENCIES or (text in BULLETS and _marks_item(line, row))
+    return chunks
+
+
+def _marks_item(bullet: Line, row: list[Line]) -> bool:
+    """Whether a bullet has words close behind it. Otherwise it is a cell's tick."""
+    after = next((line for line in row if line.x0 > bullet.x0), None)
+    return after is not None and len(after.text) > 1 and after.x0 - bullet.x1 < 3 * bullet.size
+
+
+def _spaced(area: Area, rows: list[list[Extent]], ruled: list[Divider]) -> list[float]:
+    """The channels of white space that part more neighbours than they cut texts."""
+    gaps = [(left[1] - 1, right[0] + 1) for row in rows for left, right in pairwise(row)]
+    channels = find_channels([chunk for row in rows for chunk in row])
+    walls = [divider.at for divider in ruled]
+    boundaries = Boundaries(walls, gaps, channels)
+    found = []
+    for channel in boundaries.clearest_first():
+        parted = boundaries.open_gaps(channel)
+        if (
+            parted
+            and _parts_columns(channel, parted, area.em)
+            and (not walls or _parts_ruled(channel, parted, rows, walls, area))
+        ):
+            boundaries.add(channel.middle)
+            found.append(channel.middle)
+    return found
+
+
+def _parts_columns(channel: Channel, gaps: list[Extent], em: float) -> bool:
+    clear = sum([high - low - 2 >= CLEAR_GAP_EM * em for low, high in gaps])
+    if not channel.crossed:
+        return bool(clear) or len(gaps) >= MIN_ALIGNED_GAPS - 1
+    if clear >= 2:
+        return 2 * len(gaps) > channel.crossed
+    return len(gaps) >= MIN_ALIGNED_GAPS and len(gaps) > 2 * channel.crossed
+
+
+def _parts_ruled(
+    channel: Channel, gaps: list[Extent], rows: list[list[Extent]], walls: list[float], area: Area
+) -> bool:
+    """Between upright rules, white space parts columns only if most rows there keep to it."""
+    at = bisect_left(walls, channel.middle)
+    left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
+    filled = sum([any(left <= (low + high) / 2 <= right for low, high in row) for row in rows])
+    return len(gaps) >= MIN_ALIGNED_GAPS and 2 * len(gaps) > filled and len(gaps) > 2 * channel.crossed
+
+
+def _pieces(area: Area, row: list[Line], chunks: list[Extent], xs: list[float]) -> list[Piece]:
+    cuts = [
+        (left[1] + right[0]) / 2
+        for left, right in pairwise(chunks)
+        if bisect_left(xs, left[1]) < bisect_right(xs, right[0])
+    ]
+    pieces: list[Piece] = []
+    for whole in row:
+        inner = cuts[bisect_right(cuts, whole.x0) : bisect_left(cuts, whole.x1)]
+        for line in area.sheet.ink.split(whole, inner) if inner and not whole.turned else (whole,):
+            overhang = min(line.size / 3, line.width / 2)
+            first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
+            if pieces and first <= pieces[-1].last:
+                pieces[-1].parts.append(line)
+                pieces[-1].last = max(pieces[-1].last, last)
+            else:
+                pieces.append(Piece(line, [line], first, max(first, last)))
+    for piece in pieces:
+        if len(piece.parts) > 1:
+            piece.line = join_lines(piece.parts)
+        piece.figure = is_figure(piece.line.text)
+    return pieces
+
+
+def _extents(area: Area, rows: list[list[Piece]], xs: list[float]) -> list[Extent]:
+    edges = [area.box.x0, *xs, area.box.x1]
+    lows, highs = edges[1:], edges[:-1]
+    for row in rows:
+        for piece in row:
+            if (at := piece.first) == piece.last:
+                lows[at], highs[at] = min(lows[at], piece.line.x0), max(highs[at], piece.line.x1)
+    return [(min(pair), max(pair)) for pair in zip(lows, highs, strict=True)]

@@ -1,0 +1,141 @@
+"""Tell a line that carries on the cell above it from one that starts a new cell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from msgspec import Struct
+
+from afpdf.organizer.tables.channels import Extent
+from afpdf.organizer.tables.columns import Piece
+from afpdf.organizer.tables.content import BULLETS, ends_open
+
+# The lines of one cell are never set further apart than this, short of double spacing.
+MAX_LEADING_EM = 1.65
+# Lines closer than this are not two lines of a cell but a script or a neighbour's baseline.
+MIN_LEADING_EM = 0.8
+# A pitch this much greater than the leading is space put between rows.
+MIN_ROW_SPACING_RATIO = 1.12
+# A shift this large is an indent, and not the side bearing of a letter.
+MIN_INDENT_EM = 0.3
+
+
+class Sign(IntEnum):
+    """What a line says about the one above it. The signs of a row add up."""
+
+    FIGURES = -3
+    NEW = -1
+    NONE = 0
+    WRAPS = 2
+
+
+class Step(Struct, eq=False, gc=False):
+    """A piece, the nearest piece above it in its column, and the distance of their baselines."""
+
+    piece: Piece
+    above: Piece | None = None
+    pitch: float = 0.0
+    sign: Sign = Sign.NEW
+
+
+def steps_of(rows: Sequence[list[Piece]], extents: list[Extent]) -> list[list[Step]]:
+    latest: dict[int, Piece] = {}
+    steps = []
+    for row in rows:
+        own = []
+        for piece in row:
+            columns = range(piece.first, piece.last + 1)
+            above = latest.get(piece.first)
+            if above is not None and all(latest.get(column, above) is above for column in columns):
+                room = extents[above.last][1] - extents[above.first][0]
+                own.append(Step(piece, above, piece.line.baseline - above.line.baseline, _sign(above, piece, room)))
+            else:
+                own.append(Step(piece))
+            for column in columns:
+                latest[column] = piece
+        steps.append(own)
+    return steps
+
+
+def _sign(above: Piece, piece: Piece, room: float) -> Sign:
+    upper, lower = above.line, piece.line
+    text = lower.text
+    if upper.look.bold != lower.look.bold and not piece.figure:
+        return Sign.NEW
+    if ends_open(upper.text) or (text[0] in "([±" and upper.text[0] != text[0] and upper.text[-1] not in ")]"):
+        return Sign.WRAPS
+    if piece.figure and above.figure:
+        return Sign.FIGURES
+    if text[0] in BULLETS:
+        return Sign.NONE
+    word = text.partition(" ")[0] if text[0] < "\u2e80" else text[0]
+    if upper.width + lower.width * (len(word) + 1) / len(text) < room - upper.size / 2:
+        return Sign.NEW  # its first word had room on the line above
+    if text[0].islower() and not above.figure and word[1:2] == word[1:2].lower():
+        return Sign.WRAPS if " " in upper.text or not upper.text[0].islower() else Sign.NONE
+    return Sign.NEW if above.figure or upper.text[-1] == ":" else Sign.NONE
+
+
+class Spacing(Struct):
+    """The greatest pitch within a cell. It is `telling` when rows are set further apart than that."""
+
+    limit: float
+    telling: bool
+
+
+def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
+    pitches = sorted([step.pitch for row in rows for step in row if step.pitch >= MIN_LEADING_EM * em])
+    wrapped = sorted(
+        [step.pitch for row in rows for step in row if step.sign is Sign.WRAPS and step.pitch >= MIN_LEADING_EM * em]
+    )
+    if not pitches:
+        return Spacing(MAX_LEADING_EM * em, telling=False)
+    leading = wrapped[len(wrapped) // 3] if wrapped else pitches[0]
+    limit = min(leading * MIN_ROW_SPACING_RATIO, max(MAX_LEADING_EM * em, leading + 0.1 if len(wrapped) > 2 else 0))
+    starts = [min([step.pitch for step in row if step.above]) for row in rows if _plainly_starts(row)]
+    return Spacing(limit, telling=4 * sum([pitch <= limit for pitch in starts]) < len(starts))
+
+
+def _plainly_starts(row: list[Step]) -> bool:
+    signs = [step.sign for step in row if step.above]
+    return len(signs) > 1 and row[0].piece.first == 0 and max(signs) <= Sign.NONE and sum(signs) < 0
+
+
+def wrapped_steps(row: list[Step], spacing: Spacing, columns: int) -> list[Step]:
+    """The pieces of a row of text that carry on the cell above them."""
+    close = [step for step in row if step.above and step.pitch <= spacing.limit]
+    if not close:
+        return close
+    if spacing.telling:
+        return close if sum([step.sign is Sign.FIGURES for step in close]) < 2 or row[0].piece.first else []
+    stub = row[0] if row[0].piece.first == 0 else None
+    if len(close) < len(row):
+        # The other cells of a row may be set against the last line of a wrapped one.
+        wraps = [step for step in close if step.sign is Sign.WRAPS]
+        return close if wraps and min([step.sign for step in close]) >= Sign.NONE else []
+    total = sum([step.sign for step in close])
+    if stub is None:
+        return close if total >= 0 or (2 * len(row) < columns and total >= Sign.NEW * len(row)) else []
+    if len(row) == 1 and stub.sign is Sign.NONE:
+        return close if _hangs(stub) else []
+    return close if total > 0 and (stub.sign >= Sign.NONE or len(row) < columns and total >= len(row)) else []
+
+
+def _hangs(step: Step) -> bool:
+    return step.above is not None and step.piece.line.x0 - step.above.line.x0 > MIN_INDENT_EM * step.piece.line.size
+
+
+def holds_rows(rows: Sequence[list[Step]], columns: int) -> bool:
+    """Whether the text between two rules is several rows, in a table that elsewhere rules each row."""
+    starts = 0
+    for row in rows[1:]:
+        signs = [step.sign for step in row if step.above]
+        if len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= Sign.NONE:
+            labelled = row[0].piece.first == 0 or not row[0].piece.figure
+            starts += (
+                3
+                if labelled and Sign.FIGURES in signs
+                else len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0
+            )
+    return starts >= 3 and 3 * starts >= len(rows)
