@@ -90,7 +90,7 @@ class Outcome(Struct, tag=True, array_like=True):
     problem: str = ""
 
 
-class Summary(Struct, tag=True):
+class Summary(Struct, tag=True, array_like=True):
     """The last reply of a job that succeeded."""
 
     page_count: int = 0
@@ -105,7 +105,7 @@ class Summary(Struct, tag=True):
         return [number for number, status in self.statuses.items() if status in statuses]
 
 
-class Failure(Struct, tag=True):
+class Failure(Struct, tag=True, array_like=True):
     """The last reply of a job that raised an `AfpdfError`."""
 
     code: str
