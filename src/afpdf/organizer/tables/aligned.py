@@ -21,8 +21,6 @@ MIN_ROWS = 3
 MAX_ROW_DISTANCE_EM = 4.5
 # White space higher than this ends a table that no rule closes.
 MAX_ROW_GAP_EM = 1.6
-# The lines of a paragraph follow each other within this distance.
-MAX_LEADING_EM = 1.7
 
 
 class Run(Struct, eq=False):
@@ -40,7 +38,7 @@ def aligned_boxes(surface: Surface) -> list[Box]:
     rows = [row for row in rows_of([line for line in surface.lines if not line.turned]) if len(row) > 1]
     if len(rows) < MIN_ROWS:
         return []
-    running = _running_text(surface)
+    running = surface.running
     strips = [
         strip
         for row in rows
@@ -52,25 +50,6 @@ def aligned_boxes(surface: Surface) -> list[Box]:
         for run in _runs(surface, strips, running)
         if len(run.rows) >= MIN_ROWS
     ]
-
-
-def _running_text(surface: Surface) -> set[Line]:
-    """The lines of paragraphs: long ones that follow each other closely at one margin, and the short last ones."""
-    running: set[Line] = set()
-    recent: list[Line] = []
-    for line in surface.lines:
-        size = line.size
-        recent = [above for above in recent[-8:] if line.baseline - above.baseline < MAX_LEADING_EM * size]
-        long = is_prose(line)
-        for above in recent:
-            if abs(above.x0 - line.x0) < 3 * size and line.x1 < above.x1 + 5 * size and above.baseline < line.y0:
-                if long and (abs(above.x1 - line.x1) < size / 4 or line.text[0].islower() or above in running):
-                    running.update((above, line))
-                elif above in running and (line.text[0].islower() or line.text[-1] in ".。"):
-                    running.add(line)
-        if long:
-            recent.append(line)
-    return running
 
 
 def _runs(surface: Surface, strips: list[list[Line]], running: set[Line]) -> Iterator[Run]:
@@ -136,6 +115,9 @@ def grown(surface: Surface, area: Area, columns: Columns) -> Box:
             if any(not 0.75 < line.size / em < 1.25 for line in row) or (len(row) > 1 and all(map(is_prose, row))):
                 break
             edge = own.y1 if sign > 0 else own.y0
-            if len({first for first, _ in spans}) > 1 or (spans[0][0] > 0 and gap < em / 2 and not area.level.members):
+            filled = len({first for first, _ in spans})
+            if (filled > 1 and 2 * filled >= columns.count) or (
+                spans[0][0] > 0 and gap < em / 2 and not area.level.members
+            ):
                 top, bottom = min(top, own.y0), max(bottom, own.y1)
     return Box(box.x0, top, box.x1, bottom)

@@ -9,10 +9,13 @@ from statistics import median_low
 
 from msgspec import Struct
 
+from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.line import Line
 from afpdf.organizer.sheet import Sheet
-from afpdf.organizer.tables.rulings import Ruling, Rulings
+from afpdf.organizer.tables.content import is_typed_rule
+from afpdf.organizer.tables.prose import running_text
+from afpdf.organizer.tables.rulings import Ruling, Rulings, find_rulings
 
 # Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
 MIN_EMPTY_CELL_EM = 0.9
@@ -32,14 +35,29 @@ class Area(Struct, eq=False):
 class Surface:
     """A sheet's fragments and rulings, indexed by position."""
 
-    def __init__(self, sheet: Sheet, level: Rulings, upright: Rulings, body_size: float) -> None:
-        self.sheet, self.level, self.upright, self.body_size = sheet, level, upright, body_size
+    def __init__(self, sheet: Sheet, body_size: float) -> None:
+        self.sheet, self.body_size = sheet, body_size
+        self.typed_rules = _typed_rules(sheet.lines)
+        typed = [
+            Shape(Box(line.x0, line.baseline - line.size / 8, line.x1, line.baseline)) for line in self.typed_rules
+        ]
+        self.level, self.upright = find_rulings([*sheet.rules, *typed], sheet.fills)
         self.refresh()
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
-        self.lines = sorted(self.sheet.lines, key=attrgetter("y_mid"))
+        self.lines = sorted(
+            [line for line in self.sheet.lines if line not in self.typed_rules], key=attrgetter("y_mid")
+        )
         self._heights = [line.y_mid for line in self.lines]
+        self._running: set[Line] | None = None
+
+    @property
+    def running(self) -> set[Line]:
+        """The lines of paragraphs, in cells or outside."""
+        if self._running is None:
+            self._running = running_text(self.lines)
+        return self._running
 
     def lines_at(self, top: float, bottom: float) -> list[Line]:
         return self.lines[bisect_left(self._heights, top) : bisect_left(self._heights, bottom)]
@@ -52,6 +70,13 @@ class Surface:
         x0, y0, x1, y1 = box
         level, upright = self.level.within(y0 - 1, y1 + 1, x0, x1), self.upright.within(x0 - 1, x1 + 1, y0, y1)
         return Area(self.sheet, box, lines, level, upright, median_low([line.size for line in lines]))
+
+
+def _typed_rules(lines: list[Line]) -> set[Line]:
+    """Rows of dashes or dots that stand in for a rule. Leaders and blanks share their baseline with words."""
+    typed = {line for line in lines if is_typed_rule(line.text) and not line.turned}
+    taken = {round(line.baseline) for line in lines if line not in typed} if typed else ()
+    return {line for line in typed if round(line.baseline) not in taken}
 
 
 class Divider(Struct, eq=False, gc=False):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from afpdf.organizer.line import Line, join_lines, rows_of
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, Channel, Extent, find_channels
-from afpdf.organizer.tables.content import BULLETS, CURRENCIES, is_figure
+from afpdf.organizer.tables.content import belong_together, is_figure
 
 # Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
 MIN_CELL_GAP_EM = 0.45
@@ -21,6 +22,14 @@ MIN_MONOSPACE_CELL_GAP_EM = 0.75
 CLEAR_GAP_EM = 1.0
 # Narrower gaps have to line up in this many rows. Loose word spaces do so in two by chance.
 MIN_ALIGNED_GAPS = 3
+
+
+class _Chunk(NamedTuple):
+    """A stretch of a row that no white space divides."""
+
+    x0: float
+    x1: float
+    text: str
 
 
 class Piece(Struct, eq=False, gc=False):
@@ -44,11 +53,15 @@ class Columns(Struct, eq=False):
     def count(self) -> int:
         return len(self.dividers) + 1
 
+    @property
+    def are_ruled(self) -> bool:
+        return all(any(ruling.drawn for ruling in divider.rulings) for divider in self.dividers)
+
 
 def find_columns(area: Area) -> Columns:
     rows = rows_of(_cut_at_rules(area))
     ruled = _ruled(area, rows)
-    chunks = [_chunks(area, row, ruled) for row in rows]
+    chunks = [_chunks(area, row) for row in rows]
     dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
     pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
@@ -94,45 +107,40 @@ def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
     return ruled_dividers(rulings, sorted([line.x_mid for line in lines]), box.x0, box.x1, area.em)
 
 
-def _chunks(area: Area, row: list[Line], ruled: list[Divider]) -> list[Extent]:
-    """The stretches of a row that no column divider may part."""
-    chunks: list[Extent] = []
-    bound = False
+def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
+    chunks: list[_Chunk] = []
     for line in row:
-        edges = [line.x0, line.x1]
-        text = line.text
-        if " " in text and not line.turned:
-            least = MIN_MONOSPACE_CELL_GAP_EM if line.look.monospace else MIN_CELL_GAP_EM
-            gaps = _gaps(area, line, least * line.size)
-            if gaps and text[1] == " " and (text[0] in BULLETS or text[0] in CURRENCIES):
-                gaps = [gap for gap in gaps if gap[0] > line.x0 + line.size]
-            edges[1:1] = [edge for gap in gaps for edge in gap]
-        if chunks and (bound or text[0] == "±" or line.x0 - chunks[-1][1] < MIN_CELL_GAP_EM * line.size):
-            if not any(chunks[-1][1] - 1 <= divider.at <= line.x0 + 1 for divider in ruled):
-                edges[0], edges[-1] = chunks[-1][0], max(edges[-1], chunks.pop()[1])
-        chunks += zip(edges[::2], edges[1::2], strict=True)
-        bound = text[-1] == "±" or text in CURRENCIES or (text in BULLETS and _marks_item(line, row))
+        least = (MIN_MONOSPACE_CELL_GAP_EM if line.look.monospace else MIN_CELL_GAP_EM) * line.size
+        gaps = _gaps(area, line, least) if " " in line.text and not line.turned else None
+        for part in area.sheet.ink.split(line, [(low + high) / 2 for low, high in gaps]) if gaps else (line,):
+            if chunks and part.x0 - chunks[-1].x1 < MIN_CELL_GAP_EM * line.size * 0.9:
+                chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
+            else:
+                chunks.append(_Chunk(part.x0, part.x1, part.text))
     return chunks
 
 
-def _marks_item(bullet: Line, row: list[Line]) -> bool:
-    """Whether a bullet has words close behind it. Otherwise it is a cell's tick."""
-    after = next((line for line in row if line.x0 > bullet.x0), None)
-    return after is not None and len(after.text) > 1 and after.x0 - bullet.x1 < 3 * bullet.size
+def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[float]:
+    """The channels of white space that part more neighbours than they cut texts.
 
-
-def _spaced(area: Area, rows: list[list[Extent]], ruled: list[Divider]) -> list[float]:
-    """The channels of white space that part more neighbours than they cut texts."""
-    gaps = [(left[1] - 1, right[0] + 1) for row in rows for left, right in pairwise(row)]
-    channels = find_channels([chunk for row in rows for chunk in row])
+    The gap inside a value such as "4.1 ± 0.2" counts only where other gaps, such as the header's, agree with it.
+    """
+    firm: list[Extent] = []
+    weak: list[Extent] = []
+    for row in rows:
+        for left, right in pairwise(row):
+            (weak if belong_together(left.text, right.text) else firm).append((left.x1 - 1, right.x0 + 1))
+    channels = find_channels([(chunk.x0, chunk.x1) for row in rows for chunk in row])
     walls = [divider.at for divider in ruled]
-    boundaries = Boundaries(walls, gaps, channels)
+    boundaries, doubtful = Boundaries(walls, firm, channels), Boundaries(walls, weak, channels)
     found = []
     for channel in boundaries.clearest_first():
-        parted = boundaries.open_gaps(channel)
+        parted, others = boundaries.open_gaps(channel), doubtful.open_gaps(channel)
+        if len(others) > len(parted) and (len(parted) < channel.crossed / 2 or walls):
+            continue
         if (
             parted
-            and _parts_columns(channel, parted, area.em)
+            and _parts_columns(channel, parted + others, area.em)
             and (not walls or _parts_ruled(channel, parted, rows, walls, area))
         ):
             boundaries.add(channel.middle)
@@ -150,20 +158,20 @@ def _parts_columns(channel: Channel, gaps: list[Extent], em: float) -> bool:
 
 
 def _parts_ruled(
-    channel: Channel, gaps: list[Extent], rows: list[list[Extent]], walls: list[float], area: Area
+    channel: Channel, gaps: list[Extent], rows: list[list[_Chunk]], walls: list[float], area: Area
 ) -> bool:
     """Between upright rules, white space parts columns only if most rows there keep to it."""
     at = bisect_left(walls, channel.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
-    filled = sum([any(left <= (low + high) / 2 <= right for low, high in row) for row in rows])
+    filled = sum([any(left <= (low + high) / 2 <= right for low, high, _ in row) for row in rows])
     return len(gaps) >= MIN_ALIGNED_GAPS and 2 * len(gaps) > filled and len(gaps) > 2 * channel.crossed
 
 
-def _pieces(area: Area, row: list[Line], chunks: list[Extent], xs: list[float]) -> list[Piece]:
+def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Piece]:
     cuts = [
-        (left[1] + right[0]) / 2
+        (left.x1 + right.x0) / 2
         for left, right in pairwise(chunks)
-        if bisect_left(xs, left[1]) < bisect_right(xs, right[0])
+        if bisect_left(xs, left.x1) < bisect_right(xs, right.x0)
     ]
     pieces: list[Piece] = []
     for whole in row:

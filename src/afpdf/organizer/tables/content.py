@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 
 from afpdf.organizer.line import Line
+from afpdf.organizer.markers import parse_marker
 
 # A line of running text has at least this many characters; few cells do.
-MIN_PROSE_CHARACTERS = 35
+MIN_PROSE_CHARACTERS = 30
 
-BULLETS = frozenset("•●○◦▪■□▫‣⁃∙·➢➤►▶❖◆♦\uf0b7\uf0a7\uf0d8\uf076\uf0a8\ufffd")
-CURRENCIES = frozenset("$€£¥")
+_CURRENCIES = frozenset("$€£¥")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 _PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrR]\.?")
-_OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|[,;/&(=±+]|\d[-–])$")
+_OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
+_TYPED_RULE = re.compile(r"(?:[-–—_=.·─━═] ?){12,}")
 
 
 def is_figure(text: str) -> bool:
@@ -31,5 +32,24 @@ def is_prose(line: Line) -> bool:
 
 
 def ends_open(text: str) -> bool:
-    """Whether a text stops where no phrase can: at a hyphen, at a comma or inside brackets."""
-    return _OPEN_END.search(text[-2:]) is not None or text.count("(") > text.count(")")
+    """Whether a text stops where no phrase can: at a hyphen, a comma or a preposition, or inside brackets."""
+    return _OPEN_END.search(text[-5:]) is not None or text.count("(") > text.count(")")
+
+
+def is_marker(text: str) -> bool:
+    """Whether a text is a list marker and nothing else."""
+    marker = parse_marker(text + " ") if len(text) < 7 else None
+    return text == "\ufffd" or (marker is not None and len(marker.text) >= len(text))
+
+
+def is_typed_rule(text: str) -> bool:
+    return not text[0].isalnum() and _TYPED_RULE.fullmatch(text) is not None
+
+
+def belong_together(left: str, right: str) -> bool:
+    """Whether two neighbours read as one value: a marker and its item, or a figure and its sign, error or share."""
+    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±":
+        return True
+    if right[0] in "([" and left[-1].isdigit():
+        return is_figure(left) and is_figure(right)
+    return is_marker(left) and not is_figure(right) and not is_marker(right)

@@ -19,7 +19,6 @@ from afpdf.organizer.tables.headers import mark_headers
 from afpdf.organizer.tables.judge import is_artwork, objection
 from afpdf.organizer.tables.rows import find_rows
 from afpdf.organizer.tables.ruled import ruled_boxes
-from afpdf.organizer.tables.rulings import find_rulings
 from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
 
 # A table's outer rules and shading lie within this distance of its text.
@@ -71,8 +70,7 @@ class _Search:
                 self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
 
     def read_geometry(self) -> None:
-        sheet = self._sheet
-        surface = Surface(sheet, *find_rulings(sheet.rules, sheet.fills), self._body_size)
+        surface = Surface(self._sheet, self._body_size)
         for box in ruled_boxes(surface):
             self._try(surface, box, ruled=True)
         for box in aligned_boxes(surface):
@@ -86,7 +84,7 @@ class _Search:
         if is_artwork(area):
             return
         columns = find_columns(area)
-        if columns.count < 2:
+        if columns.count < 2 and not area.upright.members:
             return
         if (larger := grown(surface, area, columns)) != box:
             lines = surface.lines_in(larger)
@@ -100,7 +98,10 @@ class _Search:
             if objection(surface, area, grid, ruled=ruled):
                 return
             mark_headers(grid, head)
-            self._keep(grid, lines)
+            self._keep(
+                grid,
+                lines + [rule for rule in surface.typed_rules if grid.box.grown(1).holds(rule.x_mid, rule.baseline)],
+            )
         surface.refresh()
 
     def _keep(self, grid: Grid, lines: list[Line]) -> None:

@@ -7,24 +7,31 @@ from collections import defaultdict
 from itertools import pairwise
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.markers import parse_marker
+from afpdf.organizer.captions import CaptionKind, caption_kind
 from afpdf.organizer.tables.area import Area, Surface
-from afpdf.organizer.tables.content import BULLETS, is_figure, is_prose
+from afpdf.organizer.tables.content import is_figure, is_marker, is_prose
 from afpdf.organizer.tables.grid import Grid, GridCell
+from afpdf.organizer.tables.prose import share_of
 
 # A caption ends within this distance of its table, and has rarely more lines than fit in the second.
 MAX_CAPTION_GAP_EM = 3
 MAX_CAPTION_HEIGHT_EM = 8
 
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
+_TICK = re.compile(r"\d{1,9}(?:\.\d{1,9})?")
 _RELATION = re.compile(r"[=≈≤≥∑∫∂→⇒¼]")
 
 
-def is_captioned(surface: Surface, box: Box) -> bool:
+def _caption(surface: Surface, box: Box) -> CaptionKind | None:
+    """What the nearest caption calls the thing in a box."""
     em = surface.body_size
     around = Box(box.x0 - 6 * em, box.y0 - MAX_CAPTION_HEIGHT_EM * em, box.x1, box.y1 + MAX_CAPTION_GAP_EM * em)
-    return any(caption_kind(line.text) == "table" for line in surface.lines_in(around))
+    found = [
+        (max(box.y0 - line.y1, line.y0 - box.y1), kind)
+        for line in surface.lines_in(around)
+        if (kind := caption_kind(line.text))
+    ]
+    return min(found)[1] if found else None
 
 
 def is_artwork(area: Area) -> bool:
@@ -50,20 +57,33 @@ def objection(surface: Surface, area: Area, grid: Grid, *, ruled: bool) -> str:
         by_row[cell.row].append(cell)
     columns = [by_column[at] for at in sorted(by_column)]
     full_rows = sum([len(row) > 1 for row in by_row.values()])
+    if grid.columns == 1:
+        return "" if _is_boxed_list(area, grid) else "one column"
     if len(columns) < 2 or grid.rows < 2 or not full_rows:
         return "one row or column"
-    captioned = is_captioned(surface, grid.box)
+    caption = _caption(surface, grid.box)
+    captioned = caption == "table"
     boxed = sum([one.drawn and one.end - one.start > grid.box.height / 2 for one in area.upright.members]) > 2
     if not captioned and len(filled) < (0.15 if boxed else 0.35) * len(grid.cells):
         return "sparse"
     if _cut_by_rules(area):
         return "rules through text"
+    if not captioned and _has_axis(columns, by_row, grid):
+        return "axis"
     if boxed and ruled:
         return "" if len(by_row) > 1 or len(filled) > 2 else "one row"
     if full_rows < 2:
         return "one row"
+    running = share_of(area.lines, surface.running)
+    row_rules = len(
+        {round(one.at / area.em) for one in area.level.members if one.end - one.start > 0.9 * area.box.width}
+    )
     if captioned and ruled:
         return ""
+    if not captioned and running > (0.5 if ruled else 0.3) and not (ruled and row_rules > max(3, grid.rows / 2)):
+        return "running"
+    if not captioned and _among_graphics(area, caption, ruled=ruled):
+        return "graphics"
     if _is_list(columns) or _is_contents(columns) or _is_formulas(columns):
         return "list"
     if (
@@ -103,28 +123,59 @@ def _cut_by_rules(area: Area) -> bool:
 
 
 def _is_list(columns: list[list[GridCell]]) -> bool:
+    """Numbers or markers, each with its text."""
+
     def marks(column: list[GridCell]) -> bool:
-        return sum(
-            [
-                len(text := cell.text) < 9
-                and (text in BULLETS or text.isdigit() or parse_marker(text + " x") is not None)
-                for cell in column
-            ]
-        ) > 0.7 * len(column)
+        return sum([is_marker(text := cell.lines[0].text) or text.isdigit() for cell in column]) > 0.7 * len(column)
 
     texts = [column for column in columns if not marks(column)]
-    return (
-        marks(columns[0])
-        and (len(texts) == 1 or 2 * len(texts) == len(columns))
-        and not any(is_figure(column[-1].text) for column in texts)
-        and not marks(columns[-1])
+    paired = len(texts) == 1 or 2 * len(texts) == len(columns)
+    return paired and marks(columns[0]) and not marks(columns[-1]) and not any(is_figure(one[-1].text) for one in texts)
+
+
+def _is_boxed_list(area: Area, grid: Grid) -> bool:
+    """One column is a table when it has a bold header and a box round each of several short entries."""
+    cells = grid.cells
+    if len(cells) < 5 or len(area.upright.members) < 2 or not all(0 < len(cell.lines) <= 2 for cell in cells):
+        return False
+    return cells[0].lines[0].look.bold and len(area.level.members) > len(cells)
+
+
+def _has_axis(columns: list[list[GridCell]], rows: dict[int, list[GridCell]], grid: Grid) -> bool:
+    """Whether the numbers of a column fall in equal steps, as on the axis of a chart, with little beside them."""
+    if sum(map(len, columns)) > 0.8 * len(grid.cells):
+        return False
+    for column in columns:
+        ticks = [
+            float(text) for cell in column for line in cell.lines if _TICK.fullmatch(text := line.text.rstrip("%"))
+        ]
+        steps = {round(a - b, 6) for a, b in pairwise(ticks)}
+        if len(ticks) > 2 and len(steps) == 1 and steps.pop() > 0:
+            return True
+    return False
+
+
+def _among_graphics(area: Area, caption: CaptionKind | None, *, ruled: bool) -> bool:
+    """Whether aligned texts are the labels of a chart, a diagram or a picture."""
+    box, sheet = area.box, area.sheet
+    shapes = sum([box.touches(shape.box) and shape.box.area < box.area for shape in sheet.drawings])
+    pictures = sum(
+        [
+            box.shared_area(image.box)
+            for image in sheet.images
+            if image.box.area < 0.8 * sheet.page.width_pt * sheet.page.height_pt
+        ]
     )
+    if caption == "figure":
+        return shapes > 0 or pictures > 0 or bool(area.upright.members) or any(line.turned for line in area.lines)
+    return not ruled and (shapes > 2 or pictures > box.area / 4 or len(area.upright.members) > 4)
 
 
 def _is_contents(columns: list[list[GridCell]]) -> bool:
     """Titles, perhaps numbered, and page numbers that never fall."""
-    pages = [int(text) for cell in columns[-1] if (text := cell.text.lstrip(". ")).isdecimal() and len(text) < 5]
-    if len(columns) > 4 or len(pages) < max(3, 0.6 * len(columns[-1])):
+    ends = [line.text.lstrip(". ") for cell in columns[-1] for line in cell.lines]
+    pages = [int(text) for text in ends if text.isdecimal() and len(text) < 5]
+    if len(columns) > 4 or len(pages) < max(3, 0.6 * len(ends)):
         return False
     return sum([a > b for a, b in pairwise(pages)]) <= len(pages) // 10 and not is_figure(columns[-2][-1].text)
 

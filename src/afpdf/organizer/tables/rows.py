@@ -12,6 +12,7 @@ from msgspec import Struct
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, find_channels
 from afpdf.organizer.tables.columns import Columns, Piece
+from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.spanners import widen_spanners
 from afpdf.organizer.tables.wraps import MAX_LEADING_EM, Sign, Step, holds_rows, spacing_of, steps_of, wrapped_steps
 
@@ -53,18 +54,18 @@ def find_rows(area: Area, columns: Columns) -> Rows:
         if _stacks(area, step, ruled)
     }
     bands = _bands(steps, ruled)
-    rules_rows = len(bands) >= MIN_RULED_ROWS or (
-        len(bands) <= 2 and bool(columns.dividers) and all(one.rulings for one in columns.dividers)
-    )
+    rules_rows = len(bands) >= MIN_RULED_ROWS or (len(bands) <= 2 and columns.are_ruled)
     spacing = spacing_of(steps, area.em)
     for band in bands:
         whole = rules_rows and not holds_rows(band, columns.count) and not _is_bulk(band, steps, columns)
-        for row in band:
-            for step in row if whole else wrapped_steps(row, spacing, columns.count):
+        for above, row in pairwise([[], *band]):
+            for step in row if whole else wrapped_steps(row, above, spacing, columns.count):
                 if step.above and _may_join(area, step, row, ruled, whole=whole):
                     links[step.piece] = step.above
     passages = _passages(columns, links)
-    dividers = sorted([*ruled, *map(Divider, _spaced(area, passages, ruled))], key=attrgetter("at"))
+    dividers = sorted(
+        [*ruled, *map(Divider, _spaced(area, passages, ruled, columns_ruled=columns.are_ruled))], key=attrgetter("at")
+    )
     return Rows(dividers, passages, max([piece.line.baseline for piece in columns.rows[head - 1]]) if head else None)
 
 
@@ -76,7 +77,7 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
     for ruling in area.level.members:
         at = bisect_left(edges, ruling.start - area.em / 3)
         fills_cell = at + 1 < len(edges) and edges[at + 1] <= ruling.end + area.em / 3
-        if fills_cell or len(walls) < len(columns.dividers):
+        if fills_cell or (len(walls) < len(columns.dividers) and _covers_column(ruling, columns)):
             rulings.append(ruling)
     middles = sorted([piece.line.y_mid for row in columns.rows for piece in row])
     dividers = ruled_dividers(rulings, middles, area.box.y0, area.box.y1, area.em)
@@ -90,6 +91,10 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
         elif 0 < height < len(middles):
             kept[height] = divider
     return list(kept.values())
+
+
+def _covers_column(ruling: Ruling, columns: Columns) -> bool:
+    return any(min(high, ruling.end) - max(low, ruling.start) > 0.7 * (high - low) for low, high in columns.extents)
 
 
 def _head_length(area: Area, columns: Columns, ruled: list[Divider]) -> int:
@@ -151,7 +156,7 @@ def _bands(rows: list[list[Step]], ruled: list[Divider]) -> list[list[list[Step]
 
 def _is_bulk(band: list[list[Step]], rows: list[list[Step]], columns: Columns) -> bool:
     """Whether one band holds most of the text of a table whose columns are not ruled."""
-    return 3 * len(band) > 2 * len(rows) and not all(divider.rulings for divider in columns.dividers)
+    return 3 * len(band) > 2 * len(rows) and not columns.are_ruled
 
 
 def _may_join(area: Area, step: Step, row: list[Step], ruled: list[Divider], *, whole: bool) -> bool:
@@ -184,7 +189,7 @@ def _passages(columns: Columns, links: dict[Piece, Piece | None]) -> list[Passag
     return passages
 
 
-def _spaced(area: Area, passages: list[Passage], ruled: list[Divider]) -> list[float]:
+def _spaced(area: Area, passages: list[Passage], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
     """The channels of white space that part passages which no rule parts."""
     latest: dict[int, Passage] = {}
     gaps = []
@@ -203,7 +208,7 @@ def _spaced(area: Area, passages: list[Passage], ruled: list[Divider]) -> list[f
             divides = parted >= max(channel.crossed, 2)
         else:
             unruled = bisect_left(heights, channel.low) == bisect_left(heights, channel.high)
-            divides = parted > 0 or (unruled and channel.high - channel.low > area.em / 5 and not area.upright.members)
+            divides = parted > 0 or (unruled and channel.high - channel.low > area.em / 5 and not columns_ruled)
         if divides:
             boundaries.add(channel.middle)
             found.append(channel.middle)

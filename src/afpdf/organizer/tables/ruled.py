@@ -9,11 +9,12 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct
 
-from afpdf.model.geometry import Box
-from afpdf.organizer.captions import caption_kind
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.captions import caption_kind, caption_label
 from afpdf.organizer.line import Line, rows_of
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.prose import share_of
 from afpdf.organizer.tables.rulings import Ruling
 
 # Rules that are meant to meet may stop this short of each other.
@@ -28,6 +29,10 @@ MAX_EMPTY_BAND_EM = 0.9
 MAX_LABEL_LINES = 3
 # Text may hang over the end of a table's rules by this much.
 MAX_OVERHANG_EM = 1.5
+# A row keeps no more space than this between its text and its rules.
+MAX_PADDING_EM = 1.5
+# The rows of a table are seldom longer than this when their cells are paragraphs.
+MAX_PROSE_ROW_LINES = 14
 
 
 class Band(Enum):
@@ -35,7 +40,8 @@ class Band(Enum):
 
     GRID = auto()  # upright rules divide it
     ROWS = auto()
-    LABEL = auto()
+    LABEL = auto()  # a short text without columns
+    NOTE = auto()  # a longer one, which belongs to a table only between its rows
     THIN = auto()
     OTHER = auto()
 
@@ -46,16 +52,24 @@ class Stack(Struct, eq=False):
     x0: float
     x1: float
     levels: list[float]
+    upright: list[Ruling]
 
 
 def ruled_boxes(surface: Surface) -> Iterator[Box]:
     """Each stack is read when its turn comes, so that it sees what earlier tables have left."""
+    em = surface.body_size
     for stack in _stacks(surface):
-        levels = sorted(set(stack.levels))
+        inner = [one for one in stack.upright if stack.x0 + em / 2 < one.at < stack.x1 - em / 2]
         run: list[tuple[Box, Band]] = []
-        for top, bottom in pairwise(levels):
+        after_label = False
+        for top, bottom in pairwise(sorted(set(stack.levels))):
             box = Box(stack.x0, top, stack.x1, bottom)
-            band = _classify(surface, box)
+            lines = surface.lines_in(box)
+            band = _classify(surface, box, lines, inner)
+            if lines:
+                if after_label and _is_one_text(lines):
+                    band = Band.OTHER
+                after_label = len(lines) == 1 and caption_label(lines[0].text) == lines[0].text.rstrip(".:")
             if band is Band.OTHER or (band is not Band.THIN and _leaves_grid(surface, run, box, band)):
                 yield from _trimmed(run)
                 run = []
@@ -78,6 +92,7 @@ def _stacks(surface: Surface) -> list[Stack]:
             (one for one in near if one and max(abs(one.x0 - part.x0), abs(one.x1 - part.x1)) <= slack), None
         ):
             stack.levels += part.levels
+            stack.upright += part.upright
         else:
             stacks.append(known.setdefault((left, right), part))
     return stacks
@@ -88,7 +103,7 @@ def _parts(surface: Surface) -> Iterator[Stack]:
         x0 = min([one.start for one in level] + [one.at for one in upright])
         x1 = max([one.end for one in level] + [one.at for one in upright])
         ends = [min([one.start for one in upright]), max([one.end for one in upright])] if upright else []
-        yield Stack(x0, x1, ends + [one.at for one in level if 2 * (one.end - one.start) >= x1 - x0])
+        yield Stack(x0, x1, ends + [one.at for one in level if 2 * (one.end - one.start) >= x1 - x0], upright)
 
 
 def _connected(level: list[Ruling], upright: list[Ruling]) -> Iterator[tuple[list[Ruling], list[Ruling]]]:
@@ -115,13 +130,12 @@ def _connected(level: list[Ruling], upright: list[Ruling]) -> Iterator[tuple[lis
             yield [level[at] for at in rows], [upright[at] for at in columns]
 
 
-def _classify(surface: Surface, box: Box) -> Band:
+def _classify(surface: Surface, box: Box, lines: list[Line], inner: list[Ruling]) -> Band:
     em = surface.body_size
-    lines = surface.lines_in(box)
     if not lines and box.height <= MAX_EMPTY_BAND_EM * em:
         return Band.THIN
-    inner = surface.upright.between(box.x0 + em / 2, box.x1 - em / 2)
-    if any(min(one.end, box.y1) - max(one.start, box.y0) >= 0.8 * box.height for one in inner):
+    walls = [one for one in inner if min(one.end, box.y1) - max(one.start, box.y0) >= 0.8 * box.height]
+    if any(one.drawn for one in walls):
         return Band.GRID
     if not lines or any(max(box.x0 - line.x0, line.x1 - box.x1) > MAX_OVERHANG_EM * em for line in lines):
         return Band.OTHER
@@ -131,10 +145,25 @@ def _classify(surface: Surface, box: Box) -> Band:
         for above, row in pairwise([[], *rows])
     ):
         return Band.OTHER
-    if max(map(len, rows)) == 1 and len(rows) <= MAX_LABEL_LINES:
-        padding = max(rows[0][0].y0 - box.y0, box.y1 - rows[-1][0].y1)
-        return Band.LABEL if padding < 1.5 * em else Band.OTHER
-    return Band.OTHER if _is_running_text(rows, box, em) else Band.ROWS
+    if max(map(len, rows)) == 1 and (walls or len(rows) <= MAX_LABEL_LINES or not any(map(is_prose, lines[1::2]))):
+        return Band.GRID if walls and len(rows) <= MAX_LABEL_LINES else _single_column(lines, box, em)
+    if _is_running_text(surface, rows, box):
+        return Band.OTHER
+    return Band.GRID if walls else Band.ROWS
+
+
+def _single_column(lines: list[Line], box: Box, em: float) -> Band:
+    padding = max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1)
+    if padding > MAX_PADDING_EM * em or (len(lines) > 1 and lines[0].width > 0.8 * box.width):
+        return Band.OTHER
+    if len(lines) > MAX_LABEL_LINES:
+        return Band.ROWS
+    return Band.LABEL if len(lines) == 1 and padding < em * 0.8 and lines[0].size < 1.25 * em else Band.NOTE
+
+
+def _is_one_text(lines: list[Line]) -> bool:
+    """Whether no gap in some lines is wider than the spaces of loosely justified text."""
+    return all(b.x0 - a.x1 < 2.5 * a.size for row in rows_of(lines) for a, b in pairwise(row))
 
 
 def _opens_block(row: list[Line], above: list[Line]) -> bool:
@@ -142,22 +171,20 @@ def _opens_block(row: list[Line], above: list[Line]) -> bool:
     return len(row) <= 2 and (not above or len(above) == 1 or row[0].y0 - above[0].y1 > row[0].size / 2)
 
 
-def _is_running_text(rows: list[list[Line]], box: Box, em: float) -> bool:
-    """Whether a band holds paragraphs, in one column or in several."""
-    if max(map(len, rows)) == 1:
-        return not any(row[0].x0 > box.x0 + box.width / 4 for row in rows) or any(
-            row[0].width > 0.75 * box.width for row in rows
-        )
-    flowing = streak = 0
-    for row in rows:
-        line = row[0]
-        at_margin = line.x0 < box.x0 + 3 * em and is_prose(line)
-        across = at_margin and line.width > 0.8 * box.width
-        streak = streak + 1 if across else 0
-        if streak > MAX_LABEL_LINES:
-            return True
-        flowing += across or (at_margin and all(is_prose(other) for other in row[1:]) and line.size > 0.93 * em)
-    return 5 * flowing > 2 * len(rows) and len(rows) > 2
+def _is_running_text(surface: Surface, rows: list[list[Line]], box: Box) -> bool:
+    """Whether a band holds the page's paragraphs, in one column or in several, and not those of cells."""
+    em = surface.body_size
+    lines = [line for row in rows for line in row]
+    flowing = [line for line in lines if line in surface.running]
+    across = [line for line in flowing if line.width > 0.8 * box.width and line.x0 < box.x0 + 0.05 * box.width]
+    if len(across) > 1 or (max(map(len, rows)) == 1 and lines[0].x0 < box.x0 + box.width / 4):
+        return True
+    wide = [line for line in flowing if line.width > 0.28 * box.width]
+    at_margin = [line for line in wide if line.x0 < box.x0 + 3 * em]
+    if len(rows) > MAX_PROSE_ROW_LINES and share_of(lines, set(wide)) > 0.55 and len(rows[0]) < 3:
+        return True
+    paired = sum([all(map(is_prose, row)) for row in rows])
+    return len(at_margin) > 2 and 2 * paired > len(rows) and at_margin[0].width > 0.4 * box.width
 
 
 def _leaves_grid(surface: Surface, run: list[tuple[Box, Band]], box: Box, band: Band) -> bool:
@@ -176,7 +203,8 @@ def _is_boxed(surface: Surface, box: Box) -> bool:
 
 
 def _trimmed(run: list[tuple[Box, Band]]) -> Iterator[Box]:
-    """The box from the first band with columns to the last. A title or a note in the frame stays outside."""
-    boxes = [box for box, band in run if band in (Band.GRID, Band.ROWS)]
-    if boxes:
-        yield Box(boxes[0].x0, boxes[0].y0, boxes[0].x1, boxes[-1].y1)
+    """The box from the first band with columns, or a label over it, to the last. Notes in the frame stay outside."""
+    bands = [(box, band) for box, band in run if band is not Band.THIN]
+    if kept := [at for at, (_, band) in enumerate(bands) if band in (Band.GRID, Band.ROWS)]:
+        first = kept[0] - (kept[0] > 0 and bands[kept[0] - 1][1] is Band.LABEL)
+        yield union([bands[first][0], bands[kept[-1]][0]])

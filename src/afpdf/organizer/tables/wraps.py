@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import pairwise
 
 from msgspec import Struct
 
+from afpdf.organizer.markers import parse_marker
 from afpdf.organizer.tables.channels import Extent
 from afpdf.organizer.tables.columns import Piece
-from afpdf.organizer.tables.content import BULLETS, ends_open
+from afpdf.organizer.tables.content import ends_open
 
 # The lines of one cell are never set further apart than this, short of double spacing.
 MAX_LEADING_EM = 1.65
@@ -63,11 +65,16 @@ def _sign(above: Piece, piece: Piece, room: float) -> Sign:
     text = lower.text
     if upper.look.bold != lower.look.bold and not piece.figure:
         return Sign.NEW
-    if ends_open(upper.text) or (text[0] in "([±" and upper.text[0] != text[0] and upper.text[-1] not in ")]"):
+    if ends_open(upper.text) or (
+        text[0] in "([±"
+        and upper.text[0] != text[0]
+        and upper.text[-1] not in ")]"
+        and not (parse_marker(text) and len(text) > 8)
+    ):
         return Sign.WRAPS
     if piece.figure and above.figure:
         return Sign.FIGURES
-    if text[0] in BULLETS:
+    if parse_marker(text):
         return Sign.NONE
     word = text.partition(" ")[0] if text[0] < "\u2e80" else text[0]
     if upper.width + lower.width * (len(word) + 1) / len(text) < room - upper.size / 2:
@@ -82,6 +89,7 @@ class Spacing(Struct):
 
     limit: float
     telling: bool
+    set_low: bool = False  # the other cells of a row stand beside the last line of a wrapped one
 
 
 def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
@@ -94,7 +102,17 @@ def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
     leading = wrapped[len(wrapped) // 3] if wrapped else pitches[0]
     limit = min(leading * MIN_ROW_SPACING_RATIO, max(MAX_LEADING_EM * em, leading + 0.1 if len(wrapped) > 2 else 0))
     starts = [min([step.pitch for step in row if step.above]) for row in rows if _plainly_starts(row)]
-    return Spacing(limit, telling=4 * sum([pitch <= limit for pitch in starts]) < len(starts))
+    return Spacing(
+        limit, telling=4 * sum([pitch <= limit for pitch in starts]) < len(starts), set_low=_is_set_low(rows)
+    )
+
+
+def _is_set_low(rows: Sequence[list[Step]]) -> bool:
+    votes = 0
+    for above, row in pairwise(rows):
+        if any(step.sign is Sign.WRAPS and any(step.above is one.piece for one in above) for step in row):
+            votes += (len(row) >= 2 * len(above)) - (2 * len(row) <= len(above))
+    return votes > 0
 
 
 def _plainly_starts(row: list[Step]) -> bool:
@@ -102,24 +120,29 @@ def _plainly_starts(row: list[Step]) -> bool:
     return len(signs) > 1 and row[0].piece.first == 0 and max(signs) <= Sign.NONE and sum(signs) < 0
 
 
-def wrapped_steps(row: list[Step], spacing: Spacing, columns: int) -> list[Step]:
+def wrapped_steps(row: list[Step], above: list[Step], spacing: Spacing, columns: int) -> list[Step]:
     """The pieces of a row of text that carry on the cell above them."""
     close = [step for step in row if step.above and step.pitch <= spacing.limit]
     if not close:
         return close
+    signs = [step.sign for step in close]
     if spacing.telling:
-        return close if sum([step.sign is Sign.FIGURES for step in close]) < 2 or row[0].piece.first else []
-    stub = row[0] if row[0].piece.first == 0 else None
+        return close if signs.count(Sign.FIGURES) < 2 or row[0].piece.first else []
     if len(close) < len(row):
-        # The other cells of a row may be set against the last line of a wrapped one.
-        wraps = [step for step in close if step.sign is Sign.WRAPS]
-        return close if wraps and min([step.sign for step in close]) >= Sign.NONE else []
-    total = sum([step.sign for step in close])
-    if stub is None:
+        wraps = Sign.WRAPS in signs or (spacing.set_low and _same_style(close[0]) and 2 * len(above) <= len(row))
+        return close if wraps and min(signs) >= Sign.NONE else []
+    total = sum(signs)
+    if spacing.set_low and 2 * len(row) <= columns:
+        return close if total > 0 or (total == 0 and len(above) <= len(row)) else []
+    if row[0].piece.first:
         return close if total >= 0 or (2 * len(row) < columns and total >= Sign.NEW * len(row)) else []
-    if len(row) == 1 and stub.sign is Sign.NONE:
-        return close if _hangs(stub) else []
-    return close if total > 0 and (stub.sign >= Sign.NONE or len(row) < columns and total >= len(row)) else []
+    if len(row) == 1 and signs[0] is Sign.NONE:
+        return close if _hangs(row[0]) else []
+    return close if total > 0 and (signs[0] >= Sign.NONE or (len(row) < columns and total >= len(row))) else []
+
+
+def _same_style(step: Step) -> bool:
+    return step.above is not None and step.above.line.look == step.piece.line.look
 
 
 def _hangs(step: Step) -> bool:
@@ -128,14 +151,16 @@ def _hangs(step: Step) -> bool:
 
 def holds_rows(rows: Sequence[list[Step]], columns: int) -> bool:
     """Whether the text between two rules is several rows, in a table that elsewhere rules each row."""
-    starts = 0
-    for row in rows[1:]:
+    figures = words = 0
+    for above, row in pairwise(rows):
         signs = [step.sign for step in row if step.above]
         if len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= Sign.NONE:
-            labelled = row[0].piece.first == 0 or not row[0].piece.figure
-            starts += (
-                3
-                if labelled and Sign.FIGURES in signs
-                else len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0
-            )
-    return starts >= 3 and 3 * starts >= len(rows)
+            full = len(row) == columns
+            spaced = row[0].piece.line.baseline - above[0].piece.line.baseline > MAX_LEADING_EM * row[0].piece.line.size
+            if full and spaced and row[0].sign is Sign.NEW and columns > 2:
+                return True
+            if Sign.FIGURES in signs and (row[0].piece.first == 0 or not row[0].piece.figure):
+                figures += 1
+            elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
+                words += 1
+    return 9 * figures >= len(rows) or (words >= 3 and 3 * words >= 2 * len(rows))

@@ -1,0 +1,41 @@
+"""Find the running text of a sheet, which no table may swallow."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from afpdf.organizer.line import Line
+from afpdf.organizer.tables.content import is_prose
+
+# The lines of a paragraph follow each other within this distance, and start within the second of each other.
+MAX_LEADING_EM = 1.8
+MAX_INDENT_EM = 3
+# A ragged line may end this much later than the one above.
+MAX_RAG_EM = 6
+# A page has at most this many columns of text, with two lines of each within reach of the next.
+MAX_OPEN_LINES = 10
+
+
+def running_text(lines: Sequence[Line]) -> set[Line]:
+    """The lines of paragraphs, given from the top down: long ones that carry each other on, and the short last ones."""
+    running: set[Line] = set()
+    recent: list[Line] = []
+    for line in lines:
+        size, long = line.size, is_prose(line)
+        for above in reversed(recent[-MAX_OPEN_LINES:]):
+            if line.baseline - above.baseline > MAX_LEADING_EM * size:
+                break
+            if abs(above.x0 - line.x0) < MAX_INDENT_EM * size and line.x1 < above.x1 + MAX_RAG_EM * size:
+                goes_on = line.text[0].islower()
+                if long and (goes_on or above in running or abs(above.x1 - line.x1) < size / 4):
+                    running.update((above, line))
+                elif above in running and (goes_on or line.text[-1] in ".。"):
+                    running.add(line)
+        if long:
+            recent.append(line)
+    return running
+
+
+def share_of(lines: Sequence[Line], among: Collection[Line]) -> float:
+    """The part of the lines' width that those `among` some others have."""
+    return sum([line.width for line in lines if line in among]) / (sum([line.width for line in lines]) or 1)
