@@ -1,49 +1,46 @@
-"""An open PDF."""
+"""An open PDF: the engine's whole interface."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from afpdf.engine.fonts import Fonts
+from msgspec.structs import replace
+
+from afpdf.engine.catalog import read_catalog
 from afpdf.engine.native import LOCK, pdfium
-from afpdf.engine.page import read_evidence
-from afpdf.engine.raster import as_image, encode, paint
-from afpdf.engine.space import Frame, read_frame
-from afpdf.model.errors import DamagedError, NotAPdfError, PageRangeError, PasswordRequiredError, WrongPasswordError
+from afpdf.engine.page import failed_page, may_show_colour, read_evidence
+from afpdf.engine.raster import Pixels, as_image, encode
+from afpdf.engine.session import Session
+from afpdf.engine.sheet import Sheet, fitting_dpi
+from afpdf.engine.source import Source
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.errors import DamagedError, PageRangeError
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits
 from afpdf.model.picture import ImageSpec, Picture
 
+# PDFium keeps what it has parsed, about 150 KB for a page or a million pixels. After this many, it starts afresh.
+PAGES_PER_SESSION = 200
+PIXELS_PER_PAGE = 1_000_000
+
 _DEFAULT_LIMITS = Limits()
 
 
 class PdfDocument:
-    """A PDF opened for reading. Safe to use from several threads."""
+    """A PDF opened for reading, from any number of threads. Pages count from 1. Close it, or use `with`."""
 
     def __init__(self, source: bytes | Path, *, password: str | None = None, limits: Limits = _DEFAULT_LIMITS) -> None:
-        self._source = source
+        self._source = Source(source, password, limits)
         self._limits = limits
-        secret = password.encode() if password else None
+        self._picture_sheet: Sheet | None = None
+        self._pages_held = 0.0
         with LOCK:
-            if isinstance(source, bytes):
-                self._handle = pdfium.FPDF_LoadMemDocument64(source, len(source), secret)
-            else:
-                self._handle = pdfium.FPDF_LoadDocument(os.fsencode(source), secret)
-            if not self._handle:
-                if pdfium.FPDF_GetLastError() == 4:
-                    if password:
-                        raise WrongPasswordError("The password does not open this PDF. Check it and try again.")
-                    raise PasswordRequiredError("This PDF is encrypted. Give its password.")
-                if b"%PDF-" in (source if isinstance(source, bytes) else source.read_bytes()):
-                    raise DamagedError("This PDF is damaged beyond repair. Get a new copy of it.")
-                raise NotAPdfError("This is not a PDF. Check that the download gave the document itself.")
-            self.page_count: int = pdfium.FPDF_GetPageCount(self._handle)
-        self._fonts = Fonts(self._handle)
+            self._session: Session | None = Session(self._source)
+            self.page_count: int = pdfium.FPDF_GetPageCount(self._session.handle)
 
     def __enter__(self) -> Self:
         return self
@@ -53,40 +50,79 @@ class PdfDocument:
 
     def close(self) -> None:
         with LOCK:
-            self._fonts.close()
-            pdfium.FPDF_CloseDocument(self._handle)
-            self._handle = None
+            self._end_session()
+            self._source.close()
 
     def read_page(self, number: int, image: ImageSpec | None = None) -> tuple[Page, Picture | None]:
-        with self._page(number) as (page, frame):
-            evidence = read_evidence(self._handle, page, number, frame, self._fonts, self._limits)
-            return evidence, _render(page, frame, image, frame.box) if image else None
+        """A page's evidence and, if asked for, its image. A damaged page has the status `failed` and no image."""
+        try:
+            with self._sheet(number) as sheet:
+                page = read_evidence(sheet)
+                if image is None or page.status == "failed":
+                    return page, None
+                pixels = sheet.paint(sheet.frame.box, image.dpi, grey=not may_show_colour(sheet, page))
+        except DamagedError as error:
+            return failed_page(number, str(error)), None
+        if (dpi := fitting_dpi(sheet.frame.box, image.dpi)) < image.dpi:
+            message = f"The page is too large for an image at {image.dpi:g} dpi, so its image has {dpi:.3g} dpi."
+            lowered = Diagnostic("page_image_reduced", "info", message, (number,))
+            page = replace(page, diagnostics=(*page.diagnostics, lowered))
+        return page, _encode(pixels, image)
 
     def evidence(self, pages: Sequence[Page]) -> Evidence:
-        return Evidence(self.page_count, tuple(pages))
+        """`pages`, which any process may have read, with the metadata, bookmarks, structure and widgets."""
+        with LOCK:
+            return read_catalog(self._current_session(), pages, self._limits)
 
     def render(self, number: int, image: ImageSpec, box: Box | None = None) -> Picture:
-        with self._page(number) as (page, frame):
-            return _render(page, frame, image, box or frame.box)
+        """A page, or the part of it in `box`, with form values drawn."""
+        with self._sheet(number) as sheet:
+            pixels = sheet.paint(box or sheet.frame.box, image.dpi)
+        return _encode(pixels, image)
 
     def picture(self, number: int, index: int) -> Picture:
-        placed = next(image for image in self.read_page(number)[0].images if image.index == index)
-        return self.render(number, ImageSpec(), placed.box)
+        """The image with this `PlacedImage.index`, as it looks on the page."""
+        with LOCK:
+            if self._picture_sheet is None or self._picture_sheet.number != number:
+                self._drop_picture_sheet()
+                self._picture_sheet = self._load(number)
+            return self._picture_sheet.picture(index)
 
     @contextmanager
-    def _page(self, number: int) -> Iterator[tuple[int, Frame]]:
+    def _sheet(self, number: int) -> Iterator[Sheet]:
+        with LOCK, closing(self._load(number)) as sheet:
+            yield sheet
+
+    def _load(self, number: int) -> Sheet:
         if not 1 <= number <= self.page_count:
             raise PageRangeError(f"There is no page {number}. Choose pages from 1 to {self.page_count}.")
-        with LOCK:
-            page = pdfium.FPDF_LoadPage(self._handle, number - 1)
-            if not page:
-                raise DamagedError(f"Page {number} is damaged. Get a new copy of the PDF.")
-            try:
-                yield page, read_frame(page, 1.0)
-            finally:
-                pdfium.FPDF_ClosePage(page)
+        sheet = Sheet(self._current_session(), number, self._limits)
+        try:
+            self._pages_held += 1 + sum(image.width_px * image.height_px for image in sheet.images) / PIXELS_PER_PAGE
+        except BaseException:
+            sheet.close()
+            raise
+        return sheet
+
+    def _current_session(self) -> Session:
+        if self._session is None:
+            raise ValueError("the document is closed")
+        if self._pages_held >= PAGES_PER_SESSION:
+            self._end_session()
+            self._session, self._pages_held = Session(self._source), 0.0
+        return self._session
+
+    def _end_session(self) -> None:
+        self._drop_picture_sheet()
+        if self._session is not None:
+            self._session.close()
+            self._session = None
+
+    def _drop_picture_sheet(self) -> None:
+        if self._picture_sheet is not None:
+            self._picture_sheet.close()
+            self._picture_sheet = None
 
 
-def _render(page: int, frame: Frame, image: ImageSpec, box: Box) -> Picture:
-    pixels = paint(page, frame, box, image.dpi / 72, grey=False)
-    return encode(as_image(pixels), "png" if image.format == "png" else "jpeg")
+def _encode(pixels: Pixels, image: ImageSpec) -> Picture:
+    return encode(as_image(pixels), "jpeg" if image.format == "auto" else image.format)

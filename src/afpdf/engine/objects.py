@@ -19,6 +19,9 @@ TEXT, PATH, IMAGE, SHADING, FORM = 1, 2, 3, 4, 5
 ARTIFACT, OPTIONAL = 1, 2
 _MARK_BITS = {"Artifact": ARTIFACT, "OC": OPTIONAL}
 
+# A form numbers its marked content apart from the page. Where the numbers clash, the nth form's are raised by n steps.
+FORM_MCID_STEP = 1 << 20
+
 _NO_CLIP = np.array([-FAR_PT, -FAR_PT, FAR_PT, FAR_PT])
 
 
@@ -63,6 +66,7 @@ class _Walk:
         self.runs: list[tuple[Ints, Ints, Floats, Floats, Ints, Ints, Ints]] = []
         self.object_count = 0
         self.form_count = 0
+        self.used_mcids: set[int] = set()
         self.mark_bits: dict[int, int] = {}
 
     def members(self, holder: int, depth: int) -> list[int]:
@@ -88,6 +92,8 @@ class _Walk:
         mcids, marks = self._marked_content(pointers)
         if mcid != NO_MCID:
             mcids[:] = mcid
+        else:
+            self._keep_apart(mcids)
         marks |= mark
         columns = (pointers, kinds, np.broadcast_to(outer, (len(members), 6)), clips, mcids, marks)
         forms = np.full(len(members), self.form_count if depth else 0)
@@ -99,6 +105,14 @@ class _Walk:
                 self.form_count += 1
                 inner = compose(_own_matrices(members[end:start])[0], outer)
                 self.visit(self.members(members[end], depth + 1), inner, clips[end], mcids[end], marks[end], depth + 1)
+
+    def _keep_apart(self, mcids: Ints) -> None:
+        mcids[mcids >= FORM_MCID_STEP] = NO_MCID
+        own = mcids != NO_MCID
+        if not self.used_mcids.isdisjoint(mcids[own].tolist()):
+            shifted = mcids[own] + self.form_count * FORM_MCID_STEP
+            mcids[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)
+        self.used_mcids.update(mcids[own].tolist())
 
     def _marked_content(self, pointers: Ints) -> tuple[Ints, Ints]:
         depths = ints(pdfium.FPDFPageObj_CountMarks, pointers.tolist())

@@ -64,10 +64,10 @@ def as_image(pixels: Pixels) -> Image:
     return image if has_colour(pixels) else image.getchannel("G")
 
 
-def encode(image: Image, format: ImageFormat) -> Picture:
+def encode(image: Image, format: ImageFormat, quality: int = JPEG_QUALITY) -> Picture:
     buffer = io.BytesIO()
     if format == "jpeg":
-        image.save(buffer, "JPEG", quality=JPEG_QUALITY)
+        image.save(buffer, "JPEG", quality=quality)
     else:
         (image.convert("RGB") if image.mode == "RGBX" else image).save(buffer, "PNG", compress_level=1)
     return Picture(buffer.getvalue(), format, *image.size)

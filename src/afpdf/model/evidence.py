@@ -165,6 +165,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     images: tuple[PlacedImage, ...] = ()
     links: tuple[Link, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    matrix: tuple[float, float, float, float, float, float] | None = None  # from the PDF's user space to these boxes
 
 
 class Mark(Struct, frozen=True, array_like=True, gc=False):

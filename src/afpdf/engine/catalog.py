@@ -1,0 +1,67 @@
+"""The evidence that belongs to a document as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from afpdf.engine.metadata import read_metadata
+from afpdf.engine.native import pdfium
+from afpdf.engine.navigation import read_bookmarks
+from afpdf.engine.session import Session
+from afpdf.engine.source import Source, syntax_errors
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.evidence import NO_MCID, Evidence, Page, StructElement, Widget
+from afpdf.model.options import Limits
+
+
+def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evidence:
+    source, document = session.source, session.handle
+    diagnostics: list[Diagnostic] = []
+    structure = _structure(source, pages, limits, diagnostics)
+    widgets = _widgets(source, pages, diagnostics) if session.has_form else ()
+    tagged = bool(structure or pdfium.FPDFCatalog_IsTagged(document))
+    return Evidence(
+        page_count=pdfium.FPDF_GetPageCount(document),
+        pages=tuple(pages),
+        metadata=read_metadata(document, encrypted=source.encrypted, tagged=tagged),
+        bookmarks=read_bookmarks(document, pages),
+        structure=structure,
+        widgets=widgets,
+        diagnostics=tuple(diagnostics),
+    )
+
+
+def _structure(
+    source: Source, pages: Sequence[Page], limits: Limits, diagnostics: list[Diagnostic]
+) -> tuple[StructElement, ...]:
+    if not any(map(_has_marked_content, pages)) or not source.may_hold(b"/StructTreeRoot"):
+        return ()
+    from afpdf.engine.structure import read_structure
+
+    try:
+        return read_structure(source.pdf, pages, limits)
+    except syntax_errors():
+        message = "The structure tree is damaged or loops, so the layout was read from geometry."
+        diagnostics.append(Diagnostic("structure_damaged", "warning", message))
+        return ()
+
+
+def _has_marked_content(page: Page) -> bool:
+    drawn = (thing.mcid for things in (page.images, page.drawings) for thing in things)
+    return bool((page.glyphs.columns().mcids != NO_MCID).any()) or any(mcid != NO_MCID for mcid in drawn)
+
+
+def _widgets(source: Source, pages: Sequence[Page], diagnostics: list[Diagnostic]) -> tuple[Widget, ...]:
+    from afpdf.engine.widgets import read_widgets
+
+    widgets: list[Widget] = []
+    damaged = []
+    for page in pages:
+        try:
+            widgets.extend(read_widgets(source.page(page.number), page))
+        except syntax_errors():
+            damaged.append(page.number)
+    if damaged:
+        message = "Some form fields are damaged, and their values are missing."
+        diagnostics.append(Diagnostic("form_damaged", "warning", message, tuple(damaged)))
+    return tuple(widgets)

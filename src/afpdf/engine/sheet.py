@@ -1,0 +1,88 @@
+"""A page while PDFium has it loaded. Every use needs `native.LOCK`."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from functools import cached_property
+
+from afpdf.engine.images import read_images
+from afpdf.engine.native import pdfium
+from afpdf.engine.objects import IMAGE, Objects, read_objects
+from afpdf.engine.raster import Pixels, paint
+from afpdf.engine.session import Session
+from afpdf.engine.source import Source, syntax_errors
+from afpdf.engine.space import read_frame
+from afpdf.model.errors import DamagedError, ResourceLimit
+from afpdf.model.evidence import PlacedImage
+from afpdf.model.geometry import Box
+from afpdf.model.options import Limits
+from afpdf.model.picture import Picture
+
+# Pillow, and so Docling, warns of an image with more pixels, and JPEG cannot be wider. A0 at 144 dpi has 32 million.
+MAX_RENDER_PIXELS, MAX_RENDER_SIDE_PX = 80_000_000, 65_000
+# The largest /UserUnit that Acrobat accepts.
+MAX_USER_UNIT = 75_000
+
+
+class Sheet:
+    """A loaded page, which reads its parts when they are first asked for."""
+
+    def __init__(self, session: Session, number: int, limits: Limits) -> None:
+        self.session, self.number, self.limits = session, number, limits
+        user_unit = _user_unit(session.source, number)
+        self.handle: int = pdfium.FPDF_LoadPage(session.handle, number - 1)
+        if not self.handle:
+            raise DamagedError(f"Page {number} is damaged and cannot be read. Get a new copy of the PDF.")
+        if session.form:
+            pdfium.FORM_OnAfterLoadPage(self.handle, session.form)
+        self.frame = read_frame(self.handle, user_unit)
+        self._pictures: dict[int, Picture] = {}
+
+    def close(self) -> None:
+        if self.session.form:
+            pdfium.FORM_OnBeforeClosePage(self.handle, self.session.form)
+        pdfium.FPDF_ClosePage(self.handle)
+
+    @cached_property
+    def objects(self) -> Objects:
+        return read_objects(self.handle, self.number, self.frame, self.limits)
+
+    @cached_property
+    def images(self) -> tuple[PlacedImage, ...]:
+        return read_images(self.handle, self.number, self.objects, self.frame, self.limits)
+
+    def paint(self, box: Box, dpi: float, *, grey: bool = False) -> Pixels:
+        """A part of the page, at the most of `dpi` that fits one image."""
+        scale = fitting_dpi(box, dpi) / 72
+        if box.area * scale**2 > self.limits.max_pixels:
+            raise ResourceLimit.exceeded(f"The image of page {self.number}", "max_pixels", self.limits.max_pixels)
+        return paint(self.handle, self.frame, box, scale, grey=grey, form=self.session.form)
+
+    def picture(self, index: int) -> Picture:
+        """The image with this `PlacedImage.index`. After this the page is good for other pictures only."""
+        from afpdf.engine.pictures import read_picture
+
+        if index not in self._pictures:
+            placed = next((image for image in self.images if image.index == index), None)
+            if placed is None:
+                raise IndexError(f"page {self.number} shows no image {index}")
+            row = self.objects.rows(IMAGE)[index : index + 1]
+            image, matrix = int(self.objects.handles[row[0]]), self.objects.matrices(row)[0]
+            self._pictures[index] = read_picture(self.session.handle, self.handle, image, matrix, placed)
+        return self._pictures[index]
+
+
+def fitting_dpi(box: Box, dpi: float) -> float:
+    by_area = math.sqrt(MAX_RENDER_PIXELS / max(box.area, 1))
+    return min(dpi, 72 * by_area, 72 * MAX_RENDER_SIDE_PX / max(box.width, box.height, 1))
+
+
+def _user_unit(source: Source, number: int) -> float:
+    """PDFium does not read /UserUnit."""
+    if source.may_hold(b"/UserUnit"):
+        with suppress(*syntax_errors()):
+            unit = float(source.page(number).get("/UserUnit", 1))
+            if 1 / MAX_USER_UNIT <= unit <= MAX_USER_UNIT:
+                return unit
+    return 1.0

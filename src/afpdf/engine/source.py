@@ -1,0 +1,177 @@
+"""The file behind a document: opening it in PDFium, mending it, and opening it in pikepdf when that is needed."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pypdfium2.raw as raw
+
+from afpdf.engine.native import pdfium
+from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError
+from afpdf.model.options import MIB, Limits
+
+if TYPE_CHECKING:
+    import pikepdf
+
+# A smaller file is held in memory and searched there. Next to a larger one, importing pikepdf costs nothing.
+MAX_HELD_BYTES = 32 * MIB
+# How far into a file a header is looked for. PDFium itself looks at 1 KiB.
+MAX_JUNK_BYTES = MIB
+
+_OBJECT_START = re.compile(rb"\s*(\d+)\s+\d+\s+obj")
+_XREF_TABLE = re.compile(rb"xref\s+(\d[\d\snf]+)trailer")
+_XREF_LINE = re.compile(rb"(\d+) +(\d+)(?: +([nf]))?")
+_OBJECT_STREAM = re.compile(rb"/ObjStm.{0,400}?stream\r?\n", re.S)
+
+
+class Source:
+    """A PDF's bytes, or the path of a large one."""
+
+    def __init__(self, source: bytes | Path, password: str | None, limits: Limits) -> None:
+        size = len(source) if isinstance(source, bytes) else source.stat().st_size
+        if size > limits.max_input_bytes:
+            raise ResourceLimit.exceeded("The size of the PDF", "max_input_bytes", limits.max_input_bytes)
+        self._content = _from_header(source, size)
+        self._password = password or ""
+        self._pdf: pikepdf.Pdf | None = None
+        self._pages: list[pikepdf.Object] = []
+        self._mended = False
+        self._names: dict[bytes, bool] = {}
+        self.encrypted = False
+
+    def load(self) -> int:
+        """A new PDFium document, which the caller closes."""
+        if not self._mended and not self._offsets_hold:
+            self._mend()
+        handle = self._load()
+        if not handle and not self._mended:
+            self._mend()
+            handle = self._load()
+        if not handle:
+            raise DamagedError("This PDF is damaged beyond repair, or has no pages. Get a new copy of it.")
+        self.encrypted |= pdfium.FPDF_GetSecurityHandlerRevision(handle) >= 0
+        return handle
+
+    def _load(self) -> int | None:
+        handle: int | None
+        password = self._password.encode("utf-8", "replace")
+        if isinstance(self._content, bytes):
+            handle = pdfium.FPDF_LoadMemDocument64(self._content, len(self._content), password)
+        else:
+            handle = pdfium.FPDF_LoadDocument(os.fsencode(self._content), password)
+        if handle and pdfium.FPDF_GetPageCount(handle) < 1:
+            pdfium.FPDF_CloseDocument(handle)
+            return None
+        error = 0 if handle else pdfium.FPDF_GetLastError()
+        if error == raw.FPDF_ERR_SECURITY:
+            raise PasswordRequiredError("This PDF is locked with a certificate or DRM. Ask for an unlocked copy.")
+        if error == raw.FPDF_ERR_PASSWORD:
+            if not self._password:
+                raise PasswordRequiredError("This PDF is encrypted. Give its password.")
+            self._password = ""  # a file with only an owner password opens for anyone
+            with suppress(PasswordRequiredError):
+                return self._load()
+            raise WrongPasswordError("The password does not open this PDF. Check it and try again.")
+        return handle
+
+    def _mend(self) -> None:
+        """Have qpdf find the objects again, and go on with its copy."""
+        self._mended = True
+        with suppress(*syntax_errors()):
+            self.encrypted = self.pdf.is_encrypted
+            self.pdf.save(copy := io.BytesIO(), fix_metadata_version=False, compress_streams=False)
+            self._content = copy.getvalue()
+        self.close()
+
+    @cached_property
+    def _offsets_hold(self) -> bool:
+        """Whether the cross-reference tables are right. PDFium checks one entry, and reads a misplaced object as null."""
+        if not isinstance(self._content, bytes):
+            return True
+        return all(
+            (found := _OBJECT_START.match(self._content, offset)) and int(found[1]) == number
+            for number, offset in _listed_objects(self._content)
+        )
+
+    def may_hold(self, name: bytes) -> bool:
+        """False if the file surely has no such dictionary key, which spares opening it in pikepdf."""
+        if name not in self._names:
+            self._names[name] = self._syntax is None or any(name in part for part in self._syntax)
+        return self._names[name]
+
+    @cached_property
+    def _syntax(self) -> list[bytes] | None:
+        """The file and its inflated object streams, or `None` if they cannot be searched."""
+        if not isinstance(self._content, bytes):
+            return None
+        parts, room = [self._content], MAX_HELD_BYTES
+        for found in _OBJECT_STREAM.finditer(self._content):
+            inflater = zlib.decompressobj()
+            end = self._content.find(b"endstream", found.end())
+            with suppress(zlib.error):
+                parts.append(inflater.decompress(self._content[found.end() : end], room))
+            room -= len(parts[-1])
+            if not inflater.eof or room <= 0:
+                return None
+        return parts
+
+    @property
+    def pdf(self) -> pikepdf.Pdf:
+        """The file in pikepdf. Using it may raise any of `syntax_errors()`."""
+        import pikepdf
+
+        if self._pdf is None:
+            file = io.BytesIO(self._content) if isinstance(self._content, bytes) else self._content
+            self._pdf = pikepdf.open(file, password=self._password if self.encrypted else "")
+        return self._pdf
+
+    def page(self, number: int) -> pikepdf.Object:
+        """A page's dictionary, with what it inherits."""
+        if not self._pages:  # indexing `pdf.pages` copies the whole list each time
+            self._pages = [page.obj for page in self.pdf.pages]
+        return self._pages[number - 1]
+
+    def close(self) -> None:
+        """Let go of what pikepdf has read. It opens again on demand."""
+        if self._pdf is not None:
+            self._pdf.close()
+            self._pdf, self._pages = None, []
+
+
+def syntax_errors() -> tuple[type[Exception], ...]:
+    """What pikepdf raises on a damaged file, or on an object of the wrong type."""
+    import pikepdf
+
+    wrong_type = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
+    return (pikepdf.PdfError, pikepdf.PasswordError, pikepdf.DataDecodingError, *wrong_type)
+
+
+def _from_header(source: bytes | Path, size: int) -> bytes | Path:
+    if isinstance(source, Path) and size <= MAX_HELD_BYTES:
+        source = source.read_bytes()
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+        start = file.read(MAX_JUNK_BYTES).find(b"%PDF-")
+        if start < 0:
+            what = "This file is not a PDF" if size else "This file is empty"
+            raise NotAPdfError(f"{what}. Check that the download gave the document itself.")
+        file.seek(start)
+        return file.read() if start else source
+
+
+def _listed_objects(content: bytes) -> Iterator[tuple[int, int]]:
+    """The number and offset of each object in the file's cross-reference tables."""
+    for table in _XREF_TABLE.finditer(content):
+        number = 0
+        for first, _, kind in _XREF_LINE.findall(table[1]):
+            value = int(first[-18:])
+            if kind == b"n" and value:
+                yield number, value
+            number = number + 1 if kind else value

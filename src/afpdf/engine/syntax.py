@@ -1,0 +1,66 @@
+"""Reading pikepdf objects that may be of any type. Importing this module imports pikepdf."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from pikepdf import Array, Dictionary, Name, Stream, String
+
+from afpdf.engine.text import clean
+
+
+def as_list(value: Any) -> list[Any]:
+    """The items of an array, where a lone value stands for an array of one."""
+    if isinstance(value, Array):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def as_dictionary(value: Any) -> Any:
+    return value if isinstance(value, Dictionary | Stream) else {}
+
+
+def as_int(value: Any, default: int = 0) -> int:
+    return value if type(value) is int else default
+
+
+def as_text(value: Any) -> str:
+    """A text string, a text stream, or a name without its slash."""
+    if isinstance(value, Name):
+        try:
+            return clean(str(value)[1:])
+        except UnicodeDecodeError:
+            return value.unparse().decode("latin-1")[1:]
+    if isinstance(value, Stream):
+        value = String(value.read_bytes())
+    if not isinstance(value, String):
+        return ""
+    try:
+        return clean(str(value))
+    except UnicodeDecodeError:
+        return clean(bytes(value).decode("utf-8", "replace"))
+
+
+def lineage(node: Any, key: str) -> Iterator[Any]:
+    """A dictionary and those that `key` leads up to, each once."""
+    seen = set()
+    while isinstance(node, Dictionary) and node.objgen not in seen:
+        if node.is_indirect:
+            seen.add(node.objgen)
+        yield node
+        node = node.get(key)
+
+
+def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> Iterator[Any]:
+    """The Form XObjects that a page or form paints, nested ones too, in painting order."""
+    from pikepdf import parse_content_stream
+
+    resources = as_dictionary(holder.get("/Resources", resources))
+    known = as_dictionary(resources.get("/XObject"))
+    for operands, _ in parse_content_stream(holder, "Do") if known else ():
+        form = known.get(operands[0]) if operands and isinstance(operands[0], Name) else None
+        if isinstance(form, Stream) and form.get("/Subtype") == Name.Form:
+            yield form
+            if form.objgen not in above:
+                yield from painted_forms(form, resources, (*above, form.objgen))
