@@ -105,6 +105,6 @@ def _field(element: Element, name: str) -> Iterator[Violation]:
     if next(element.iterancestors(_PREFIX + _ANCESTORS[name]), None) is None:
         yield element, f"<{name}> must be inside a <{_ANCESTORS[name]}>."
     if name == "field_item":
-        owners = [next(key.iterancestors(element.tag)) for key in element.iter(f"{_PREFIX}key")]
+        owners = [next(key.iterancestors(_PREFIX + name)) for key in element.iter(f"{_PREFIX}key")]
         if owners.count(element) > 1:
             yield element, "A <field_item> may have only one <key>."

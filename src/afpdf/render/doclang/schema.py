@@ -15,7 +15,9 @@ from afpdf.render.doclang.markup import NAMESPACE
 
 def check_markup(xml: bytes, version: str) -> None:
     """Raise `OutputFailedError` unless `xml` is valid. Only one page at a time is held as a tree."""
-    breaks = etree.iterparse(io.BytesIO(xml), tag=f"{{{NAMESPACE}}}page_break", schema=_schema(version), huge_tree=True)
+    breaks = etree.iterparse(
+        io.BytesIO(xml), tag=f"{{{NAMESPACE}}}page_break", schema=official_schema(version), huge_tree=True
+    )
     try:
         for _, page_break in breaks:
             root = page_break.getroottree().getroot()
@@ -28,7 +30,8 @@ def check_markup(xml: bytes, version: str) -> None:
 
 
 @cache
-def _schema(version: str) -> etree.XMLSchema:
+def official_schema(version: str) -> etree.XMLSchema:
+    """Compiled once for each version. Call it before forking, and no worker pays for it."""
     spec = find_spec("doclang")  # importing the package takes longer than checking a paper
     path = Path(spec.origin).parent / "schemas" / version / "doclang.xsd" if spec and spec.origin else None
     if path is None or not path.is_file():

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-import doclang
+import doclang  # type: ignore[import-untyped]
 from lxml import etree
 from msgspec import Struct
 from PIL import Image

@@ -39,7 +39,7 @@ _LINK_DEFINITION = re.compile(r"""(<[^<>]*>|[^ ]+)(\s+["'(].*)?""")
 def to_markdown(
     article: Article, *, page_markers: bool = False, images: Mapping[int, str] = MappingProxyType({})
 ) -> str:
-    """`images` maps the index of a figure in `article.blocks` to the relative path of its picture."""
+    """`images` maps the index of a figure in `article.blocks` to the relative URL of its picture."""
     flow = Flow(article, page_markers=page_markers)
     parts: list[str] = []
     after_list = False
@@ -124,7 +124,7 @@ def _fenced(code: str) -> str:
 def _figure(figure: Figure, image: str | None) -> str:
     alt = " ".join(figure.alt.split())
     if image:
-        return f"![{escape_label(alt)}]({quote(image)})"
+        return f"![{escape_label(alt)}]({quote(image, safe='/%')})"
     if alt:
         return guard_line(escape(f"[figure: {alt}]"))
     return "<!-- page without a text layer -->" if figure.scan else "<!-- figure -->"
