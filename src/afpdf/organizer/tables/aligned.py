@@ -5,6 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from math import inf
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -21,6 +23,8 @@ MIN_ROWS = 3
 MAX_ROW_DISTANCE_EM = 4.5
 # White space higher than this ends a table that no rule closes.
 MAX_ROW_GAP_EM = 1.6
+# A row that fills every column may follow at a greater distance.
+MAX_FULL_ROW_GAP_EM = 2.4
 
 
 class Run(Struct, eq=False):
@@ -79,8 +83,9 @@ def _carries_on(surface: Surface, run: Run, strip: list[Line], running: set[Line
     if caption_kind(strip[0].text) or caption_kind(last[0].text):
         return False
     edges = [last[0].y1, *[edge for line in between for edge in (line.y0, line.y1)], strip[0].y0]
-    if max(low - high for high, low in zip(edges[::2], edges[1::2], strict=True)) > MAX_ROW_GAP_EM * size * (
-        1.5 if len(last) == len(strip) else 1
+    if (
+        max(low - high for high, low in zip(edges[::2], edges[1::2], strict=True))
+        > (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM) * size
     ):
         return False
     if len(between) > MAX_ROW_DISTANCE_EM:
@@ -90,34 +95,53 @@ def _carries_on(surface: Surface, run: Run, strip: list[Line], running: set[Line
 
 def grown(surface: Surface, area: Area, columns: Columns) -> Box:
     """An area's box with the rows above and below it that keep to its columns."""
+    x0, y0, x1, y1 = area.box
+    headed = bool(area.level.between(y0 - 1, y0 + 1)) and all(piece.line.look.bold for piece in columns.rows[0])
+    rows = [] if headed else rows_of(surface.lines_in(Box(x0, 0, x1, y0)))
+    above = _further_rows(area, columns, rows[::-1], upwards=True)
+    below = _further_rows(area, columns, rows_of(surface.lines_in(Box(x0, y1, x1, inf))), upwards=False)
+    return Box(x0, min([y0, *[line.y0 for line in above]]), x1, max([y1, *[line.y1 for line in below]]))
+
+
+def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwards: bool) -> list[Line]:
+    """The lines of the nearest rows, up to the last that fills several columns or wraps a cell of one that does."""
     box, em = area.box, area.em
-    xs = [divider.at for divider in columns.dividers]
-    top, bottom = box.y0, box.y1
-    for sign in (-1, 1):
-        reach = Box(box.x0, box.y1, box.x1, surface.sheet.frame.height) if sign > 0 else Box(box.x0, 0, box.x1, box.y0)
-        edge = box.y1 if sign > 0 else box.y0
-        for row in rows_of(surface.lines_in(reach))[::sign]:
-            own = box_of(row)
-            gap = own.y0 - edge if sign > 0 else edge - own.y1
-            if (
-                gap > MAX_ROW_GAP_EM * em
-                or own.x0 < box.x0 - 2 * em
-                or own.x1 > box.x1 + 2 * em
-                or caption_kind(row[0].text)
-            ):
-                break
-            spans = [(bisect_left(xs, line.x0 + em / 2), bisect_left(xs, line.x1 - em / 2)) for line in row]
-            if any(
-                first < last and (sign > 0 or not first or is_prose(line))
-                for line, (first, last) in zip(row, spans, strict=True)
-            ):
-                break
-            if any(not 0.75 < line.size / em < 1.25 for line in row) or (len(row) > 1 and all(map(is_prose, row))):
-                break
-            edge = own.y1 if sign > 0 else own.y0
-            filled = len({first for first, _ in spans})
-            if (filled > 1 and 2 * filled >= columns.count) or (
-                spans[0][0] > 0 and gap < em / 2 and not area.level.members
-            ):
-                top, bottom = min(top, own.y0), max(bottom, own.y1)
-    return Box(box.x0, top, box.x1, bottom)
+    edge = box.y0 if upwards else box.y1
+    lines: list[Line] = []
+    kept = sure = 0
+    for row in rows:
+        own = box_of(row)
+        gap = edge - own.y1 if upwards else own.y0 - edge
+        places = _places(row, area, columns, spanning=upwards)
+        if not places or caption_kind(row[0].text):
+            return lines[: sure if upwards and gap < em / 2 else kept]
+        full = len(places) > 1 and 2 * len(places) >= columns.count
+        if gap > (MAX_FULL_ROW_GAP_EM if len(places) == columns.count and not upwards else MAX_ROW_GAP_EM) * em:
+            break
+        wraps = min(places) > 0 and gap < em / 2 and kept == len(lines) and (kept > 0 or not area.level.members)
+        edge = own.y0 if upwards else own.y1
+        lines += row
+        if full or wraps:
+            kept = len(lines)
+            sure = kept if len(places) > 1 else sure
+    return lines[:kept]
+
+
+def _places(row: list[Line], area: Area, columns: Columns, *, spanning: bool) -> set[int]:
+    """The columns in which a row's fragments start, or none if it does not belong to the table."""
+    em = area.em
+    if (
+        row[0].x0 < area.box.x0 - 2 * em
+        or row[-1].x1 > area.box.x1 + 2 * em
+        or (len(row) > 1 and all(map(is_prose, row)))
+    ):
+        return set()
+    places = set()
+    for line in row:
+        under = [at for at, (low, high) in enumerate(columns.extents) if line.x0 < high and low < line.x1]
+        if not 0.75 < line.size / em < (1.25 if len(row) > 1 else 1.08) or (
+            len(under) > 1 and (not spanning or not under[0] or is_prose(line))
+        ):
+            return set()
+        places.add(under[0] if under else bisect_left(columns.dividers, line.x_mid, key=attrgetter("at")))
+    return places

@@ -12,6 +12,7 @@ from afpdf.organizer.tables.area import Area, Divider
 from afpdf.organizer.tables.columns import Columns
 from afpdf.organizer.tables.grid import Grid, GridCell, TooLarge
 from afpdf.organizer.tables.rows import Rows
+from afpdf.organizer.tables.wraps import MIN_INDENT_EM
 
 Position = tuple[int, int]
 _NOWHERE = Box(0, 0, 0, 0)
@@ -29,6 +30,7 @@ def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[G
         _furnish(room, owners, enclosed=_is_enclosed(room, columns, rows))
     head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - area.em / 3), height)
     _stretch_headers(owners, head, rows, xs)
+    _stretch_sections(owners, head, columns, ys)
     for position in product(range(height), range(width)):
         if position not in owners:
             owners[position] = GridCell(*position, 1, 1, _NOWHERE, [])
@@ -133,3 +135,19 @@ def _stretch_headers(owners: dict[Position, GridCell], head: int, rows: Rows, xs
                     break
                 owners.update({(row, column): cell for column in columns})
                 cell.row, cell.row_span = min(cell.row, row), cell.row_span + 1
+
+
+def _stretch_sections(owners: dict[Position, GridCell], head: int, columns: Columns, ys: list[float]) -> None:
+    """A label with a row to itself heads a section of the whole table. One whose group is indented is part of the stub."""
+    for row in range(head, len(ys) - 2):
+        cell, below = owners.get((row, 0)), owners.get((row + 1, 0))
+        if cell is None or not cell.lines or cell.row_span > 1:
+            continue
+        rest = range(cell.column_span, columns.count)
+        if any((row, at) in owners or columns.dividers[at - 1].walls(cell.lines[0].y_mid) for at in rest):
+            continue
+        label = cell.lines[0]
+        indented = below is not None and bool(below.lines) and below.lines[0].x0 > label.x0 + MIN_INDENT_EM * label.size
+        if cell.column_span > 1 or (not indented and any((row + 1, at) in owners for at in rest)):
+            cell.column_span = columns.count
+            owners.update({(row, at): cell for at in rest})

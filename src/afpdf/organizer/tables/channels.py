@@ -47,7 +47,9 @@ class Boundaries:
                     self._gaps[channel].append(gap)
 
     def clearest_first(self) -> list[Channel]:
-        return sorted(self._gaps, key=lambda one: (one.crossed, -len(self._gaps[one]), one.low - one.high))
+        """The least crossed channels first, and of those the ones in most gaps. A narrow gap says more than a wide one."""
+        weights = {one: sum([1 / max(high - low, 1) for low, high in gaps]) for one, gaps in self._gaps.items()}
+        return sorted(weights, key=lambda one: (one.crossed, -weights[one], one.low - one.high))
 
     def open_gaps(self, channel: Channel) -> list[Extent]:
         """The gaps that a boundary in this channel would be the first to part."""

@@ -13,6 +13,7 @@ from afpdf.organizer.line import Line, join_lines, rows_of
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, Channel, Extent, find_channels
 from afpdf.organizer.tables.content import belong_together, is_figure
+from afpdf.organizer.tables.rulings import Ruling
 
 # Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
 MIN_CELL_GAP_EM = 0.45
@@ -22,6 +23,8 @@ MIN_MONOSPACE_CELL_GAP_EM = 0.75
 CLEAR_GAP_EM = 1.0
 # Narrower gaps have to line up in this many rows. Loose word spaces do so in two by chance.
 MIN_ALIGNED_GAPS = 3
+# Just wider than an ordinary word space.
+MIN_CROWDED_GAP_EM = 0.3
 
 
 class _Chunk(NamedTuple):
@@ -65,7 +68,8 @@ def find_columns(area: Area) -> Columns:
     dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
     pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
-    return Columns(dividers, pieces, _extents(area, pieces, xs))
+    extents = _extents(area, pieces, xs)
+    return Columns(dividers, [_uncrowded(area, row, extents, dividers) for row in pieces], extents)
 
 
 def _cut_at_rules(area: Area) -> list[Line]:
@@ -95,16 +99,20 @@ def _gaps(area: Area, line: Line, least: float) -> list[Extent]:
 
 
 def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
-    """Where rules part the columns, shading is a highlight. Elsewhere its edges count if text keeps to them."""
+    """The edge of shading counts if text keeps to it and, where rules part the columns, it is no cell's highlight."""
     box = area.box
     inner = area.upright.between(box.x0 + area.em / 2, box.x1 - area.em / 2)
     if not inner:
         return []
-    lines = [line for row in rows for line in row]
-    rulings = [ruling for ruling in inner if ruling.drawn] or [
-        edge for edge in inner if 4 * sum([line.x0 < edge.at < line.x1 for line in lines]) < len(rows)
-    ]
-    return ruled_dividers(rulings, sorted([line.x_mid for line in lines]), box.x0, box.x1, area.em)
+    lefts, rights = sorted([line.x0 for row in rows for line in row]), sorted([line.x1 for row in rows for line in row])
+    least = box.height / 2 if any(ruling.drawn for ruling in inner) else 0
+
+    def parts(edge: Ruling) -> bool:
+        crossed = bisect_left(lefts, edge.at) - bisect_left(rights, edge.at)
+        return edge.end - edge.start > least and 4 * crossed < len(rows)
+
+    middles = sorted([line.x_mid for row in rows for line in row])
+    return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
 
 
 def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
@@ -152,7 +160,7 @@ def _parts_columns(channel: Channel, gaps: list[Extent], em: float) -> bool:
     clear = sum([high - low - 2 >= CLEAR_GAP_EM * em for low, high in gaps])
     if not channel.crossed:
         return bool(clear) or len(gaps) >= MIN_ALIGNED_GAPS - 1
-    if clear >= 2:
+    if clear >= min(2, channel.crossed):
         return 2 * len(gaps) > channel.crossed
     return len(gaps) >= MIN_ALIGNED_GAPS and len(gaps) > 2 * channel.crossed
 
@@ -177,7 +185,7 @@ def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) 
     for whole in row:
         inner = cuts[bisect_right(cuts, whole.x0) : bisect_left(cuts, whole.x1)]
         for line in area.sheet.ink.split(whole, inner) if inner and not whole.turned else (whole,):
-            overhang = min(line.size / 3, line.width / 2)
+            overhang = min(line.size / 2, line.width / 2)
             first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
             if pieces and first <= pieces[-1].last:
                 pieces[-1].parts.append(line)
@@ -199,3 +207,31 @@ def _extents(area: Area, rows: list[list[Piece]], xs: list[float]) -> list[Exten
             if (at := piece.first) == piece.last:
                 lows[at], highs[at] = min(lows[at], piece.line.x0), max(highs[at], piece.line.x1)
     return [(min(pair), max(pair)) for pair in zip(lows, highs, strict=True)]
+
+
+def _uncrowded(area: Area, row: list[Piece], extents: list[Extent], dividers: list[Divider]) -> list[Piece]:
+    """Cells that all but touch, cut at the spaces between their columns, in a row that otherwise keeps to them."""
+    single = sum([piece.first == piece.last for piece in row])
+    if single == len(row) or single < 2 or sum([piece.last - piece.first + 1 for piece in row]) < len(extents) - 1:
+        return row
+    pieces = []
+    for piece in row:
+        line, cuts = piece.line, []
+        if piece.first < piece.last and len(piece.parts) == 1 and not line.turned:
+            gaps = _gaps(area, line, MIN_CROWDED_GAP_EM * line.size)
+            for at in range(piece.first, piece.last):
+                near = [
+                    gap
+                    for gap in gaps
+                    if extents[at][1] <= gap[1] and gap[0] <= extents[at + 1][0] and not dividers[at].rulings
+                ]
+                if near:
+                    cuts.append(
+                        sum(max(near, key=lambda gap: (round(gap[1] - gap[0], 1), -abs(gap[0] - dividers[at].at)))) / 2
+                    )
+        parts = area.sheet.ink.split(line, cuts) if cuts else []
+        if len(parts) == piece.last - piece.first + 1:
+            pieces += [Piece(part, [part], at, at, is_figure(part.text)) for at, part in enumerate(parts, piece.first)]
+        else:
+            pieces.append(piece)
+    return pieces

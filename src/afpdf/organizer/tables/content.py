@@ -48,7 +48,7 @@ def is_typed_rule(text: str) -> bool:
 
 def belong_together(left: str, right: str) -> bool:
     """Whether two neighbours read as one value: a marker and its item, or a figure and its sign, error or share."""
-    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±":
+    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or not right.strip(". ") and len(right) != 3:
         return True
     if right[0] in "([" and left[-1].isdigit():
         return is_figure(left) and is_figure(right)

@@ -20,6 +20,7 @@ from afpdf.organizer.tables.judge import is_artwork, objection
 from afpdf.organizer.tables.rows import find_rows
 from afpdf.organizer.tables.ruled import ruled_boxes
 from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
+from afpdf.organizer.tables.trim import trim
 
 # A table's outer rules and shading lie within this distance of its text.
 MAX_PADDING_EM = 1.0
@@ -95,7 +96,7 @@ class _Search:
         except TooLarge:
             self._put_aside(lines)
         else:
-            if objection(surface, area, grid, ruled=ruled):
+            if objection(surface, area, grid, ruled=ruled, head=head):
                 return
             mark_headers(grid, head)
             self._keep(
@@ -106,6 +107,9 @@ class _Search:
 
     def _keep(self, grid: Grid, lines: list[Line]) -> None:
         sheet = self._sheet
+        sheet.take(lines)
+        if freed := trim(grid):
+            sheet.lines = sorted(sheet.lines + freed, key=lambda line: line.order)
         outline = grid.box.grown(MAX_PADDING_EM * self._body_size)
 
         def outside(shapes: list[Shape]) -> list[Shape]:
@@ -113,7 +117,6 @@ class _Search:
                 one for one in shapes if not outline.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)
             ]
 
-        sheet.take(lines)
         sheet.rules, sheet.fills = outside(sheet.rules), outside(sheet.fills)
         self.grids.append(grid)
 

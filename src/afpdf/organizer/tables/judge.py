@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.captions import CaptionKind, caption_kind
+from afpdf.organizer.markers import parse_marker
 from afpdf.organizer.tables.area import Area, Surface
 from afpdf.organizer.tables.content import is_figure, is_marker, is_prose
 from afpdf.organizer.tables.grid import Grid, GridCell
@@ -40,6 +41,8 @@ def is_artwork(area: Area) -> bool:
     large = small = 0
     for shape in area.sheet.drawings:
         if box.shared_area(shape.box) > shape.box.area / 2:
+            if 0.2 * box.area < shape.box.area < 0.8 * box.area and shape.box.height > 4 * em:
+                return True
             if max(shape.box.width, shape.box.height) > 3 * em and shape.box.area < 0.8 * box.area:
                 large += 1
             else:
@@ -47,7 +50,7 @@ def is_artwork(area: Area) -> bool:
     return 6 * large > len(area.lines) or small > 3 * len(area.lines)
 
 
-def objection(surface: Surface, area: Area, grid: Grid, *, ruled: bool) -> str:
+def objection(surface: Surface, area: Area, grid: Grid, *, ruled: bool, head: int) -> str:
     """Why a grid is no table, or nothing if it is one."""
     filled = [cell for cell in grid.cells if cell.lines]
     by_column: dict[int, list[GridCell]] = defaultdict(list)
@@ -64,15 +67,26 @@ def objection(surface: Surface, area: Area, grid: Grid, *, ruled: bool) -> str:
     caption = _caption(surface, grid.box)
     captioned = caption == "table"
     boxed = sum([one.drawn and one.end - one.start > grid.box.height / 2 for one in area.upright.members]) > 2
-    if not captioned and len(filled) < (0.15 if boxed else 0.35) * len(grid.cells):
+    labelled = (
+        max(
+            sum([cell.column_span for cell in by_row[min(by_row)]]) / grid.columns,
+            sum([cell.row_span for cell in columns[0]]) / grid.rows,
+        )
+        > 0.7
+    )
+    if not captioned and len(filled) < (0.15 if boxed and labelled else 0.35) * (
+        len(grid.cells) if labelled else grid.rows * grid.columns
+    ):
         return "sparse"
+    if _holds_page(area, by_row):
+        return "page"
     if _cut_by_rules(area):
         return "rules through text"
     if not captioned and _has_axis(columns, by_row, grid):
         return "axis"
     if boxed and ruled:
         return "" if len(by_row) > 1 or len(filled) > 2 else "one row"
-    if full_rows < 2:
+    if full_rows < 2 and not (captioned and ruled and grid.rows > 3):
         return "one row"
     running = share_of(area.lines, surface.running)
     row_rules = len(
@@ -81,6 +95,8 @@ def objection(surface: Surface, area: Area, grid: Grid, *, ruled: bool) -> str:
     if captioned and ruled:
         return ""
     if not captioned and running > (0.5 if ruled else 0.3) and not (ruled and row_rules > max(3, grid.rows / 2)):
+        return "running"
+    if not ruled and running > 0.6:
         return "running"
     if not captioned and _among_graphics(area, caption, ruled=ruled):
         return "graphics"
@@ -98,16 +114,35 @@ def objection(surface: Surface, area: Area, grid: Grid, *, ruled: bool) -> str:
         ]
     )
     if ruled:
-        return "" if numeric or len(area.level.members) > 2 or (len(columns) > 2 and full_rows > 2) else "boxed text"
+        return (
+            ""
+            if numeric
+            or (row_rules > 2 or (len(columns) > 2 and full_rows > 2))
+            and (running < 0.25 or row_rules > max(3, grid.rows / 2) or (row_rules > 2 and head))
+            else "boxed text"
+        )
     if full_rows < 3 or 2 * full_rows < len(by_row):
         return "few rows"
     if captioned:
         return ""
     if len(filled) < 0.6 * len(grid.cells):
         return "sparse"
+    if not _lines_up(columns, area.em) or _is_index(columns):
+        return "ragged"
+    if (
+        len(columns) == 2
+        and full_rows == 3
+        and [is_figure(cell.text) for cell in columns[1][-3:]] == [False, True, True]
+    ):
+        return "words" if any(map(is_prose, area.lines)) else ""
     if numeric:
         return "" if len(columns) > 2 or full_rows > 3 else "few rows"
-    return "" if len(columns) > 2 and full_rows > 3 and not area.lines[0].look.monospace else "words"
+    items = sum([len(cell.text) < 2 or parse_marker(cell.text) is not None for cell in filled])
+    if full_rows < 4 or area.lines[0].look.monospace or 4 * items > len(filled):
+        return "words"
+    return (
+        "" if len(columns) > 2 or (full_rows >= len(by_row) - 1 and _sets_off_keys(surface, grid, columns)) else "words"
+    )
 
 
 def _cut_by_rules(area: Area) -> bool:
@@ -185,3 +220,34 @@ def _is_formulas(columns: list[list[GridCell]]) -> bool:
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in columns[-1]])
     relations = sum([_RELATION.search(cell.text) is not None for cell in cells])
     return relations > 0 and (2 * numbered > len(columns[-1]) or 4 * relations > len(cells))
+
+
+def _sets_off_keys(surface: Surface, grid: Grid, columns: list[list[GridCell]]) -> bool:
+    """Whether two columns of words are marked as names and values: by their styles, or by a rule at the head or foot."""
+    keys, values = ({cell.lines[0].look.face for cell in column[1:]} for column in columns)
+    box, em = grid.box, surface.body_size
+    rules = surface.level.between(box.y0 - em, box.y0 + 2 * em) + surface.level.between(box.y1, box.y1 + em)
+    return not keys & values or any(one.start < box.x0 + em and one.end > box.x1 - 2 * em for one in rules)
+
+
+def _lines_up(columns: list[list[GridCell]], em: float) -> bool:
+    """Whether most cells start, end or centre where the next in their column does, as loose word spaces do not."""
+    pairs = [(a.lines[0], b.lines[0]) for column in columns[1:] for a, b in pairwise(column)]
+    aligned = sum([min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x_mid - b.x_mid)) < em / 5 for a, b in pairs])
+    return 2 * aligned > len(pairs)
+
+
+def _holds_page(area: Area, rows: dict[int, list[GridCell]]) -> bool:
+    """Whether a frame goes round a whole page, with its titles or with the caption of the real table."""
+    lone = [row[0] for at, row in rows.items() if len(row) == 1 and at]
+    captions = [line for cell in lone if len(cell.lines) > 3 for line in cell.lines if caption_kind(line.text)]
+    return bool(captions) or any(
+        line.size > 1.7 * area.em and len(line.text) > 12 for cell in lone for line in cell.lines
+    )
+
+
+def _is_index(columns: list[list[GridCell]]) -> bool:
+    """Entries in alphabetical order down one column and on through the next."""
+    lists = [column for column in columns if column[0].text[0].isalpha() and column[-1].text[0].isalpha()]
+    entries = [cell.text.casefold() for column in lists for cell in column]
+    return len(lists) > 1 and sum([a > b for a, b in pairwise(entries)]) <= len(entries) // 12

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
@@ -14,7 +13,16 @@ from afpdf.organizer.tables.channels import Boundaries, find_channels
 from afpdf.organizer.tables.columns import Columns, Piece
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.spanners import widen_spanners
-from afpdf.organizer.tables.wraps import MAX_LEADING_EM, Sign, Step, holds_rows, spacing_of, steps_of, wrapped_steps
+from afpdf.organizer.tables.wraps import (
+    MAX_LEADING_EM,
+    Sign,
+    Step,
+    holds_rows,
+    is_spaced_into_rows,
+    spacing_of,
+    steps_of,
+    wrapped_steps,
+)
 
 # Headers of more lines than this are rare, and the rule below them is more likely one above a total.
 MAX_HEADER_LINES = 9
@@ -58,8 +66,9 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     spacing = spacing_of(steps, area.em)
     for band in bands:
         whole = rules_rows and not holds_rows(band, columns.count) and not _is_bulk(band, steps, columns)
-        for above, row in pairwise([[], *band]):
-            for step in row if whole else wrapped_steps(row, above, spacing, columns.count):
+        whole = whole and (columns.are_ruled or not is_spaced_into_rows(band, spacing))
+        for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
+            for step in row if whole else wrapped_steps(row, above, below, spacing, columns.count):
                 if step.above and _may_join(area, step, row, ruled, whole=whole):
                     links[step.piece] = step.above
     passages = _passages(columns, links)

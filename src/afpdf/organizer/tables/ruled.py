@@ -13,7 +13,7 @@ from afpdf.model.geometry import Box, union
 from afpdf.organizer.captions import caption_kind, caption_label
 from afpdf.organizer.line import Line, rows_of
 from afpdf.organizer.tables.area import Surface
-from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.content import is_figure, is_prose
 from afpdf.organizer.tables.prose import share_of
 from afpdf.organizer.tables.rulings import Ruling
 
@@ -70,7 +70,9 @@ def ruled_boxes(surface: Surface) -> Iterator[Box]:
                 if after_label and _is_one_text(lines):
                     band = Band.OTHER
                 after_label = len(lines) == 1 and caption_label(lines[0].text) == lines[0].text.rstrip(".:")
-            if band is Band.OTHER or (band is not Band.THIN and _leaves_grid(surface, run, box, band)):
+            if band is Band.OTHER or (
+                band is not Band.THIN and (_leaves_grid(surface, run, box, band) or _starts_again(surface, run, lines))
+            ):
                 yield from _trimmed(run)
                 run = []
             if band is not Band.OTHER:
@@ -136,7 +138,7 @@ def _classify(surface: Surface, box: Box, lines: list[Line], inner: list[Ruling]
         return Band.THIN
     walls = [one for one in inner if min(one.end, box.y1) - max(one.start, box.y0) >= 0.8 * box.height]
     if any(one.drawn for one in walls):
-        return Band.GRID
+        return Band.OTHER if _is_ruled_page(surface, box, lines) else Band.GRID
     if not lines or any(max(box.x0 - line.x0, line.x1 - box.x1) > MAX_OVERHANG_EM * em for line in lines):
         return Band.OTHER
     rows = rows_of(lines)
@@ -152,6 +154,13 @@ def _classify(surface: Surface, box: Box, lines: list[Line], inner: list[Ruling]
     return Band.GRID if walls else Band.ROWS
 
 
+def _is_ruled_page(surface: Surface, box: Box, lines: list[Line]) -> bool:
+    """Whether upright rules part the page's own columns of text, as in a gazette."""
+    return (
+        len(lines) > 2 * MAX_PROSE_ROW_LINES and not _is_boxed(surface, box) and share_of(lines, surface.running) > 0.6
+    )
+
+
 def _single_column(lines: list[Line], box: Box, em: float) -> Band:
     padding = max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1)
     if padding > MAX_PADDING_EM * em or (len(lines) > 1 and lines[0].width > 0.8 * box.width):
@@ -162,8 +171,11 @@ def _single_column(lines: list[Line], box: Box, em: float) -> Band:
 
 
 def _is_one_text(lines: list[Line]) -> bool:
-    """Whether no gap in some lines is wider than the spaces of loosely justified text."""
-    return all(b.x0 - a.x1 < 2.5 * a.size for row in rows_of(lines) for a, b in pairwise(row))
+    """Whether some lines are a sentence: they end in a full stop, or have no gap wider than loose word spaces."""
+    rows = rows_of(lines)
+    if len(rows[-1]) == 1 and rows[-1][0].text[-1] == ".":
+        return len(rows) <= MAX_LABEL_LINES
+    return all(b.x0 - a.x1 < 2.5 * a.size for row in rows for a, b in pairwise(row))
 
 
 def _opens_block(row: list[Line], above: list[Line]) -> bool:
@@ -181,10 +193,15 @@ def _is_running_text(surface: Surface, rows: list[list[Line]], box: Box) -> bool
         return True
     wide = [line for line in flowing if line.width > 0.28 * box.width]
     at_margin = [line for line in wide if line.x0 < box.x0 + 3 * em]
-    if len(rows) > MAX_PROSE_ROW_LINES and share_of(lines, set(wide)) > 0.55 and len(rows[0]) < 3:
+    if (
+        len(rows) > MAX_PROSE_ROW_LINES
+        and share_of(lines, set(wide)) > 0.55
+        and len(rows[0]) < 3
+        and not _is_boxed(surface, box)
+    ):
         return True
     paired = sum([all(map(is_prose, row)) for row in rows])
-    return len(at_margin) > 2 and 2 * paired > len(rows) and at_margin[0].width > 0.4 * box.width
+    return len(at_margin) > 1 and 2 * paired > len(rows) and at_margin[0].width > 0.4 * box.width
 
 
 def _leaves_grid(surface: Surface, run: list[tuple[Box, Band]], box: Box, band: Band) -> bool:
@@ -193,6 +210,19 @@ def _leaves_grid(surface: Surface, run: list[tuple[Box, Band]], box: Box, band: 
     if before is None or Band.GRID not in (band, before[1]) or Band.ROWS in (band, before[1]):
         return False
     return _is_boxed(surface, box) != _is_boxed(surface, before[0])
+
+
+def _starts_again(surface: Surface, run: list[tuple[Box, Band]], lines: list[Line]) -> bool:
+    """Whether a header follows the figures of one table and a title or note. After a section's label come figures."""
+    if (
+        len(run) < 3
+        or run[-1][1] not in (Band.LABEL, Band.NOTE)
+        or len(lines) < 2
+        or any(is_figure(line.text) for line in lines)
+    ):
+        return False
+    before = surface.lines_in(run[-2][0])
+    return 2 * sum([is_figure(line.text) for line in before]) >= len(before) > 0 and not _is_boxed(surface, run[-1][0])
 
 
 def _is_boxed(surface: Surface, box: Box) -> bool:
@@ -208,3 +238,5 @@ def _trimmed(run: list[tuple[Box, Band]]) -> Iterator[Box]:
     if kept := [at for at, (_, band) in enumerate(bands) if band in (Band.GRID, Band.ROWS)]:
         first = kept[0] - (kept[0] > 0 and bands[kept[0] - 1][1] is Band.LABEL)
         yield union([bands[first][0], bands[kept[-1]][0]])
+    elif len(bands) > MAX_LABEL_LINES:
+        yield union([box for box, _ in bands])

@@ -16,11 +16,12 @@ MAX_RULE_DROP_EM = 2.4
 
 def widen_spanners(area: Area, columns: Columns, head: Sequence[list[Piece]]) -> None:
     """Give the pieces of all but the last row of a header the columns that they stand for."""
-    for at in range(len(head) - 1):
+    for at in reversed(range(len(head) - 1)):
         row, below = head[at], head[at + 1 :]
         loose = [piece for piece in row if not _widen_to_rule(area, columns, piece, row, below)]
         labels = Counter([piece.line.text for piece in below[-1]])
         repeats = len(labels) > 1 and 2 * len(row) <= len(below[-1]) and 3 * len(labels) <= 2 * len(below[-1]) + 1
+        repeats |= len(row) < sum([piece.first < piece.last for piece in below[0]])
         if repeats or any(piece.first < piece.last for piece in loose):
             for piece in loose:
                 if piece.first and (piece.first < piece.last or repeats):
@@ -47,7 +48,9 @@ def _widen_to_rule(area: Area, columns: Columns, piece: Piece, row: list[Piece],
                 for other in lower
                 if other.line.baseline < rule.at and under[0] <= other.first <= under[-1]
             ]
-            if len({other.line.baseline for other in between}) == len(between):
+            if all(
+                min(abs(other.line.x_mid - line.x_mid), abs(other.line.x0 - line.x0)) < area.em for other in between
+            ):
                 piece.first, piece.last = under[0], under[-1]
                 return True
     return False
@@ -63,7 +66,9 @@ def _widen_by_position(
     for at in range(low, high):
         if columns.dividers[at].walls(line.y_mid):
             low, high = (max(low, at + 1), high) if at < piece.first else (low, min(high, max(at, piece.last)))
-    if abs(line.x0 - extents[piece.first][0]) < area.em / 4:
+    if any(
+        other.first == piece.first and abs(other.line.x0 - line.x0) < area.em / 4 for lower in below for other in lower
+    ):
         piece.last = max(high, piece.last)
         return
     at = row.index(piece)

@@ -120,14 +120,14 @@ def _plainly_starts(row: list[Step]) -> bool:
     return len(signs) > 1 and row[0].piece.first == 0 and max(signs) <= Sign.NONE and sum(signs) < 0
 
 
-def wrapped_steps(row: list[Step], above: list[Step], spacing: Spacing, columns: int) -> list[Step]:
+def wrapped_steps(row: list[Step], above: list[Step], below: list[Step], spacing: Spacing, columns: int) -> list[Step]:
     """The pieces of a row of text that carry on the cell above them."""
     close = [step for step in row if step.above and step.pitch <= spacing.limit]
     if not close:
         return close
     signs = [step.sign for step in close]
     if spacing.telling:
-        return close if signs.count(Sign.FIGURES) < 2 or row[0].piece.first else []
+        return close if signs.count(Sign.FIGURES) < 2 else []
     if len(close) < len(row):
         wraps = Sign.WRAPS in signs or (spacing.set_low and _same_style(close[0]) and 2 * len(above) <= len(row))
         return close if wraps and min(signs) >= Sign.NONE else []
@@ -137,8 +137,20 @@ def wrapped_steps(row: list[Step], above: list[Step], spacing: Spacing, columns:
     if row[0].piece.first:
         return close if total >= 0 or (2 * len(row) < columns and total >= Sign.NEW * len(row)) else []
     if len(row) == 1 and signs[0] is Sign.NONE:
-        return close if _hangs(row[0]) else []
+        return (
+            close if _hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below)) else []
+        )
     return close if total > 0 and (signs[0] >= Sign.NONE or (len(row) < columns and total >= len(row))) else []
+
+
+def _heads_group(piece: Piece, below: list[Step]) -> bool:
+    """Whether the row under a lone label is set off from it as the first of its group."""
+    first = below[0].piece
+    return (
+        first.first > 0
+        or first.line.look != piece.line.look
+        or first.line.x0 - piece.line.x0 > MIN_INDENT_EM * piece.line.size
+    )
 
 
 def _same_style(step: Step) -> bool:
@@ -147,6 +159,14 @@ def _same_style(step: Step) -> bool:
 
 def _hangs(step: Step) -> bool:
     return step.above is not None and step.piece.line.x0 - step.above.line.x0 > MIN_INDENT_EM * step.piece.line.size
+
+
+def is_spaced_into_rows(rows: Sequence[list[Step]], spacing: Spacing) -> bool:
+    """Whether several columns start afresh at one height, with more space above them than a wrapped line has."""
+    return spacing.telling and any(
+        len(row) > 1 and all(step.above and step.pitch > spacing.limit and step.sign <= Sign.NONE for step in row)
+        for row in rows[1:]
+    )
 
 
 def holds_rows(rows: Sequence[list[Step]], columns: int) -> bool:

@@ -1,0 +1,44 @@
+"""Take a caption and notes out of a grid whose frame or tags enclose them."""
+
+from __future__ import annotations
+
+import re
+
+from afpdf.model.geometry import union
+from afpdf.organizer.captions import caption_kind
+from afpdf.organizer.line import Line
+from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.grid import Grid, GridCell
+
+_NOTE_OPENING = re.compile(r"[*†‡§]|(?:Notes?|Sources?|Abbreviations?)\b", re.IGNORECASE)
+
+
+def trim(grid: Grid) -> list[Line]:
+    """Remove those rows and return their lines. The last rows of a tagged table are notes only if its first is a caption."""
+    first, last = _lone_cell(grid, 0), grid.rows
+    top = int(first is not None and caption_kind(first.text) == "table")
+    while (
+        (top or grid.element is None) and (cell := _lone_cell(grid, last - 1)) and _is_note(cell, captioned=bool(top))
+    ):
+        last -= 1
+    kept = [cell for cell in grid.cells if top <= cell.row < last]
+    if len(kept) == len(grid.cells) or last - top < 2 or any(cell.row + cell.row_span > last for cell in kept):
+        return []
+    freed = [line for cell in grid.cells if not top <= cell.row < last for line in cell.lines]
+    for cell in kept:
+        cell.row -= top
+    grid.cells, grid.rows, grid.box = kept, last - top, union([cell.box for cell in kept])
+    return freed
+
+
+def _lone_cell(grid: Grid, row: int) -> GridCell | None:
+    """The only text of a row, if it reaches across the table."""
+    cells = [cell for cell in grid.cells if cell.row == row and cell.lines]
+    return (
+        cells[0] if len(cells) == 1 and cells[0].row_span == 1 and 2 * cells[0].column_span > grid.columns > 1 else None
+    )
+
+
+def _is_note(cell: GridCell, *, captioned: bool) -> bool:
+    line = min(cell.lines, key=lambda line: (line.y0, line.x0))
+    return line.spans[0].shift > 0 or _NOTE_OPENING.match(line.text) is not None or (captioned and is_prose(line))
