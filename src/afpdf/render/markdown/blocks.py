@@ -26,7 +26,7 @@ from afpdf.model.article import (
 )
 from afpdf.model.plain import field_text, figure_text, page_turns, printable
 from afpdf.render.markdown.flow import Flow
-from afpdf.render.markdown.inline import escape, escape_label, guard_line
+from afpdf.render.markdown.inline import escape, escape_label, plain_line
 from afpdf.render.markdown.lists import SEPARATOR, contents_lines, list_lines
 from afpdf.render.markdown.tables import table_markdown
 from afpdf.render.runs import split_runs
@@ -74,7 +74,7 @@ def _block(block: Block | None, flow: Flow, image: str | None = None) -> Iterato
         for note in block.notes:
             yield from _block(note, flow)
     elif isinstance(block, Figure):
-        yield from (_figure(block, image), guard_line(escape(figure_text(block))))
+        yield from (_figure(block, image), plain_line(figure_text(block)))
         yield from _block(block.caption, flow)
     elif isinstance(block, Field):
         yield _field(block)
@@ -126,13 +126,13 @@ def _figure(figure: Figure, image: str | None) -> str:
     if image:
         return f"![{escape_label(alt)}]({quote(image, safe='/%')})"
     if alt:
-        return guard_line(escape(f"[figure: {alt}]"))
+        return plain_line(f"[figure: {alt}]")
     return "<!-- page without a text layer -->" if figure.scan else "<!-- figure -->"
 
 
 def _field(field: Field) -> str:
     text = field_text(field)
     if field.checked is None:
-        return guard_line(escape(text))
+        return plain_line(text)
     box = len("[x] ")
     return f"- {text[:box]}{escape(text[box:])}"

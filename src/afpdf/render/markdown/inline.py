@@ -28,7 +28,7 @@ _SPECIAL = re.compile(
 )
 _BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
 # What would open a heading, quotation, list, rule, task or alert at the start of a line.
-_BLOCK_OPENING = re.compile(r"(\d+(?=[.)](?:\s|$)))|(?=#+(?:\s|$)|>|[-+](?:\s|$)|-[-\s]*$|\[[ xX]\]|\[!)")
+_BLOCK_OPENING = re.compile(r"(\d+(?=[.)](?:\s|$)))|(?=#+(?:\s|$)|>|[-+](?:\s|$)|-[-\s]*$|\[(?:[ xX]|!\w+)\](?!\())")
 _TAGS = {"code": "code", "italic": "em", "bold": "strong", "strikethrough": "del", "underline": "u"}
 _SCRIPT_TAGS = {"subscript": "sub", "superscript": "sup"}
 _NEUTRAL = frozenset(" \t" + string.punctuation) - set("*~`_")  # beside these, any delimiter works as one
@@ -41,6 +41,11 @@ def escape(text: str) -> str:
 def escape_label(text: str) -> str:
     """Text between the brackets of a link or image."""
     return _BRACKET.sub(lambda found: found[1] or "\\" + found[0], escape(text))
+
+
+def plain_line(text: str) -> str:
+    """Unstyled text that has a line to itself, so that nothing follows a closing bracket."""
+    return guard_line(escape(text + " "))
 
 
 def guard_line(line: str) -> str:
