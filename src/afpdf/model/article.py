@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Metadata, PageStatus
 from afpdf.model.geometry import Box
+
+if TYPE_CHECKING:
+    from afpdf.model.sections import Section
 
 
 class Run(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -220,6 +223,18 @@ class Article(Struct, omit_defaults=True):
     hidden: list[Hidden] = []
     metadata: Metadata = Metadata()
     diagnostics: list[Diagnostic] = []  # the organizer's own; the engine's are in the evidence
+
+    def text(self, *, page_markers: bool = False) -> str:
+        """The body as plain text, with a blank line between blocks."""
+        from afpdf.model.plain import blocks_text
+
+        return blocks_text(self.blocks, page_markers=page_markers)
+
+    def sections(self) -> list[Section]:
+        """The outline as a tree of sections and provisions."""
+        from afpdf.model.sections import build_sections
+
+        return build_sections(self.blocks)
 
 
 def walk(blocks: Iterable[Located]) -> Iterator[Located]:

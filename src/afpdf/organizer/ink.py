@@ -45,6 +45,7 @@ class Ink:
         """`from_right` is None unless the run holds right-to-left text, in printed order from that side."""
         self._run, self._looks, self._from_right = run, looks, from_right
         self.x0, self.x1 = run.x0, run.x1
+        self.is_bidirectional = from_right is not None
         self._starts, self._spaces = _boundaries(run)
         self._offsets = np.zeros(len(run) + 1, np.intp)
         np.cumsum(self._spaces + 1, out=self._offsets[1:])
@@ -79,6 +80,8 @@ class Ink:
 
     def words(self, line: Line) -> list[Line]:
         """A line for each word, left to right."""
+        if line.turned:
+            return [line]
         cuts = [
             span.start + i for span in line.spans for i in self._spaces[span.start : span.end].nonzero()[0].tolist()
         ]
@@ -86,13 +89,15 @@ class Ink:
 
     def split(self, line: Line, xs: Iterable[float]) -> list[Line]:
         """A line cut before the first glyph whose middle is right of each x."""
+        if line.turned:
+            return [line]
         glyphs = np.concatenate([np.arange(span.start, span.end) for span in sorted(line.spans, key=lambda s: s.x0)])
         middles = np.maximum.accumulate(self.x0[glyphs] + self.x1[glyphs]) / 2
         return self._cut(line, {int(glyphs[i]) for i in middles.searchsorted(list(xs)) if i < len(glyphs)})
 
     def split_spans(self, line: Line, firsts: Iterable[Span]) -> list[Line]:
         """A line cut before each of these spans."""
-        return self._cut(line, {span.start for span in firsts})
+        return [line] if line.turned else self._cut(line, {span.start for span in firsts})
 
     def x_at(self, line: Line, offset: int) -> float:
         """Where the character at this offset in a line's text starts, or the line's end."""

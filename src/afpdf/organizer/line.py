@@ -74,6 +74,17 @@ class Span(Struct, gc=False):
     note: int | None = None  # the footnote that this span calls
 
 
+class Tag(Struct, eq=False, gc=False):
+    """The block of the structure tree that owns some text. `order` is its place in the tree."""
+
+    role: str
+    order: int
+    level: int = 0  # of a heading, or the depth of a list item
+    alt: str = ""
+    note: int | None = None  # the `order` of the note that it is part of
+    quoted: bool = False
+
+
 class Line(Struct, eq=False, gc=False):
     """Text on one baseline: at first a fragment with no wide gap in it, later a whole line of a column.
 
@@ -91,6 +102,7 @@ class Line(Struct, eq=False, gc=False):
     look: Look
     order: int
     turned: bool = False  # set at another angle than its sheet, so that only its box means anything
+    tag: Tag | None = None
 
     @property
     def box(self) -> Box:

@@ -22,7 +22,7 @@ from afpdf.organizer.glyphs import (
     overprints,
 )
 from afpdf.organizer.ink import Ink
-from afpdf.organizer.line import Line, Look, box_of, look_of
+from afpdf.organizer.line import Line, Look, Span, box_of, look_of
 from afpdf.organizer.scripts import right_to_left
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
@@ -57,6 +57,11 @@ class Sheet(Struct, eq=False):
     def number(self) -> int:
         return self.page.number
 
+    @property
+    def graphics(self) -> list[Shape | PlacedImage]:
+        """Everything drawn but the rules."""
+        return [*self.images, *self.drawings, *self.fills]
+
     def region(self, box: Box, start: int = 0, end: int = 0) -> Region:
         x0, y0, x1, y1 = self.frame.to_page(box)
         return Region(self.page.number, Box(round(x0, 2), round(y0, 2), round(x1, 2), round(y1, 2)), start, end)
@@ -68,15 +73,14 @@ class Sheet(Struct, eq=False):
 
 
 class PageText(Struct):
-    """A page's sheets, the text set at a slant, and the text that is not read."""
+    """A page's sheets, and the text that is not read."""
 
     sheets: list[Sheet]
-    slanted: list[tuple[Region, str]]
     hidden: list[Hidden]
 
 
 def read_page(page: Page, *, remove_hidden: bool) -> PageText:
-    result = PageText([], [], [])
+    result = PageText([], [])
     columns = page.glyphs.columns()
     looks = [look_of(style) for style in page.styles]
     if page.status == "unreadable_text":
@@ -86,15 +90,18 @@ def read_page(page: Page, *, remove_hidden: bool) -> PageText:
         for flag, reason in _REASONS.items():
             result.hidden += _hidden(page, columns, np.flatnonzero(columns.flags & flag), reason)
             columns = _select(columns, np.flatnonzero(columns.flags & flag == 0))
+    slanted = []
     for angle, part in _by_angle(page, columns):
         if angle % 90:
-            result.slanted += _loose_text(page, part, np.arange(len(part.codes)))
+            slanted.append(part)
         else:
             _add_direction(result, page, part, looks, angle)
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
         empty = in_frame(_select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
         result.sheets.append(_sheet(page, frame, Ink(empty, looks), None))
+    main = result.sheets[0]
+    main.lines += [line for part in slanted for line in _slanted(page, part, looks, main.frame)]
     return result
 
 
@@ -195,6 +202,17 @@ def _hand_over_graphics(main: Sheet, sheet: Sheet) -> None:
 def _turned(line: Line, own: Frame, host: Frame) -> Line:
     x0, y0, x1, y1 = host.from_page(own.to_page(line.box))
     return replace(line, x0=x0, y0=y0, x1=x1, y1=y1, baseline=y1, turned=True)
+
+
+def _slanted(page: Page, columns: GlyphColumns, looks: list[Look], frame: Frame) -> Iterator[Line]:
+    """Text along neither axis, such as a watermark or the ticks of a chart, as turned lines."""
+    look = looks[columns.styles[0]]
+    steps = np.abs(np.diff(columns.boxes[:, :2], axis=0)).max(axis=1, initial=0)
+    for stretch in np.split(np.arange(len(columns.codes)), np.flatnonzero(steps > 2 * look.size) + 1):
+        ((region, text),) = _loose_text(page, columns, stretch)
+        x0, y0, x1, y1 = frame.from_page(region.box)
+        span = Span(text, 0, 0, x0, x1, y1, look, int(columns.mcids[stretch[0]]), None, False, False, False)
+        yield Line([span], text, x0, y0, x1, y1, y1, look.size, look, 0, turned=True)
 
 
 def _hidden(page: Page, columns: GlyphColumns, which: Indices, reason: HiddenReason) -> list[Hidden]:

@@ -1,0 +1,97 @@
+"""Run the organizer's stages in order."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from afpdf.model.article import Article, Block, Field, Furniture, Hidden, PageInfo, Run
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.evidence import Evidence, Widget
+from afpdf.model.options import Limits, Processing
+from afpdf.organizer.blocks import BlockWriter
+from afpdf.organizer.contents import take_contents
+from afpdf.organizer.fields import read_fields
+from afpdf.organizer.flow import Flow
+from afpdf.organizer.furniture import MIN_PAGES_FOR_REPETITION, remove_furniture
+from afpdf.organizer.hyphens import Vocabulary
+from afpdf.organizer.layout import Layout
+from afpdf.organizer.line import box_of
+from afpdf.organizer.long_tables import join_tables
+from afpdf.organizer.passage import Passage
+from afpdf.organizer.profile import learn_profile
+from afpdf.organizer.roles import assign_roles
+from afpdf.organizer.sheet import Sheet, read_page
+from afpdf.organizer.tables.detect import find_tables
+from afpdf.organizer.tables.grid import Grid
+from afpdf.organizer.tags import index_tags
+from afpdf.organizer.wording import Wording
+
+Placed = TypeVar("Placed", Block, Furniture)
+
+
+def build_article(evidence: Evidence, processing: Processing, limits: Limits) -> Article:
+    texts = [read_page(page, remove_hidden=processing.remove_hidden) for page in evidence.pages]
+    sheets = [sheet for text in texts for sheet in text.sheets]
+    hidden = [block for text in texts for block in text.hidden]
+    profile = learn_profile(sheets)
+    furniture = remove_furniture(sheets, profile) if processing.remove_furniture else []
+    vocabulary = Vocabulary(line.text for sheet in sheets for line in sheet.lines)
+    fields = _fields([text.sheets[0] for text in texts], evidence.widgets)
+    contents = {sheet: take_contents(sheet) for sheet in sheets}
+    found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)
+    grids: dict[Sheet, list[Grid]] = defaultdict(list)
+    for grid in found:
+        grids[grid.sheet].append(grid)
+
+    layout = Layout(sheets, profile, index_tags(evidence.structure) if processing.use_tags else {}, processing)
+    flow = Flow(profile, processing)
+    for sheet in sheets:
+        flow.add(layout.arrange(sheet, grids[sheet], contents[sheet]))
+    entries, remarks = join_tables(flow.entries) if processing.join_pages else (flow.entries, [])
+    writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace), profile)
+    writer.write(assign_roles(entries, evidence, profile, processing))
+
+    return Article(
+        page_count=evidence.page_count,
+        pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label) for p in evidence.pages],
+        blocks=_by_page([*writer.blocks, *fields]),
+        furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
+        hidden=hidden,
+        metadata=evidence.metadata,
+        diagnostics=[*diagnostics, *_diagnostics(evidence, hidden, processing)],
+    )
+
+
+def _fields(sheets: Sequence[Sheet], widgets: Sequence[Widget]) -> list[Field]:
+    by_page: dict[int, list[Widget]] = defaultdict(list)
+    for widget in widgets:
+        by_page[widget.page].append(widget)
+    return [field for sheet in sheets for field in read_fields(sheet, by_page[sheet.number])]
+
+
+def _by_page(blocks: list[Placed]) -> list[Placed]:
+    return sorted(blocks, key=lambda block: block.regions[0].page)
+
+
+def _remark(passage: Passage) -> Furniture:
+    text = passage.text
+    region = passage.stack.sheet.region(box_of(passage.pieces[0].lines), 0, len(text))
+    return Furniture(regions=[region], runs=[Run(text)], role="table_header")
+
+
+def _diagnostics(evidence: Evidence, hidden: list[Hidden], processing: Processing) -> Iterator[Diagnostic]:
+    unseen = [block for block in hidden if block.reason not in ("overprint", "unreadable")]
+    if unseen:
+        counts: Counter[str] = Counter()
+        for block in unseen:
+            counts[block.reason] += len(block.text.replace(" ", ""))
+        detail = ", ".join(f"{count} {reason}" for reason, count in counts.items())
+        message = f"Characters that a reader cannot see were kept out of the body ({detail})."
+        pages = tuple(sorted({block.regions[0].page for block in unseen}))
+        yield Diagnostic("hidden_text", "info", message, pages, counts.total())
+    printed = tuple(page.number for page in evidence.pages if page.glyphs.text)
+    if processing.remove_furniture and 0 < len(printed) < MIN_PAGES_FOR_REPETITION:
+        message = "Too few pages to see what repeats; headers and footers were judged by position and size alone."
+        yield Diagnostic("furniture_uncertain", "info", message, printed)

@@ -1,0 +1,169 @@
+"""Weigh the signs that a line opens a new paragraph. Each weight is in log-odds, roughly."""
+
+from __future__ import annotations
+
+import re
+
+from afpdf.organizer.hyphens import HYPHENS
+from afpdf.organizer.line import Line, same_size
+from afpdf.organizer.markers import Counters, parse_marker
+from afpdf.organizer.passage import Passage
+from afpdf.organizer.profile import Profile
+from afpdf.organizer.provisions import parse_label
+from afpdf.organizer.scripts import is_ideograph
+from afpdf.organizer.stacks import Stack
+
+# Typesetters indent by about an em, while optical margin alignment shifts a line by far less.
+MIN_INDENT_EM = 0.5
+# Paragraph spacing is at least a quarter of a line; less is rounding or a tall symbol.
+MIN_PARAGRAPH_SPACE_EM = 0.22
+WORD_SPACE_EM = 0.3
+# Two lines are centred on each other when their middles are this close and their starts are not.
+CENTRED_EM = 0.4
+
+PRIOR = -2.0
+STRONG = 4.5  # enough on its own after a full stop, though not in mid-sentence
+DECISIVE = 9.0
+
+_SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|; (?:and|or)|[—–]$)$")
+
+
+def ends_sentence(line: Line) -> bool:
+    """Whether a line ends in closing punctuation, before any raised citation."""
+    text = line.text
+    for span in reversed(line.spans):
+        if span.shift <= 0:
+            break
+        text = text[: -len(span.text)]
+    return bool(text) and not (text[-1].isalpha() and text[-1] not in "dr") and bool(_SENTENCE_END.search(text[-24:]))
+
+
+def opens_mid_sentence(line: Line) -> bool:
+    return line.text[0].islower() and line.text[1:2] not in (")", ".") and not line.text[1:3].isupper()
+
+
+class Breaks:
+    """Judges line after line in reading order, remembering how the lists count."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.counters = Counters()
+
+    def score(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> float:
+        """Above zero if line `index` of the stack opens a paragraph, and does not carry on the passage."""
+        piece = passage.pieces[-1]
+        above, line = piece.lines[-1], stack.lines[index]
+        closed = ends_sentence(above)
+        score = PRIOR + _wording(above, line, closed) + _room(above, piece.stack, line, stack) + _style(above, line)
+        score += _indent(passage, stack, index, same_column) + self._opening(passage, line, closed)
+        if same_column:
+            score += self._space(piece.lines, line, stack, index)
+        elif closed and not piece.stack.justified:
+            score += 0.9
+        return score + _tags(above, line, score)
+
+    def _space(self, lines: list[Line], line: Line, stack: Stack, index: int) -> float:
+        step = line.baseline - lines[-1].baseline
+        pitch = self.profile.pitch(line.size)
+        if len(lines) > 1:
+            own = lines[-1].baseline - lines[-2].baseline
+            pitch = (
+                own if len(lines) > 2 and abs(lines[-2].baseline - lines[-3].baseline - own) < 0.5 else max(own, pitch)
+            )
+        elif index + 1 < len(stack.lines) and line.size not in self.profile.pitches:
+            pitch = max(pitch, min(stack.lines[index + 1].baseline - line.baseline, 1.5 * line.size))
+        extra_em = (step - pitch) / line.size
+        if extra_em < MIN_PARAGRAPH_SPACE_EM:
+            return 0.0
+        return min(2.5 + 6 * (extra_em - MIN_PARAGRAPH_SPACE_EM), DECISIVE)
+
+    def _opening(self, passage: Passage, line: Line, closed: bool) -> float:
+        marker = parse_marker(line.text)
+        if marker and marker.is_bullet:
+            alike = passage.marker and passage.marker.text == marker.text
+            return DECISIVE + 3 if marker.text not in "-–—−+o>" or alike else STRONG if closed else 0.0
+        if marker and self.counters.expects(marker):
+            in_list = passage.marker and not passage.marker.is_bullet
+            return STRONG + 1 if in_list else 3.0 if closed else 1.0
+        return 3.0 if closed and parse_label(line.text) else 0.0
+
+
+def _wording(above: Line, line: Line, closed: bool) -> float:
+    score = 1.0 if closed else -1.0
+    if opens_mid_sentence(line):
+        score -= 2.0
+        if above.text[-1] in HYPHENS:
+            score -= 4.0
+    elif above.text[-1] in ",-":
+        score -= 1.5
+    return score
+
+
+def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
+    """The strongest sign: the first word of the line would have fitted on the one above."""
+    room = own.right - above.x1
+    if room < MIN_INDENT_EM * above.size:
+        return -1.0 if own.justified else 0.0
+    if _centred(above, line):
+        room = min(2 * room, own.right - own.left - above.width)
+    spare_em = (room - _first_word_width(line, stack)) / above.size - WORD_SPACE_EM
+    if spare_em > 0:
+        return min(3.0 + spare_em / 2, STRONG + 1) + own.justified
+    return 3.0 if own.justified and not is_ideograph(line.text[0]) and "/" not in line.text[:30] else 0.0
+
+
+def _first_word_width(line: Line, stack: Stack) -> float:
+    if is_ideograph(line.text[0]):
+        return 1.5 * line.size  # a closing mark cannot start a line, and takes the character before it along
+    end = line.text.find(" ")
+    return line.width if end < 0 else abs(stack.sheet.ink.x_at(line, end + 1) - line.x0) - WORD_SPACE_EM * line.size
+
+
+def _centred(above: Line, line: Line) -> bool:
+    return abs(above.x_mid - line.x_mid) < CENTRED_EM * line.size < abs(above.x0 - line.x0) / 2
+
+
+def _style(above: Line, line: Line) -> float:
+    end, start = above.spans[-1].look, line.spans[0].look
+    if end == start or above.look == line.look == start:
+        return 0.0
+    a, b = above.look, line.look
+    if not same_size(above.size, line.size) and not any(span.look == a for span in line.spans):
+        return STRONG + 1.5
+    uniform = end == a == above.spans[0].look
+    if uniform and (a.bold != start.bold or a.rgb != start.rgb or a.family != start.family) and a != b:
+        return STRONG if a.bold != start.bold else 2.5
+    if uniform and a.italic and not start.italic:
+        return 2.0
+    return 2.0 if start.bold and not end.bold else 0.0
+
+
+def _indent(passage: Passage, stack: Stack, index: int, same_column: bool) -> float:
+    piece = passage.pieces[-1]
+    above, line = piece.lines[-1], stack.lines[index]
+    below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
+    step = MIN_INDENT_EM * line.size
+    shift = line.x0 - above.x0
+    if not same_column:
+        shift = min(shift, shift - stack.left + piece.stack.left, key=abs)
+    opens_indented = below is not None and line.x0 - below.x0 > step and not _centred(line, below)
+    opens_hanging = below is not None and below.x0 - line.x0 > step and not _centred(line, below)
+    if len(passage.pieces) == 1 and len(piece.lines) == 1:
+        if abs(shift) < step:
+            return 3.5 if opens_indented else 0.0
+        return -1.0 if shift < 0 or (passage.marker and not opens_indented) else 0.0
+    if abs(shift) < step or (same_column and _centred(above, line)):
+        return 0.0
+    if abs(shift) > 8 * line.size or (shift < 0 and abs(passage.first.x0 - above.x0) < step and not passage.marker):
+        return 1.0  # text that flows around something
+    confirmed = opens_indented if shift > 0 else opens_hanging
+    return STRONG + confirmed if same_column or confirmed else 2.0
+
+
+def _tags(above: Line, line: Line, score: float) -> float:
+    """Tags outweigh everything but near certainty, which guards against a tag per line or per page."""
+    if above.tag is None or line.tag is None:
+        return 0.0
+    if above.tag is line.tag:
+        return -DECISIVE - 1
+    return DECISIVE if above.tag.role != line.tag.role or score > -4.5 else 0.0

@@ -1,0 +1,111 @@
+"""Find tables of contents: titles that lead to a column of page numbers."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from msgspec import Struct
+
+from afpdf.organizer.line import Line, join_lines, rows_of
+from afpdf.organizer.sheet import Sheet
+from afpdf.organizer.stacks import Stack, make_stack
+
+MIN_ENTRIES = 3
+# Without leaders, only a longer run of rising numbers tells contents from a two-column table.
+MIN_ENTRIES_WITHOUT_LEADERS = 5
+MIN_RISING_SHARE = 0.85
+MAX_ENTRY_GAP_EM = 9
+MIN_NUMBER_GAP_EM = 0.8
+
+_PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
+_LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
+_PAGE_NUMBER = re.compile(_PAGE)
+_LED_NUMBER = re.compile(rf"(?:{_LEADER})({_PAGE})$")
+ENTRY_END = re.compile(rf" ?(?:(?:{_LEADER})| )({_PAGE})$")
+
+
+class _Entry(Struct, eq=False):
+    fragments: list[Line]
+    page: str
+    led: bool
+
+
+def take_contents(sheet: Sheet) -> list[Stack]:
+    ends = [line for line in sheet.lines if line.text[-1] in "0123456789ivxl" and not line.turned]
+    ends = [line for line in ends if _PAGE_NUMBER.fullmatch(line.text) or _LED_NUMBER.search(line.text[-24:])]
+    if len(ends) < MIN_ENTRIES:
+        return []
+    wanted = set(ends)
+    rows = rows_of([line for line in sheet.lines if not line.turned])
+    entries = [entry for row in rows for at, end in enumerate(row) if end in wanted and (entry := _entry(row, at))]
+    stacks = []
+    for group in _groups(entries):
+        if _is_contents(group):
+            stacks += _stacks(sheet, group)
+    return stacks
+
+
+def _entry(row: list[Line], end: int) -> _Entry | None:
+    """The fragments that lead to a page number, back to the previous one."""
+    start = end
+    while start and not _LED_NUMBER.search(row[start - 1].text[-24:]):
+        titled = any(char.isalpha() for line in row[start:end] for char in line.text) or len(row[end].text) > 12
+        if (
+            titled
+            and row[start].x0 - row[start - 1].x1 > (4 if len(row[start - 1].text) < 14 else 1.2) * row[start].size
+        ):
+            break
+        start -= 1
+    fragments = row[start : end + 1]
+    text = " ".join([line.text for line in fragments])
+    match, led = ENTRY_END.search(text[-400:]), bool(_LED_NUMBER.search(text[-24:]))
+    if not match or sum(char.isalpha() for char in text) < 2:
+        return None
+    alone = end == len(row) - 1 and start == 0 and len(fragments) <= 3 and not row[end - 1].text[-1].isdigit()
+    return _Entry(fragments, match[1], led) if led or alone else None
+
+
+def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
+    """Entries whose numbers stand one below the other."""
+    groups: list[list[_Entry]] = []
+    for entry in entries:
+        end = entry.fragments[-1]
+        for group in groups[-4:]:
+            above = group[-1].fragments[-1]
+            if abs(above.x1 - end.x1) < 1.5 * end.size and end.baseline - above.baseline < MAX_ENTRY_GAP_EM * end.size:
+                group.append(entry)
+                break
+        else:
+            groups.append([entry])
+    return groups
+
+
+def _is_contents(group: list[_Entry]) -> bool:
+    pages = [int(entry.page) for entry in group if entry.page.isdecimal()]
+    rising = sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1) - 1
+    if 2 * sum(entry.led for entry in group) > len(group):
+        return len(group) >= MIN_ENTRIES and rising
+    titles = [max(entry.fragments, key=lambda line: line.width) for entry in group]
+    wide = group[0].fragments[-1].x1 - min(line.x0 for line in titles) > 22 * titles[0].size
+    ordered = all(a <= b for a, b in pairwise(pages)) and 2 * len(set(pages)) > len(group)
+    return len(group) >= MIN_ENTRIES_WITHOUT_LEADERS and ordered and wide and pages[-1] < 1500
+
+
+def _stacks(sheet: Sheet, group: list[_Entry]) -> list[Stack]:
+    """A stack for each entry, with the lines that it wraps over. Titles of parts are entries without a page."""
+    ends = {entry.fragments[-1] for entry in group}
+    first, last = group[0].fragments[-1], group[-1].fragments[-1]
+    left = min(entry.fragments[0].x0 for entry in group) - 3 * first.size
+    inside = [x for x in sheet.lines if first.y0 < x.y_mid < last.y1 and x.x0 >= left and x.x1 <= last.x1 + 2 * x.size]
+    sheet.take(inside)
+    stacks, pending = [], []
+    rows = rows_of(inside)
+    for row, below in zip(rows, [*rows[1:], None], strict=True):
+        line = join_lines(row)
+        pending.append(line)
+        wraps = below and (line.x1 > last.x1 - (last.x1 - left) / 3 or below[0].text[0].islower())
+        if row[-1] in ends or not wraps:
+            stacks.append(make_stack(sheet, pending))
+            stacks[-1].role, stacks[-1].caption, pending = "entry", None, []
+    return stacks

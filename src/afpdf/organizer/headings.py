@@ -1,0 +1,190 @@
+"""Decide which passages are headings, style by style."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from msgspec import Struct
+
+from afpdf.organizer.breaks import opens_mid_sentence
+from afpdf.organizer.line import Look, same_size
+from afpdf.organizer.passage import Passage
+from afpdf.organizer.profile import Profile
+
+MAX_HEADING_LINES = 4
+MAX_HEADING_CHARS = 220
+# A passage this long is running text, which is what headings stand over.
+MIN_PROSE_CHARS = 110
+# How much of a passage's verdict comes from the other passages in its style.
+STYLE_WEIGHT = 0.5
+THRESHOLD = 2.5
+
+NUMBERING = re.compile(
+    r"(?P<decimal>(?:[A-Z]\.?)?\d{1,2}(?:\. ?\d{1,2})*)\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(\d])(?![a-z])"
+    r"|(?P<roman>[IVX]{1,5})\.(?= |$)|(?P<letter>[A-Z])[.)](?= )|(?P<chinese>[一二三四五六七八九十]+、|第 ?\d+)"
+)
+_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d")
+
+
+class Style(Struct, frozen=True, gc=False):
+    """How a short passage is set, as far as that can mark a rank."""
+
+    size: float
+    bold: bool
+    italic: bool
+    capitals: bool
+    underlined: bool
+    rgb: int
+    family: str
+    run_in: bool
+
+
+def style_of(passage: Passage) -> Style:
+    spans = [span for line in passage.lines for span in line.spans if not span.shift] or passage.first.spans
+    letters = [span for span in spans if any(map(str.isalpha, span.text))] or spans
+    look: Look = max(letters, key=lambda span: len(span.text)).look
+    total = sum(len(span.text) for span in letters)
+
+    def mostly(flags: list[bool]) -> bool:
+        return sum(len(span.text) for span, flag in zip(letters, flags, strict=True) if flag) > 0.8 * total
+
+    text = passage.text
+    capitals = sum(map(str.isupper, text)) > max(3, 4 * sum(map(str.islower, text)))
+    size = max(span.look.size for span in letters) if capitals else look.size
+    bold, italic = mostly([span.look.bold for span in letters]), mostly([span.look.italic for span in letters])
+    underlined = mostly([span.underline and not span.link for span in letters])
+    family = look.family if mostly([span.look.family == look.family for span in letters]) else ""
+    return Style(round(size * 2) / 2, bold, italic, capitals, underlined, look.rgb, family, passage.run_in)
+
+
+def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set[Passage], body_start: int) -> None:
+    """`body_start` is the index of the first passage after the title."""
+    tagged = _mark_tagged(passages)
+    scores: dict[Style, dict[int, float]] = defaultdict(dict)
+    for index, passage in enumerate(passages):
+        if passage.kind == "paragraph" and not passage.label and _could_be_heading(passage):
+            style = style_of(passage)
+            if (prominence := _prominence(passage, style, profile)) > 0 or passage in bookmarked:
+                scores[style][index] = prominence + _wording(passage) + _setting(passages, index, style, profile)
+    front = _front_matter(passages, profile, body_start)
+    for members in scores.values():
+        inner = [score for index, score in members.items() if index not in front]
+        usual = fmean(inner or members.values())
+        for index, score in members.items():
+            passage = passages[index]
+            score += STYLE_WEIGHT * (usual - score) + 3 * (passage in bookmarked)
+            if index < body_start or (index in front and not _heads_prose(passages, index, bool(inner))):
+                continue
+            if score >= THRESHOLD + (1.5 if tagged and passage.first.tag else 0):
+                passage.kind = "heading"
+
+
+def _mark_tagged(passages: Sequence[Passage]) -> bool:
+    """Follow the heading tags that hold no more than a heading. Tells whether the document has such tags."""
+    count = 0
+    for passage in passages:
+        tag = passage.first.tag
+        if (
+            tag
+            and tag.role in ("H", "Title")
+            and passage.kind == "paragraph"
+            and len(passage.text) <= 1.5 * MAX_HEADING_CHARS
+        ):
+            passage.kind = "heading"
+            count += 1
+    return count > 2
+
+
+def _could_be_heading(passage: Passage) -> bool:
+    if len(passage.pieces) > 1 or len(passage.lines) > MAX_HEADING_LINES or passage.first.turned:
+        return False
+    text = passage.text
+    if len(text) > MAX_HEADING_CHARS or (passage.marker and passage.marker.is_bullet) or _NOT_A_HEADING.search(text):
+        return False
+    return sum(map(str.isalpha, text)) >= 2 and text[-1] not in ",;，；。" and passage.first.spans[0].shift <= 0
+
+
+def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
+    """How far a passage's type sets it apart from the body."""
+    body = profile.body
+    ratio = 1.0 if same_size(style.size, body.size) else style.size / body.size
+    score = min(1.2 + 6 * (ratio - 1), 3.0) if ratio > 1 else -6 * max(0.9 - ratio, 0)
+    score += 2.0 * (style.bold > body.bold) + 1.2 * (style.italic > body.italic) + 1.2 * style.capitals
+    score += 1.5 * style.underlined + 1.0 * (style.rgb != body.rgb) + 1.0 * (style.family not in ("", body.family))
+    number = NUMBERING.match(passage.first.text)
+    if number and "." in (number["decimal"] or ""):
+        score += 2.0
+    elif number and score > 0:
+        score += 0.7
+    return min(score, 3.5)
+
+
+def _wording(passage: Passage) -> float:
+    text = passage.text
+    score = -2.5 * opens_mid_sentence(passage.first) - max(len(text) - 90, 0) / 60
+    if text[-1] == "." and not passage.run_in:
+        score -= 0.7 if len(text) < 50 else 2.0
+    score -= 0.7 * (text[-1] == ":") + 1.5 * (text[0] in '([“"*')
+    looks = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > 3}
+    return score - 1.5 * (len(looks) > 1)
+
+
+def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Profile) -> float:
+    """How much a passage stands over text: near what follows and away from what precedes."""
+    passage = passages[index]
+    after = passages[index + 1 : index + 4]
+    if not after:
+        return -2.0
+    score = 0.0
+    if _is_prose(after[0]) or after[0].marker:
+        score += 1.0 if after[0].look.size <= 1.05 * max(style.size, profile.body.size) else -1.0
+    elif style_of(after[0]) == style:
+        score -= 1.5
+    elif not any(_is_prose(other) for other in after):
+        score -= 0.7
+    if opens_mid_sentence(after[0].first) and not passage.run_in:
+        score -= 2.0
+    above = _gap(passages[index - 1], passage) if index else None
+    below = _gap(passage, after[0])
+    if (above is not None and above < profile.pitch(profile.body.size) - 0.85 * profile.body.size) or (
+        above is not None and below is not None and below > 1.5 * above + 3
+    ):
+        score -= 1.0
+    elif above is not None:
+        score += 0.5
+    return score
+
+
+def _gap(upper: Passage, lower: Passage) -> float | None:
+    gap = lower.first.y0 - upper.last.y1
+    return gap if upper.pieces[-1].stack.sheet is lower.stack.sheet and gap > -lower.first.size else None
+
+
+def _is_prose(passage: Passage) -> bool:
+    return sum([len(line.text) for line in passage.lines]) >= MIN_PROSE_CHARS
+
+
+def _front_matter(passages: Sequence[Passage], profile: Profile, body_start: int) -> range:
+    """The passages on the title's page, where names, addresses and dates are set like headings."""
+    if not body_start:
+        return range(0)
+    page = passages[body_start - 1].page
+    return range(next((index for index, passage in enumerate(passages) if passage.page > page), len(passages)))
+
+
+def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) -> bool:
+    passage = passages[index]
+    text = passage.text
+    names = any(span.shift > 0 for line in passage.lines for span in line.spans) or text.count(",") > 1
+    if names or index + 1 == len(passages):
+        return False
+    following = passages[index + 1]
+    if following.first.spans[0].shift > 0 or following.stack.sheet is not passage.stack.sheet:
+        return False
+    if style_recurs or NUMBERING.match(text):
+        return True
+    words = following.text.split()
+    return len(following.text) > 1.5 * MIN_PROSE_CHARS and 2 * sum(word.islower() for word in words) > len(words)

@@ -1,0 +1,133 @@
+"""Give each heading and provision its level."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from afpdf.model.evidence import Bookmark
+from afpdf.organizer.headings import MAX_HEADING_CHARS, NUMBERING, Style, style_of
+from afpdf.organizer.line import same_size
+from afpdf.organizer.passage import Passage
+from afpdf.organizer.provisions import DIVISIONS, PROVISIONS
+
+MAX_LEVEL = 9
+_USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
+
+
+class _Rank(Struct, frozen=True):
+    """What is known about a heading's rank. Empty fields are unknown."""
+
+    style: Style
+    centred: bool
+    division: str
+    series: str  # the kind of numbering
+    depth: int  # of decimal numbering
+    tagged: int
+    bookmarked: int
+
+
+def heading_key(text: str) -> str:
+    """The letters of a heading without its number, for comparing it with a bookmark."""
+    number = NUMBERING.match(text)
+    return "".join(filter(str.isalpha, text[number.end() if number else 0 :].casefold()))
+
+
+def match_bookmarks(passages: Sequence[Passage], bookmarks: Sequence[Bookmark]) -> dict[Passage, int]:
+    """The passages that bookmarks name, with their levels."""
+    wanted: dict[str, list[Bookmark]] = {}
+    for bookmark in bookmarks:
+        wanted.setdefault(heading_key(bookmark.title), []).append(bookmark)
+    wanted.pop("", None)
+    found = {}
+    for passage in passages if wanted else ():
+        if len(passage.lines) <= 4 and len(text := passage.text) <= MAX_HEADING_CHARS and passage.kind != "entry":
+            named = wanted.get(heading_key(text), [])
+            if match := next((mark for mark in named if mark.page in (None, passage.page, passage.page - 1)), None):
+                found[passage] = match.level
+                named.remove(match)
+    return found
+
+
+def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]) -> None:
+    members = [passage for passage in passages if passage.kind == "heading" or passage.label]
+    nested = len(set(bookmarked.values())) > 1
+    ranks = [_rank(passage, bookmarked.get(passage, 0) if nested else 0) for passage in members]
+    if len({rank.tagged for rank in ranks} - {0}) < 2:
+        ranks = [_Rank(r.style, r.centred, r.division, r.series, r.depth, 0, r.bookmarked) for r in ranks]
+    inside = _divisions_inside(passages)
+    path: list[_Rank] = []
+    for passage, rank in zip(members, ranks, strict=True):
+        peer = next((at for at in reversed(range(len(path))) if _compare(path[at], rank, inside) == 0), None)
+        if peer is not None and all(_compare(other, rank, inside) != 1 for other in path[peer + 1 :]):
+            del path[peer:]
+        else:
+            while path and _compare(path[-1], rank, inside) in (0, -1):
+                path.pop()
+        path.append(rank)
+        passage.level = min(len(path), MAX_LEVEL)
+
+
+def _rank(passage: Passage, bookmarked: int) -> _Rank:
+    line, stack, tag = passage.first, passage.stack, passage.first.tag
+    number = NUMBERING.match(line.text)
+    series = (number.lastgroup or "") if number else ""
+    depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
+    centred = line.x0 - stack.left > 2 * line.size and abs(line.x_mid - (stack.left + stack.right) / 2) < line.size
+    division = passage.label.division if passage.label else ""
+    tagged = tag.level if tag and tag.role == "H" else 0
+    return _Rank(style_of(passage), centred, division, series, depth, tagged, bookmarked)
+
+
+def _divisions_inside(passages: Sequence[Passage]) -> set[tuple[str, str]]:
+    """Pairs of an outer and an inner division, shown by a first inner one that directly follows the outer."""
+    pairs = {
+        (a.label.division, b.label.division)
+        for a, b in pairwise(passages)
+        if a.label and b.label and 1 in b.label.places and a.label.division not in (*PROVISIONS, b.label.division)
+    }
+    for _ in DIVISIONS:
+        pairs |= {(a, d) for a, b in pairs for c, d in pairs if b == c}
+    return pairs
+
+
+def _compare(earlier: _Rank, later: _Rank, inside: set[tuple[str, str]]) -> int | None:
+    """1 if the earlier heading ranks higher, -1 if lower, 0 if they are peers, None if nothing tells."""
+    if earlier.division and later.division:
+        pair = earlier.division, later.division
+        if earlier.division == later.division:
+            return 0
+        if (pair in inside) != (pair[::-1] in inside):
+            return 1 if pair in inside else -1
+        return _sign(_USUAL_NESTING[later.division] - _USUAL_NESTING[earlier.division])
+    if earlier.tagged and later.tagged:
+        return _sign(later.tagged - earlier.tagged)
+    if earlier.depth and later.depth and (earlier.depth != later.depth or earlier.depth > 1):
+        return _sign(later.depth - earlier.depth)
+    if earlier.bookmarked and later.bookmarked:
+        return _sign(later.bookmarked - earlier.bookmarked)
+    if later.division in PROVISIONS or earlier.division in PROVISIONS:
+        return None if later.division else -1
+    return _compare_styles(earlier, later)
+
+
+def _compare_styles(earlier: _Rank, later: _Rank) -> int | None:
+    a, b = earlier.style, later.style
+    if a.run_in != b.run_in:
+        return 1 if b.run_in else -1
+    if not same_size(a.size, b.size) and (a.capitals == b.capitals or abs(a.size - b.size) > 0.15 * a.size):
+        return _sign(a.size - b.size)
+    for x, y in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), (earlier.centred, later.centred)):
+        if x != y:
+            return 1 if x else -1
+    if (a.rgb, a.underlined) != (b.rgb, b.underlined) or (a.family != b.family and a.family and b.family):
+        return None
+    if earlier.series and later.series and earlier.series != later.series:
+        return None
+    return _sign(max(later.depth, 1) - max(earlier.depth, 1))
+
+
+def _sign(value: float) -> int:
+    return (value > 0) - (value < 0)

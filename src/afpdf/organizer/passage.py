@@ -1,0 +1,68 @@
+"""A passage: the lines of one future block, wherever they are printed."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from afpdf.organizer.line import Line, Look
+from afpdf.organizer.markers import Marker
+from afpdf.organizer.provisions import Label
+from afpdf.organizer.stacks import Stack
+
+Kind = Literal["paragraph", "title", "heading", "caption", "footnote", "formula", "code", "entry"]
+
+
+class Piece(Struct, eq=False):
+    """The lines of a passage that lie together in one column."""
+
+    stack: Stack
+    lines: list[Line]
+
+
+class Passage(Struct, eq=False):
+    pieces: list[Piece]
+    kind: Kind = "paragraph"
+    marker: Marker | None = None  # what opens it, if that could be a list marker
+    label: Label | None = None  # the legal division or provision that it opens
+    level: int = 0
+    run_in: bool = False  # a heading that shares its line with its paragraph
+    note: int = 0
+    mark: str = ""
+
+    @property
+    def lines(self) -> list[Line]:
+        return self.pieces[0].lines if len(self.pieces) == 1 else [x for piece in self.pieces for x in piece.lines]
+
+    @property
+    def first(self) -> Line:
+        return self.pieces[0].lines[0]
+
+    @property
+    def last(self) -> Line:
+        return self.pieces[-1].lines[-1]
+
+    @property
+    def stack(self) -> Stack:
+        return self.pieces[0].stack
+
+    @property
+    def page(self) -> int:
+        return self.pieces[0].stack.sheet.page.number
+
+    @property
+    def text(self) -> str:
+        """The lines as printed, with a space at each break."""
+        return " ".join([line.text for piece in self.pieces for line in piece.lines])
+
+    @property
+    def look(self) -> Look:
+        return max(self.pieces[0].lines[:3], key=lambda line: len(line.text)).look
+
+    def extend(self, stack: Stack, line: Line, *, same_column: bool) -> None:
+        if same_column:
+            self.pieces[-1].stack = stack
+            self.pieces[-1].lines.append(line)
+        else:
+            self.pieces.append(Piece(stack, [line]))

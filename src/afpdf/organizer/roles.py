@@ -1,0 +1,45 @@
+"""Settle what each passage of the flow is: title, heading, provision, list item or paragraph."""
+
+from __future__ import annotations
+
+from afpdf.model.evidence import Evidence
+from afpdf.model.options import Processing
+from afpdf.organizer.flow import Entry
+from afpdf.organizer.headings import mark_headings
+from afpdf.organizer.legal import mark_provisions
+from afpdf.organizer.lists import confirm_markers
+from afpdf.organizer.outline import assign_levels, heading_key, match_bookmarks
+from afpdf.organizer.passage import Passage
+from afpdf.organizer.profile import Profile
+from afpdf.organizer.run_in import split_run_in_headings
+from afpdf.organizer.title import find_title
+
+
+def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing) -> list[Entry]:
+    merged = set(mark_provisions(_body(entries), profile))
+    entries = [entry for entry in entries if entry not in merged]
+    passages = _body(entries)
+    opens_document = bool(evidence.pages) and evidence.pages[0].number == 1
+    title = find_title(passages, profile, evidence.metadata.title) if opens_document else None
+    body_start = 0 if title is None else title + 1
+    mark_headings(passages, profile, set(match_bookmarks(passages, evidence.bookmarks)), body_start)
+    keys = {heading_key(bookmark.title) for bookmark in evidence.bookmarks}
+    run_in = split_run_in_headings(passages, profile, keys, body_start)
+    entries = [
+        part
+        for entry in entries
+        for part in ((run_in[entry], entry) if isinstance(entry, Passage) and entry in run_in else (entry,))
+    ]
+    passages = _body(entries)
+    assign_levels(passages, match_bookmarks([p for p in passages if p.kind == "heading"], evidence.bookmarks))
+    everything = [entry for entry in entries if isinstance(entry, Passage)]
+    if processing.lists:
+        confirm_markers(everything)
+    else:
+        for passage in everything:
+            passage.marker = None
+    return entries
+
+
+def _body(entries: list[Entry]) -> list[Passage]:
+    return [entry for entry in entries if isinstance(entry, Passage) and entry.kind not in ("footnote", "caption")]

@@ -1,0 +1,53 @@
+"""Find the document's title."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from afpdf.organizer.headings import NUMBERING
+from afpdf.organizer.passage import Passage
+from afpdf.organizer.profile import Profile
+
+# A title is the largest type near the start, but a journal's masthead of a word or two may be larger.
+FULL_TITLE_CHARS = 35
+MAX_TITLE_CHARS = 400
+MAX_CANDIDATES = 60
+
+
+def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> int | None:
+    """The index of the title, which is marked. `declared` is the title in the PDF's metadata."""
+    key = _key(declared)
+    scores = {}
+    for index, passage in enumerate(passages[:MAX_CANDIDATES]):
+        if passage.page > passages[0].page:
+            break
+        if passage.kind == "paragraph" and (score := _score(passage, profile, key)) > 0:
+            scores[index] = score
+    if not scores:
+        return None
+    best = max(scores, key=scores.__getitem__)
+    size = passages[best].look.size
+    peers = [other for other in passages if other.look == passages[best].look and other.page > passages[best].page]
+    if size < 1.5 * profile.body.size and len(peers) > 1 and _key(passages[best].text) != key:
+        return None  # the first of the section headings
+    passages[best].kind = "title"
+    return best
+
+
+def _score(passage: Passage, profile: Profile, declared: str) -> float:
+    text, look, tag = passage.text, passage.look, passage.first.tag
+    key = _key(text)
+    if not 3 < len(key) <= MAX_TITLE_CHARS or passage.first.turned or passage.label:
+        return 0
+    if tag and tag.role == "Title":
+        return 100
+    ratio = look.size / profile.body.size + 0.15 * (look.bold > profile.body.bold) + 0.05 * text.isupper()
+    if ratio < 1.1 or (NUMBERING.match(text) and ratio < 1.8):
+        return 0
+    named = len(key) > 12 and len(declared) > 12 and (declared.startswith(key) or key.startswith(declared))
+    low = passage.first.y0 > 0.6 * passage.stack.sheet.frame.height
+    return min(ratio, 3) * (0.45 + 0.55 * min(len(text) / FULL_TITLE_CHARS, 1)) * (1 + named) * (1 - 0.3 * low)
+
+
+def _key(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
