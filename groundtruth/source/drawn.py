@@ -35,7 +35,7 @@ def form():
         _button(page, 256, "I have my own ladder", "Yes", on=True, FT=Name.Btn, T="ladder", V=Name.Yes),
         _button(page, 280, "I need a bed", "Yes", on=False, FT=Name.Btn, T="bed", V=Name.Off),
     ]
-    shift = document.pdf.make_indirect(Dictionary(FT=Name.Btn, Ff=RADIO, T="shift", V=Name.Evening))
+    shift = document.pdf.make_indirect(Dictionary(FT=Name.Btn, Ff=RADIO, T="shift", TU="Shift", V=Name.Evening))
     shift.Kids = [
         _button(page, 312, "Morning", "Morning", on=False, Parent=shift),
         _button(page, 336, "Evening", "Evening", on=True, Parent=shift),

@@ -21,10 +21,7 @@ from afpdf.render.runs import split_runs
 COMMONMARK = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
 COMMONMARK.validateLink = GITHUB.validateLink = lambda url: True
-OUR_TAGS = {
-    *["div", "p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "code", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td", "br"],
-    *["a", "strong", "em", "s", "del", "u", "sub", "sup", "section", "hr"],
-}
+OUR_TAGS = "div|section|p|h[1-6r]|blockquote|pre|[uo]l|li|t(able|head|body|[rhd])|br|a|code|strong|em|s|del|u|su[bp]"
 
 
 def ink(text):
@@ -79,7 +76,7 @@ def test_markdown_holds_only_our_markup_and_safe_links(source, page_markers):
     assert markdown == printable(markdown)
     for parser in (COMMONMARK, GITHUB):
         page = page_of(markdown, parser)
-        assert {node.tag for node in page.iter() if isinstance(node.tag, str)} <= OUR_TAGS
+        assert all(re.fullmatch(OUR_TAGS, node.tag) for node in page.xpath(".//*"))
         assert all(re.match("https?://|mailto:|#fn", href) for href in page.xpath("//@href"))
 
 
