@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from afpdf.model.article import Cell, Furniture, Region, Run, Table
 from afpdf.organizer.tables.grid import Grid, GridCell
-
-if TYPE_CHECKING:
-    from afpdf.organizer.wording import Wording
+from afpdf.organizer.wording import Wording
 
 
 def continues(earlier: Grid, later: Grid) -> bool:
     """Whether a grid that opens a page carries on the one that closed the page before."""
-    if earlier.element is not None and earlier.element == later.element:
-        return True
+    if earlier.element is not None and later.element is not None:
+        return earlier.element == later.element
     if earlier.columns != later.columns:
         return False
     return bool(_repeated_rows(earlier, later)) or _columns_agree(earlier, later)

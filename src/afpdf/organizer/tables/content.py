@@ -12,6 +12,7 @@ MIN_PROSE_CHARACTERS = 30
 
 _CURRENCIES = frozenset("$€£¥")
 _LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]{4}|[\u2e80-\ud7ff]")
 _DIGIT = re.compile(r"\d")
 _PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrR]\.?")
 _OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
@@ -25,10 +26,11 @@ def is_figure(text: str) -> bool:
 
 
 def is_prose(line: Line) -> bool:
+    """Whether a fragment is long enough to be a line of running text. An ideograph counts twice."""
     text = line.text
     if len(text) < MIN_PROSE_CHARACTERS:
         return 2 * len(text) > MIN_PROSE_CHARACTERS and text[len(text) // 2] >= "\u2e80"
-    return not is_figure(text[:MIN_PROSE_CHARACTERS])
+    return _WORD.search(text, 0, MIN_PROSE_CHARACTERS) is not None
 
 
 def ends_open(text: str) -> bool:
@@ -39,7 +41,7 @@ def ends_open(text: str) -> bool:
 def is_marker(text: str) -> bool:
     """Whether a text is a list marker and nothing else."""
     marker = parse_marker(text + " ") if len(text) < 7 else None
-    return text == "\ufffd" or (marker is not None and len(marker.text) >= len(text))
+    return text in ("\ufffd", "[]", "[ ]") or (marker is not None and len(marker.text) >= len(text))
 
 
 def is_typed_rule(text: str) -> bool:

@@ -12,11 +12,13 @@ from afpdf.organizer.line import Line, box_of
 from afpdf.organizer.sheet import Sheet
 from afpdf.organizer.tables.aligned import aligned_boxes, grown
 from afpdf.organizer.tables.area import Surface
+from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.cells import lay_out
 from afpdf.organizer.tables.columns import find_columns
 from afpdf.organizer.tables.grid import Grid, TooLarge
 from afpdf.organizer.tables.headers import mark_headers
-from afpdf.organizer.tables.judge import is_artwork, objection
+from afpdf.organizer.tables.judge import is_table
+from afpdf.organizer.tables.lookalikes import is_artwork
 from afpdf.organizer.tables.rows import find_rows
 from afpdf.organizer.tables.ruled import ruled_boxes
 from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
@@ -67,6 +69,8 @@ class _Search:
             try:
                 if grid := tagged_grid(self._sheet, table, lines, self._max_cells):
                     self._keep(grid, grid.lines)
+                    if all(cell.role == "data" for cell in grid.cells):
+                        mark_headers(grid, 0)
             except TooLarge:
                 self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
 
@@ -96,7 +100,7 @@ class _Search:
         except TooLarge:
             self._put_aside(lines)
         else:
-            if objection(surface, area, grid, ruled=ruled, head=head):
+            if not is_table(Candidate(surface, area, grid, head), ruled=ruled):
                 return
             mark_headers(grid, head)
             self._keep(

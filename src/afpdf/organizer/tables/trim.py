@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from statistics import median_low
 
 from afpdf.model.geometry import union
 from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.line import Line
+from afpdf.organizer.line import Line, same_size
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.tables.grid import Grid, GridCell
 
@@ -14,12 +15,10 @@ _NOTE_OPENING = re.compile(r"[*†‡§]|(?:Notes?|Sources?|Abbreviations?)\b", 
 
 
 def trim(grid: Grid) -> list[Line]:
-    """Remove those rows and return their lines. The last rows of a tagged table are notes only if its first is a caption."""
+    """Remove those rows and return their lines."""
     first, last = _lone_cell(grid, 0), grid.rows
     top = int(first is not None and caption_kind(first.text) == "table")
-    while (
-        (top or grid.element is None) and (cell := _lone_cell(grid, last - 1)) and _is_note(cell, captioned=bool(top))
-    ):
+    while (cell := _lone_cell(grid, last - 1)) and _is_note(cell, grid, captioned=bool(top)):
         last -= 1
     kept = [cell for cell in grid.cells if top <= cell.row < last]
     if len(kept) == len(grid.cells) or last - top < 2 or any(cell.row + cell.row_span > last for cell in kept):
@@ -39,6 +38,10 @@ def _lone_cell(grid: Grid, row: int) -> GridCell | None:
     )
 
 
-def _is_note(cell: GridCell, *, captioned: bool) -> bool:
+def _is_note(cell: GridCell, grid: Grid, *, captioned: bool) -> bool:
+    """A note opens with a mark or a keyword, or is a sentence in smaller type or in the frame that holds the caption."""
     line = min(cell.lines, key=lambda line: (line.y0, line.x0))
-    return line.spans[0].shift > 0 or _NOTE_OPENING.match(line.text) is not None or (captioned and is_prose(line))
+    if line.spans[0].shift > 0 or _NOTE_OPENING.match(line.text):
+        return True
+    size = median_low([other.size for other in grid.lines])
+    return is_prose(line) and (captioned or (line.size < size and not same_size(line.size, size)))

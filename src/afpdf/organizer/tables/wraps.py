@@ -127,7 +127,8 @@ def wrapped_steps(row: list[Step], above: list[Step], below: list[Step], spacing
         return close
     signs = [step.sign for step in close]
     if spacing.telling:
-        return close if signs.count(Sign.FIGURES) < 2 else []
+        labelled = close[0].piece.first == 0 and signs[0] is not Sign.WRAPS
+        return close if signs.count(Sign.FIGURES) + (labelled and len(close) > 1) < 2 else []
     if len(close) < len(row):
         wraps = Sign.WRAPS in signs or (spacing.set_low and _same_style(close[0]) and 2 * len(above) <= len(row))
         return close if wraps and min(signs) >= Sign.NONE else []
@@ -135,7 +136,7 @@ def wrapped_steps(row: list[Step], above: list[Step], below: list[Step], spacing
     if spacing.set_low and 2 * len(row) <= columns:
         return close if total > 0 or (total == 0 and len(above) <= len(row)) else []
     if row[0].piece.first:
-        return close if total >= 0 or (2 * len(row) < columns and total >= Sign.NEW * len(row)) else []
+        return close if total >= 0 or (len(row) == 1 and columns > 2 and total == Sign.NEW) else []
     if len(row) == 1 and signs[0] is Sign.NONE:
         return (
             close if _hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below)) else []
