@@ -77,6 +77,11 @@ def test_text_that_looks_like_markup_stays_text(hostile):
 def test_ordinary_prose_is_not_cluttered_with_escapes():
     prose = "Yields rose [12, 13] (p < 0.05, n <10) in plot_a & plot_b; 3-4 kg + 5% > #2."
     assert markdown(text(prose)) == prose
+    assert markdown(text("Ripe!", Run("[1]", superscript=True))) == "Ripe!<sup>[1]</sup>"
+
+
+def test_text_beside_a_link_cannot_make_it_an_image():
+    assert not parsed(markdown(text("Look!", Run("here", href="https://example.org/")))).xpath("//img")
 
 
 @pytest.mark.parametrize(
@@ -114,7 +119,11 @@ def test_two_lists_in_a_row_stay_two():
 
 
 def test_a_simple_table_is_a_pipe_table():
-    cells = [cell(0, 0, "Plot", role="column_header"), cell(0, 1, "a|b", role="column_header"), cell(1, 1, "x\ny")]
+    cells = [
+        cell(0, 0, Run("Plot", bold=True), role="column_header"),
+        cell(0, 1, "a|b", role="column_header"),
+        cell(1, 1, "x\ny"),
+    ]
     assert markdown(table(*cells, caption=text("Table 1", kind=Caption))) == (
         "Table 1\n\n| Plot | a\\|b |\n| --- | --- |\n|  | x<br>y |"
     )

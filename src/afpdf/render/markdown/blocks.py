@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from urllib.parse import quote
 
-from msgspec.structs import replace
-
 from afpdf.model.article import (
     Article,
     Block,
@@ -26,7 +24,7 @@ from afpdf.model.article import (
 )
 from afpdf.model.plain import field_text, figure_text, page_turns, printable
 from afpdf.render.markdown.flow import Flow
-from afpdf.render.markdown.inline import escape, escape_label, plain_line
+from afpdf.render.markdown.inline import escape, escape_label, plain_line, without_own_style
 from afpdf.render.markdown.lists import SEPARATOR, contents_lines, list_lines
 from afpdf.render.markdown.tables import table_markdown
 from afpdf.render.runs import split_runs
@@ -84,10 +82,8 @@ def _block(block: Block | None, flow: Flow, image: str | None = None) -> Iterato
 
 
 def _heading(block: Title | Heading, flow: Flow) -> str:
-    """The title takes one hash and top sections two. A style that covers the whole heading is the heading's own."""
-    inked = [run for run in block.runs if run.text.strip()]
-    own = {style: False for style in ("bold", "italic", "underline") if all(getattr(run, style) for run in inked)}
-    line = flow.line(block, [replace(run, **own) for run in block.runs])
+    """The title takes one hash and top sections two."""
+    line = flow.line(block, without_own_style(block.runs))
     line = re.sub(r"^(\d+)\\(?=[.)])", r"\1", line)  # after the hashes, a number opens no list
     level = min(max(block.level, 1) + 1, _DEEPEST_HEADING) if isinstance(block, Heading) else 1
     return line and "#" * level + " " + re.sub(r"(?<=\s)#+$", r"\\\g<0>", line)

@@ -48,7 +48,7 @@ class Flow:
         first, *others = split_runs(runs, [offset for offset, _ in cuts]) if cuts else [list(runs)]
         text = inline([Run(prefix), *first] if prefix else first, self.labels)
         text += "".join(joint + inline(piece, self.labels) for (_, joint), piece in zip(cuts, others, strict=True))
-        return [guard_line(_LEADING_MARKERS.sub(r"\2\1", line)) for line in text.split("\n")]
+        return [guard_line(_LEADING_MARKERS.sub(r"\2\1", line) if turns else line) for line in text.split("\n")]
 
 
 def _footnote_labels(article: Article) -> dict[int, str]:

@@ -7,22 +7,22 @@ import re
 import string
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
-from afpdf.render.runs import live_uri, split_edges, trimmed
+from afpdf.render.runs import is_plain, live_uri, split_edges, trimmed
 
 _SPECIAL = re.compile(
-    r"""[\\*`~$_<&\[\]!] (?:
+    r"""[\\*`~$_<&\[\]] (?:
         (?<=[\\*`~$])
-      | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )      # an underscore inside a word is no emphasis
-      | (?<=<) (?! =?[ ] | =?[\d.]+ (?:[ ),;]|$) )  # nor is "p <0.05" a tag
+      | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )       # an underscore inside a word is no emphasis
+      | (?<=<) (?! [ ] | [\d.=][^\s@<]* (?:\s|$) )   # nor is "p <0.05" a tag or a mail address
       | (?<=&) (?= \#?\w+; )
-      | (?<=\[) (?= \^ | $ )                        # "[12]" is no link unless a target follows it
-      | (?<=\]) (?= [(\[:] | $ )
-      | (?<=!) $                                    # it would make an image of a link after it
+      | (?<=\[) (?= \^ )
+      | (?<=\]) (?= [(:] )                           # "[12]" is no link unless a target follows it
     )""",
     re.VERBOSE,
 )
@@ -31,11 +31,12 @@ _BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
 _BLOCK_OPENING = re.compile(r"(\d+(?=[.)](?:\s|$)))|(?=#+(?:\s|$)|>|[-+](?:\s|$)|-[-\s]*$|\[(?:[ xX]|!\w+)\](?!\())")
 _TAGS = {"code": "code", "italic": "em", "bold": "strong", "strikethrough": "del", "underline": "u"}
 _SCRIPT_TAGS = {"subscript": "sub", "superscript": "sup"}
+_styles_of = attrgetter(*_TAGS, *_SCRIPT_TAGS)
 _NEUTRAL = frozenset(" \t" + string.punctuation) - set("*~`_")  # beside these, any delimiter works as one
 
 
 def escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", printable(text)).replace("\n", "<br>")
+    return _SPECIAL.sub(lambda found: "\\" + found[0], printable(text)).replace("\n", "<br>")
 
 
 def escape_label(text: str) -> str:
@@ -44,8 +45,7 @@ def escape_label(text: str) -> str:
 
 
 def plain_line(text: str) -> str:
-    """Unstyled text that has a line to itself, so that nothing follows a closing bracket."""
-    return guard_line(escape(text + " "))
+    return guard_line(escape(text))
 
 
 def guard_line(line: str) -> str:
@@ -61,19 +61,28 @@ def destination(uri: str) -> str:
 
 def inline(runs: Sequence[Run], labels: Mapping[int, str]) -> str:
     """`labels` maps the id of each linked footnote to its label."""
+    if len(runs) == 1 and is_plain(runs[0]):
+        return escape(runs[0].text)
     line = ""
-    after_call = False
-    for (label, uri), group in groupby(runs, lambda run: (run.note and labels.get(run.note), live_uri(run.href))):
+    shown = (run for run in runs if printable(run.text))
+    for (label, uri), group in groupby(shown, lambda run: (labels.get(run.note or 0), live_uri(run.href))):
         stretch = _merged(list(group), linked=bool(uri))
         before, core, after = split_edges("".join([run.text for run in stretch]))
         if core and (label or uri):
             core = f"[^{label}]" if label else f"[{_styled(trimmed(stretch), '[')}]({destination(uri or '')})"
-            line += escape(before) + core + escape(after)
+            line += escape(before)
+            line = (line[:-1] + "\\!" if line.endswith("!") else line) + core + escape(after)  # or it is an image
         else:
             styled = _styled(stretch, "")
-            line += "\\" + styled if after_call and styled.startswith(("(", ":", "[")) else styled
-        after_call = line.endswith("]")
+            line += "\\" + styled if line.endswith("]") and styled.startswith(("(", ":")) else styled
     return line
+
+
+def without_own_style(runs: Sequence[Run]) -> list[Run]:
+    """The runs of a heading or header cell, less an emphasis that covers them all: that is just how it is set."""
+    inked = [run for run in runs if run.text.strip()]
+    own = {style: False for style in ("bold", "italic", "underline") if all(getattr(run, style) for run in inked)}
+    return [replace(run, **own) for run in runs]
 
 
 def inline_html(runs: Sequence[Run]) -> str:
@@ -90,8 +99,6 @@ def inline_html(runs: Sequence[Run]) -> str:
 
 def _merged(runs: list[Run], *, linked: bool) -> list[Run]:
     """Runs joined wherever nothing will stand between them, so that escaping sees what is adjacent."""
-    if len(runs) == 1 and not linked:
-        return [replace(runs[0], text=printable(runs[0].text))]
     styles = groupby(
         (run for run in runs if printable(run.text)),
         lambda run: replace(run, text="", href=None, note=None, underline=run.underline and not linked),
@@ -103,7 +110,7 @@ def _styled(runs: list[Run], line: str) -> str:
     """`line` is "[" inside a link, and otherwise empty."""
     start, quote = len(line), escape_label if line else escape
     for index, run in enumerate(runs):
-        if not any(getattr(run, style) for style in (*_TAGS, *_SCRIPT_TAGS)):
+        if not any(_styles_of(run)):
             line += quote(run.text)
             continue
         before, core, after = split_edges(run.text)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from afpdf.model.article import Cell, Table
+from afpdf.model.article import Cell, Run, Table
 from afpdf.model.plain import page_turns, table_rows
 from afpdf.render.markdown.flow import Flow
-from afpdf.render.markdown.inline import inline, inline_html
+from afpdf.render.markdown.inline import inline, inline_html, without_own_style
 
 _COLUMN_HEADERS = ("column_header", "corner")
 _SCOPES = {"column_header": ' scope="col"', "row_header": ' scope="row"'}
@@ -30,7 +30,7 @@ def _pipe_lines(table: Table, flow: Flow) -> Iterator[str]:
     if not headed:
         yield from ("|" + " |" * table.columns, rule)
     for number, row in enumerate(table_rows(table)):
-        cells = [inline(cell.runs, flow.labels).strip().replace("|", "\\|") if cell else "" for cell in row]
+        cells = [inline(_runs(cell), flow.labels).strip().replace("|", "\\|") if cell else "" for cell in row]
         if number in turns:
             cells[0] = flow.turn(turns[number]) + cells[0]
         yield f"| {' | '.join(cells)} |"
@@ -61,7 +61,12 @@ def _html_cell(cell: Cell, flow: Flow) -> str:
     spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
     attributes = _SCOPES.get(cell.role, "") + "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
     if any(run.note in flow.labels for run in cell.runs):
-        content = f"\n\n{flow.line(cell)}\n\n"  # between blank lines Markdown is read again, and the call is live
+        # Between blank lines Markdown is read again, so the call is live.
+        content = f"\n\n{flow.line(cell, _runs(cell))}\n\n"
     else:
-        content = inline_html(cell.runs)
+        content = inline_html(_runs(cell))
     return f"<{tag}{attributes}>{content}</{tag}>"
+
+
+def _runs(cell: Cell) -> list[Run]:
+    return without_own_style(cell.runs) if cell.role in _COLUMN_HEADERS else cell.runs
