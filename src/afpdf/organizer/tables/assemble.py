@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from afpdf.model.article import Cell, Furniture, Region, Run, Table
 from afpdf.organizer.tables.grid import Grid, GridCell
@@ -15,7 +17,15 @@ def continues(earlier: Grid, later: Grid) -> bool:
         return earlier.element == later.element
     if earlier.columns != later.columns:
         return False
-    return bool(_repeated_rows(earlier, later)) or _columns_agree(earlier, later)
+    if _repeated_rows(earlier, later):
+        return True
+    return not _has_own_header(later) and _columns_agree(earlier, later)
+
+
+def _has_own_header(grid: Grid) -> bool:
+    """Whether the first row is bold throughout. A rule under it proves nothing, as every row may have one."""
+    first = [cell for cell in grid.cells if cell.row == 0 and cell.lines]
+    return len(first) > 1 and all(cell.role == "column_header" and cell.lines[0].look.bold for cell in first)
 
 
 def _columns_agree(earlier: Grid, later: Grid) -> bool:
@@ -38,18 +48,21 @@ def _column_extents(grid: Grid) -> dict[int, tuple[float, float]]:
 
 def _repeated_rows(first: Grid, later: Grid) -> int:
     """How many rows at the top of `later` repeat those of `first`. No span reaches out of them."""
+    most = min(max(first.header_rows, later.header_rows, 1), later.rows - 1)
+    upper, lower = (groupby(grid.cells, key=attrgetter("row")) for grid in (first, later))
     count = reach = 0
-    for row in range(min(max(first.header_rows, later.header_rows, 1), later.rows - 1)):
-        if _wording(first, row) != _wording(later, row):
+    for (_, originals), (row, group) in zip(upper, lower, strict=False):
+        cells = list(group)
+        if row >= most or _wording(originals) != _wording(cells):
             break
-        reach = max([reach, *(row + cell.row_span for cell in later.cells if cell.row == row)])
+        reach = max([reach, *[row + cell.row_span for cell in cells]])
         if reach <= row + 1:
             count = row + 1
     return count
 
 
-def _wording(grid: Grid, row: int) -> list[str]:
-    return ["".join(cell.text.split()) for cell in grid.cells if cell.row == row and cell.lines]
+def _wording(cells: Iterable[GridCell]) -> list[str]:
+    return ["".join(cell.text.split()) for cell in cells if cell.lines]
 
 
 def build_table(grids: Sequence[Grid], wording: Wording) -> tuple[Table, list[Furniture]]:

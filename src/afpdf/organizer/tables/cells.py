@@ -138,7 +138,7 @@ def _stretch_headers(owners: dict[Position, GridCell], head: int, rows: Rows, xs
 
 
 def _stretch_sections(owners: dict[Position, GridCell], head: int, columns: Columns, ys: list[float]) -> None:
-    """A label with a row to itself heads a section of the whole table. One whose group is indented is part of the stub."""
+    """A label with a row to itself heads a section of the table. One over an indented group is part of the stub."""
     for row in range(head, len(ys) - 2):
         cell, below = owners.get((row, 0)), owners.get((row + 1, 0))
         if cell is None or not cell.lines or cell.row_span > 1:

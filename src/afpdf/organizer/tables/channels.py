@@ -47,7 +47,7 @@ class Boundaries:
                     self._gaps[channel].append(gap)
 
     def clearest_first(self) -> list[Channel]:
-        """The least crossed channels first, and of those the ones in most gaps. A narrow gap says more than a wide one."""
+        """The least crossed channels first, then those in most gaps. A narrow gap says more than a wide one."""
         weights = {one: sum([1 / max(high - low, 1) for low, high in gaps]) for one, gaps in self._gaps.items()}
         return sorted(weights, key=lambda one: (one.crossed, -weights[one], one.low - one.high))
 

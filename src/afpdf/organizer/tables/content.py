@@ -16,6 +16,7 @@ _WORD = re.compile(r"[^\W\d_]{4}|[\u2e80-\ud7ff]")
 _DIGIT = re.compile(r"\d")
 _PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrR]\.?")
 _OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
+_LEADER = re.compile(r"\.(?: \.)*|\.{4,}")
 _TYPED_RULE = re.compile(r"(?:[-–—_=.·─━═] ?){12,}")
 
 
@@ -49,8 +50,8 @@ def is_typed_rule(text: str) -> bool:
 
 
 def belong_together(left: str, right: str) -> bool:
-    """Whether two neighbours read as one value: a marker and its item, or a figure and its sign, error or share."""
-    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or not right.strip(". ") and len(right) != 3:
+    """Whether two neighbours read as one value: a marker and its item, a figure and its sign or error, or leaders."""
+    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or _LEADER.fullmatch(right):
         return True
     if right[0] in "([" and left[-1].isdigit():
         return is_figure(left) and is_figure(right)

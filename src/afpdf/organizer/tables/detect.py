@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Shape, StructElement
@@ -10,12 +11,13 @@ from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
 from afpdf.organizer.line import Line, box_of
 from afpdf.organizer.sheet import Sheet
-from afpdf.organizer.tables.aligned import aligned_boxes, grown
+from afpdf.organizer.tables.aligned import aligned_boxes
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.cells import lay_out
 from afpdf.organizer.tables.columns import find_columns
 from afpdf.organizer.tables.grid import Grid, TooLarge
+from afpdf.organizer.tables.growth import grown
 from afpdf.organizer.tables.headers import mark_headers
 from afpdf.organizer.tables.judge import is_table
 from afpdf.organizer.tables.lookalikes import is_artwork
@@ -26,6 +28,8 @@ from afpdf.organizer.tables.trim import trim
 
 # A table's outer rules and shading lie within this distance of its text.
 MAX_PADDING_EM = 1.0
+# A page with more places that look like a table is a drawing or a sheet of labels.
+MAX_PLACES = 100
 
 
 def find_tables(
@@ -51,8 +55,13 @@ def find_tables(
         if search.set_aside:
             sheet.lines = sorted(sheet.lines + search.set_aside, key=lambda line: line.order)
             too_large.add(sheet.number)
-    message = f"A table with more than {limits.max_table_cells} cells on a page was read as text. Raise limits.max_table_cells to keep its grid."
-    return grids, [Diagnostic("table_too_large", "warning", message, tuple(sorted(too_large)))] if too_large else []
+    if not too_large:
+        return grids, []
+    message = (
+        f"A table with more than {limits.max_table_cells} cells on a page was read as text. "
+        "Raise limits.max_table_cells to keep its grid."
+    )
+    return grids, [Diagnostic("table_too_large", "warning", message, tuple(sorted(too_large)))]
 
 
 class _Search:
@@ -68,17 +77,15 @@ class _Search:
         for table in tables:
             try:
                 if grid := tagged_grid(self._sheet, table, lines, self._max_cells):
-                    self._keep(grid, grid.lines)
-                    if all(cell.role == "data" for cell in grid.cells):
-                        mark_headers(grid, 0)
+                    self._keep(grid, grid.lines, head=0)
             except TooLarge:
                 self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
 
     def read_geometry(self) -> None:
         surface = Surface(self._sheet, self._body_size)
-        for box in ruled_boxes(surface):
+        for box in islice(ruled_boxes(surface), MAX_PLACES):
             self._try(surface, box, ruled=True)
-        for box in aligned_boxes(surface):
+        for box in aligned_boxes(surface)[:MAX_PLACES]:
             self._try(surface, box, ruled=False)
 
     def _try(self, surface: Surface, box: Box, *, ruled: bool) -> None:
@@ -102,18 +109,20 @@ class _Search:
         else:
             if not is_table(Candidate(surface, area, grid, head), ruled=ruled):
                 return
-            mark_headers(grid, head)
-            self._keep(
-                grid,
-                lines + [rule for rule in surface.typed_rules if grid.box.grown(1).holds(rule.x_mid, rule.baseline)],
-            )
+            typed = [
+                rule for rule in surface.typed_rules if grid.box.grown(area.em / 2).holds(rule.x_mid, rule.baseline)
+            ]
+            self._keep(grid, lines + typed, head)
         surface.refresh()
 
-    def _keep(self, grid: Grid, lines: list[Line]) -> None:
+    def _keep(self, grid: Grid, lines: list[Line], head: int) -> None:
         sheet = self._sheet
         sheet.take(lines)
-        if freed := trim(grid):
+        top, freed = trim(grid)
+        if freed:
             sheet.lines = sorted(sheet.lines + freed, key=lambda line: line.order)
+        if all(cell.role == "data" for cell in grid.cells):
+            mark_headers(grid, max(head - top, 0))
         outline = grid.box.grown(MAX_PADDING_EM * self._body_size)
 
         def outside(shapes: list[Shape]) -> list[Shape]:

@@ -8,6 +8,7 @@ from afpdf.organizer.markers import parse_marker
 from afpdf.organizer.tables import lookalikes
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker, is_prose
+from afpdf.organizer.tables.prose import FEW_PARAGRAPHS_SHARE, MOSTLY_PARAGRAPHS_SHARE
 
 # How much of an uncaptioned grid holds text: when boxed and labelled, like a worksheet; when ruled; when only aligned.
 MIN_WORKSHEET_FILLED_SHARE = 0.15
@@ -15,9 +16,6 @@ MIN_RULED_FILLED_SHARE = 0.35
 MIN_ALIGNED_FILLED_SHARE = 0.6
 # A header or a stub that labels a grid fills this much of its first row or column.
 MIN_LABELLED_SHARE = 0.7
-# Up to the first share of running text is a few wrapped cells. Beyond the second, the grid is a passage of the page.
-FEW_PARAGRAPHS_SHARE = 0.28
-MOSTLY_PARAGRAPHS_SHARE = 0.55
 # Rows of words without figures, rules or a caption: three line up by chance, as in a block of authors.
 MIN_WORD_ROWS = 4
 # A table of one column has a header and at least four entries.

@@ -16,7 +16,7 @@ MAX_FOREGROUND_SHARE = 0.8
 # A curve that covers this share is a plot. The diagonal in a corner cell is smaller.
 MIN_PLOT_SHARE = 0.2
 # Ticks, icons and flags in cells are no larger than this.
-MAX_ICON_EM = 4
+MAX_ICON_EM = 3
 # A diagram has a box or an arrow for every few labels, and a scatter plot many marks for each.
 MAX_LABELS_PER_SHAPE = 6
 MAX_MARKS_PER_LABEL = 3

@@ -14,6 +14,9 @@ MAX_INDENT_EM = 3
 MAX_RAG_EM = 6
 # A page has at most this many columns of text, with two lines of each within reach of the next.
 MAX_OPEN_LINES = 10
+# Up to the first share of running text is a few wrapped cells. Beyond the second, an area is a passage of the page.
+FEW_PARAGRAPHS_SHARE = 0.28
+MOSTLY_PARAGRAPHS_SHARE = 0.55
 
 
 def running_text(lines: Sequence[Line]) -> set[Line]:

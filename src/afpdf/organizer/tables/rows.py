@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from msgspec import Struct
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, find_channels
 from afpdf.organizer.tables.columns import Columns, Piece
+from afpdf.organizer.tables.headers import header_lines
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.spanners import widen_spanners
 from afpdf.organizer.tables.wraps import (
@@ -24,8 +26,10 @@ from afpdf.organizer.tables.wraps import (
     wrapped_steps,
 )
 
-# Headers of more lines than this are rare, and the rule below them is more likely one above a total.
-MAX_HEADER_LINES = 9
+# A rule that covers this share of a column's text is not a symbol or the underline of a word.
+MIN_RULED_SHARE = 0.7
+# Beside a rule that stops short, a line further than this from the one above keeps step with the rows.
+MAX_TIGHT_LEADING_EM = 1.3
 # With this many ruled bands under the header, rules are how the table marks its rows.
 MIN_RULED_ROWS = 3
 # The part of a line that must not overlap the next row: from the height of capitals to just below the baseline.
@@ -52,30 +56,29 @@ class Rows(Struct, eq=False):
 
 def find_rows(area: Area, columns: Columns) -> Rows:
     ruled = _ruled(area, columns)
-    head = _head_length(area, columns, ruled)
-    widen_spanners(area, columns, columns.rows[:head])
-    steps = steps_of(columns.rows[head:], columns.extents)
-    links = {
-        step.piece: step.above
-        for row in steps_of(columns.rows[:head], columns.extents)
-        for step in row
-        if _stacks(area, step, ruled)
-    }
+    count = header_lines(columns, ruled)
+    head, body = columns.rows[:count], columns.rows[count:]
+    widen_spanners(area, columns, head)
+    stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
+    wrapped = _wrapped(area, columns, steps_of(body, columns.extents), ruled)
+    passages = _passages(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
+    spaced = _spaced(area, passages, ruled, columns_ruled=columns.are_ruled)
+    dividers = sorted([*ruled, *map(Divider, spaced)], key=attrgetter("at"))
+    return Rows(dividers, passages, max([piece.line.baseline for piece in head[-1]]) if head else None)
+
+
+def _wrapped(area: Area, columns: Columns, steps: list[list[Step]], ruled: list[Divider]) -> Iterator[Step]:
+    """The pieces of the body that carry on a cell. In a table that rules its rows, a band is usually one row."""
     bands = _bands(steps, ruled)
-    rules_rows = len(bands) >= MIN_RULED_ROWS or (len(bands) <= 2 and columns.are_ruled)
     spacing = spacing_of(steps, area.em)
     for band in bands:
-        whole = rules_rows and not holds_rows(band, columns.count) and not _is_bulk(band, steps, columns)
-        whole = whole and (columns.are_ruled or not is_spaced_into_rows(band, spacing))
+        whole = not holds_rows(band, columns.count)
+        if not columns.are_ruled:
+            is_bulk = 3 * len(band) > 2 * len(steps)
+            whole = whole and len(bands) >= MIN_RULED_ROWS and not is_bulk and not is_spaced_into_rows(band, spacing)
         for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
-            for step in row if whole else wrapped_steps(row, above, below, spacing, columns.count):
-                if step.above and _may_join(area, step, row, ruled, whole=whole):
-                    links[step.piece] = step.above
-    passages = _passages(columns, links)
-    dividers = sorted(
-        [*ruled, *map(Divider, _spaced(area, passages, ruled, columns_ruled=columns.are_ruled))], key=attrgetter("at")
-    )
-    return Rows(dividers, passages, max([piece.line.baseline for piece in columns.rows[head - 1]]) if head else None)
+            close = row if whole else wrapped_steps(row, above, below, spacing, columns.count)
+            yield from (step for step in close if _may_join(area, step, row, ruled, whole=whole))
 
 
 def _ruled(area: Area, columns: Columns) -> list[Divider]:
@@ -103,54 +106,20 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
 
 
 def _covers_column(ruling: Ruling, columns: Columns) -> bool:
-    return any(min(high, ruling.end) - max(low, ruling.start) > 0.7 * (high - low) for low, high in columns.extents)
+    return any(
+        min(high, ruling.end) - max(low, ruling.start) > MIN_RULED_SHARE * (high - low) for low, high in columns.extents
+    )
 
 
-def _head_length(area: Area, columns: Columns, ruled: list[Divider]) -> int:
-    """How many rows of text the header has: those above the first rule across the table, or above the first figures."""
-    rows = columns.rows
-    middles = [(low + high) / 2 for low, high in columns.extents]
-    heights = [row[0].line.y_mid for row in rows]
-    data = next((at for at, row in enumerate(rows) if at and _is_data(row)), None)
-    for divider in ruled:
-        if all(divider.walls(x) for x in middles):
-            count = bisect_left(heights, divider.at)
-            if (
-                count > MAX_HEADER_LINES
-                or count == len(rows)
-                or (data is not None and data < count - 1 and _is_data(rows[count - 1]))
-            ):
-                break
-            if 2 * len({piece.first for row in rows[:count] for piece in row}) > columns.count or not _heads(
-                rows[count]
-            ):
-                return count
-    if data is None or data > MAX_HEADER_LINES // 2:
-        return 0
-    while data > 1 and len(rows[data - 1]) == 1 and rows[data - 1][0].first == 0:
-        data -= 1
-    return data if not any(sum([piece.figure for piece in row[1:]]) * 2 > len(row) for row in rows[: data - 1]) else 0
+def _between(above: Piece, piece: Piece, ruled: list[Divider]) -> list[Divider]:
+    low = bisect_left(ruled, above.line.y_mid, key=attrgetter("at"))
+    return ruled[low : bisect_left(ruled, piece.line.y_mid, low, key=attrgetter("at"))]
 
 
-def _is_data(row: list[Piece]) -> bool:
-    figures = sum([piece.figure and piece.line.text[0] not in "([" for piece in row[1:]])
-    return row[0].first == 0 and 2 * figures >= len(row) - 1 > 0
-
-
-def _heads(row: list[Piece]) -> bool:
-    return len(row) > 1 and not _is_data(row)
-
-
-def _walled(step: Step, ruled: list[Divider]) -> list[Divider]:
-    assert step.above is not None
-    low = bisect_left(ruled, step.above.line.y_mid, key=attrgetter("at"))
-    return ruled[low : bisect_left(ruled, step.piece.line.y_mid, low, key=attrgetter("at"))]
-
-
-def _stacks(area: Area, step: Step, ruled: list[Divider]) -> bool:
+def _stacks(step: Step, ruled: list[Divider]) -> bool:
     """Whether a piece of the header is a further line of the one above it."""
     piece, above = step.piece, step.above
-    if above is None or any(divider.walls(piece.line.x_mid) for divider in _walled(step, ruled)):
+    if above is None or any(divider.walls(piece.line.x_mid) for divider in _between(above, piece, ruled)):
         return False
     return (above.first, above.last) == (piece.first, piece.last)
 
@@ -163,20 +132,18 @@ def _bands(rows: list[list[Step]], ruled: list[Divider]) -> list[list[list[Step]
     return list(bands.values())
 
 
-def _is_bulk(band: list[list[Step]], rows: list[list[Step]], columns: Columns) -> bool:
-    """Whether one band holds most of the text of a table whose columns are not ruled."""
-    return 3 * len(band) > 2 * len(rows) and not columns.are_ruled
-
-
 def _may_join(area: Area, step: Step, row: list[Step], ruled: list[Divider], *, whole: bool) -> bool:
     """No rule may come between. Beside a rule that stops short, only the lines of one paragraph join."""
-    passed = _walled(step, ruled)
+    if step.above is None:
+        return False
+    passed = _between(step.above, step.piece, ruled)
     if not passed:
-        assert step.above is not None
         return whole or step.piece.last <= step.above.last or step.sign is Sign.WRAPS
     if any(divider.walls(step.piece.line.x_mid) for divider in passed) or step.pitch > MAX_LEADING_EM * area.em:
         return False
-    return step.sign is Sign.WRAPS or (step.sign is not Sign.FIGURES and (len(row) == 1 or step.pitch < 1.3 * area.em))
+    return step.sign is Sign.WRAPS or (
+        step.sign is not Sign.FIGURES and (len(row) == 1 or step.pitch < MAX_TIGHT_LEADING_EM * area.em)
+    )
 
 
 def _passages(columns: Columns, links: dict[Piece, Piece | None]) -> list[Passage]:

@@ -120,7 +120,7 @@ def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
             inside = np.tri(len(boxes), k=-1, dtype=np.bool_)
             for edge in edges.T:
                 inside &= edge[:, None] >= edge - SNAP_PT / 2
-            boxes = [box for box, covered in zip(boxes, inside.any(axis=1).tolist(), strict=True) if not covered]
+            boxes = [boxes[at] for at in np.flatnonzero(~inside.any(axis=1)).tolist()]
         yield boxes
 
 

@@ -14,20 +14,20 @@ from afpdf.organizer.tables.grid import Grid, GridCell
 _NOTE_OPENING = re.compile(r"[*†‡§]|(?:Notes?|Sources?|Abbreviations?)\b", re.IGNORECASE)
 
 
-def trim(grid: Grid) -> list[Line]:
-    """Remove those rows and return their lines."""
+def trim(grid: Grid) -> tuple[int, list[Line]]:
+    """Remove those rows. Return how many went from the top, and the lines of all."""
     first, last = _lone_cell(grid, 0), grid.rows
     top = int(first is not None and caption_kind(first.text) == "table")
     while (cell := _lone_cell(grid, last - 1)) and _is_note(cell, grid, captioned=bool(top)):
         last -= 1
     kept = [cell for cell in grid.cells if top <= cell.row < last]
     if len(kept) == len(grid.cells) or last - top < 2 or any(cell.row + cell.row_span > last for cell in kept):
-        return []
+        return 0, []
     freed = [line for cell in grid.cells if not top <= cell.row < last for line in cell.lines]
     for cell in kept:
         cell.row -= top
     grid.cells, grid.rows, grid.box = kept, last - top, union([cell.box for cell in kept])
-    return freed
+    return top, freed
 
 
 def _lone_cell(grid: Grid, row: int) -> GridCell | None:
@@ -39,7 +39,7 @@ def _lone_cell(grid: Grid, row: int) -> GridCell | None:
 
 
 def _is_note(cell: GridCell, grid: Grid, *, captioned: bool) -> bool:
-    """A note opens with a mark or a keyword, or is a sentence in smaller type or in the frame that holds the caption."""
+    """A note opens with a mark or a keyword, or is a sentence in smaller type or in one frame with the caption."""
     line = min(cell.lines, key=lambda line: (line.y0, line.x0))
     if line.spans[0].shift > 0 or _NOTE_OPENING.match(line.text):
         return True

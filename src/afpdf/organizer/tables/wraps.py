@@ -21,6 +21,10 @@ MIN_LEADING_EM = 0.8
 MIN_ROW_SPACING_RATIO = 1.12
 # A shift this large is an indent, and not the side bearing of a letter.
 MIN_INDENT_EM = 0.3
+# It takes this many lines of a kind to show a habit, such as double spacing or rows of words between two rules.
+MIN_TELLING_ROWS = 3
+# Rows of figures may be wrapped to this many lines each.
+MAX_LINES_PER_ROW = 9
 
 
 class Sign(IntEnum):
@@ -65,16 +69,14 @@ def _sign(above: Piece, piece: Piece, room: float) -> Sign:
     text = lower.text
     if upper.look.bold != lower.look.bold and not piece.figure:
         return Sign.NEW
-    if ends_open(upper.text) or (
-        text[0] in "([±"
-        and upper.text[0] != text[0]
-        and upper.text[-1] not in ")]"
-        and not (parse_marker(text) and len(text) > 8)
-    ):
+    marker = parse_marker(text)
+    is_item = marker is not None and len(marker.text) < len(text)
+    qualifies = text[0] in "([±" and upper.text[0] != text[0] and upper.text[-1] not in ")]" and not is_item
+    if qualifies or ends_open(upper.text):
         return Sign.WRAPS
     if piece.figure and above.figure:
         return Sign.FIGURES
-    if parse_marker(text):
+    if marker:
         return Sign.NONE
     word = text.partition(" ")[0] if text[0] < "\u2e80" else text[0]
     if upper.width + lower.width * (len(word) + 1) / len(text) < room - upper.size / 2:
@@ -100,7 +102,9 @@ def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
     if not pitches:
         return Spacing(MAX_LEADING_EM * em, telling=False)
     leading = wrapped[len(wrapped) // 3] if wrapped else pitches[0]
-    limit = min(leading * MIN_ROW_SPACING_RATIO, max(MAX_LEADING_EM * em, leading + 0.1 if len(wrapped) > 2 else 0))
+    limit = leading * MIN_ROW_SPACING_RATIO
+    if len(wrapped) < MIN_TELLING_ROWS:
+        limit = min(limit, MAX_LEADING_EM * em)
     starts = [min([step.pitch for step in row if step.above]) for row in rows if _plainly_starts(row)]
     return Spacing(
         limit, telling=4 * sum([pitch <= limit for pitch in starts]) < len(starts), set_low=_is_set_low(rows)
@@ -138,9 +142,8 @@ def wrapped_steps(row: list[Step], above: list[Step], below: list[Step], spacing
     if row[0].piece.first:
         return close if total >= 0 or (len(row) == 1 and columns > 2 and total == Sign.NEW) else []
     if len(row) == 1 and signs[0] is Sign.NONE:
-        return (
-            close if _hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below)) else []
-        )
+        wraps = _hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below))
+        return close if wraps else []
     return close if total > 0 and (signs[0] >= Sign.NONE or (len(row) < columns and total >= len(row))) else []
 
 
@@ -184,4 +187,4 @@ def holds_rows(rows: Sequence[list[Step]], columns: int) -> bool:
                 figures += 1
             elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
                 words += 1
-    return 9 * figures >= len(rows) or (words >= 3 and 3 * words >= 2 * len(rows))
+    return MAX_LINES_PER_ROW * figures >= len(rows) or (words >= MIN_TELLING_ROWS and 3 * words >= 2 * len(rows))

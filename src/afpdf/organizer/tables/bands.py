@@ -1,0 +1,130 @@
+"""Say what lies between two neighbouring rules of a stack."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from itertools import pairwise
+
+from msgspec import Struct
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.captions import caption_kind
+from afpdf.organizer.line import Line, rows_of
+from afpdf.organizer.tables.area import Surface
+from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
+from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.tables.stacks import SAME_EDGE_EM
+
+# An empty band higher than this lies between two tables, and not inside a double rule.
+MAX_EMPTY_BAND_EM = 0.9
+# A band without columns is a group's label, a spanning header or a note if it has at most this many lines.
+MAX_LABEL_LINES = 3
+# Text may hang over the end of a table's rules by this much.
+MAX_OVERHANG_EM = 1.5
+# A row keeps no more space than the first between its text and its rules, and a header no more than the second.
+MAX_PADDING_EM = 1.5
+MAX_LABEL_PADDING_EM = 0.8
+# Text this much larger than the body is a heading that happens to lie over a table.
+MIN_HEADING_SIZE_RATIO = 1.25
+# The rows of a table are seldom longer than this when their cells are paragraphs.
+MAX_PROSE_ROW_LINES = 14
+# A rule or a line that covers this share of a band runs right through it.
+MIN_THROUGH_SHARE = 0.8
+# The least share of a page's width that one of its columns has, when there are two and when there are three.
+MIN_HALF_SHARE, MIN_THIRD_SHARE = 0.4, 0.28
+
+
+class Kind(Enum):
+    GRID = auto()  # upright rules divide or enclose it
+    ROWS = auto()  # text in columns
+    LABEL = auto()  # a short text without columns
+    NOTE = auto()  # a longer one, which belongs to a table only between its rows
+    THIN = auto()  # the inside of a double rule
+    OTHER = auto()
+
+
+class Band(Struct, eq=False):
+    """It is `boxed` when a rule runs down its side."""
+
+    box: Box
+    lines: list[Line]
+    boxed: bool
+    kind: Kind = Kind.OTHER
+
+
+def read_band(surface: Surface, box: Box, inner: list[Ruling]) -> Band:
+    """`inner` are the upright rulings of the stack, without those at its sides."""
+    slack, middle = SAME_EDGE_EM * surface.body_size, (box.y0 + box.y1) / 2
+    sides = surface.upright.between(box.x0 - slack, box.x0 + slack)
+    band = Band(box, surface.lines_in(box), any(one.drawn and one.start <= middle <= one.end for one in sides))
+    band.kind = _kind(surface, band, inner)
+    return band
+
+
+def _kind(surface: Surface, band: Band, inner: list[Ruling]) -> Kind:
+    box, lines, em = band.box, band.lines, surface.body_size
+    if not lines and box.height <= MAX_EMPTY_BAND_EM * em:
+        return Kind.THIN
+    walls = [one for one in inner if min(one.end, box.y1) - max(one.start, box.y0) >= MIN_THROUGH_SHARE * box.height]
+    if any(one.drawn for one in walls):
+        return Kind.OTHER if _is_ruled_page(surface, band) else Kind.GRID
+    rows = rows_of(lines)
+    if any(_is_caption(row, above) for above, row in pairwise([[], *rows])):
+        return Kind.OTHER
+    if band.boxed and _is_merged_row(band, len(rows), inner, em):
+        return Kind.GRID
+    if not lines or any(max(box.x0 - line.x0, line.x1 - box.x1) > MAX_OVERHANG_EM * em for line in lines):
+        return Kind.OTHER
+    short = len(rows) <= MAX_LABEL_LINES
+    if len(rows) == len(lines) and (walls or short or not any(map(is_prose, lines[1::2]))):
+        return Kind.GRID if walls and short else _single_column(band, em)
+    if _is_running_text(surface, band, rows):
+        return Kind.OTHER
+    return Kind.GRID if walls else Kind.ROWS
+
+
+def _is_ruled_page(surface: Surface, band: Band) -> bool:
+    """Whether upright rules part the page's own columns of text, as in a gazette."""
+    long = len(band.lines) > 2 * MAX_PROSE_ROW_LINES
+    return long and not band.boxed and share_of(band.lines, surface.running) > MOSTLY_PARAGRAPHS_SHARE
+
+
+def _is_caption(row: list[Line], above: list[Line]) -> bool:
+    """A row of a table may cite another table, but a caption has its line to itself."""
+    if len(row) > 2 or not caption_kind(" ".join([line.text for line in row])):
+        return False
+    return len(above) < 2 or row[0].y0 - above[0].y1 > row[0].size / 2
+
+
+def _is_merged_row(band: Band, rows: int, inner: list[Ruling], em: float) -> bool:
+    """Whether a box without inner rules is a row of one cell in a grid that has them elsewhere."""
+    snug = band.box.height <= (max(rows, 1) + 2) * 2 * em
+    return snug and rows <= MAX_PROSE_ROW_LINES and any(one.drawn for one in inner)
+
+
+def _single_column(band: Band, em: float) -> Kind:
+    box, lines = band.box, band.lines
+    padding = max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) / em
+    if padding > MAX_PADDING_EM or (len(lines) > 1 and lines[0].width > MIN_THROUGH_SHARE * box.width):
+        return Kind.OTHER
+    if len(lines) > MAX_LABEL_LINES:
+        return Kind.ROWS  # a stub beside cells that are yet to be filled in
+    labels = len(lines) == 1 and padding < MAX_LABEL_PADDING_EM and lines[0].size < MIN_HEADING_SIZE_RATIO * em
+    return Kind.LABEL if labels else Kind.NOTE
+
+
+def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]]) -> bool:
+    """Whether a band holds the page's paragraphs, in one column or in several, and not those of cells."""
+    box, lines = band.box, band.lines
+    if len(rows) == len(lines) and lines[0].x0 < box.x0 + box.width / 4:
+        return True
+    wide = {line for line in lines if line.width > MIN_THIRD_SHARE * box.width and line in surface.running}
+    at_margin = [line.width / box.width for line in wide if line.x0 < box.x0 + MAX_INDENT_EM * surface.body_size]
+    if sum([share > MIN_THROUGH_SHARE for share in at_margin]) > 1:
+        return True
+    endless = len(rows) > MAX_PROSE_ROW_LINES and len(rows[0]) < 3 and not band.boxed
+    if endless and share_of(lines, wide) > MOSTLY_PARAGRAPHS_SHARE:
+        return True
+    halves = sum([share > MIN_HALF_SHARE for share in at_margin])
+    return halves > 1 and 2 * sum([all(map(is_prose, row)) for row in rows]) > len(rows)
