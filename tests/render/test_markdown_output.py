@@ -114,6 +114,11 @@ def test_numbers_that_markdown_would_change_are_kept_as_text():
     assert parsed(source).xpath("//li/text()") == ["9. a", "9a. b", "12. c"]
 
 
+def test_an_item_that_is_only_a_line_break_does_not_expose_its_sublist_as_html():
+    page = parsed(markdown(listing(item("1.", "\u2028", sub=[listing(item("1.", "<script>"))]))))
+    assert page.xpath("//li//li/text()") == ["<script>"]
+
+
 def test_two_lists_in_a_row_stay_two():
     assert len(parsed(markdown(listing(item("1.", "a")), listing(item("1.", "b")))).xpath("ol")) == 2
 

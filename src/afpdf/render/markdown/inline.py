@@ -26,6 +26,7 @@ _SPECIAL = re.compile(
     )""",
     re.VERBOSE,
 )
+_LINE_BREAK = re.compile("[\n\u2028\u2029]")
 _BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
 # What would open a heading, quotation, list, rule, task or alert at the start of a line.
 _BLOCK_OPENING = re.compile(r"(\d+(?=[.)](?:\s|$)))|(?=#+(?:\s|$)|>|[-+](?:\s|$)|-[-\s]*$|\[(?:[ xX]|!\w+)\](?!\())")
@@ -36,7 +37,8 @@ _NEUTRAL = frozenset(" \t" + string.punctuation) - set("*~`_")  # beside these, 
 
 
 def escape(text: str) -> str:
-    return _SPECIAL.sub(lambda found: "\\" + found[0], printable(text)).replace("\n", "<br>")
+    escaped = _SPECIAL.sub(lambda found: "\\" + found[0], printable(text))
+    return escaped if escaped.isprintable() else _LINE_BREAK.sub("<br>", escaped)
 
 
 def escape_label(text: str) -> str:
@@ -51,6 +53,8 @@ def plain_line(text: str) -> str:
 def guard_line(line: str) -> str:
     """Inline Markdown that will stand at the start of a line, where more characters have a meaning."""
     line = line.strip()
+    if line == "<br>":  # a tag alone on its line would make raw HTML of the lines after it
+        return ""
     opening = _BLOCK_OPENING.match(line)
     return f"{opening[0]}\\{line[opening.end() :]}" if opening else line
 
