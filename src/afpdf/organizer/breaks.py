@@ -6,7 +6,7 @@ import re
 
 from afpdf.organizer.hyphens import HYPHENS
 from afpdf.organizer.line import Line, same_size
-from afpdf.organizer.markers import Counters, parse_marker
+from afpdf.organizer.markers import WEAK_BULLETS, Counters, parse_marker
 from afpdf.organizer.passage import Passage
 from afpdf.organizer.profile import Profile
 from afpdf.organizer.provisions import parse_label
@@ -54,13 +54,21 @@ class Breaks:
         piece = passage.pieces[-1]
         above, line = piece.lines[-1], stack.lines[index]
         closed = ends_sentence(above)
-        score = PRIOR + _wording(above, line, closed) + _room(above, piece.stack, line, stack) + _style(above, line)
+        room = _room(above, piece.stack, line, stack)
+        if room > 0 and not closed and above.look == line.look and self._is_display_type(line):
+            room = min(room, 2.0)  # titles are broken by hand
+        score = PRIOR + room + _wording(above, line, closed) + _style(passage, line)
         score += _indent(passage, stack, index, same_column) + self._opening(passage, line, closed)
         if same_column:
             score += self._space(piece.lines, line, stack, index)
         elif closed and not piece.stack.justified:
             score += 0.9
-        return score + _tags(above, line, score)
+        return score + _tags(above, line, score, closed=closed, same_column=same_column)
+
+    def _is_display_type(self, line: Line) -> bool:
+        body = self.profile.body
+        emphasised = line.size > 1.15 * body.size or (line.look.bold > body.bold and line.spans[-1].look.bold)
+        return emphasised and not line.text[0].isdecimal()
 
     def _space(self, lines: list[Line], line: Line, stack: Stack, index: int) -> float:
         step = line.baseline - lines[-1].baseline
@@ -81,10 +89,11 @@ class Breaks:
         marker = parse_marker(line.text)
         if marker and marker.is_bullet:
             alike = passage.marker and passage.marker.text == marker.text
-            return DECISIVE + 3 if marker.text not in "-–—−+o>" or alike else STRONG if closed else 0.0
+            return DECISIVE + 3 if marker.text not in WEAK_BULLETS or alike else STRONG if closed else 0.0
         if marker and self.counters.expects(marker):
             in_list = passage.marker and not passage.marker.is_bullet
-            return STRONG + 1 if in_list else 3.0 if closed else 1.0
+            first = any(place == 1 for _, place in marker.readings)
+            return STRONG + 1 if in_list else 3.0 - first if closed else 1.0
         return 3.0 if closed and parse_label(line.text) else 0.0
 
 
@@ -108,8 +117,8 @@ def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
         room = min(2 * room, own.right - own.left - above.width)
     spare_em = (room - _first_word_width(line, stack)) / above.size - WORD_SPACE_EM
     if spare_em > 0:
-        return min(3.0 + spare_em / 2, STRONG + 1) + own.justified
-    return 3.0 if own.justified and not is_ideograph(line.text[0]) and "/" not in line.text[:30] else 0.0
+        return min(4.0 + spare_em / 2, STRONG + 2) if own.justified else min(1.5 + 0.6 * spare_em, STRONG + 1)
+    return 2.8 if own.justified and not is_ideograph(line.text[0]) and "/" not in line.text[:30] else 0.0
 
 
 def _first_word_width(line: Line, stack: Stack) -> float:
@@ -123,18 +132,19 @@ def _centred(above: Line, line: Line) -> bool:
     return abs(above.x_mid - line.x_mid) < CENTRED_EM * line.size < abs(above.x0 - line.x0) / 2
 
 
-def _style(above: Line, line: Line) -> float:
+def _style(passage: Passage, line: Line) -> float:
+    above = passage.last
     end, start = above.spans[-1].look, line.spans[0].look
     if end == start or above.look == line.look == start:
         return 0.0
     a, b = above.look, line.look
     if not same_size(above.size, line.size) and not any(span.look == a for span in line.spans):
         return STRONG + 1.5
-    uniform = end == a == above.spans[0].look
-    if uniform and (a.bold != start.bold or a.rgb != start.rgb or a.family != start.family) and a != b:
-        return STRONG if a.bold != start.bold else 2.5
-    if uniform and a.italic and not start.italic:
-        return 2.0
+    uniform = end == a == above.spans[0].look == passage.first.look and a != b
+    if uniform and a.bold != start.bold:
+        return 4.0
+    if uniform and (a.rgb != start.rgb or a.family != start.family or a.italic > start.italic):
+        return 2.5
     return 2.0 if start.bold and not end.bold else 0.0
 
 
@@ -151,7 +161,7 @@ def _indent(passage: Passage, stack: Stack, index: int, same_column: bool) -> fl
     if len(passage.pieces) == 1 and len(piece.lines) == 1:
         if abs(shift) < step:
             return 3.5 if opens_indented else 0.0
-        return -1.0 if shift < 0 or (passage.marker and not opens_indented) else 0.0
+        return -1.0 if shift < 0 or not opens_indented else 0.0
     if abs(shift) < step or (same_column and _centred(above, line)):
         return 0.0
     if abs(shift) > 8 * line.size or (shift < 0 and abs(passage.first.x0 - above.x0) < step and not passage.marker):
@@ -160,10 +170,11 @@ def _indent(passage: Passage, stack: Stack, index: int, same_column: bool) -> fl
     return STRONG + confirmed if same_column or confirmed else 2.0
 
 
-def _tags(above: Line, line: Line, score: float) -> float:
-    """Tags outweigh everything but near certainty, which guards against a tag per line or per page."""
+def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: bool) -> float:
+    """Tags outweigh all but near certainty, which guards against a tag per line, per column or per page."""
     if above.tag is None or line.tag is None:
         return 0.0
     if above.tag is line.tag:
-        return -DECISIVE - 1
-    return DECISIVE if above.tag.role != line.tag.role or score > -4.5 else 0.0
+        return 0.0 if closed and score > 5 else -DECISIVE - 1
+    cut_short = not closed and score < (-4.5 if same_column else -2)
+    return 0.0 if cut_short and (above.tag.role == line.tag.role or not same_column) else DECISIVE

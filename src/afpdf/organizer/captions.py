@@ -13,7 +13,7 @@ _FIGURE = (
     "image|illustration|map|рисунок|рис|图|圖|図|그림|شكل"
 )
 _LABEL = re.compile(
-    rf"[<\[]?(?i:(?:supplementa(?:ry|l)|appendix|extended data) )?(?i:(?P<table>{_TABLE})|{_FIGURE})\.? ?"
+    rf"[<\[•■▪]? ?(?i:(?:supplementa(?:ry|l)|appendix|extended data) )?(?i:(?P<table>{_TABLE})|{_FIGURE})\.? ?-? ?"
     r"(?:(?:[A-Z]{1,2}[.\-–]?)?\d+(?:[.\-–]\d+)*[A-Za-z]?(?![a-z])|[IVX]+\b|[A-Z]\b)(?P<rest>.*)"
 )
 # What follows the label in a sentence that merely opens with a reference to the float.

@@ -40,7 +40,7 @@ class Float(Struct, eq=False):
         return "table" if self.grids else "figure"
 
 
-def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack]) -> None:
+def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack], profile: Profile) -> None:
     """Pair captions and floats, the closest first."""
     taken = {item.caption for item in floats}
     pairs = [
@@ -54,6 +54,14 @@ def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack]) -> None:
         if item.caption is None and stack not in taken:
             item.caption = stack
             taken.add(stack)
+    for stack in stacks:
+        if stack.caption and stack not in taken and _reads_as_prose(stack, profile):
+            stack.caption = None
+
+
+def _reads_as_prose(stack: Stack, profile: Profile) -> bool:
+    """Whether nothing but its first words makes a stack a caption, as when a column opens with "Table 2. Then"."""
+    return stack.lines[0].spans[0].look == stack.look and profile.is_body(stack.look) and len(stack.lines) > 2
 
 
 def _caption_distance(caption: Stack, item: Float) -> float | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from afpdf.model.options import Processing
@@ -23,6 +25,7 @@ MAX_SKIPPED_ENTRIES = 40
 MAX_CODE_GAP_EM = 4
 # A caption's title and its legend, or the paragraphs of a legend, are set this close.
 MAX_LEGEND_GAP_EM = 0.9
+_AFTER_CAPTION = re.compile(r"https?:|doi:|DOI|(?:Source|Fonte|Fuente|Quelle)s? ?:")
 
 
 class Flow:
@@ -30,17 +33,22 @@ class Flow:
         self.entries: list[Entry] = []
         self._profile, self._processing = profile, processing
         self._breaks = Breaks(profile)
+        self._recent: deque[Entry] = deque(maxlen=MAX_SKIPPED_ENTRIES)  # in the order they were last added to
 
     def add(self, items: Iterable[Item | Passage]) -> None:
         for item in items:
             if isinstance(item, Stack):
                 self._add_stack(item)
             else:
-                self.entries.append(item)
+                self._append(item)
+
+    def _append(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._recent.append(entry)
 
     def _add_stack(self, stack: Stack) -> None:
         if stack.role != "text":
-            self.entries.append(Passage([Piece(stack, stack.lines)], stack.role))
+            self._append(Passage([Piece(stack, stack.lines)], stack.role))
             return
         current: Passage | None = None
         for index, line in enumerate(stack.lines):
@@ -49,6 +57,9 @@ class Flow:
                 current = None
             elif current is None:
                 current, same_column = self._resumed(stack)
+                if current and current is not self._recent[-1]:
+                    self._recent.remove(current)
+                    self._recent.append(current)
             elif self._opens(current, stack, index, same_column=True):
                 current = None
             if current:
@@ -62,7 +73,7 @@ class Flow:
         passage = Passage([Piece(stack, [line])], kind, parse_marker(line.text))
         if passage.marker:
             self._breaks.counters.record(passage.marker)
-        self.entries.append(passage)
+        self._append(passage)
         return passage
 
     def _is_code(self, line: Line) -> bool:
@@ -78,7 +89,7 @@ class Flow:
         if passage.kind == "code" and self._is_code(line):
             return same_column and gap_em > MAX_CODE_GAP_EM
         if passage.kind == "caption" and same_column and self._is_legend(passage, stack):
-            return gap_em > MAX_LEGEND_GAP_EM or line.text.startswith(("http", "doi:", "DOI", "Source", "Note"))
+            return gap_em > MAX_LEGEND_GAP_EM or bool(_AFTER_CAPTION.match(line.text))
         opens = self._breaks.score(passage, stack, index, same_column=same_column) > 0
         if passage.kind == "code" and not opens:
             passage.kind = "paragraph"
@@ -98,17 +109,15 @@ class Flow:
         if stack.caption or line.turned:
             return None, False
         mid_sentence = opens_mid_sentence(line)
+        may_skip_text = mid_sentence or (self._profile.is_body(stack.look) and not line.look.bold)
         for passage, adjacent, skipped_text in self._earlier(stack):
-            same_column = adjacent and _is_above(passage, stack)
-            if not same_column and not _same_type(passage, stack):
-                heads = passage.look.size > line.size * 1.05 or passage.look.bold > line.look.bold
-                if heads and passage.kind != "caption" and not mid_sentence and not skipped_text:
-                    break
-                continue
-            possible = same_column or _may_resume(passage, stack, skipped_text, mid_sentence)
+            if skipped_text and not may_skip_text:
+                break
+            same_column, same_type = adjacent and _is_above(passage, stack), _same_type(passage, stack)
+            possible = same_column or (same_type and _may_resume(passage, stack, skipped_text, mid_sentence))
             if possible and not self._opens(passage, stack, 0, same_column=same_column):
                 return passage, same_column
-            if not mid_sentence and passage.kind != "caption":
+            if not mid_sentence and passage.kind != "caption" and (same_type or _heads(passage, line, skipped_text)):
                 break
         return None, False
 
@@ -116,7 +125,7 @@ class Flow:
         """Passages that a stack might continue, latest first, each with what lies between: nothing, or text."""
         adjacent, skipped_text, page = True, False, stack.sheet.number
         reach = MAX_SKIPPED_PAGES if self._processing.join_pages else 0
-        for entry in self.entries[: -MAX_SKIPPED_ENTRIES - 1 : -1]:
+        for entry in reversed(self._recent):
             if isinstance(entry, Passage) and entry.kind != "footnote":
                 if page - entry.pieces[-1].stack.sheet.number > reach:
                     return
@@ -125,6 +134,11 @@ class Flow:
                 yield entry, adjacent, skipped_text
                 skipped_text |= entry.kind != "caption"
             adjacent = False
+
+
+def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:
+    """Whether a passage in another type could be the heading that a line stands under."""
+    return not skipped_text and len(passage.lines) <= 3 and passage.look.size >= 0.95 * line.size
 
 
 def _is_above(passage: Passage, stack: Stack) -> bool:
@@ -147,6 +161,8 @@ def _may_resume(passage: Passage, stack: Stack, skipped_text: bool, mid_sentence
         return False
     if last.tag and last.tag is stack.lines[0].tag:
         return True
+    if skipped_text and not mid_sentence and len(passage.lines) == 1 and last.x1 < own.right - 2 * last.size:
+        return False
     if passage.kind == "caption":
         return own.sheet is stack.sheet and abs(passage.first.baseline - stack.lines[0].baseline) < last.size
     if passage.kind != "code" and (

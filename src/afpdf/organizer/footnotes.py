@@ -21,7 +21,9 @@ MIN_FOOT_SHARE = 0.55
 
 _MARK = r"\d{1,4}|[*∗†‡§¶‖#]{1,3}|[a-z]"
 _RAISED_MARK = re.compile(rf"\(?({_MARK})\)?")
-_PLAIN_MARK = re.compile(r"[(\[]?(\d{1,4})[.)\]]?(?= |[A-Z“\u2e80-\uffff])|([*∗†‡§¶]{1,3})")
+_PLAIN_MARK = re.compile(r"[(\[]?(\d{1,4})[.)\]]?(?= |[A-Z“\u2e80-\uffff]|http)|([*∗†‡§¶]{1,3})")
+# Superior figures of a font are ordinary digits on the baseline, glued to the punctuation before them.
+_GLUED_MARK = re.compile(r"[a-z)][.,;:”’)]+(\d{1,3})(?= |$)")
 _DASHES = re.compile(r"[—–_\-]{4,}")
 
 Calls = dict[str, list[Span]]
@@ -100,7 +102,7 @@ class Footnotes:
                 if separator is not None:
                     self._separators.add(separator)
                 return foot[index:]
-            if self._runs_on(stack, first, separator):
+            if self._runs_on(stack, first, separator) or any(self._is_called(x, calls) for x in stack.lines[1:]):
                 return foot[index:]
         return []
 
@@ -113,7 +115,11 @@ class Footnotes:
         # A numbered bibliography also stands in small type at the end of a page that cites it.
         marks = [found for line in lines if (found := _mark(line)) and line.x0 <= first.x0 + first.size]
         called = sum(found in calls for found in marks)
-        return (mark in calls and 3 * called >= 2 * len(marks)) or (separated and mark == self._next_mark())
+        return (mark in calls and 2 * called > len(marks) - 1) or (separated and mark == self._next_mark())
+
+    def _is_called(self, line: Line, calls: Calls) -> bool:
+        small = not same_size(line.size, self._profile.body.size)
+        return small and line.spans[0].shift > 0 and _mark(line) in calls
 
     def _next_mark(self) -> str:
         return str(int(self._last.mark) + 1) if self._last and self._last.mark.isdecimal() else ""
@@ -178,7 +184,9 @@ def _calls(lines: Iterable[Line]) -> Calls:
     """The raised marks, and the stars and daggers, that follow some text on their line."""
     calls: Calls = {}
     for line in lines:
-        for span in line.spans[1:]:
+        for mark in _GLUED_MARK.findall(line.text):
+            calls.setdefault(mark, [])
+        for span in line.spans[1:] if len(line.text) > 4 else ():
             if span.shift > 0 or span.text in ("*", "†", "‡", "∗"):
                 for mark in _RAISED_MARK.findall(span.text) if len(span.text) < 12 else ():
                     calls.setdefault(mark.replace("∗", "*"), []).append(span)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -14,6 +15,7 @@ from afpdf.model.article import Furniture, Run
 from afpdf.organizer.captions import caption_kind
 from afpdf.organizer.line import Line, box_of, join_lines, rows_of
 from afpdf.organizer.line_numbers import take_line_numbers
+from afpdf.organizer.markers import parse_marker
 from afpdf.organizer.profile import Profile
 from afpdf.organizer.sheet import Sheet
 
@@ -34,6 +36,7 @@ MIN_REPEAT_SHARE = 0.5
 MIN_SEPARATION_EM = 0.75
 # Repetition says nothing with fewer pages than this.
 MIN_PAGES_FOR_REPETITION = 3
+MIN_SIDE_HEAD_SHARE = 0.3
 MIN_WATERMARK_SIZE_RATIO = 2.5
 MIN_WATERMARK_LIGHTNESS = 0.65
 
@@ -59,10 +62,12 @@ class _Row(Struct, eq=False):
 
 def remove_furniture(sheets: Sequence[Sheet], profile: Profile) -> list[Furniture]:
     found = [block for sheet in sheets for block in _stamps(sheet, profile, len(sheets))]
+    found += _side_heads(sheets)
     edges: tuple[Edge, Edge] = ("header", "footer")
     for edge in edges:
         margins = [_outer_rows(sheet, edge) for sheet in sheets]
         _mark_running([row for rows in margins for row in rows])
+        _unmark_body(margins)
         body_depth = _body_depth(margins)
         for rows in margins:
             for row in _furniture_rows(rows, edge, profile, body_depth):
@@ -115,6 +120,27 @@ def _is_at_edge(sheet: Sheet, line: Line, level: list[Line]) -> bool:
     return in_margin and (outside or not beside_chart) and not near_labels
 
 
+def _side_heads(sheets: Sequence[Sheet]) -> list[Furniture]:
+    """Page numbers and running heads that recur in a side margin, level with the body."""
+    places: dict[tuple[str, int, int], list[tuple[Sheet, Line]]] = defaultdict(list)
+    for sheet in sheets:
+        prose = [line for line in sheet.lines if line.x1 - line.x0 > 20 * line.size]
+        if len(prose) < 3:
+            continue
+        left, _, right, _ = box_of(prose)
+        for line in sheet.lines:
+            if (line.x0 > right + line.size or line.x1 < left - line.size) and not line.turned:
+                text = str(int(line.text) - sheet.number) if line.text.isdecimal() and len(line.text) < 6 else line.text
+                places[text, line.x0 > right, round(line.baseline / 4)].append((sheet, line))
+    least = max(MIN_PAGES_FOR_REPETITION, MIN_SIDE_HEAD_SHARE * len(sheets))
+    recurring = [
+        pair for (text, *_), pairs in places.items() if len(pairs) >= least for pair in pairs if not parse_marker(text)
+    ]
+    for sheet, line in recurring:
+        sheet.take([line])
+    return [_block(sheet, [x], "header" if x.y0 < sheet.frame.height / 2 else "footer") for sheet, x in recurring]
+
+
 def _outer_rows(sheet: Sheet, edge: Edge) -> list[_Row]:
     """The rows nearest an edge, from the outside in."""
     height = sheet.frame.height
@@ -147,7 +173,7 @@ def _mark_running(rows: list[_Row]) -> None:
             earlier = seen[_NUMBER.sub("#", text).replace(" ", "")]
             for other, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
                 if _recurs(other, other_numbers, row, numbers):
-                    weight = len(text) if len(numbers) != 1 or numbers == other_numbers else 1000
+                    weight = len(text) if numbers == other_numbers or row.clearance_em < MIN_SEPARATION_EM else 1000
                     matched[row][id(line)] = matched[other][hash(text)] = weight
             earlier.append((row, numbers))
     for row, weights in matched.items():
@@ -160,7 +186,18 @@ def _mark_running(rows: list[_Row]) -> None:
         sizes = {row.size for row in near if row.repeats}
         if sum(row.repeats for row in near) >= max(2, MIN_REPEAT_SHARE * len(near)):
             for row in here:
-                row.running = row.repeats or row.size in sizes
+                row.running = row.repeats or (row.size in sizes and row.clearance_em >= MIN_SEPARATION_EM)
+
+
+def _unmark_body(margins: list[list[_Row]]) -> None:
+    """A row that repeats where most other pages have their body, as in a form letter, is body too."""
+    starts = sorted(depth for rows in margins if (depth := next((x.depth for x in rows if not x.running), None)))
+    running = sorted(row.depth for rows in margins for row in rows if row.running)
+    for rows in margins:
+        for row in rows:
+            if row.running and not _is_page_number(row):
+                peers = bisect(running, row.depth + SAME_HEIGHT_PT) - bisect(running, row.depth - SAME_HEIGHT_PT)
+                row.running = bisect(starts, row.depth + row.size) <= peers
 
 
 def _recurs(earlier: _Row, earlier_numbers: list[str], later: _Row, later_numbers: list[str]) -> bool:
@@ -205,7 +242,11 @@ def _is_page_number(row: _Row) -> bool:
 def _is_furniture(row: _Row, edge: Edge, profile: Profile, body_depth: float | None, *, outermost: bool) -> bool:
     first, last = row.lines[0], row.lines[-1]
     in_margin = row.depth <= MARGIN_ZONE_SHARE * row.sheet.frame.height
-    if caption_kind(first.text) or (first.spans[0].shift > 0 and not row.repeats):
+    if (
+        caption_kind(first.text)
+        or (len(row.lines) > 2 and not row.running and row.clearance_em < 1.5)
+        or (first.spans[0].shift > 0 and not row.repeats)
+    ):
         return False
     if row.running:
         return row.size <= 1.5 * profile.body.size or row.repeats

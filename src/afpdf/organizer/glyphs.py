@@ -15,17 +15,18 @@ from afpdf.organizer.scripts import FIRST_RIGHT_TO_LEFT, right_to_left
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-# A second impression that fakes bold or a shadow is offset by a small part of the glyph, a repeated letter by all of it.
+# A second impression that fakes bold is offset by a small part of the glyph, a repeated letter by all of it.
 MAX_OVERPRINT_SHIFT_WIDTHS = 0.3
 MAX_OVERPRINT_RISE_EM = 0.12
 # Scripts shift the baseline by up to half an em, and the next line is at least most of an em away.
 MAX_BASELINE_STEP_EM = 0.6
+# A smaller glyph may be lifted further, by this share of the difference in size.
+MAX_SCRIPT_LIFT = 0.3
 
 _ACCENTS = dict(zip(map(ord, "`´¨ˆ˜ˇ˘˙˚¸¯˝˛^~"), (0x300, 0x301, 0x308, 0x302, 0x303, 0x30C, 0x306, 0x307, 0x30A, 0x327,
                                                   0x304, 0x30B, 0x328, 0x302, 0x303), strict=True))  # fmt: skip
 _IS_ACCENT = np.zeros(max(_ACCENTS) + 2, np.bool_)
 _IS_ACCENT[list(_ACCENTS)] = True
-_DOTLESS = {ord("ı"): ord("i"), ord("ȷ"): ord("j")}
 
 
 class GlyphRun(Struct):
@@ -50,7 +51,8 @@ class GlyphRun(Struct):
         """Which glyphs are not on the row of the glyph before them."""
         starts = np.ones(len(self), np.bool_)
         step = np.abs(self.baselines[1:] - self.baselines[:-1])
-        starts[1:] = step > MAX_BASELINE_STEP_EM * np.maximum(self.sizes[1:], self.sizes[:-1])
+        larger, smaller = np.maximum(self.sizes[1:], self.sizes[:-1]), np.minimum(self.sizes[1:], self.sizes[:-1])
+        starts[1:] = step > MAX_BASELINE_STEP_EM * larger + MAX_SCRIPT_LIFT * np.minimum(larger - smaller, larger / 3)
         return starts
 
 
@@ -89,7 +91,6 @@ def attach_accents(run: GlyphRun) -> GlyphRun:
         if base == accent + 1:
             run.flags[base] = run.flags[accent]
         run.codes[accent] = _ACCENTS[int(run.codes[accent])]
-        run.codes[base] = _DOTLESS.get(int(run.codes[base]), run.codes[base])
         for column in (run.x0, run.x1, run.baselines, run.sizes, run.styles, run.mcids):
             column[accent] = column[base]
         run.flags[accent] = 0

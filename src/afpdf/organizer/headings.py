@@ -99,7 +99,7 @@ def _mark_tagged(passages: Sequence[Passage]) -> bool:
 
 
 def _could_be_heading(passage: Passage) -> bool:
-    if len(passage.pieces) > 1 or len(passage.lines) > MAX_HEADING_LINES or passage.first.turned:
+    if len(passage.pieces) > 2 or len(passage.lines) > MAX_HEADING_LINES or passage.first.turned:
         return False
     text = passage.text
     if len(text) > MAX_HEADING_CHARS or (passage.marker and passage.marker.is_bullet) or _NOT_A_HEADING.search(text):
@@ -111,13 +111,14 @@ def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
     """How far a passage's type sets it apart from the body."""
     body = profile.body
     ratio = 1.0 if same_size(style.size, body.size) else style.size / body.size
-    score = min(1.2 + 6 * (ratio - 1), 3.0) if ratio > 1 else -6 * max(0.9 - ratio, 0)
+    score = min(1.2 + 6 * (ratio - 1), 3.0) if ratio > 1 else -6 * max(0.9 - ratio - 0.15 * style.capitals, 0)
+    score += 0.8 * passage.is_centred
     score += 2.0 * (style.bold > body.bold) + 1.2 * (style.italic > body.italic) + 1.2 * style.capitals
-    score += 1.5 * style.underlined + 1.0 * (style.rgb != body.rgb) + 1.0 * (style.family not in ("", body.family))
+    score += 1.5 * style.underlined + 1.0 * (style.rgb != body.rgb) + 1.2 * (style.family not in ("", body.family))
     number = NUMBERING.match(passage.first.text)
     if number and "." in (number["decimal"] or ""):
         score += 2.0
-    elif number and score > 0:
+    elif (number or passage.marker) and score > 0:
         score += 0.7
     return min(score, 3.5)
 
@@ -137,25 +138,24 @@ def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Pro
     passage = passages[index]
     after = passages[index + 1 : index + 4]
     if not after:
-        return -2.0
+        return -1.5
     score = 0.0
-    if _is_prose(after[0]) or after[0].marker:
+    if _is_prose(after[0]) or (after[0].marker and not passage.marker):
         score += 1.0 if after[0].look.size <= 1.05 * max(style.size, profile.body.size) else -1.0
-    elif style_of(after[0]) == style:
+    elif style_of(after[0]) == style and not NUMBERING.match(after[0].text):
         score -= 1.5
     elif not any(_is_prose(other) for other in after):
         score -= 0.7
-    if opens_mid_sentence(after[0].first) and not passage.run_in:
+    if opens_mid_sentence(after[0].first):
         score -= 2.0
     above = _gap(passages[index - 1], passage) if index else None
     below = _gap(passage, after[0])
-    if (above is not None and above < profile.pitch(profile.body.size) - 0.85 * profile.body.size) or (
-        above is not None and below is not None and below > 1.5 * above + 3
-    ):
-        score -= 1.0
-    elif above is not None:
-        score += 0.5
-    return score
+    leading = profile.pitch(profile.body.size) - profile.body.size
+    if above is None:
+        return score + 0.3
+    if above < leading + 0.15 * profile.body.size:
+        return score - (1.0 if leading < 0.6 * profile.body.size else 0.0)
+    return score + (-1.0 if below is not None and below > 1.5 * above + 3 else 0.5)
 
 
 def _gap(upper: Passage, lower: Passage) -> float | None:
@@ -167,18 +167,29 @@ def _is_prose(passage: Passage) -> bool:
     return sum([len(line.text) for line in passage.lines]) >= MIN_PROSE_CHARS
 
 
-def _front_matter(passages: Sequence[Passage], profile: Profile, body_start: int) -> range:
-    """The passages on the title's page, where names, addresses and dates are set like headings."""
-    if not body_start:
-        return range(0)
-    page = passages[body_start - 1].page
-    return range(next((index for index, passage in enumerate(passages) if passage.page > page), len(passages)))
+def _front_matter(passages: Sequence[Passage], profile: Profile, body_start: int) -> set[int]:
+    """Where names, addresses and dates are set like headings: between title and text, and in small print beside it."""
+    front: set[int] = set()
+    in_text = False
+    for index in range(body_start, len(passages) if body_start else 0):
+        passage = passages[index]
+        if passage.page > passages[body_start - 1].page:
+            break
+        in_text |= _is_running_text(passage) and passage.look.size >= 0.88 * profile.body.size
+        if not in_text or passage.look.size < 0.88 * profile.body.size:
+            front.add(index)
+    return front
+
+
+def _is_running_text(passage: Passage) -> bool:
+    words = passage.text.split()
+    return len(passage.text) > 1.5 * MIN_PROSE_CHARS and 2 * sum(word.islower() for word in words) > len(words)
 
 
 def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) -> bool:
     passage = passages[index]
     text = passage.text
-    names = any(span.shift > 0 for line in passage.lines for span in line.spans) or text.count(",") > 1
+    names = any(span.shift > 0 for line in passage.lines for span in line.spans) or text.count(",") > 1 or " · " in text
     if names or index + 1 == len(passages):
         return False
     following = passages[index + 1]
@@ -186,5 +197,4 @@ def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) ->
         return False
     if style_recurs or NUMBERING.match(text):
         return True
-    words = following.text.split()
-    return len(following.text) > 1.5 * MIN_PROSE_CHARS and 2 * sum(word.islower() for word in words) > len(words)
+    return _is_running_text(following)

@@ -23,6 +23,36 @@ MIN_BROKEN_SHARE = 0.3
 _CONJUNCTIONS = frozenset(
     ["and", "or", "to", "und", "oder", "bzw", "sowie", "et", "ou", "y", "o", "e", "en", "of", "och", "eller"]
 )
+# English first halves that usually keep their hyphen, and ones that are words but usually do not.
+_HYPHENATED_HEADS = frozenset(("non", "anti", "self", "well", "half", "cross", "two", "three", "four", "five"))
+_SOLID_HEADS = frozenset(
+    [
+        "over",
+        "under",
+        "inter",
+        "out",
+        "with",
+        "there",
+        "where",
+        "here",
+        "back",
+        "for",
+        "fore",
+        "per",
+        "pro",
+        "pre",
+        "con",
+        "com",
+        "dis",
+        "sub",
+        "mis",
+        "can",
+        "man",
+        "the",
+        "not",
+        "our",
+    ]
+)
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]*")
 _BROKEN = re.compile(r"([^\W\d_]+)\0([^\W\d_]+)")
@@ -70,8 +100,10 @@ class Vocabulary:
         head, tail = _leading_letters(ending[::-1])[::-1], _leading_letters(opening)
         if opening.rstrip(".") in _CONJUNCTIONS and not self._is_stem((head + tail).lower()):
             return False, " "
-        if not head or not tail or (tail[0].isupper() and not (head + tail).isupper()):
+        if not head or not tail:
             return False, ""
+        if tail[0].isupper() and not (head + tail).isupper():
+            return (head + tail).lower() in self._words and (head.lower(), tail.lower()) not in self._pairs, ""
         in_compound = any(char in HYPHENS for char in ending + opening.rstrip(HYPHENS))
         return self._is_one_word(head, tail, in_compound=in_compound), ""
 
@@ -86,10 +118,22 @@ class Vocabulary:
             return False
         if self._is_stem(head + tail[: max(STEM_LETTERS, len(tail) - STEM_LETTERS)]):
             return True
+        if head in _HYPHENATED_HEADS and len(tail) >= MIN_WORD_LETTERS:
+            return False
+        if head in _SOLID_HEADS:
+            return head not in self._heads
+        if head in self._words and len(head) >= 3 and len(tail) > MIN_WORD_LETTERS and self._is_like_a_word(tail):
+            return False
         head_is_word = head in self._words and (len(head) >= MIN_WORD_LETTERS or head in self._heads or in_compound)
         tail_is_word = tail in self._words and (len(tail) >= MIN_WORD_LETTERS or tail in self._tails or in_compound)
         productive = (self._heads[head] > 1 and len(tail) > MIN_WORD_LETTERS) or self._tails[tail] > 1
         return not (head_is_word and tail_is_word) and not productive
+
+    def _is_like_a_word(self, tail: str) -> bool:
+        """Whether the second half is a participle, or a form of a word that the document uses."""
+        return self._is_stem(tail[: max(len(tail) - STEM_LETTERS, MIN_WORD_LETTERS + 1)]) or tail.endswith(
+            ("ed", "ing")
+        )
 
     def _is_stem(self, stem: str) -> bool:
         at = bisect_left(self._sorted, stem)

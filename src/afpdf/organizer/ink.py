@@ -227,30 +227,51 @@ def _boundaries(run: GlyphRun) -> tuple[Mask, Mask]:
     starts[1:] |= unequal & (np.abs(run.baselines[1:] - run.baselines[:-1]) > 0.35 * em)
     starts |= gaps > FRAGMENT_GAP_EM
     printed = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
-    spaces = (gaps > MIN_SPACE_EM) | (printed & (gaps > MIN_PRINTED_SPACE_EM))
-    _close_letter_spacing(run, gaps, starts, printed, spaces)
+    spaces = _word_spaces(run, gaps, starts, printed)
     if run.codes.max() >= 0x2E80:
         dense = ideographic(run.codes)
         dense[1:] |= dense[:-1].copy()
-        spaces &= ~dense | printed | (gaps > MIN_IDEOGRAPHIC_SPACE_EM)
+        spread = np.maximum(np.roll(gaps, 1), np.roll(gaps, -1)).clip(0)
+        letters = (run.codes >= 0x3400) & (run.codes < 0xFE00)
+        set_off = letters & np.roll(letters, 1) & (gaps > spread + MIN_IDEOGRAPHIC_SPACE_EM / 2)
+        spaces &= ~dense | printed | set_off | (gaps > MIN_IDEOGRAPHIC_SPACE_EM)
     return starts, spaces & ~starts
 
 
-def _close_letter_spacing(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask, spaces: Mask) -> None:
-    """In letter-spaced text, keep only the spaces that are wider than the spacing."""
+def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Mask:
+    """The gaps that are wider than the letter spacing of their stretch of type."""
     cuts = starts.copy()
-    cuts[1:] |= run.sizes[1:] != run.sizes[:-1]
     cuts[1:] |= run.styles[1:] != run.styles[:-1]
     firsts = np.flatnonzero(cuts)
     counts = np.diff(firsts, append=len(run))
-    wide = np.add.reduceat((gaps > MIN_TRACKING_EM) & ~cuts, firsts, dtype=np.intp)
+    inner = ~cuts & (np.abs(gaps) <= MIN_TRACKING_EM)
+    tight, typed, wide = (
+        np.add.reduceat(mask, firsts, dtype=np.intp)
+        for mask in (inner, printed & ~cuts, (gaps > MIN_TRACKING_EM) & ~cuts)
+    )
+    tracking = np.add.reduceat(gaps * inner, firsts) / np.maximum(tight, 1)
+    excess = gaps - np.repeat(tracking, counts) * ~cuts
+    # Where a file types its spaces, a small gap without one is a glyph that is wider than its font says.
+    doubted = np.repeat(typed > 0, counts) & ~cuts & (run.flags & GlyphFlag.GAP_BEFORE == 0)
+    spaces: Mask = excess > np.where(printed, MIN_PRINTED_SPACE_EM, MIN_SPACE_EM + doubted * MIN_TRACKING_EM)
     tracked = (counts >= MIN_TRACKED_GLYPHS) & (wide >= MIN_TRACKED_SHARE * (counts - 1))
     for first, count in zip(firsts[tracked].tolist(), counts[tracked].tolist(), strict=True):
-        inner = slice(first + 1, first + count)
-        letters = sum([chr(code).isalpha() for code in run.codes[first : first + count].tolist()])
-        typed = printed[inner].mean() > MIN_TRACKED_SHARE
-        if letters < (0.9 if typed else 0.5) * count or (typed and count <= MIN_TRACKED_GLYPHS + 1):
-            continue  # a row of digits, dots or single-letter symbols
-        spaces[inner] = gaps[inner] > np.median(gaps[inner]) + MIN_SPACE_EM
-        if not typed:
-            spaces[inner] |= printed[inner]
+        _close_letter_spacing(run, slice(first, first + count), gaps, printed, spaces)
+    return spaces
+
+
+def _close_letter_spacing(run: GlyphRun, stretch: slice, gaps: Floats, printed: Mask, spaces: Mask) -> None:
+    """In letter-spaced words, keep only the spaces that are wider than the spacing."""
+    text = "".join(map(chr, run.codes[stretch].tolist()))
+    inner = slice(stretch.start + 1, stretch.stop)
+    typed = printed[inner].mean() > MIN_TRACKED_SHARE
+    letters = sum(map(str.isalpha, text))
+    if (
+        letters < (0.8 if typed else 0.5) * len(text)
+        or (typed and len(text) <= MIN_TRACKED_GLYPHS)
+        or text[0] > "\u2e7f"
+    ):
+        return  # a row of digits, dots, ideographs or single-letter symbols
+    spaces[inner] = gaps[inner] > np.median(gaps[inner]) + MIN_SPACE_EM
+    if not typed:
+        spaces[inner] |= printed[inner]

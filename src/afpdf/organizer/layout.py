@@ -40,7 +40,7 @@ class Layout:
             take_table_notes(table, stacks, self._profile)
         if self._processing.place_images or not stacks:
             floats += find_figures(sheet, stacks, floats, self._profile, self._ornaments)
-        attach_captions(floats, stacks)
+        attach_captions(floats, stacks, self._profile)
         cells = [line for grid in grids for cell in grid.cells for line in cell.lines]
         notes = self._footnotes.take(sheet, stacks, cells)
         items = reading_order([*stacks, *floats])

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from afpdf.organizer.breaks import ends_sentence
+from afpdf.organizer.line import same_size
 from afpdf.organizer.passage import Passage
 from afpdf.organizer.profile import Profile
 from afpdf.organizer.provisions import PROVISIONS, Label, parse_label
+from afpdf.organizer.scripts import is_ideograph
 
 # Repealed provisions leave holes in the numbering.
 MAX_NUMBER_STEP = 12
@@ -27,11 +29,11 @@ def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passa
         if passage.kind == "paragraph" and (label := parse_label(passage.first.text))
     ]
     merged = []
-    for index, label in _in_sequence(found, passages, profile):
+    for index, label, sequenced in _in_sequence(found, passages, profile):
         passage = passages[index]
         passage.label, passage.marker = label, None
         following = passages[index + 1] if index + 1 < len(passages) else None
-        if passage.text == label.text and following and _is_title(following, passage, profile):
+        if passage.text == label.text and following and _is_title(following, passage, profile, sequenced):
             _absorb(passage, following)
             merged.append(following)
             passage.kind = "heading"
@@ -44,7 +46,8 @@ def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passa
 
 def _in_sequence(
     found: list[tuple[int, Label]], passages: Sequence[Passage], profile: Profile
-) -> list[tuple[int, Label]]:
+) -> list[tuple[int, Label, bool]]:
+    """The labels to trust, each with whether a neighbouring number bears it out or only its type."""
     series: dict[str, list[tuple[int, Label]]] = defaultdict(list)
     for index, label in found:
         series[label.division].append((index, label))
@@ -55,7 +58,7 @@ def _in_sequence(
             after = any(_follows(label, other) for _, other in members[at + 1 : at + 4])
             passage = passages[index]
             if before or after or passage.text == label.text or (_stands_out(passage, profile) and _is_short(passage)):
-                kept.append((index, label))
+                kept.append((index, label, before or after))
     return sorted(kept, key=lambda pair: pair[0])
 
 
@@ -67,12 +70,7 @@ def _follows(earlier: Label, later: Label) -> bool:
 def _stands_out(passage: Passage, profile: Profile) -> bool:
     look, body, last = passage.last.look, profile.body, passage.last
     emphasised = look.bold > body.bold or look.italic > body.italic or look.size > 1.08 * body.size
-    return emphasised or last.text.isupper() or _is_centred(passage)
-
-
-def _is_centred(passage: Passage) -> bool:
-    line, stack = passage.last, passage.pieces[-1].stack
-    return line.x0 - stack.left > 2.5 * line.size and abs(line.x_mid - (stack.left + stack.right) / 2) < 1.5 * line.size
+    return emphasised or last.text.isupper() or passage.is_centred
 
 
 def _is_short(passage: Passage) -> bool:
@@ -86,11 +84,15 @@ def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
     if not _is_short(passage):
         return False
     if not ends_sentence(passage.last) and passage.last.text[-1] not in ",，":
+        if label.division in PROVISIONS and is_ideograph(label.text[0]):
+            return False  # their titles stand on a line above
         return label.division not in PROVISIONS or len(passage.lines) == 1 or _stands_out(passage, profile)
-    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。"
+    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.last.text) > 8
 
 
-def _is_title(passage: Passage, label: Passage, profile: Profile) -> bool:
+def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:
+    if not sequenced and not same_size(passage.look.size, label.look.size):
+        return False
     if passage.kind != "paragraph" or passage.marker or parse_label(passage.first.text) or not _is_short(passage):
         return False
     if passage.page > label.page + 1 or passage.last.text[-1] in ":;,：；。":

@@ -197,7 +197,12 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     baseline = size = 0.0
     for line in sorted(lines, key=attrgetter("baseline")):
-        if rows and line.baseline - baseline <= 0.45 * max(size, line.size) and line.y0 < baseline:
+        raised = (
+            size < 0.8 * line.size
+            and line.baseline - baseline < 0.72 * line.size
+            and len(rows and rows[-1][-1].text) < 8
+        )
+        if rows and line.y0 < baseline and (raised or line.baseline - baseline <= 0.45 * max(size, line.size)):
             rows[-1].append(line)
             if line.size * MAX_SCRIPT_SIZE_RATIO > size:
                 baseline, size = line.baseline, line.size

@@ -26,7 +26,7 @@ def take_line_numbers(sheet: Sheet) -> list[Line]:
         return []
     columns: dict[int, list[Line]] = defaultdict(list)
     for line in sorted(candidates, key=lambda line: line.x0):
-        key = next((x for x in columns if abs(line.x0 - x) <= 1.3 * line.size), round(line.x0))
+        key = next((x for x in columns if abs(line.x0 - x) <= 1.1 * line.size), round(line.x0))
         columns[key].append(line)
     numbers: list[Line] = []
     for column in columns.values():
@@ -51,13 +51,16 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     top, bottom = column[0].y0, column[-1].y1
     left, right = min(line.x0 for line in column), min(line.x1 for line in column)
     beside = [line for line in sheet.lines if line not in members and top <= line.y_mid <= bottom and not line.turned]
-    if any(line.x0 < left + column[0].size and line.x1 > left for line in beside):
+    if any(line.x0 < left + column[0].size / 2 and line.x1 > left for line in beside):
         return False
     if not (all(line.x0 >= left for line in beside) or all(line.x1 <= right for line in beside)):
         return False
-    texts = [line.text for line in beside] + [line.text.partition(" ")[2] for line in column if " " in line.text]
+    texts = [line.text for line in beside if line.size < 2 * column[0].size] + [
+        line.text.partition(" ")[2] for line in column if " " in line.text
+    ]
     lines_counted = step * (len(column) - 1) + 1
     mid_sentence = sum(text[0].islower() for text in texts if " " in text)
     if step == 1 and len({round(line.baseline) for line in beside}) > 1.5 * lines_counted:
         return False
-    return len(texts) <= MAX_CELLS_PER_ROW * lines_counted and mid_sentence >= MIN_MID_SENTENCE_SHARE * len(texts) > 0
+    phrases = sum(" " in text for text in texts)
+    return phrases <= MAX_CELLS_PER_ROW * lines_counted and mid_sentence >= MIN_MID_SENTENCE_SHARE * phrases > 0

@@ -134,7 +134,7 @@ def _right_margin(ends: list[float], size: float) -> tuple[float, bool]:
     flush = sum([abs(end - usual) <= FLUSH_EM * size for end in ends])
     if flush >= max(3, 0.45 * len(ends)) and ends[0] - usual < 6 * size:
         return usual, True
-    return ends[0], False
+    return ends[len(ends) // 16], False
 
 
 def _wraps_at_own_edge(stack: Stack) -> bool:

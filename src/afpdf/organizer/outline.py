@@ -71,14 +71,13 @@ def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]
 
 
 def _rank(passage: Passage, bookmarked: int) -> _Rank:
-    line, stack, tag = passage.first, passage.stack, passage.first.tag
+    line, tag = passage.first, passage.first.tag
     number = NUMBERING.match(line.text)
     series = (number.lastgroup or "") if number else ""
     depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
-    centred = line.x0 - stack.left > 2 * line.size and abs(line.x_mid - (stack.left + stack.right) / 2) < line.size
     division = passage.label.division if passage.label else ""
     tagged = tag.level if tag and tag.role == "H" else 0
-    return _Rank(style_of(passage), centred, division, series, depth, tagged, bookmarked)
+    return _Rank(style_of(passage), passage.is_centred, division, series, depth, tagged, bookmarked)
 
 
 def _divisions_inside(passages: Sequence[Passage]) -> set[tuple[str, str]]:

@@ -60,6 +60,12 @@ class Passage(Struct, eq=False):
     def look(self) -> Look:
         return max(self.pieces[0].lines[:3], key=lambda line: len(line.text)).look
 
+    @property
+    def is_centred(self) -> bool:
+        line, stack = self.last, self.pieces[-1].stack
+        off_centre = abs(line.x_mid - (stack.left + stack.right) / 2)
+        return line.x0 - stack.left > 2.5 * line.size and off_centre < line.size
+
     def extend(self, stack: Stack, line: Line, *, same_column: bool) -> None:
         if same_column:
             self.pieces[-1].stack = stack

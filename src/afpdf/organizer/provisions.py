@@ -10,7 +10,7 @@ from afpdf.organizer.markers import CHINESE_NUMBER, ordinal_readings
 
 # Division → its names. The order is the usual nesting; a document that shows another one overrides it.
 DIVISIONS = {
-    "annex": "annex schedule appendix annexe anhang anlage anexo bijlage bilaga ملحق الملحق",
+    "annex": "annex schedule appendix annexe anhang anlage anexo bijlage bilaga ملحق الملحق 附件 附录 附则 附則 附表 別表 別紙",
     "book": "book buch livre libro livro boek division 编 編 الكتاب",
     "part": "part teil partie parte deel avdelning del الباب الجزء",
     "title": "title titel titre título titulo",
@@ -39,8 +39,8 @@ _ORDINAL_WORDS = {
     )
     for place, word in enumerate(words.split(), 1)
 }
-_NAMES = "|".join(map(re.escape, sorted((name for name in _DIVISION_OF if name[0] < "\u2e80"), key=len, reverse=True)))
-_COUNTERS = "".join(name for name in _DIVISION_OF if name[0] >= "\u2e80")
+_NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, key=len, reverse=True) if name < "\u2e80")
+_COUNTERS = "".join(name for name in _DIVISION_OF if name >= "\u2e80" and len(name) == 1)
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
 _SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?:[.\-–]\d+)*"
 _FORMS = [
@@ -49,6 +49,7 @@ _FORMS = [
         rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|\b[IVXLC]+|\b[A-Z]|(?i:{_WORDS})){_SUFFIX}"
         r"(?![\w])(?: ?\)(?!\w))?\.?",
         rf"[第제] ?(?P<number>{CHINESE_NUMBER}|\d{{1,4}}) ?(?P<name>[{_COUNTERS}])(?:[之の의](?:{CHINESE_NUMBER}|\d+))?",
+        rf"(?P<name>附[件录則则表]|別[表紙]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}}|$)",
         r"(?P<number>\d{1,3})(?: ?[a-z])? (?P<name>§|kap\.)",
         rf"(?P<number>(?i:{_WORDS})|\d{{1,2}})[rs.]? (?P<name>(?i:buch|teil|abschnitt|titel|kapitel|schedule))\b",
     )
@@ -70,7 +71,7 @@ def parse_label(text: str) -> Label | None:
     match = next((match for form in _FORMS if (match := form.match(text))), None)
     if not match or _MENTION.match(text, match.end()):
         return None
-    number, name = match["number"], match["name"].lower()
+    number, name = match["number"] or "1", match["name"].lower()
     word = _ORDINAL_WORDS.get(number.lower())
     places = (word,) if word else tuple(place for _, place in ordinal_readings(number))
     division = _DIVISION_OF.get(name)

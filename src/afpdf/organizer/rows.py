@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from msgspec.structs import replace
 
@@ -17,7 +18,9 @@ from afpdf.organizer.sheet import Sheet
 # A tab after a marker or label, and the loosest space of a justified line, stay under this.
 MAX_TAB_EM = 4.5
 # Rows this far above and below show whether a gap is a gutter.
-GUTTER_REACH_EM = 4.2
+GUTTER_REACH_EM = 6
+MIN_COLUMN_WIDTH_EM = 5
+ALIGNED_EM = 0.1
 MIN_DROP_CAPITAL_RATIO = 1.7
 # A drawn bullet is a small square shape about an em before its text.
 BULLET_SIZE_RANGE_EM = (0.15, 0.7)
@@ -32,13 +35,14 @@ def join_fragments(sheet: Sheet) -> None:
     turned = [line for line in sheet.lines if line.turned]
     rows = rows_of(_with_drop_capitals([line for line in sheet.lines if not line.turned]))
     lines: list[Line] = []
+    grid = _Rows(rows)
     for index, row in enumerate(rows):
         if len(row) == 1:
             lines += row
             continue
         group, reach = [row[0]], row[0]
         for fragment in row[1:]:
-            if _same_line(group, reach, fragment, rows, index):
+            if _same_line(group, reach, fragment, grid, index):
                 group.append(fragment)
                 reach = fragment if fragment.x1 > reach.x1 else reach
             else:
@@ -58,24 +62,25 @@ def _merged(sheet: Sheet, group: list[Line]) -> Line:
     return join_lines(group)
 
 
-def _same_line(group: list[Line], left: Line, right: Line, rows: Sequence[list[Line]], index: int) -> bool:
+def _same_line(group: list[Line], left: Line, right: Line, rows: _Rows, index: int) -> bool:
     em = max(left.size, right.size)
-    gap_em = (right.x0 - left.x1) / em
-    if gap_em < -2 and min(left.width, right.width) > 6 * em and abs(left.baseline - right.baseline) > 0.2 * em:
+    gap_em, rise_em = (right.x0 - left.x1) / em, abs(left.baseline - right.baseline) / em
+    if gap_em < -2 and min(left.width, right.width) > 6 * em and rise_em > 0.2:
         return False
     consecutive = abs(right.spans[0].start - left.spans[-1].end) <= 1
     if gap_em < (FRAGMENT_GAP_EM if consecutive else FRAGMENT_GAP_EM / 2):
         return True
-    if len(group) == 1 and _is_label(left.text):
-        return gap_em <= MAX_TAB_EM or (consecutive and gap_em <= 2 * MAX_TAB_EM)
-    if _FORMULA_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is rows[index][-1]):
+    if len(group) == 1 and _is_label(left.text) and (consecutive or not left.text.isdecimal()):
+        return gap_em <= MAX_TAB_EM * (1 + consecutive)
+    if _FORMULA_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is rows.rows[index][-1]):
         return consecutive
-    if abs(left.baseline - right.baseline) > 0.25 * em and min(len(left.text), len(right.text)) > 3:
+    if rise_em > 0.25 and min(len(left.text), len(right.text)) > 3:
         return False
-    verdicts = [_gap_is_gutter(left, right, rows, index, way) for way in (-1, 1)]
-    if True in verdicts and (not consecutive or sum(line.width for line in group) > 6 * em):
+    if rows.is_gutter(left, right, index) and (not consecutive or left.x1 - group[0].x0 > 6 * em):
         return False
-    return (consecutive and (gap_em <= MAX_TAB_EM or False in verdicts)) or (False in verdicts and gap_em <= 2)
+    if consecutive and gap_em <= MAX_TAB_EM:
+        return True
+    return (consecutive or gap_em <= 2) and rows.is_bridged(left, right, index)
 
 
 def _is_label(text: str) -> bool:
@@ -85,22 +90,38 @@ def _is_label(text: str) -> bool:
     return bool((marker and marker.text == text) or _LABEL.fullmatch(text))
 
 
-def _gap_is_gutter(left: Line, right: Line, rows: Sequence[list[Line]], index: int, way: int) -> bool | None:
-    """Whether white space goes on from a gap, up or down, along the edge of a column. None if nothing shows it."""
-    middle, aligned = right.x0 - FRAGMENT_GAP_EM / 2 * right.size, 0
-    index += way
-    while 0 <= index < len(rows) and abs(rows[index][0].baseline - right.baseline) <= GUTTER_REACH_EM * right.size:
-        for line in rows[index]:
-            if line.x0 < left.x1 and line.x1 > right.x0:
-                return bool(aligned)
-            if abs(line.x0 - right.x0) < 0.2 * right.size or (left.x1 < line.x0 < right.x0 + 2 * right.size < line.x1):
-                aligned += 1
-            elif line.x0 < middle < line.x1 and not aligned:
-                return False
-        if aligned > 1:
-            return True
+class _Rows:
+    """A sheet's fragments row by row, which show whether a gap is part of a gutter."""
+
+    def __init__(self, rows: list[list[Line]]) -> None:
+        self.rows = rows
+
+    def is_gutter(self, left: Line, right: Line, index: int) -> bool:
+        """Whether white space runs on from a gap, up or down, along the edge of a column."""
+        for way in (-1, 1):
+            edges = []
+            for line in self._nearby(index, way, GUTTER_REACH_EM * right.size):
+                if line.x0 < left.x1 and line.x1 > right.x0 - right.size / 2:
+                    break
+                if left.x1 < line.x0 < right.x0 + 2.5 * right.size and line.width > MIN_COLUMN_WIDTH_EM * line.size:
+                    edges.append(line.x0)
+            edges += [right.x0] if edges else []
+            if any(sum(abs(edge - other) < ALIGNED_EM * right.size for other in edges) > 2 for edge in edges):
+                return True
+        return False
+
+    def is_bridged(self, left: Line, right: Line, index: int) -> bool:
+        """Whether a neighbouring line runs across a gap."""
+        near = [line for way in (-1, 1) for line in self._nearby(index, way, 2.6 * right.size)]
+        middle = (left.x1 + right.x0) / 2
+        return any(line.x0 < middle < line.x1 for line in near)
+
+    def _nearby(self, index: int, way: int, reach: float) -> Iterator[Line]:
+        baseline = self.rows[index][0].baseline
         index += way
-    return True if aligned and right.x0 - left.x1 > 2 * right.size else None
+        while 0 <= index < len(self.rows) and abs(self.rows[index][0].baseline - baseline) <= reach:
+            yield from self.rows[index]
+            index += way
 
 
 def _with_drop_capitals(lines: list[Line]) -> list[Line]:
@@ -130,14 +151,15 @@ def _with_drawn_bullets(sheet: Sheet, lines: list[Line]) -> list[Line]:
     largest = high * max((line.size for line in lines), default=0)
     shapes = sheet.graphics
     dots = [s.box for s in shapes if s.box.x1 - s.box.x0 <= largest and 0.7 < s.box.width / (s.box.height or 1) < 1.4]
-    if not dots or len(dots) > 2 * len(lines):
+    if not dots or len(dots) > len(lines):
         return lines
+    usual = median(line.size for line in lines)
     for index, line in enumerate(lines):
         before = [dot for dot in dots if line.y0 < dot.y0 and dot.y1 < line.y1 and dot.x1 < line.x0]
         dot = max(before, key=lambda dot: dot.x1, default=None)
         if not dot or line.x0 - dot.x1 > MAX_BULLET_GAP_EM * line.size or not low <= dot.width / line.size <= high:
             continue
-        if parse_marker(line.text) or any(other.box.touches(dot) for other in lines):
+        if line.size > 1.3 * usual or parse_marker(line.text) or any(other.box.touches(dot) for other in lines):
             continue
         first = line.spans[0]
         at = first.start

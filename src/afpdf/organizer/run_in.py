@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -14,6 +15,8 @@ MAX_RUN_IN_CHARS = 160
 MIN_REST_CHARS = 80
 # A quad after the heading stands in for its full stop.
 MIN_QUAD_EM = 0.6
+
+_STATEMENT = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|Proof|.*, [A-Z]\.")  # "Lemma 2." or a cited author
 
 _Cut = tuple[int, int]  # the line and span at which the paragraph starts
 
@@ -29,14 +32,14 @@ def split_run_in_headings(
             styles[look.bold, look.italic, look.family, _ending(passage, cut)].append((passage, cut))
     headings = {}
     for (_, _, _, ending), members in styles.items():
-        convention = ending in (".", " ") and len(members) > 1
+        convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
         for passage, cut in members:
             text = "".join(span.text for span in _opening(passage, cut))
             number = NUMBERING.match(text)
             sectioned = bool(number and "." in (number["decimal"] or ""))
             listed = "".join(filter(str.isalpha, text.casefold())) in bookmark_keys
             tag = passage.first.tag
-            if sectioned or listed or (convention and not passage.marker and not tag):
+            if sectioned or listed or (convention and not passage.marker and not tag and not _STATEMENT.match(text)):
                 headings[passage] = _split(passage, cut)
     return headings
 

@@ -27,7 +27,7 @@ from afpdf.organizer.scripts import right_to_left
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
 MAX_SKEW_DEGREES = 10
-# A second direction with this much text, in lines side by side, is a sideways table or passage and not a stamp or label.
+# A second direction with this much text is a sideways table or passage, and not a stamp or label.
 MIN_SHEET_GLYPHS = 300
 MIN_SHEET_LINES = 8
 

@@ -83,7 +83,7 @@ def _follows(pile: list[Line], line: Line, reach: float) -> bool:
         return False
     if not same_size(last.size, line.size) and not any(span.look == last.look for span in line.spans):
         return False
-    return not (line.text[0] in "FTSf" and caption_kind(line.text) and _opens_apart(last, line))
+    return not (caption_kind(line.text) and _opens_apart(last, line))
 
 
 def _opens_apart(last: Line, line: Line) -> bool:

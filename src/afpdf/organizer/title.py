@@ -18,19 +18,22 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
     """The index of the title, which is marked. `declared` is the title in the PDF's metadata."""
     key = _key(declared)
     scores = {}
+    prose_top = float("inf")
     for index, passage in enumerate(passages[:MAX_CANDIDATES]):
         if passage.page > passages[0].page:
             break
-        if passage.kind == "paragraph" and (score := _score(passage, profile, key)) > 0:
+        if profile.is_body(passage.look) and len(passage.text) > MAX_TITLE_CHARS / 2:
+            prose_top = min(prose_top, passage.first.y0)
+        elif passage.kind == "paragraph" and passage.first.y0 < prose_top and (score := _score(passage, profile, key)):
             scores[index] = score
     if not scores:
         return None
     best = max(scores, key=scores.__getitem__)
-    size = passages[best].look.size
-    peers = [other for other in passages if other.look == passages[best].look and other.page > passages[best].page]
-    if size < 1.5 * profile.body.size and len(peers) > 1 and _key(passages[best].text) != key:
+    title = passages[best]
+    peers = sum(other.look == title.look for other in passages[best + 2 :])
+    if title.look.size < 1.5 * profile.body.size and peers > 1 and _key(title.text) != key:
         return None  # the first of the section headings
-    passages[best].kind = "title"
+    title.kind = "title"
     return best
 
 

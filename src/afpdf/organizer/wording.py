@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ from afpdf.organizer.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.sheet import Sheet
 
 _Traits = tuple[bool, bool, bool, bool, bool, bool, bool, str | None, int | None]  # the fields of Run after its text
+_DOTLESS_I = re.compile("ı(?=[\u0300-\u036f])")  # how TeX sets an accent on an i
 _PLAIN: _Traits = (False, False, False, False, False, False, False, None, None)
 
 
@@ -80,7 +82,7 @@ def _composed(text: str) -> str:
     text = text.replace(SOFT_HYPHEN, "-")
     if unicodedata.is_normalized("NFC", text) or not any("\u0300" <= char <= "\u036f" for char in text):
         return text
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", _DOTLESS_I.sub("i", text))
 
 
 def _append(parts: list[list[str]], kinds: list[_Traits], text: str, traits: _Traits) -> None:
