@@ -1,5 +1,6 @@
 """Time a command as a whole process, and print Markdown tables. Needs Linux, to pin a process to a core."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -7,8 +8,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import afpdf
+
 AFPDF = Path(sys.executable).with_name("afpdf")
 MB = 1e6
+
+compileall.compile_dir(Path(afpdf.__file__).parent, quiet=1)  # as installing does, which an editable install leaves out
 
 
 class Cost(NamedTuple):

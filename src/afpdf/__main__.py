@@ -1,5 +1,3 @@
-import sys
+from afpdf.cli import run
 
-from afpdf.cli import main
-
-sys.exit(main())
+run()

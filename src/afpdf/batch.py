@@ -31,7 +31,8 @@ def find_pdfs(folder: Path) -> Iterator[Path]:
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
         folders.sort()
-        yield from (Path(parent, name) for name in sorted(names) if is_pdf_name(name))
+        paths = (Path(parent, name) for name in sorted(names) if is_pdf_name(name))
+        yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))  # a pipe would block
     yield from (Path(error.filename) for error in unlisted)
 
 

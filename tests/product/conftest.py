@@ -8,7 +8,7 @@ from typing import NamedTuple
 import agent_first_data
 import pytest
 
-from afpdf.cli import main
+from afpdf.cli.dispatch import main
 from afpdf.isolation.launch import launcher
 
 

@@ -23,7 +23,7 @@ from pathlib import Path
 import pikepdf
 
 import afpdf
-from afpdf.cli import main as afpdf_main
+from afpdf.cli.dispatch import main as afpdf_main
 
 SEEDS = sorted((Path(__file__).parents[2] / "groundtruth").rglob("*.pdf"))
 FINDINGS = ("internal", "engine_crash", "timeout", "output_failed", "invalid_export")

@@ -126,7 +126,7 @@ def test_a_broken_engine_is_reported_with_its_repair(cli, tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("arguments", "hint"),
     [
-        ((), "a command is needed"),
+        ((), "command is needed"),
         (("export", "a.pdf"), "--doclang"),
         (("export", "--text", "a.pdf", "--output", "a.txt"), "use -o"),
         (("export", "--text", "a.pdf", "--page", "2"), "did you mean --pages"),

@@ -146,7 +146,7 @@ def test_a_password_comes_from_a_flag_or_the_environment_and_is_never_echoed(cli
 @posix_only
 def test_a_terminal_is_asked_for_the_password_and_shown_a_bar(tmp_path):
     source = saved(tmp_path / "a.pdf", text_pdf("Locked.", encryption=pikepdf.Encryption(user="quince", owner="x")))
-    script = "import afpdf.cli, afpdf.cli.progress as bar; bar.BAR_AFTER_S = 0; afpdf.cli.main()"
+    script = "import afpdf.cli, afpdf.cli.progress as bar; bar.BAR_AFTER_S = 0; afpdf.cli.run()"
     ours, theirs = os.openpty()
     with subprocess.Popen(
         [sys.executable, "-c", script, "export", "--text", source],

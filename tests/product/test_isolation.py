@@ -83,6 +83,13 @@ def test_a_fatal_document_gives_a_typed_error_and_the_next_one_works(faults, tmp
     assert afpdf.extract_text(text_pdf("After")) == "After"
 
 
+@linux_only
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_memory_limit_too_low_to_start_with_is_named(workers):
+    with pytest.raises(afpdf.ResourceLimit, match="max_memory_bytes"):
+        afpdf.to_doclang(ORCHARD, {"limits.max_memory_bytes": 1 << 20, "workers": workers, "images.dpi": 600})
+
+
 def test_a_timeout_ends_helpers_too(faults, tmp_path):
     afpdf.extract(text_pdf("Warm"))
     with pytest.raises(afpdf.TimeLimit):

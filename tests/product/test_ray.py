@@ -36,7 +36,7 @@ def test_a_folder_with_a_bad_file_is_exported_on_ray(tmp_path):
     good = saved(tmp_path / "in" / "a.pdf", text_pdf("Apples."))
     saved(tmp_path / "in" / "bad.pdf", b"<html>")
     saved(tmp_path / "in" / "deep" / "scan.PDF", text_pdf("Pears.", None))
-    environment = os.environ | {"RAY_USAGE_STATS_ENABLED": "0"}
+    environment = os.environ | {"RAY_USAGE_STATS_ENABLED": "0", "HOME": str(tmp_path)}
     subprocess.run([*LOOPBACK_ONLY, sys.executable, "-c", SCRIPT, tmp_path], env=environment, check=True, timeout=300)
 
     first, again = json.loads((tmp_path / "tables.json").read_text())

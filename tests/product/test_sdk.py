@@ -52,6 +52,18 @@ def test_text_has_markers_between_pages_and_none_for_one_page():
     assert afpdf.extract_text(text_pdf("Apples.", "", "Pears.")) == "Apples.\n\n[page 3]\n\nPears."
 
 
+def test_a_page_with_only_a_header_is_not_said_to_lack_text():
+    document = Document()
+    document.page().text(300, 770, "Page 12", size=8)
+    assert afpdf.extract_text(document.to_bytes()) == "Page 12"
+
+
+def test_saved_json_holds_no_control_codes():
+    result = afpdf.extract(text_pdf("Apples."))
+    result.diagnostics.append(afpdf.Diagnostic("note", "info", "\x1b[2J \x9b2J §"))
+    assert "\\u001b[2J \\u009b2J §" in afpdf.to_json(result).decode()
+
+
 @pytest.mark.parametrize("pages", ["2,4", "4, 2,2", [2, 4], range(2, 5, 2), "2-2,4-", "2,4-99"])
 def test_only_the_requested_pages_are_processed(pages):
     result = afpdf.extract(text_pdf("Apples.", "Pears.", "Plums.", "Figs."), pages=pages)
@@ -134,11 +146,11 @@ def test_a_page_or_a_region_renders_at_the_resolution_asked_for():
     document.page().rect((100, 200, 172, 236), fill=(1, 0, 0))
     pdf = document.to_bytes()
     page = afpdf.render_page(pdf, 1)
-    region = afpdf.render_page(pdf, 1, (100, 200, 172, 236), options={"images": {"dpi": 100, "format": "png"}})
+    region = afpdf.render_page(pdf, 1, (100, 200, 172, 236), options={"images": {"dpi": 72, "format": "png"}})
 
     assert (page.width_px, page.height_px) == (1224, 1584)
     image = Image.open(io.BytesIO(region.data))
-    assert (image.format, image.size, image.convert("RGB").getpixel((50, 25))) == ("PNG", (100, 50), (255, 0, 0))
+    assert (image.format, image.size, image.convert("RGB").getpixel((36, 18))) == ("PNG", (72, 36), (255, 0, 0))
 
 
 def test_saved_evidence_organizes_again_without_the_engine(tmp_path):

@@ -66,13 +66,13 @@ def test_a_processing_switch(pdf, switch, value, holds):
 def test_tags_decide_unless_switched_off():
     document = Document()
     page = document.page()
-    for top, role, text in [(100, "P", PROSE * 3), (160, "H1", "Storage"), (190, "P", PROSE * 3)]:
+    for top, role, text in [(100, "P", PROSE * 3), (160, "H1", "We rest, and then go on."), (190, "P", PROSE * 3)]:
         with page.tagged(role):
             page.paragraph(72, top, text)
     evidence = afpdf.extract(document.to_bytes()).basic
 
-    assert kinds(afpdf.organize(evidence), "Heading") + kinds(afpdf.organize(evidence), "Title") == 1
-    assert kinds(afpdf.organize(evidence, afpdf.Processing(use_tags=False)), "Paragraph") == 3
+    assert afpdf.organize(evidence).sections()[-1].title == "We rest, and then go on."
+    assert afpdf.organize(evidence, afpdf.Processing(use_tags=False)).sections()[-1].title == ""
 
 
 @pytest.mark.parametrize(

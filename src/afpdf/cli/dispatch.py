@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import signal
-import threading
 from pkgutil import resolve_name
 
 from afpdf.cli.events import BAD_USAGE, COMPLETE, FAILED, INTERRUPTED, NOT_WRITTEN, Events
@@ -11,10 +9,8 @@ from afpdf.cli.parser import parse
 from afpdf.model.errors import AfpdfError, InternalError, OutputFailedError, UsageError
 
 
-def dispatch(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> int:
     events = Events()
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     try:
         args = parse(arguments)
         events = Events(args.output, args.output_to)

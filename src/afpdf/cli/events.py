@@ -43,20 +43,20 @@ class Events:
     def __init__(self, output: str = "json", output_to: str = "split") -> None:
         self._started = time.monotonic()
         self._format = afdata.cli_parse_output(output)
-        self._results = SafeWriter(sys.stderr if output_to == "stderr" else sys.stdout)
+        self._results = sys.stderr if output_to == "stderr" else sys.stdout
         others = SafeWriter(sys.stdout if output_to == "stdout" else sys.stderr)
-        self._emitter = afdata.CliEmitter.finite_with(self._results, others, self._format)
+        self._emitter = afdata.CliEmitter.finite_with(SafeWriter(self._results), others, self._format)
 
     def result(self, payload: Any) -> int:
         event = afdata.json_result(msgspec.to_builtins(payload)).trace(self._trace()).build()
         return int(self._emitter.finish(event, COMPLETE))
 
     def encoded_result(self, payload: bytes) -> int:
-        """A result that is JSON already. It may be large, so JSON output does not take it apart again."""
+        """A result that is printable JSON already. It may be large, so JSON output does not take it apart again."""
         if self._format is not afdata.OutputFormat.JSON:
             return self.result(json.loads(payload))
         event = {"kind": "result", "result": msgspec.Raw(payload.strip()), "trace": self._trace()}
-        self._results.write(f"{msgspec.json.encode(event).decode()}\n")
+        write_bytes(self._results, msgspec.json.encode(event) + b"\n")
         return COMPLETE
 
     def error(self, code: str, message: str, exit_code: int = FAILED, **fields: Any) -> int:

@@ -18,35 +18,38 @@ from typing import NoReturn
 
 from afpdf.isolation import worker
 from afpdf.isolation.channel import Channel
-from afpdf.isolation.launch import EXIT_REPORT, FROM_CALLER, launcher
+from afpdf.isolation.handles import EXIT_REPORT, FROM_CALLER
+from afpdf.isolation.launch import launcher
 
-# A process forked from the caller keeps the caller's pipes open, so its death is also looked for at this interval.
+# A process forked from the caller keeps the lifeline open, so its death is also looked for at this interval.
 PARENT_CHECK_S = 0.5
 RSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 class Template:
-    def __init__(self, service: str, requests: socket.socket, control: socket.socket) -> None:
+    def __init__(self, service: str, requests: socket.socket, control: socket.socket, lifeline: socket.socket) -> None:
         self._service = service
         self._requests = requests
         self._control = control  # the callers' end of `requests`, which workers inherit
+        self._lifeline = lifeline
         self._leashes: dict[socket.socket, int] = {}
         self._selector = selectors.PollSelector()
         self._documents = 0
 
-    def run(self, parent: int) -> None:
-        """Serve until standard input closes or the parent dies."""
+    def run(self) -> None:
+        """Serve until the lifeline closes or the parent dies."""
+        parent = os.getppid()
         self._preload(everything=False)
-        self._selector.register(sys.stdin, selectors.EVENT_READ)
+        self._selector.register(self._lifeline, selectors.EVENT_READ)
         self._selector.register(self._requests, selectors.EVENT_READ)
         while os.getppid() == parent:
             for key, _ in self._selector.select(PARENT_CHECK_S):
-                if not isinstance(key.fileobj, socket.socket):
+                if key.fileobj is self._lifeline:
                     return
                 if key.fileobj is self._requests:
                     self._fork()
                 else:
-                    self._reap(key.fileobj)
+                    self._reap(key.data)
 
     def close(self) -> None:
         for leash in list(self._leashes):
@@ -66,15 +69,19 @@ class Template:
             if self._documents == 2:  # a single document should not wait for what only some documents need
                 self._preload(everything=True)
         with data:
-            pid = os.fork()
+            try:
+                pid = os.fork()
+            except OSError:  # out of processes or memory: this request fails, and the others go on
+                leash.close()
+                return
             if pid == 0:
                 self._become_worker(data, leash)
         self._leashes[leash] = pid
-        self._selector.register(leash, selectors.EVENT_READ)
+        self._selector.register(leash, selectors.EVENT_READ, leash)
 
     def _become_worker(self, data: socket.socket, leash: socket.socket) -> NoReturn:
         try:
-            for inherited in (self._requests, leash, *self._leashes):
+            for inherited in (self._requests, self._lifeline, leash, *self._leashes):
                 inherited.close()
             launcher.adopt(self._control)
             worker.run(self._service, Channel(data.makefile("rb"), data.makefile("wb")))
@@ -90,12 +97,12 @@ class Template:
             leash.send(EXIT_REPORT.pack(os.waitstatus_to_exitcode(status), usage.ru_maxrss * RSS_UNIT_BYTES))
 
 
-def main(service: str, parent: int, requests: int, control: int) -> NoReturn:
+def main(service: str, *descriptors: int) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the caller decides what Ctrl-C means
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # an ignored SIGCHLD is inherited, and would lose exit codes
-    template = Template(service, socket.socket(fileno=requests), socket.socket(fileno=control))
+    template = Template(service, *(socket.socket(fileno=descriptor) for descriptor in descriptors))
     try:
-        template.run(parent)
+        template.run()
     finally:
         template.close()
         os._exit(0)

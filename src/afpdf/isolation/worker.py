@@ -6,17 +6,24 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 from afpdf.isolation.channel import Channel
 
+M_ARENA_MAX = -8
+THREAD_STACK_BYTES = 1 << 20  # a worker's threads only wait and import; the default would use up address space
+
 
 def limit_memory(address_space_bytes: int) -> None:
     """Cap this process on Linux, the only platform that enforces it. A lower limit that is in force stays."""
     if sys.platform == "linux":
+        import ctypes
         import resource
 
+        with suppress(AttributeError):  # glibc would reserve 64 MiB of the address space for each thread
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
         soft, hard = resource.getrlimit(resource.RLIMIT_AS)
         if soft == resource.RLIM_INFINITY or address_space_bytes < soft:
             resource.setrlimit(resource.RLIMIT_AS, (address_space_bytes, hard))
@@ -32,6 +39,7 @@ def _exit_with_caller(channel: Channel) -> NoReturn:
 
 def run(service: str, channel: Channel) -> NoReturn:
     request = channel.receive(sys.maxsize)
+    threading.stack_size(THREAD_STACK_BYTES)
     threading.Thread(target=_exit_with_caller, args=(channel,), daemon=True).start()
     import_module(service).serve(request, channel)
     os._exit(0)

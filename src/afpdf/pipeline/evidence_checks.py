@@ -36,9 +36,10 @@ def _check_page(page: Page) -> None:
     boxes = [
         thing.box for things in (page.rules, page.fills, page.drawings, page.images, page.links) for thing in things
     ]
+    placed = _in_range(boxes) and _in_range(glyphs.boxes) and _in_range(glyphs.baselines)
     where = f"on page {page.number},"
     _require(min(sizes) > 0 and _in_range(sizes), f"{where} a size is out of range")
-    _require(all(map(_in_range, (boxes, glyphs.boxes, glyphs.baselines))), f"{where} a position is out of range")
+    _require(placed, f"{where} a position is out of range")
     _require(bool(((glyphs.styles >= 0) & (glyphs.styles < len(page.styles))).all()), f"{where} a glyph has no style")
 
 

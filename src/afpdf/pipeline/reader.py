@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,7 +12,6 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError, EngineCrashError, PageRangeError, ResourceLimit
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.picture import ImageSpec, Picture
-from afpdf.organizer.article import build_article
 from afpdf.pipeline.messages import Job, Outcome, Progress, Send, Step, Summary
 from afpdf.pipeline.steps import open_document, outcomes
 from afpdf.pipeline.summary import summarize
@@ -36,8 +36,13 @@ class Reader:
         self, image: ImageSpec | None = None, on_image: Callable[[int, Picture], object] | None = None
     ) -> tuple[Evidence, Article]:
         """Read and organize the pages. Each page's image goes to `on_image` and is not kept."""
+        # On a cold start the organizer is still to be imported, which takes as long as reading a page or two.
+        steps = [Step("read", number, image) for number in self.numbers]
+        results = outcomes(self._document, self._job, steps, meanwhile="afpdf.organizer.article" not in sys.modules)
+        from afpdf.organizer.article import build_article
+
         pages = []
-        for outcome in self.take([Step("read", number, image) for number in self.numbers]):
+        for outcome in results:
             assert outcome.page
             pages.append(outcome.page)
             if outcome.picture and on_image:

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from afpdf.isolation.channel import FrameTooLarge
-from afpdf.isolation.launch import Worker, launcher
+from afpdf.isolation.channel import Channel, FrameTooLarge
+from afpdf.isolation.launch import launcher
 from afpdf.model import errors
 from afpdf.model.errors import AfpdfError, EngineCrashError, InternalError, ResourceLimit, TimeLimit
 from afpdf.model.options import DEFAULT_MEMORY_BYTES, Limits
@@ -96,8 +96,8 @@ def replies(job: Job, cancellation: Cancellation) -> Generator[Reply, None, None
     """The replies of a fresh worker, up to its `Summary`. The worker is gone when this ends, however it ends."""
     worker = launcher.start()
     try:
-        with cancellation.calling(worker.kill), suppress(EOFError, ConnectionError, msgspec.DecodeError):
-            yield from _converse(worker, job)
+        with cancellation.calling(worker.kill), suppress(EOFError, OSError, msgspec.DecodeError):
+            yield from _converse(worker.channel, job)
             return
     finally:
         exit_code, peak_bytes = worker.close()
@@ -108,13 +108,13 @@ def replies(job: Job, cancellation: Cancellation) -> Generator[Reply, None, None
     raise _crash(exit_code)
 
 
-def _converse(worker: Worker, job: Job) -> Iterator[Reply]:
+def _converse(channel: Channel, job: Job) -> Iterator[Reply]:
     limits = job.options.limits
-    worker.channel.send(msgspec.msgpack.encode(job))
+    channel.send(msgspec.msgpack.encode(job))
     reply = None
     while not isinstance(reply, Summary):
         try:
-            reply = _decode(worker.channel.receive(limits.max_output_bytes + ENVELOPE_BYTES))
+            reply = _decode(channel.receive(limits.max_output_bytes + ENVELOPE_BYTES))
         except FrameTooLarge:
             raise output_too_large(limits) from None
         if isinstance(reply, Failure):
@@ -123,6 +123,9 @@ def _converse(worker: Worker, job: Job) -> Iterator[Reply]:
 
 
 def _crash(exit_code: int) -> EngineCrashError:
+    if not exit_code:
+        remedy = "Check free memory and the limit on processes, then run `afpdf engine status`."
+        return EngineCrashError(f"A worker process could not start or was lost. {remedy}")
     cause = signal.strsignal(-exit_code) if exit_code < 0 else f"exit code {exit_code}"
     return EngineCrashError(
         f"The PDF engine crashed ({cause}). Save the file again from a PDF reader, "

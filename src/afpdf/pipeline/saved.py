@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 from typing import IO
 
@@ -18,6 +19,7 @@ from afpdf.pipeline.messages import Job, Send, Summary
 from afpdf.pipeline.summary import summarize
 
 SAVE_HINT = "Save one with `afpdf extract in.pdf --set output.basic=true`."
+_C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")  # JSON allows these bare, and a terminal would act on them
 
 
 class Saved(msgspec.Struct):
@@ -54,7 +56,7 @@ def to_json(result: Result, *, basic: bool = True, page_markers: bool = False) -
         images=result.images or None,
         basic=result.basic if basic else None,
     )
-    return msgspec.json.encode(report) + b"\n"
+    return _C1_CONTROL.sub(lambda match: b"\\u00%02x" % match[0][1], msgspec.json.encode(report)) + b"\n"
 
 
 def load(content: bytes | Path) -> tuple[Evidence, list[Image]]:

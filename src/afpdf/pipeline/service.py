@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import gc
-import os
+import mmap
+import pkgutil
 import traceback
 from importlib import import_module
 
@@ -12,12 +13,26 @@ import msgspec
 from afpdf.isolation.channel import Channel
 from afpdf.isolation.worker import limit_memory
 from afpdf.model.errors import AfpdfError, InternalError
+from afpdf.model.options import DocLang
 from afpdf.pipeline.messages import Failure, Job, Reply
 from afpdf.pipeline.remote import memory_bytes, out_of_memory
 from afpdf.pipeline.tasks import perform
 
 # A worker is short-lived and makes few cycles, so it collects only after this many new containers (some 100 MB).
 COLLECT_AFTER_OBJECTS = 1_000_000
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. A page's bitmap is then faulted in once.
+KEPT_BLOCK_BYTES = 30 << 20
+SPARE_BYTES = 64 << 20  # more than any library that a worker loads
+LOADED_ON_FIRST_USE = (
+    "afpdf.organizer.article",
+    "afpdf.pipeline.exports",
+    "afpdf.pipeline.extraction",
+    "PIL.ImageOps",
+    "PIL.TiffImagePlugin",
+    "numpy.ma",
+    "encodings.utf_16_le",
+    "encodings.utf_32_le",
+)
 
 _decode = msgspec.msgpack.Decoder(Job).decode
 
@@ -25,9 +40,15 @@ _decode = msgspec.msgpack.Decoder(Job).decode
 def preload(everything: bool) -> None:
     """In the template: load what every document needs, or `everything` that any document may."""
     import_module("afpdf.pipeline.archive")
+    bytes(KEPT_BLOCK_BYTES)
     if everything:
-        for module in ("pikepdf", "afpdf.pipeline.exports", "afpdf.pipeline.extraction"):
-            import_module(module)
+        engine = import_module("afpdf.engine")
+        for module in pkgutil.iter_modules(engine.__path__, "afpdf.engine."):
+            import_module(module.name)
+        for name in LOADED_ON_FIRST_USE:
+            import_module(name)
+        import_module("PIL.Image").preinit()
+        import_module("afpdf.render.doclang.schema").official_schema(DocLang().version)
 
 
 def serve(request: bytes, channel: Channel) -> None:
@@ -46,13 +67,22 @@ def serve(request: bytes, channel: Channel) -> None:
         send(Failure(typed.code, str(typed).encode(errors="replace").decode()))
 
 
+def _memory_is_short() -> bool:
+    """Near the limit, imports, threads and libraries fail with errors of their own."""
+    try:
+        mmap.mmap(-1, SPARE_BYTES).close()
+    except (OSError, MemoryError):
+        return True
+    return False
+
+
 def _typed(error: Exception, job: Job) -> AfpdfError:
     if isinstance(error, AfpdfError):
         return error
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) or _memory_is_short():
         return out_of_memory(job.options.limits)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    fault = f"{type(error).__name__}: {error} ({os.path.basename(place.filename)}:{place.lineno})"
+    places = [f"{frame.f_globals.get('__name__')}:{line}" for frame, line in traceback.walk_tb(error.__traceback__)]
+    fault = f"{type(error).__name__}: {error} (at {[place for place in places if place.startswith('afpdf.')][-1]})"
     if isinstance(error, ImportError):
         return InternalError(f"afpdf is not installed properly. {fault}. Run `afpdf engine install` for the repair.")
     return InternalError(f"afpdf met a fault of its own. {fault}. Please report it with the file.")

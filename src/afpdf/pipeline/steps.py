@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from queue import Queue
 from typing import IO
 
+import msgspec
 from msgspec.structs import replace
 
 from afpdf.engine.document import PdfDocument
+from afpdf.engine.page import failed_page
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError, EngineCrashError
 from afpdf.model.evidence import Page
@@ -19,17 +21,17 @@ from afpdf.pipeline.remote import Cancellation, replies
 
 STEPS_PER_HELPER = 4  # a helper's start, with opening the file and loading its fonts, costs about two pages
 READ_AHEAD_STEPS = 16  # lets a helper run on while another is on a slow page, and bounds the images in memory
-LETTER_PT = (612.0, 792.0)  # stands in for the size of a page that could not be loaded
 
 
 def open_document(job: Job) -> PdfDocument:
     return PdfDocument(job.input.content, password=job.password, limits=job.options.limits)
 
 
-def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step]) -> Iterator[Outcome]:
-    """The outcome of each step, in order."""
-    helpers = min(job.options.workers or 1, len(steps) // STEPS_PER_HELPER)
-    if helpers > 1 or job.guarded:
+def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, meanwhile: bool = False) -> Iterator[Outcome]:
+    """The outcome of each step, in order. With other work to do `meanwhile`, even one step is worth a helper."""
+    workers = job.options.workers or 1
+    helpers = min(workers, len(steps) // STEPS_PER_HELPER)
+    if helpers > 1 or job.guarded or (meanwhile and workers > 1):
         return _from_helpers(job, steps, max(helpers, 1))
     return (_take(document, step) for step in steps)
 
@@ -44,7 +46,9 @@ def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 def _take(document: PdfDocument, step: Step) -> Outcome:
     if step.action == "read":
-        return Outcome(*document.read_page(step.page, step.image))
+        page, picture = document.read_page(step.page, step.image)
+        # As if it had come from a helper: a whole number in a float's place would be written differently.
+        return Outcome(msgspec.msgpack.decode(msgspec.msgpack.encode(page), type=Page), picture)
     try:
         if step.action == "bitmap":
             return Outcome(picture=document.picture(step.page, step.index))
@@ -54,7 +58,7 @@ def _take(document: PdfDocument, step: Step) -> Outcome:
 
 
 def _from_helpers(job: Job, steps: Sequence[Step], count: int) -> Iterator[Outcome]:
-    """Deal the steps out in turn. If this worker fails meanwhile, its helpers end with it."""
+    """Deal the steps out in turn, starting now. If this worker fails meanwhile, its helpers end with it."""
     queues = [Queue[Outcome | Exception](READ_AHEAD_STEPS) for _ in range(count)]
     threads = [
         threading.Thread(target=_supervise, args=(job, steps[lane::count], queue), daemon=True)
@@ -62,8 +66,12 @@ def _from_helpers(job: Job, steps: Sequence[Step], count: int) -> Iterator[Outco
     ]
     for thread in threads:
         thread.start()
-    for position in range(len(steps)):
-        outcome = queues[position % count].get()
+    return _gather(queues, threads, len(steps))
+
+
+def _gather(queues: list[Queue[Outcome | Exception]], threads: list[threading.Thread], total: int) -> Iterator[Outcome]:
+    for position in range(total):
+        outcome = queues[position % len(queues)].get()
         if isinstance(outcome, Exception):
             raise outcome
         yield outcome
@@ -93,4 +101,4 @@ def _crashed(step: Step, message: str) -> Outcome:
     if step.action != "read":
         return Outcome(problem=message)
     diagnostic = Diagnostic(EngineCrashError.code, "error", message, (step.page,))
-    return Outcome(Page(step.page, *LETTER_PT, "failed", diagnostics=(diagnostic,)))
+    return Outcome(replace(failed_page(step.page, message), diagnostics=(diagnostic,)))

@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import sys
 import time
 from pathlib import Path
 
@@ -44,5 +43,5 @@ def install():
     PdfDocument.read_page, PdfDocument.evidence = faulty_read_page, faulty_evidence
 
 
-if any("import main; main(" in argument for argument in sys.orig_argv):
-    install()
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the command line forks, so it must have one thread
+install()
