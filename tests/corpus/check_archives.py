@@ -5,6 +5,7 @@ Usage: python tests/corpus/check_archives.py SHARED [SET ...]
 
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -36,13 +37,22 @@ def check(path):
             return schematron, str(problems[0])
         with pypdfium2.PdfDocument(path, password) as pdf:
             page_count = len(pdf)
-        pages = archives.load(archive).pages.values()
+        document = archives.load(archive)
     except Exception as error:
         return schematron, f"{type(error).__name__}: {error}"
+    pages = document.pages.values()
     pictured = sum(page.image is not None for page in pages)
     if (len(pages), pictured) != (page_count, page_count):
         return schematron, f"{page_count} pages, but Docling reads {len(pages)} with {pictured} images"
-    return schematron, None
+    lost = lost_letters(archive, document)
+    return schematron, f"Docling loses {lost.total()} letters of the markup" if lost else None
+
+
+def lost_letters(archive, document):
+    written = archives.xpath(archive, "//text()[not(ancestor::d:head or ancestor::d:description)]")
+    read = [item.text + getattr(item, "marker", "") for item in document.texts]
+    read += [cell.text for table in document.tables for cell in table.data.table_cells]
+    return Counter(filter(str.isalnum, "".join(written))) - Counter("".join(read))
 
 
 def main(shared, *sets):

@@ -196,6 +196,13 @@ def test_table_spans_headers_boxes_caption_and_notes():
     assert cells["A"].row_header and cells["Hillside"].row_section
 
 
+def test_a_table_s_note_with_a_link_stays_one_paragraph():
+    note = text("From [", Run("12", href=URL), "].", kind=Footnote)
+    document = read(table(cell(0, 0, "a"), notes=[note]))
+    assert outline(document)[-1] == "  footnote @1: From [12]."
+    assert f"From [[12]({URL})]." in document.export_to_markdown()
+
+
 def test_a_header_keeps_markup_that_changes_its_meaning():
     archive = archive_of(article(table(cell(0, 0, Run("m", bold=True), Run("2", superscript=True), role="corner"))))
     assert xpath(archive, "//d:superscript/text()") == ["2"]

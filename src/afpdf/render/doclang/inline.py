@@ -55,6 +55,11 @@ def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> 
     return "".join(parts).replace("</content><content>", "")
 
 
+def nested_elements(markup: str) -> int:
+    """The links, calls and code spans in a body. DocLang spells them like blocks, and readers can mistake them."""
+    return markup.count("<text>") + markup.count("<code>")
+
+
 def without_emphasis(runs: Sequence[Run]) -> list[Run]:
     """Runs with only the markup that changes what they say: scripts, strikethrough, links and footnote calls."""
     return [replace(run, bold=False, italic=False, underline=False, code=False) for run in runs]

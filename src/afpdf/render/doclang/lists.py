@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from afpdf.model.article import ListBlock, ListItem
 from afpdf.render.doclang.context import Context, Fragment, custom
-from afpdf.render.doclang.inline import literal, without_emphasis
+from afpdf.render.doclang.inline import literal, nested_elements, without_emphasis
 
 
 def list_fragments(block: ListBlock, context: Context, parent_page: int | None = None) -> list[Fragment]:
@@ -60,6 +60,6 @@ def _item(item: ListItem, sublists: str, context: Context) -> str:
         runs = without_emphasis(item.runs) if len(item.runs) > 1 else item.runs
         return f"{opening}<text>{location}{context.body(runs, item.rtl)}</text>{sublists}"
     body = context.body(item.runs, item.rtl)
-    if body.count("<text>") + body.count("<code>") > 1:
+    if nested_elements(body) > 1:
         body = f"<text>{body}</text>"  # or the second link reads as a second paragraph
     return opening + location + body

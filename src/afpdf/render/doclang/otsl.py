@@ -30,7 +30,7 @@ def table_fragments(table: Table, context: Context) -> Iterator[Fragment]:
     for region, start, end in zip(table.regions, starts, [*starts[1:], table.rows], strict=True):
         element = _grid("table", thread + context.location(region.page, region.box) + caption, rows[start:end])
         if grouped:
-            notes = "".join(xml for note in grouped for _, xml in text_fragments(note, context))
+            notes = "".join(xml for note in grouped for _, xml in text_fragments(note, context, grouped=True))
             element = f"<group>{element}{notes}</group>"
         yield region.page, element
         caption = ""

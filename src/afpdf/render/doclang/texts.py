@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Caption, Code, Footnote, Formula, Furniture, Heading, Paragraph, Run, Text, Title
 from afpdf.render.doclang.context import Context, Fragment, custom
-from afpdf.render.doclang.inline import empty_element, literal, tex
+from afpdf.render.doclang.inline import empty_element, literal, nested_elements, tex
 from afpdf.render.runs import is_plain, split_runs
 
 _TAGS = {Title: "heading", Heading: "heading", Footnote: "footnote", Formula: "formula", Code: "code"}
 
 
-def text_fragments(block: Text, context: Context) -> Iterator[Fragment]:
+def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> Iterator[Fragment]:
+    """`grouped` is for a note in its table's `group`, where Docling makes a paragraph of each child beside a link."""
     tag, attributes = _TAGS.get(type(block), "text"), _level(block)
     split = len(block.regions) > 1
     threaded = split or (isinstance(block, Footnote) and block.id)
@@ -25,6 +26,8 @@ def text_fragments(block: Text, context: Context) -> Iterator[Fragment]:
         body = _body(block, runs, context)
         if split and tag in ("text", "footnote") and (block.rtl or not all(map(is_plain, block.runs))):
             # Docling joins fragments only when each has one child, and reorders them when just some do.
+            body = f"<text>{body}</text>"
+        elif grouped and nested_elements(body):
             body = f"<text>{body}</text>"
         location = context.location(region.page, region.box)
         yield region.page, f"<{tag}{attributes}>{head}{location}{extension}{body}</{tag}>"
