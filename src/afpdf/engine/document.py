@@ -17,7 +17,7 @@ from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.errors import DamagedError, PageRangeError
+from afpdf.model.errors import DamagedError, PageRangeError, UsageError
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits
@@ -58,7 +58,7 @@ class PdfDocument:
         try:
             with self._sheet(number) as sheet:
                 page = read_evidence(sheet)
-                if image is None or page.status == "failed":
+                if image is None:
                     return page, None
                 pixels = sheet.paint(sheet.frame.box, image.dpi, grey=not may_show_colour(sheet, page))
         except DamagedError as error:
@@ -77,7 +77,7 @@ class PdfDocument:
     def render(self, number: int, image: ImageSpec, box: Box | None = None) -> Picture:
         """A page, or the part of it in `box`, with form values drawn."""
         with self._sheet(number) as sheet:
-            pixels = sheet.paint(box or sheet.frame.box, image.dpi)
+            pixels = sheet.paint(_on_page(box, sheet) if box else sheet.frame.box, image.dpi)
         return _encode(pixels, image)
 
     def picture(self, number: int, index: int) -> Picture:
@@ -126,3 +126,11 @@ class PdfDocument:
 
 def _encode(pixels: Pixels, image: ImageSpec) -> Picture:
     return encode(as_image(pixels), "jpeg" if image.format == "auto" else image.format)
+
+
+def _on_page(box: Box, sheet: Sheet) -> Box:
+    page = sheet.frame.box
+    if not page.shared_area(box) > 0:
+        size = f"{page.width:g} by {page.height:g} points"
+        raise UsageError(f"The box is empty or lies outside page {sheet.number}. Give one within its {size}.")
+    return Box(max(box.x0, 0), max(box.y0, 0), min(box.x1, page.x1), min(box.y1, page.y1))

@@ -1,40 +1,132 @@
-"""The fonts of an open document."""
+"""The fonts of an open document: their weight, slant, pitch and true size."""
 
 from __future__ import annotations
 
 import ctypes
+import math
+import statistics
+from functools import cached_property
+from itertools import islice
 
-from afpdf.engine.native import data, pdfium, utf8, value
-from afpdf.engine.typefaces import plain_name, traits_of
+import numpy as np
 
-_FIXED_PITCH, _ITALIC, _FORCE_BOLD = 1, 1 << 6, 1 << 18
+from afpdf.engine.native import data, pdfium, value
+from afpdf.engine.probe import Glyph, Ink, Probe
+from afpdf.engine.raster import Pixels
+from afpdf.engine.typefaces import Traits, plain_name, traits_of
+
+_ITALIC, _FORCE_BOLD = 1 << 6, 1 << 18
+MIN_BOLD_WEIGHT = 600
+
+# Letters whose lower half is upright stems, the plainest first. A subset font has only some.
+_STEM_LETTERS = "lnihmrIHTFP"
+STEM_SAMPLE_PX = 48
+# The stems of regular text faces measure 0.06 to 0.10 em, those of semibold and bold ones 0.11 to 0.17 em.
+# The stems of capitals are thicker by a tenth.
+MIN_BOLD_STEM_EM, CAPITAL_STEM_FACTOR = 0.109, 1.12
+# Italics lean by 8 to 20 degrees. This is the tangent of 6.
+MIN_ITALIC_LEAN = 0.1
+# Typewriter faces advance 0.525 to 0.6 em. The Latin letters of East Asian text faces advance 0.5 or 1.
+MONOSPACE_ADVANCE_EM = (0.51, 0.8)
+# Capitals, digits and ascenders reach about this high.
+TALL_EM = 0.69
+# A Type 3 font whose tall glyphs end within this range is drawn to the scale of its font size.
+PLAUSIBLE_TALL_EM = (0.3, 1.3)
 
 
 class Font:
     """A font, which stays loaded until it is closed."""
 
     def __init__(self, document: int, handle: int) -> None:
-        self.handle = handle
-        # PDFium drops a font with the last page that uses it. A text object of our own keeps it, and its caches.
-        self._specimen = pdfium.FPDFPageObj_CreateTextObj(document, handle, 1.0)
-        self.name = plain_name(utf8(data(pdfium.FPDFFont_GetBaseFontName, handle)))
-        flags = max(pdfium.FPDFFont_GetFlags(handle), 0)
-        traits = traits_of(self.name)
-        self.bold = bool(flags & _FORCE_BOLD) if traits.bold is None else traits.bold
-        self.italic = bool(flags & _ITALIC) if traits.italic is None else traits.italic
-        self.monospace = bool(traits.monospace)
-        self.em = 1.0
-        self._advances: dict[int, float] = {}
+        self._handle = handle
+        self.probe = Probe(document, handle)
+        self.name = plain_name(data(pdfium.FPDFFont_GetBaseFontName, handle))
+        self.program_size: int = value(pdfium.FPDFFont_GetFontData, ctypes.c_size_t, handle, None, 0) or 0
+        self.is_type3 = not self.program_size
+        self.has_own_glyphs = self.is_type3 or pdfium.FPDFFont_GetIsEmbedded(handle) == 1
+        # Type 3 glyphs are drawn in any units and either way up. This is their em at font size 1, and its sign.
+        self.em, self._way_up = self._type3_em() if self.is_type3 else (1.0, 1)
+        self._recovered: dict[str, int] = {}
 
-    def advance(self, code_point: int) -> float:
-        """The advance of a character at font size 1."""
-        if code_point not in self._advances:
-            width = value(pdfium.FPDFFont_GetGlyphWidth, ctypes.c_float, self.handle, code_point, 1.0)
-            self._advances[code_point] = width or 0.0
-        return self._advances[code_point]
+    def shape(self, glyph: Glyph) -> Ink | None:
+        """A glyph's ink in ems, the right way up."""
+        ink = self.probe.ink(glyph)
+        return ink and self.in_ems(ink)
 
-    def close(self) -> None:
-        pdfium.FPDFPageObj_Destroy(self._specimen)
+    def in_ems(self, ink: Ink) -> Ink:
+        bottom, top = sorted((ink.bottom * self._way_up, ink.top * self._way_up))
+        return Ink(ink.left / self.em, bottom / self.em, ink.right / self.em, top / self.em)
+
+    def learn_letters(self, texts: dict[int, str]) -> None:
+        """Note what the codes of a font with no Unicode map stand for, so that its letters can be measured."""
+        self._recovered = {text: code for code, text in texts.items()}
+        vars(self).pop("traits", None)
+
+    @cached_property
+    def traits(self) -> Traits:
+        """The name decides. Where it is silent the glyphs do, and failing them the font descriptor."""
+        bold, italic, monospace = traits_of(self.name)
+        flags = max(pdfium.FPDFFont_GetFlags(self._handle), 0)
+        if self.has_own_glyphs and (bold is None or (bold and italic is None)) and (stems := self._stems()):
+            bold = stems[0] >= MIN_BOLD_STEM_EM if bold is None else bold
+            italic = italic or stems[1] >= MIN_ITALIC_LEAN
+        if bold is None:
+            heavy = not self.has_own_glyphs and pdfium.FPDFFont_GetWeight(self._handle) >= MIN_BOLD_WEIGHT
+            bold = heavy or bool(flags & _FORCE_BOLD)
+        return Traits(bold, bool(flags & _ITALIC) if italic is None else italic, monospace or self._has_one_advance())
+
+    def _present(self, letters: str, most: int) -> list[tuple[str, Glyph]]:
+        glyphs = ((letter, letter if self.probe.ink(letter) else self._recovered.get(letter)) for letter in letters)
+        return list(islice(((letter, glyph) for letter, glyph in glyphs if glyph is not None), most))
+
+    def _stems(self) -> tuple[float, float] | None:
+        """The width of the stems in ems, and the tangent of their lean."""
+        measures = []
+        for letter, glyph in self._present(_STEM_LETTERS, 3):
+            shape = self.shape(glyph)
+            # Symbol fonts put other things at the codes of letters.
+            stands = shape and abs(shape.bottom) < 0.05 and 0.35 < shape.top < 1 and shape.right - shape.left < 1.2
+            if stands and (stem := _first_stem(self.probe.draw(glyph, STEM_SAMPLE_PX / self.em)[:: self._way_up])):
+                measures.append((stem[0] / (CAPITAL_STEM_FACTOR if letter.isupper() else 1), stem[1]))
+        if len(measures) < 2:
+            return None
+        widths, leans = zip(*measures, strict=True)
+        return statistics.median(widths), statistics.median(leans)
+
+    def _has_one_advance(self) -> bool:
+        narrow, wide = self._present("iltrI", 1), self._present("mnoaeENO", 2)
+        advances = [self.probe.advance(glyph) / self.em for _, glyph in narrow + wide]
+        low, high = MONOSPACE_ADVANCE_EM
+        return (
+            len(advances) == 3
+            and low <= advances[0] <= high
+            and math.isclose(min(advances), max(advances), rel_tol=0.02)
+        )
+
+    def _type3_em(self) -> tuple[float, int]:
+        inks = [ink for code in range(256) if (ink := self.probe.ink(code))]
+        if not inks:
+            return 1.0, 1
+        way_up = -1 if sum(ink.top + ink.bottom < 0 for ink in inks) > 0.8 * len(inks) else 1
+        tall = float(np.percentile([max(ink.top * way_up, ink.bottom * way_up) for ink in inks], 80, method="higher"))
+        low, high = PLAUSIBLE_TALL_EM
+        size = max(tall, *(ink.right - ink.left for ink in inks)) if tall < low else tall
+        return (1.0 if low <= size <= high or size <= 0 else size / TALL_EM), way_up
+
+
+def _first_stem(coverage: Pixels) -> tuple[float, float] | None:
+    """The width and lean of a letter's leftmost stem, between its foot serif and its shoulder."""
+    low, high = round(0.13 * STEM_SAMPLE_PX), round(0.26 * STEM_SAMPLE_PX)
+    rows = coverage[::-1][low : high + 1] / 255
+    if len(rows) <= high - low:
+        return None
+    inked = rows > 0.02
+    stem = rows * (np.cumsum(~inked & (np.cumsum(inked, axis=1) > 0), axis=1) == 0)
+    widths = stem.sum(axis=1)
+    if widths.min() == 0:
+        return None
+    centres = stem @ np.arange(stem.shape[1]) / widths
+    return float(np.sort(widths)[len(widths) // 2]) / STEM_SAMPLE_PX, float(centres[-1] - centres[0]) / (high - low)
 
 
 class Fonts(dict[int, Font]):
@@ -49,4 +141,4 @@ class Fonts(dict[int, Font]):
 
     def close(self) -> None:
         while self:
-            self.popitem()[1].close()
+            self.popitem()[1].probe.close()

@@ -25,8 +25,8 @@ def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: 
     rows = objects.rows(IMAGE)
     if not len(rows):
         return ()
-    pointers = objects.handles[rows].tolist()
-    sizes = outputs(pdfium.FPDFImageObj_GetImagePixelSize, pointers, "u4", 2).tolist()
+    pointers = objects.pointers[rows]
+    sizes = outputs(pdfium.FPDFImageObj_GetImagePixelSize, "u4", 2, pointers).tolist()
     if max(width * height for width, height in sizes) > limits.max_pixels:
         raise ResourceLimit.exceeded(f"The size of an image on page {number}", "max_pixels", limits.max_pixels)
     shown = intersect(intersect(objects.bounds(rows), objects.clips[rows]), np.array(frame.box))
@@ -37,7 +37,7 @@ def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: 
     )
 
 
-def _encoding(image: int, page: int) -> tuple[int, str, tuple[str, ...]]:
+def _encoding(image: object, page: int) -> tuple[int, str, tuple[str, ...]]:
     """Bits per pixel, colour space and filters."""
     count = pdfium.FPDFImageObj_GetImageFilterCount(image)
     filters = tuple(utf8(data(pdfium.FPDFImageObj_GetImageFilter, image, index)) for index in range(count))

@@ -7,12 +7,14 @@ setting, character and loose size are copies of one glyph; one specimen of each 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from afpdf.engine.native import Floats, Ints, Mask, outputs, pdfium
-from afpdf.engine.runs import MIN_ITALIC_SHEAR, Runs
-from afpdf.engine.space import Frame, transform_points
+from afpdf.engine.probe import Ink
+from afpdf.engine.runs import MIN_ITALIC_SHEAR, Runs, Setting
+from afpdf.engine.space import Frame, transform_boxes, transform_points
 
 # Fonts misstate their ascent too often to be asked. Most Latin faces divide the em about like this.
 ASCENT_EM, DESCENT_EM = 0.8, 0.2
@@ -38,6 +40,12 @@ class Specimens:
     origins: Floats
     ink: Floats
 
+    def ink_in_font(self, row: int, setting: Setting) -> Ink:
+        """A specimen's ink as its font has it, at font size 1."""
+        a, b, c, d = setting[1:5]
+        inverse = np.array([d, -b, -c, a, 0, 0]) / (a * d - b * c or 1)
+        return Ink(*transform_boxes(self.ink[row : row + 1] - np.tile(self.origins[row], 2), inverse)[0].tolist())
+
 
 def find_specimens(
     text_page: int, indices: Ints, codes: Ints, loose: Floats, settings: Ints, frame: Frame
@@ -45,14 +53,22 @@ def find_specimens(
     steps = ((loose[:, 2:] - loose[:, :2]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
     keys = settings << 43 | (codes & 0x1FFFFF) << 22 | steps[:, 0] << 11 | steps[:, 1]
     _, glyphs, of_glyph = np.unique(keys, return_index=True, return_inverse=True)
-    listed = indices[glyphs].tolist()
-    origins = transform_points(outputs(pdfium.FPDFText_GetCharOrigin, listed, "f8", 2, owner=text_page), frame.matrix)
-    ink = frame.place(outputs(pdfium.FPDFText_GetCharBox, listed, "f8", 4, owner=text_page)[:, [0, 2, 1, 3]])
+    listed = indices[glyphs]
+    origins = transform_points(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, listed), frame.matrix)
+    ink = frame.place(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)[:, [0, 2, 1, 3]])
     return Specimens(of_glyph, glyphs, indices[glyphs], codes[glyphs], settings[glyphs], origins, ink)
 
 
-def place_glyphs(specimens: Specimens, loose: Floats, runs: Runs, run_ids: Ints) -> tuple[Floats, Floats, set[int]]:
-    """Each glyph's box and baseline, and the settings that write vertically."""
+class Placement(NamedTuple):
+    """One row per glyph, and the settings that write vertically."""
+
+    boxes: Floats
+    inks: Floats
+    baselines: Floats
+    vertical: set[int]
+
+
+def place_glyphs(specimens: Specimens, loose: Floats, runs: Runs, run_ids: Ints) -> Placement:
     sizes, angles = np.array([(s.size_pt, s.angle) for s in runs.settings])[specimens.setting_ids].T
     along = np.column_stack((np.cos(np.radians(angles)), np.sin(np.radians(angles)))).round(9)
     down = along[:, ::-1] * (-1, 1)
@@ -67,12 +83,14 @@ def place_glyphs(specimens: Specimens, loose: Floats, runs: Runs, run_ids: Ints)
     reach = np.hstack((corners.min(axis=0), corners.max(axis=0)))
 
     origins = loose[:, :2] + (specimens.origins - measured[:, :2])[specimens.of_glyph]
-    boxes = np.tile(origins, 2) + reach[specimens.of_glyph]
+    anchors = np.hstack((origins, origins))
+    boxes = anchors + reach[specimens.of_glyph]
+    inks = anchors + (specimens.ink - np.tile(specimens.origins, 2))[specimens.of_glyph]
     upright = ((np.abs(along[:, 1]) > np.abs(along[:, 0])) ^ vertical)[specimens.of_glyph]
     # On a level or upright line the run's origin gives the baseline exactly, and the same for all its glyphs.
     square = (angles % 90 == 0)[specimens.of_glyph]
     on_line = np.where(square[:, None], runs.origins[run_ids], origins)
-    return boxes, np.where(upright, on_line[:, 0], on_line[:, 1]), vertical_settings
+    return Placement(boxes, inks, np.where(upright, on_line[:, 0], on_line[:, 1]), vertical_settings)
 
 
 def _is_ligature(loose: Floats, glyphs: Ints) -> Mask:
@@ -96,8 +114,10 @@ def _advances(
     slack = sizes * (MAX_OVERHANG_EM + shears + 2 * oblique)
     rows = np.flatnonzero(inexact)
     settings = [runs.settings[i] for i in specimens.setting_ids[rows].tolist()]
-    codes = specimens.codes[rows].tolist()
-    stated = np.array([s.font.advance(code) * s.width_scale for s, code in zip(settings, codes, strict=True)])
+    codes = specimens.codes[rows].clip(0, 0x10FFFF).tolist()
+    stated = np.array(
+        [s.font.probe.advance(chr(code)) * s.width_scale for s, code in zip(settings, codes, strict=True)]
+    )
     believed = (stated > 0) & (stated < end[rows]) & (stated > end[rows] - slack[rows])
     end[rows[believed]] = stated[believed]
     start = np.maximum(start, 0)

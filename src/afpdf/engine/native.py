@@ -10,8 +10,9 @@ import ctypes
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
-from typing import Any
+from functools import cache
+from itertools import islice, repeat
+from typing import Any, cast
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -20,19 +21,30 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Pointers = NDArray[np.object_]
+Column = NDArray[Any] | int  # an integer stands for the same in every row
 Function = Callable[..., Any]
 
 # PDFium is not thread-safe, even across documents.
 LOCK = threading.RLock()
 
-# These can take seconds, so they let other Python threads run. For the rest, releasing the GIL costs more than the call.
+# These can take seconds, so they let other Python threads run. For the rest, that would cost more than the call.
 _SLOW = ("FPDF_Load", "FPDF_Render", "FPDFText_LoadPage", "FPDFImageObj_Get")
+_BATCH_ROWS = 2048
+
+_as_pointer = ctypes.c_void_p.from_param
 
 
 def _plain(kind: Any) -> Any:
     if kind is not None and issubclass(kind, ctypes._Pointer):
         return ctypes.c_void_p
     return kind
+
+
+class _Bare(ctypes._CFuncPtr):
+    """A function that is called with the GIL held and its arguments as they are."""
+
+    _flags_ = ctypes.PYFUNCTYPE(None)._flags_  # type: ignore[attr-defined]
 
 
 class _Library:
@@ -42,49 +54,70 @@ class _Library:
         typed = getattr(raw, name)
         prototype = ctypes.CFUNCTYPE if name.startswith(_SLOW) else ctypes.PYFUNCTYPE
         address = ctypes.cast(typed, ctypes.c_void_p).value or 0
-        function: Function = prototype(_plain(typed.restype), *map(_plain, typed.argtypes))(address)
+        function: Any = prototype(_plain(typed.restype), *map(_plain, typed.argtypes))(address)
+        # Converting arguments takes twice as long as the call, so batches convert their own, and only once.
+        function.bare = _Bare(address)
+        function.bare.restype = ctypes.c_ssize_t if function.restype is ctypes.c_void_p else function.restype
         setattr(self, name, function)
-        return function
+        return cast(Function, function)
 
 
 pdfium = _Library()
 
 
-def ints(function: Function, *arguments: Iterable[Any]) -> Ints:
-    """What `function` returns for each row of arguments."""
-    return np.fromiter(map(function, *arguments), np.int64)
+def as_pointers(addresses: Ints) -> Pointers:
+    """Handles in the form that batches take without converting them again."""
+    return np.fromiter(map(_as_pointer, addresses.tolist()), object, len(addresses))
 
 
-def handles(function: Function, *arguments: Iterable[Any]) -> Ints:
-    """The pointer that `function` returns for each row of arguments, with 0 for null."""
-    return np.array([pointer or 0 for pointer in map(function, *arguments)], np.int64)
+def _arguments(function: Any, columns: Sequence[Column]) -> list[Iterable[Any]]:
+    arguments: list[Iterable[Any]] = []
+    for column, kind in zip(columns, function.argtypes, strict=False):
+        if isinstance(column, int):
+            arguments.append(repeat(_as_pointer(column) if kind is ctypes.c_void_p else column))
+        elif kind is ctypes.c_void_p and column.dtype != object:
+            arguments.append(map(_as_pointer, column.tolist()))
+        else:
+            arguments.append(iter(column.tolist()))
+    return arguments
 
 
-def outputs(
-    function: Function,
-    rows: Sequence[int],
-    dtype: str,
-    width: int,
-    *,
-    owner: int | None = None,
-    struct: bool = False,
-    default: float = 0,
-) -> NDArray[Any]:
-    """Call `function([owner,] row, *out)` for each row, and return what it wrote, `width` values to a row.
+def ints(function: Any, *columns: Column) -> Ints:
+    """What `function` returns for each row of `columns`, with 0 for a null pointer."""
+    return np.fromiter(map(function.bare, *_arguments(function, columns)), np.int64)
 
-    `out` is a pointer to each value, or with `struct` one pointer to all. A call that fails leaves `default`.
+
+@cache
+def _scratch(dtype: str, width: int) -> tuple[NDArray[Any], list[list[Any]]]:
+    """A buffer for results, and for each of its columns the pointers to the rows that have been needed so far."""
+    return np.empty((_BATCH_ROWS, width), dtype), [[] for _ in range(width)]
+
+
+def outputs(function: Any, dtype: str, width: int, *columns: Column, default: float = 0) -> NDArray[Any]:
+    """What `function(*row, *out)` writes for each row of `columns`, `width` values to a row.
+
+    `out` is one pointer to all the values or a pointer to each, as the function takes. A failure leaves `default`.
     """
-    out = np.full((len(rows), width), default, dtype)
-    start, size = out.ctypes.data, out.itemsize
-    pointers = [range(start + i * size, start + out.nbytes, width * size) for i in range(1 if struct else width)]
-    leading = () if owner is None else (repeat(owner),)
-    deque(map(function, *leading, rows, *pointers), maxlen=0)
-    return out
+    count = next(len(column) for column in columns if not isinstance(column, int))
+    buffer, places = _scratch(dtype, width)
+    places = places[: len(function.argtypes) - len(columns)]
+    for column, known in enumerate(places):
+        if len(known) < (needed := min(count, _BATCH_ROWS)):
+            first, step = buffer[:, column:].ctypes.data, buffer.strides[0]
+            known += map(_as_pointer, range(first + len(known) * step, first + needed * step, step))
+    arguments = _arguments(function, columns)
+    result = np.empty((count, width), np.float64 if dtype[0] == "f" else np.int64)
+    for start in range(0, count, _BATCH_ROWS):
+        rows = min(count - start, _BATCH_ROWS)
+        buffer[:rows] = default
+        deque(islice(map(function.bare, *arguments, *places), rows), maxlen=0)
+        result[start : start + rows] = buffer[:rows]
+    return result
 
 
-def colours(function: Function, objects: Sequence[int], unknown: int) -> Ints:
+def colours(function: Function, objects: Pointers, unknown: int) -> Ints:
     """Each object's fill or stroke colour as 0xRRGGBBAA, or `unknown` where it has none, as with a pattern."""
-    channels = outputs(function, objects, "i4", 4, default=-1).astype(np.int64)
+    channels = outputs(function, "i4", 4, objects, default=-1)
     return np.where(channels[:, 3] < 0, unknown, channels @ (1 << 24, 1 << 16, 1 << 8, 1))
 
 
@@ -118,3 +151,10 @@ def utf16(encoded: bytes) -> str:
 
 def utf8(encoded: bytes) -> str:
     return encoded.decode("utf-8", "replace").rstrip("\0")
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:
+    """For groups of the given sizes laid end to end: each member's group, its place in it, and each group's start."""
+    starts = np.cumsum(counts) - counts
+    groups = np.repeat(np.arange(len(counts)), counts)
+    return groups, np.arange(len(groups)) - starts[groups], starts

@@ -3,59 +3,95 @@
 from __future__ import annotations
 
 import numpy as np
+from msgspec.structs import replace
 
 from afpdf.engine.glyphs import GlyphTable, read_glyphs
+from afpdf.engine.marks import ARTIFACT
 from afpdf.engine.metadata import read_label
-from afpdf.engine.native import pdfium
+from afpdf.engine.native import Mask, pdfium
 from afpdf.engine.navigation import read_links
-from afpdf.engine.objects import ARTIFACT, Objects
+from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.raster import MAX_GREY_SPREAD
 from afpdf.engine.runs import Runs, read_runs
-from afpdf.engine.shapes import DRAWING, FILL, MANY_COLOURS, RULE, read_shapes
+from afpdf.engine.shapes import DRAWING, FILL, MANY_COLOURS, RULE, Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
+from afpdf.engine.source import syntax_errors
+from afpdf.engine.twins import find_twins
+from afpdf.engine.verdict import report, settle_status
+from afpdf.engine.visibility import find_ground, hidden_flags
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, Page, TextStyle
+from afpdf.model.errors import DamagedError
+from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, Page, PageStatus, TextStyle
 
 
 def read_evidence(sheet: Sheet) -> Page:
-    document, page, number, frame = sheet.session.handle, sheet.handle, sheet.number, sheet.frame
-    objects, images = sheet.objects, sheet.images
+    objects, frame, document = sheet.objects, sheet.frame, sheet.session.handle
+    if not len(objects.kinds):
+        _require_sound_content(sheet)
     shapes = read_shapes(objects, frame)
-    runs = read_runs(objects, sheet.session.fonts)
-    text_page = pdfium.FPDFText_LoadPage(page)
-    try:
-        table = read_glyphs(text_page, runs, frame)
-    finally:
-        pdfium.FPDFText_ClosePage(text_page)
-    glyphs, styles = _pack(table, runs, objects) if table else (Glyphs(), ())
-    drawings = shapes.of_kind(DRAWING, objects)
-    return Page(
-        number,
+    status, glyphs, styles = _read_text(sheet, shapes)
+    page = Page(
+        sheet.number,
         frame.width,
         frame.height,
-        "text" if table else "scanned" if images or drawings else "blank",
+        status,
         rotation=frame.rotation,
-        label=read_label(document, number),
-        matrix=tuple(frame.matrix.tolist()),
+        label=read_label(document, sheet.number),
         glyphs=glyphs,
         styles=styles,
         rules=shapes.of_kind(RULE, objects),
         fills=shapes.of_kind(FILL, objects),
-        drawings=drawings,
-        images=images,
-        links=read_links(document, page, frame),
+        drawings=shapes.of_kind(DRAWING, objects),
+        images=sheet.images,
+        links=read_links(document, sheet.handle, frame),
+        matrix=tuple(frame.matrix.tolist()),
     )
+    return replace(page, diagnostics=tuple(report(page)))
 
 
-def _pack(table: GlyphTable, runs: Runs, objects: Objects) -> tuple[Glyphs, tuple[TextStyle, ...]]:
+def _require_sound_content(sheet: Sheet) -> None:
+    """PDFium shows a page whose content is lost or corrupt as an empty one."""
+    from afpdf.engine.syntax import has_sound_content
+
+    try:
+        sound = has_sound_content(sheet.session.source.page(sheet.number))
+    except syntax_errors():
+        sound = False
+    if not sound:
+        raise DamagedError(f"The content of page {sheet.number} is lost or corrupt. Get a new copy of the PDF.")
+
+
+def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[TextStyle, ...]]:
+    objects = sheet.objects
+    has_artwork = bool(sheet.images or (shapes.kinds == DRAWING).any())
+    runs = read_runs(objects, sheet.session.fonts) if TEXT in objects.kinds else None
+    table = read_glyphs(sheet, runs) if runs else None
+    if runs is None or table is None:
+        return "scanned" if has_artwork else "blank", Glyphs(), ()
+    twins = find_twins(objects, runs, table.runs)
+    ground = find_ground(sheet, shapes, table.inks)
+    table.flags |= hidden_flags(sheet, runs, table, twins, ground)
+    status = settle_status(sheet, table, ground, has_artwork=has_artwork)
+    return status, *_pack(table, runs, objects, twins.emboldened(runs))
+
+
+def _pack(table: GlyphTable, runs: Runs, objects: Objects, doubled: Mask) -> tuple[Glyphs, tuple[TextStyle, ...]]:
+    looks = (2 * runs.setting_ids + doubled)[table.runs]
     styles: dict[TextStyle, int] = {}
-    setting_ids = runs.setting_ids[table.runs]
-    style_of = np.zeros(len(runs.settings), np.int32)
-    for used in np.flatnonzero(np.bincount(setting_ids)).tolist():
-        style_of[used] = styles.setdefault(runs.settings[used].style(vertical=used in table.vertical), len(styles))
-    rows = runs.rows[table.runs]
-    flags = table.flags | (objects.marks[rows] & ARTIFACT > 0) * GlyphFlag.ARTIFACT
-    columns = GlyphColumns(table.codes, table.boxes, table.baselines, style_of[setting_ids], objects.mcids[rows], flags)
+    style_of = np.zeros(2 * len(runs.settings), np.int32)
+    for look in np.flatnonzero(np.bincount(looks)).tolist():
+        style = runs.settings[look // 2].style(vertical=look // 2 in table.vertical, doubled=bool(look % 2))
+        style_of[look] = styles.setdefault(style, len(styles))
+    artifacts = (objects.marks[runs.rows] & ARTIFACT > 0) * GlyphFlag.ARTIFACT
+    mcids, flags = objects.mcids[runs.rows][table.runs], table.flags | artifacts[table.runs]
+    columns = GlyphColumns(
+        table.codes.astype(np.uint32),
+        table.boxes.astype(np.float32),
+        table.baselines.astype(np.float32),
+        style_of[looks],
+        mcids.astype(np.int32),
+        flags.astype(np.uint16),
+    )
     return columns.pack(), tuple(styles)
 
 
@@ -70,7 +106,7 @@ def may_show_colour(sheet: Sheet, page: Page) -> bool:
     return (
         any(rgba == MANY_COLOURS or not _is_grey(rgba) for rgba in painted)
         or any(image.color_space not in ("DeviceGray", "CalGray") for image in page.images)
-        or any(not style.font for style in page.styles)  # Type 3 glyphs may have colours of their own
+        or any(not style.font or style.render_mode % 4 == 2 for style in page.styles)  # Type 3, or outlined
         or pdfium.FPDFPage_GetAnnotCount(sheet.handle) > len(page.links)
     )
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import io
 import math
 from collections.abc import Callable
@@ -10,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image
 
-from afpdf.engine.native import Floats, data, outputs, pdfium
-from afpdf.engine.raster import Pixels, encode, has_colour
+from afpdf.engine.native import Floats, data, ints, outputs, pdfium
+from afpdf.engine.raster import Pixels, encode, has_colour, take_pixels
 from afpdf.engine.space import compose, transform_boxes
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.options import MIB
@@ -79,8 +78,8 @@ def _release_from_box_clip(image: int, target: Floats) -> bool:
         count = pdfium.FPDFClipPath_CountPathSegments(clip, path)
         if not 4 <= count <= 6:
             return False
-        segments = [pdfium.FPDFClipPath_GetPathSegment(clip, path, index) for index in (0, 2)]
-        corners.append(np.sort(outputs(pdfium.FPDFPathSegment_GetPoint, segments, "f4", 2), axis=0))
+        segments = ints(pdfium.FPDFClipPath_GetPathSegment, clip, path, np.array([0, 2]))
+        corners.append(np.sort(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), axis=0))
     if corners:
         low, high = np.max(corners, axis=0)[0].astype(float), np.min(corners, axis=0)[1].astype(float)
         x, y = 4 * np.abs(target).max() / np.maximum(high - low, 1e-6)
@@ -91,19 +90,11 @@ def _release_from_box_clip(image: int, target: Floats) -> bool:
 def _draw(document: int, page: int, image: int, target: Floats, *, carry_clip: bool) -> Pixels:
     """The image alone, with its mask and colours applied, as BGRA."""
     if carry_clip:
-        own = outputs(pdfium.FPDFPageObj_GetMatrix, [image], "f4", 6, struct=True).reshape(3, 2)
+        own = outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, np.array([image])).reshape(3, 2)
         inverse = np.linalg.pinv(np.column_stack((own, (0, 0, 1))))[:, :2].ravel()
         pdfium.FPDFPageObj_TransformClipPath(image, *compose(inverse, target))
     pdfium.FPDFImageObj_SetMatrix(image, *target)
-    bitmap = pdfium.FPDFImageObj_GetRenderedBitmap(document, page, image)
-    if not bitmap:
-        return np.zeros((1, 1, 4), np.uint8)
-    height, stride = pdfium.FPDFBitmap_GetHeight(bitmap), pdfium.FPDFBitmap_GetStride(bitmap)
-    try:
-        content = ctypes.string_at(pdfium.FPDFBitmap_GetBuffer(bitmap), height * stride)
-    finally:
-        pdfium.FPDFBitmap_Destroy(bitmap)
-    return np.frombuffer(content, np.uint8).reshape(height, -1, 4)
+    return take_pixels(pdfium.FPDFImageObj_GetRenderedBitmap(document, page, image))
 
 
 def _original_jpeg(image: int, placed: PlacedImage, draw: Callable[[Floats], Pixels]) -> Picture | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import io
 import math
 from typing import TYPE_CHECKING
@@ -42,6 +43,18 @@ def paint(page: int, frame: Frame, box: Box, scale: float, *, grey: bool, form: 
         pdfium.FPDF_FFLDraw(form, bitmap, page, *placement)
     pdfium.FPDFBitmap_Destroy(bitmap)
     return pixels
+
+
+def take_pixels(bitmap: int | None) -> Pixels:
+    """Copy and free a BGRA bitmap that PDFium made. One that it could not make gives a transparent pixel."""
+    if not bitmap:
+        return np.zeros((1, 1, 4), np.uint8)
+    try:
+        height, stride = pdfium.FPDFBitmap_GetHeight(bitmap), pdfium.FPDFBitmap_GetStride(bitmap)
+        content = ctypes.string_at(pdfium.FPDFBitmap_GetBuffer(bitmap), height * stride)
+    finally:
+        pdfium.FPDFBitmap_Destroy(bitmap)
+    return np.frombuffer(content, np.uint8).reshape(height, -1, 4)
 
 
 def has_colour(pixels: Pixels) -> bool:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from afpdf.engine.fonts import Font, Fonts
-from afpdf.engine.native import Floats, Ints, colours, handles, ints, outputs, pdfium
+from afpdf.engine.native import Floats, Ints, colours, ints, outputs, pdfium
 from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.shapes import MANY_COLOURS
 from afpdf.engine.space import finite
 from afpdf.model.evidence import TextStyle
 
+INVISIBLE_MODE, CLIP_MODE = 3, 7
 _STROKE_MODES = (1, 2, 5, 6)
 # Synthetic italics lean by 10 to 20 degrees; rounding in a matrix gives far less than this tangent.
 MIN_ITALIC_SHEAR = 0.1
@@ -44,6 +45,10 @@ class Setting(NamedTuple):
         return max(height * self.font.em, MIN_SIZE_PT)
 
     @property
+    def paints(self) -> bool:
+        return self.render_mode not in (INVISIBLE_MODE, CLIP_MODE) and self.rgba & 0xFF > 0
+
+    @property
     def angle(self) -> int:
         return round(math.degrees(math.atan2(self.b, self.a))) % 360
 
@@ -51,13 +56,13 @@ class Setting(NamedTuple):
     def shear(self) -> float:
         return abs(self.a * self.c + self.b * self.d) / (abs(self.a * self.d - self.b * self.c) or 1)
 
-    def style(self, *, vertical: bool) -> TextStyle:
+    def style(self, *, vertical: bool, doubled: bool) -> TextStyle:
         return TextStyle(
             font=self.font.name,
             size_pt=round(self.size_pt, 2),
-            bold=self.font.bold or self.emboldened,
-            italic=self.font.italic or self.shear >= MIN_ITALIC_SHEAR,
-            monospace=self.font.monospace,
+            bold=self.font.traits.bold or self.emboldened or doubled,
+            italic=self.font.traits.italic or self.shear >= MIN_ITALIC_SHEAR,
+            monospace=bool(self.font.traits.monospace),
             rgba=self.rgba,
             render_mode=self.render_mode,
             angle=(self.angle + 90) % 360 if vertical else self.angle,
@@ -83,27 +88,26 @@ class Runs:
 
 def read_runs(objects: Objects, fonts: Fonts) -> Runs:
     rows = objects.rows(TEXT)
-    pointers = objects.handles[rows]
-    members = pointers.tolist()
+    pointers = objects.pointers[rows]
     matrices = objects.matrices(rows)
-    sizes = outputs(pdfium.FPDFTextObj_GetFontSize, members, "f4", 1)
-    modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, members).clip(0, 7)
-    rgba = colours(pdfium.FPDFPageObj_GetFillColor, members, MANY_COLOURS)
+    sizes = outputs(pdfium.FPDFTextObj_GetFontSize, "f4", 1, pointers)
+    modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, pointers).clip(0, 7)
+    rgba = colours(pdfium.FPDFPageObj_GetFillColor, pointers, MANY_COLOURS)
     emboldened = np.zeros(len(rows), bool)
     stroked = np.flatnonzero(np.isin(modes, _STROKE_MODES))
     if len(stroked):
-        pens = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked].tolist(), MANY_COLOURS)
+        pens = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
         hollow = (modes[stroked] % 4 == 1) | (rgba[stroked] & 0xFF == 0)
         emboldened[stroked] = ~hollow & (pens == rgba[stroked])
         rgba[stroked[hollow]] = pens[hollow]
     scales = finite(matrices[:, :4] * sizes).round(3) + 0.0
-    table = np.column_stack((handles(pdfium.FPDFTextObj_GetFont, members), scales, rgba, modes, emboldened))
+    table = np.column_stack((ints(pdfium.FPDFTextObj_GetFont, pointers), scales, rgba, modes, emboldened))
     ids, distinct = _number_rows(table)
     settings = [
         Setting(fonts[int(font)], a, b, c, d, int(colour), int(mode), bool(heavy))
         for font, a, b, c, d, colour, mode, heavy in distinct
     ]
-    return Runs(rows, pointers, matrices[:, 4:], ids, settings)
+    return Runs(rows, objects.handles[rows], matrices[:, 4:], ids, settings)
 
 
 def _number_rows(table: Floats) -> tuple[Ints, list[tuple[float, ...]]]:

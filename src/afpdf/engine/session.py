@@ -8,6 +8,7 @@ import pypdfium2.raw as raw
 
 from afpdf.engine.fonts import Fonts
 from afpdf.engine.native import pdfium
+from afpdf.engine.recovery.speller import Speller
 from afpdf.engine.source import Source
 
 
@@ -18,6 +19,7 @@ class Session:
         self.source = source
         self.handle = source.load()
         self.fonts = Fonts(self.handle)
+        self.speller = Speller(source)
         self.has_form = pdfium.FPDF_GetFormType(self.handle) != raw.FORMTYPE_NONE
         self._form_callbacks = raw.FPDF_FORMFILLINFO(version=2)
         # Only the form environment draws field values, and only on pages that are loaded after it.

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
-from afpdf.engine.native import Floats, Ints, Mask, colours, ints, outputs, pdfium
-from afpdf.engine.objects import PATH, SHADING, Objects, enclose, spread
-from afpdf.engine.space import Frame, areas, as_boxes, has_area, intersect, transform_points
+from afpdf.engine.native import Floats, Ints, Mask, Pointers, as_pointers, colours, ints, outputs, pdfium, spread
+from afpdf.engine.objects import PATH, SHADING, Objects
+from afpdf.engine.space import Frame, areas, as_boxes, enclose, has_area, intersect, transform_points
 from afpdf.model.evidence import Shape
 
 RULE, FILL, DRAWING = 0, 1, 2
@@ -79,12 +78,12 @@ def _part(kind: int, boxes: Floats, rgba: Ints, rows: Ints, *, filled: bool) -> 
 
 
 def _path_parts(objects: Objects, rows: Ints) -> list[_Part]:
-    pointers = objects.handles[rows]
-    filled, stroked = outputs(pdfium.FPDFPath_GetDrawMode, pointers.tolist(), "i4", 2).T != 0
+    pointers = objects.pointers[rows]
+    filled, stroked = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers).T != 0
     fill, stroke = np.zeros((2, len(rows)), np.int64)
-    fill[filled] = colours(pdfium.FPDFPageObj_GetFillColor, pointers[filled].tolist(), MANY_COLOURS)
-    stroke[stroked] = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked].tolist(), MANY_COLOURS)
-    sizes = ints(pdfium.FPDFPath_CountSegments, pointers.tolist())
+    fill[filled] = colours(pdfium.FPDFPageObj_GetFillColor, pointers[filled], MANY_COLOURS)
+    stroke[stroked] = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
+    sizes = ints(pdfium.FPDFPath_CountSegments, pointers)
     artwork = _is_artwork(pointers, sizes, stroked)
     art = np.flatnonzero(artwork)
     art_colours = np.where(filled, fill, stroke)[art]
@@ -99,26 +98,26 @@ def _path_parts(objects: Objects, rows: Ints) -> list[_Part]:
     return parts
 
 
-def _is_artwork(pointers: Ints, sizes: Ints, stroked: Mask) -> Mask:
+def _is_artwork(pointers: Pointers, sizes: Ints, stroked: Mask) -> Mask:
     """Paths that open with curves hold no rule, so their many points need not be read.
 
     A stroke must open with two, since a frame with rounded corners may open with one.
     """
     artwork = np.zeros(len(pointers), bool)
     long = np.flatnonzero(sizes > 5)
-    owners = pointers[long].tolist()
+    owners = pointers[long]
     first, second = (
-        ints(pdfium.FPDFPathSegment_GetType, map(pdfium.FPDFPath_GetPathSegment, owners, repeat(index))) == _CURVE_TO
+        ints(pdfium.FPDFPathSegment_GetType, ints(pdfium.FPDFPath_GetPathSegment, owners, index)) == _CURVE_TO
         for index in (1, 4)
     )
     artwork[long] = np.where(stroked[long], first & second, first | second)
     return artwork
 
 
-def _trace(pointers: Ints, sizes: Ints, matrices: Floats) -> _Outlines:
+def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
     path, index, _ = spread(sizes)
-    segments = list(map(pdfium.FPDFPath_GetPathSegment, pointers[path].tolist(), index.tolist()))
-    points = transform_points(outputs(pdfium.FPDFPathSegment_GetPoint, segments, "f4", 2), matrices[path])
+    segments = as_pointers(ints(pdfium.FPDFPath_GetPathSegment, pointers[path], index))
+    points = transform_points(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), matrices[path])
     verbs = ints(pdfium.FPDFPathSegment_GetType, segments)
     verbs[index == 0] = _MOVE_TO
     starts = np.flatnonzero(verbs == _MOVE_TO)
@@ -197,10 +196,10 @@ def _stroke_parts(outlines: _Outlines, rgba: Ints, pens: Floats, rows: Ints) -> 
     ]
 
 
-def _pen_widths(pointers: Ints, stroked: Mask, matrices: Floats) -> Floats:
+def _pen_widths(pointers: Pointers, stroked: Mask, matrices: Floats) -> Floats:
     """The width of each path's pen along x and along y."""
     widths = np.zeros((len(pointers), 1))
-    widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, pointers[stroked].tolist(), "f4", 1)
+    widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked])
     return np.fmax(np.abs(widths) * np.hypot(matrices[:, 0:2], matrices[:, 2:4]), HAIRLINE_PT)
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from afpdf.engine.images import read_images
+from afpdf.engine.marks import Layers
 from afpdf.engine.native import pdfium
 from afpdf.engine.objects import IMAGE, Objects, read_objects
 from afpdf.engine.raster import Pixels, paint
@@ -46,7 +47,9 @@ class Sheet:
 
     @cached_property
     def objects(self) -> Objects:
-        return read_objects(self.handle, self.number, self.frame, self.limits)
+        return read_objects(
+            self.handle, self.number, self.frame, _layers(self.session.source, self.number), self.limits
+        )
 
     @cached_property
     def images(self) -> tuple[PlacedImage, ...]:
@@ -86,3 +89,12 @@ def _user_unit(source: Source, number: int) -> float:
             if 1 / MAX_USER_UNIT <= unit <= MAX_USER_UNIT:
                 return unit
     return 1.0
+
+
+def _layers(source: Source, number: int) -> Layers:
+    if source.may_hold(b"/OCProperties") and source.may_hold(b"/OFF"):
+        from afpdf.engine.layers import read_layers
+
+        with suppress(*syntax_errors()):
+            return read_layers(source.pdf, source.page(number))
+    return Layers()

@@ -93,7 +93,7 @@ class Source:
 
     @cached_property
     def _offsets_hold(self) -> bool:
-        """Whether the cross-reference tables are right. PDFium checks one entry, and reads a misplaced object as null."""
+        """Whether the cross-reference tables are right. PDFium reads a misplaced object as null."""
         if not isinstance(self._content, bytes):
             return True
         return all(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Floats, Mask, outputs, pdfium
+from afpdf.engine.native import Floats, Ints, Mask, outputs, pdfium
 from afpdf.model.geometry import Box
 
 # Coordinates are clamped to this many points, so that a wild matrix cannot put an infinity into the evidence.
@@ -31,7 +31,7 @@ class Frame(NamedTuple):
 
 
 def read_frame(page: int, user_unit: float) -> Frame:
-    left, top, right, bottom = outputs(pdfium.FPDF_GetPageBoundingBox, [page], "f4", 4, struct=True)[0].tolist()
+    left, top, right, bottom = outputs(pdfium.FPDF_GetPageBoundingBox, "f4", 4, np.array([page]))[0].tolist()
     turns = pdfium.FPDFPage_GetRotation(page) % 4
     matrix = [
         (1, 0, 0, -1, -left, top),
@@ -90,3 +90,8 @@ def areas(boxes: Floats) -> Floats:
 
 def as_boxes(boxes: Floats) -> list[Box]:
     return list(map(Box._make, boxes.round(2).tolist()))
+
+
+def enclose(points: Floats, starts: Ints) -> Floats:
+    """The box around each run of points."""
+    return np.hstack((np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)))

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from pikepdf import Array, Dictionary, Name, Stream, String
+from pikepdf import Array, Dictionary, Name, Stream, String, parse_content_stream
 
 from afpdf.engine.text import clean
+from afpdf.model.options import MIB
 
 
 def as_list(value: Any) -> list[Any]:
@@ -54,8 +56,6 @@ def lineage(node: Any, key: str) -> Iterator[Any]:
 
 def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> Iterator[Any]:
     """The Form XObjects that a page or form paints, nested ones too, in painting order."""
-    from pikepdf import parse_content_stream
-
     resources = as_dictionary(holder.get("/Resources", resources))
     known = as_dictionary(resources.get("/XObject"))
     for operands, _ in parse_content_stream(holder, "Do") if known else ():
@@ -64,3 +64,19 @@ def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> I
             yield form
             if form.objgen not in above:
                 yield from painted_forms(form, resources, (*above, form.objgen))
+
+
+def has_sound_content(page: Any) -> bool:
+    """Whether the content streams that a page names exist, and begin as their filter demands."""
+    # qpdf leaves a key out of `keys()` when the object that it refers to is missing, but still prints the reference.
+    if "/Contents" not in page:
+        return page.get("/Type") == Name.Page and b"/Contents" not in page.unparse(resolved=True)
+    for stream in as_list(page["/Contents"]):
+        if not isinstance(stream, Stream):
+            return False
+        if as_list(stream.get("/Filter"))[:1] == [Name.FlateDecode] and (packed := stream.read_raw_bytes()):
+            try:
+                zlib.decompressobj().decompress(packed, MIB)
+            except zlib.error:
+                return False
+    return True

@@ -19,10 +19,10 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 _BOLD = re.compile(r"bold|black(?!letter|board|adder|chancery)|heavy|demi(?!light)|fett|negr[ei]t|粗", re.I)
 _BOLD_WORDS = {"b", "bi", "bo", "bd", "bdi", "bdit", "bld", "bol", "blk", "hv", "hvy", "medi", "sb", "sbi", "smbd"}
-_BOLD_WORDS |= {"sembd", "semi", "xb", "xbd", "xbld", "eb", "db", "dm", "ultra", "gras", "tb", "tbi", "zb", "zi"}
+_BOLD_WORDS |= {"sembd", "xb", "xbd", "xbld", "eb", "db", "dm", "ultra", "gras", "tb", "tbi"}
 _REGULAR = re.compile(r"regu|light|thin|book(?!man)|normal", re.I)
 _ITALIC = re.compile(r"ital(?!s|is)|obli|slant|kursiv|cursiv|inclin", re.I)
-_ITALIC_WORDS = {"i", "it", "ita", "bi", "bo", "bdi", "bdit", "obl", "ob", "sbi", "li", "ri", "mi", "ti", "tbi", "zi"}
+_ITALIC_WORDS = {"i", "it", "ita", "bi", "bo", "bdi", "bdit", "obl", "ob", "sbi", "li", "ri", "mi", "ti", "tbi"}
 _MONOSPACE = re.compile(
     r"mono(?!type|tone)|courier|consol|typewriter|menlo|monaco|nimbusmon|lettergothic|prestige|"
     r"(?:source|fira|cascadia) ?code|ocr-?[ab]|^(?:tx|t1x)b?tt|^pcr[rb]",
@@ -39,9 +39,9 @@ _TEX_MONOSPACE = {"tt", "itt", "sltt", "tcsc", "tex", "it", "st", "tc"}
 _TEX_PLAIN = {"r", "rm", "ss", "csc", "cc", "sy", "ex"}
 
 
-def plain_name(name: str) -> str:
+def plain_name(name: bytes) -> str:
     """A font's name without the tag that marks a subset."""
-    return _SUBSET_TAG.sub("", name)
+    return "".join(filter(str.isprintable, _SUBSET_TAG.sub("", name.decode("utf-8", "replace"))))
 
 
 def traits_of(name: str) -> Traits:
@@ -50,7 +50,7 @@ def traits_of(name: str) -> Traits:
         return Traits(shape in _TEX_BOLD, shape in _TEX_ITALIC, shape in _TEX_MONOSPACE)
     words = _style_words(name)
     bold: bool | None = None
-    if _BOLD.search(name) or words & _BOLD_WORDS:
+    if _BOLD.search(name) or (words & _BOLD_WORDS and not _REGULAR.search(name)):
         bold = True
     elif numbered := _NUMBERED_WEIGHT.search(name):
         bold = int(numbered[1]) >= 6
@@ -63,7 +63,7 @@ def traits_of(name: str) -> Traits:
 def _style_words(name: str) -> set[str]:
     """The words that may abbreviate a style: not the first, and not the letters of a serial number."""
     name = re.sub(r"\+\w+$|-Identity-[HV]$", "", name)
-    words = [match for match in _WORD.finditer(name)][1:]
+    words = list(_WORD.finditer(name))[1:]
     return {
         match[0].lower()
         for match in words

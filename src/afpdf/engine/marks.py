@@ -1,0 +1,68 @@
+"""The marked content that page objects lie in."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from afpdf.engine.native import Ints, Pointers, ints, pdfium, sized_data, utf8, utf16
+from afpdf.model.evidence import NO_MCID
+
+# Bits of `Objects.marks`. Only a render can tell whether a doubtful object shows.
+ARTIFACT, LAYER_OFF, DOUBTFUL = 1, 2, 4
+_REPLACED = 8
+
+
+class Layers(NamedTuple):
+    """What a page's optional content hides. PDFium gives only the name of an object's layer."""
+
+    any_off: bool = False
+    shown: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()
+    forms_off: frozenset[int] = frozenset()  # forms count from 1 in painting order
+
+
+class MarkReader:
+    def __init__(self, layers: Layers) -> None:
+        self._layers = layers
+
+    def read(self, objects: Pointers) -> tuple[Ints, Ints, Ints]:
+        """Each object's MCID, its bits, and the handle of the mark that holds its replacement text."""
+        depths = ints(pdfium.FPDFPageObj_CountMarks, objects)
+        mcids = np.full(len(objects), NO_MCID)
+        bits, spans = np.zeros((2, len(objects)), np.int64)
+        for level in range(depths.max(initial=0)):
+            rows = np.flatnonzero(depths > level)
+            if level == 0:
+                mcids[rows] = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects[rows]), NO_MCID)
+            marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], level)
+            distinct, first, which = np.unique(marks, return_index=True, return_inverse=True)
+            # A lone mark whose one parameter is an MCID says nothing more. Most marks of a tagged page are such.
+            plain = (depths == 1)[rows[first]] & (mcids != NO_MCID)[rows[first]]
+            plain &= ints(pdfium.FPDFPageObjMark_CountParams, distinct) == 1
+            found = np.zeros(len(distinct), np.int64)
+            found[~plain] = [self._bits(mark) for mark in distinct[~plain].tolist()]
+            bits[rows] |= found[which]
+            spans[rows] = np.where(found[which] & _REPLACED, marks, spans[rows])
+        return mcids, bits & ~_REPLACED, spans
+
+    def _bits(self, mark: int) -> int:
+        name = utf16(sized_data(pdfium.FPDFPageObjMark_GetName, mark))
+        if name == "OC" and self._layers.any_off:
+            layer = _text_parameter(mark, b"Name")
+            shown, hidden = layer in self._layers.shown, layer in self._layers.hidden
+            return DOUBTFUL if shown == hidden else LAYER_OFF * hidden
+        replaced = pdfium.FPDFPageObjMark_GetParamValueType(mark, b"ActualText") != 0
+        return ARTIFACT * (name == "Artifact") | _REPLACED * replaced
+
+
+def replacement_text(mark: int) -> str:
+    return _text_parameter(mark, b"ActualText")
+
+
+def _text_parameter(mark: int, key: bytes) -> str:
+    encoded = sized_data(pdfium.FPDFPageObjMark_GetParamBlobValue, mark, key)
+    if encoded[:2] in (b"\xfe\xff", b"\xff\xfe"):
+        return encoded.decode("utf-16", "replace")
+    return utf8(encoded[3:]) if encoded[:3] == b"\xef\xbb\xbf" else encoded.decode("latin-1")

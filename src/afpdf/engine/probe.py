@@ -1,0 +1,78 @@
+"""Measuring a font's glyphs with a text object that is on no page. Lengths are those at font size 1."""
+
+from __future__ import annotations
+
+import ctypes
+from functools import cached_property
+from typing import NamedTuple
+
+from afpdf.engine.native import pdfium, value
+from afpdf.engine.raster import Pixels, take_pixels
+
+# A glyph is named by its character, or by its code in the font if it has no character.
+Glyph = str | int
+
+_NO_CHARACTER = "\u0378"  # unassigned in Unicode
+
+
+class Ink(NamedTuple):
+    """The box around a glyph's ink, from its origin, y upwards."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
+class Probe:
+    """Also keeps the font loaded, with its caches: PDFium would drop it with the last page that uses it."""
+
+    def __init__(self, document: int, font: int) -> None:
+        self._document, self._font = document, font
+        self._object = pdfium.FPDFPageObj_CreateTextObj(document, font, 1.0)
+        self._inks: dict[Glyph, Ink | None] = {}
+        self._advances: dict[str, float] = {}
+
+    def close(self) -> None:
+        pdfium.FPDFPageObj_Destroy(self._object)
+
+    def ink(self, glyph: Glyph) -> Ink | None:
+        """`None` if the font lacks the glyph, or it is blank."""
+        if glyph not in self._inks:
+            ink = self._bounds(glyph)
+            self._inks[glyph] = ink if ink.top > ink.bottom and ink != self._missing else None
+        return self._inks[glyph]
+
+    def advance(self, glyph: Glyph) -> float:
+        if isinstance(glyph, int):
+            return self._bounds(glyph, times=2).right - self._bounds(glyph).right
+        if glyph not in self._advances:
+            width = value(pdfium.FPDFFont_GetGlyphWidth, ctypes.c_float, self._font, ord(glyph), 1.0)
+            self._advances[glyph] = width or 0.0
+        return self._advances[glyph]
+
+    def maps(self, character: str) -> bool:
+        """Whether some code of the font stands for the character."""
+        return self.ink(character) is not None or self.advance(character) != self.advance(_NO_CHARACTER)
+
+    def draw(self, glyph: Glyph, scale: float) -> Pixels:
+        """How much of each pixel the glyph covers, from 0 to 255."""
+        self._set(glyph)
+        return take_pixels(pdfium.FPDFTextObj_GetRenderedBitmap(self._document, None, self._object, scale))[..., 3]
+
+    @cached_property
+    def _missing(self) -> Ink:
+        return self._bounds(_NO_CHARACTER)
+
+    def _set(self, glyph: Glyph, times: int = 1) -> None:
+        if isinstance(glyph, str):
+            pdfium.FPDFText_SetText(self._object, (glyph * times + "\0").encode("utf-16-le", "replace"))
+        else:
+            pdfium.FPDFText_SetCharcodes(self._object, (ctypes.c_uint32 * times)(*[glyph] * times), times)
+
+    def _bounds(self, glyph: Glyph, times: int = 1) -> Ink:
+        self._set(glyph, times)
+        sides = (ctypes.c_float * 4)()
+        start = ctypes.addressof(sides)
+        pdfium.FPDFPageObj_GetBounds(self._object, start, start + 4, start + 8, start + 12)
+        return Ink(*sides)

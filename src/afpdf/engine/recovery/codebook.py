@@ -1,0 +1,90 @@
+"""What the codes of one font stand for, worked out without its Unicode map."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from afpdf.engine.fonts import Font
+from afpdf.engine.probe import Ink
+from afpdf.engine.recovery import layouts
+from afpdf.engine.recovery.dictionary import (
+    claimed_codes,
+    codes_are_glyphs,
+    glyph_names,
+    glyph_numbers,
+    is_composite,
+    program_texts,
+)
+from afpdf.engine.recovery.layouts import Layout
+from afpdf.engine.recovery.likeness import MIN_TELLING_GLYPHS, read_by_best_layout
+from afpdf.engine.recovery.names import number_in_name, text_of_name
+from afpdf.engine.recovery.symbols import are_math_operators, symbol_layout
+
+# The customary glyph orders end before this number.
+ORDERED_GLYPHS = 258
+# PDFium gives ink in thousandths of an em.
+SAME_INK_EM = 0.004
+
+_TEX = [layouts.TEX_CORK, layouts.TEX_TEXT, layouts.TEX_MATH_ITALIC, layouts.TEX_MATH_SYMBOLS]
+_STANDARD = [layouts.WINDOWS, layouts.SYMBOL]
+
+
+class Codebook:
+    def __init__(self, font: Font, dictionary: Any) -> None:
+        self._font, self._dictionary = font, dictionary
+        self.texts = self._composite_texts() if is_composite(dictionary) else self._simple_texts()
+
+    def text_behind(self, code_point: int, ink: Ink) -> str:
+        """The true text of a glyph that the map calls `code_point`. Its ink tells apart codes that share one."""
+        codes = self._claimed.get(code_point, []) if self._claimed else [code_point]
+        if len(codes) > 1:
+            codes = [code for code in codes if _is_same(self._font.probe.ink(code), ink)]
+        texts = {self.texts.get(code, "") for code in codes}
+        return texts.pop() if len(texts) == 1 else ""
+
+    @cached_property
+    def _claimed(self) -> dict[int, list[int]]:
+        return claimed_codes(self._dictionary)
+
+    def _simple_texts(self) -> Layout:
+        names = glyph_names(self._dictionary)
+        named = {code: text for code, name in names.items() if (text := text_of_name(name))}
+        unnamed = [code for code in names or range(256) if code not in named]
+        if not names and (symbols := symbol_layout(self._font.name)):
+            return symbols
+        for hexadecimal in (False, True):
+            numbers = {code: number_in_name(names.get(code, ""), hexadecimal=hexadecimal) for code in unnamed}
+            if guessed := self._guess({code: n for code, n in numbers.items() if n is not None}, fewest=1):
+                return guessed | named
+        codes = [code for code in range(256) if code not in named]
+        return self._guess({code: code for code in codes}, fewest=MIN_TELLING_GLYPHS) | named
+
+    def _composite_texts(self) -> Layout:
+        if not codes_are_glyphs(self._dictionary):
+            return {}
+        numbers = glyph_numbers(self._dictionary)
+        texts = program_texts(self._dictionary)
+        if not texts and symbol_layout(self._font.name) is layouts.WINGDINGS:
+            texts = layouts.WINGDINGS_GLYPHS
+        if texts:
+            return {code: texts[n] for code, n in numbers.items() if n in texts} if numbers else texts
+        return self._guess({code: code for code in range(1, ORDERED_GLYPHS)}, fewest=MIN_TELLING_GLYPHS)
+
+    def _guess(self, numbers: dict[int, int], *, fewest: int) -> Layout:
+        """Read codes by a customary order of their numbers, if the glyphs look the part."""
+        if not self._font.has_own_glyphs:
+            return {}
+        inks = {number: ink for code, number in numbers.items() if (ink := self._font.shape(code))}
+        if len(inks) >= MIN_TELLING_GLYPHS:
+            orders = [*layouts.macintosh_glyphs(), layouts.UNICODE_GLYPHS, layouts.ADOBE_GLYPHS, *_TEX, *_STANDARD]
+        else:  # TeX's bitmap fonts are often that small, and are named by their codes
+            orders = [layouts.SYMBOL, *_TEX * self._font.is_type3]
+        texts = (
+            layouts.TEX_MATH_SYMBOLS if are_math_operators(inks) else read_by_best_layout(inks, orders, fewest=fewest)
+        )
+        return {code: texts[number] for code, number in numbers.items() if number in texts}
+
+
+def _is_same(ink: Ink | None, other: Ink) -> bool:
+    return ink is not None and all(abs(a - b) <= SAME_INK_EM for a, b in zip(ink, other, strict=True))

@@ -1,0 +1,90 @@
+"""A page's status, and what to report about its text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from afpdf.engine.glyphs import GlyphTable
+from afpdf.engine.native import Mask
+from afpdf.engine.sheet import Sheet
+from afpdf.engine.visibility import Ground
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.evidence import GlyphFlag, Page, PageStatus
+
+# Scanners and archives stamp a line or two of real text in this outer share of a page's height or width.
+STAMP_MARGIN = 0.1
+MAX_STAMP_GLYPHS = 300
+# A scan fills most of its page, even when it is set inside margins.
+MIN_SCAN_COVER = 0.6
+# On a scan, real text is at most a stamp or a correction: this share of the text that was recognised.
+MAX_VISIBLE_SHARE = 0.1
+# With more than this share of its characters unknown, hardly a word of a page is whole.
+MAX_UNKNOWN_SHARE = 0.3
+
+_OCR_STYLES = GlyphFlag.INVISIBLE | GlyphFlag.COVERED | GlyphFlag.BLENDED
+_HIDDEN_REASONS = {
+    GlyphFlag.CLIPPED: "clipped",
+    GlyphFlag.OFF_PAGE: "off the page",
+    GlyphFlag.INVISIBLE: "invisible",
+    GlyphFlag.BLENDED: "the colour of the background",
+    GlyphFlag.COVERED: "covered",
+    GlyphFlag.LAYER_OFF: "on a layer that is switched off",
+}
+
+
+def settle_status(sheet: Sheet, table: GlyphTable, ground: Ground, *, has_artwork: bool) -> PageStatus:
+    """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags."""
+    shown = table.flags & GlyphFlag.HIDDEN == 0
+    is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
+    body_count = 0 if is_scan and _is_stamp(sheet, table, shown) else np.count_nonzero(shown)
+    layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
+    table.flags[layer] &= ~_OCR_STYLES
+    readable = table.flags[shown | layer]
+    if not body_count and not layer.any():
+        return "scanned" if has_artwork else "blank"
+    if np.count_nonzero(readable & GlyphFlag.UNMAPPED) > MAX_UNKNOWN_SHARE * len(readable):
+        return "unreadable_text"
+    return "text_over_scan" if layer.any() else "text"
+
+
+def _is_stamp(sheet: Sheet, table: GlyphTable, shown: Mask) -> bool:
+    if np.count_nonzero(shown) > MAX_STAMP_GLYPHS:
+        return False
+    places = (table.boxes[shown, :2] + table.boxes[shown, 2:]) / 2 / (sheet.frame.width, sheet.frame.height)
+    return bool((np.abs(places - 0.5).max(axis=1) > 0.5 - STAMP_MARGIN).all())
+
+
+def _ocr_layer(table: GlyphTable, ground: Ground, visible: int, *, is_scan: bool) -> Mask:
+    """Unseen text that stands for the picture of it: a scan, or letters drawn as outlines."""
+    hidden = table.flags & GlyphFlag.HIDDEN
+    styles = _OCR_STYLES if is_scan else GlyphFlag.INVISIBLE
+    layer: Mask = (hidden > 0) & (hidden & ~styles == 0)
+    count = np.count_nonzero(layer)
+    pictured = np.count_nonzero(layer & (ground.is_image | ground.is_drawing))
+    return layer & (visible <= MAX_VISIBLE_SHARE * count and 2 * pictured > count)
+
+
+def report(page: Page) -> Iterator[Diagnostic]:
+    pages = (page.number,)
+    if page.status == "scanned":
+        yield Diagnostic(
+            "no_text_layer", "warning", "The page has no text layer. Run OCR on it to get its text.", pages
+        )
+    elif page.status == "text_over_scan":
+        yield Diagnostic("ocr_layer", "info", "The text is the OCR layer of a scan, and may hold its errors.", pages)
+    elif page.status == "unreadable_text":
+        message = "The page's fonts do not say what their characters are. Run OCR on it to get its text."
+        yield Diagnostic("unreadable_text", "warning", message, pages)
+    columns = page.glyphs.columns()
+    hidden = columns.flags & GlyphFlag.HIDDEN
+    for flag, reason in _HIDDEN_REASONS.items() if hidden.any() else ():
+        # A glyph that is hidden in several ways counts under the first.
+        if count := np.count_nonzero(hidden & (2 * flag - 1) == flag):
+            yield Diagnostic("hidden_text", "info", f"Some characters cannot be seen: {reason}.", pages, int(count))
+    unknown = columns.styles[(columns.flags & GlyphFlag.UNMAPPED > 0) & (hidden == 0)]
+    for font, count in Counter(page.styles[style].font or "(no name)" for style in unknown.tolist()).items():
+        message = f"Some characters of the font {font} have no usable Unicode value, and read as U+FFFD."
+        yield Diagnostic("unmapped_glyphs", "warning", message, pages, count)

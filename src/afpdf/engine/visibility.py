@@ -1,0 +1,160 @@
+"""Which glyphs a reader cannot see.
+
+Clips, layers and render modes are certain. Whether paint hides a glyph is not, because of masks, blend modes and the
+true outlines of shapes. So geometry only raises a doubt, and rendering with and without the glyph settles it.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from afpdf.engine.glyphs import MIN_PAINTED_PT, GlyphTable
+from afpdf.engine.marks import DOUBTFUL, LAYER_OFF
+from afpdf.engine.native import Floats, Ints, Mask, ints, pdfium
+from afpdf.engine.objects import IMAGE, TEXT, Objects
+from afpdf.engine.raster import paint
+from afpdf.engine.runs import CLIP_MODE, Runs
+from afpdf.engine.shapes import DRAWING, MANY_COLOURS, RULE, Shapes
+from afpdf.engine.sheet import Sheet
+from afpdf.engine.space import areas, has_area, intersect
+from afpdf.engine.twins import Twins
+from afpdf.model.evidence import GlyphFlag
+from afpdf.model.geometry import Box
+
+# A glyph that is cut down to less than this share of its ink cannot be read.
+MIN_SHOWN_SHARE = 0.15
+# A glyph that changes no pixel by more than this many levels of 255 is not seen. Faint watermarks change them by 12.
+MAX_UNSEEN_LEVELS = 6
+# Paint is mapped on a grid of this many cells along the page's longer side, about 2 pt on A4.
+MAP_CELLS = 400
+# Enough for the thinnest stroke of small print to change a pixel, and a bound for large pages.
+TRIAL_SCALE, MAX_TRIAL_PIXELS = 1.5, 4_000_000
+# Any substitute font has the Latin letters. Beyond them, a font that is not embedded may render nothing here.
+_LAST_LATIN = 0x17F
+_WHITE = 0xFFFFFFFF
+
+
+class Ground(NamedTuple):
+    """The topmost opaque thing at each glyph's centre, painted before it or after."""
+
+    rows: Ints  # of `Objects`; -1 for bare paper
+    rgba: Ints
+    is_image: Mask
+    is_drawing: Mask
+
+
+def find_ground(sheet: Sheet, shapes: Shapes, inks: Floats) -> Ground:
+    solid = np.flatnonzero(
+        (shapes.rgba & 0xFF == 0xFF) & (shapes.kinds != RULE) & (shapes.filled | (shapes.kinds != DRAWING))
+    )
+    images = sheet.images
+    rows = np.concatenate((shapes.rows[solid], sheet.objects.rows(IMAGE)[[image.index for image in images]], [-1]))
+    top = np.full(len(inks), -1)
+    if len(rows) > 1:
+        boxes = np.concatenate((shapes.boxes[solid], np.array([image.box for image in images]).reshape(-1, 4)))
+        scale = MAP_CELLS / max(sheet.frame.width, sheet.frame.height, 1)
+        cells = (boxes * scale + (0, 0, 1, 1)).astype(np.int64)
+        order = np.argsort(rows[:-1], kind="stable")
+        grid = np.full((MAP_CELLS + 1, MAP_CELLS + 1), -1, np.int32)
+        for thing, (x0, y0, x1, y1) in zip(order.tolist(), cells[order].tolist(), strict=True):
+            grid[y0:y1, x0:x1] = thing
+        x, y = (
+            ((inks[:, axis] + inks[:, axis + 2]) * (scale / 2)).clip(0, MAP_CELLS).astype(np.int64) for axis in (0, 1)
+        )
+        top = grid[y, x]
+    rgba = np.concatenate((shapes.rgba[solid], np.full(len(images), MANY_COLOURS), [_WHITE]))
+    is_drawing = np.concatenate((shapes.kinds[solid] == DRAWING, np.zeros(len(images) + 1, bool)))
+    return Ground(rows[top], rgba[top], top >= len(solid), is_drawing[top])
+
+
+def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, ground: Ground) -> Ints:
+    """The `GlyphFlag.HIDDEN` bits of each glyph."""
+    objects, rows = sheet.objects, runs.rows[table.runs]
+    flags = _certain_flags(sheet, runs, table.runs, table.inks)
+    for first, second in zip(twins.firsts.tolist(), twins.seconds.tolist(), strict=True) if flags.any() else ():
+        glyphs = np.flatnonzero((table.runs == first) & (flags > 0))
+        if len(glyphs):  # its second print may show, or the two may each show a part
+            flags[glyphs] *= _certain_flags(sheet, runs, np.full(len(glyphs), second), table.inks[glyphs]) > 0
+    doubts = np.where(_blends(runs, table.runs, ground), GlyphFlag.BLENDED, 0)
+    doubts[ground.rows > rows] = GlyphFlag.COVERED
+    doubts[objects.marks[rows] & DOUBTFUL > 0] = GlyphFlag.INVISIBLE
+    doubted = np.flatnonzero((doubts > 0) & (flags == 0))
+    doubted = doubted[_can_be_tried(runs, table, doubted)] if len(doubted) else doubted
+    if len(doubted):
+        tried = np.unique(table.runs[doubted])
+        tried = np.concatenate((tried, twins.seconds[np.isin(twins.firsts, tried)]))
+        unseen = doubted[~_change_pixels(sheet, runs.rows[tried], table.inks[doubted])]
+        flags[unseen] = doubts[unseen]
+    return flags
+
+
+def _certain_flags(sheet: Sheet, runs: Runs, run_ids: Ints, inks: Floats) -> Ints:
+    objects = sheet.objects
+    paints = np.array([setting.paints for setting in runs.settings])[runs.setting_ids]
+    if not paints.all():
+        paints |= _is_painted_through(objects, runs)
+    layer_off = objects.marks[runs.rows] & LAYER_OFF > 0
+    flags = (~paints * GlyphFlag.INVISIBLE | layer_off * GlyphFlag.LAYER_OFF)[run_ids]
+    page = np.array(sheet.frame.box)
+    windows = intersect(objects.clips[runs.rows], page)[run_ids]
+    x0, y0, x1, y1 = inks.T
+    cut = np.flatnonzero((x0 < windows[:, 0]) | (y0 < windows[:, 1]) | (x1 > windows[:, 2]) | (y1 > windows[:, 3]))
+    if len(cut):
+        cut = cut[~layer_off[run_ids[cut]]]
+        padded = inks[cut] + np.array([-1, -1, 1, 1]) * MIN_PAINTED_PT
+        least = MIN_SHOWN_SHARE * areas(padded)
+        clipped = np.where(areas(intersect(padded, windows[cut])) < least, GlyphFlag.CLIPPED, 0)
+        flags[cut] |= np.where(areas(intersect(padded, page)) < least, GlyphFlag.OFF_PAGE, clipped)
+    return flags
+
+
+def _is_painted_through(objects: Objects, runs: Runs) -> Mask:
+    """Runs that serve as the clip of what is painted next, as lettering with a gradient or a picture in it does."""
+    through = np.array([setting.render_mode == CLIP_MODE for setting in runs.settings])[runs.setting_ids]
+    paint_rows = np.flatnonzero(objects.kinds != TEXT)
+    through &= runs.rows < paint_rows.max(initial=-1)
+    rows = runs.rows[through]
+    following = paint_rows[np.searchsorted(paint_rows, rows)]
+    clips = ints(pdfium.FPDFPageObj_GetClipPath, objects.pointers[following])
+    is_clipped = ints(pdfium.FPDFClipPath_CountPaths, clips) >= 0
+    through[through] = is_clipped & has_area(intersect(objects.bounds(rows), objects.bounds(following)))
+    return through
+
+
+def _blends(runs: Runs, run_ids: Ints, ground: Ground) -> Mask:
+    """Glyphs that are nearly clear, or of about the colour of their ground. A picture may well be white."""
+    rgba = np.array([setting.rgba for setting in runs.settings])[runs.setting_ids][run_ids]
+    changes = (rgba[1:] != rgba[:-1]) | (ground.rgba[1:] != ground.rgba[:-1])
+    starts = np.flatnonzero(np.concatenate(([True], changes)))
+    own, under = rgba[starts, None], np.where(ground.rgba[starts] == MANY_COLOURS, _WHITE, ground.rgba[starts])[:, None]
+    shifts = np.array([8, 16, 24])
+    contrast = np.abs((own >> shifts & 0xFF) - (under >> shifts & 0xFF)).max(axis=1) * (own[:, 0] & 0xFF) / 0xFF
+    return np.repeat(contrast <= MAX_UNSEEN_LEVELS, np.diff(starts, append=len(rgba)))
+
+
+def _can_be_tried(runs: Runs, table: GlyphTable, glyphs: Ints) -> Mask:
+    """Whether taking a glyph away would change a render, if it showed."""
+    settings = runs.setting_ids[table.runs[glyphs]]
+    paints, embedded = np.array([(s.paints, s.font.has_own_glyphs) for s in runs.settings])[settings].T
+    extents = table.inks[glyphs, 2:] - table.inks[glyphs, :2]
+    tried: Mask = paints & (embedded | (table.codes[glyphs] <= _LAST_LATIN)) & (extents.min(axis=1) > MIN_PAINTED_PT)
+    return tried
+
+
+def _change_pixels(sheet: Sheet, rows: Ints, inks: Floats) -> Mask:
+    """Whether the page looks different at each of `inks` without the objects in `rows`."""
+    inks = intersect(inks, np.array(sheet.frame.box))
+    region = Box(*inks[:, :2].min(axis=0).tolist(), *inks[:, 2:].max(axis=0).tolist()).grown(1)
+    scale = min(TRIAL_SCALE, math.sqrt(MAX_TRIAL_PIXELS / max(region.area, 1)))
+    pointers = sheet.objects.pointers[rows]
+    shown = paint(sheet.handle, sheet.frame, region, scale, grey=False)
+    ints(pdfium.FPDFPageObj_SetIsActive, pointers, 0)
+    without = paint(sheet.handle, sheet.frame, region, scale, grey=False)
+    ints(pdfium.FPDFPageObj_SetIsActive, pointers, 1)
+    changed = np.maximum(shown, without) - np.minimum(shown, without) > MAX_UNSEEN_LEVELS
+    corner = np.tile(np.floor(np.array(region[:2]) * scale), 2)
+    cells = (inks * scale - corner + (-0.5, -0.5, 1.5, 1.5)).clip(0).astype(np.int64)
+    return np.array([changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in cells.tolist()])
