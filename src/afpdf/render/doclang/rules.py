@@ -46,12 +46,12 @@ def _name(element: Element) -> str:
 def _boxes(root: Element) -> Iterator[Violation]:
     declared = root.find(f"{_PREFIX}head/{_PREFIX}default_resolution")
     sizes = {} if declared is None else dict(declared.items())
-    default = [int(sizes.get(axis, _DEFAULT_RESOLUTION)) for axis in ("width", "height")]
+    default = [float(sizes.get(axis, _DEFAULT_RESOLUTION)) for axis in ("width", "height")]
     box: list[float] = []
     for location in root.iter(f"{_PREFIX}location"):
-        value, limit = int(location.get("value", 0)), int(location.get("resolution", default[len(box) % 2]))
+        value, limit = float(location.get("value", 0)), float(location.get("resolution", default[len(box) % 2]))
         if value >= limit:
-            yield location, f"The location {value} is off the page: it must be less than the resolution, {limit}."
+            yield location, f"The location {value:g} is off the page: it must be less than the resolution, {limit:g}."
         box.append(value / max(limit, value, 1))
         if len(box) == 4:
             if box[0] > box[2] or box[1] > box[3]:

@@ -22,12 +22,11 @@ def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> I
     head = _label(block) + (context.thread(block) if threaded else "")
     extension = custom(_extension(block))
     pieces = split_runs(block.runs, [region.start for region in block.regions[1:]]) if split else [block.runs]
+    # Docling joins fragments only when each has one child, and reorders them when just some do.
+    styled_thread = split and tag in ("text", "footnote") and (block.rtl or not all(map(is_plain, block.runs)))
     for region, runs in zip(block.regions, pieces, strict=True):
         body = _body(block, runs, context)
-        if split and tag in ("text", "footnote") and (block.rtl or not all(map(is_plain, block.runs))):
-            # Docling joins fragments only when each has one child, and reorders them when just some do.
-            body = f"<text>{body}</text>"
-        elif grouped and nested_elements(body):
+        if styled_thread or (grouped and nested_elements(body)):
             body = f"<text>{body}</text>"
         location = context.location(region.page, region.box)
         yield region.page, f"<{tag}{attributes}>{head}{location}{extension}{body}</{tag}>"

@@ -94,8 +94,7 @@ def _footnote(note: Footnote, flow: Flow) -> str:
     runs: list[Run] | None = None
     if label.partition("-")[0] == note.mark and note.text.startswith(note.mark):
         # The label holds the mark, so the text need not. Blanks keep the offsets of the page breaks true.
-        mark = re.compile(r"[.)]?(?=\s)|").match(note.text, len(note.mark))
-        end = mark.end() if mark else len(note.mark)
+        end = len(note.mark) + note.text.startswith((". ", ") "), len(note.mark))
         runs = [Run(" " * end), *split_runs(note.runs, [end])[1]]
     line = flow.line(note, runs)
     return f"[^{label}]: {line}" + (f" {SEPARATOR}" if _LINK_DEFINITION.fullmatch(line) else "")
