@@ -20,7 +20,7 @@ from afpdf.organizer.layout import Layout
 from afpdf.organizer.line import box_of
 from afpdf.organizer.long_tables import join_tables
 from afpdf.organizer.passage import Passage
-from afpdf.organizer.profile import learn_profile
+from afpdf.organizer.profile import learn_body, learn_profile
 from afpdf.organizer.roles import assign_roles
 from afpdf.organizer.sheet import Sheet, read_page
 from afpdf.organizer.tables.detect import find_tables
@@ -35,8 +35,9 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     texts = [read_page(page, remove_hidden=processing.remove_hidden) for page in evidence.pages]
     sheets = [sheet for text in texts for sheet in text.sheets]
     hidden = [block for text in texts for block in text.hidden]
-    profile = learn_profile(sheets)
-    furniture = remove_furniture(sheets, profile) if processing.remove_furniture else []
+    body = learn_body(sheets)
+    furniture = remove_furniture(sheets, body.size) if processing.remove_furniture else []
+    profile = learn_profile(sheets, body)
     vocabulary = Vocabulary(line.text for sheet in sheets for line in sheet.lines)
     fields = _fields([text.sheets[0] for text in texts], evidence.widgets)
     contents = {sheet: take_contents(sheet) for sheet in sheets}

@@ -55,7 +55,7 @@ class Breaks:
         above, line = piece.lines[-1], stack.lines[index]
         closed = ends_sentence(above)
         room = _room(above, piece.stack, line, stack)
-        if room > 0 and not closed and above.look == line.look and self._is_display_type(line):
+        if room > 0 and (not closed or above.text[-1] == ":") and self._is_display_type(above, line):
             room = min(room, 2.0)  # titles are broken by hand
         score = PRIOR + room + _wording(above, line, closed) + _style(passage, line)
         score += _indent(passage, stack, index, same_column) + self._opening(passage, line, closed)
@@ -65,10 +65,13 @@ class Breaks:
             score += 0.9
         return score + _tags(above, line, score, closed=closed, same_column=same_column)
 
-    def _is_display_type(self, line: Line) -> bool:
+    def _is_display_type(self, above: Line, line: Line) -> bool:
+        """Whether two lines are in the same heading type, and the second opens no numbered heading of its own."""
+        if above.look != line.look or above.text.isupper() > line.text.isupper() or line.text[0].isdecimal():
+            return False
         body = self.profile.body
-        emphasised = line.size > 1.15 * body.size or (line.look.bold > body.bold and line.spans[-1].look.bold)
-        return emphasised and not line.text[0].isdecimal()
+        bold = line.look.bold > body.bold and line.spans[-1].look.bold
+        return bold or line.size > 1.15 * body.size or (line.text.isupper() and _centred(above, line))
 
     def _space(self, lines: list[Line], line: Line, stack: Stack, index: int) -> float:
         step = line.baseline - lines[-1].baseline
@@ -111,6 +114,8 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
 def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
     """The strongest sign: the first word of the line would have fitted on the one above."""
     room = own.right - above.x1
+    if abs(above.x1 - line.x1) < 0.2 * line.size and max(above.width, line.width) < 0.6 * (above.x1 - own.left):
+        return 4.0  # short lines ranged right
     if room < MIN_INDENT_EM * above.size:
         return -1.0 if own.justified else 0.0
     if _centred(above, line):

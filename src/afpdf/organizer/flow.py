@@ -161,7 +161,7 @@ def _may_resume(passage: Passage, stack: Stack, skipped_text: bool, mid_sentence
         return False
     if last.tag and last.tag is stack.lines[0].tag:
         return True
-    if skipped_text and not mid_sentence and len(passage.lines) == 1 and last.x1 < own.right - 2 * last.size:
+    if skipped_text and not mid_sentence and (len(passage.lines) == 1 or last.width < 15 * last.size):
         return False
     if passage.kind == "caption":
         return own.sheet is stack.sheet and abs(passage.first.baseline - stack.lines[0].baseline) < last.size

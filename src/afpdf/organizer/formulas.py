@@ -13,7 +13,7 @@ from afpdf.organizer.stacks import Stack, make_stack
 MIN_DISPLAY_INDENT_EM = 1.8
 MIN_DISPLAY_SPACE_EM = 0.55
 # Numerators, limits and further lines lie this close to the main line.
-PART_REACH_EM = (2.5, 0.55)  # across, down
+PART_REACH_EM = (2.5, 0.9)  # across, down
 MAX_WORD_SHARE = 0.45
 
 NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
@@ -75,7 +75,9 @@ def _is_display(line: Line, lines: list[Line]) -> bool:
 def _parts(seed: Line, lines: list[Line]) -> list[Line]:
     across, down = (reach * seed.size for reach in PART_REACH_EM)
     near = [line for line in lines if line is not seed and abs(line.baseline - seed.baseline) < 6 * seed.size]
-    loose = [line for line in near if _word_share(line) <= MAX_WORD_SHARE or _is_stacked_on(line, seed)]
+    prose = [line for line in near if _word_share(line) > MAX_WORD_SHARE and not _is_stacked_on(line, seed)]
+    margins = {round(line.x0) for line in prose}  # a paragraph's last line may hold no words either
+    loose = [line for line in near if line not in prose and round(line.x0) not in margins]
     parts, box = [seed], seed.box
     while found := [
         x for x in loose if Box(box.x0 - across, box.y0 - down, box.x1 + across, box.y1 + down).touches(x.box)

@@ -16,7 +16,6 @@ from afpdf.organizer.captions import caption_kind
 from afpdf.organizer.line import Line, box_of, join_lines, rows_of
 from afpdf.organizer.line_numbers import take_line_numbers
 from afpdf.organizer.markers import parse_marker
-from afpdf.organizer.profile import Profile
 from afpdf.organizer.sheet import Sheet
 
 Edge = Literal["header", "footer"]
@@ -34,6 +33,8 @@ SAME_HEIGHT_PT = 2.5
 MIN_REPEAT_SHARE = 0.5
 # White space between furniture and the body, beyond that between two lines.
 MIN_SEPARATION_EM = 0.75
+# Rows of a table may be spaced this far apart.
+MIN_TABLE_SEPARATION_EM = 1.3
 # Repetition says nothing with fewer pages than this.
 MIN_PAGES_FOR_REPETITION = 3
 MIN_SIDE_HEAD_SHARE = 0.3
@@ -56,12 +57,13 @@ class _Row(Struct, eq=False):
     depth: float
     clearance_em: float  # white space between it and the next row inwards
     size: float
+    tabular: bool  # its fragments line up with those of the next row inwards
     repeats: bool = False
     running: bool = False
 
 
-def remove_furniture(sheets: Sequence[Sheet], profile: Profile) -> list[Furniture]:
-    found = [block for sheet in sheets for block in _stamps(sheet, profile, len(sheets))]
+def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furniture]:
+    found = [block for sheet in sheets for block in _stamps(sheet, body_size)]
     found += _side_heads(sheets)
     edges: tuple[Edge, Edge] = ("header", "footer")
     for edge in edges:
@@ -70,11 +72,10 @@ def remove_furniture(sheets: Sequence[Sheet], profile: Profile) -> list[Furnitur
         _unmark_body(margins)
         body_depth = _body_depth(margins)
         for rows in margins:
-            for row in _furniture_rows(rows, edge, profile, body_depth):
+            for row in _furniture_rows(rows, edge, body_size, body_depth):
                 row.sheet.take(row.lines)
                 found.append(_block(row.sheet, row.lines, edge))
-    for sheet in sheets:
-        found += [_block(sheet, [line], "line_number") for line in take_line_numbers(sheet)]
+    found += [_block(sheet, [line], "line_number") for sheet, line in take_line_numbers(sheets)]
     return sorted(found, key=lambda block: (block.regions[0].page, block.regions[0].box.y0))
 
 
@@ -83,9 +84,9 @@ def _block(sheet: Sheet, lines: list[Line], role: Role) -> Furniture:
     return Furniture(regions=[sheet.region(box_of(lines), 0, len(text))], runs=[Run(text)], role=role)
 
 
-def _stamps(sheet: Sheet, profile: Profile, sheet_count: int) -> Iterator[Furniture]:
+def _stamps(sheet: Sheet, body_size: float) -> Iterator[Furniture]:
     """Watermarks, and text set along the edge of the page."""
-    large = MIN_WATERMARK_SIZE_RATIO * profile.body.size
+    large = MIN_WATERMARK_SIZE_RATIO * body_size
     odd = [line for line in sheet.lines if line.turned or line.size >= large]
     level = [line for line in sheet.lines if not line.turned and line.size < large] if odd else []
     for line in odd:
@@ -158,7 +159,11 @@ def _outer_rows(sheet: Sheet, edge: Edge) -> list[_Row]:
             break
         inner = rows[index + 1] if index + 1 < len(rows) else []
         gaps = [line.y0 - main.y1 if edge == "header" else main.y0 - line.y1 for line in inner]
-        result.append(_Row(sheet, lines, depth, min(gaps, default=height) / main.size, main.size))
+        aligned = sum(
+            any(min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x_mid - b.x_mid)) < 1 for b in inner) for a in lines
+        )
+        tabular = aligned > 1 and min(gaps) < MIN_TABLE_SEPARATION_EM * main.size and len(inner) <= len(lines) + 2
+        result.append(_Row(sheet, lines, depth, min(gaps, default=height) / main.size, main.size, tabular))
     return result
 
 
@@ -215,17 +220,14 @@ def _body_depth(margins: list[list[_Row]]) -> float | None:
     return median(depths) if len(depths) >= MIN_PAGES_FOR_REPETITION else None
 
 
-def _furniture_rows(rows: list[_Row], edge: Edge, profile: Profile, body_depth: float | None) -> list[_Row]:
+def _furniture_rows(rows: list[_Row], edge: Edge, body_size: float, body_depth: float | None) -> list[_Row]:
     """The outer rows that are furniture: those up to the last that is, provided white space follows."""
     count = 0
     for index, row in enumerate(rows):
-        if _is_furniture(row, edge, profile, body_depth, outermost=index == count):
+        if _is_furniture(row, edge, body_size, body_depth, outermost=index == count):
             if row.clearance_em >= MIN_SEPARATION_EM or _is_sure(row):
                 count = index + 1
-        elif (
-            not any(inner.running and inner.repeats for inner in rows[index + 1 :])
-            or row.size > 1.2 * profile.body.size
-        ):
+        elif not any(inner.running and inner.repeats for inner in rows[index + 1 :]) or row.size > 1.2 * body_size:
             break
     return rows[:count]
 
@@ -239,27 +241,27 @@ def _is_page_number(row: _Row) -> bool:
     return len(row.lines) <= 3 and bool(_PAGE_NUMBER.fullmatch(" ".join([line.text for line in row.lines])))
 
 
-def _is_furniture(row: _Row, edge: Edge, profile: Profile, body_depth: float | None, *, outermost: bool) -> bool:
+def _is_furniture(row: _Row, edge: Edge, body_size: float, body_depth: float | None, *, outermost: bool) -> bool:
     first, last = row.lines[0], row.lines[-1]
     in_margin = row.depth <= MARGIN_ZONE_SHARE * row.sheet.frame.height
     if (
         caption_kind(first.text)
-        or (len(row.lines) > 2 and not row.running and row.clearance_em < 1.5)
+        or (row.tabular and not (row.repeats and len(row.lines) <= 2))
         or (first.spans[0].shift > 0 and not row.repeats)
     ):
         return False
     if row.running:
-        return row.size <= 1.5 * profile.body.size or row.repeats
+        return row.size <= 1.5 * body_size or row.repeats
     if all(line.spans[0].artifact for line in row.lines) and in_margin:
         return True
-    if row.size > 1.2 * profile.body.size:
+    if row.size > 1.2 * body_size:
         return False
     if _is_page_number(row):
         return outermost and (in_margin or row.clearance_em >= 2 * MIN_SEPARATION_EM)
     if body_depth is not None:
-        return row.depth < body_depth - 1.2 * row.size and in_margin and row.size <= profile.body.size
+        return row.depth < body_depth - 1.2 * row.size and in_margin and row.size <= body_size
     numbered = _PAGE_NUMBER.fullmatch(last.text) or _PAGE_NUMBER.fullmatch(first.text)
     if numbered and len(row.lines) > 1:
         apart = max(b.x0 - a.x1 for a, b in zip(row.lines, row.lines[1:], strict=False)) > 2 * row.size
         return (in_margin or (apart and outermost)) and len(row.lines) <= 4 and (apart or not first.look.bold)
-    return in_margin and row.size < profile.body.size and first.text[0] not in "*†‡" and last.text[-1] != "."
+    return in_margin and row.size < body_size and first.text[0] not in "*†‡" and last.text[-1] != "."

@@ -14,8 +14,8 @@ from afpdf.organizer.line import Look, same_size
 from afpdf.organizer.passage import Passage
 from afpdf.organizer.profile import Profile
 
-MAX_HEADING_LINES = 4
-MAX_HEADING_CHARS = 220
+MAX_HEADING_LINES = 6
+MAX_HEADING_CHARS = 400
 # A passage this long is running text, which is what headings stand over.
 MIN_PROSE_CHARS = 110
 # How much of a passage's verdict comes from the other passages in its style.
@@ -26,7 +26,7 @@ NUMBERING = re.compile(
     r"(?P<decimal>(?:[A-Z]\.?)?\d{1,2}(?:\. ?\d{1,2})*)\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(\d])(?![a-z])"
     r"|(?P<roman>[IVX]{1,5})\.(?= |$)|(?P<letter>[A-Z])[.)](?= )|(?P<chinese>[一二三四五六七八九十]+、|第 ?\d+)"
 )
-_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d")
+_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 
 class Style(Struct, frozen=True, gc=False):
@@ -91,7 +91,7 @@ def _mark_tagged(passages: Sequence[Passage]) -> bool:
             tag
             and tag.role in ("H", "Title")
             and passage.kind == "paragraph"
-            and len(passage.text) <= 1.5 * MAX_HEADING_CHARS
+            and len(passage.text) <= MAX_HEADING_CHARS
         ):
             passage.kind = "heading"
             count += 1
@@ -104,7 +104,8 @@ def _could_be_heading(passage: Passage) -> bool:
     text = passage.text
     if len(text) > MAX_HEADING_CHARS or (passage.marker and passage.marker.is_bullet) or _NOT_A_HEADING.search(text):
         return False
-    return sum(map(str.isalpha, text)) >= 2 and text[-1] not in ",;，；。" and passage.first.spans[0].shift <= 0
+    wordy = sum(map(str.isalpha, text)) >= max(2, 0.3 * len(text)) and text.count("+") < 2
+    return wordy and text[-1] not in ",;，；。" and passage.first.spans[0].shift <= 0
 
 
 def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
@@ -125,10 +126,10 @@ def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
 
 def _wording(passage: Passage) -> float:
     text = passage.text
-    score = -2.5 * opens_mid_sentence(passage.first) - max(len(text) - 90, 0) / 60
+    score = -2.5 * opens_mid_sentence(passage.first) - min(max(len(text) - 90, 0) / 60, 2.5)
     if text[-1] == "." and not passage.run_in:
         score -= 0.7 if len(text) < 50 else 2.0
-    score -= 0.7 * (text[-1] == ":") + 1.5 * (text[0] in '([“"*')
+    score -= 0.7 * (text[-1] == ":") + 2.5 * (text[0] in "(（[*") + 1.0 * (text[0] in '“"')
     looks = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > 3}
     return score - 1.5 * (len(looks) > 1)
 
@@ -137,10 +138,12 @@ def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Pro
     """How much a passage stands over text: near what follows and away from what precedes."""
     passage = passages[index]
     after = passages[index + 1 : index + 4]
+    if passage.over_float:
+        return 0.5
     if not after:
         return -1.5
     score = 0.0
-    if _is_prose(after[0]) or (after[0].marker and not passage.marker):
+    if _is_prose(after[0]) or after[0].kind == "entry" or (after[0].marker and style_of(after[0]) != style):
         score += 1.0 if after[0].look.size <= 1.05 * max(style.size, profile.body.size) else -1.0
     elif style_of(after[0]) == style and not NUMBERING.match(after[0].text):
         score -= 1.5
@@ -197,4 +200,4 @@ def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) ->
         return False
     if style_recurs or NUMBERING.match(text):
         return True
-    return _is_running_text(following)
+    return _is_running_text(following) or following.kind == "entry"

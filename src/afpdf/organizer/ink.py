@@ -217,6 +217,8 @@ class Ink:
 
 def _boundaries(run: GlyphRun) -> tuple[Mask, Mask]:
     """Which glyphs start a fragment, and which have a space before them."""
+    if not len(run):
+        return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
     sizes, previous = run.sizes[1:], run.sizes[:-1]
     em = np.maximum(sizes, previous)
     gaps = np.zeros(len(run), np.float32)

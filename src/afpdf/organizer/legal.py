@@ -70,7 +70,7 @@ def _follows(earlier: Label, later: Label) -> bool:
 def _stands_out(passage: Passage, profile: Profile) -> bool:
     look, body, last = passage.last.look, profile.body, passage.last
     emphasised = look.bold > body.bold or look.italic > body.italic or look.size > 1.08 * body.size
-    return emphasised or last.text.isupper() or passage.is_centred
+    return emphasised or passage.text.isupper() or (passage.is_centred and last.text[-1] != ".")
 
 
 def _is_short(passage: Passage) -> bool:
@@ -87,7 +87,7 @@ def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
         if label.division in PROVISIONS and is_ideograph(label.text[0]):
             return False  # their titles stand on a line above
         return label.division not in PROVISIONS or len(passage.lines) == 1 or _stands_out(passage, profile)
-    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.last.text) > 8
+    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.text) < 120
 
 
 def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:

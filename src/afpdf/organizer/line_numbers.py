@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from afpdf.organizer.line import Line
 from afpdf.organizer.sheet import Sheet
 
 MIN_NUMBERS = 4
+MIN_NUMBERED_PAGES = 2
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
 # Numbered lines are consecutive lines of prose, so many open in mid-sentence; list items and table rows do not.
@@ -19,33 +21,48 @@ MAX_CELLS_PER_ROW = 1.7
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?= |$)")
 
 
-def take_line_numbers(sheet: Sheet) -> list[Line]:
-    """Remove a sheet's line numbers and return them."""
+def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
+    """Remove the line numbers and return them. A page with only a few goes by where the other pages have theirs."""
+    columns = [(sheet, column) for sheet in sheets for column in _number_columns(sheet)]
+    sure = [len(column) >= MIN_NUMBERS and _counts_lines(sheet, column) for sheet, column in columns]
+    places = Counter(round(column[0].x0) for (_, column), found in zip(columns, sure, strict=True) if found)
+    return [
+        (sheet, _take_number(sheet, line))
+        for (sheet, column), found in zip(columns, sure, strict=True)
+        if found or (places[round(column[0].x0)] >= MIN_NUMBERED_PAGES and _step(column))
+        for line in column
+    ]
+
+
+def _number_columns(sheet: Sheet) -> Iterable[list[Line]]:
+    """The lines that open with a number, grouped by where they start, from top to bottom."""
     candidates = [line for line in sheet.lines if line.text[0].isdecimal() and _LEADING_NUMBER.match(line.text)]
-    if len(candidates) < MIN_NUMBERS:
-        return []
-    columns: dict[int, list[Line]] = defaultdict(list)
+    columns: list[list[Line]] = []
     for line in sorted(candidates, key=lambda line: line.x0):
-        key = next((x for x in columns if abs(line.x0 - x) <= 1.1 * line.size), round(line.x0))
-        columns[key].append(line)
-    numbers: list[Line] = []
-    for column in columns.values():
-        column.sort(key=lambda line: line.baseline)
-        if len(column) >= MIN_NUMBERS and _counts_lines(sheet, column):
-            for line in column:
-                cut = [] if line.text.isdecimal() else [sheet.ink.x_at(line, line.text.index(" ") + 1)]
-                number, *rest = sheet.ink.split(line, cut)
-                at = sheet.lines.index(line)
-                sheet.lines[at : at + 1] = rest
-                numbers.append(number)
-    return numbers
+        if not columns or line.x0 - columns[-1][0].x0 > 1.1 * line.size:
+            columns.append([])
+        columns[-1].append(line)
+    return (sorted(column, key=lambda line: line.baseline) for column in columns)
+
+
+def _take_number(sheet: Sheet, line: Line) -> Line:
+    cut = [] if line.text.isdecimal() else [sheet.ink.x_at(line, line.text.index(" ") + 1)]
+    number, *rest = sheet.ink.split(line, cut)
+    at = sheet.lines.index(line)
+    sheet.lines[at : at + 1] = rest
+    return number
+
+
+def _step(column: list[Line]) -> int:
+    """By how much the numbers rise, or 0 if they do not count lines."""
+    steps = [b - a for a, b in pairwise(int(line.text.partition(" ")[0]) for line in column)]
+    step = max(STEPS, key=steps.count)
+    return step if steps.count(step) >= 0.9 * len(steps) else 0
 
 
 def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
-    values = [int(line.text.partition(" ")[0]) for line in column]
-    steps = [b - a for a, b in pairwise(values)]
-    step = max(STEPS, key=steps.count)
-    if steps.count(step) < 0.9 * len(steps):
+    step = _step(column)
+    if not step:
         return False
     members = set(column)
     top, bottom = column[0].y0, column[-1].y1

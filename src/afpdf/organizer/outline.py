@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.model.evidence import Bookmark
 from afpdf.organizer.headings import MAX_HEADING_CHARS, NUMBERING, Style, style_of
@@ -53,13 +55,12 @@ def match_bookmarks(passages: Sequence[Passage], bookmarks: Sequence[Bookmark]) 
 
 def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]) -> None:
     members = [passage for passage in passages if passage.kind == "heading" or passage.label]
-    nested = len(set(bookmarked.values())) > 1
-    ranks = [_rank(passage, bookmarked.get(passage, 0) if nested else 0) for passage in members]
-    if len({rank.tagged for rank in ranks} - {0}) < 2:
-        ranks = [_Rank(r.style, r.centred, r.division, r.series, r.depth, 0, r.bookmarked) for r in ranks]
+    ranks = _generalized([_rank(passage, bookmarked.get(passage, 0)) for passage in members])
     inside = _divisions_inside(passages)
     path: list[_Rank] = []
     for passage, rank in zip(members, ranks, strict=True):
+        if rank.depth > 1:  # whatever came after a section of this depth was within it
+            del path[next((at + 1 for at, other in enumerate(path) if other.depth >= rank.depth), len(path)) :]
         peer = next((at for at in reversed(range(len(path))) if _compare(path[at], rank, inside) == 0), None)
         if peer is not None and all(_compare(other, rank, inside) != 1 for other in path[peer + 1 :]):
             del path[peer:]
@@ -70,10 +71,39 @@ def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]
         passage.level = min(len(path), MAX_LEVEL)
 
 
+def _generalized(ranks: list[_Rank]) -> list[_Rank]:
+    """Ranks without evidence that is the same for all, and with what is known of each style filled in."""
+    tags_nest = len({rank.tagged for rank in ranks} - {0}) > 1
+    bookmarks_nest = len({rank.bookmarked for rank in ranks} - {0}) > 1
+    styles: dict[Style, list[_Rank]] = defaultdict(list)
+    for rank in ranks:
+        styles[rank.style].append(rank)
+    usual = {}
+    for style, members in styles.items():
+        levels = [rank.bookmarked for rank in members if rank.bookmarked]
+        centred = sum(rank.centred for rank in members) / len(members)
+        usual[style] = min(levels, default=0), True if centred > 0.7 else False if centred < 0.15 else None
+    return [
+        replace(
+            rank,
+            tagged=rank.tagged * tags_nest,
+            bookmarked=(rank.bookmarked or usual[rank.style][0]) * bookmarks_nest,
+            centred=rank.centred if (centred_style := usual[rank.style][1]) is None else centred_style,
+        )
+        for rank in ranks
+    ]
+
+
 def _rank(passage: Passage, bookmarked: int) -> _Rank:
     line, tag = passage.first, passage.first.tag
     number = NUMBERING.match(line.text)
-    series = (number.lastgroup or "") if number else ""
+    series = (
+        (number.lastgroup or "")
+        if number
+        else passage.marker.readings[-1][0]
+        if passage.marker and passage.marker.readings
+        else ""
+    )
     depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
     division = passage.label.division if passage.label else ""
     tagged = tag.level if tag and tag.role == "H" else 0
@@ -118,14 +148,17 @@ def _compare_styles(earlier: _Rank, later: _Rank) -> int | None:
         return 1 if b.run_in else -1
     if not same_size(a.size, b.size) and (a.capitals == b.capitals or abs(a.size - b.size) > 0.15 * a.size):
         return _sign(a.size - b.size)
-    for x, y in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), (earlier.centred, later.centred)):
+    centred = (False, False) if earlier.series == later.series != "" else (earlier.centred, later.centred)
+    for x, y in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), centred):
         if x != y:
             return 1 if x else -1
     if (a.rgb, a.underlined) != (b.rgb, b.underlined) or (a.family != b.family and a.family and b.family):
         return None
     if earlier.series and later.series and earlier.series != later.series:
         return None
-    return _sign(max(later.depth, 1) - max(earlier.depth, 1))
+    if max(earlier.depth, later.depth) > 1:  # an unnumbered heading is a step below a numbered subsection
+        return 1 if earlier.depth else -1
+    return 0
 
 
 def _sign(value: float) -> int:

@@ -28,6 +28,7 @@ class Passage(Struct, eq=False):
     label: Label | None = None  # the legal division or provision that it opens
     level: int = 0
     run_in: bool = False  # a heading that shares its line with its paragraph
+    over_float: bool = False  # a figure or table comes next
     note: int = 0
     mark: str = ""
 

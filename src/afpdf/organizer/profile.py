@@ -33,19 +33,25 @@ class Profile(Struct):
         return look.family == self.body.family and same_size(look.size, self.body.size)
 
 
-def learn_profile(sheets: Sequence[Sheet]) -> Profile:
+def learn_body(sheets: Sequence[Sheet]) -> Look:
+    """The style of most running text."""
     weights: dict[Look, float] = defaultdict(float)
-    steps: dict[float, Counter[float]] = defaultdict(Counter)
     for index, sheet in enumerate(sheets):
         # The back of a document is where references and appendices are.
         weight = 0.5 if 3 * index > 2 * len(sheets) else 1.0
         for line in sheet.lines:
             width = line.x1 - line.x0
             weights[line.look] += weight * (width if width >= MIN_PROSE_WIDTH_EM * line.size else width / 10)
+    return _body_look(weights)
+
+
+def learn_profile(sheets: Sequence[Sheet], body: Look) -> Profile:
+    steps: dict[float, Counter[float]] = defaultdict(Counter)
+    for sheet in sheets:
         for above, below in pairwise(sheet.lines):
             if above.size == below.size and _wraps(above, below):
                 steps[above.size][round(below.baseline - above.baseline, 1)] += 1
-    return Profile(_body_look(weights), {size: _usual(found) for size, found in steps.items()})
+    return Profile(body, {size: _usual(found) for size, found in steps.items()})
 
 
 def _wraps(above: Line, below: Line) -> bool:

@@ -10,7 +10,8 @@ from afpdf.organizer.markers import CHINESE_NUMBER, ordinal_readings
 
 # Division → its names. The order is the usual nesting; a document that shows another one overrides it.
 DIVISIONS = {
-    "annex": "annex schedule appendix annexe anhang anlage anexo bijlage bilaga ملحق الملحق 附件 附录 附则 附則 附表 別表 別紙",
+    "annex": "annex schedule appendix annexe anhang anlage anexo bijlage bilaga ملحق الملحق "
+    "附件 附录 附则 附則 附表 別表 別紙",
     "book": "book buch livre libro livro boek division 编 編 الكتاب",
     "part": "part teil partie parte deel avdelning del الباب الجزء",
     "title": "title titel titre título titulo",
@@ -39,7 +40,7 @@ _ORDINAL_WORDS = {
     )
     for place, word in enumerate(words.split(), 1)
 }
-_NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, key=len, reverse=True) if name < "\u2e80")
+_NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, reverse=True) if name < "\u2e80")
 _COUNTERS = "".join(name for name in _DIVISION_OF if name >= "\u2e80" and len(name) == 1)
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
 _SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?:[.\-–]\d+)*"
@@ -48,14 +49,15 @@ _FORMS = [
     for form in (
         rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|\b[IVXLC]+|\b[A-Z]|(?i:{_WORDS})){_SUFFIX}"
         r"(?![\w])(?: ?\)(?!\w))?\.?",
-        rf"[第제] ?(?P<number>{CHINESE_NUMBER}|\d{{1,4}}) ?(?P<name>[{_COUNTERS}])(?:[之の의](?:{CHINESE_NUMBER}|\d+))?",
+        rf"[第제] ?(?P<number>{CHINESE_NUMBER}|\d{{1,4}}) ?(?P<name>[{_COUNTERS}])"
+        rf"(?:[之の의](?:{CHINESE_NUMBER}|\d+))?",
         rf"(?P<name>附[件录則则表]|別[表紙]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}}|$)",
         r"(?P<number>\d{1,3})(?: ?[a-z])? (?P<name>§|kap\.)",
         rf"(?P<number>(?i:{_WORDS})|\d{{1,2}})[rs.]? (?P<name>(?i:buch|teil|abschnitt|titel|kapitel|schedule))\b",
     )
 ]
 # What follows a label that is only mentioned: "Article 6(1) applies", "§ 12 gilt", "第三条规定的".
-_MENTION = re.compile(r"[,;)(、，的]|\.\d| (?:\(\w+\) )?[a-zäöü]| ?(?:Abs|Nr|Satz)\b|[\u4e00-\u9fff]")
+_MENTION = re.compile(r"[,;)(、，的第至和及或所之のにをでは]|规定|規定|\.\d| (?:\(\w+\) )?[a-zäöü]| ?(?:Abs|Nr|Satz)\b")
 
 
 class Label(Struct, frozen=True, gc=False):

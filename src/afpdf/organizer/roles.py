@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from afpdf.model.evidence import Evidence
 from afpdf.model.options import Processing
+from afpdf.organizer.floats import Float
 from afpdf.organizer.flow import Entry
 from afpdf.organizer.headings import mark_headings
 from afpdf.organizer.legal import mark_provisions
@@ -14,8 +17,15 @@ from afpdf.organizer.profile import Profile
 from afpdf.organizer.run_in import split_run_in_headings
 from afpdf.organizer.title import find_title
 
+# A heading stands within a few lines of the float under it.
+MAX_FLOAT_GAP_EM = 4
+
 
 def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing) -> list[Entry]:
+    for entry, following in pairwise(entries):
+        if isinstance(entry, Passage) and (isinstance(following, Float) or following.kind == "caption"):
+            box = following.box if isinstance(following, Float) else following.stack.box
+            entry.over_float = 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size
     merged = set(mark_provisions(_body(entries), profile))
     entries = [entry for entry in entries if entry not in merged]
     passages = _body(entries)
@@ -23,7 +33,7 @@ def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, pro
     title = find_title(passages, profile, evidence.metadata.title) if opens_document else None
     body_start = 0 if title is None else title + 1
     mark_headings(passages, profile, set(match_bookmarks(passages, evidence.bookmarks)), body_start)
-    keys = {heading_key(bookmark.title) for bookmark in evidence.bookmarks}
+    keys = {(heading_key(bookmark.title), bookmark.page) for bookmark in evidence.bookmarks}
     run_in = split_run_in_headings(passages, profile, keys, body_start)
     entries = [
         part

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from afpdf.organizer.headings import NUMBERING
 from afpdf.organizer.line import Line, Span
+from afpdf.organizer.outline import heading_key
 from afpdf.organizer.passage import Passage, Piece
 from afpdf.organizer.profile import Profile
 
@@ -22,7 +23,7 @@ _Cut = tuple[int, int]  # the line and span at which the paragraph starts
 
 
 def split_run_in_headings(
-    passages: Sequence[Passage], profile: Profile, bookmark_keys: set[str], body_start: int
+    passages: Sequence[Passage], profile: Profile, bookmarks: set[tuple[str, int | None]], body_start: int
 ) -> dict[Passage, Passage]:
     """Each paragraph that lost its opening words, with the heading they became."""
     styles: dict[tuple[bool, bool, str, str], list[tuple[Passage, _Cut]]] = defaultdict(list)
@@ -37,7 +38,7 @@ def split_run_in_headings(
             text = "".join(span.text for span in _opening(passage, cut))
             number = NUMBERING.match(text)
             sectioned = bool(number and "." in (number["decimal"] or ""))
-            listed = "".join(filter(str.isalpha, text.casefold())) in bookmark_keys
+            listed = ending != ":" and (heading_key(text), passage.page) in bookmarks
             tag = passage.first.tag
             if sectioned or listed or (convention and not passage.marker and not tag and not _STATEMENT.match(text)):
                 headings[passage] = _split(passage, cut)

@@ -48,8 +48,8 @@ def _score(passage: Passage, profile: Profile, declared: str) -> float:
     if ratio < 1.1 or (NUMBERING.match(text) and ratio < 1.8):
         return 0
     named = len(key) > 12 and len(declared) > 12 and (declared.startswith(key) or key.startswith(declared))
-    low = passage.first.y0 > 0.6 * passage.stack.sheet.frame.height
-    return min(ratio, 3) * (0.45 + 0.55 * min(len(text) / FULL_TITLE_CHARS, 1)) * (1 + named) * (1 - 0.3 * low)
+    misplaced = not 0.1 < passage.first.y0 / passage.stack.sheet.frame.height < 0.6  # a masthead or a publisher's mark
+    return min(ratio, 3) * (0.45 + 0.55 * min(len(text) / FULL_TITLE_CHARS, 1)) * (1 + named) * (1 - 0.3 * misplaced)
 
 
 def _key(text: str) -> str:
