@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.line import Line, rows_of
+from afpdf.organizer.line import Line, box_of, rows_of
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
@@ -25,6 +26,8 @@ MAX_OVERHANG_EM = 1.5
 # A row keeps no more space than the first between its text and its rules, and a header no more than the second.
 MAX_PADDING_EM = 1.5
 MAX_LABEL_PADDING_EM = 0.8
+# Rows that stand further than this from a rule are not bounded by it.
+MAX_BLANK_EM = 5
 # Text this much larger than the body is a heading that happens to lie over a table.
 MIN_HEADING_SIZE_RATIO = 1.25
 # The rows of a table are seldom longer than this when their cells are paragraphs.
@@ -72,6 +75,8 @@ def _kind(surface: Surface, band: Band, inner: list[Ruling]) -> Kind:
     rows = rows_of(lines)
     if any(_is_caption(row, above) for above, row in pairwise([[], *rows])):
         return Kind.OTHER
+    if _frames_grid(surface, box):
+        return Kind.OTHER
     if band.boxed and _is_merged_row(band, len(rows), inner, em):
         return Kind.GRID
     if not lines or any(max(box.x0 - line.x0, line.x1 - box.x1) > MAX_OVERHANG_EM * em for line in lines):
@@ -81,7 +86,9 @@ def _kind(surface: Surface, band: Band, inner: list[Ruling]) -> Kind:
         return Kind.GRID if walls and short else _single_column(band, em)
     if _is_running_text(surface, band, rows):
         return Kind.OTHER
-    return Kind.GRID if walls else Kind.ROWS
+    if walls:
+        return Kind.GRID
+    return Kind.ROWS if max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) <= MAX_BLANK_EM * em else Kind.OTHER
 
 
 def _is_ruled_page(surface: Surface, band: Band) -> bool:
@@ -95,6 +102,14 @@ def _is_caption(row: list[Line], above: list[Line]) -> bool:
     if len(row) > 2 or not caption_kind(" ".join([line.text for line in row])):
         return False
     return len(above) < 2 or row[0].y0 - above[0].y1 > row[0].size / 2
+
+
+def _frames_grid(surface: Surface, box: Box) -> bool:
+    """Whether rules of their own, clear of a box on all sides, mark out a table in it."""
+    x0, y0, x1, y1 = box.grown(-surface.body_size / 2)
+    free = [one for one in surface.level.between(y0, y1) if x0 < one.start and one.end < x1]
+    lengths = Counter([(round(one.start), round(one.end)) for one in free if one.end - one.start > box.width / 3])
+    return max(lengths.values(), default=0) > 2
 
 
 def _is_merged_row(band: Band, rows: int, inner: list[Ruling], em: float) -> bool:
@@ -116,15 +131,22 @@ def _single_column(band: Band, em: float) -> Kind:
 
 def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]]) -> bool:
     """Whether a band holds the page's paragraphs, in one column or in several, and not those of cells."""
-    box, lines = band.box, band.lines
+    lines = band.lines
+    box = box_of(lines) if band.boxed else band.box  # a frame may have any margin
     if len(rows) == len(lines) and lines[0].x0 < box.x0 + box.width / 4:
         return True
     wide = {line for line in lines if line.width > MIN_THIRD_SHARE * box.width and line in surface.running}
     at_margin = [line.width / box.width for line in wide if line.x0 < box.x0 + MAX_INDENT_EM * surface.body_size]
     if sum([share > MIN_THROUGH_SHARE for share in at_margin]) > 1:
         return True
-    endless = len(rows) > MAX_PROSE_ROW_LINES and len(rows[0]) < 3 and not band.boxed
-    if endless and share_of(lines, wide) > MOSTLY_PARAGRAPHS_SHARE:
+    if len(rows) > MAX_PROSE_ROW_LINES and not band.boxed and _fills_page_columns(surface, band, rows, wide):
         return True
     halves = sum([share > MIN_HALF_SHARE for share in at_margin])
     return halves > 1 and 2 * sum([all(map(is_prose, row)) for row in rows]) > len(rows)
+
+
+def _fills_page_columns(surface: Surface, band: Band, rows: list[list[Line]], wide: set[Line]) -> bool:
+    """Whether a long band is mostly paragraphs. With three columns, the first must hold them too, as no stub does."""
+    if len(rows[0]) < 3:
+        return share_of(band.lines, wide) > MOSTLY_PARAGRAPHS_SHARE
+    return share_of([row[0] for row in rows], surface.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(wide) > len(rows)

@@ -21,6 +21,10 @@ MAX_CAPTION_OUTDENT_EM = 6
 MIN_FIGURE_SHARE = 0.6
 # A rule that covers this share of the width runs across the table.
 MIN_FULL_RULE_SHARE = 0.9
+# The upright rules of a boxed table are this many times its height: its sides, and a divider through some rows.
+MIN_BOXED_HEIGHTS = 2.25
+# The side of a check box is no rule of the table.
+MAX_CHECKBOX_EM = 1.3
 
 
 class Candidate:
@@ -56,11 +60,10 @@ class Candidate:
 
     @cached_property
     def is_boxed(self) -> bool:
-        """Whether at least three upright rules run down most of it."""
-        return (
-            sum([one.drawn and 2 * (one.end - one.start) > self.grid.box.height for one in self.area.upright.members])
-            > 2
-        )
+        """Whether upright rules add up to two sides and a good part of a third line."""
+        lengths = [one.end - one.start for one in self.area.upright.members if one.drawn]
+        rules = [min(length, self.grid.box.height) for length in lengths if length > MAX_CHECKBOX_EM * self.area.em]
+        return sum(rules) > MIN_BOXED_HEIGHTS * self.grid.box.height
 
     @cached_property
     def full_rules(self) -> int:

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+from operator import attrgetter
 
 from msgspec import Struct
+
+# Scattered labels leave a channel every few points. No page has this many columns or rows.
+MAX_CHANNELS = 2000
 
 Extent = tuple[float, float]
 
@@ -31,6 +36,8 @@ def find_channels(extents: Iterable[Extent]) -> list[Channel]:
         if step > last_step:
             channels.append(Channel(last_at, at, depth))
         depth, last_at, last_step = depth + step, at, step
+    if len(channels) > MAX_CHANNELS:
+        return sorted(nsmallest(MAX_CHANNELS, channels, key=attrgetter("crossed")), key=attrgetter("low"))
     return channels
 
 

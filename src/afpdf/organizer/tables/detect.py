@@ -30,6 +30,8 @@ from afpdf.organizer.tables.trim import trim
 MAX_PADDING_EM = 1.0
 # A page with more places that look like a table is a drawing or a sheet of labels.
 MAX_PLACES = 100
+# Places overlap, as a frame and the grid in it do. Those of a sheet may hold its text this many times over.
+MAX_READINGS = 8
 
 
 def find_tables(
@@ -69,6 +71,7 @@ class _Search:
 
     def __init__(self, sheet: Sheet, body_size: float, max_cells: int) -> None:
         self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
+        self._allowance = MAX_READINGS * len(sheet.lines)
         self.grids: list[Grid] = []
         self.set_aside: list[Line] = []
 
@@ -90,8 +93,11 @@ class _Search:
 
     def _try(self, surface: Surface, box: Box, *, ruled: bool) -> None:
         lines = surface.lines_in(box)
-        if len(lines) < 2 or any(box.shared_area(grid.box) > grid.box.area / 4 for grid in self.grids):
+        if not 2 <= len(lines) <= self._allowance or any(
+            box.shared_area(grid.box) > grid.box.area / 4 for grid in self.grids
+        ):
             return
+        self._allowance -= len(lines)
         area = surface.area(box, lines)
         if is_artwork(area):
             return

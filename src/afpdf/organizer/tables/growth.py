@@ -21,15 +21,22 @@ MAX_SIZE_RATIO = 1.3
 MAX_LONE_SIZE_RATIO = 1.08
 # The lines of one cell or caption leave less white between them than this.
 MAX_WRAP_GAP_EM = 0.5
+# A rule over this share of the width opens or closes something else. The rule of a spanning header is shorter.
+MIN_BARRIER_SHARE = 0.9
 
 
 def grown(surface: Surface, area: Area, columns: Columns) -> Box:
-    """An area's box with the rows above and below it that keep to its columns."""
+    """An area's box with the rows above and below it that keep to its columns, as far as the next rule across them."""
     x0, y0, x1, y1 = area.box
+    across = [
+        one.at for one in surface.level.members if min(one.end, x1) - max(one.start, x0) > MIN_BARRIER_SHARE * (x1 - x0)
+    ]
+    ceiling = max([y for y in across if y < y0 - area.em], default=0)
+    floor = min([y for y in across if y > y1 + area.em], default=inf)
     headed = bool(area.level.between(y0 - 1, y0 + 1)) and all(piece.line.look.bold for piece in columns.rows[0])
-    rows = [] if headed else rows_of(surface.lines_in(Box(x0, 0, x1, y0)))
+    rows = [] if headed else rows_of(surface.lines_in(Box(x0, ceiling, x1, y0)))
     above = _further_rows(area, columns, rows[::-1], upwards=True)
-    below = _further_rows(area, columns, rows_of(surface.lines_in(Box(x0, y1, x1, inf))), upwards=False)
+    below = _further_rows(area, columns, rows_of(surface.lines_in(Box(x0, y1, x1, floor))), upwards=False)
     return Box(x0, min([y0, *[line.y0 for line in above]]), x1, max([y1, *[line.y1 for line in below]]))
 
 

@@ -30,7 +30,7 @@ def is_table(candidate: Candidate, *, ruled: bool) -> bool:
         return _is_boxed_list(candidate)
     if len(candidate.columns) < 2 or candidate.grid.rows < 2 or not candidate.full_rows or _is_sparse(candidate):
         return False
-    if lookalikes.is_framed_page(candidate) or lookalikes.is_chart(candidate):
+    if lookalikes.is_framed_page(candidate) or lookalikes.is_form(candidate) or lookalikes.is_chart(candidate):
         return False
     if ruled and candidate.is_boxed:
         return len(candidate.filled) > 2

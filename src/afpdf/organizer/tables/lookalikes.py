@@ -30,6 +30,8 @@ MIN_TITLE_SIZE_RATIO = 1.7
 MIN_LISTED_SHARE = 0.65
 # Sorted entries are out of order this often at most, where the sorting ignores spaces or restarts.
 MAX_UNSORTED_SHARE = 0.1
+# The edges of the boxes of a form add up to more columns than this.
+MIN_FORM_COLUMNS = 12
 
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
 _RELATION = re.compile(r"[=≈≤≥∑∫∂→⇒]")
@@ -87,6 +89,16 @@ def is_framed_page(candidate: Candidate) -> bool:
         return True
     large = MIN_TITLE_SIZE_RATIO * candidate.area.em
     return any(line.size > large and " " in line.text for cell in lone for line in cell.lines)
+
+
+def is_form(candidate: Candidate) -> bool:
+    """Boxes that each row divides in its own way, so that most positions of the common grid lie inside spans."""
+    grid = candidate.grid
+    return (
+        grid.columns > MIN_FORM_COLUMNS
+        and 2 * len(grid.cells) < grid.rows * grid.columns
+        and not candidate.is_captioned
+    )
 
 
 def is_list(columns: list[list[GridCell]]) -> bool:

@@ -58,7 +58,8 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     ruled = _ruled(area, columns)
     count = header_lines(columns, ruled)
     head, body = columns.rows[:count], columns.rows[count:]
-    widen_spanners(area, columns, head)
+    if not columns.are_ruled:
+        widen_spanners(area, columns, head)
     stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
     wrapped = _wrapped(area, columns, steps_of(body, columns.extents), ruled)
     passages = _passages(columns, {step.piece: step.above for step in (*stacked, *wrapped)})

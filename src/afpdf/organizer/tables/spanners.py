@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from afpdf.organizer.tables.area import Area
@@ -18,19 +17,38 @@ def widen_spanners(area: Area, columns: Columns, head: Sequence[list[Piece]]) ->
     """Give the pieces of all but the last row of a header the columns that they stand for."""
     for at in reversed(range(len(head) - 1)):
         row, below = head[at], head[at + 1 :]
-        loose = [piece for piece in row if not _widen_to_rule(area, columns, piece, row, below)]
-        labels = Counter([piece.line.text for piece in below[-1]])
-        repeats = len(labels) > 1 and 2 * len(row) <= len(below[-1]) and 3 * len(labels) <= 2 * len(below[-1]) + 1
-        repeats |= len(row) < sum([piece.first < piece.last for piece in below[0]])
-        if repeats or any(piece.first < piece.last for piece in loose):
-            for piece in loose:
-                if piece.first and (piece.first < piece.last or repeats):
-                    _widen_by_position(area, columns, piece, row, below)
+        loose = [piece for piece in row if not _widen_to_rule(area, columns, piece, row, below) and piece.first]
+        grouped = _heads_groups(row, below)
+        for piece in loose:
+            if grouped or piece.first < piece.last or _is_between_columns(piece, below, area.em):
+                _widen_by_position(area, columns, piece, row, below)
+
+
+def _heads_groups(row: list[Piece], below: Sequence[list[Piece]]) -> bool:
+    """Whether a row has a few pieces over labels that repeat, or over a greater number of spanning headers."""
+    count = sum([piece.first > 0 for piece in row])
+    labels = [piece.line.text for piece in below[-1] if piece.first]
+    repeats = 2 * count <= len(labels) and 3 < 3 * len(set(labels)) <= 2 * len(labels)
+    return repeats or count < sum([piece.first < piece.last for piece in below[0]])
+
+
+def _is_between_columns(piece: Piece, below: Sequence[list[Piece]], em: float) -> bool:
+    """Whether a piece is aligned in no way with the header below it, as a wrapped line would be."""
+    line = piece.line
+    under = [other.line for lower in below for other in lower if other.first == piece.first]
+    return bool(under) and all(
+        min(abs(one.x0 - line.x0), abs(one.x1 - line.x1), abs(one.x_mid - line.x_mid)) > MAX_OFF_CENTRE_EM * em
+        for one in under
+    )
 
 
 def _free_columns(columns: Columns, piece: Piece, row: list[Piece]) -> tuple[int, int]:
+    """How far a piece could reach before it meets a neighbour or an upright rule."""
     at = row.index(piece)
-    return row[at - 1].last + 1 if at else 0, row[at + 1].first - 1 if at + 1 < len(row) else columns.count - 1
+    low, high = row[at - 1].last + 1 if at else 0, row[at + 1].first - 1 if at + 1 < len(row) else columns.count - 1
+    walls = [wall for wall in range(low, high) if columns.dividers[wall].walls(piece.line.y_mid)]
+    left, right = [wall + 1 for wall in walls if wall < piece.first], [wall for wall in walls if wall >= piece.last]
+    return max([low, *left]), min([high, *right])
 
 
 def _widen_to_rule(area: Area, columns: Columns, piece: Piece, row: list[Piece], below: Sequence[list[Piece]]) -> bool:
@@ -60,35 +78,39 @@ def _widen_by_position(
     area: Area, columns: Columns, piece: Piece, row: list[Piece], below: Sequence[list[Piece]]
 ) -> None:
     """Take the most columns that the piece is centred over, or all up to the next piece if it is set flush left."""
-    line, extents = piece.line, columns.extents
+    line = piece.line
     low, high = _free_columns(columns, piece, row)
     low = max(low, 1)
-    for at in range(low, high):
-        if columns.dividers[at].walls(line.y_mid):
-            low, high = (max(low, at + 1), high) if at < piece.first else (low, min(high, max(at, piece.last)))
     if any(
         other.first == piece.first and abs(other.line.x0 - line.x0) < area.em / 4 for lower in below for other in lower
     ):
         piece.last = max(high, piece.last)
         return
+    _widen_to_centre(area, columns, piece, row, range(low, high + 1))
+
+
+def _widen_to_centre(area: Area, columns: Columns, piece: Piece, row: list[Piece], free: range) -> None:
+    """Each column goes to the nearer of two headers."""
+    line, extents = piece.line, columns.extents
+    starts, ends = zip(*extents, strict=True)
     at = row.index(piece)
     left = row[at - 1].line.x_mid if at and row[at - 1].first else None
     right = row[at + 1].line.x_mid if at + 1 < len(row) else None
     firsts = [
         first
-        for first in range(low, piece.first + 1)
+        for first in range(free.start, piece.first + 1)
         if left is None or first == piece.first or sum(extents[first]) > left + line.x_mid - 2 * area.em
     ]
     lasts = [
         last
-        for last in range(piece.last, high + 1)
+        for last in range(piece.last, free.stop)
         if right is None or last == piece.last or sum(extents[last]) < right + line.x_mid + 2 * area.em
     ]
     centred = [
         (last - first, first)
         for first in firsts
         for last in lasts
-        if abs((extents[first][0] + extents[last][1]) / 2 - line.x_mid) <= MAX_OFF_CENTRE_EM * area.em
+        if abs((starts[first] + ends[last]) / 2 - line.x_mid) <= MAX_OFF_CENTRE_EM * area.em
     ]
     if centred:
         reach, piece.first = max(centred)
