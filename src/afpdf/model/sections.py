@@ -56,7 +56,7 @@ def build_sections(blocks: Sequence[Block]) -> list[Section]:
 
 def _opened_by(block: Block) -> Section | None:
     if isinstance(block, Heading):
-        title = block.text.removeprefix(block.label).lstrip(" .:–—-|") if block.label else block.text
+        title = block.text.partition(block.label)[2].lstrip(" .:–—-|") if block.label else block.text
         return Section(block.label, title, block.level, [], [], "", [])
     if isinstance(block, Paragraph) and block.level:
         return Section(block.label, "", block.level, [], [], "", [])

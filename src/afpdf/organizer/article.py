@@ -38,7 +38,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     body = learn_body(sheets)
     furniture = remove_furniture(sheets, body.size) if processing.remove_furniture else []
     profile = learn_profile(sheets, body)
-    vocabulary = Vocabulary(line.text for sheet in sheets for line in sheet.lines)
+    vocabulary = Vocabulary([line for sheet in sheets for line in sheet.lines])
     fields = _fields([text.sheets[0] for text in texts], evidence.widgets)
     contents = {sheet: take_contents(sheet) for sheet in sheets}
     found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)

@@ -122,7 +122,7 @@ class BlockWriter:
             self.blocks.append(block)
 
     def _add_entry(self, passage: Passage) -> None:
-        text = " ".join([line.text for line in passage.lines])
+        text = "".join([run.text for run in self._text(passage)["runs"]])
         end = ENTRY_END.search(text) if passage.stack.role == "entry" else None
         title = text[: end.start()].rstrip(". ") if end else text
         region = passage.stack.sheet.region(box_of(passage.pieces[0].lines), 0, len(title))

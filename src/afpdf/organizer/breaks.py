@@ -25,7 +25,7 @@ PRIOR = -2.0
 STRONG = 4.5  # enough on its own after a full stop, though not in mid-sentence
 DECISIVE = 9.0
 
-_SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|; (?:and|or)|[—–]$)$")
+_SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|; (?:and|or)|—|:-)$")
 
 
 def ends_sentence(line: Line) -> bool:
@@ -83,6 +83,12 @@ class Breaks:
             )
         elif index + 1 < len(stack.lines) and line.size not in self.profile.pitches:
             pitch = max(pitch, min(stack.lines[index + 1].baseline - line.baseline, 1.5 * line.size))
+        if (
+            self.profile.is_double_spaced
+            and abs(step - self.profile.pitch(self.profile.body.size)) < 0.5
+            and len(lines) == 1
+        ):
+            return 0.0
         extra_em = (step - pitch) / line.size
         if extra_em < MIN_PARAGRAPH_SPACE_EM:
             return 0.0
@@ -102,13 +108,12 @@ class Breaks:
 
 def _wording(above: Line, line: Line, closed: bool) -> float:
     score = 1.0 if closed else -1.0
-    if opens_mid_sentence(line):
-        score -= 2.0
-        if above.text[-1] in HYPHENS:
-            score -= 4.0
-    elif above.text[-1] in ",-":
-        score -= 1.5
-    return score
+    last = above.text[-1]
+    if last in HYPHENS and above.text[-2:-1].isalpha() and above.text[-2].islower() == line.text[0].islower():
+        return score - 6.0
+    if line.text[0] == last == "_" or not line.text.strip("_"):
+        return DECISIVE  # a typed rule
+    return score - (2.0 if opens_mid_sentence(line) else 1.5 if last in ",-–" else 0.0)
 
 
 def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
@@ -180,6 +185,6 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
     if above.tag is None or line.tag is None:
         return 0.0
     if above.tag is line.tag:
-        return 0.0 if closed and score > 5 else -DECISIVE - 1
-    cut_short = not closed and score < (-4.5 if same_column else -2)
-    return 0.0 if cut_short and (above.tag.role == line.tag.role or not same_column) else DECISIVE
+        return 0.0 if score > 5 and (closed or len(above.text) < 5) else -DECISIVE - 1
+    cut_short = not closed and score <= (-4 if same_column else -2)
+    return 0.0 if cut_short and "H" not in (above.tag.role, line.tag.role) else DECISIVE

@@ -185,7 +185,8 @@ def _stands_alone(cluster: _Cluster, loose: list[Stack], profile: Profile) -> bo
     """Whether graphics without a caption are a figure, and not the decoration of a heading or a box of text."""
     side = min(cluster.box.width, cluster.box.height)
     inside = [stack for stack in loose if cluster.box.shared_area(stack.box) > stack.box.area / 2]
-    if sum(stack.box.area for stack in inside) > 0.3 * cluster.box.area:
+    banner = cluster.box.height < 5 * profile.body.size and any(stack.size >= profile.body.size for stack in inside)
+    if banner or sum(stack.box.area for stack in inside) > 0.3 * cluster.box.area:
         return False
     if cluster.images:
         return side >= MIN_FIGURE_SIDE_PT

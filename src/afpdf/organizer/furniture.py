@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import Literal
@@ -38,7 +38,9 @@ MIN_TABLE_SEPARATION_EM = 1.3
 # Repetition says nothing with fewer pages than this.
 MIN_PAGES_FOR_REPETITION = 3
 MIN_SIDE_HEAD_SHARE = 0.3
-MIN_WATERMARK_SIZE_RATIO = 2.5
+# A page with more turned lines than this is a chart or a map.
+MAX_STAMPS = 200
+MIN_WATERMARK_SIZE_RATIO = 1.8
 MIN_WATERMARK_LIGHTNESS = 0.65
 
 _NUMBER = re.compile(r"\d{1,9}|\b[ivx]{1,6}\b")
@@ -63,7 +65,9 @@ class _Row(Struct, eq=False):
 
 
 def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furniture]:
-    found = [block for sheet in sheets for block in _stamps(sheet, body_size)]
+    marks = Counter((x.text, round(x.y0)) for sheet in sheets for x in sheet.lines if _could_be_watermark(x, body_size))
+    recurring = {mark for mark, count in marks.items() if count >= max(2, len(sheets) / 2)}
+    found = [block for sheet in sheets for block in _stamps(sheet, body_size, recurring)]
     found += _side_heads(sheets)
     edges: tuple[Edge, Edge] = ("header", "footer")
     for edge in edges:
@@ -84,25 +88,27 @@ def _block(sheet: Sheet, lines: list[Line], role: Role) -> Furniture:
     return Furniture(regions=[sheet.region(box_of(lines), 0, len(text))], runs=[Run(text)], role=role)
 
 
-def _stamps(sheet: Sheet, body_size: float) -> Iterator[Furniture]:
+def _stamps(sheet: Sheet, body_size: float, recurring: set[tuple[str, int]]) -> Iterator[Furniture]:
     """Watermarks, and text set along the edge of the page."""
-    large = MIN_WATERMARK_SIZE_RATIO * body_size
-    odd = [line for line in sheet.lines if line.turned or line.size >= large]
-    level = [line for line in sheet.lines if not line.turned and line.size < large] if odd else []
-    for line in odd:
+    odd = [line for line in sheet.lines if line.turned or _could_be_watermark(line, body_size)]
+    level = [line for line in sheet.lines if line not in odd] if 0 < len(odd) < MAX_STAMPS else []
+    for line in odd if len(odd) < MAX_STAMPS else ():
         role: Role | None = None
-        if line.size >= large and (line.turned or _is_faint(line) or line.spans[0].artifact):
+        if _could_be_watermark(line, body_size):
             over_text = sum(other.box.shared_area(line.box) > other.box.area / 10 for other in level) > 1
-            role = (
-                "watermark"
-                if over_text or (line.turned and min(line.box.width, line.box.height) > 2 * line.size)
-                else None
-            )
+            slanted = line.turned and min(line.box.width, line.box.height) > 2 * line.size
+            role = "watermark" if over_text or slanted or (line.text, round(line.y0)) in recurring else None
         if line.turned and not role and _is_at_edge(sheet, line, level):
             role = "stamp"
         if role:
             sheet.take([line])
             yield _block(sheet, [line], role)
+
+
+def _could_be_watermark(line: Line, body_size: float) -> bool:
+    return line.size >= MIN_WATERMARK_SIZE_RATIO * body_size and (
+        line.turned or line.spans[0].artifact or _is_faint(line)
+    )
 
 
 def _is_faint(line: Line) -> bool:

@@ -23,6 +23,7 @@ MAX_BASELINE_STEP_EM = 0.6
 # A smaller glyph may be lifted further, by this share of the difference in size.
 MAX_SCRIPT_LIFT = 0.3
 
+_BRACKETS = ("([{«", ")]}»")
 _ACCENTS = dict(zip(map(ord, "`´¨ˆ˜ˇ˘˙˚¸¯˝˛^~"), (0x300, 0x301, 0x308, 0x302, 0x303, 0x30C, 0x306, 0x307, 0x30A, 0x327,
                                                   0x304, 0x30B, 0x328, 0x302, 0x303), strict=True))  # fmt: skip
 _IS_ACCENT = np.zeros(max(_ACCENTS) + 2, np.bool_)
@@ -125,7 +126,23 @@ def in_printed_order(run: GlyphRun, *, every_row: bool) -> GlyphRun:
     after = np.flatnonzero(spaced[1:] & (np.abs(np.diff(place)) == 1)) + 1
     run = run.take(order)
     run.flags[np.maximum(place[after], place[after - 1])] |= GlyphFlag.SPACE_BEFORE
+    _turn_brackets(run, from_right=every_row)
     return run
+
+
+def _turn_brackets(run: GlyphRun, *, from_right: bool) -> None:
+    """Files name a bracket in right-to-left text by its shape or by its role. Those before words should open."""
+    rtl = right_to_left(run.codes)
+    before, after = np.roll(rtl, 1), np.roll(rtl, -1)
+    spaced = run.x0 - np.roll(run.x1, 1) > 0.1 * run.sizes
+    leads = after & (spaced | run.row_starts()) & ~np.roll(spaced, -1)
+    opening, closing = (np.isin(run.codes, list(map(ord, chars))) for chars in _BRACKETS)
+    if (np.count_nonzero(closing & leads) > np.count_nonzero(opening & leads)) == from_right:
+        latin = ((run.codes | 0x20) >= ord("a")) & ((run.codes | 0x20) <= ord("z"))
+        in_latin = np.roll(latin, 1) & np.roll(latin, -1)
+        turned = (opening | closing) & (before | after | (from_right & ~in_latin))
+        mirror = str.maketrans("".join(_BRACKETS), "".join(reversed(_BRACKETS)))
+        run.codes[turned] = [mirror[code] for code in run.codes[turned].tolist()]
 
 
 def _marks_on_their_letters(run: GlyphRun, rows: Indices) -> GlyphRun:

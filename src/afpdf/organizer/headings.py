@@ -23,9 +23,10 @@ STYLE_WEIGHT = 0.5
 THRESHOLD = 2.5
 
 NUMBERING = re.compile(
-    r"(?P<decimal>(?:[A-Z]\.?)?\d{1,2}(?:\. ?\d{1,2})*)\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(\d])(?![a-z])"
-    r"|(?P<roman>[IVX]{1,5})\.(?= |$)|(?P<letter>[A-Z])[.)](?= )|(?P<chinese>[一二三四五六七八九十]+、|第 ?\d+)"
+    r"(?P<decimal>(?:[A-Z]\.?)?\d{1,2}(?:\. ?\d{1,2})*)\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(\d]|$)(?![a-z])"
+    r"|(?P<roman>[IVX]{1,5})(?:\.(?= )|\.?$)|(?P<letter>[A-Z])(?:[.)](?= )|\.?$)|(?P<chinese>[一二三四五六七八九十]+、)"
 )
+_BARE_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-H]|\d{1,2})\.?")
 _NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 
@@ -63,6 +64,7 @@ def style_of(passage: Passage) -> Style:
 def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set[Passage], body_start: int) -> None:
     """`body_start` is the index of the first passage after the title."""
     tagged = _mark_tagged(passages)
+    _mark_bare_numbers(passages)
     scores: dict[Style, dict[int, float]] = defaultdict(dict)
     for index, passage in enumerate(passages):
         if passage.kind == "paragraph" and not passage.label and _could_be_heading(passage):
@@ -96,6 +98,15 @@ def _mark_tagged(passages: Sequence[Passage]) -> bool:
             passage.kind = "heading"
             count += 1
     return count > 2
+
+
+def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
+    """Opinions and essays head their parts with a centred numeral or letter and no title."""
+    for index in reversed(range(len(passages) - 1)):
+        passage, following = passages[index : index + 2]
+        bare = passage.kind == "paragraph" and _BARE_NUMBER.fullmatch(passage.first.text) and len(passage.lines) == 1
+        if bare and passage.is_centred and (_is_prose(following) or following.kind == "heading"):
+            passage.kind = "heading"
 
 
 def _could_be_heading(passage: Passage) -> bool:

@@ -6,9 +6,10 @@ import itertools
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from afpdf.organizer.scripts import is_ideograph
+from afpdf.organizer.line import Line
+from afpdf.organizer.scripts import is_hangul, is_ideograph
 
 SOFT_HYPHEN = "\u00ad"
 HYPHENS = "-\u2010\u2011" + SOFT_HYPHEN
@@ -18,6 +19,8 @@ MIN_WORD_LETTERS = 4
 STEM_LETTERS = 3
 # Where fewer of the decidable line-end hyphens than this share break a word, the document is not hyphenated.
 MIN_BROKEN_SHARE = 0.3
+# About a third of Korean lines end with a word; a file that types the space there shows it on at least this share.
+MIN_TYPED_SHARE = 0.15
 
 # A hyphen before one of these stands for a word left out, as in "pre- and post-test".
 _CONJUNCTIONS = frozenset(
@@ -63,8 +66,10 @@ _ADDRESS_TAIL = re.compile(r"[^\W_][/._=#?&%-]+\w|/|^\w*\d\w*[.,;)]*$|^(?:com|or
 class Vocabulary:
     """The words that a document prints unbroken, which say how to read the ones it breaks."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
-        text = "\n".join(lines).lower().replace("\u2010", "-").replace("\u2011", "-")
+    def __init__(self, lines: Sequence[Line]) -> None:
+        korean = [line.after_space for line in lines if is_hangul(line.text[0])]
+        self._types_line_end_spaces = sum(korean) > MIN_TYPED_SHARE * len(korean)
+        text = "\n".join([line.text for line in lines]).lower().replace("\u2010", "-").replace("\u2011", "-")
         # Some fonts give their only hyphen the code of the soft one.
         self._soft_is_plain = text.count(SOFT_HYPHEN) > 1.2 * text.count(SOFT_HYPHEN + "\n") + 1
         tokens = set(text.replace(SOFT_HYPHEN, "-").replace("-\n", "\0").split())
@@ -81,12 +86,15 @@ class Vocabulary:
         hyphenated = sum(pair in self._pairs for pair in halves)
         self._breaks_words = solid >= MIN_BROKEN_SHARE * (solid + hyphenated)
 
-    def joint(self, before: str, after: str) -> tuple[bool, str]:
-        """Whether the first line loses its last character, and what goes between the lines."""
-        last = before[-1]
+    def joint(self, before: str, line: Line) -> tuple[bool, str]:
+        """Whether the text before a line loses its last character, and what goes between them."""
+        last, after = before[-1], line.text
         if last.isalpha() and last < "\u2e80" and after[0] < "\u2e80" and after[0] not in "/.":
             return False, " "
         ending, opening = before[before.rfind(" ") + 1 :], after.partition(" ")[0]
+        if is_hangul(last) and is_hangul(after[0]):  # Korean has spaces, but may break a line at any syllable
+            apart = line.after_space if self._types_line_end_spaces else ending + opening not in self._words
+            return False, " " * apart
         if last == SOFT_HYPHEN and not self._soft_is_plain:
             return True, ""
         if _ADDRESS.search(ending):

@@ -14,7 +14,14 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.frame import Floats
 from afpdf.organizer.glyphs import GlyphRun, Indices, Mask
 from afpdf.organizer.line import MIN_SPACE_EM, Line, Look, Span, make_line
-from afpdf.organizer.scripts import MIN_IDEOGRAPHIC_SPACE_EM, ideographic, logical_order
+from afpdf.organizer.scripts import (
+    FIRST_RIGHT_TO_LEFT,
+    MIN_IDEOGRAPHIC_SPACE_EM,
+    ideographic,
+    joins_letters,
+    logical_order,
+    right_to_left,
+)
 
 # Wider than all but the loosest word spaces, and narrower than column gutters and most gaps between cells.
 FRAGMENT_GAP_EM = 0.8
@@ -24,6 +31,8 @@ MAX_STEP_BACK_EM = 1.2
 DROP_CAPITAL_RATIO = 1.9
 # A space character whose advance is cancelled, as some producers write after a ligature, leaves less than this.
 MIN_PRINTED_SPACE_EM = 0.04
+# In scripts whose glyph boxes say little, a file that types its spaces is believed, short of a gap this wide.
+MIN_UNTYPED_SPACE_EM = (0.2, 0.5)  # Arabic, Indic
 # Text is letter-spaced when this share of its letter gaps are as wide as a thin space.
 MIN_TRACKED_SHARE = 0.75
 MIN_TRACKING_EM = 0.06
@@ -69,6 +78,8 @@ class Ink:
         spans = self._spans(firsts, traits[firsts].tolist(), [None, *(link for _, link in links)], linked[firsts])
         bounds = [*np.flatnonzero(self._starts[firsts]).tolist(), len(spans)]
         lines = [self.line(spans[start:end]) for start, end in pairwise(bounds)]
+        for at in np.flatnonzero(run.flags[self._starts] & GlyphFlag.SPACE_BEFORE).tolist():
+            lines[at].after_space = True
         return lines, [rule for index, rule in enumerate(rules) if index not in spent]
 
     def line(self, spans: list[Span]) -> Line:
@@ -230,7 +241,11 @@ def _boundaries(run: GlyphRun) -> tuple[Mask, Mask]:
     starts |= gaps > FRAGMENT_GAP_EM
     printed = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
     spaces = _word_spaces(run, gaps, starts, printed)
-    if run.codes.max() >= 0x2E80:
+    highest = run.codes.max()
+    if highest >= FIRST_RIGHT_TO_LEFT and (joined := joins_letters(run.codes))[printed].any():
+        least = np.where(right_to_left(run.codes), *MIN_UNTYPED_SPACE_EM)
+        spaces = np.where(joined & np.roll(joined, 1), printed | (gaps > least), spaces)
+    if highest >= 0x2E80:
         dense = ideographic(run.codes)
         dense[1:] |= dense[:-1].copy()
         spread = np.maximum(np.roll(gaps, 1), np.roll(gaps, -1)).clip(0)

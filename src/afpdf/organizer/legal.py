@@ -10,7 +10,7 @@ from afpdf.organizer.breaks import ends_sentence
 from afpdf.organizer.line import same_size
 from afpdf.organizer.passage import Passage
 from afpdf.organizer.profile import Profile
-from afpdf.organizer.provisions import PROVISIONS, Label, parse_label
+from afpdf.organizer.provisions import PROVISIONS, Label, parse_label, parse_titled_number
 from afpdf.organizer.scripts import is_ideograph
 
 # Repealed provisions leave holes in the numbering.
@@ -26,14 +26,14 @@ def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passa
     found = [
         (index, label)
         for index, passage in enumerate(passages)
-        if passage.kind == "paragraph" and (label := parse_label(passage.first.text))
+        if passage.kind == "paragraph" and (label := _label(passage))
     ]
     merged = []
     for index, label, sequenced in _in_sequence(found, passages, profile):
         passage = passages[index]
         passage.label, passage.marker = label, None
         following = passages[index + 1] if index + 1 < len(passages) else None
-        if passage.text == label.text and following and _is_title(following, passage, profile, sequenced):
+        if _is_bare(passage, label) and following and _is_title(following, passage, profile, sequenced):
             _absorb(passage, following)
             merged.append(following)
             passage.kind = "heading"
@@ -42,6 +42,11 @@ def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passa
     gone = set(merged)
     _mark_listed([passage for passage in passages if passage not in gone])
     return merged
+
+
+def _label(passage: Passage) -> Label | None:
+    text = passage.first.text
+    return parse_label(text) or (parse_titled_number(passage.text) if text[0].isdecimal() else None)
 
 
 def _in_sequence(
@@ -57,9 +62,13 @@ def _in_sequence(
             before = any(_follows(other, label) for _, other in members[max(at - 3, 0) : at])
             after = any(_follows(label, other) for _, other in members[at + 1 : at + 4])
             passage = passages[index]
-            if before or after or passage.text == label.text or (_stands_out(passage, profile) and _is_short(passage)):
+            if before or after or _is_bare(passage, label) or (_stands_out(passage, profile) and _is_short(passage)):
                 kept.append((index, label, before or after))
     return sorted(kept, key=lambda pair: pair[0])
+
+
+def _is_bare(passage: Passage, label: Label) -> bool:
+    return passage.text.removeprefix("• ").rstrip(": ") == label.text
 
 
 def _follows(earlier: Label, later: Label) -> bool:
@@ -79,7 +88,7 @@ def _is_short(passage: Passage) -> bool:
 
 def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
     """Whether what follows a label is a title, and not the text of a run-in provision."""
-    if passage.text == label.text:
+    if _is_bare(passage, label):
         return True
     if not _is_short(passage):
         return False

@@ -103,6 +103,7 @@ class Line(Struct, eq=False, gc=False):
     order: int
     turned: bool = False  # set at another angle than its sheet, so that only its box means anything
     tag: Tag | None = None
+    after_space: bool = False  # the file holds a space character before it
 
     @property
     def box(self) -> Box:
@@ -180,6 +181,7 @@ def join_lines(parts: Iterable[Line]) -> Line:
         right = max(right, part.x1)
     line = make_line(spans)
     line.order = max(ordered, key=attrgetter("width")).order
+    line.after_space = ordered[0].after_space
     return line
 
 

@@ -77,7 +77,9 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     ]
     lines_counted = step * (len(column) - 1) + 1
     mid_sentence = sum(text[0].islower() for text in texts if " " in text)
-    if step == 1 and len({round(line.baseline) for line in beside}) > 1.5 * lines_counted:
+    if len({round(line.baseline) for line in beside}) > 1.5 * lines_counted:
         return False
+    if step > 1:
+        return lines_counted / MAX_CELLS_PER_ROW <= len({round(line.baseline) for line in beside}) + 2
     phrases = sum(" " in text for text in texts)
     return phrases <= MAX_CELLS_PER_ROW * lines_counted and mid_sentence >= MIN_MID_SENTENCE_SHARE * phrases > 0

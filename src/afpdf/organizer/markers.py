@@ -22,8 +22,9 @@ _ORDINAL = rf"\d{{1,4}}[a-zA-Z]?|[a-z]{{1,6}}|[A-Z]{{1,6}}|{CHINESE_NUMBER}|[{''
 _MARKER = re.compile(
     rf"(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS.replace('§', ''))}](?= ))"
     r"|(?P<circled>[①-⒇])"
-    rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL}) ?"
-    r"(?P<close>[)\]](?= |$|[(\u2e80-\uffff])|[）、．]|\.\)?(?= |$|[\u2e80-\uffff])|[-–](?= |[\u0590-\u06ff]))"
+    rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
+    r"(?P<close>[)\]](?= |$|[(\u2e80-\uffff])|[）、．]|\.\)?(?= |$|[\u2e80-\uffff])|[-–°º](?= |[\u0590-\u06ff])"
+    r"|(?<=[０-９ア-ト])(?= ))"
 )
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from afpdf.model.geometry import Box
 from afpdf.organizer.floats import Float
 from afpdf.organizer.line import same_size
+from afpdf.organizer.side_heads import hang_side_heads
 from afpdf.organizer.stacks import Stack
 
 Item = Stack | Float
@@ -31,6 +32,7 @@ def _read_column(items: list[Item], depth: int) -> list[Item]:
     for band in _merged(_split(items, 1)):
         columns = _split(band, 0)
         if len(columns) > 1 and depth < MAX_DEPTH:
+            columns = hang_side_heads(columns)
             ordered += [item for column in columns for item in _read_column(column, depth + 1)]
         elif (loose := _loosest(band)) and depth < MAX_DEPTH:
             ordered += _insert(loose, _read_column([item for item in band if item is not loose], depth + 1))

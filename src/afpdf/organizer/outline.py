@@ -25,6 +25,7 @@ class _Rank(Struct, frozen=True):
     style: Style
     centred: bool
     division: str
+    provision: bool  # it holds text, and no heading but a lesser provision
     series: str  # the kind of numbering
     depth: int  # of decimal numbering
     tagged: int
@@ -106,8 +107,9 @@ def _rank(passage: Passage, bookmarked: int) -> _Rank:
     )
     depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
     division = passage.label.division if passage.label else ""
+    provision = division in PROVISIONS or passage.kind == "paragraph"
     tagged = tag.level if tag and tag.role == "H" else 0
-    return _Rank(style_of(passage), passage.is_centred, division, series, depth, tagged, bookmarked)
+    return _Rank(style_of(passage), passage.is_centred, division, provision, series, depth, tagged, bookmarked)
 
 
 def _divisions_inside(passages: Sequence[Passage]) -> set[tuple[str, str]]:
@@ -137,8 +139,8 @@ def _compare(earlier: _Rank, later: _Rank, inside: set[tuple[str, str]]) -> int 
         return _sign(later.depth - earlier.depth)
     if earlier.bookmarked and later.bookmarked:
         return _sign(later.bookmarked - earlier.bookmarked)
-    if later.division in PROVISIONS or earlier.division in PROVISIONS:
-        return None if later.division else -1
+    if later.provision or earlier.provision:
+        return None if later.provision else -1
     return _compare_styles(earlier, later)
 
 

@@ -18,6 +18,7 @@ MAX_SMALL_TYPE_FACTOR = 2.5
 # From solid setting to generous double spacing.
 PITCH_RANGE_EM = (0.85, 2.9)
 USUAL_PITCH_EM = 1.25
+MIN_DOUBLE_PITCH_EM = 1.7
 
 _FALLBACK = Look("", "", 10.0, False, False, False, 0)
 
@@ -28,6 +29,10 @@ class Profile(Struct):
 
     def pitch(self, size: float) -> float:
         return self.pitches.get(size) or size * USUAL_PITCH_EM
+
+    @property
+    def is_double_spaced(self) -> bool:
+        return self.pitch(self.body.size) > MIN_DOUBLE_PITCH_EM * self.body.size
 
     def is_body(self, look: Look) -> bool:
         return look.family == self.body.family and same_size(look.size, self.body.size)

@@ -18,10 +18,10 @@ DIVISIONS = {
     "subtitle": "subtitle untertitel subpart",
     "chapter": "chapter kapitel chapitre capítulo capitulo hoofdstuk kap. 章 الفصل 장",
     "subchapter": "subchapter unterkapitel",
-    "section": "section abschnitt sección seção secção afdeling avsnitt 节 節 القسم الفرع 절",
+    "section": "section sec. 第 abschnitt sección seção secção afdeling avsnitt 节 節 القسم الفرع 절",
     "subsection": "subsection unterabschnitt sous-section subsección subseção onderafdeling 款 目",
-    "article": "article art. artikel artículo artigo § §§ sec. rule regulation 条 條 المادة مادة 조",
-    "paragraph": "项 項",
+    "article": "article art. artikel artículo artigo rule regulation 条 條 المادة مادة 조",
+    "paragraph": "§ §§ parágrafo 项 項",
 }
 PROVISIONS = ("article", "paragraph")  # these hold text, never divisions
 
@@ -51,11 +51,13 @@ _FORMS = [
         r"(?![\w])(?: ?\)(?!\w))?\.?",
         rf"[第제] ?(?P<number>{CHINESE_NUMBER}|\d{{1,4}}) ?(?P<name>[{_COUNTERS}])"
         rf"(?:[之の의](?:{CHINESE_NUMBER}|\d+))?",
+        r"(?P<name>第)(?P<number>\d{1,2})(?= [^条条章])",
         rf"(?P<name>附[件录則则表]|別[表紙]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}}|$)",
         r"(?P<number>\d{1,3})(?: ?[a-z])? (?P<name>§|kap\.)",
         rf"(?P<number>(?i:{_WORDS})|\d{{1,2}})[rs.]? (?P<name>(?i:buch|teil|abschnitt|titel|kapitel|schedule))\b",
     )
 ]
+_TITLED_NUMBER = re.compile(r"(?:\d+\[)?(?P<label>(?P<number>\d{1,4})[A-Z]{0,2}\.) ?[^—–]{3,200}\.[”\]]? ?[—–]")
 # What follows a label that is only mentioned: "Article 6(1) applies", "§ 12 gilt", "第三条规定的".
 _MENTION = re.compile(r"[,;)(、，的第至和及或所之のにをでは]|规定|規定|\.\d| (?:\(\w+\) )?[a-zäöü]| ?(?:Abs|Nr|Satz)\b")
 
@@ -66,10 +68,17 @@ class Label(Struct, frozen=True, gc=False):
     places: tuple[int, ...]  # its possible places in the sequence
 
 
+def parse_titled_number(text: str) -> Label | None:
+    """The bare number of a section whose title runs in, as in "12. Definitions.—In this Act"."""
+    match = _TITLED_NUMBER.match(text)
+    return Label(match["label"], "section", (int(match["number"]),)) if match else None
+
+
 def parse_label(text: str) -> Label | None:
     """The label that opens a line, unless the line merely opens with a reference to one."""
     if text[0].islower():
         return None
+    text = text.removeprefix("• ")
     match = next((match for form in _FORMS if (match := form.match(text))), None)
     if not match or _MENTION.match(text, match.end()):
         return None

@@ -51,7 +51,12 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
     plain = passage.last.look
     if len(lines[0].spans) == 1 and (len(lines) == 1 or lines[0].look == plain):
         return None
-    if abs(plain.size - profile.body.size) > 0.06 * plain.size or plain.bold or passage.first.text[0].islower():
+    if (
+        abs(plain.size - profile.body.size) > 0.06 * plain.size
+        or plain.bold
+        or passage.first.text[0].islower()
+        or lines[0].spans[0].shift
+    ):
         return None
     length = 0
     for row, line in enumerate(lines[:3]):

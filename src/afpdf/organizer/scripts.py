@@ -39,6 +39,15 @@ def right_to_left(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
     return _within(codes, _RIGHT_TO_LEFT)
 
 
+def joins_letters(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """Arabic and the scripts of South and South-East Asia, whose glyphs overlap and stack."""
+    return _within(codes, ((0x0600, 0x0EFF),))
+
+
+def is_hangul(char: str) -> bool:
+    return "\uac00" <= char <= "\ud7a3"
+
+
 def is_ideograph(char: str) -> bool:
     return char >= "\u2e80" and IDEOGRAPH.match(char) is not None
 
@@ -55,16 +64,20 @@ def reads_right_to_left(text: str) -> bool:
     return 2 * len(RIGHT_TO_LEFT.findall(text)) >= sum(char.isalpha() for char in text)
 
 
-_CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "ES": "S", "CS": "S", "ET": "T", "NSM": "M"}
-_NUMBER = r"D(?:S?D)*"
+_CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "A", "ES": "S", "CS": "S", "ET": "T", "NSM": "M"}
+_NUMBER = r"[DA](?:S?[DA])*"
 # Read from the right, a Latin phrase is its letters, the neutrals between them and the numbers that follow it.
 _AGAINST_RIGHT_TO_LEFT = re.compile(rf"(?:D[^RL]*)?L(?:[^R]*L)?D*|{_NUMBER}")
-_AGAINST_LEFT_TO_RIGHT = re.compile(r"R(?:[^L]*R)?")
+_AGAINST_LEFT_TO_RIGHT = re.compile(r"\((?:A[^LR]*)?R(?:[^L]*[RA])?\(|(?:A[^LR]*)?R(?:[^L]*[RA])?")
+
+
+def _class(char: str) -> str:
+    return "(" if char in "()[]{}«»" else _CLASSES.get(unicodedata.bidirectional(char), "N")
 
 
 def logical_order(clusters: Sequence[str], *, from_right: bool) -> list[int]:
     """Indices that put a line's clusters in logical order. They are given as printed, from its right or left end."""
-    classes = "".join([_CLASSES.get(unicodedata.bidirectional(cluster[0]), "N") for cluster in clusters])
+    classes = "".join([_class(cluster[0]) for cluster in clusters])
     order = list(range(len(clusters)))
     for run in (_AGAINST_RIGHT_TO_LEFT if from_right else _AGAINST_LEFT_TO_RIGHT).finditer(classes):
         start, end = run.span()

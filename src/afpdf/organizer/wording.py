@@ -50,7 +50,7 @@ class Wording:
             for line in lines:
                 glue = ""
                 if previous:
-                    drop, glue = self._vocabulary.joint(previous, line.text)
+                    drop, glue = self._vocabulary.joint(previous, line)
                     if drop:
                         parts[-1][-1] = parts[-1][-1][:-1]
                         length -= 1
