@@ -8,7 +8,7 @@ from pathlib import Path
 import pikepdf
 from measure import AFPDF, MB, measure, print_header, print_row
 
-LENGTHS = (500, 1000, 2500, 5000)
+LENGTHS = (500, 5000)
 
 
 def lengthen(source, pages, path):

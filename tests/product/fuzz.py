@@ -15,6 +15,7 @@ import random
 import re
 import sys
 import tempfile
+import warnings
 import zipfile
 from collections import Counter
 from functools import cache
@@ -24,6 +25,8 @@ import pikepdf
 
 import afpdf
 from afpdf.cli.dispatch import main as afpdf_main
+
+warnings.filterwarnings("ignore", module=__name__)  # pikepdf remarks on the damage done here
 
 SEEDS = sorted((Path(__file__).parents[2] / "groundtruth").rglob("*.pdf"))
 FINDINGS = ("internal", "engine_crash", "timeout", "output_failed", "invalid_export")
