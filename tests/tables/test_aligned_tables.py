@@ -176,6 +176,16 @@ def test_a_table_in_one_column_leaves_the_other_column_alone(draw):
     assert texts(only_table(document)) == CROP
 
 
+def test_columns_of_prose_under_the_last_rule_are_no_further_row():
+    document, page = new_page()
+    bottom = journal_table(page, [row[:2] for row in CROP], (72, 316, 540))[-1]
+    page.text(72, bottom + 18, "Picking", size=9)
+    page.paragraph(72, bottom + 29, PROSE, width=220, size=9)
+    page.paragraph(320, bottom + 18, PROSE.lower(), width=220, size=9)
+
+    assert texts(only_table(document)) == [row[:2] for row in CROP]
+
+
 def two_columns(page):
     rule_across(page, (185, 400), (72, 540))
     for x in (72, 320):

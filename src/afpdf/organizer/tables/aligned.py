@@ -66,7 +66,8 @@ def _carries_on(surface: Surface, run: Run, strip: list[Line]) -> bool:
     between = surface.lines_in(Box(run.x0, last[0].y1, run.x1, strip[0].y0))
     if len(between) > MAX_LINES_BETWEEN or any(caption_kind(line.text) for line in (last[0], *between, strip[0])):
         return False
-    if any(line in surface.running and line.x0 < last[0].x1 and line.x1 > last[1].x0 for line in between):
+    crossing = [line for line in between if line.x0 < last[0].x1 and line.x1 > last[1].x0]
+    if any(line in surface.running or (is_prose(line) and line.x1 > run.x1) for line in crossing):
         return False
     gap = max([below.y0 - above.y1 for above, below in pairwise([last[0], *between, strip[0]])])
     if gap > (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM) * strip[0].size:

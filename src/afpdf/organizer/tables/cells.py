@@ -20,8 +20,8 @@ _NOWHERE = Box(0, 0, 0, 0)
 
 def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[Grid, int]:
     """The grid, and how many of its rows the header takes."""
-    xs = [area.box.x0, *[divider.at for divider in columns.dividers], area.box.x1]
-    ys = [area.box.y0, *[divider.at for divider in rows.dividers], area.box.y1]
+    xs = sorted([area.box.x0, *[divider.at for divider in columns.dividers], area.box.x1])
+    ys = sorted([area.box.y0, *[divider.at for divider in rows.dividers], area.box.y1])
     height, width = len(ys) - 1, len(xs) - 1
     if height * width > max_cells:
         raise TooLarge

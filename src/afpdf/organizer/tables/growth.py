@@ -53,7 +53,9 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         if not places or caption_kind(row[0].text):
             return lines[: sure if upwards and gap < MAX_WRAP_GAP_EM * em else kept]
         full = len(places) > 1 and 2 * len(places) >= columns.count
-        if gap > (MAX_FULL_ROW_GAP_EM if len(places) == columns.count and not upwards else MAX_ROW_GAP_EM) * em:
+        reach = MAX_FULL_ROW_GAP_EM if len(places) == columns.count and lines and not upwards else MAX_ROW_GAP_EM
+        mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
+        if gap > reach * em or (mid_sentence and area.level.members):
             break
         wraps = (
             min(places) > 0
