@@ -10,7 +10,7 @@ import numpy as np
 
 from afpdf.engine.characters import LINE_END, Characters
 from afpdf.engine.fonts import Font
-from afpdf.engine.native import Ints
+from afpdf.engine.native import Floats, Ints, rows_of
 
 _LEFT, _RIGHT, _WEAK, _NEUTRAL = range(4)
 # PDFium's own four classes.
@@ -30,15 +30,19 @@ def _direction(code: int) -> int:
     return _DIRECTIONS.get(unicodedata.bidirectional(chr(code)), _NEUTRAL) if 0 <= code < 0x110000 else _NEUTRAL
 
 
-def restore_brackets(characters: Characters) -> None:
+def restore_brackets(characters: Characters, glyphs: Ints, lefts: Floats) -> None:
     """PDFium mirrors a neutral character after a right-to-left one, or at the start of a line that is mostly so."""
     codes = characters.codes
-    ends = np.flatnonzero(characters.kinds == LINE_END).tolist()
+    ends = rows_of(characters.kinds == LINE_END).tolist()
     for before, end in pairwise([-1, *ends, len(codes)]):
         line = codes[before + 1 : end].tolist()
         directions = list(map(_direction, line))
         stretches = [direction for direction, _ in groupby(directions)]
-        current = _RIGHT if stretches.count(_RIGHT) >= max(stretches.count(_LEFT), 1) else _LEFT
+        lead = stretches.count(_RIGHT) - stretches.count(_LEFT)
+        if lead == 0 and _RIGHT in stretches:  # versions of PDFium break the tie differently, but their order shows how
+            places = lefts[np.searchsorted(glyphs, before + 1) : np.searchsorted(glyphs, end)]
+            lead = int(len(places) > 0 and places[0] > places[-1])
+        current = _RIGHT if lead > 0 else _LEFT
         for at, (code, direction) in enumerate(zip(line, directions, strict=True), before + 1):
             if direction in (_LEFT, _RIGHT):
                 current = direction

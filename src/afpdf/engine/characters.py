@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Ints, Mask, ints, pdfium
+from afpdf.engine.native import Ints, Mask, ints, pdfium, rows_of
 
 # What an index of the text page holds. PDFium invents gaps and line ends.
 GLYPH, SPACE, GAP, LINE_END, SECOND_HALF = range(5)
@@ -37,13 +37,13 @@ def text_page_of(page: int) -> Iterator[int]:
 def read_characters(text_page: int) -> Characters:
     codes = _read_codes(text_page)
     kinds = np.where(codes < 0, SECOND_HALF, GLYPH)
-    blank = np.flatnonzero(is_space(codes))
+    blank = rows_of(is_space(codes))
     generated = ints(pdfium.FPDFText_IsGenerated, text_page, blank) == 1
     kinds[blank[generated]] = np.where(codes[blank[generated]] == 0x20, GAP, LINE_END)
     # A glyph with no Unicode value comes as its code, which may be that of a space.
     real = blank[~generated]
     kinds[real[ints(pdfium.FPDFText_HasUnicodeMapError, text_page, real) != 1]] = SPACE
-    marked = np.flatnonzero((codes == 0x2) | (codes == 0xFFFE))
+    marked = rows_of((codes == 0x2) | (codes == 0xFFFE))
     is_hyphen = ints(pdfium.FPDFText_IsHyphen, text_page, marked) == 1
     codes[marked] = np.where(is_hyphen, ord("-"), ints(pdfium.FPDFText_GetUnicode, text_page, marked))
     return Characters(codes, kinds, marked[is_hyphen])
@@ -57,11 +57,11 @@ def _read_codes(text_page: int) -> Ints:
     codes = units[:count].astype(np.int64)
     if written != count or (codes >> 11 == 0x1B).any():  # the bulk text skips control characters
         codes = ints(pdfium.FPDFText_GetUnicode, text_page, np.arange(count))
-        pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
+        pairs = rows_of((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
         codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
         codes[pairs + 1] = -1
     return codes
 
 
 def is_space(codes: Ints) -> Mask:
-    return _IS_SPACE[codes.clip(0, len(_IS_SPACE) - 1)]
+    return _IS_SPACE.take(codes, mode="clip")

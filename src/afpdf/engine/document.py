@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
@@ -17,7 +18,7 @@ from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.errors import DamagedError, PageRangeError, UsageError
+from afpdf.model.errors import AfpdfError, DamagedError, PageRangeError, UsageError
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits
@@ -82,7 +83,7 @@ class PdfDocument:
 
     def picture(self, number: int, index: int) -> Picture:
         """The image with this `PlacedImage.index`, as it looks on the page."""
-        with LOCK:
+        with _guarded(number):
             if self._picture_sheet is None or self._picture_sheet.number != number:
                 self._drop_picture_sheet()
                 self._picture_sheet = self._load(number)
@@ -90,7 +91,7 @@ class PdfDocument:
 
     @contextmanager
     def _sheet(self, number: int) -> Iterator[Sheet]:
-        with LOCK, closing(self._load(number)) as sheet:
+        with _guarded(number), closing(self._load(number)) as sheet:
             yield sheet
 
     def _load(self, number: int) -> Sheet:
@@ -106,7 +107,7 @@ class PdfDocument:
 
     def _current_session(self) -> Session:
         if self._session is None:
-            raise ValueError("the document is closed")
+            raise UsageError("The document is closed. Open it again.")
         if self._pages_held >= PAGES_PER_SESSION:
             self._end_session()
             self._session, self._pages_held = Session(self._source), 0.0
@@ -122,6 +123,18 @@ class PdfDocument:
         if self._picture_sheet is not None:
             self._picture_sheet.close()
             self._picture_sheet = None
+
+
+@contextmanager
+def _guarded(number: int) -> Iterator[None]:
+    """Hold the lock, and let values that no sound PDF holds cost one page only."""
+    with LOCK, np.errstate(all="ignore"):
+        try:
+            yield
+        except AfpdfError:
+            raise
+        except (ArithmeticError, LookupError, ValueError) as error:
+            raise DamagedError(f"Page {number} holds something that cannot be read ({error!r}).") from error
 
 
 def _encode(pixels: Pixels, image: ImageSpec) -> Picture:

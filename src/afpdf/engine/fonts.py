@@ -108,7 +108,7 @@ class Font:
         if not inks:
             return 1.0, 1
         way_up = -1 if sum(ink.top + ink.bottom < 0 for ink in inks) > 0.8 * len(inks) else 1
-        tall = float(np.percentile([max(ink.top * way_up, ink.bottom * way_up) for ink in inks], 80, method="higher"))
+        tall = sorted(max(ink.top * way_up, ink.bottom * way_up) for ink in inks)[len(inks) * 4 // 5]
         low, high = PLAUSIBLE_TALL_EM
         size = max(tall, *(ink.right - ink.left for ink in inks)) if tall < low else tall
         return (1.0 if low <= size <= high or size <= 0 else size / TALL_EM), way_up

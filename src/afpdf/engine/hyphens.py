@@ -6,7 +6,7 @@ import numpy as np
 
 from afpdf.engine.characters import GLYPH, read_characters, text_page_of
 from afpdf.engine.marks import replacement_text
-from afpdf.engine.native import Ints, Mask, ints, pdfium
+from afpdf.engine.native import Ints, Mask, ints, pdfium, rows_of
 from afpdf.engine.objects import Objects, own_matrices
 from afpdf.engine.runs import Runs
 
@@ -37,8 +37,8 @@ def _last_codes(page: int, objects: Objects, runs: Runs, run_ids: Ints) -> Ints:
     ints(pdfium.FPDFPageObj_SetMatrix, chosen, in_line.ctypes.data + np.arange(len(chosen)) * in_line.strides[0])
     with text_page_of(page) as text_page:
         codes, kinds, _ = read_characters(text_page)
-        glyphs = np.flatnonzero(kinds == GLYPH)
-        owners = runs.find(ints(pdfium.FPDFText_GetTextObject, text_page, glyphs))
+        glyphs = rows_of(kinds == GLYPH)
+        owners = runs.owners(text_page, glyphs, in_order=False)
     ints(pdfium.FPDFPageObj_SetMatrix, chosen, matrices.ctypes.data + np.arange(len(chosen)) * matrices.strides[0])
     ints(pdfium.FPDFPageObj_SetIsActive, everything, 1)
     last = np.zeros(len(runs.rows), np.int64)

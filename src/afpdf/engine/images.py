@@ -7,7 +7,7 @@ import ctypes
 import numpy as np
 import pypdfium2.raw as raw
 
-from afpdf.engine.native import data, outputs, pdfium, utf8
+from afpdf.engine.native import data, outputs, pdfium, rows_of, utf8
 from afpdf.engine.objects import IMAGE, Objects
 from afpdf.engine.space import Frame, as_boxes, has_area, intersect
 from afpdf.model.errors import ResourceLimit
@@ -33,7 +33,7 @@ def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: 
     boxes, mcids = as_boxes(shown), objects.mcids[rows].tolist()
     return tuple(
         PlacedImage(index, boxes[index], *sizes[index], *_encoding(pointers[index], page), mcid=mcids[index])
-        for index in np.flatnonzero(has_area(shown)).tolist()
+        for index in rows_of(has_area(shown)).tolist()
     )
 
 

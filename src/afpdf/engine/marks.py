@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Ints, Pointers, ints, pdfium, sized_data, utf8, utf16
+from afpdf.engine.native import Ints, Pointers, distinct, ints, pdfium, rows_of, sized_data, utf8, utf16
 from afpdf.model.evidence import NO_MCID
 
 # Bits of `Objects.marks`. Only a render can tell whether a doubtful object shows.
@@ -33,16 +33,17 @@ class MarkReader:
         mcids = np.full(len(objects), NO_MCID)
         bits, spans = np.zeros((2, len(objects)), np.int64)
         for level in range(depths.max(initial=0)):
-            rows = np.flatnonzero(depths > level)
+            rows = rows_of(depths > level)
             if level == 0:
                 mcids[rows] = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects[rows]), NO_MCID)
             marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], level)
-            distinct, first, which = np.unique(marks, return_index=True, return_inverse=True)
+            first, which = distinct(marks)
+            different = marks[first]
             # A lone mark whose one parameter is an MCID says nothing more. Most marks of a tagged page are such.
             plain = (depths == 1)[rows[first]] & (mcids != NO_MCID)[rows[first]]
-            plain &= ints(pdfium.FPDFPageObjMark_CountParams, distinct) == 1
-            found = np.zeros(len(distinct), np.int64)
-            found[~plain] = [self._bits(mark) for mark in distinct[~plain].tolist()]
+            plain &= ints(pdfium.FPDFPageObjMark_CountParams, different) == 1
+            found = np.zeros(len(first), np.int64)
+            found[~plain] = [self._bits(mark) for mark in different[~plain].tolist()]
             bits[rows] |= found[which]
             spans[rows] = np.where(found[which] & _REPLACED, marks, spans[rows])
         return mcids, bits & ~_REPLACED, spans

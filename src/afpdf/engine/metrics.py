@@ -6,15 +6,17 @@ setting, character and loose size are copies of one glyph; one specimen of each 
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 
-from afpdf.engine.native import Floats, Ints, Mask, outputs, pdfium
+from afpdf.engine.native import Floats, Ints, Mask, distinct, outputs, pdfium, rows_of
 from afpdf.engine.probe import Ink
 from afpdf.engine.runs import MIN_ITALIC_SHEAR, Runs, Setting
-from afpdf.engine.space import Frame, transform_boxes, transform_points
+from afpdf.engine.space import Frame, finite, transform_boxes
+from afpdf.engine.table import GlyphTable
 
 # Fonts misstate their ascent too often to be asked. Most Latin faces divide the em about like this.
 ASCENT_EM, DESCENT_EM = 0.8, 0.2
@@ -30,15 +32,18 @@ SIZE_STEP_PT = 0.02
 
 @dataclass(frozen=True, slots=True)
 class Specimens:
-    """One row per distinct glyph."""
+    """One row per distinct glyph, and two columns with a row per glyph."""
 
-    of_glyph: Ints  # each glyph's specimen
     glyphs: Ints  # the glyph that was measured
     indices: Ints  # its index in the text page
     codes: Ints
     setting_ids: Ints
     origins: Floats
+    loose: Floats
     ink: Floats
+    is_ligature: Mask
+    of_glyph: Ints
+    glyph_origins: Floats
 
     def ink_in_font(self, row: int, setting: Setting) -> Ink:
         """A specimen's ink as its font has it, at font size 1."""
@@ -50,75 +55,72 @@ class Specimens:
 def find_specimens(
     text_page: int, indices: Ints, codes: Ints, loose: Floats, settings: Ints, frame: Frame
 ) -> Specimens:
-    steps = ((loose[:, 2:] - loose[:, :2]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
-    keys = settings << 43 | (codes & 0x1FFFFF) << 22 | steps[:, 0] << 11 | steps[:, 1]
-    _, glyphs, of_glyph = np.unique(keys, return_index=True, return_inverse=True)
-    listed = indices[glyphs]
-    origins = transform_points(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, listed), frame.matrix)
-    ink = frame.place(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)[:, [0, 2, 1, 3]])
-    return Specimens(of_glyph, glyphs, indices[glyphs], codes[glyphs], settings[glyphs], origins, ink)
+    """`loose` is as PDFium gives it: left, top, right and bottom in user space."""
+    left, top, right, bottom = finite(loose).T
+    # The offset keeps round sizes, which are common, away from the edge between two steps.
+    widths, heights = (((size / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF) for size in (right - left, top - bottom))
+    glyphs, of_glyph = distinct(settings << 43 | (codes & 0x1FFFFF) << 22 | widths << 11 | heights)
+    listed, measured = indices[glyphs], finite(loose[glyphs])
+    origins = finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, listed))
+    ink = outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)[:, [0, 2, 1, 3]]
+    x, y = left + (origins[:, 0] - measured[:, 0])[of_glyph], top + (origins[:, 1] - measured[:, 1])[of_glyph]
+    a, b, c, d, e, f = frame.matrix.tolist()
+    glyph_origins = np.column_stack((a * x + c * y + e, b * x + d * y + f))
+    before, after = loose[glyphs - 1], loose.take(glyphs + 1, 0, mode="wrap")
+    is_ligature = ((measured == before).all(axis=1) | (measured == after).all(axis=1)) & (len(loose) > 1)
+    measures = glyph_origins[glyphs], frame.place(measured), frame.place(finite(ink)), is_ligature
+    return Specimens(glyphs, listed, codes[glyphs], settings[glyphs], *measures, of_glyph, glyph_origins)
 
 
-class Placement(NamedTuple):
-    """One row per glyph, and the settings that write vertically."""
-
-    boxes: Floats
-    inks: Floats
-    baselines: Floats
-    vertical: set[int]
-
-
-def place_glyphs(specimens: Specimens, loose: Floats, runs: Runs, run_ids: Ints) -> Placement:
-    sizes, angles = np.array([(s.size_pt, s.angle) for s in runs.settings])[specimens.setting_ids].T
-    along = np.column_stack((np.cos(np.radians(angles)), np.sin(np.radians(angles)))).round(9)
+def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints) -> GlyphTable:
+    """The glyphs with their boxes and baselines, and as yet no flags."""
+    facts = np.array([(s.size_pt, s.angle, s.shear, *_direction(s.angle)) for s in runs.settings])
+    facts = facts[specimens.setting_ids]
+    sizes, angles, shears, along = facts[:, 0], facts[:, 1], facts[:, 2], facts[:, 3:]
     down = along[:, ::-1] * (-1, 1)
-    measured = loose[specimens.glyphs]
-    drop = ((specimens.origins - runs.origins[run_ids[specimens.glyphs]]) * down).sum(axis=1)
-    vertical_settings = set(specimens.setting_ids[drop > MIN_VERTICAL_DROP_EM * sizes].tolist())
-    vertical = np.isin(specimens.setting_ids, list(vertical_settings))
+    drops = ((specimens.origins - runs.origins[run_ids[specimens.glyphs]]) * down).sum(axis=1)
+    writes_down = np.zeros(len(runs.settings), bool)
+    writes_down[specimens.setting_ids[drops > MIN_VERTICAL_DROP_EM * sizes]] = True
+    vertical = writes_down[specimens.setting_ids]
 
-    start, end = _advances(specimens, measured, along, sizes, runs, _is_ligature(loose, specimens.glyphs))
+    start, end = _advances(specimens, along, sizes, shears, runs)
     top = np.where(vertical, IDEOGRAPH_ASCENT_EM, ASCENT_EM) * -sizes
-    corners = np.stack([along * x[:, None] + down * y[:, None] for x in (start, end) for y in (top, top + sizes)])
-    reach = np.hstack((corners.min(axis=0), corners.max(axis=0)))
+    turn = np.concatenate((along, down, np.zeros_like(along)), 1)
+    reach = transform_boxes(np.column_stack((start, top, end, top + sizes)), turn)
+    ink_reach = specimens.ink - np.concatenate((specimens.origins, specimens.origins), 1)
 
-    origins = loose[:, :2] + (specimens.origins - measured[:, :2])[specimens.of_glyph]
-    anchors = np.hstack((origins, origins))
-    boxes = anchors + reach[specimens.of_glyph]
-    inks = anchors + (specimens.ink - np.tile(specimens.origins, 2))[specimens.of_glyph]
-    upright = ((np.abs(along[:, 1]) > np.abs(along[:, 0])) ^ vertical)[specimens.of_glyph]
+    of_glyph, origins = specimens.of_glyph, specimens.glyph_origins
+    anchors = np.concatenate((origins, origins), 1)
+    across = 1 - ((np.abs(along[:, 1]) > np.abs(along[:, 0])) ^ vertical)[of_glyph]
     # On a level or upright line the run's origin gives the baseline exactly, and the same for all its glyphs.
-    square = (angles % 90 == 0)[specimens.of_glyph]
-    on_line = np.where(square[:, None], runs.origins[run_ids], origins)
-    return Placement(boxes, inks, np.where(upright, on_line[:, 0], on_line[:, 1]), vertical_settings)
-
-
-def _is_ligature(loose: Floats, glyphs: Ints) -> Mask:
-    """Whether each of `glyphs` shares its box with a neighbour."""
-    before, after = glyphs - 1, (glyphs + 1) % len(loose)
-    shared: Mask = (loose[glyphs] == loose[before]).all(axis=1) | (loose[glyphs] == loose[after]).all(axis=1)
-    return shared & (len(loose) > 1)
-
-
-def _advances(
-    specimens: Specimens, loose: Floats, along: Floats, sizes: Floats, runs: Runs, ligature: Mask
-) -> tuple[Floats, Floats]:
-    """Where each specimen's advance starts and ends, measured along the line from its origin."""
-    start, end = _extent(loose, specimens.origins, along)
-    _, ink_end = _extent(specimens.ink, specimens.origins, along)
-    shears = np.array([setting.shear for setting in runs.settings])[specimens.setting_ids]
-    oblique = np.abs(along).min(axis=1) > 0
-    inexact = ((ink_end > end - SIZE_STEP_PT) | (shears >= MIN_ITALIC_SHEAR) | oblique) & ~ligature
-    # Replacement text has no glyphs: PDFium deals out the run's box, and gives every letter the run's origin.
-    inexact &= (loose != specimens.ink).any(axis=1) | (start <= 0)
-    slack = sizes * (MAX_OVERHANG_EM + shears + 2 * oblique)
-    rows = np.flatnonzero(inexact)
-    settings = [runs.settings[i] for i in specimens.setting_ids[rows].tolist()]
-    codes = specimens.codes[rows].clip(0, 0x10FFFF).tolist()
-    stated = np.array(
-        [s.font.probe.advance(chr(code)) * s.width_scale for s, code in zip(settings, codes, strict=True)]
+    baselines = runs.origins.take(2 * run_ids + across)
+    slanted = rows_of((angles % 90 != 0)[of_glyph])
+    baselines[slanted] = origins[slanted, across[slanted]]
+    boxes, inks = anchors + reach.take(of_glyph, 0), anchors + ink_reach.take(of_glyph, 0)
+    flags = np.zeros(len(run_ids), np.int64)
+    return GlyphTable(
+        specimens.codes[of_glyph], boxes, inks, baselines, run_ids, flags, set(rows_of(writes_down).tolist())
     )
-    believed = (stated > 0) & (stated < end[rows]) & (stated > end[rows] - slack[rows])
+
+
+@cache
+def _direction(angle: int) -> tuple[float, float]:
+    return round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
+
+
+def _advances(specimens: Specimens, along: Floats, sizes: Floats, shears: Floats, runs: Runs) -> tuple[Floats, Floats]:
+    """Where each specimen's advance starts and ends, measured along the line from its origin."""
+    start, end = _extent(specimens.loose, specimens.origins, along)
+    _, ink_end = _extent(specimens.ink, specimens.origins, along)
+    oblique = along[:, 0] * along[:, 1] != 0
+    inexact = ((ink_end > end - SIZE_STEP_PT) | (shears >= MIN_ITALIC_SHEAR) | oblique) & ~specimens.is_ligature
+    # Replacement text has no glyphs: PDFium deals out the run's box, and gives every letter the run's origin.
+    rows = rows_of(inexact & (start <= SIZE_STEP_PT))
+    settings = [runs.settings[i] for i in specimens.setting_ids[rows].tolist()]
+    characters = map(chr, np.minimum(specimens.codes[rows], 0x10FFFF).tolist())
+    stated = np.array([s.font.probe.advance(c) * s.width_scale for s, c in zip(settings, characters, strict=True)])
+    slack = (sizes * (MAX_OVERHANG_EM + shears + 2 * oblique))[rows]
+    believed = (stated > 0) & (stated < end[rows]) & (stated > end[rows] - slack)
     end[rows[believed]] = stated[believed]
     start = np.maximum(start, 0)
     return start, np.maximum(end, start)
@@ -126,4 +128,5 @@ def _advances(
 
 def _extent(boxes: Floats, origins: Floats, along: Floats) -> tuple[Floats, Floats]:
     near, far = (boxes[:, :2] - origins) * along, (boxes[:, 2:] - origins) * along
-    return np.minimum(near, far).sum(axis=1), np.maximum(near, far).sum(axis=1)
+    low, high = np.minimum(near, far), np.maximum(near, far)
+    return low[:, 0] + low[:, 1], high[:, 0] + high[:, 1]

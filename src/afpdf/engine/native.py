@@ -129,20 +129,16 @@ def value(function: Function, kind: Any, *arguments: Any) -> Any:
 
 def data(function: Function, *arguments: Any) -> bytes:
     """The result of a `function(*arguments, buffer, length)` that returns the length it needs."""
-    size = function(*arguments, None, 0)
-    buffer = ctypes.create_string_buffer(size)
-    function(*arguments, buffer, size)
-    return buffer.raw
+    buffer = bytearray(function(*arguments, None, 0))
+    if buffer:
+        function(*arguments, ctypes.byref(ctypes.c_char.from_buffer(buffer)), len(buffer))
+    return bytes(buffer)
 
 
 def sized_data(function: Function, *arguments: Any) -> bytes:
     """The result of a `function(*arguments, buffer, length, &needed)`."""
     size = ctypes.c_size_t()
-    if not function(*arguments, None, 0, ctypes.byref(size)):
-        return b""
-    buffer = ctypes.create_string_buffer(size.value)
-    function(*arguments, buffer, size.value, ctypes.byref(size))
-    return buffer.raw
+    return data(lambda *buffer: function(*arguments, *buffer, ctypes.byref(size)) and size.value)
 
 
 def utf16(encoded: bytes) -> str:
@@ -153,8 +149,30 @@ def utf8(encoded: bytes) -> str:
     return encoded.decode("utf-8", "replace").rstrip("\0")
 
 
+def rows_of(mask: NDArray[Any]) -> Ints:
+    """The indices of the true values. `np.flatnonzero` spends longer in Python than this does in all."""
+    return mask.nonzero()[0]
+
+
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """A row for each distinct key, the first that has it, and for each row the place of its key among those."""
+    order = keys.argsort(kind="stable")
+    is_new = changes(keys[order])
+    which = np.empty(len(keys), np.int64)
+    which[order] = is_new.cumsum() - 1
+    return order[is_new], which
+
+
+def changes(values: NDArray[Any]) -> Mask:
+    """Whether each row differs from the one before. The first does."""
+    differs = np.ones(len(values), bool)
+    different = values[1:] != values[:-1]
+    differs[1:] = different if values.ndim == 1 else different.any(axis=1)
+    return differs
+
+
 def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:
     """For groups of the given sizes laid end to end: each member's group, its place in it, and each group's start."""
-    starts = np.cumsum(counts) - counts
-    groups = np.repeat(np.arange(len(counts)), counts)
+    starts = counts.cumsum() - counts
+    groups = np.arange(len(counts)).repeat(counts)
     return groups, np.arange(len(groups)) - starts[groups], starts

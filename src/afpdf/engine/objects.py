@@ -9,7 +9,7 @@ import numpy as np
 
 from afpdf.engine.clips import NO_CLIP, clip_boxes
 from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, Layers, MarkReader
-from afpdf.engine.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium
+from afpdf.engine.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of
 from afpdf.engine.space import Frame, compose, intersect, transform_boxes
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import NO_MCID
@@ -37,15 +37,17 @@ class Objects:
     spans: Ints  # the handle of the mark that gives it replacement text, or 0
 
     def rows(self, kind: int) -> Ints:
-        return np.flatnonzero(self.kinds == kind)
+        return rows_of(self.kinds == kind)
 
     def matrices(self, rows: Ints) -> Floats:
         """From each object's own space to the reader's."""
-        return compose(own_matrices(self.pointers[rows]), self.outer[rows])
+        return compose(own_matrices(self.pointers[rows]), self.outer.take(rows, 0))
 
     def bounds(self, rows: Ints) -> Floats:
         """The box around each object's ink, before clipping."""
-        return transform_boxes(outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]), self.outer[rows])
+        return transform_boxes(
+            outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]), self.outer.take(rows, 0)
+        )
 
 
 def own_matrices(pointers: Pointers) -> Floats:
@@ -91,7 +93,7 @@ class _Walk:
         elif mcids.max(initial=NO_MCID) != NO_MCID:
             self._keep_apart(mcids)
         columns = (handles, pointers, kinds, above.outer[None].repeat(len(handles), 0), clips, mcids, marks, spans)
-        forms = np.flatnonzero(kinds == FORM)
+        forms = rows_of(kinds == FORM)
         start = 0
         for row, matrix, own_marks in self._placements(forms, pointers, above.outer):
             self.stretches.append([column[start:row] for column in columns])

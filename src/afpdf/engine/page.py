@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from msgspec.structs import replace
 
-from afpdf.engine.glyphs import GlyphTable, read_glyphs
+from afpdf.engine.glyphs import read_glyphs
 from afpdf.engine.marks import ARTIFACT
 from afpdf.engine.metadata import read_label
-from afpdf.engine.native import Mask, pdfium
+from afpdf.engine.native import Mask, pdfium, rows_of
 from afpdf.engine.navigation import read_links
 from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.raster import MAX_GREY_SPREAD
@@ -16,9 +16,10 @@ from afpdf.engine.runs import Runs, read_runs
 from afpdf.engine.shapes import DRAWING, FILL, MANY_COLOURS, RULE, Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import syntax_errors
+from afpdf.engine.table import GlyphTable
 from afpdf.engine.twins import find_twins
 from afpdf.engine.verdict import report, settle_status
-from afpdf.engine.visibility import find_ground, hidden_flags
+from afpdf.engine.visibility import find_ground, hidden_flags, spoken_for
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, Page, PageStatus, TextStyle
@@ -71,6 +72,7 @@ def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[
     twins = find_twins(objects, runs, table.runs)
     ground = find_ground(sheet, shapes, table.inks)
     table.flags |= hidden_flags(sheet, runs, table, twins, ground)
+    table.flags[spoken_for(table, shapes)] &= ~GlyphFlag.INVISIBLE
     status = settle_status(sheet, table, ground, has_artwork=has_artwork)
     return status, *_pack(table, runs, objects, twins.emboldened(runs))
 
@@ -79,7 +81,7 @@ def _pack(table: GlyphTable, runs: Runs, objects: Objects, doubled: Mask) -> tup
     looks = (2 * runs.setting_ids + doubled)[table.runs]
     styles: dict[TextStyle, int] = {}
     style_of = np.zeros(2 * len(runs.settings), np.int32)
-    for look in np.flatnonzero(np.bincount(looks)).tolist():
+    for look in rows_of(np.bincount(looks)).tolist():
         style = runs.settings[look // 2].style(vertical=look // 2 in table.vertical, doubled=bool(look % 2))
         style_of[look] = styles.setdefault(style, len(styles))
     artifacts = (objects.marks[runs.rows] & ARTIFACT > 0) * GlyphFlag.ARTIFACT

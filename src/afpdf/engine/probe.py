@@ -12,6 +12,9 @@ from afpdf.engine.raster import Pixels, take_pixels
 # A glyph is named by its character, or by its code in the font if it has no character.
 Glyph = str | int
 
+# PDFium gives ink in thousandths of the font size.
+SAME_INK = 0.004
+
 _NO_CHARACTER = "\u0378"  # unassigned in Unicode
 
 
@@ -22,6 +25,9 @@ class Ink(NamedTuple):
     bottom: float
     right: float
     top: float
+
+    def matches(self, other: Ink | None) -> bool:
+        return other is not None and all(abs(a - b) <= SAME_INK for a, b in zip(self, other, strict=True))
 
 
 class Probe:

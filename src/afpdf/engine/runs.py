@@ -9,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from afpdf.engine.fonts import Font, Fonts
-from afpdf.engine.native import Floats, Ints, colours, ints, outputs, pdfium
+from afpdf.engine.native import Floats, Ints, changes, colours, ints, outputs, pdfium, rows_of
 from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.shapes import MANY_COLOURS
 from afpdf.engine.space import finite
 from afpdf.model.evidence import TextStyle
 
 INVISIBLE_MODE, CLIP_MODE = 3, 7
-_STROKE_MODES = (1, 2, 5, 6)
+_STROKES = np.array([False, True, True, False] * 2)  # by render mode
 # Synthetic italics lean by 10 to 20 degrees; rounding in a matrix gives far less than this tangent.
 MIN_ITALIC_SHEAR = 0.1
 MIN_SIZE_PT = 0.01
+# Runs average some 20 characters, for which asking every fifth and then around each change takes the fewest calls.
+OWNER_STEP = 5
 
 
 class Setting(NamedTuple):
@@ -80,10 +82,17 @@ class Runs:
     setting_ids: Ints
     settings: list[Setting]
 
-    def find(self, pointers: Ints) -> Ints:
-        """The runs that have these handles."""
-        order = np.argsort(self.handles)
-        return order[np.searchsorted(self.handles, pointers, sorter=order).clip(max=len(order) - 1)]
+    def owners(self, text_page: int, indices: Ints, *, in_order: bool) -> Ints:
+        """The run of each character. With `in_order`, those of a run follow one another, so not all need asking."""
+        step = OWNER_STEP if in_order else 1
+        asked = ints(pdfium.FPDFText_GetTextObject, text_page, indices[::step])
+        owners = asked.repeat(step)[: len(indices)]
+        unsure = np.append(asked[1:] != asked[:-1], True).repeat(step)[: len(indices)]
+        unsure[::step] = False
+        owners[unsure] = ints(pdfium.FPDFText_GetTextObject, text_page, indices[unsure])
+        starts = changes(owners)
+        order = self.handles.argsort()
+        return order.take(self.handles[order].searchsorted(owners[starts]), mode="clip")[starts.cumsum() - 1]
 
 
 def read_runs(objects: Objects, fonts: Fonts) -> Runs:
@@ -91,10 +100,10 @@ def read_runs(objects: Objects, fonts: Fonts) -> Runs:
     pointers = objects.pointers[rows]
     matrices = objects.matrices(rows)
     sizes = outputs(pdfium.FPDFTextObj_GetFontSize, "f4", 1, pointers)
-    modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, pointers).clip(0, 7)
+    modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, pointers) & 7
     rgba = colours(pdfium.FPDFPageObj_GetFillColor, pointers, MANY_COLOURS)
     emboldened = np.zeros(len(rows), bool)
-    stroked = np.flatnonzero(np.isin(modes, _STROKE_MODES))
+    stroked = rows_of(_STROKES[modes])
     if len(stroked):
         pens = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
         hollow = (modes[stroked] % 4 == 1) | (rgba[stroked] & 0xFF == 0)
@@ -102,18 +111,17 @@ def read_runs(objects: Objects, fonts: Fonts) -> Runs:
         rgba[stroked[hollow]] = pens[hollow]
     scales = finite(matrices[:, :4] * sizes).round(3) + 0.0
     table = np.column_stack((ints(pdfium.FPDFTextObj_GetFont, pointers), scales, rgba, modes, emboldened))
-    ids, distinct = _number_rows(table)
+    ids, different = _number_rows(table)
     settings = [
         Setting(fonts[int(font)], a, b, c, d, int(colour), int(mode), bool(heavy))
-        for font, a, b, c, d, colour, mode, heavy in distinct
+        for font, a, b, c, d, colour, mode, heavy in different
     ]
     return Runs(rows, objects.handles[rows], matrices[:, 4:], ids, settings)
 
 
 def _number_rows(table: Floats) -> tuple[Ints, list[tuple[float, ...]]]:
     """Number the distinct rows in order of first appearance. Most rows repeat the one before."""
-    changes = np.ones(len(table), bool)
-    changes[1:] = (table[1:] != table[:-1]).any(axis=1)
+    is_new = changes(table)
     numbers: dict[tuple[float, ...], int] = {}
-    ids = np.array([numbers.setdefault(tuple(row), len(numbers)) for row in table[changes].tolist()], np.int64)
-    return ids[np.cumsum(changes) - 1], list(numbers)
+    ids = np.array([numbers.setdefault(row, len(numbers)) for row in map(tuple, table[is_new].tolist())], np.int64)
+    return ids[is_new.cumsum() - 1], list(numbers)

@@ -6,7 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from afpdf.engine.native import Floats, Ints, Mask, Pointers, as_pointers, colours, ints, outputs, pdfium, spread
+from afpdf.engine.native import (
+    Floats,
+    Ints,
+    Mask,
+    Pointers,
+    as_pointers,
+    changes,
+    colours,
+    ints,
+    outputs,
+    pdfium,
+    rows_of,
+    spread,
+)
 from afpdf.engine.objects import PATH, SHADING, Objects
 from afpdf.engine.space import Frame, areas, as_boxes, enclose, has_area, intersect, transform_points
 from afpdf.model.evidence import Shape
@@ -59,16 +72,19 @@ _Part = tuple[Ints, Floats, Ints, Ints, Mask]
 
 
 def read_shapes(objects: Objects, frame: Frame) -> Shapes:
-    shadings = objects.rows(SHADING)
-    parts = [_part(DRAWING, objects.bounds(shadings), np.full(len(shadings), MANY_COLOURS), shadings, filled=True)]
-    paths = objects.rows(PATH)
-    if len(paths):
-        parts += _path_parts(objects, paths)
+    shadings, paths = objects.rows(SHADING), objects.rows(PATH)
+    parts = _path_parts(objects, paths) if len(paths) else []
+    if len(shadings):
+        parts.append(
+            _part(DRAWING, objects.bounds(shadings), np.full(len(shadings), MANY_COLOURS), shadings, filled=True)
+        )
+    if not parts:
+        return Shapes(paths[:0], np.empty((0, 4)), paths[:0], paths[:0], np.empty(0, bool))
     kinds, boxes, rgba, rows, filled = map(np.concatenate, zip(*parts, strict=True))
     boxes = intersect(intersect(boxes, objects.clips[rows]), np.array(frame.box))
     thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) <= MAX_RULE_PT
     kinds[(kinds == FILL) & thin] = RULE
-    kept = np.flatnonzero(has_area(boxes) & (rgba & 0xFF > 0))
+    kept = rows_of(has_area(boxes) & (rgba & 0xFF > 0))
     kept = kept[np.argsort(rows[kept], kind="stable")]
     return Shapes(kinds[kept], boxes[kept], rgba[kept], rows[kept], filled[kept])
 
@@ -85,16 +101,20 @@ def _path_parts(objects: Objects, rows: Ints) -> list[_Part]:
     stroke[stroked] = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
     sizes = ints(pdfium.FPDFPath_CountSegments, pointers)
     artwork = _is_artwork(pointers, sizes, stroked)
-    art = np.flatnonzero(artwork)
-    art_colours = np.where(filled, fill, stroke)[art]
-    parts = [(np.full(len(art), DRAWING), objects.bounds(rows[art]), art_colours, rows[art], filled[art])]
-    traced = np.flatnonzero(~artwork & (sizes > 1))
+    art = rows_of(artwork)
+    parts = []
+    if len(art):
+        art_colours = np.where(filled, fill, stroke)[art]
+        parts.append((np.full(len(art), DRAWING), objects.bounds(rows[art]), art_colours, rows[art], filled[art]))
+    traced = rows_of(~artwork & (sizes > 1))
     if len(traced):
         rows, pointers = rows[traced], pointers[traced]
         matrices = objects.matrices(rows)
         outlines = _trace(pointers, sizes[traced], matrices)
-        parts += _fill_parts(outlines, fill[traced], rows)
-        parts += _stroke_parts(outlines, stroke[traced], _pen_widths(pointers, stroked[traced], matrices), rows)
+        if filled[traced].any():
+            parts += _fill_parts(outlines, fill[traced], rows)
+        if stroked[traced].any():
+            parts += _stroke_parts(outlines, stroke[traced], _pen_widths(pointers, stroked[traced], matrices), rows)
     return parts
 
 
@@ -104,7 +124,9 @@ def _is_artwork(pointers: Pointers, sizes: Ints, stroked: Mask) -> Mask:
     A stroke must open with two, since a frame with rounded corners may open with one.
     """
     artwork = np.zeros(len(pointers), bool)
-    long = np.flatnonzero(sizes > 5)
+    long = rows_of(sizes > 5)
+    if not len(long):
+        return artwork
     owners = pointers[long]
     first, second = (
         ints(pdfium.FPDFPathSegment_GetType, ints(pdfium.FPDFPath_GetPathSegment, owners, index)) == _CURVE_TO
@@ -120,7 +142,7 @@ def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
     points = transform_points(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), matrices[path])
     verbs = ints(pdfium.FPDFPathSegment_GetType, segments)
     verbs[index == 0] = _MOVE_TO
-    starts = np.flatnonzero(verbs == _MOVE_TO)
+    starts = rows_of(verbs == _MOVE_TO)
     outline = np.cumsum(verbs == _MOVE_TO) - 1
     following = np.arange(1, len(points) + 1)
     following[np.append(starts[1:], len(points)) - 1] = starts
@@ -162,7 +184,7 @@ def _fill_parts(outlines: _Outlines, rgba: Ints, rows: Ints) -> list[_Part]:
 
 def _frames(outlines: _Outlines, rectangles: Mask) -> tuple[Ints, Ints, Floats]:
     """A rectangle with another inside it in the same path paints a frame: the outer ones, the holes, and the sides."""
-    pairs = np.flatnonzero(rectangles[:-1] & rectangles[1:] & (outlines.paths[:-1] == outlines.paths[1:]))
+    pairs = rows_of(rectangles[:-1] & rectangles[1:] & (outlines.paths[:-1] == outlines.paths[1:]))
     size = areas(outlines.boxes)
     second_is_outer = size[pairs + 1] > size[pairs]
     frames, holes = pairs + second_is_outer, pairs + ~second_is_outer
@@ -205,5 +227,6 @@ def _pen_widths(pointers: Pointers, stroked: Mask, matrices: Floats) -> Floats:
 
 def _merged_by_path(outlines: _Outlines, chosen: Mask) -> tuple[Ints, Floats]:
     """The paths that have chosen outlines, and one box around those of each."""
-    paths, starts = np.unique(outlines.paths[chosen], return_index=True)
-    return paths, enclose(outlines.boxes[chosen].reshape(-1, 2), 2 * starts)
+    paths = outlines.paths[chosen]
+    starts = rows_of(changes(paths))
+    return paths[starts], enclose(outlines.boxes[chosen].reshape(-1, 2), 2 * starts)

@@ -14,7 +14,7 @@ from afpdf.engine.raster import Pixels, paint
 from afpdf.engine.session import Session
 from afpdf.engine.source import Source, syntax_errors
 from afpdf.engine.space import read_frame
-from afpdf.model.errors import DamagedError, ResourceLimit
+from afpdf.model.errors import DamagedError, ResourceLimit, UsageError
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits
@@ -69,7 +69,7 @@ class Sheet:
         if index not in self._pictures:
             placed = next((image for image in self.images if image.index == index), None)
             if placed is None:
-                raise IndexError(f"page {self.number} shows no image {index}")
+                raise UsageError(f"Page {self.number} shows no image {index}. Give the index of one of its images.")
             row = self.objects.rows(IMAGE)[index : index + 1]
             image, matrix = int(self.objects.handles[row[0]]), self.objects.matrices(row)[0]
             self._pictures[index] = read_picture(self.session.handle, self.handle, image, matrix, placed)

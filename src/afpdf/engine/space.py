@@ -49,11 +49,10 @@ def finite(values: Floats) -> Floats:
 
 def compose(first: Floats, then: Floats) -> Floats:
     """The matrices that apply `first` and then `then`. Either may be a single matrix."""
-    shape = np.broadcast_shapes(first.shape, then.shape)
     outer = then.reshape(-1, 3, 2)
     product = first.reshape(-1, 3, 2) @ outer[:, :2]
     product[:, 2] += outer[:, 2]
-    return finite(product.reshape(shape))
+    return finite(product.reshape(-1, 6) if max(first.ndim, then.ndim) > 1 else product.ravel())
 
 
 def transform_points(points: Floats, matrices: Floats) -> Floats:
@@ -62,15 +61,11 @@ def transform_points(points: Floats, matrices: Floats) -> Floats:
 
 def transform_boxes(boxes: Floats, matrices: Floats) -> Floats:
     """The upright boxes around transformed ones. Opposite corners may come in any order."""
-    a, b, c, d, e, f = matrices.T
-    x0, y0, x1, y1 = boxes.T
-    ax0, ax1, cy0, cy1, bx0, bx1, dy0, dy1 = a * x0, a * x1, c * y0, c * y1, b * x0, b * x1, d * y0, d * y1
-    placed = np.empty((len(boxes), 4))
-    placed[:, 0] = np.minimum(ax0, ax1) + np.minimum(cy0, cy1) + e
-    placed[:, 1] = np.minimum(bx0, bx1) + np.minimum(dy0, dy1) + f
-    placed[:, 2] = np.maximum(ax0, ax1) + np.maximum(cy0, cy1) + e
-    placed[:, 3] = np.maximum(bx0, bx1) + np.maximum(dy0, dy1) + f
-    return finite(placed)
+    # Each input coordinate adds its own share to each output coordinate, so the extremes add up too.
+    shares = boxes.reshape(-1, 2, 2, 1) * matrices[..., :4].reshape(-1, 1, 2, 2)
+    low, high = np.minimum(shares[:, 0], shares[:, 1]), np.maximum(shares[:, 0], shares[:, 1])
+    offsets = matrices[..., 4:]
+    return finite(np.concatenate((low[:, 0] + low[:, 1] + offsets, high[:, 0] + high[:, 1] + offsets), 1))
 
 
 def intersect(boxes: Floats, others: Floats) -> Floats:
@@ -94,4 +89,4 @@ def as_boxes(boxes: Floats) -> list[Box]:
 
 def enclose(points: Floats, starts: Ints) -> Floats:
     """The box around each run of points."""
-    return np.hstack((np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)))
+    return np.concatenate((np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)), 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Ints, Mask
+from afpdf.engine.native import Ints, Mask, rows_of
 from afpdf.engine.objects import Objects
 from afpdf.engine.runs import Runs
 from afpdf.engine.space import areas, has_area, intersect
@@ -39,12 +39,13 @@ class Twins(NamedTuple):
 
 def find_twins(objects: Objects, runs: Runs, glyph_runs: Ints) -> Twins:
     listed = np.bincount(glyph_runs, minlength=len(runs.rows)) > 0
-    seconds = np.flatnonzero(~listed & (objects.spans[runs.rows] == 0))
-    boxes = objects.bounds(runs.rows[seconds])
-    seconds, boxes = seconds[has_area(boxes)], boxes[has_area(boxes)]
+    seconds = rows_of(~listed & (objects.spans[runs.rows] == 0))
+    if len(seconds):  # most are runs of spaces
+        seconds = seconds[has_area(objects.bounds(runs.rows[seconds]))]
     if not len(seconds):
         return Twins(seconds, seconds)
-    earlier = np.flatnonzero(listed)
+    boxes = objects.bounds(runs.rows[seconds])
+    earlier = rows_of(listed)
     nearby = earlier[(np.searchsorted(earlier, seconds)[:, None] - np.arange(1, LOOK_BACK + 1)).clip(0)]
     others = objects.bounds(runs.rows[nearby.ravel()]).reshape(-1, LOOK_BACK, 4)
     shares = areas(intersect(others, boxes[:, None])) / np.maximum(areas(others), areas(boxes)[:, None])

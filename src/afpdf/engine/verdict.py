@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from afpdf.engine.glyphs import GlyphTable
 from afpdf.engine.native import Mask
 from afpdf.engine.sheet import Sheet
+from afpdf.engine.table import GlyphTable
 from afpdf.engine.visibility import Ground
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import GlyphFlag, Page, PageStatus

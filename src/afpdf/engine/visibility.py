@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.glyphs import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.marks import DOUBTFUL, LAYER_OFF
-from afpdf.engine.native import Floats, Ints, Mask, ints, pdfium
+from afpdf.engine.native import Floats, Ints, Mask, changes, ints, pdfium, rows_of
 from afpdf.engine.objects import IMAGE, TEXT, Objects
 from afpdf.engine.raster import paint
 from afpdf.engine.runs import CLIP_MODE, Runs
 from afpdf.engine.shapes import DRAWING, MANY_COLOURS, RULE, Shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.space import areas, has_area, intersect
+from afpdf.engine.table import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.twins import Twins
 from afpdf.model.evidence import GlyphFlag
 from afpdf.model.geometry import Box
@@ -34,6 +34,8 @@ MAP_CELLS = 400
 TRIAL_SCALE, MAX_TRIAL_PIXELS = 1.5, 4_000_000
 # Any substitute font has the Latin letters. Beyond them, a font that is not embedded may render nothing here.
 _LAST_LATIN = 0x17F
+# Accents and vowel signs reach this far out of a line's em boxes. Nearly every glyph of an outlined line has a drawing.
+OUTLINE_REACH_EM, MIN_OUTLINED_SHARE, MAX_OUTLINES_PER_LINE = 0.3, 0.9, 1000
 _WHITE = 0xFFFFFFFF
 
 
@@ -47,9 +49,7 @@ class Ground(NamedTuple):
 
 
 def find_ground(sheet: Sheet, shapes: Shapes, inks: Floats) -> Ground:
-    solid = np.flatnonzero(
-        (shapes.rgba & 0xFF == 0xFF) & (shapes.kinds != RULE) & (shapes.filled | (shapes.kinds != DRAWING))
-    )
+    solid = rows_of((shapes.rgba & 0xFF == 0xFF) & (shapes.kinds != RULE) & (shapes.filled | (shapes.kinds != DRAWING)))
     images = sheet.images
     rows = np.concatenate((shapes.rows[solid], sheet.objects.rows(IMAGE)[[image.index for image in images]], [-1]))
     top = np.full(len(inks), -1)
@@ -75,20 +75,38 @@ def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, grou
     objects, rows = sheet.objects, runs.rows[table.runs]
     flags = _certain_flags(sheet, runs, table.runs, table.inks)
     for first, second in zip(twins.firsts.tolist(), twins.seconds.tolist(), strict=True) if flags.any() else ():
-        glyphs = np.flatnonzero((table.runs == first) & (flags > 0))
+        glyphs = rows_of((table.runs == first) & (flags > 0))
         if len(glyphs):  # its second print may show, or the two may each show a part
             flags[glyphs] *= _certain_flags(sheet, runs, np.full(len(glyphs), second), table.inks[glyphs]) > 0
     doubts = np.where(_blends(runs, table.runs, ground), GlyphFlag.BLENDED, 0)
     doubts[ground.rows > rows] = GlyphFlag.COVERED
     doubts[objects.marks[rows] & DOUBTFUL > 0] = GlyphFlag.INVISIBLE
-    doubted = np.flatnonzero((doubts > 0) & (flags == 0))
+    doubted = rows_of((doubts > 0) & (flags == 0))
     doubted = doubted[_can_be_tried(runs, table, doubted)] if len(doubted) else doubted
     if len(doubted):
-        tried = np.unique(table.runs[doubted])
-        tried = np.concatenate((tried, twins.seconds[np.isin(twins.firsts, tried)]))
+        tried = np.bincount(table.runs[doubted], minlength=len(runs.rows)) > 0
+        tried[twins.seconds[tried[twins.firsts]]] = True
         unseen = doubted[~_change_pixels(sheet, runs.rows[tried], table.inks[doubted])]
         flags[unseen] = doubts[unseen]
     return flags
+
+
+def spoken_for(table: GlyphTable, shapes: Shapes) -> Ints:
+    """Invisible glyphs whose letters are drawn as outlines in the same place, as browsers print some lettering."""
+    invisible = rows_of(table.flags & GlyphFlag.HIDDEN == GlyphFlag.INVISIBLE)
+    if not len(invisible):
+        return invisible
+    drawn = shapes.boxes[(shapes.kinds == DRAWING) & shapes.filled]
+    breaks = (np.diff(invisible) > 1) | (np.abs(np.diff(table.baselines[invisible])) > 1)
+    found = [invisible[:0]]
+    for line in np.split(invisible, rows_of(breaks) + 1) if len(drawn) else ():
+        boxes = table.boxes[line]
+        bounds = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
+        reach = OUTLINE_REACH_EM * (bounds[2:] - bounds[:2]).min() * np.array([-1, -1, 1, 1])
+        inside = drawn[(intersect(drawn, bounds + reach) == drawn).all(axis=1)][:MAX_OUTLINES_PER_LINE]
+        if has_area(intersect(boxes[:, None], inside)).any(axis=1).mean() >= MIN_OUTLINED_SHARE:
+            found.append(line)
+    return np.concatenate(found)
 
 
 def _certain_flags(sheet: Sheet, runs: Runs, run_ids: Ints, inks: Floats) -> Ints:
@@ -99,9 +117,9 @@ def _certain_flags(sheet: Sheet, runs: Runs, run_ids: Ints, inks: Floats) -> Int
     layer_off = objects.marks[runs.rows] & LAYER_OFF > 0
     flags = (~paints * GlyphFlag.INVISIBLE | layer_off * GlyphFlag.LAYER_OFF)[run_ids]
     page = np.array(sheet.frame.box)
-    windows = intersect(objects.clips[runs.rows], page)[run_ids]
+    windows = intersect(objects.clips[runs.rows], page).take(run_ids, 0)
     x0, y0, x1, y1 = inks.T
-    cut = np.flatnonzero((x0 < windows[:, 0]) | (y0 < windows[:, 1]) | (x1 > windows[:, 2]) | (y1 > windows[:, 3]))
+    cut = rows_of((x0 < windows[:, 0]) | (y0 < windows[:, 1]) | (x1 > windows[:, 2]) | (y1 > windows[:, 3]))
     if len(cut):
         cut = cut[~layer_off[run_ids[cut]]]
         padded = inks[cut] + np.array([-1, -1, 1, 1]) * MIN_PAINTED_PT
@@ -114,7 +132,7 @@ def _certain_flags(sheet: Sheet, runs: Runs, run_ids: Ints, inks: Floats) -> Int
 def _is_painted_through(objects: Objects, runs: Runs) -> Mask:
     """Runs that serve as the clip of what is painted next, as lettering with a gradient or a picture in it does."""
     through = np.array([setting.render_mode == CLIP_MODE for setting in runs.settings])[runs.setting_ids]
-    paint_rows = np.flatnonzero(objects.kinds != TEXT)
+    paint_rows = rows_of(objects.kinds != TEXT)
     through &= runs.rows < paint_rows.max(initial=-1)
     rows = runs.rows[through]
     following = paint_rows[np.searchsorted(paint_rows, rows)]
@@ -127,12 +145,13 @@ def _is_painted_through(objects: Objects, runs: Runs) -> Mask:
 def _blends(runs: Runs, run_ids: Ints, ground: Ground) -> Mask:
     """Glyphs that are nearly clear, or of about the colour of their ground. A picture may well be white."""
     rgba = np.array([setting.rgba for setting in runs.settings])[runs.setting_ids][run_ids]
-    changes = (rgba[1:] != rgba[:-1]) | (ground.rgba[1:] != ground.rgba[:-1])
-    starts = np.flatnonzero(np.concatenate(([True], changes)))
+    is_new = changes(rgba) | changes(ground.rgba)
+    starts = rows_of(is_new)
     own, under = rgba[starts, None], np.where(ground.rgba[starts] == MANY_COLOURS, _WHITE, ground.rgba[starts])[:, None]
     shifts = np.array([8, 16, 24])
     contrast = np.abs((own >> shifts & 0xFF) - (under >> shifts & 0xFF)).max(axis=1) * (own[:, 0] & 0xFF) / 0xFF
-    return np.repeat(contrast <= MAX_UNSEEN_LEVELS, np.diff(starts, append=len(rgba)))
+    blends: Mask = (contrast <= MAX_UNSEEN_LEVELS)[is_new.cumsum() - 1]
+    return blends
 
 
 def _can_be_tried(runs: Runs, table: GlyphTable, glyphs: Ints) -> Mask:

@@ -18,6 +18,15 @@ MIN_LETTER_SHARE = 0.6
 MAX_ACCENTED_SHARE = 0.6
 # Under a cipher about 0.4 of the glyphs look like their characters, and in odd but honest faces over 0.6.
 MIN_HONEST_SHARE = 0.6
+# With more characters than this from beyond Latin-1, the tests below do not apply.
+MAX_OTHER_SCRIPT_SHARE = 0.2
+
+_SIGN, _VOWEL, _CONSONANT, _NOT_LATIN, _ACCENTED = range(5)
+_CLASSES = {
+    character: _ACCENTED * (not character.isascii())
+    | (_VOWEL if unicodedata.normalize("NFD", character.lower())[0] in "aeiouy" else _CONSONANT) * character.isalpha()
+    for character in map(chr, range(256))
+}
 
 
 def is_cipher(font: Font, counts: Mapping[str, int]) -> bool:
@@ -34,13 +43,17 @@ def is_cipher(font: Font, counts: Mapping[str, int]) -> bool:
 
 
 def _reads_badly(counts: Mapping[str, int]) -> bool:
-    total = sum(counts.values())
-    latin = {character: count for character, count in counts.items() if character < "Ā"}
-    if total < MIN_GLYPHS or len(counts) < MIN_KINDS or sum(latin.values()) < 0.8 * total:
+    if len(counts) < MIN_KINDS:
         return False
-    letters = sum(count for character, count in latin.items() if character.isalpha())
-    vowels = sum(n for character, n in latin.items() if unicodedata.normalize("NFD", character)[0] in "aeiouyAEIOUY")
-    accented = sum(count for character, count in latin.items() if not character.isascii())
+    totals = [0] * 8
+    for character, count in counts.items():
+        totals[_CLASSES.get(character, _NOT_LATIN)] += count
+    total = sum(totals)
+    if total < MIN_GLYPHS or totals[_NOT_LATIN] > MAX_OTHER_SCRIPT_SHARE * total:
+        return False
+    vowels = totals[_VOWEL] + totals[_VOWEL | _ACCENTED]
+    letters = vowels + totals[_CONSONANT] + totals[_CONSONANT | _ACCENTED]
+    accented = sum(totals[_ACCENTED:])
     if accented > MAX_ACCENTED_SHARE * total:
         return True
     return vowels < MIN_VOWEL_SHARE * letters or letters < MIN_LETTER_SHARE * total

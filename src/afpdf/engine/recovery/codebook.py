@@ -23,8 +23,6 @@ from afpdf.engine.recovery.symbols import are_math_operators, symbol_layout
 
 # The customary glyph orders end before this number.
 ORDERED_GLYPHS = 258
-# PDFium gives ink in thousandths of an em.
-SAME_INK_EM = 0.004
 
 _TEX = [layouts.TEX_CORK, layouts.TEX_TEXT, layouts.TEX_MATH_ITALIC, layouts.TEX_MATH_SYMBOLS]
 _STANDARD = [layouts.WINDOWS, layouts.SYMBOL]
@@ -39,7 +37,7 @@ class Codebook:
         """The true text of a glyph that the map calls `code_point`. Its ink tells apart codes that share one."""
         codes = self._claimed.get(code_point, []) if self._claimed else [code_point]
         if len(codes) > 1:
-            codes = [code for code in codes if _is_same(self._font.probe.ink(code), ink)]
+            codes = [code for code in codes if ink.matches(self._font.probe.ink(code))]
         texts = {self.texts.get(code, "") for code in codes}
         return texts.pop() if len(texts) == 1 else ""
 
@@ -84,7 +82,3 @@ class Codebook:
             layouts.TEX_MATH_SYMBOLS if are_math_operators(inks) else read_by_best_layout(inks, orders, fewest=fewest)
         )
         return {code: texts[number] for code, number in numbers.items() if number in texts}
-
-
-def _is_same(ink: Ink | None, other: Ink) -> bool:
-    return ink is not None and all(abs(a - b) <= SAME_INK_EM for a, b in zip(ink, other, strict=True))

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING
 
 from afpdf.engine.fonts import Font
-from afpdf.engine.probe import Ink
+from afpdf.engine.probe import Glyph, Ink
 from afpdf.engine.recovery import layouts
 from afpdf.engine.recovery.ciphers import is_cipher
-from afpdf.engine.recovery.layouts import Layout
+from afpdf.engine.recovery.ligatures import ligature_letters
 from afpdf.engine.recovery.likeness import MIN_FITTING_SHARE, fitting_share, read_by_best_layout
 from afpdf.engine.recovery.symbols import impostors, symbol_layout
 from afpdf.engine.source import Source, syntax_errors
@@ -32,13 +33,8 @@ MAX_SPACE_KINDS = 4
 _NOT_TEXT = ("Cc", "Co", "Cs")
 
 
-class Sighting(NamedTuple):
-    """A distinct glyph. `code` is its code point or, if it is not `mapped`, its code in the font."""
-
-    font: Font
-    code: int
-    mapped: bool
-    occurrences: int
+# A distinct glyph: its font, its code, whether that is a code point or only a code in the font, and its count.
+Sighting = tuple[Font, int, bool, int]
 
 
 class Speller:
@@ -47,33 +43,30 @@ class Speller:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._codebooks: dict[Font, Codebook | None] = {}
-        self._impostors: dict[Font, Layout] = {}
+        self._impostors = cache(impostors)
 
     def spell(self, page: int, glyphs: list[Sighting], ink_of: Callable[[int], Ink]) -> list[str]:
         """The text of each glyph, `UNKNOWN` where there is none. `ink_of` takes an index into `glyphs`."""
-        texts = [UNKNOWN] * len(glyphs)
-        by_font = defaultdict(list)
-        for index, glyph in enumerate(glyphs):
-            by_font[glyph.font].append(index)
-        for font, indices in by_font.items():
-            if font not in self._impostors:
-                self._impostors[font] = impostors(font)
-            posing = self._impostors[font]
-            counts: Counter[str] = Counter()
-            for index in indices:
-                _, code, mapped, occurrences = glyphs[index]
-                if mapped and is_text(code):
-                    text = texts[index] = posing.get(code) or chr(code)
-                    counts[text] += occurrences
-                else:
-                    texts[index] = self._recover(page, glyphs[index], ink_of(index)) or UNKNOWN
-            if all(texts[index] == " " for index in indices) and len(indices) > MAX_SPACE_KINDS:
-                for index in indices:  # not spaces, but a font with no outlines, such as OCR programs use
+        texts = []
+        counts: defaultdict[Font, dict[str, int]] = defaultdict(dict)
+        recovered = defaultdict(list)
+        for index, (font, code, mapped, occurrences) in enumerate(glyphs):
+            if mapped and (0x20 <= code < 0x7F or _is_text(code)):
+                text, seen = self._impostors(font).get(code) or chr(code), counts[font]
+                seen[text] = seen.get(text, 0) + occurrences
+            else:
+                text = self._recover(page, glyphs[index], ink_of(index))
+                recovered[font].append(index)
+            texts.append(text or UNKNOWN)
+        for font, indices in recovered.items():
+            # So many blanks are not spaces, but a font with no outlines, such as OCR programs use.
+            if font not in counts and len(indices) > MAX_SPACE_KINDS and all(texts[i] == " " for i in indices):
+                for index in indices:
                     texts[index] = UNKNOWN
-            elif is_cipher(font, counts):
-                claimed = {index: ink_of(index) for index in indices if glyphs[index].mapped}
-                for index, text in zip(claimed, self._decipher(page, font, glyphs, claimed), strict=True):
-                    texts[index] = text or UNKNOWN
+        for font in (font for font, seen in counts.items() if is_cipher(font, seen)):
+            claimed = {i: ink_of(i) for i, (its_font, _, mapped, _) in enumerate(glyphs) if its_font is font and mapped}
+            for index, text in zip(claimed, self._decipher(page, font, glyphs, claimed), strict=True):
+                texts[index] = text or UNKNOWN
         return texts
 
     def _recover(self, page: int, glyph: Sighting, ink: Ink) -> str:
@@ -86,14 +79,17 @@ class Speller:
             with suppress(*syntax_errors()):
                 text = book.text_behind(code, ink) if mapped else book.texts.get(code, "")
         blank = font.has_own_glyphs and ink.top - ink.bottom < BLANK_EM * font.em
-        return text or (" " if blank else "")
+        if text or blank:
+            return text or " "
+        named: Glyph = chr(min(code, 0x10FFFF)) if mapped else code
+        return ligature_letters(font, named) if ink.matches(font.probe.ink(named)) else ""
 
     def _decipher(self, page: int, font: Font, glyphs: list[Sighting], inks: dict[int, Ink]) -> list[str]:
         """Read a font past its wrong map, if what comes out looks like its glyphs."""
         book = self._codebook(page, font)
         if book:
             with suppress(*syntax_errors()):
-                texts = [book.text_behind(glyphs[index].code, ink) for index, ink in inks.items()]
+                texts = [book.text_behind(glyphs[index][1], ink) for index, ink in inks.items()]
                 seen = [(font.in_ems(ink), text) for ink, text in zip(inks.values(), texts, strict=True)]
                 if fitting_share((ink, text) for ink, text in seen if text.strip()) >= MIN_FITTING_SHARE:
                     return texts
@@ -112,9 +108,7 @@ class Speller:
         return self._codebooks[font]
 
 
-def is_text(code: int) -> bool:
-    if code < 0x7F:
-        return code >= 0x20
+def _is_text(code: int) -> bool:
     return code < 0x110000 and code & 0xFFFF < 0xFFFD and unicodedata.category(chr(code)) not in _NOT_TEXT
 
 

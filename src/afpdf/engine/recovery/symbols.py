@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Mapping
 
@@ -10,7 +9,7 @@ from afpdf.engine.fonts import Font
 from afpdf.engine.probe import Ink
 from afpdf.engine.recovery import layouts
 from afpdf.engine.recovery.layouts import Layout
-from afpdf.engine.recovery.likeness import CLOSE_FIT, MAX_MISFIT, misfit
+from afpdf.engine.recovery.likeness import CLOSE_FIT, MAX_MISFIT, MIN_FITTING_SHARE, misfit
 
 # Brackets, β and μ reach about 0.2 em below the baseline; the letters that they pose as stand on it.
 MIN_DESCENT_EM = 0.12
@@ -37,9 +36,12 @@ def symbol_layout(name: str) -> Layout | None:
 def are_math_operators(inks: Mapping[int, Ink]) -> bool:
     """Whether numbered glyphs are in the order of TeX's symbol font, which typesetting systems borrow."""
     operators = {number: ink for number, ink in inks.items() if number < OPERATOR_COUNT}
-    misfits = [misfit(ink, layouts.TEX_MATH_SYMBOLS[number]) for number, ink in operators.items()]
-    centred = all(MATH_AXIS_EM[0] <= (ink.top + ink.bottom) / 2 <= MATH_AXIS_EM[1] for ink in operators.values())
-    return centred and max((found for found in misfits if found is not None), default=math.inf) <= MAX_MISFIT
+    fits = [
+        MATH_AXIS_EM[0] <= (ink.top + ink.bottom) / 2 <= MATH_AXIS_EM[1] and found <= MAX_MISFIT
+        for number, ink in operators.items()
+        if (found := misfit(ink, layouts.TEX_MATH_SYMBOLS[number])) is not None
+    ]
+    return bool(fits) and sum(fits) >= MIN_FITTING_SHARE * len(fits)
 
 
 def impostors(font: Font) -> Layout:
@@ -55,7 +57,7 @@ def impostors(font: Font) -> Layout:
 
 def _is_rather(font: Font, claimed: str, text: str) -> bool:
     ink = font.shape(claimed)
-    return ink is not None and (misfit(ink, claimed) or 0) > min(CLOSE_FIT, MAX_MISFIT, misfit(ink, text) or 0)
+    return ink is not None and (misfit(ink, claimed) or 0) > min(CLOSE_FIT, misfit(ink, text) or 0)
 
 
 def _descends(font: Font, letter: str) -> bool:
