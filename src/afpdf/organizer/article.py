@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from afpdf.model.article import Article, Block, Field, Furniture, Hidden, PageInfo, Run
+from afpdf.model.article import Article, Block, Field, Furniture, PageInfo, Run
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
@@ -61,7 +61,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=hidden,
         metadata=evidence.metadata,
-        diagnostics=[*diagnostics, *_diagnostics(evidence, hidden, processing)],
+        diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
     )
 
 
@@ -82,16 +82,7 @@ def _remark(passage: Passage) -> Furniture:
     return Furniture(regions=[region], runs=[Run(text)], role="table_header")
 
 
-def _diagnostics(evidence: Evidence, hidden: list[Hidden], processing: Processing) -> Iterator[Diagnostic]:
-    unseen = [block for block in hidden if block.reason not in ("overprint", "unreadable")]
-    if unseen:
-        counts: Counter[str] = Counter()
-        for block in unseen:
-            counts[block.reason] += len(block.text.replace(" ", ""))
-        detail = ", ".join(f"{count} {reason}" for reason, count in counts.items())
-        message = f"Characters that a reader cannot see were kept out of the body ({detail})."
-        pages = tuple(sorted({block.regions[0].page for block in unseen}))
-        yield Diagnostic("hidden_text", "info", message, pages, counts.total())
+def _diagnostics(evidence: Evidence, processing: Processing) -> Iterator[Diagnostic]:
     printed = tuple(page.number for page in evidence.pages if page.glyphs.text)
     if processing.remove_furniture and 0 < len(printed) < MIN_PAGES_FOR_REPETITION:
         message = "Too few pages to see what repeats; headers and footers were judged by position and size alone."

@@ -61,13 +61,16 @@ class Breaks:
         score += _indent(passage, stack, index, same_column) + self._opening(passage, line, closed)
         if same_column:
             score += self._space(piece.lines, line, stack, index)
-        elif closed and not piece.stack.justified:
-            score += 0.9
+        elif closed:
+            past_float = piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1
+            score += 2.5 if past_float else 0.0 if piece.stack.justified else 0.9
         return score + _tags(above, line, score, closed=closed, same_column=same_column)
 
     def _is_display_type(self, above: Line, line: Line) -> bool:
         """Whether two lines are in the same heading type, and the second opens no numbered heading of its own."""
         if above.look != line.look or above.text.isupper() > line.text.isupper() or line.text[0].isdecimal():
+            return False
+        if line.text[0] == "(" or (above.width < line.width / 2 and line.size < 1.5 * self.profile.body.size):
             return False
         body = self.profile.body
         bold = line.look.bold > body.bold and line.spans[-1].look.bold
@@ -145,12 +148,14 @@ def _centred(above: Line, line: Line) -> bool:
 def _style(passage: Passage, line: Line) -> float:
     above = passage.last
     end, start = above.spans[-1].look, line.spans[0].look
+    if above.size > 1.15 * line.size and above.text.isupper() and line.text.isupper() and " " in line.text:
+        return STRONG  # capitals and small capitals, then small capitals alone
     if end == start or above.look == line.look == start:
         return 0.0
     a, b = above.look, line.look
     if not same_size(above.size, line.size) and not any(span.look == a for span in line.spans):
         return STRONG + 1.5
-    uniform = end == a == above.spans[0].look == passage.first.look and a != b
+    uniform = end == a == above.spans[0].look == passage.first.look and a != b and len(passage.lines) <= 4
     if uniform and a.bold != start.bold:
         return 4.0
     if uniform and (a.rgb != start.rgb or a.family != start.family or a.italic > start.italic):
@@ -186,5 +191,5 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
         return 0.0
     if above.tag is line.tag:
         return 0.0 if score > 5 and (closed or len(above.text) < 5) else -DECISIVE - 1
-    cut_short = not closed and score <= (-4 if same_column else -2)
+    cut_short = not closed and score <= (-3 if same_column else -2)
     return 0.0 if cut_short and "H" not in (above.tag.role, line.tag.role) else DECISIVE

@@ -63,13 +63,14 @@ def find_figures(
     if not (sheet.images or sheet.drawings or captions or len(sheet.fills) >= MIN_DRAWING_SHAPES):
         return []
     prose = [stack for stack in stacks if stack.caption or _is_prose(stack, profile)]
+    prose += [stack for stack in stacks if stack not in prose and _adjoins(stack, prose, profile)]
     loose = [stack for stack in stacks if stack not in prose]
     clusters = _clusters(_parts(sheet, prose, recurring))
     walls = [*(stack.box for stack in prose), *(table.box for table in tables)]
     clusters = [c for c in clusters if not any(t.box.shared_area(c.box) > 0.8 * c.box.area for t in tables)]
     figures = []
-    for caption in sorted(captions, key=lambda stack: stack.box.y0):
-        if members := _captioned(caption, clusters, walls):
+    for caption in sorted(captions, key=lambda stack: _captioned(stack, clusters, walls)[0]):
+        if members := _captioned(caption, clusters, walls)[1]:
             clusters = [cluster for cluster in clusters if cluster not in members]
             figures.append(_figure(sheet, members, caption))
     figures += [_figure(sheet, [cluster], None) for cluster in clusters if _stands_alone(cluster, loose, profile)]
@@ -82,10 +83,23 @@ def find_figures(
 
 def _is_prose(stack: Stack, profile: Profile) -> bool:
     long_lines = sum([line.width >= MIN_PROSE_LINE_EM * line.size and line.text.count(" ") > 3 for line in stack.lines])
+    if stack.look.monospace > profile.body.monospace and len(stack.lines) > 1 and stack.size > 0.7 * profile.body.size:
+        return True
     if profile.is_body(stack.look):
         return long_lines > 0 or stack.length > 60
     wide = stack.box.width >= 1.4 * MIN_PROSE_LINE_EM * profile.body.size
     return (long_lines > 1 and wide) or (long_lines > 3 and stack.size > 0.85 * profile.body.size)
+
+
+def _adjoins(stack: Stack, prose: list[Stack], profile: Profile) -> bool:
+    """Whether a short text is the heading of a passage, or a last line set apart from one."""
+    box, em = stack.box, stack.size
+    return em >= 0.9 * profile.body.size and any(
+        abs(other.box.x0 - box.x0) < 1.5 * em
+        and not other.caption
+        and -em < max(other.box.y0 - box.y1, box.y0 - other.box.y1) < em
+        for other in prose
+    )
 
 
 def _parts(sheet: Sheet, prose: list[Stack], recurring: set[_Place]) -> Iterable[_Cluster]:
@@ -144,8 +158,8 @@ def _joined(clusters: list[_Cluster]) -> _Cluster:
     )
 
 
-def _captioned(caption: Stack, clusters: list[_Cluster], walls: list[Box]) -> list[_Cluster]:
-    """The graphics between a caption and the next prose: above it, else below it, else beside it."""
+def _captioned(caption: Stack, clusters: list[_Cluster], walls: list[Box]) -> tuple[float, list[_Cluster]]:
+    """The graphics between a caption and the next prose, with their distance in ems. Above is the likeliest side."""
     box = caption.box
     others = [wall for wall in walls if wall is not box]
     sides = []
@@ -155,10 +169,12 @@ def _captioned(caption: Stack, clusters: list[_Cluster], walls: list[Box]) -> li
         if solid:
             whole = union([cluster.box for cluster in solid])
             gap = max(box.y0 - whole.y1, whole.y0 - box.y1, box.x0 - whole.x1, whole.x0 - box.x1, 0) / caption.size
+            if rank > 1:  # a caption in the margin is level with the top or foot of its figure
+                gap = min(gap, abs(box.y0 - whole.y0) / caption.size, abs(box.y1 - whole.y1) / caption.size)
             reach = whole.grown(2 * caption.size)
             if gap < 10 and min(whole.width, whole.height) >= MIN_FIGURE_SIDE_PT:
-                sides.append((gap + (0, 4, 5, 5)[rank], rank, [c for c in members if c.box.touches(reach)]))
-    return min(sides, key=lambda side: side[:2])[2] if sides else []
+                sides.append((gap + (0, 4, 5, 5)[rank], [c for c in members if c.box.touches(reach)]))
+    return min(sides, key=lambda side: side[0], default=(0.0, []))
 
 
 def _zones(box: Box, walls: list[Box], sheet: Sheet) -> list[Box]:

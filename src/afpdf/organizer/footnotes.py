@@ -75,9 +75,10 @@ class Footnotes:
         body = self._profile.body.size
         if stack.caption or stack.role != "text" or stack.lines[0].turned or stack.size > 1.05 * body:
             return False
-        return (
-            not same_size(stack.size, body) or stack.lines[0].spans[0].shift > 0 or self._separator(stack) is not None
-        )
+        if not same_size(stack.size, body) or stack.lines[0].spans[0].shift > 0:
+            return True
+        separator = self._separator(stack)
+        return separator is not None and separator < stack.box.width / 2 and _mark(stack.lines[0]) is not None
 
     def _separator(self, stack: Stack) -> int | None:
         """The width of the rule right above a stack."""
@@ -187,7 +188,8 @@ def _calls(lines: Iterable[Line]) -> Calls:
         for mark in _GLUED_MARK.findall(line.text):
             calls.setdefault(mark, [])
         for span in line.spans[1:] if len(line.text) > 4 else ():
-            if span.shift > 0 or span.text in ("*", "†", "‡", "∗"):
+            linked = span.link and span.link.page and span.text.isdecimal()  # a superior figure that jumps to its note
+            if span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗"):
                 for mark in _RAISED_MARK.findall(span.text) if len(span.text) < 12 else ():
                     calls.setdefault(mark.replace("∗", "*"), []).append(span)
     return calls

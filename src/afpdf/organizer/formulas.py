@@ -66,7 +66,7 @@ def _is_display(line: Line, lines: list[Line]) -> bool:
     gaps = [line.y0 - other.y1 for other in prose if other.baseline < line.baseline]
     indent = line.x0 - min((other.x0 for other in prose), default=line.x0)
     spaced = min(gaps, default=line.size) > MIN_DISPLAY_SPACE_EM * line.size
-    italic = any(span.look.italic or span.shift or not span.text.isascii() for span in line.spans)
+    italic = not share or any(span.look.italic or span.shift or not span.text.isascii() for span in line.spans)
     return italic and (
         indent > MIN_DISPLAY_INDENT_EM * line.size or (spaced and share < MAX_WORD_SHARE / 2 and bool(gaps))
     )

@@ -65,8 +65,10 @@ class _Row(Struct, eq=False):
 
 
 def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furniture]:
-    marks = Counter((x.text, round(x.y0)) for sheet in sheets for x in sheet.lines if _could_be_watermark(x, body_size))
-    recurring = {mark for mark, count in marks.items() if count >= max(2, len(sheets) / 2)}
+    marks = Counter(
+        (x.text, round(x.y0)) for sheet in sheets for x in sheet.lines if x.turned or _could_be_watermark(x, body_size)
+    )
+    recurring = {mark for mark, count in marks.items() if count >= max(2 + (len(sheets) > 2), len(sheets) / 2)}
     found = [block for sheet in sheets for block in _stamps(sheet, body_size, recurring)]
     found += _side_heads(sheets)
     edges: tuple[Edge, Edge] = ("header", "footer")
@@ -74,6 +76,7 @@ def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furnitur
         margins = [_outer_rows(sheet, edge) for sheet in sheets]
         _mark_running([row for rows in margins for row in rows])
         _unmark_body(margins)
+        _mark_strays([row for rows in margins for row in rows])
         body_depth = _body_depth(margins)
         for rows in margins:
             for row in _furniture_rows(rows, edge, body_size, body_depth):
@@ -98,7 +101,7 @@ def _stamps(sheet: Sheet, body_size: float, recurring: set[tuple[str, int]]) -> 
             over_text = sum(other.box.shared_area(line.box) > other.box.area / 10 for other in level) > 1
             slanted = line.turned and min(line.box.width, line.box.height) > 2 * line.size
             role = "watermark" if over_text or slanted or (line.text, round(line.y0)) in recurring else None
-        if line.turned and not role and _is_at_edge(sheet, line, level):
+        if line.turned and not role and ((line.text, round(line.y0)) in recurring or _is_at_edge(sheet, line, level)):
             role = "stamp"
         if role:
             sheet.take([line])
@@ -161,14 +164,18 @@ def _outer_rows(sheet: Sheet, edge: Edge) -> list[_Row]:
     for index, lines in enumerate(rows[:MAX_ROWS]):
         main = max(lines, key=lambda line: line.width)
         depth = main.baseline if edge == "header" else height - main.baseline
-        if depth > zone:
+        if depth > zone or (sheet.is_boxed(main) and (index or depth > MARGIN_ZONE_SHARE * height)):
             break
         inner = rows[index + 1] if index + 1 < len(rows) else []
         gaps = [line.y0 - main.y1 if edge == "header" else main.y0 - line.y1 for line in inner]
         aligned = sum(
             any(min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x_mid - b.x_mid)) < 1 for b in inner) for a in lines
         )
-        tabular = aligned > 1 and min(gaps) < MIN_TABLE_SEPARATION_EM * main.size and len(inner) <= len(lines) + 2
+        tabular = (
+            aligned > max(1, len(lines) / 2)
+            and min(gaps) < MIN_TABLE_SEPARATION_EM * main.size
+            and len(inner) <= len(lines) + 2
+        )
         result.append(_Row(sheet, lines, depth, min(gaps, default=height) / main.size, main.size, tabular))
     return result
 
@@ -209,6 +216,15 @@ def _unmark_body(margins: list[list[_Row]]) -> None:
             if row.running and not _is_page_number(row):
                 peers = bisect(running, row.depth + SAME_HEIGHT_PT) - bisect(running, row.depth - SAME_HEIGHT_PT)
                 row.running = bisect(starts, row.depth + row.size) <= peers
+
+
+def _mark_strays(rows: list[_Row]) -> None:
+    """A page of another size has its running head at a height of its own."""
+    known = {_NUMBER.sub("#", row.lines[0].text) for row in rows if row.running and len(row.lines[0].text) > 8}
+    for row in rows:
+        in_margin = row.depth < MARGIN_ZONE_SHARE * max(row.sheet.frame.height, row.sheet.frame.width)
+        if in_margin and row.repeats and _NUMBER.sub("#", row.lines[0].text) in known:
+            row.running = True
 
 
 def _recurs(earlier: _Row, earlier_numbers: list[str], later: _Row, later_numbers: list[str]) -> bool:
@@ -264,10 +280,15 @@ def _is_furniture(row: _Row, edge: Edge, body_size: float, body_depth: float | N
         return False
     if _is_page_number(row):
         return outermost and (in_margin or row.clearance_em >= 2 * MIN_SEPARATION_EM)
+    if first.text[0] in "*†‡" or parse_marker(first.text):
+        return False
     if body_depth is not None:
         return row.depth < body_depth - 1.2 * row.size and in_margin and row.size <= body_size
     numbered = _PAGE_NUMBER.fullmatch(last.text) or _PAGE_NUMBER.fullmatch(first.text)
     if numbered and len(row.lines) > 1:
         apart = max(b.x0 - a.x1 for a, b in zip(row.lines, row.lines[1:], strict=False)) > 2 * row.size
         return (in_margin or (apart and outermost)) and len(row.lines) <= 4 and (apart or not first.look.bold)
-    return in_margin and row.size < body_size and first.text[0] not in "*†‡" and last.text[-1] != "."
+    far_out = (
+        row.depth < MARGIN_ZONE_SHARE / 2 * row.sheet.frame.height and row.clearance_em > 2 and not first.look.bold
+    )
+    return in_margin and (row.size < body_size or far_out) and last.text[-1] != "."

@@ -80,7 +80,7 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
             score += STYLE_WEIGHT * (usual - score) + 3 * (passage in bookmarked)
             if index < body_start or (index in front and not _heads_prose(passages, index, bool(inner))):
                 continue
-            if score >= THRESHOLD + (1.5 if tagged and passage.first.tag else 0):
+            if score >= THRESHOLD + (1.5 if tagged and passage.first.tag and passage.first.tag.role != "H" else 0):
                 passage.kind = "heading"
 
 
@@ -124,7 +124,7 @@ def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
     body = profile.body
     ratio = 1.0 if same_size(style.size, body.size) else style.size / body.size
     score = min(1.2 + 6 * (ratio - 1), 3.0) if ratio > 1 else -6 * max(0.9 - ratio - 0.15 * style.capitals, 0)
-    score += 0.8 * passage.is_centred
+    score += 1.0 * passage.is_centred
     score += 2.0 * (style.bold > body.bold) + 1.2 * (style.italic > body.italic) + 1.2 * style.capitals
     score += 1.5 * style.underlined + 1.0 * (style.rgb != body.rgb) + 1.2 * (style.family not in ("", body.family))
     number = NUMBERING.match(passage.first.text)
@@ -158,8 +158,8 @@ def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Pro
         score += 1.0 if after[0].look.size <= 1.05 * max(style.size, profile.body.size) else -1.0
     elif style_of(after[0]) == style and not NUMBERING.match(after[0].text):
         score -= 1.5
-    elif not any(_is_prose(other) for other in after):
-        score -= 0.7
+    else:
+        score += 0.5 if any(_is_prose(other) for other in after[:2]) else 0 if _is_prose(after[-1]) else -0.7
     if opens_mid_sentence(after[0].first):
         score -= 2.0
     above = _gap(passages[index - 1], passage) if index else None

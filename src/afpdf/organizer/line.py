@@ -163,7 +163,8 @@ def _mark_scripts(spans: list[Span], main: Span) -> None:
         if rise_em >= MIN_RISE_EM and (small or (rise_em >= 1.5 * MIN_RISE_EM and span.text.strip().isdigit())):
             span.shift = 1
         else:
-            span.shift = -1 if small and rise_em <= -MIN_SINK_EM else 0
+            tiny = span.look.size < 0.7 * size
+            span.shift = -1 if small and rise_em <= -MIN_SINK_EM / (1 + tiny) else 0
 
 
 def join_lines(parts: Iterable[Line]) -> Line:

@@ -62,7 +62,7 @@ def _step(column: list[Line]) -> int:
 
 def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     step = _step(column)
-    if not step:
+    if not step or sheet.is_boxed(column[0]):
         return False
     members = set(column)
     top, bottom = column[0].y0, column[-1].y1

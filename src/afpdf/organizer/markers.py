@@ -7,9 +7,9 @@ import unicodedata
 
 from msgspec import Struct
 
-BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔→⇒✓✔☐☑☒★☆❑❒❏➣⮚⬥⬧◾◼◻∎・"
+BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔→⇒✓✔☐☑☒★☆❑❒❏➣⮚⬥⬧⦁◾◼◻∎・"
 # These also occur in prose, so they count only before a space.
-WEAK_BULLETS = "-–—−*+o§>"
+WEAK_BULLETS = "-–—−*+o>\ufffd"
 
 _CHINESE_DIGITS = {char: value for value, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _CHINESE_UNITS = {"十": 10, "百": 100, "千": 1000}
@@ -20,7 +20,7 @@ _ALPHABETS = {"abjad": "أبجدهوزحطيكلمنسعفص", "hebrew": "אבג
               "hangul": "가나다라마바사아자차카타파하"}  # fmt: skip
 _ORDINAL = rf"\d{{1,4}}[a-zA-Z]?|[a-z]{{1,6}}|[A-Z]{{1,6}}|{CHINESE_NUMBER}|[{''.join(_ALPHABETS.values())}]"
 _MARKER = re.compile(
-    rf"(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS.replace('§', ''))}](?= ))"
+    rf"(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= ))"
     r"|(?P<circled>[①-⒇])"
     rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
     r"(?P<close>[)\]](?= |$|[(\u2e80-\uffff])|[）、．]|\.\)?(?= |$|[\u2e80-\uffff])|[-–°º](?= |[\u0590-\u06ff])"

@@ -77,7 +77,7 @@ def _shares_columns(above: list[Item], below: list[Item]) -> bool:
     if len(columns) < 2:
         return False
     upper, lower = _stream_range(above), _stream_range(below)
-    if not upper or not lower or upper[1] > lower[0]:
+    if not upper or not lower or upper[1] > lower[0] or not set(below).intersection(columns[0]):
         return True
     # The upper band was finished before the lower began: that is its own band, unless the file goes row by row.
     ranges = [found for column in _split(above, 0) if (found := _stream_range(column))]

@@ -45,8 +45,8 @@ def learn_body(sheets: Sequence[Sheet]) -> Look:
         # The back of a document is where references and appendices are.
         weight = 0.5 if 3 * index > 2 * len(sheets) else 1.0
         for line in sheet.lines:
-            width = line.x1 - line.x0
-            weights[line.look] += weight * (width if width >= MIN_PROSE_WIDTH_EM * line.size else width / 10)
+            ems = (line.x1 - line.x0) / line.size
+            weights[line.look] += weight * (ems if ems >= MIN_PROSE_WIDTH_EM else ems / 10)
     return _body_look(weights)
 
 

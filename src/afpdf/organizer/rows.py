@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
 from msgspec.structs import replace
@@ -49,6 +50,7 @@ def join_fragments(sheet: Sheet) -> None:
                 lines.append(_merged(sheet, group))
                 group, reach = [fragment], fragment
         lines.append(_merged(sheet, group))
+    lines.sort(key=attrgetter("baseline"))
     sheet.lines = _with_drawn_bullets(sheet, lines) + turned
 
 
@@ -76,7 +78,8 @@ def _same_line(group: list[Line], left: Line, right: Line, rows: _Rows, index: i
         return consecutive
     if rise_em > 0.25 and min(len(left.text), len(right.text)) > 3:
         return False
-    if rows.is_gutter(left, right, index) and (not consecutive or left.x1 - group[0].x0 > 6 * em):
+    tabbed = consecutive and left.x1 - group[0].x0 <= 6 * em and not rows.wraps_below(left, right, index)
+    if not tabbed and rows.is_gutter(left, right, index):
         return False
     if consecutive and gap_em <= MAX_TAB_EM:
         return True
@@ -109,6 +112,11 @@ class _Rows:
             if any(sum(abs(edge - other) < ALIGNED_EM * right.size for other in edges) > 2 for edge in edges):
                 return True
         return False
+
+    def wraps_below(self, left: Line, right: Line, index: int) -> bool:
+        """Whether the text left of a gap goes on underneath, as a note in the margin does."""
+        below = self._nearby(index, 1, 1.5 * left.size)
+        return any(line.x1 < right.x0 and line.x1 > left.x0 and line.text[0].islower() for line in below)
 
     def is_bridged(self, left: Line, right: Line, index: int) -> bool:
         """Whether a neighbouring line runs across a gap."""

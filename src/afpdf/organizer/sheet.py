@@ -66,6 +66,14 @@ class Sheet(Struct, eq=False):
         x0, y0, x1, y1 = self.frame.to_page(box)
         return Region(self.page.number, Box(round(x0, 2), round(y0, 2), round(x1, 2), round(y1, 2)), start, end)
 
+    def is_boxed(self, line: Line) -> bool:
+        """Whether upright rules stand on both sides of a line, as they do in a table."""
+        y = line.y_mid
+        xs = [
+            rule.box.x0 for rule in self.rules if rule.box.y0 < y < rule.box.y1 < rule.box.y0 + 0.8 * self.frame.height
+        ]
+        return len(xs) > 2 and min(xs) < line.x0 and max(xs) > line.x1 - 1
+
     def take(self, lines: Sequence[Line]) -> None:
         """Remove lines that a stage has placed."""
         taken = set(map(id, lines))

@@ -72,7 +72,7 @@ class Wording:
         href = (link.href or (f"#page={link.page}" if link.page else None)) if link else None
         code = look.monospace and self._marks_code
         underline = span.underline and not href
-        shift, note = span.shift, span.note
+        shift, note = 1 if span.note and span.text[-1].isalnum() else span.shift, span.note
         href = None if note else href
         return look.bold, look.italic, underline, span.strikethrough, shift > 0, shift < 0, code, href, note
 
