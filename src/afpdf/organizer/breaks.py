@@ -56,7 +56,7 @@ class Breaks:
         closed = ends_sentence(above)
         room = _room(above, piece.stack, line, stack)
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_display_type(above, line):
-            room = min(room, 2.0)  # titles are broken by hand
+            room = min(room, 0.5 if closed else 2.0)  # titles are broken by hand
         score = PRIOR + room + _wording(above, line, closed) + _style(passage, line)
         score += _indent(passage, stack, index, same_column) + self._opening(passage, line, closed)
         if same_column:

@@ -97,7 +97,7 @@ def _adjoins(stack: Stack, prose: list[Stack], profile: Profile) -> bool:
     return em >= 0.9 * profile.body.size and any(
         abs(other.box.x0 - box.x0) < 1.5 * em
         and not other.caption
-        and -em < max(other.box.y0 - box.y1, box.y0 - other.box.y1) < em
+        and (abs(other.box.y0 - box.y1) < em or (other.look == stack.look and abs(box.y0 - other.box.y1) < em))
         for other in prose
     )
 

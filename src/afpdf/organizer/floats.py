@@ -41,22 +41,31 @@ class Float(Struct, eq=False):
 
 
 def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack], profile: Profile) -> None:
-    """Pair captions and floats, the closest first."""
     taken = {item.caption for item in floats}
-    pairs = [
-        (distance, index, stack, item)
-        for stack in stacks
-        if stack.caption and stack not in taken
-        for index, item in enumerate(floats)
-        if (distance := _caption_distance(stack, item)) is not None
+    captions = [stack for stack in stacks if stack.caption and stack not in taken]
+    free = [item for item in floats if not item.caption]
+    # Tables are usually captioned above and figures below, unless the other way leaves fewer captions over.
+    pairs = max((_paired(captions, free, upside_down=way) for way in (False, True)), key=len)
+    for caption in captions:
+        if caption in pairs:
+            pairs[caption].caption = caption
+        elif _reads_as_prose(caption, profile):
+            caption.caption = None
+
+
+def _paired(captions: list[Stack], floats: list[Float], *, upside_down: bool) -> dict[Stack, Float]:
+    """Each caption's float, the closest pairs first."""
+    candidates = [
+        (distance, caption, item)
+        for caption in captions
+        for item in floats
+        if (distance := _caption_distance(caption, item, upside_down)) is not None
     ]
-    for _, _, stack, item in sorted(pairs, key=lambda pair: pair[:2]):
-        if item.caption is None and stack not in taken:
-            item.caption = stack
-            taken.add(stack)
-    for stack in stacks:
-        if stack.caption and stack not in taken and _reads_as_prose(stack, profile):
-            stack.caption = None
+    pairs: dict[Stack, Float] = {}
+    for _, caption, item in sorted(candidates, key=lambda candidate: candidate[0]):
+        if caption not in pairs and item not in pairs.values():
+            pairs[caption] = item
+    return pairs
 
 
 def _reads_as_prose(stack: Stack, profile: Profile) -> bool:
@@ -64,15 +73,15 @@ def _reads_as_prose(stack: Stack, profile: Profile) -> bool:
     return stack.lines[0].spans[0].look == stack.look and profile.is_body(stack.look) and len(stack.lines) > 2
 
 
-def _caption_distance(caption: Stack, item: Float) -> float | None:
+def _caption_distance(caption: Stack, item: Float, upside_down: bool) -> float | None:
     """The gap in ems, with a penalty for the less usual places and for a float of the other kind."""
     a, b = caption.box, item.box
     across, down = max(a.x0 - b.x1, b.x0 - a.x1), max(a.y0 - b.y1, b.y0 - a.y1)
     gap_em = max(across, down, 0) / caption.size
     if gap_em > (MAX_CAPTION_GAP_EM if across < 0 or down < 0 else 0):
         return None
-    usual = across < 0 and (a.y0 < b.y0) == (caption.caption == "table")
-    return gap_em + (0 if usual else 1) + (0 if caption.caption == item.kind else MAX_CAPTION_GAP_EM)
+    usual = across < 0 and ((a.y0 < b.y0) == (caption.caption == "table")) != upside_down
+    return gap_em + (0 if usual else 2) + (0 if caption.caption == item.kind else MAX_CAPTION_GAP_EM)
 
 
 def take_table_notes(table: Float, stacks: list[Stack], profile: Profile) -> None:

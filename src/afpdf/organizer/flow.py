@@ -161,6 +161,8 @@ def _may_resume(passage: Passage, stack: Stack, skipped_text: bool, mid_sentence
         return False
     if last.tag and last.tag is stack.lines[0].tag:
         return True
+    if not mid_sentence and len(passage.lines) == 1 and (last.look.bold or last.text.isupper()):
+        return False
     if skipped_text and not mid_sentence and (len(passage.lines) == 1 or last.width < 15 * last.size):
         return False
     if passage.kind == "caption":

@@ -15,6 +15,8 @@ MIN_DISPLAY_SPACE_EM = 0.55
 # Numerators, limits and further lines lie this close to the main line.
 PART_REACH_EM = (2.5, 0.9)  # across, down
 MAX_WORD_SHARE = 0.45
+# No page displays more; beyond this, equals signs are data.
+MAX_FORMULAS = 100
 
 NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
 _RELATION = re.compile(r"[=≤≥≈≡∝∑∫∏≃≅≠⇌]")
@@ -24,19 +26,31 @@ _WORD = re.compile(
 
 
 def take_formulas(sheet: Sheet) -> list[Stack]:
+    lines = [line for line in sheet.lines if not line.turned]
+    seeds = [line for line in lines if _RELATION.search(line.text) and _is_display(line, lines)]
+    seeds += [seed for line in lines if line.text[-1] == ")" and (seed := _numbered_by(line, lines))]
     stacks = []
-    seeds = [line for line in sheet.lines if _RELATION.search(line.text) and not line.turned]
     taken: set[Line] = set()
-    for seed in seeds:
-        if seed not in taken and _is_display(seed, sheet.lines):
-            parts = _parts(seed, [line for line in sheet.lines if line not in taken and not line.turned])
+    for seed in seeds[:MAX_FORMULAS]:
+        if seed not in taken:
+            parts = _parts(seed, [line for line in lines if line not in taken])
             taken.update(parts)
             stack = make_stack(sheet, _in_order(parts))
-            stack.role = "formula"
+            stack.role, stack.caption = "formula", None
             stacks.append(stack)
     if taken:
         sheet.take(list(taken))
     return stacks
+
+
+def _numbered_by(number: Line, lines: list[Line]) -> Line | None:
+    """The line that an equation number stands beside, even if its operators cannot be read."""
+    if not NUMBER.fullmatch(number.text):
+        return None
+    beside = [line for line in lines if line.x1 < number.x0 and abs(line.y_mid - number.y_mid) < number.size]
+    nearest = max(beside, key=lambda line: line.x1, default=None)
+    mathematical = nearest and (_RELATION.search(nearest.text) or _word_share(nearest) <= MAX_WORD_SHARE)
+    return nearest if mathematical and any(span.look.italic or span.shift for x in beside for span in x.spans) else None
 
 
 def _word_share(line: Line) -> float:

@@ -45,8 +45,8 @@ MIN_WATERMARK_LIGHTNESS = 0.65
 
 _NUMBER = re.compile(r"\d{1,9}|\b[ivx]{1,6}\b")
 _PAGE_NUMBER = re.compile(
-    r"[-–—|(\[ ]*(?:(?:page|p\.|seite|página|pagina|sida|第) ?)?(?:\d{1,4}|[ivx]{1,6})"
-    r"(?: ?(?:of|von|de|sur|/|\|) ?\d{1,4})?(?: ?页| ?\| ?page)?[-–—|)\] ]*",
+    r"[-–—|\[ ]*(?:(?:page|p\.|seite|página|pagina|sida|第) ?)?(?:\d{1,4}|[ivx]{1,6})"
+    r"(?: ?(?:of|von|de|sur|/|\|) ?\d{1,4})?(?: ?页| ?\| ?page)?[-–—|\] ]*",
     re.IGNORECASE,
 )
 

@@ -70,7 +70,9 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
         if passage.kind == "paragraph" and not passage.label and _could_be_heading(passage):
             style = style_of(passage)
             if (prominence := _prominence(passage, style, profile)) > 0 or passage in bookmarked:
-                scores[style][index] = prominence + _wording(passage) + _setting(passages, index, style, profile)
+                scores[style][index] = (
+                    prominence + _wording(passage, style, profile) + _setting(passages, index, style, profile)
+                )
     front = _front_matter(passages, profile, body_start)
     for members in scores.values():
         inner = [score for index, score in members.items() if index not in front]
@@ -105,7 +107,12 @@ def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
     for index in reversed(range(len(passages) - 1)):
         passage, following = passages[index : index + 2]
         bare = passage.kind == "paragraph" and _BARE_NUMBER.fullmatch(passage.first.text) and len(passage.lines) == 1
-        if bare and passage.is_centred and (_is_prose(following) or following.kind == "heading"):
+        if (
+            bare
+            and passage.look.size < 1.5 * following.look.size
+            and passage.is_centred
+            and (_is_prose(following) or following.kind == "heading")
+        ):
             passage.kind = "heading"
 
 
@@ -114,6 +121,8 @@ def _could_be_heading(passage: Passage) -> bool:
         return False
     text = passage.text
     if len(text) > MAX_HEADING_CHARS or (passage.marker and passage.marker.is_bullet) or _NOT_A_HEADING.search(text):
+        return False
+    if all(span.link and span.link.href for span in passage.first.spans):
         return False
     wordy = sum(map(str.isalpha, text)) >= max(2, 0.3 * len(text)) and text.count("+") < 2
     return wordy and text[-1] not in ",;，；。" and passage.first.spans[0].shift <= 0
@@ -135,14 +144,14 @@ def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
     return min(score, 3.5)
 
 
-def _wording(passage: Passage) -> float:
-    text = passage.text
-    score = -2.5 * opens_mid_sentence(passage.first) - min(max(len(text) - 90, 0) / 60, 2.5)
-    if text[-1] == "." and not passage.run_in:
+def _wording(passage: Passage, style: Style, profile: Profile) -> float:
+    text = passage.text[len(passage.marker.text) + 1 :] or "." if passage.marker else passage.text
+    score = -2.5 * (text[0].islower() and not text[1:2].isupper()) - min(max(len(text) - 90, 0) / 60, 2.5)
+    if text[-1] == "." and style.size < 1.25 * profile.body.size:
         score -= 0.7 if len(text) < 50 else 2.0
     score -= 0.7 * (text[-1] == ":") + 2.5 * (text[0] in "(（[*") + 1.0 * (text[0] in '“"')
-    looks = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > 3}
-    return score - 1.5 * (len(looks) > 1)
+    weights = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > 3}
+    return score - 1.5 * (len(weights) > 1)
 
 
 def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Profile) -> float:
@@ -160,7 +169,7 @@ def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Pro
         score -= 1.5
     else:
         score += 0.5 if any(_is_prose(other) for other in after[:2]) else 0 if _is_prose(after[-1]) else -0.7
-    if opens_mid_sentence(after[0].first):
+    if opens_mid_sentence(after[0].first) and not after[0].marker and after[0].look.size >= 0.95 * style.size:
         score -= 2.0
     above = _gap(passages[index - 1], passage) if index else None
     below = _gap(passage, after[0])
@@ -203,7 +212,12 @@ def _is_running_text(passage: Passage) -> bool:
 def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) -> bool:
     passage = passages[index]
     text = passage.text
-    names = any(span.shift > 0 for line in passage.lines for span in line.spans) or text.count(",") > 1 or " · " in text
+    names = (
+        any(span.shift > 0 for line in passage.lines for span in line.spans)
+        or text.count(",") > 1
+        or " · " in text
+        or " . " in text
+    )
     if names or index + 1 == len(passages):
         return False
     following = passages[index + 1]

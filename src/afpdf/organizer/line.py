@@ -103,6 +103,7 @@ class Line(Struct, eq=False, gc=False):
     order: int
     turned: bool = False  # set at another angle than its sheet, so that only its box means anything
     tag: Tag | None = None
+    opens_with_heading: bool = False  # its first words, and only those, are tagged as one
     after_space: bool = False  # the file holds a space character before it
 
     @property

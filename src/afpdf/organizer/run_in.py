@@ -39,8 +39,8 @@ def split_run_in_headings(
             number = NUMBERING.match(text)
             sectioned = bool(number and "." in (number["decimal"] or ""))
             listed = ending != ":" and (heading_key(text), passage.page) in bookmarks
-            tag = passage.first.tag
-            if sectioned or listed or (convention and not passage.marker and not tag and not _STATEMENT.match(text)):
+            usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
+            if sectioned or listed or usual or passage.first.opens_with_heading:
                 headings[passage] = _split(passage, cut)
     return headings
 

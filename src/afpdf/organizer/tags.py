@@ -60,7 +60,9 @@ def _block(
 def tag_lines(sheet: Sheet, tags: dict[int, Tag]) -> None:
     for line in sheet.lines:
         span = line.spans[0] if len(line.spans) == 1 else max(line.spans, key=lambda span: len(span.text))
-        line.tag = tags.get(span.mcid)
+        line.tag, opening, closing = tags.get(span.mcid), tags.get(line.spans[0].mcid), tags.get(line.spans[-1].mcid)
+        if opening and closing and opening.role == "H" != closing.role and len(line.spans[-1].text) > 3:
+            line.tag, line.opens_with_heading = closing, True
 
 
 def in_tag_order(items: list[Item]) -> list[Item]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from afpdf.organizer.breaks import ends_sentence
 from afpdf.organizer.headings import NUMBERING
 from afpdf.organizer.passage import Passage
 from afpdf.organizer.profile import Profile
@@ -18,13 +19,13 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
     """The index of the title, which is marked. `declared` is the title in the PDF's metadata."""
     key = _key(declared)
     scores = {}
-    prose_top = float("inf")
-    for index, passage in enumerate(passages[:MAX_CANDIDATES]):
-        if passage.page > passages[0].page:
-            break
-        if profile.is_body(passage.look) and len(passage.text) > MAX_TITLE_CHARS / 2:
-            prose_top = min(prose_top, passage.first.y0)
-        elif passage.kind == "paragraph" and passage.first.y0 < prose_top and (score := _score(passage, profile, key)):
+    first_page = [passage for passage in passages[:MAX_CANDIDATES] if passage.page == passages[0].page]
+    sentences = [
+        p.first.y0 for p in first_page if profile.is_body(p.look) and p.text.count(" ") > 6 and ends_sentence(p.last)
+    ]
+    text_top = min(sentences, default=float("inf"))
+    for index, passage in enumerate(first_page):
+        if passage.kind == "paragraph" and passage.first.y0 < text_top and (score := _score(passage, profile, key)):
             scores[index] = score
     if not scores:
         return None
@@ -48,7 +49,8 @@ def _score(passage: Passage, profile: Profile, declared: str) -> float:
     if ratio < 1.1 or (NUMBERING.match(text) and ratio < 1.8):
         return 0
     named = len(key) > 12 and len(declared) > 12 and (declared.startswith(key) or key.startswith(declared))
-    misplaced = not 0.1 < passage.first.y0 / passage.stack.sheet.frame.height < 0.6  # a masthead or a publisher's mark
+    depth = passage.first.y0 / passage.stack.sheet.frame.height
+    misplaced = depth > 0.6 or (depth < 0.1 and len(passage.lines) == 1)  # a publisher's mark or a masthead
     return min(ratio, 3) * (0.45 + 0.55 * min(len(text) / FULL_TITLE_CHARS, 1)) * (1 + named) * (1 - 0.3 * misplaced)
 
 
