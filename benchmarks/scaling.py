@@ -25,7 +25,8 @@ def main(source):
         for pages in LENGTHS:
             lengthen(source, pages, pdf)
             for images in ("true", "false"):
-                cost = measure([AFPDF, "export", "--doclang", pdf, "--force", "--set", f"doclang.page_images={images}"])
+                switches = ("--set", f"doclang.page_images={images}", "--set", "doclang.fit_viewer=false")
+                cost = measure([AFPDF, "export", "--doclang", pdf, "--force", *switches])
                 times = (f"{1000 * seconds / pages:.1f}" for seconds in (cost.wall_s, cost.cpu_s))
                 sizes = (f"{size / MB:.0f}" for size in (cost.peak_bytes, archive.stat().st_size))
                 print_row(f"{pages:,}", "yes" if images == "true" else "no", *times, *sizes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -103,14 +104,19 @@ def export(
 def export_all(
     template: Job, documents: list[Document], *, force: bool, on_progress: Callable[[Progress], object]
 ) -> dict[Document, Summary | AfpdfError]:
-    """Export each document as `template` describes. One that fails does not stop the rest."""
+    """Export each document as `template` describes. One that fails does not stop the rest.
+
+    A document gets a share of the cores by its size, so that one long file among short ones is not left to one core.
+    """
     workers = template.options.workers or cores()
-    options = replace(template.options, workers=max(1, workers // max(1, len(documents))))
-    waiting = sorted(documents, key=_size, reverse=True)  # so that the last to end is a short one
+    sizes = {document: 1 + _size(document) for document in documents}
+    waiting = sorted(documents, key=sizes.__getitem__, reverse=True)  # so that the last to end is a short one
+    total = sum(sizes.values())
     cancellation = Cancellation()
     outcomes: dict[Document, Summary | AfpdfError] = {}
 
     def export_one(document: Document) -> None:
+        options = replace(template.options, workers=math.ceil(workers * sizes[document] / total))
         try:
             job = replace(template, input=to_input(document.source, options.limits), options=options)
             outcomes[document] = export(job, document.output, force=force, cancellation=cancellation)

@@ -48,9 +48,9 @@ class Staging:
                 temporary.unlink()
 
     def _check(self, path: Path) -> None:
-        if not path.exists():
+        if not os.path.lexists(path):
             return
-        if not path.is_file():
+        if path.exists() and not path.is_file():
             raise OutputFailedError(f"{path} is not a regular file. Choose another output, or `-o -` for a stream.")
         if not self._force:
             raise OutputExistsError(f"{path} exists. Pass --force to replace it, or choose another output.")

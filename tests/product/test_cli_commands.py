@@ -147,6 +147,7 @@ def test_the_reference_names_every_command_and_option(cli):
     reference = cli("--docs").stdout.decode()
     assert all(word in reference for word in (*settings(), "## afpdf config unset", "--skip-existing", "examples:"))
     assert options_table() in (ROOT / "docs" / "configuration.md").read_text(), "copy the table from afpdf --docs"
+    assert cli("--output", "yaml", "config", "show").stdout.startswith(b"---\n")
     assert cli("--version").result["version"] == afpdf.__version__
     assert cli("skill").stdout.startswith(b"---\nname: agent-first-pdf\n")
 

@@ -51,6 +51,8 @@ def test_neither_the_input_nor_a_special_file_is_ever_replaced(cli, tmp_path):
     for output in (source, pipe, source / "below.txt"):
         assert cli("export", "--text", source, "-o", output, "--force").error["code"] == "output_failed"
     assert source.read_bytes() == pdf and pipe.is_fifo()
+    (link := tmp_path / "link.txt").symlink_to("elsewhere.txt")
+    assert cli("export", "--text", source, "-o", link).error["code"] == "output_exists"
 
 
 def test_a_write_that_fails_midway_leaves_the_old_file(tmp_path):

@@ -52,4 +52,6 @@ def test_a_source_too_large_for_the_viewer_is_left_out_unless_asked_for(monkeypa
     pdf = text_pdf("Apples.") + b"%" * 100_000
     parts, diagnostics = export(pdf)
     assert "source.pdf" not in parts and "source_omitted" in diagnostics
-    assert "source.pdf" in export(pdf, {"doclang.source": True})[0]
+    monkeypatch.setattr(limits, "VIEWER_MAX_BYTES", 100_000)
+    parts, diagnostics = export(pdf, {"doclang.source": True})
+    assert "source.pdf" in parts and page_images(parts) and "images_lowered" not in diagnostics

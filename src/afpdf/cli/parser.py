@@ -46,12 +46,12 @@ class Parser(argparse.ArgumentParser):
 
 
 def _event_arguments(parser: Parser) -> None:
-    group = parser.add_argument_group("events")
-    group.add_argument("--output", choices=("json", "yaml", "plain"), default="json", help="format of the events")
+    """These may stand before or after the command, so only the root has their defaults."""
+    group = parser.add_argument_group("events", argument_default=argparse.SUPPRESS)
+    group.add_argument("--output", choices=("json", "yaml", "plain"), help="format of the events; by default json")
     group.add_argument(
         "--output-to",
         choices=("split", "stdout", "stderr"),
-        default="split",
         help="by default the result goes to stdout and other events to stderr",
     )
     group.add_argument("--log", choices=("progress",), help="also emit progress events")
@@ -201,7 +201,8 @@ def build_parser() -> Parser:
         epilog="examples:\n  afpdf export --doclang paper.pdf\n  afpdf export --markdown paper.pdf -o -\n"
         f"  afpdf extract paper.pdf --pages 1-3\n\n{EXIT_CODES}",
     )
-    root.set_defaults(handler=None, parser=root, output="json", output_to="split")
+    _event_arguments(root)
+    root.set_defaults(handler=None, parser=root, output="json", output_to="split", log=None)
     for flag, meaning in (("version", "print the version"), ("docs", "print the whole reference as Markdown")):
         root.add_argument(f"--{flag}", dest="handler", action="store_const", const=f"reference:{flag}", help=meaning)
     for add in (_add_export, _add_readers, _add_drawers, _add_housekeeping):
@@ -216,6 +217,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
         nearest = get_close_matches(flags[0], args.parser._option_string_actions, 1)
         args.parser.error(f"there is no flag {flags[0]}" + "".join(f" (did you mean {flag}?)" for flag in nearest))
+    if vars(args).get("out") == "":
+        args.parser.error("the name after -o is empty")
     if "inputs" in args:
         args.inputs += extras  # inputs may stand on both sides of a flag
     elif extras:

@@ -13,6 +13,7 @@ from afpdf.pipeline.messages import Job, Send, Step, Summary
 from afpdf.pipeline.reader import Reader, reading
 from afpdf.render.doclang import limits
 from afpdf.render.doclang.package import ArchiveWriter
+from afpdf.render.doclang.schema import official_schema
 
 PAGE_SHARE = 0.75  # of the viewer's bytes; figures and markup get the rest
 HEAVY_PAGE_BYTES_PER_DPI2 = 30  # 620 KB at 144 dpi, twice a dense page. Shorter documents need no sampling.
@@ -23,12 +24,15 @@ LEAST_PAGE_BYTES = 16_000  # a dense page at the lowest resolution; kept free fo
 
 
 def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
+    options = job.options.doclang
     with reading(job, send) as reader, ArchiveWriter(stream) as writer:
         _add_source(job, reader, writer)
-        images = ArchiveImages(reader, writer, fit=job.options.doclang.fit_viewer)
-        evidence, article = reader.read(images.plan() if job.options.doclang.page_images else None, images.add_page)
+        past_saving = writer.size > limits.VIEWER_MAX_PART_BYTES  # by a source that was asked for
+        images = ArchiveImages(reader, writer, fit=options.fit_viewer and not past_saving)
+        image = images.plan() if options.page_images else None
+        evidence, article = reader.read(image, images.add_page, meanwhile=lambda: official_schema(options.version))
         assets = images.add_figures(article)
-        reader.diagnostics += writer.finish(article, assets, version=job.options.doclang.version)
+        reader.diagnostics += writer.finish(article, assets, version=options.version)
         return reader.summary(evidence, article)
 
 

@@ -33,14 +33,22 @@ class Reader:
         return outcomes(self._document, self._job, steps)
 
     def read(
-        self, image: ImageSpec | None = None, on_image: Callable[[int, Picture], object] | None = None
+        self,
+        image: ImageSpec | None = None,
+        on_image: Callable[[int, Picture], object] | None = None,
+        meanwhile: Callable[[], object] | None = None,
     ) -> tuple[Evidence, Article]:
-        """Read and organize the pages. Each page's image goes to `on_image` and is not kept."""
+        """Read and organize the pages. Each page's image goes to `on_image` and is not kept.
+
+        `meanwhile` is preparation that the caller needs afterwards; it runs while any helpers read.
+        """
         # On a cold start the organizer is still to be imported, which takes as long as reading a page or two.
         steps = [Step("read", number, image) for number in self.numbers]
         results = outcomes(self._document, self._job, steps, meanwhile="afpdf.organizer.article" not in sys.modules)
         from afpdf.organizer.article import build_article
 
+        if meanwhile:
+            meanwhile()
         pages = []
         for outcome in results:
             assert outcome.page
