@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
+import pypdfium2.raw as raw
 
 from afpdf.engine.bidi import has_right_to_left, logical_letters, restore_brackets
 from afpdf.engine.characters import GAP, GLYPH, SPACE, Characters, is_space, read_characters, text_page_of
 from afpdf.engine.hyphens import SOFT_HYPHEN, are_soft
 from afpdf.engine.metrics import Specimens, find_specimens, place_glyphs
 from afpdf.engine.native import Floats, Ints, Mask, ints, outputs, pdfium, rows_of, spread
+from afpdf.engine.objects import Objects
 from afpdf.engine.recovery.speller import UNKNOWN
 from afpdf.engine.replacements import fit_replacements
 from afpdf.engine.runs import Runs
@@ -24,7 +28,7 @@ _STEERING = {0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, *range(0x20
 
 def read_glyphs(sheet: Sheet, runs: Runs) -> GlyphTable | None:
     """The glyphs of a page, or `None` if it has none."""
-    with text_page_of(sheet.handle) as text_page:
+    with _widened(sheet.objects, runs), text_page_of(sheet.handle) as text_page:
         characters = read_characters(text_page)
         indices = rows_of(characters.kinds == GLYPH)
         if not len(indices):
@@ -49,6 +53,25 @@ def read_glyphs(sheet: Sheet, runs: Runs) -> GlyphTable | None:
     ends_line[characters.hyphens] = True
     _settle_hyphens(sheet, runs, table, rows_of(ends_line[indices[sources[kept]]]))
     return fit_replacements(sheet.objects, runs, table)
+
+
+@contextmanager
+def _widened(objects: Objects, runs: Runs) -> Iterator[None]:
+    """PDFium skips a run with no width of ink, which loses text whose font is missing here. A stroke gives it width."""
+    at_risk = np.array([setting.font.may_lack_glyphs or not setting.paints for setting in runs.settings])
+    chosen = rows_of(at_risk[runs.setting_ids])
+    if len(chosen):
+        left, _, right, _ = outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, objects.pointers[runs.rows[chosen]]).T
+        chosen = chosen[right - left < MIN_PAINTED_PT]
+    pointers = objects.pointers[runs.rows[chosen]].tolist()
+    modes = [runs.settings[setting].render_mode for setting in runs.setting_ids[chosen].tolist()]
+    for run in pointers:
+        pdfium.FPDFTextObj_SetTextRenderMode(run, raw.FPDF_TEXTRENDERMODE_STROKE)
+        pdfium.FPDFPageObj_SetStrokeWidth(run, MIN_PAINTED_PT)
+        pdfium.FPDFPageObj_Transform(run, 1, 0, 0, 1, 0, 0)  # has PDFium measure it again
+    yield
+    for run, mode in zip(pointers, modes, strict=True):
+        pdfium.FPDFTextObj_SetTextRenderMode(run, mode)
 
 
 def _restore_ligatures(codes: Ints, indices: Ints, loose: Floats, runs: Runs, run_ids: Ints) -> None:

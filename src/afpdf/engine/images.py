@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import operator
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -26,13 +27,13 @@ def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: 
     if not len(rows):
         return ()
     pointers = objects.pointers[rows]
-    sizes = outputs(pdfium.FPDFImageObj_GetImagePixelSize, "u4", 2, pointers).tolist()
-    if max(width * height for width, height in sizes) > limits.max_pixels:
+    widths, heights = outputs(pdfium.FPDFImageObj_GetImagePixelSize, "u4", 2, pointers).T.tolist()
+    if max(map(operator.mul, widths, heights)) > limits.max_pixels:
         raise ResourceLimit.exceeded(f"The size of an image on page {number}", "max_pixels", limits.max_pixels)
     shown = intersect(intersect(objects.bounds(rows), objects.clips[rows]), np.array(frame.box))
     boxes, mcids = as_boxes(shown), objects.mcids[rows].tolist()
     return tuple(
-        PlacedImage(index, boxes[index], *sizes[index], *_encoding(pointers[index], page), mcid=mcids[index])
+        PlacedImage(index, boxes[index], widths[index], heights[index], *_encoding(pointers[index], page), mcids[index])
         for index in rows_of(has_area(shown)).tolist()
     )
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Ints, Pointers, distinct, ints, pdfium, rows_of, sized_data, utf8, utf16
+from afpdf.engine.native import Ints, Pointers, distinct, ints, pdfium, rows_of, sized_data, utf16
+from afpdf.engine.text import decode
 from afpdf.model.evidence import NO_MCID
 
 # Bits of `Objects.marks`. Only a render can tell whether a doubtful object shows.
@@ -54,7 +55,7 @@ class MarkReader:
             layer = _text_parameter(mark, b"Name")
             shown, hidden = layer in self._layers.shown, layer in self._layers.hidden
             return DOUBTFUL if shown == hidden else LAYER_OFF * hidden
-        replaced = pdfium.FPDFPageObjMark_GetParamValueType(mark, b"ActualText") != 0
+        replaced = bool(pdfium.FPDFPageObjMark_GetParamValueType(mark, b"ActualText"))
         return ARTIFACT * (name == "Artifact") | _REPLACED * replaced
 
 
@@ -63,7 +64,4 @@ def replacement_text(mark: int) -> str:
 
 
 def _text_parameter(mark: int, key: bytes) -> str:
-    encoded = sized_data(pdfium.FPDFPageObjMark_GetParamBlobValue, mark, key)
-    if encoded[:2] in (b"\xfe\xff", b"\xff\xfe"):
-        return encoded.decode("utf-16", "replace")
-    return utf8(encoded[3:]) if encoded[:3] == b"\xef\xbb\xbf" else encoded.decode("latin-1")
+    return decode(sized_data(pdfium.FPDFPageObjMark_GetParamBlobValue, mark, key), "latin-1")

@@ -32,6 +32,8 @@ LOCK = threading.RLock()
 _SLOW = ("FPDF_Load", "FPDF_Render", "FPDFText_LoadPage", "FPDFImageObj_Get")
 _BATCH_ROWS = 2048
 
+# The type of a function that is called with the GIL held and its arguments as they are.
+_Bare: Any = type("_Bare", ctypes.PYFUNCTYPE(None).__bases__, {"_flags_": vars(ctypes.PYFUNCTYPE(None))["_flags_"]})
 _as_pointer = ctypes.c_void_p.from_param
 
 
@@ -39,12 +41,6 @@ def _plain(kind: Any) -> Any:
     if kind is not None and issubclass(kind, ctypes._Pointer):
         return ctypes.c_void_p
     return kind
-
-
-class _Bare(ctypes._CFuncPtr):
-    """A function that is called with the GIL held and its arguments as they are."""
-
-    _flags_ = ctypes.PYFUNCTYPE(None)._flags_  # type: ignore[attr-defined]
 
 
 class _Library:

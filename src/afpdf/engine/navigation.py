@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 import pypdfium2.raw as raw
 
-from afpdf.engine.native import Floats, data, pdfium, utf8, utf16
+from afpdf.engine.native import Floats, data, pdfium, utf16
 from afpdf.engine.space import Frame, as_boxes
-from afpdf.engine.text import one_line
+from afpdf.engine.text import decode, one_line
 from afpdf.model.evidence import Bookmark, Link, Page
 
 
@@ -34,7 +34,7 @@ def _target(document: int, link: int) -> tuple[str | None, int | None]:
     action = pdfium.FPDFLink_GetAction(link)
     kind = pdfium.FPDFAction_GetType(action) if action else raw.PDFACTION_GOTO
     if kind == raw.PDFACTION_URI:
-        return one_line(utf8(data(pdfium.FPDFAction_GetURIPath, document, action))) or None, None
+        return one_line(decode(data(pdfium.FPDFAction_GetURIPath, document, action)[:-1], "utf-8")) or None, None
     if kind == raw.PDFACTION_GOTO:
         return None, _page_of(document, pdfium.FPDFLink_GetDest(document, link))
     return None, None
@@ -100,5 +100,5 @@ def _point_of(destination: int | None) -> tuple[float | None, float | None]:
     if view == raw.PDFDEST_VIEW_FITR:
         return values[0], max(values[1], values[3])
     given, point = [ctypes.c_int() for _ in range(3)], [ctypes.c_float() for _ in range(3)]
-    pdfium.FPDFDest_GetLocationInPage(destination, *map(ctypes.byref, (*given, *point)))
+    pdfium.FPDFDest_GetLocationInPage(destination, *map(ctypes.addressof, given), *map(ctypes.addressof, point))
     return point[0].value if given[0].value else None, point[1].value if given[1].value else None

@@ -29,7 +29,7 @@ def read_evidence(sheet: Sheet) -> Page:
     objects, frame, document = sheet.objects, sheet.frame, sheet.session.handle
     if not len(objects.kinds):
         _require_sound_content(sheet)
-    shapes = read_shapes(objects, frame)
+    shapes = read_shapes(sheet)
     status, glyphs, styles = _read_text(sheet, shapes)
     page = Page(
         sheet.number,
@@ -54,8 +54,10 @@ def _require_sound_content(sheet: Sheet) -> None:
     """PDFium shows a page whose content is lost or corrupt as an empty one."""
     from afpdf.engine.syntax import has_sound_content
 
+    source = sheet.session.source
     try:
-        sound = has_sound_content(sheet.session.source.page(sheet.number))
+        damaged = source.mended or not pdfium.FPDF_DocumentHasValidCrossReferenceTable(sheet.session.handle)
+        sound = has_sound_content(source.page(sheet.number), file_is_damaged=damaged)
     except syntax_errors():
         sound = False
     if not sound:

@@ -7,11 +7,13 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+import pypdfium2.raw as raw
 from PIL import Image
 
-from afpdf.engine.native import Floats, data, ints, outputs, pdfium
-from afpdf.engine.raster import Pixels, encode, has_colour, take_pixels
-from afpdf.engine.space import compose, transform_boxes
+from afpdf.engine.native import Floats, Ints, data, pdfium
+from afpdf.engine.raster import Pixels, bitmap_over, encode, has_colour
+from afpdf.engine.space import Frame, transform_boxes
+from afpdf.model.errors import DamagedError
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.options import MIB
 from afpdf.model.picture import Picture
@@ -30,74 +32,59 @@ THUMBNAIL_PX, MAX_MEAN_DIFFERENCE = 24, 10
 # Charts and screenshots have fewer colours than this in a sample of their pixels; photographs have more.
 MAX_FLAT_COLOURS, SAMPLE_PX = 200, 48
 PHOTO_QUALITY = 88
+INSET_PX = 0.1
 
 _UNIT_SQUARE = np.array([[0.0, 0.0, 1.0, 1.0]])
 _EXIF_ORIENTATION = 0x112
 
 
-def read_picture(document: int, page: int, image: int, matrix: Floats, placed: PlacedImage) -> Picture:
-    """`matrix` places the image for the reader. This moves the image object, so the page is of no other use after."""
+def read_picture(page: int, frame: Frame, image: int, matrix: Floats, placed: PlacedImage) -> Picture:
+    """`matrix` places the image for the reader. It must be the only active object of the page."""
     whole = transform_boxes(_UNIT_SQUARE, matrix)[0]
-    shown = (np.array(placed.box) - np.tile(whole[:2], 2)) / np.tile(whole[2:] - whole[:2], 2)
-    uncropped = np.abs(shown - _UNIT_SQUARE[0]).max() <= MAX_TRIM
-    target = _pixel_matrix(matrix, placed.width_px, placed.height_px)
-    boxed = np.count_nonzero(target[:4]) == 2 and _release_from_box_clip(image, target)
-
-    def draw(onto: Floats) -> Pixels:
-        return _draw(document, page, image, onto, carry_clip=not boxed)
-
-    as_stored = target[0] > 0 and target[3] > 0 and _keeps_proportions(matrix, placed.width_px, placed.height_px)
-    if boxed and uncropped and as_stored and (jpeg := _original_jpeg(image, placed, draw)):
-        return jpeg
-    pixels = draw(target)
-    return _encode(pixels if uncropped else _crop(pixels, shown))
+    shown = ((np.array(placed.box) - np.tile(whole[:2], 2)) / np.tile(whole[2:] - whole[:2], 2)).clip(0, 1)
+    upright = matrix[0] > 0 > matrix[3] and max(abs(matrix[1] / matrix[0]), abs(matrix[2] / matrix[3])) < MAX_TRIM / 10
+    if upright and _keeps_proportions(matrix, placed) and np.abs(shown - _UNIT_SQUARE[0]).max() <= MAX_TRIM:
+        thumbnail = np.array([THUMBNAIL_PX, THUMBNAIL_PX])
+        if jpeg := _original_jpeg(image, placed, lambda: _draw(page, frame, whole, thumbnail, _UNIT_SQUARE[0])):
+            return jpeg
+    pixels = _draw(page, frame, whole, _pixel_size(matrix, placed), shown)
+    if not pixels[..., 3].any():
+        raise DamagedError("An image is damaged, or shows nothing.")
+    return _encode(pixels)
 
 
-def _keeps_proportions(matrix: Floats, width: int, height: int) -> bool:
-    across, down = math.hypot(*matrix[0:2]) * height, math.hypot(*matrix[2:4]) * width
+def _keeps_proportions(matrix: Floats, placed: PlacedImage) -> bool:
+    across, down = math.hypot(*matrix[0:2]) * placed.height_px, math.hypot(*matrix[2:4]) * placed.width_px
     return max(across, down) <= MAX_STRETCH * min(across, down)
 
 
-def _pixel_matrix(matrix: Floats, width: int, height: int) -> Floats:
-    """A placement in pixels, y upwards, that turns the image as the page does. It ignores where and how large."""
-    sides = matrix[:4].reshape(2, 2) * (1, -1)
+def _pixel_size(matrix: Floats, placed: PlacedImage) -> Ints:
+    """The size of the box around the image at its own resolution, turned as on the page. Its place has no say."""
+    sides = np.abs(matrix[:4].reshape(2, 2))
     lengths = np.maximum(np.hypot(*sides.T), 1e-9)
-    size = np.maximum(np.array([width, height], float), 1)
-    if not _keeps_proportions(matrix, width, height):
+    size = np.maximum(np.array([placed.width_px, placed.height_px], float), 1)
+    if not _keeps_proportions(matrix, placed):
         size = lengths * (size / lengths).max()
+    size = np.maximum(size @ (sides / lengths[:, None]).round(3), 1)
     size *= min(1, math.sqrt(MAX_PIXELS / size.prod()), MAX_SIDE_PX / size.max())
-    turned = ((sides / lengths[:, None]).round(2) * np.maximum(size, 2)[:, None]).round().ravel()
-    return np.append(turned, -np.minimum(turned, 0).reshape(2, 2).sum(axis=0))
+    return np.array(np.maximum(size.round(), 1), np.int64)
 
 
-def _release_from_box_clip(image: int, target: Floats) -> bool:
-    """If the image's clip is only rectangles, widen it out of the way; cropping the result does the same."""
-    clip = pdfium.FPDFPageObj_GetClipPath(image)
-    corners = []
-    for path in range(pdfium.FPDFClipPath_CountPaths(clip)):
-        count = pdfium.FPDFClipPath_CountPathSegments(clip, path)
-        if not 4 <= count <= 6:
-            return False
-        segments = ints(pdfium.FPDFClipPath_GetPathSegment, clip, path, np.array([0, 2]))
-        corners.append(np.sort(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), axis=0))
-    if corners:
-        low, high = np.max(corners, axis=0)[0].astype(float), np.min(corners, axis=0)[1].astype(float)
-        x, y = 4 * np.abs(target).max() / np.maximum(high - low, 1e-6)
-        pdfium.FPDFPageObj_TransformClipPath(image, x, 0, 0, y, *(-(low + high) / 2 * (x, y)))
-    return True
+def _draw(page: int, frame: Frame, whole: Floats, size: Ints, shown: Floats) -> Pixels:
+    """The shares `shown` of the box `whole`, which is `size` pixels large, as BGRA on a clear ground."""
+    corner = np.minimum((shown[:2] * size).round(), size - 1)
+    width, height = np.maximum((shown[2:] * size).round() - corner, 1).astype(int).tolist()
+    # PDFium rounds an image outwards to whole pixels, so aiming just inside them copies it one to one.
+    scale = (size - 2 * INSET_PX) / (whole[2:] - whole[:2])
+    x, y = INSET_PX - corner - whole[:2] * scale
+    numbers = np.array([scale[0] * frame.unit, 0, 0, scale[1] * frame.unit, x, y, 0, 0, width, height], np.float32)
+    pixels = np.zeros((height, width, 4), np.uint8)
+    with bitmap_over(pixels, raw.FPDFBitmap_BGRA) as bitmap:
+        pdfium.FPDF_RenderPageBitmapWithMatrix(bitmap, page, numbers.ctypes.data, numbers[6:].ctypes.data, 0)
+    return pixels
 
 
-def _draw(document: int, page: int, image: int, target: Floats, *, carry_clip: bool) -> Pixels:
-    """The image alone, with its mask and colours applied, as BGRA."""
-    if carry_clip:
-        own = outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, np.array([image])).reshape(3, 2)
-        inverse = np.linalg.pinv(np.column_stack((own, (0, 0, 1))))[:, :2].ravel()
-        pdfium.FPDFPageObj_TransformClipPath(image, *compose(inverse, target))
-    pdfium.FPDFImageObj_SetMatrix(image, *target)
-    return take_pixels(pdfium.FPDFImageObj_GetRenderedBitmap(document, page, image))
-
-
-def _original_jpeg(image: int, placed: PlacedImage, draw: Callable[[Floats], Pixels]) -> Picture | None:
+def _original_jpeg(image: int, placed: PlacedImage, draw: Callable[[], Pixels]) -> Picture | None:
     """The stored JPEG, unless a mask, a decode array or a colour space makes it look different on the page."""
     if placed.filters[-1:] not in (("DCTDecode",), ("DCT",)) or placed.width_px * placed.height_px > MAX_JPEG_PIXELS:
         return None
@@ -112,28 +99,21 @@ def _original_jpeg(image: int, placed: PlacedImage, draw: Callable[[Floats], Pix
             thumbnail = np.asarray(stored.resize(size, Image.Resampling.BILINEAR).convert("RGB"), np.int16)
     except (OSError, SyntaxError, TypeError, ValueError, Image.DecompressionBombError):
         return None
-    seen = draw(np.array([THUMBNAIL_PX, 0, 0, THUMBNAIL_PX, 0, 0], float))
-    if seen.shape[:2] != size or seen[..., 3].min() < 250:
+    seen = draw()
+    if seen[..., 3].min() < 250:
         return None
     if np.abs(seen[..., 2::-1] - thumbnail).mean() > MAX_MEAN_DIFFERENCE:
         return None
     return Picture(content, "jpeg", placed.width_px, placed.height_px)
 
 
-def _crop(pixels: Pixels, shares: Floats) -> Pixels:
-    height, width = pixels.shape[:2]
-    left, top, right, bottom = (shares.clip(0, 1) * (width, height, width, height)).round().astype(int).tolist()
-    left, top = min(left, width - 1), min(top, height - 1)
-    return np.ascontiguousarray(pixels[top : max(bottom, top + 1), left : max(right, left + 1)])
-
-
 def _encode(pixels: Pixels) -> Picture:
     """PNG for what is translucent or flat in colour, and JPEG for photographs."""
     size = pixels.shape[1], pixels.shape[0]
     if pixels[..., 3].min() < 255:
-        return encode(Image.frombytes("RGBA", size, pixels.data, "raw", "BGRA"), "png")
+        return encode(Image.frombytes("RGBA", size, pixels, "raw", "BGRA"), "png")
     if has_colour(pixels):
-        image, most = Image.frombytes("RGB", size, pixels.data, "raw", "BGRX"), MAX_FLAT_COLOURS
+        image, most = Image.frombytes("RGB", size, pixels, "raw", "BGRX"), MAX_FLAT_COLOURS
     else:
         image, most = Image.fromarray(pixels[..., 1]), MAX_FLAT_COLOURS // 2
         if not (np.asarray(image) + np.uint8(1) > 1).any():

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import io
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -32,17 +34,26 @@ def paint(page: int, frame: Frame, box: Box, scale: float, *, grey: bool, form: 
     left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
     width, height = max(round(box.x1 * scale) - left, 1), max(round(box.y1 * scale) - top, 1)
     pixels = np.full((height, width) if grey else (height, width, 4), 255, np.uint8)
-    layout = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGRx
+    flags = raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
+    placement = (-left, -top, max(round(frame.width * scale), 1), max(round(frame.height * scale), 1), 0, flags)
+    with bitmap_over(pixels, raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGRx) as bitmap:
+        pdfium.FPDF_RenderPageBitmap(bitmap, page, *placement)
+        if form:
+            pdfium.FPDF_FFLDraw(form, bitmap, page, *placement)
+    return pixels
+
+
+@contextmanager
+def bitmap_over(pixels: Pixels, layout: int) -> Iterator[int]:
+    """A PDFium bitmap that draws into `pixels`."""
+    height, width = pixels.shape[:2]
     bitmap = pdfium.FPDFBitmap_CreateEx(width, height, layout, pixels.ctypes.data, pixels.strides[0])
     if not bitmap:
         raise MemoryError
-    flags = raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
-    placement = (-left, -top, max(round(frame.width * scale), 1), max(round(frame.height * scale), 1), 0, flags)
-    pdfium.FPDF_RenderPageBitmap(bitmap, page, *placement)
-    if form:
-        pdfium.FPDF_FFLDraw(form, bitmap, page, *placement)
-    pdfium.FPDFBitmap_Destroy(bitmap)
-    return pixels
+    try:
+        yield bitmap
+    finally:
+        pdfium.FPDFBitmap_Destroy(bitmap)
 
 
 def take_pixels(bitmap: int | None) -> Pixels:
@@ -72,8 +83,8 @@ def as_image(pixels: Pixels) -> Image:
 
     size = pixels.shape[1], pixels.shape[0]
     if pixels.ndim == 2:
-        return Image.frombuffer("L", size, pixels.data, "raw", "L", 0, 1)
-    image = Image.frombuffer("RGBX", size, pixels.data, "raw", "RGBX", 0, 1)
+        return Image.frombuffer("L", size, pixels, "raw", "L", 0, 1)
+    image = Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1)
     return image if has_colour(pixels) else image.getchannel("G")
 
 

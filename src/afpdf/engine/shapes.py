@@ -21,7 +21,9 @@ from afpdf.engine.native import (
     spread,
 )
 from afpdf.engine.objects import PATH, SHADING, Objects
-from afpdf.engine.space import Frame, areas, as_boxes, enclose, has_area, intersect, transform_points
+from afpdf.engine.sheet import Sheet
+from afpdf.engine.space import areas, as_boxes, enclose, has_area, intersect, transform_points
+from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import Shape
 
 RULE, FILL, DRAWING = 0, 1, 2
@@ -37,6 +39,8 @@ MAX_SLANT_PT = 0.3
 HAIRLINE_PT = 0.1
 # An upright outline that fills this share of its box is a rectangle. The rest allows for rounded coordinates.
 MIN_RECTANGLE_SHARE = 0.9
+# One path can hold any number of lines, so its points count against the limit too, this many to an object.
+POINTS_PER_OBJECT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +75,10 @@ class _Outlines:
 _Part = tuple[Ints, Floats, Ints, Ints, Mask]
 
 
-def read_shapes(objects: Objects, frame: Frame) -> Shapes:
+def read_shapes(sheet: Sheet) -> Shapes:
+    objects, frame = sheet.objects, sheet.frame
     shadings, paths = objects.rows(SHADING), objects.rows(PATH)
-    parts = _path_parts(objects, paths) if len(paths) else []
+    parts = _path_parts(sheet, paths) if len(paths) else []
     if len(shadings):
         parts.append(
             _part(DRAWING, objects.bounds(shadings), np.full(len(shadings), MANY_COLOURS), shadings, filled=True)
@@ -93,7 +98,8 @@ def _part(kind: int, boxes: Floats, rgba: Ints, rows: Ints, *, filled: bool) -> 
     return np.full(len(rows), kind), boxes, rgba, rows, np.full(len(rows), filled)
 
 
-def _path_parts(objects: Objects, rows: Ints) -> list[_Part]:
+def _path_parts(sheet: Sheet, rows: Ints) -> list[_Part]:
+    objects = sheet.objects
     pointers = objects.pointers[rows]
     filled, stroked = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers).T != 0
     fill, stroke = np.zeros((2, len(rows)), np.int64)
@@ -107,6 +113,9 @@ def _path_parts(objects: Objects, rows: Ints) -> list[_Part]:
         art_colours = np.where(filled, fill, stroke)[art]
         parts.append((np.full(len(art), DRAWING), objects.bounds(rows[art]), art_colours, rows[art], filled[art]))
     traced = rows_of(~artwork & (sizes > 1))
+    if sizes[traced].sum() > POINTS_PER_OBJECT * sheet.limits.max_page_objects:
+        what = f"The number of lines on page {sheet.number}"
+        raise ResourceLimit.exceeded(what, "max_page_objects", sheet.limits.max_page_objects)
     if len(traced):
         rows, pointers = rows[traced], pointers[traced]
         matrices = objects.matrices(rows)
@@ -222,7 +231,8 @@ def _pen_widths(pointers: Pointers, stroked: Mask, matrices: Floats) -> Floats:
     """The width of each path's pen along x and along y."""
     widths = np.zeros((len(pointers), 1))
     widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked])
-    return np.fmax(np.abs(widths) * np.hypot(matrices[:, 0:2], matrices[:, 2:4]), HAIRLINE_PT)
+    pens: Floats = np.abs(widths) * np.hypot(matrices[:, 0:2], matrices[:, 2:4])
+    return np.fmax(pens, HAIRLINE_PT)
 
 
 def _merged_by_path(outlines: _Outlines, chosen: Mask) -> tuple[Ints, Floats]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from afpdf.engine.images import read_images
 from afpdf.engine.marks import Layers
-from afpdf.engine.native import pdfium
+from afpdf.engine.native import Ints, ints, pdfium
 from afpdf.engine.objects import IMAGE, Objects, read_objects
 from afpdf.engine.raster import Pixels, paint
 from afpdf.engine.session import Session
@@ -38,7 +38,7 @@ class Sheet:
         if session.form:
             pdfium.FORM_OnAfterLoadPage(self.handle, session.form)
         self.frame = read_frame(self.handle, user_unit)
-        self._pictures: dict[int, Picture] = {}
+        self._active: Ints | slice = slice(None)
 
     def close(self) -> None:
         if self.session.form:
@@ -66,14 +66,16 @@ class Sheet:
         """The image with this `PlacedImage.index`. After this the page is good for other pictures only."""
         from afpdf.engine.pictures import read_picture
 
-        if index not in self._pictures:
-            placed = next((image for image in self.images if image.index == index), None)
-            if placed is None:
-                raise UsageError(f"Page {self.number} shows no image {index}. Give the index of one of its images.")
-            row = self.objects.rows(IMAGE)[index : index + 1]
-            image, matrix = int(self.objects.handles[row[0]]), self.objects.matrices(row)[0]
-            self._pictures[index] = read_picture(self.session.handle, self.handle, image, matrix, placed)
-        return self._pictures[index]
+        placed = next((image for image in self.images if image.index == index), None)
+        if placed is None:
+            raise UsageError(f"Page {self.number} shows no image {index}. Give the index of one of its images.")
+        row = self.objects.rows(IMAGE)[index : index + 1]
+        ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[self._active], 0)
+        ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[row], 1)
+        self._active = row
+        return read_picture(
+            self.handle, self.frame, int(self.objects.handles[row[0]]), self.objects.matrices(row)[0], placed
+        )
 
 
 def fitting_dpi(box: Box, dpi: float) -> float:

@@ -43,16 +43,16 @@ class Source:
         self._password = password or ""
         self._pdf: pikepdf.Pdf | None = None
         self._pages: list[pikepdf.Object] = []
-        self._mended = False
+        self.mended = False
         self._names: dict[bytes, bool] = {}
         self.encrypted = False
 
     def load(self) -> int:
         """A new PDFium document, which the caller closes."""
-        if not self._mended and not self._offsets_hold:
+        if not self.mended and not self._offsets_hold:
             self._mend()
         handle = self._load()
-        if not handle and not self._mended:
+        if not handle and not self.mended:
             self._mend()
             handle = self._load()
         if not handle:
@@ -61,16 +61,17 @@ class Source:
         return handle
 
     def _load(self) -> int | None:
-        handle: int | None
         password = self._password.encode("utf-8", "replace")
         if isinstance(self._content, bytes):
-            handle = pdfium.FPDF_LoadMemDocument64(self._content, len(self._content), password)
+            handle: int | None = pdfium.FPDF_LoadMemDocument64(self._content, len(self._content), password)
         else:
             handle = pdfium.FPDF_LoadDocument(os.fsencode(self._content), password)
         if handle and pdfium.FPDF_GetPageCount(handle) < 1:
             pdfium.FPDF_CloseDocument(handle)
             return None
-        error = 0 if handle else pdfium.FPDF_GetLastError()
+        if handle:
+            return int(handle)
+        error = pdfium.FPDF_GetLastError()
         if error == raw.FPDF_ERR_SECURITY:
             raise PasswordRequiredError("This PDF is locked with a certificate or DRM. Ask for an unlocked copy.")
         if error == raw.FPDF_ERR_PASSWORD:
@@ -80,11 +81,13 @@ class Source:
             with suppress(PasswordRequiredError):
                 return self._load()
             raise WrongPasswordError("The password does not open this PDF. Check it and try again.")
-        return handle
+        return None
 
     def _mend(self) -> None:
         """Have qpdf find the objects again, and go on with its copy."""
-        self._mended = True
+        self.mended = True
+        if isinstance(self._content, bytes):
+            self._content += b"\n%%EOF\nnull\n"  # qpdf loses an object that nothing follows
         with suppress(*syntax_errors()):
             self.encrypted = self.pdf.is_encrypted
             self.pdf.save(copy := io.BytesIO(), fix_metadata_version=False, compress_streams=False)

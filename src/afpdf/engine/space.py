@@ -19,6 +19,7 @@ class Frame(NamedTuple):
     width: float
     height: float
     rotation: int
+    unit: float
     matrix: Floats
 
     @property
@@ -40,7 +41,9 @@ def read_frame(page: int, user_unit: float) -> Frame:
         (0, -1, -1, 0, top, right),
     ][turns]
     width, height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
-    return Frame(round(width * user_unit, 3), round(height * user_unit, 3), 90 * turns, np.array(matrix) * user_unit)
+    return Frame(
+        round(width * user_unit, 3), round(height * user_unit, 3), 90 * turns, user_unit, np.array(matrix) * user_unit
+    )
 
 
 def finite(values: Floats) -> Floats:

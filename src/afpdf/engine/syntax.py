@@ -58,7 +58,8 @@ def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> I
     """The Form XObjects that a page or form paints, nested ones too, in painting order."""
     resources = as_dictionary(holder.get("/Resources", resources))
     known = as_dictionary(resources.get("/XObject"))
-    for operands, _ in parse_content_stream(holder, "Do") if known else ():
+    for instruction in parse_content_stream(holder, "Do") if known else ():
+        operands = instruction.operands
         form = known.get(operands[0]) if operands and isinstance(operands[0], Name) else None
         if isinstance(form, Stream) and form.get("/Subtype") == Name.Form:
             yield form
@@ -66,11 +67,14 @@ def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> I
                 yield from painted_forms(form, resources, (*above, form.objgen))
 
 
-def has_sound_content(page: Any) -> bool:
+def has_sound_content(page: Any, *, file_is_damaged: bool) -> bool:
     """Whether the content streams that a page names exist, and begin as their filter demands."""
-    # qpdf leaves a key out of `keys()` when the object that it refers to is missing, but still prints the reference.
     if "/Contents" not in page:
-        return page.get("/Type") == Name.Page and b"/Contents" not in page.unparse(resolved=True)
+        # qpdf drops a reference to a missing object, so only the resources show that there was content.
+        resources = as_dictionary(page.get("/Resources"))
+        return page.get("/Type") == Name.Page and not (
+            file_is_damaged and ("/Font" in resources or "/XObject" in resources)
+        )
     for stream in as_list(page["/Contents"]):
         if not isinstance(stream, Stream):
             return False

@@ -8,6 +8,13 @@ _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uf
 _LINE_BREAK = re.compile("\r\n|[\r\v\f]")
 
 
+def decode(string: bytes, otherwise: str) -> str:
+    """A PDF string by its byte order mark, or in the encoding `otherwise` if it has none."""
+    if string[:2] in (b"\xfe\xff", b"\xff\xfe"):
+        return string.decode("utf-16", "replace")
+    return string.decode("utf-8-sig" if string[:3] == b"\xef\xbb\xbf" else otherwise, "replace")
+
+
 def clean(text: str) -> str:
     """Text without control characters, other than tab and line feed."""
     return _LINE_BREAK.sub("\n", _NOT_TEXT.sub("", text))

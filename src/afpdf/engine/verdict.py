@@ -39,7 +39,7 @@ def settle_status(sheet: Sheet, table: GlyphTable, ground: Ground, *, has_artwor
     """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags."""
     shown = table.flags & GlyphFlag.HIDDEN == 0
     is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
-    body_count = 0 if is_scan and _is_stamp(sheet, table, shown) else np.count_nonzero(shown)
+    body_count = 0 if is_scan and _is_stamp(sheet, table, shown) else int(shown.sum())
     layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
     table.flags[layer] &= ~_OCR_STYLES
     readable = table.flags[shown | layer]
@@ -82,8 +82,8 @@ def report(page: Page) -> Iterator[Diagnostic]:
     hidden = columns.flags & GlyphFlag.HIDDEN
     for flag, reason in _HIDDEN_REASONS.items() if hidden.any() else ():
         # A glyph that is hidden in several ways counts under the first.
-        if count := np.count_nonzero(hidden & (2 * flag - 1) == flag):
-            yield Diagnostic("hidden_text", "info", f"Some characters cannot be seen: {reason}.", pages, int(count))
+        if count := int((hidden & (2 * flag - 1) == flag).sum()):
+            yield Diagnostic("hidden_text", "info", f"Some characters cannot be seen: {reason}.", pages, count)
     unknown = columns.styles[(columns.flags & GlyphFlag.UNMAPPED > 0) & (hidden == 0)]
     for font, count in Counter(page.styles[style].font or "(no name)" for style in unknown.tolist()).items():
         message = f"Some characters of the font {font} have no usable Unicode value, and read as U+FFFD."

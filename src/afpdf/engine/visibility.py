@@ -115,7 +115,7 @@ def _certain_flags(sheet: Sheet, runs: Runs, run_ids: Ints, inks: Floats) -> Int
     if not paints.all():
         paints |= _is_painted_through(objects, runs)
     layer_off = objects.marks[runs.rows] & LAYER_OFF > 0
-    flags = (~paints * GlyphFlag.INVISIBLE | layer_off * GlyphFlag.LAYER_OFF)[run_ids]
+    flags: Ints = (~paints * GlyphFlag.INVISIBLE | layer_off * GlyphFlag.LAYER_OFF)[run_ids]
     page = np.array(sheet.frame.box)
     windows = intersect(objects.clips[runs.rows], page).take(run_ids, 0)
     x0, y0, x1, y1 = inks.T

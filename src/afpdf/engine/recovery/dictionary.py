@@ -160,8 +160,8 @@ def claimed_codes(dictionary: Any) -> dict[int, list[int]]:
     if not isinstance(stream, Stream):
         return {}
     codes: dict[int, list[int]] = {}
-    for operands, operator in parse_content_stream(stream, "endbfchar endbfrange"):
-        width = 2 if str(operator) == "endbfchar" else 3
+    for section in parse_content_stream(stream, "endbfchar endbfrange"):
+        operands, width = list(section.operands), 2 if str(section.operator) == "endbfchar" else 3
         for at in range(0, len(operands) - width + 1, width):
             first, last, target = _number(operands[at]), _number(operands[at + width - 2]), operands[at + width - 1]
             targets = map(_number, target) if isinstance(target, Array) else range(_number(target), 0x110000)

@@ -1,0 +1,174 @@
+import numpy as np
+import pytest
+from engine_kit import decoded, first_page, form
+from pdfs import Document
+from pikepdf import Dictionary, Name
+from PIL import Image
+
+from afpdf.engine.document import PdfDocument
+from afpdf.model.errors import UsageError
+from afpdf.model.geometry import Box
+from afpdf.model.picture import ImageSpec
+
+BOX = (100, 100, 260, 180)
+
+
+def shapes(operators):
+    doc = Document()
+    doc.page().raw(operators)
+    return first_page(doc)
+
+
+def boxes(found):
+    return sorted(tuple(shape.box) for shape in found)
+
+
+def test_each_segment_of_a_path_is_a_rule():
+    page = shapes("2 w 100 692 m 200 692 l 100 672 m 200 672 l 200 692 l S")
+
+    assert boxes(page.rules) == [(100, 99, 200, 101), (100, 119, 200, 121), (199, 100, 201, 120)]
+    assert not page.fills + page.drawings
+
+
+@pytest.mark.parametrize(
+    ("operators", "counts"),
+    [
+        ("100 600 100 50 re S", (4, 0, 0)),
+        ("100 600 m 200 600 l 200 650 l 100 650 l s", (4, 0, 0)),
+        ("100 600 100 50 re B", (4, 1, 0)),
+        ("100 600 100 0.5 re 100 620 100 0.5 re 100 640 100 20 re f", (2, 1, 0)),
+        ("100 600 100 50 re 101 601 98 48 re f*", (4, 0, 0)),
+        ("100 600 m 200 600 l 199 601 l 101 601 l f", (1, 0, 0)),
+        ("100 600 m 150 600 l 200 650 l S", (0, 0, 1)),
+        ("100 600 m 120 650 180 650 200 600 c f", (0, 0, 1)),
+        ("100 600 100 50 re n", (0, 0, 0)),
+        ("-200 600 100 50 re f", (0, 0, 0)),
+        ("0 0 10 10 re W n 100 600 100 50 re f", (0, 0, 0)),
+    ],
+)
+def test_paths_are_sorted_into_rules_fills_and_drawings(operators, counts):
+    page = shapes(operators)
+
+    assert (len(page.rules), len(page.fills), len(page.drawings)) == counts
+
+
+def test_a_clear_shape_is_left_out():
+    doc = Document()
+    page = doc.page()
+    page.raw(f"{page.resource('ExtGState', Dictionary(ca=0))} gs 100 600 100 50 re f")
+
+    assert first_page(doc).fills == ()
+
+
+def test_a_shape_in_a_form_is_placed_and_clipped():
+    doc = Document()
+    page = doc.page()
+    inner = form(doc, "1 0 0 rg 0 0 100 20 re f", BBox=[0, 0, 50, 50], Matrix=[2, 0, 0, 2, 0, 0])
+    page.raw(f"1 0 0 1 100 600 cm {page.resource('XObject', inner)} Do")
+    (fill,) = first_page(doc).fills
+
+    assert (fill.box, fill.rgba) == (Box(100, 152, 200, 192), 0xFF0000FF)
+
+
+def quarters(mode="RGB"):
+    image = Image.new("RGB", (80, 40), "red")
+    for corner, colour in (((40, 0), "lime"), ((0, 20), "blue"), ((40, 20), "yellow")):
+        image.paste(Image.new("RGB", (40, 20), colour), corner)
+    return image.convert(mode)
+
+
+def test_a_plain_jpeg_passes_through_untouched():
+    doc = Document()
+    stream = doc.page().image(BOX, quarters(), jpeg=True)
+    with PdfDocument(doc.to_bytes()) as pdf:
+        (placed,) = pdf.read_page(1)[0].images
+
+        assert (placed.box, placed.width_px, placed.height_px, placed.filters) == (BOX, 80, 40, ("DCTDecode",))
+        assert pdf.picture(1, placed.index).data == stream.read_raw_bytes()
+
+
+def under(operators):
+    def draw(page):
+        page.raw(operators)
+        page.image(BOX, quarters(), jpeg=True)
+
+    return draw
+
+
+def half_clear(page):
+    image = quarters("RGBA")
+    image.paste((0, 0, 0, 0), (0, 0, 40, 40))
+    page.image(BOX, image, jpeg=True)
+
+
+def on_a_turned_page(page):
+    page.obj.Rotate = 90
+    page.image(BOX, quarters(), jpeg=True)
+
+
+LOOKS = {
+    "lossless": lambda page: page.image(BOX, quarters()),
+    "grey": lambda page: page.image(BOX, quarters("L")),
+    "inverted": lambda page: page.image(BOX, quarters(), jpeg=True, Decode=[1, 0] * 3),
+    "masked": half_clear,
+    "stretched": lambda page: page.image((100, 100, 200, 300), quarters(), jpeg=True),
+    "mirrored": under("-1 0 0 1 612 0 cm"),
+    "turned": under("0 1 -1 0 792 0 cm"),
+    "slanted": under("0.96 0.28 -0.28 0.96 250 0 cm"),
+    "cropped": under("150 600 200 70 re W n"),
+    "cut round": under("100 612 m 100 720 260 720 260 612 c W n"),
+    "page turned": on_a_turned_page,
+}
+
+
+@pytest.mark.parametrize("draw", LOOKS.values(), ids=LOOKS)
+def test_a_picture_looks_as_it_does_on_the_page(draw):
+    doc = Document()
+    draw(doc.page())
+    with PdfDocument(doc.to_bytes()) as pdf:
+        (placed,) = pdf.read_page(1)[0].images
+        picture = decoded(pdf.picture(1, placed.index)).convert("RGBA")
+        region = decoded(pdf.render(1, ImageSpec(format="png"), placed.box)).convert("RGB")
+    on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+    assert picture.width / picture.height == pytest.approx(region.width / region.height, rel=0.06)
+    assert np.abs(np.asarray(on_white.resize(region.size), int) - np.asarray(region)).mean() < 12
+
+
+def test_the_same_image_twice_gives_the_same_bytes():
+    doc = Document()
+    stream = doc.page().image(BOX, Image.effect_noise((80, 40), 50))
+    second = doc.page()
+    with second.clipped((33.4, 300.2, 353.2, 460)):
+        second.image((33.3, 300.1, 353.3, 460.1), stream)
+    with PdfDocument(doc.to_bytes()) as pdf:
+        assert pdf.picture(1, 0) == pdf.picture(2, 0)
+
+
+@pytest.mark.parametrize(("color", "mode"), [((0, 0, 0), "L"), ((1, 0, 0), "RGB")])
+@pytest.mark.parametrize("format", ["auto", "png"])
+def test_a_page_image_has_colour_only_where_the_page_does(color, mode, format):
+    doc = Document()
+    page = doc.page()
+    page.image(BOX, quarters("L").convert("RGB"))
+    page.text(72, 300, "Pear", color=color)
+    with PdfDocument(doc.to_bytes()) as pdf:
+        image = decoded(pdf.read_page(1, ImageSpec(format=format))[1])
+
+    assert (image.size, image.mode, image.format) == ((1224, 1584), mode, "JPEG" if format == "auto" else "PNG")
+
+
+def test_form_values_are_drawn():
+    doc = Document()
+    page = doc.page()
+    field = page.annotation(BOX, "Widget", FT=Name.Tx, T="name", V="Quince", DA=f"{page.font()} 30 Tf 0 g", F=4)
+    doc.pdf.Root.AcroForm = Dictionary(Fields=[field], DR=page.obj.Resources)
+    with PdfDocument(doc.to_bytes()) as pdf:
+        assert decoded(pdf.render(1, ImageSpec(), Box(*BOX))).convert("L").getextrema()[0] < 50
+
+
+def test_a_box_off_the_page_is_refused():
+    doc = Document()
+    doc.page()
+    with PdfDocument(doc.to_bytes()) as pdf, pytest.raises(UsageError, match="outside page 1"):
+        pdf.render(1, ImageSpec(), Box(700, 0, 800, 100))

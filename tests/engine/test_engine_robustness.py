@@ -1,0 +1,228 @@
+import re
+import subprocess
+import sys
+import tracemalloc
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pikepdf
+import pytest
+from engine_kit import PROSE, codes_of, decoded, evidence_of, first_page, form, text_of
+from pdfs import Document
+from pikepdf import Dictionary, Name
+from PIL import Image
+
+from afpdf.engine import document, source
+from afpdf.engine.document import PdfDocument
+from afpdf.model import errors
+from afpdf.model.options import Limits
+from afpdf.model.picture import ImageSpec
+
+
+def pages(count=2):
+    doc = Document()
+    for number in range(1, count + 1):
+        doc.page().text(72, 100, f"Page {number}. {PROSE}", font="Times-Italic")
+    return doc
+
+
+def with_wrong_offsets(data):
+    entries = list(re.finditer(rb"\d{10}(?= 00000 n)", data))
+    for entry in entries[2:]:
+        data = data[: entry.start()] + b"%010d" % (int(entry[0]) + 7) + data[entry.end() :]
+    return data
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"HTTP/1.1 200 OK\r\n\r\n" + data,
+        lambda data: b"junk " * 2000 + data,
+        lambda data: data + b"\0" * 10_000,
+        lambda data: re.sub(rb"startxref\s+\d+", b"startxref\n17", data),
+        lambda data: data[: data.rindex(b"\nxref") + 1],
+        with_wrong_offsets,
+    ],
+    ids=["short junk", "long junk", "padding", "wrong start", "no trailer", "wrong offsets"],
+)
+def test_a_file_that_readers_open_reads_like_a_clean_one(damage):
+    data = pages().to_bytes()
+
+    assert evidence_of(damage(data)).pages == evidence_of(data).pages
+
+
+@pytest.mark.parametrize(
+    ("data", "error"),
+    [(b"", errors.NotAPdfError), (b"<html>404</html>", errors.NotAPdfError), (b"%PDF-1.7\n1 0", errors.DamagedError)],
+)
+def test_what_cannot_be_opened_gets_a_typed_error(data, error):
+    with pytest.raises(error):
+        PdfDocument(data)
+
+
+def test_passwords():
+    locked = pages().to_bytes(encryption=pikepdf.Encryption(user="poiré", owner="other"))
+    restricted = pages().to_bytes(encryption=pikepdf.Encryption(user="", owner="other"))
+
+    with pytest.raises(errors.PasswordRequiredError):
+        PdfDocument(locked)
+    with pytest.raises(errors.WrongPasswordError):
+        PdfDocument(locked, password="guess")
+    for data, password in ((locked, "poiré"), (restricted, None), (restricted, "for another file")):
+        evidence = evidence_of(data, password=password)
+        assert (evidence.pages, evidence.metadata.encrypted) == (evidence_of(pages()).pages, True)
+
+
+@pytest.mark.parametrize("damage", ["corrupt", "lost", "no page"])
+def test_a_damaged_page_fails_alone(damage):
+    doc = pages(3)
+    doc.to_bytes()
+    second = doc.pages.pop(1).obj
+    second.Contents.write(b"not deflated at all", filter=Name.FlateDecode)
+    data = doc.to_bytes(compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+    if damage == "lost":
+        data = re.sub(rb"\d+ 0 obj\n<< /Filter[^>]*>>\nstream\nnot deflated.*?endobj", b"", data, flags=re.S)
+    elif damage == "no page":
+        data = re.sub(rb"(/Kids \[ \d 0 R )\d", rb"\g<1>0", data)
+    evidence = evidence_of(data)
+
+    assert [page.status for page in evidence.pages] == ["text", "failed", "text"]
+    assert codes_of(evidence.pages[1]) == ["page_failed"]
+
+
+def test_bad_operands_fonts_and_images_cost_only_themselves():
+    doc = pages(1)
+    page = doc.pages[0]
+    huge = "9" * 38
+    page.raw(f"q {huge} 0 0 {huge} 0 0 cm {huge} 0 0 {huge} 0 0 cm 0 0 1 1 re f BT {page.font()} 9 Tf (x) Tj ET Q")
+    page.raw(f"q 0 0 0 0 0 0 cm BT {page.font()} 0 Tf (y) Tj ET Q /Missing Do /Missing cs (a) /b re f")
+    broken = page.image((72, 200, 172, 300), Image.new("RGB", (8, 8)), jpeg=True)
+    broken.write(b"not a JPEG", filter=Name.DCTDecode)
+    with PdfDocument(doc.to_bytes()) as pdf:
+        seen, image = pdf.read_page(1, ImageSpec(dpi=36))
+
+        assert PROSE in text_of(seen)
+        assert image is not None
+        with pytest.raises(errors.DamagedError, match="image"):
+            pdf.picture(1, 0)
+
+
+def test_a_decompression_bomb_in_an_object_stream_is_not_inflated():
+    packer = zlib.compressobj(1)
+    bomb = b"".join(packer.compress(bytes(1 << 20)) for _ in range(100)) + packer.flush()
+    data = pages(1).to_bytes() + b"99 0 obj <</Type /ObjStm /Filter /FlateDecode>> stream\n" + bomb + b"\nendstream"
+    tracemalloc.start()
+    page = first_page(data)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+
+    assert PROSE in text_of(page)
+    assert peak < 90 << 20
+
+
+def test_a_huge_image_header_is_refused():
+    doc = pages(1)
+    doc.pages[0].image((0, 0, 10, 10), Image.new("L", (1, 1)), Width=60_000, Height=60_000)
+
+    with pytest.raises(errors.ResourceLimit, match=r"limits\.max_pixels"):
+        first_page(doc)
+
+
+def test_an_a0_drawing_passes_and_a_huge_page_gets_a_smaller_image():
+    doc = Document()
+    doc.page(2384, 3370).grid(range(0, 2384, 20), range(0, 3370, 20))
+    doc.page(14_400, 14_400, UserUnit=10).text(72, 100, "Field", size=100)
+    with PdfDocument(doc.to_bytes()) as pdf:
+        (drawing, sharp), (field, reduced) = (pdf.read_page(number, ImageSpec()) for number in (1, 2))
+
+    assert (len(drawing.rules), sharp.width_px, drawing.diagnostics) == (289, 4768, ())
+    assert (field.width_pt, codes_of(field)) == (144_000, ["page_image_reduced"])
+    assert decoded(reduced).width < 10_000
+
+
+def test_recursive_forms_are_refused():
+    doc = pages(1)
+    page = doc.pages[0]
+    loop = form(doc, "0 0 9 9 re f /X1 Do", page.obj.Resources)
+    page.raw(f"{page.resource('XObject', loop)} Do")
+    loop.Resources = page.obj.Resources
+
+    with pytest.raises(errors.ResourceLimit, match=r"limits\.max_nesting"):
+        first_page(doc)
+
+
+def test_nesting_past_the_limit_is_refused():
+    doc = pages(1)
+    inner = form(doc, "0 0 9 9 re f")
+    for _ in range(5):
+        inner = form(doc, "/I Do", Dictionary(XObject=Dictionary(I=inner)))
+    doc.pages[0].raw(f"{doc.pages[0].resource('XObject', inner)} Do")
+
+    assert len(first_page(doc, limits=Limits(max_nesting=6)).fills) == 1
+    with pytest.raises(errors.ResourceLimit, match=r"limits\.max_nesting"):
+        first_page(doc, limits=Limits(max_nesting=5))
+
+
+@pytest.mark.parametrize(
+    "operators", ["0 9 m 9 9 l S\n" * 1_000_000, "0 9 m 9 9 l\n" * 1_000_000 + "S"], ids=["paths", "one path"]
+)
+def test_a_million_rules_are_refused(operators):
+    doc = Document()
+    doc.page().raw(operators)
+
+    with pytest.raises(errors.ResourceLimit, match=r"limits\.max_page_objects"):
+        first_page(doc)
+
+
+def tagged():
+    doc = Document()
+    page = doc.page()
+    with doc.element("Sect") as section, page.tagged("P") as paragraph:
+        page.text(72, 100, PROSE)
+    return doc, section, paragraph
+
+
+@pytest.mark.parametrize("option", ["max_structure_depth", "max_structure_elements", "max_input_bytes"])
+def test_limits_name_their_option(option):
+    with pytest.raises(errors.ResourceLimit, match=rf"limits\.{option}"):
+        evidence_of(tagged()[0], limits=Limits(**{option: 1}))
+
+
+def test_a_cyclic_tag_tree_is_dropped_and_a_cyclic_outline_read_once():
+    doc, section, paragraph = tagged()
+    paragraph.K.append(section)
+    entry = doc.pdf.make_indirect(Dictionary(Title="Again"))
+    entry.Next = entry.First = entry
+    doc.pdf.Root.Outlines = Dictionary(First=entry, Last=entry)
+    evidence = evidence_of(doc)
+
+    assert (evidence.structure, codes_of(evidence)) == ((), ["structure_damaged"])
+    assert [bookmark.title for bookmark in evidence.bookmarks] == ["Again"]
+    assert text_of(evidence.pages[0]) == PROSE
+
+
+def test_threads_reopening_and_reading_from_disk_change_nothing(monkeypatch, tmp_path):
+    path = tmp_path / "päge.pdf"
+    path.write_bytes(pages(24).to_bytes())
+    with PdfDocument(path) as pdf:
+        expected = [pdf.read_page(number, ImageSpec(dpi=36)) for number in range(24, 0, -1)][::-1]
+    monkeypatch.setattr(document, "PAGES_PER_SESSION", 5)
+    monkeypatch.setattr(source, "MAX_HELD_BYTES", 0)
+
+    with PdfDocument(path) as pdf, ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda number: pdf.read_page(number, ImageSpec(dpi=36)), range(1, 25))) == expected
+        with pytest.raises(errors.PageRangeError):
+            pdf.read_page(25)
+
+
+def test_a_plain_file_is_read_without_the_slow_imports():
+    script = """
+import sys
+from afpdf.engine.document import PdfDocument
+with PdfDocument(sys.stdin.buffer.read()) as pdf:
+    pdf.evidence([pdf.read_page(1)[0]])
+print(sorted({"pikepdf", "fontTools", "PIL", "numpy.ma"} & set(sys.modules)))
+"""
+    result = subprocess.run([sys.executable, "-c", script], input=pages().to_bytes(), capture_output=True, check=True)
+
+    assert result.stdout.strip() == b"[]"

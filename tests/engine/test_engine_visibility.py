@@ -1,0 +1,185 @@
+import pytest
+from engine_kit import PROSE, codes_of, first_page, form, text_of
+from pdfs import BLACK, WHITE, Document
+from pikepdf import Dictionary, Name, String
+from PIL import Image
+
+from afpdf.model.evidence import GlyphFlag
+
+AREA = (60, 185, 200, 210)
+NAVY = (0, 0, 0.4)
+
+
+def subject(page, **look):
+    page.text(72, 200, "Subject", **look)
+
+
+def with_state(page, **state):
+    page.raw(f"{page.resource('ExtGState', Dictionary(**state))} gs")
+
+
+def layer(page, name, *, on):
+    pdf = page.document.pdf
+    group = pdf.make_indirect(Dictionary(Type=Name.OCG, Name=String(name)))
+    if "/OCProperties" not in pdf.Root:
+        pdf.Root.OCProperties = Dictionary(OCGs=[], D=Dictionary(OFF=[]))
+    pdf.Root.OCProperties.OCGs.append(group)
+    if not on:
+        pdf.Root.OCProperties.D.OFF.append(group)
+    return group
+
+
+def clipped(page):
+    with page.clipped((300, 300, 400, 400)):
+        subject(page)
+
+
+def outside_its_form(page):
+    shown = form(page.document, f"BT {page.font()} 10 Tf 72 592 Td (Subject) Tj ET", page.obj.Resources)
+    shown.BBox = [300, 300, 400, 400]
+    page.raw(f"{page.resource('XObject', shown)} Do")
+
+
+def on_layer(page, on=False):
+    with page.marked("OC", page.resource("Properties", layer(page, "Notes", on=on))):
+        subject(page)
+
+
+def in_form_on_layer(page):
+    shown = form(page.document, f"BT {page.font()} 10 Tf 72 592 Td (Subject) Tj ET", page.obj.Resources)
+    shown.OC = layer(page, "Notes", on=False)
+    page.raw(f"{page.resource('XObject', shown)} Do")
+
+
+def beside_a_layer_that_is_off(page):
+    layer(page, "Drafts", on=False)
+    on_layer(page, on=True)
+
+
+def clipped_then_shown(page):
+    clipped(page)
+    subject(page)
+
+
+def lettering_with_a_fill_through_it(page):
+    page.raw(f"q BT {page.font()} 10 Tf 7 Tr 72 592 Td (Subject) Tj ET")
+    page.rect(AREA, fill=NAVY)
+    page.raw("Q")
+
+
+def drawn_as_outlines(page):
+    page.raw("72 592 m 80 600 95 600 105 592 c 105 599 l 72 599 l f")
+    subject(page, mode=3)
+
+
+HIDING = {
+    "clip": (GlyphFlag.CLIPPED, [clipped]),
+    "form box": (GlyphFlag.CLIPPED, [outside_its_form]),
+    "off the page": (GlyphFlag.OFF_PAGE, [lambda page: page.text(-200, 200, "Subject")]),
+    "render mode": (GlyphFlag.INVISIBLE, [lambda page: subject(page, mode=3)]),
+    "no opacity": (GlyphFlag.INVISIBLE, [lambda page: with_state(page, ca=0), subject]),
+    "white on paper": (GlyphFlag.BLENDED, [lambda page: subject(page, color=WHITE)]),
+    "nearly white": (GlyphFlag.BLENDED, [lambda page: subject(page, color=(0.99, 0.99, 0.99))]),
+    "navy on navy": (GlyphFlag.BLENDED, [lambda page: page.rect(AREA, fill=NAVY), lambda p: subject(p, color=NAVY)]),
+    "white on a white image": (
+        GlyphFlag.BLENDED,
+        [lambda page: page.image(AREA, Image.new("L", (4, 4), 255)), lambda page: subject(page, color=WHITE)],
+    ),
+    "under a box": (GlyphFlag.COVERED, [subject, lambda page: page.rect(AREA, fill=BLACK)]),
+    "under an image": (GlyphFlag.COVERED, [subject, lambda page: page.image(AREA, Image.new("RGB", (4, 4), "red"))]),
+    "layer": (GlyphFlag.LAYER_OFF, [on_layer]),
+    "form on a layer": (GlyphFlag.LAYER_OFF, [in_form_on_layer]),
+}
+
+SHOWING = {
+    "white on a band": [lambda page: page.rect(AREA, fill=NAVY), lambda page: subject(page, color=WHITE)],
+    "white on a photo": [lambda page: page.image(AREA, Image.new("L", (4, 4), 40)), lambda p: subject(p, color=WHITE)],
+    "white on a thick line": [lambda page: page.line(60, 197, 200, 197, width=20), lambda p: subject(p, color=WHITE)],
+    "white with an outline": [lambda page: subject(page, color=WHITE, mode=2)],
+    "pale grey": [lambda page: subject(page, color=(0.93, 0.93, 0.93))],
+    "under a translucent box": [subject, lambda page: with_state(page, ca=0.4), lambda p: p.rect(AREA, fill=NAVY)],
+    "under a highlight": [subject, lambda p: with_state(p, BM=Name.Multiply), lambda p: p.rect(AREA, fill=(1, 1, 0))],
+    "under a clear image": [subject, lambda page: page.image(AREA, Image.new("RGBA", (4, 4), (255, 0, 0, 0)))],
+    "in the bounds of a triangle": [subject, lambda page: page.raw("50 500 m 300 500 l 300 620 l f")],
+    "on a layer that is on": [beside_a_layer_that_is_off],
+    "clipped, then printed again": [clipped_then_shown],
+    "covered, then printed again": [subject, lambda page: page.rect(AREA, fill=WHITE), subject],
+    "as a clip for a fill": [lettering_with_a_fill_through_it],
+    "drawn as outlines": [drawn_as_outlines],
+}
+
+
+def drawn(steps):
+    doc = Document()
+    page = doc.page()
+    page.text(72, 100, "Body")
+    for step in steps:
+        step(page)
+    return first_page(doc)
+
+
+@pytest.mark.parametrize(("flag", "steps"), HIDING.values(), ids=HIDING)
+def test_hidden_text_is_flagged_and_counted(flag, steps):
+    page = drawn(steps)
+
+    assert (text_of(page), text_of(page, flag), page.status) == ("Body", "Subject", "text")
+    assert [(found.code, found.count) for found in page.diagnostics] == [("hidden_text", len("Subject"))]
+
+
+@pytest.mark.parametrize("steps", SHOWING.values(), ids=SHOWING)
+def test_visible_text_is_never_flagged(steps):
+    page = drawn(steps)
+
+    assert (text_of(page), page.diagnostics) == ("BodySubject", ())
+
+
+def test_only_the_covered_word_of_a_line_is_hidden():
+    page = drawn([lambda page: page.text(72, 200, "kept   secret"), lambda p: p.rect((96, 188, 200, 206), fill=BLACK)])
+
+    assert (text_of(page), text_of(page, GlyphFlag.COVERED)) == ("Bodykept", "secret")
+
+
+def scan(page):
+    page.image((0, 0, 612, 792), Image.effect_noise((60, 80), 60))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [[scan, lambda page: page.text(72, 200, PROSE, mode=3)], [lambda page: page.text(72, 200, PROSE), scan]],
+    ids=["invisible", "behind the image"],
+)
+def test_the_ocr_layer_of_a_scan_is_its_text(steps):
+    doc = Document()
+    page = doc.page()
+    for step in steps:
+        step(page)
+    page.text(400, 780, "Archive stamp 000123")
+    seen = first_page(doc)
+
+    assert (seen.status, codes_of(seen)) == ("text_over_scan", ["ocr_layer"])
+    assert text_of(seen).startswith(PROSE)
+
+
+def test_invisible_text_on_a_page_with_real_text_is_no_ocr_layer():
+    page = drawn([scan, lambda page: page.text(72, 300, PROSE), lambda p: p.text(72, 400, PROSE.upper(), mode=3)])
+
+    assert (page.status, text_of(page, GlyphFlag.INVISIBLE)) == ("text", PROSE.upper())
+
+
+@pytest.mark.parametrize(
+    ("steps", "status"),
+    [
+        ([], "blank"),
+        ([lambda page: subject(page, color=WHITE)], "blank"),
+        ([scan], "scanned"),
+        ([scan, lambda page: page.text(400, 780, "000123")], "scanned"),
+        ([scan, subject], "text"),
+    ],
+)
+def test_statuses(steps, status):
+    doc = Document()
+    page = doc.page()
+    for step in steps:
+        step(page)
+
+    assert first_page(doc).status == status
