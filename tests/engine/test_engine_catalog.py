@@ -1,7 +1,7 @@
 import msgspec
 import pikepdf
 import pytest
-from engine_kit import evidence_of, first_page, form
+from engine_kit import codes_of, evidence_of, first_page, form
 from pdfs import Document
 from pikepdf import Array, Dictionary, Name, String
 
@@ -118,6 +118,16 @@ def test_widgets():
         ("radio", "size", "Large", True),
     ]
     assert (widgets[0].box, widgets[0].tooltip, widgets[0].read_only) == (BOX, "Your name", True)
+
+
+def test_text_outside_the_page_content_is_reported():
+    doc = Document()
+    doc.page().annotation(BOX, "FreeText", Contents="Signed for the owner", DA="/Helv 10 Tf")
+    doc.pdf.Root.AcroForm = Dictionary(Fields=[], XFA=doc.pdf.make_stream(b"<xdp/>"))
+    doc.pdf.Root.NeedsRendering = True
+    evidence = evidence_of(doc)
+
+    assert (codes_of(evidence), codes_of(evidence.pages[0])) == (["xfa_form"], ["annotation_text"])
 
 
 def test_links_lead_to_addresses_and_pages():

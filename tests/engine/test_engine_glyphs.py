@@ -133,6 +133,19 @@ def test_actual_text_reads_once_and_spans_what_it_replaces():
     assert glyphs.columns().boxes[1, 2] == pytest.approx(95, abs=0.2)
 
 
+def test_actual_text_on_a_drawing_is_text_unless_it_describes_a_figure():
+    doc = Document()
+    page = doc.page()
+    with page.marked("Span", "<</ActualText (P)>>"):
+        page.rect((72, 80, 92, 110), fill=(1, 0, 0))
+    page.text(94, 90, "ears")
+    with page.marked("Figure", "<</ActualText (A chart of the yield of pears by year)>>"):
+        page.rect((72, 200, 172, 280), fill=(1, 0, 0))
+    glyphs = first_page(doc).glyphs
+
+    assert (glyphs.text, glyphs.columns().boxes[-1].tolist()) == ("earsP", [72, 80, 92, 110])
+
+
 def test_artifacts_are_flagged():
     doc = Document()
     page = doc.page()

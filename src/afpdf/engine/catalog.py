@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import pypdfium2.raw as raw
+
 from afpdf.engine.metadata import read_metadata
 from afpdf.engine.native import pdfium
 from afpdf.engine.navigation import read_bookmarks
@@ -19,6 +21,9 @@ def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evi
     diagnostics: list[Diagnostic] = []
     structure = _structure(source, pages, limits, diagnostics)
     widgets = _widgets(source, pages, diagnostics) if session.has_form else ()
+    if pdfium.FPDF_GetFormType(document) == raw.FORMTYPE_XFA_FULL:
+        message = "This is a dynamic XFA form, whose content is not in its pages. Print it to PDF from Adobe Reader."
+        diagnostics.append(Diagnostic("xfa_form", "warning", message))
     tagged = bool(structure or pdfium.FPDFCatalog_IsTagged(document))
     return Evidence(
         page_count=pdfium.FPDF_GetPageCount(document),

@@ -78,12 +78,15 @@ def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints) -> GlyphTable:
     facts = facts[specimens.setting_ids]
     sizes, angles, shears, along = facts[:, 0], facts[:, 1], facts[:, 2], facts[:, 3:]
     down = along[:, ::-1] * (-1, 1)
-    drops = ((specimens.origins - runs.origins[run_ids[specimens.glyphs]]) * down).sum(axis=1)
+    offsets = specimens.origins - runs.origins[run_ids[specimens.glyphs]]
+    drops = (offsets * down).sum(axis=1)
     writes_down = np.zeros(len(runs.settings), bool)
     writes_down[specimens.setting_ids[drops > MIN_VERTICAL_DROP_EM * sizes]] = True
     vertical = writes_down[specimens.setting_ids]
 
     start, end = _advances(specimens, along, sizes, shears, runs)
+    if vertical.any():  # the glyph is centred on its column
+        start[vertical], end[vertical] = 0, np.abs(2 * (offsets * along).sum(axis=1))[vertical]
     top = np.where(vertical, IDEOGRAPH_ASCENT_EM, ASCENT_EM) * -sizes
     turn = np.concatenate((along, down, np.zeros_like(along)), 1)
     reach = transform_boxes(np.column_stack((start, top, end, top + sizes)), turn)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
+import pypdfium2.raw as raw
 from msgspec.structs import replace
 
 from afpdf.engine.glyphs import read_glyphs
@@ -16,6 +19,7 @@ from afpdf.engine.runs import Runs, read_runs
 from afpdf.engine.shapes import DRAWING, FILL, MANY_COLOURS, RULE, Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import syntax_errors
+from afpdf.engine.stand_ins import add_stand_ins
 from afpdf.engine.table import GlyphTable
 from afpdf.engine.twins import find_twins
 from afpdf.engine.verdict import report, settle_status
@@ -31,6 +35,8 @@ def read_evidence(sheet: Sheet) -> Page:
         _require_sound_content(sheet)
     shapes = read_shapes(sheet)
     status, glyphs, styles = _read_text(sheet, shapes)
+    if status == "text":
+        glyphs, styles = add_stand_ins(sheet, glyphs, styles)
     page = Page(
         sheet.number,
         frame.width,
@@ -47,7 +53,19 @@ def read_evidence(sheet: Sheet) -> Page:
         links=read_links(document, sheet.handle, frame),
         matrix=tuple(frame.matrix.tolist()),
     )
-    return replace(page, diagnostics=tuple(report(page)))
+    return replace(page, diagnostics=(*report(page), *_report_annotations(sheet, page)))
+
+
+def _report_annotations(sheet: Sheet, page: Page) -> Iterator[Diagnostic]:
+    total = pdfium.FPDFPage_GetAnnotCount(sheet.handle)
+    count = 0
+    for index in range(total if total > len(page.links) else 0):
+        annotation = pdfium.FPDFPage_GetAnnot(sheet.handle, index)
+        count += pdfium.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
+        pdfium.FPDFPage_CloseAnnot(annotation)
+    if count:
+        message = "Text that was typed onto the page as annotations is in the page image only."
+        yield Diagnostic("annotation_text", "warning", message, (page.number,), count)
 
 
 def _require_sound_content(sheet: Sheet) -> None:

@@ -33,6 +33,7 @@ THUMBNAIL_PX, MAX_MEAN_DIFFERENCE = 24, 10
 MAX_FLAT_COLOURS, SAMPLE_PX = 200, 48
 PHOTO_QUALITY = 88
 INSET_PX = 0.1
+OPAQUE = 255
 
 _UNIT_SQUARE = np.array([[0.0, 0.0, 1.0, 1.0]])
 _EXIF_ORIENTATION = 0x112
@@ -50,6 +51,10 @@ def read_picture(page: int, frame: Frame, image: int, matrix: Floats, placed: Pl
     pixels = _draw(page, frame, whole, _pixel_size(matrix, placed), shown)
     if not pixels[..., 3].any():
         raise DamagedError("An image is damaged, or shows nothing.")
+    # A clip along the image's own edges softens the outermost pixels, which is no reason to keep transparency.
+    inner = pixels[1:-1, 1:-1]
+    if pixels[..., 3].min() < OPAQUE and inner.size and inner[..., 3].min() == OPAQUE:
+        pixels = np.ascontiguousarray(inner)
     return _encode(pixels)
 
 
@@ -100,7 +105,7 @@ def _original_jpeg(image: int, placed: PlacedImage, draw: Callable[[], Pixels]) 
     except (OSError, SyntaxError, TypeError, ValueError, Image.DecompressionBombError):
         return None
     seen = draw()
-    if seen[..., 3].min() < 250:
+    if seen[1:-1, 1:-1, 3].min() < OPAQUE or seen[..., 3].min() == 0:
         return None
     if np.abs(seen[..., 2::-1] - thumbnail).mean() > MAX_MEAN_DIFFERENCE:
         return None
@@ -110,7 +115,7 @@ def _original_jpeg(image: int, placed: PlacedImage, draw: Callable[[], Pixels]) 
 def _encode(pixels: Pixels) -> Picture:
     """PNG for what is translucent or flat in colour, and JPEG for photographs."""
     size = pixels.shape[1], pixels.shape[0]
-    if pixels[..., 3].min() < 255:
+    if pixels[..., 3].min() < OPAQUE:
         return encode(Image.frombytes("RGBA", size, pixels, "raw", "BGRA"), "png")
     if has_colour(pixels):
         image, most = Image.frombytes("RGB", size, pixels, "raw", "BGRX"), MAX_FLAT_COLOURS

@@ -92,8 +92,8 @@ class Runs:
         owners[unsure] = ints(pdfium.FPDFText_GetTextObject, text_page, indices[unsure])
         starts = changes(owners)
         order = self.handles.argsort()
-        found: Ints = order.take(self.handles[order].searchsorted(owners[starts]), mode="clip")
-        return found.take(starts.cumsum() - 1)
+        found = order.take(self.handles[order].searchsorted(owners[starts]), mode="clip")
+        return np.asarray(found[starts.cumsum() - 1], np.int64)
 
 
 def read_runs(objects: Objects, fonts: Fonts) -> Runs:

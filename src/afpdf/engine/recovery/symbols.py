@@ -24,6 +24,8 @@ OPERATOR_COUNT, MATH_AXIS_EM = 48, (0.2, 0.35)
 _MATH_SYMBOL_NAME = re.compile(r"cmb?sy\d|math.*symbols", re.I)
 # What a math symbol font never holds as itself.
 _MATH_IMPOSTORS = {ord(c): layouts.TEX_MATH_SYMBOLS[ord(c)] for c in "!0123689fghijkpr¼½Þðþ"}
+# The operators of TeX's mathabx fonts go by the letters of the Cork encoding.
+_MATHABX_IMPOSTORS = dict(zip(map(ord, "`´ˆ˜¨˝˚˘¯“”„«‰ăąďěpqrs18"), "+−×÷·∘∗±∓=≡∼≈≠<>≤≥()[]′∞", strict=True))
 
 
 def symbol_layout(name: str) -> Layout | None:
@@ -50,6 +52,8 @@ def impostors(font: Font) -> Layout:
         return {ord(layouts.WINDOWS[code]): text for code, text in layouts.WINGDINGS.items() if code in layouts.WINDOWS}
     if not font.has_own_glyphs or (font.shape("e") and font.shape("t") and not _descends(font, "m")):
         return {}
+    if re.search(r"matha\d", font.name):
+        return _MATHABX_IMPOSTORS
     if _MATH_SYMBOL_NAME.search(font.name) or _holds_math_extras(font):
         return {code: text for code, text in _MATH_IMPOSTORS.items() if _is_rather(font, chr(code), text)}
     return _greek(font)
