@@ -170,7 +170,10 @@ class Contents(Located, tag="contents", kw_only=True):
 
 
 class Field(Located, tag="field", kw_only=True):
-    """A form field. `checked` is None unless it is a checkbox or radio button."""
+    """A form field. `checked` is None unless it is a checkbox or radio button.
+
+    The first region is the widget. A second is the printed prompt, with the part of `key` that it spells.
+    """
 
     key: str
     value: str = ""

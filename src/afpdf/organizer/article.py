@@ -12,7 +12,7 @@ from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
 from afpdf.organizer.blocks import BlockWriter
 from afpdf.organizer.contents import take_contents
-from afpdf.organizer.fields import read_fields
+from afpdf.organizer.fields import place_fields, take_fields
 from afpdf.organizer.flow import Flow
 from afpdf.organizer.furniture import MIN_PAGES_FOR_REPETITION, remove_furniture
 from afpdf.organizer.hyphens import Vocabulary
@@ -57,7 +57,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     return Article(
         page_count=evidence.page_count,
         pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label) for p in evidence.pages],
-        blocks=_by_page([*writer.blocks, *fields]),
+        blocks=_by_page(place_fields(writer.blocks, fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=hidden,
         metadata=evidence.metadata,
@@ -69,7 +69,7 @@ def _fields(sheets: Sequence[Sheet], widgets: Sequence[Widget]) -> list[Field]:
     by_page: dict[int, list[Widget]] = defaultdict(list)
     for widget in widgets:
         by_page[widget.page].append(widget)
-    return [field for sheet in sheets for field in read_fields(sheet, by_page[sheet.number])]
+    return [field for sheet in sheets for field in take_fields(sheet, by_page[sheet.number])]
 
 
 def _by_page(blocks: list[Placed]) -> list[Placed]:

@@ -16,6 +16,7 @@ from afpdf.organizer.captions import caption_kind
 from afpdf.organizer.line import Line, box_of, join_lines, rows_of
 from afpdf.organizer.line_numbers import take_line_numbers
 from afpdf.organizer.markers import parse_marker
+from afpdf.organizer.provisions import parse_label
 from afpdf.organizer.sheet import Sheet
 
 Edge = Literal["header", "footer"]
@@ -190,7 +191,9 @@ def _mark_running(rows: list[_Row]) -> None:
             numbers = _NUMBER.findall(text)
             earlier = seen[_NUMBER.sub("#", text).replace(" ", "")]
             for other, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
-                if _recurs(other, other_numbers, row, numbers):
+                if _recurs(other, other_numbers, row, numbers) and (
+                    numbers == other_numbers or not _is_bare_label(line)
+                ):
                     weight = len(text) if numbers == other_numbers or row.clearance_em < MIN_SEPARATION_EM else 1000
                     matched[row][id(line)] = matched[other][hash(text)] = weight
             earlier.append((row, numbers))
@@ -216,6 +219,12 @@ def _unmark_body(margins: list[list[_Row]]) -> None:
             if row.running and not _is_page_number(row):
                 peers = bisect(running, row.depth + SAME_HEIGHT_PT) - bisect(running, row.depth - SAME_HEIGHT_PT)
                 row.running = bisect(starts, row.depth + row.size) <= peers
+
+
+def _is_bare_label(line: Line) -> bool:
+    """Whether a line is like "Article 7", whose number may rise with the page by chance."""
+    label = parse_label(line.text)
+    return label is not None and label.text == line.text
 
 
 def _mark_strays(rows: list[_Row]) -> None:

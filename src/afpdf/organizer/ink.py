@@ -126,7 +126,7 @@ class Ink:
             for start, end in pairwise([span.start, *inner, span.end]):
                 if start in cuts or not pieces:
                     pieces.append([])
-                whole = not inner and self._from_right is None
+                whole = not inner and (self._from_right is None or start == end)
                 pieces[-1].append(replace(span) if whole else self._part(span, start, end))
         return [self.line(spans) for spans in pieces] if len(pieces) > 1 else [line]
 
@@ -197,7 +197,8 @@ class Ink:
                     if left < x1 <= right and (opened.get(index) == at or (index in opened and trait == _STRIKE)):
                         glyphs = slice(firsts[opened[index]], ends[at])
                         x = (run.x0[glyphs] + run.x1[glyphs]) / 2
-                        traits[glyphs][(x > x0) & (x < x1)] |= trait
+                        level = np.abs(run.baselines[glyphs] - baselines[at]) < 0.1 * size  # unlike a fraction's parts
+                        traits[glyphs][(x > x0) & (x < x1) & (level | (trait == _UNDERLINE))] |= trait
                         spent.add(index)
         return spent
 

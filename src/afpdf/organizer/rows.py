@@ -146,8 +146,8 @@ def _with_drop_capitals(lines: list[Line]) -> list[Line]:
         first = min(beside, key=lambda line: line.baseline, default=None)
         if first is None or first.baseline > capital.baseline - first.size / 2:
             continue
-        letter = replace(capital.spans[0], text=capital.text, look=first.spans[0].look, baseline=first.baseline)
-        lines = [make_line([letter, *line.spans]) if line is first else line for line in lines if line is not capital]
+        letters = [replace(span, look=first.spans[0].look, baseline=first.baseline) for span in capital.spans]
+        lines = [make_line([*letters, *line.spans]) if line is first else line for line in lines if line is not capital]
         for line in beside:
             line.x0 = capital.x0
     return lines

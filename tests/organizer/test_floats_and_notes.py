@@ -1,0 +1,106 @@
+from article_kit import ITALIC, found, one_page, organize, prose, set_lines, split_paragraph, texts
+from pdfs import Document
+from PIL import Image
+
+from afpdf.model.article import Code, Figure, Footnote, Formula, Paragraph
+
+
+def chart(page, left, top):
+    page.line(left, top, left, top + 120)
+    page.line(left, top + 120, left + 170, top + 120)
+    for bar, height in enumerate((40, 90, 70, 110)):
+        page.rect((left + 12 + 40 * bar, top + 120 - height, left + 40 + 40 * bar, top + 120), fill=(0.2, 0.4, 0.2))
+        page.text(left + 16 + 40 * bar, top + 131, str(2020 + bar), size=7)
+    page.text(left - 8, top + 80, "Crates", size=7, angle=270)
+
+
+def test_a_drawn_chart_and_its_labels_are_one_captioned_figure():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    chart(page, 200, 170)
+    page.text(200, 322, "Figure 2. Crates by year.", size=8)
+    page.paragraph(72, 350, prose(2))
+    before, figure, after = organize(document).blocks
+    assert (before.text, figure.caption.text, after.text) == (prose(1), "Figure 2. Crates by year.", prose(2))
+    assert sorted(" ".join(label.text for label in figure.labels).split()) == ["2020", "2021", "2022", "2023", "Crates"]
+    assert figure.image is None
+
+
+def test_figures_side_by_side_keep_their_own_captions():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    for number, left in enumerate((72, 320), 1):
+        page.image((left, 170, left + 200, 300), Image.new("RGB", (40, 30), "green"))
+        page.text(left, 314, f"Fig. {number}. Wall number {number}.", size=8)
+    figures = found(organize(document), Figure)
+    assert [(figure.image, figure.caption.text[:6]) for figure in figures] == [(0, "Fig. 1"), (1, "Fig. 2")]
+
+
+def test_prose_on_a_backdrop_or_in_a_shaded_box_is_not_swallowed():
+    document, page = one_page()
+    page.image((0, 0, 612, 792), Image.new("RGB", (20, 20), "ivory"))
+    page.paragraph(72, 100, prose(1))
+    page.rect((66, 180, 546, 260), fill=(0.9, 0.9, 1), stroke=(0, 0, 1))
+    page.paragraph(72, 200, prose(2), size=9)
+    assert [block.text for block in organize(document).blocks] == [prose(1), prose(2)]
+
+
+def test_a_sentence_that_opens_with_a_reference_is_no_caption():
+    document, page = one_page()
+    page.image((72, 80, 300, 200), Image.new("RGB", (40, 30), "green"))
+    page.paragraph(72, 220, "Figure 1 shows the wall. " + prose(1))
+    figure, paragraph = organize(document).blocks
+    assert figure.caption is None
+    assert isinstance(paragraph, Paragraph)
+
+
+def test_a_footnote_is_linked_to_its_call_and_whole_across_pages():
+    document = Document()
+    head, tail = split_paragraph(prose(9, 80), 468 / 0.8, 2)
+    first, second = document.page(), document.page()
+    y = first.paragraph(72, 100, prose(1, 200))
+    first.text(first.text(72, y + 10, "Pears ripen late."), y + 6, "1", size=6.5)
+    second.paragraph(72, 100, prose(2, 200))
+    for page in (first, second):
+        page.line(72, 680, 200, 680)
+    first.text(72, 691, "1", size=5.5)
+    set_lines(first, 72, 694, head, indent=6, size=8, leading=10)
+    second.paragraph(72, 694, tail, size=8)
+    article = organize(document)
+    (note,) = found(article, Footnote)
+    assert (note.mark, note.text, note.pages) == ("1", "1 " + prose(9, 80), [1, 2])
+    assert [run.text for block in found(article, Paragraph) for run in block.runs if run.note == note.id] == ["1"]
+
+
+def test_a_numbered_bibliography_in_small_type_is_not_footnotes():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 300))
+    page.text(page.text(72, y + 10, "Others agree."), y + 6, "1", size=6.5)
+    y = 560
+    for number in range(1, 7):
+        y = page.paragraph(86, y, f"{number}. {prose(number, 30)}", size=8, width=450, indent=-14)
+    article = organize(document)
+    assert not found(article, Footnote)
+    assert [item.text for item in article.blocks[-1].items] == [prose(number, 30) for number in range(1, 7)]
+
+
+def test_a_display_formula_is_one_block_with_its_number():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1), justify=True)
+    x = page.text(260, 180, "y = ", font=ITALIC)
+    page.text(x, 173, "a + b", font=ITALIC)
+    page.line(x, 177, x + 24, 177)
+    page.text(x + 9, 188, "n", font=ITALIC)
+    page.text(526, 180, "(3)")
+    page.paragraph(72, 215, prose(2), justify=True)
+    before, formula, after = organize(document).blocks
+    assert (before.text, after.text) == (prose(1), prose(2))
+    assert (type(formula), formula.text, formula.number) == (Formula, "y = a + b n (3)", "(3)")
+
+
+def test_code_keeps_its_lines_and_indents():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    listing = ["for tree in row:", "    if tree.ripe:", "        pick(tree)", "", "store()"]
+    set_lines(page, 90, 170, listing, font="Courier")
+    assert texts(organize(document), Code) == ["\n".join(listing)]

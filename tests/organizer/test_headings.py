@@ -1,0 +1,82 @@
+from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, texts
+from pdfs import Document, width_of
+from pikepdf import OutlineItem
+
+from afpdf.model.article import Contents, Heading, Paragraph, Title
+
+
+def outline(article):
+    return [(heading.level, heading.text) for heading in found(article, Heading)]
+
+
+def test_levels_follow_size_and_weight():
+    document, page = one_page()
+    page.paragraph(72, 90, prose(0))
+    ranks = {1: (14, BOLD), 2: (10, BOLD), 3: (10, ITALIC)}
+    meant = [(1, "Soil"), (2, "Clay"), (3, "Wet clay"), (2, "Loam"), (1, "Trees"), (2, "Pears")]
+    sections(page, 150, [(text, *ranks[level]) for level, text in meant])
+    assert outline(organize(document)) == meant
+
+
+def test_levels_follow_numbering_when_the_type_is_the_same():
+    document, page = one_page()
+    meant = [(1, "1 Soil"), (2, "1.1 Clay"), (3, "1.1.1 Drains"), (2, "1.2 Loam"), (1, "2 Trees")]
+    sections(page, 100, [(text, 10, BOLD) for _, text in meant])
+    article = organize(document)
+    assert outline(article) == meant
+    assert [heading.label for heading in found(article, Heading)] == ["1", "1.1", "1.1.1", "1.2", "2"]
+
+
+def test_levels_follow_bookmarks_when_nothing_else_tells():
+    document, page = one_page()
+    sections(page, 100, [(text, 10, BOLD) for text in ("Soil", "Clay", "Trees")])
+    with document.pdf.open_outline() as bookmarks:
+        bookmarks.root += [OutlineItem("Soil", 0), OutlineItem("Trees", 0)]
+        bookmarks.root[0].children.append(OutlineItem("Clay", 0))
+    assert outline(organize(document)) == [(1, "Soil"), (2, "Clay"), (1, "Trees")]
+
+
+def test_a_masthead_and_authors_are_not_headings_and_a_title_broken_by_hand_is_whole():
+    document, page = one_page()
+    centred(page, 70, "Fruit Letters", 22, BOLD)
+    centred(page, 130, "Late pears:", 18, BOLD)
+    centred(page, 152, "what ten harvests tell about frost", 18, BOLD)
+    centred(page, 185, "First Author, Second Author, Third Author", 12, BOLD)
+    sections(page, 220, [("Abstract", 12, BOLD), ("Methods", 12, BOLD)])
+    article = organize(document)
+    assert texts(article, Title) == ["Late pears: what ten harvests tell about frost"]
+    assert texts(article, Heading) == ["Abstract", "Methods"]
+
+
+def run_in(openings):
+    document = Document()
+    for opening in openings:
+        page = document.page()
+        y = page.paragraph(72, 100, prose(opening + "before")) + 8
+        page.text(72, y, opening, font=BOLD)
+        page.paragraph(72, y, prose(opening), indent=width_of(opening + " ", font=BOLD))
+    return organize(document)
+
+
+def test_run_in_headings_leave_their_paragraphs():
+    article = run_in(["Sampling.", "Storage of fruit."])
+    assert texts(article, Heading) == ["Sampling.", "Storage of fruit."]
+    assert texts(article, Paragraph)[1::2] == [prose("Sampling."), prose("Storage of fruit.")]
+
+
+def test_numbered_statements_and_labels_are_not_run_in_headings():
+    assert not found(run_in(["Lemma 1.", "Lemma 2.", "Aims:", "Findings:"]), Heading)
+
+
+def test_contents_entries_are_not_headings():
+    document, page = one_page()
+    page.text(72, 100, "Contents", size=14, font=BOLD)
+    entries = [("1 Soil", "2"), ("2 Trees and their care", "5"), ("3 Harvest", "11")]
+    for row, (title, number) in enumerate(entries):
+        end = page.text(72, 125 + 16 * row, title, font=BOLD)
+        page.text(end + 4, 125 + 16 * row, "." * int((520 - end) / width_of(".")))
+        page.text(540 - width_of(number), 125 + 16 * row, number)
+    page.paragraph(72, 220, prose(1))
+    article = organize(document)
+    assert [(entry.text, entry.target) for entry in found(article, Contents)[0].entries] == entries
+    assert texts(article, Heading | Title) == ["Contents"]

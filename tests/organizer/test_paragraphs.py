@@ -1,0 +1,125 @@
+import pytest
+from article_kit import BOLD, ITALIC, found, one_page, organize, prose, set_lines, split_paragraph, texts
+from pdfs import Document, width_of
+from PIL import Image
+
+from afpdf.model.article import Figure, Paragraph
+
+
+@pytest.mark.parametrize("justify", [False, True])
+@pytest.mark.parametrize("indent, space", [(12, 0), (0, 6), (-14, 0)])
+def test_indents_spaces_and_hanging_indents_each_mark_paragraphs(justify, indent, space):
+    document, page = one_page()
+    y = 100
+    for seed in range(5):
+        y = space + page.paragraph(90, y, prose(seed), width=400, indent=indent, justify=justify)
+    assert texts(organize(document), Paragraph) == [prose(seed) for seed in range(5)]
+
+
+def across_pages():
+    document = Document()
+    head, tail = split_paragraph(prose(1, 150), 468, 4)
+    set_lines(document.page(), 72, 660, head, width=468)
+    page = document.page()
+    page.image((150, 80, 450, 250), Image.new("RGB", (60, 40), "olive"))
+    page.text(150, 266, "Figure 1. A wall.", size=8)
+    page.paragraph(72, 300, tail, justify=True)
+    return document, head
+
+
+def test_a_paragraph_is_whole_across_a_page_and_a_figure_with_a_region_for_each_piece():
+    document, head = across_pages()
+    paragraph, figure = organize(document).blocks
+    assert (paragraph.text, type(figure)) == (prose(1, 150), Figure)
+    first, second = paragraph.regions
+    assert (first.page, second.page) == (1, 2)
+    assert paragraph.text[first.start : first.end] == " ".join(head)
+    assert (second.start, second.end) == (first.end, len(paragraph.text))
+
+
+def test_pages_and_lines_can_be_left_unjoined():
+    document, head = across_pages()
+    assert len(found(organize(document, join_pages=False), Paragraph)) == 2
+    assert texts(organize(document, merge_paragraphs=False), Paragraph)[:4] == head
+
+
+def joined(ending, opening, elsewhere=""):
+    """The words around a line break, in a document that prints `elsewhere` unbroken."""
+    document, page = one_page()
+    lead = "We have seen in every season of these years that our old trees show"
+    width = width_of(f"{lead} {ending}")
+    y = set_lines(page, 72, 100, [f"{lead} {ending}"])
+    page.text(72, y, f"{opening} as expected.")
+    page.paragraph(72, y + 40, f"Compare {elsewhere} here. " + prose(1), width=width, justify=True)
+    return texts(organize(document), Paragraph)[0].removeprefix(lead + " ").removesuffix(" as expected.")
+
+
+@pytest.mark.parametrize(
+    "ending, opening, elsewhere, expected",
+    [
+        ("differ-", "ences", "", "differences"),
+        ("long-", "term", "long-term", "long-term"),
+        ("long-", "term", "longterm", "longterm"),
+        ("frost-", "hardy", "frost hardy", "frost-hardy"),
+        ("with-", "out", "with out", "without"),
+        ("COVID-", "19", "", "COVID-19"),
+        ("non-", "viable", "", "non-viable"),
+        ("pre-", "and post-test", "", "pre- and post-test"),
+        ("1990–", "1995", "", "1990–1995"),
+        ("and/", "or", "", "and/or"),
+        ("https://example.org/pear-", "trees/list", "", "https://example.org/pear-trees/list"),
+        ("www.example.", "org/pears", "", "www.example.org/pears"),
+        ("https://example.org/pears", "growing", "", "https://example.org/pears growing"),
+    ],
+)
+def test_line_ends_join_as_the_words_were_written(ending, opening, elsewhere, expected):
+    assert joined(ending, opening, elsewhere) == expected
+
+
+def test_a_drop_capital_opens_its_paragraph():
+    document, page = one_page()
+    lines, rest = split_paragraph(prose(1, 90), 440, 3)
+    page.text(72, 124, lines[0][0], size=40)
+    y = set_lines(page, 102, 100, [lines[0][1:], *lines[1:]], width=438)
+    page.paragraph(72, y, rest, justify=True)
+    assert texts(organize(document), Paragraph) == [prose(1, 90)]
+
+
+def test_letter_spaced_words_and_loose_accents_read_as_words():
+    document, page = one_page()
+    x = 72
+    for letter in "FIRST FROST":
+        x = page.text(x, 100, letter) + 3
+    x = page.text(72, 140, "Our caf")
+    page.text(x + 1, 140, "´")
+    page.text(x, 140, "e is shut.")
+    assert [block.text for block in organize(document).blocks] == ["FIRST FROST", "Our café is shut."]
+
+
+def test_styles_scripts_and_links_become_runs():
+    document, page = one_page()
+    x = page.text(72, 100, "Plain then ")
+    x = page.text(x, 100, "strong", font=BOLD)
+    x = page.text(x, 100, " aslant", font=ITALIC)
+    x = page.text(x, 100, " H")
+    x = page.text(x, 102, "2", size=6.5)
+    x = page.text(x, 100, "O m")
+    x = page.text(x, 96, "3", size=6.5)
+    for word, drop in (("under", 1.5), ("struck", -3), ("map", None)):
+        start = x + width_of(" ")
+        x = page.text(x, 100, " " + word)
+        if drop:
+            page.line(start, 100 + drop, x, 100 + drop)
+    page.link((start, 91, x, 103), "https://example.org/map")
+    (paragraph,) = organize(document).blocks
+    assert paragraph.text == "Plain then strong aslant H2O m3 under struck map"
+    traits = ("bold", "italic", "subscript", "superscript", "underline", "strikethrough", "href")
+    marked = [[run.text for run in paragraph.runs if getattr(run, trait)] for trait in traits]
+    assert marked == [["strong"], ["aslant"], ["2"], ["3"], ["under"], ["struck"], ["map"]]
+
+
+def test_a_loose_justified_line_stays_one_line():
+    document, page = one_page()
+    lines = ["Pears ripen late on", "the northern wall and", "are picked when", "frost comes to the"]
+    page.text(72, set_lines(page, 72, 100, lines, width=130), "valley.")
+    assert texts(organize(document), Paragraph) == [" ".join(lines) + " valley."]

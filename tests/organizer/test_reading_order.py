@@ -1,0 +1,92 @@
+import pytest
+from article_kit import BOLD, centred, found, one_page, organize, prose, set_lines, split_paragraph, texts
+from pdfs import Document, wrap
+
+from afpdf.model.article import Heading, Paragraph, Title
+
+
+@pytest.mark.parametrize("lefts, width", [((72, 316), 224), ((54, 226, 398), 160)])
+@pytest.mark.parametrize("drawn_backwards", [False, True])
+def test_columns_read_in_turn_under_a_spanning_title(lefts, width, drawn_backwards):
+    document, page = one_page()
+    centred(page, 110, "Notes on the Late Ripening of Pears", 20, BOLD)
+    columns = [(left, [prose((left, 0).__repr__()), prose((left, 1).__repr__())]) for left in lefts]
+    for left, paragraphs in columns[:: -1 if drawn_backwards else 1]:
+        y = 150
+        for text in paragraphs:
+            y = page.paragraph(left, y, text, width=width, indent=12, justify=True)
+    article = organize(document)
+    assert texts(article, Title) == ["Notes on the Late Ripening of Pears"]
+    assert texts(article, Paragraph) == [text for _, paragraphs in columns for text in paragraphs]
+
+
+def test_columns_drawn_row_by_row_are_not_interleaved():
+    document, page = one_page()
+    left, right = prose(1, 90), prose(2, 90)
+    for column in ((72, left), (312, right)):
+        assert len(wrap(column[1], 224)) > 6
+    for row, lines in enumerate(zip(wrap(left, 224) + [""] * 3, wrap(right, 224) + [""] * 3, strict=False)):
+        for x, line in zip((72, 312), lines, strict=True):
+            page.text(x, 100 + 12 * row, line)
+    assert " ".join(texts(organize(document), Paragraph)) == f"{left} {right}"
+
+
+def test_gaps_that_line_up_across_columns_do_not_cut_the_page_in_two():
+    document, page = one_page()
+    for x, heading_y in ((72, 330), (316, 312)):
+        y = page.paragraph(x, 100, prose(x, 120), width=224, justify=True)
+        assert y < 300
+        page.text(x, heading_y, f"Work in row {x}", font=BOLD)
+        page.paragraph(x, 350, prose(x + 1), width=224, justify=True)
+    order = [block.text for block in organize(document).blocks]
+    assert order == [prose(72, 120), "Work in row 72", prose(73), prose(316, 120), "Work in row 316", prose(317)]
+
+
+def test_a_sideways_page_reads_like_an_upright_one():
+    document, page = one_page()
+    for row, line in enumerate(wrap(prose(1, 90), 500)):
+        page.text(100 + 12 * row, 700, line, angle=270)
+    (paragraph,) = found(organize(document), Paragraph)
+    assert paragraph.text == prose(1, 90)
+    assert paragraph.regions[0].box.height > paragraph.regions[0].box.width
+
+
+def test_a_paragraph_passes_over_front_matter_at_the_foot_of_a_column():
+    document, page = one_page()
+    head, tail = split_paragraph(prose(1, 150), 224, 10)
+    set_lines(page, 72, 500, head, width=224)
+    page.paragraph(72, 660, "Received in May. " + prose(2, 20), width=224, size=7)
+    page.paragraph(316, 500, tail, width=224, justify=True)
+    assert texts(organize(document), Paragraph)[0] == prose(1, 150)
+
+
+def test_terms_in_the_margin_stay_with_their_definitions():
+    document, page = one_page()
+    terms = ["Scion", "Rootstock", "Windfall"]
+    for number, term in enumerate(terms):
+        page.text(72, 100 + 70 * number, term)
+    for number, term in enumerate(terms):
+        page.paragraph(200, 100 + 70 * number, prose(term, 40), width=340)
+    assert [block.text for block in organize(document).blocks] == [x for t in terms for x in (t, prose(t, 40))]
+
+
+def test_sound_tags_decide_order_and_roles():
+    document, page = one_page()
+    for x, name in ((316, "Right"), (72, "Left")):
+        with page.tagged("H2"):
+            page.text(x, 100, f"{name} bank")
+        with page.tagged("P"):
+            page.paragraph(x, 112, prose(name), width=224)
+    assert texts(organize(document), Heading) == ["Right bank", "Left bank"]
+    assert organize(document, use_tags=False).blocks[0].text.startswith("Left bank")
+
+
+def test_a_tag_for_each_line_falls_back_to_geometry():
+    document = Document()
+    page = document.page()
+    with page.tagged("P"):
+        page.text(72, 130, "Harvest", size=14, font=BOLD)
+    for row, line in enumerate(wrap(prose(1, 80), 468)):
+        with page.tagged("P"):
+            page.text(72, 150 + 12 * row, line)
+    assert [block.text for block in organize(document).blocks] == ["Harvest", prose(1, 80)]
