@@ -60,8 +60,8 @@ class BlockWriter:
                 if entry.kind != "footnote":
                     self._lists.close()
 
-    def _text(self, passage: Passage, skip: int = 0) -> _Text:
-        runs, regions = self._wording.text([(piece.stack.sheet, piece.lines) for piece in passage.pieces], skip)
+    def _text(self, passage: Passage, marker: str = "") -> _Text:
+        runs, regions = self._wording.text([(piece.stack.sheet, piece.lines) for piece in passage.pieces], marker)
         rtl = passage.stack.sheet.ink.is_bidirectional and reads_right_to_left(passage.text)
         return {"runs": runs, "regions": regions, "rtl": rtl}
 
@@ -112,8 +112,7 @@ class BlockWriter:
     def _add_item(self, passage: Passage) -> None:
         assert passage.marker
         marker = passage.marker
-        skip = len(marker.text) + passage.text[len(marker.text) :].startswith(" ")
-        item = model.ListItem(**self._text(passage, skip), marker=marker.text)
+        item = model.ListItem(**self._text(passage, marker.text), marker=marker.text)
         if not isinstance(
             next((b for b in reversed(self.blocks) if not isinstance(b, model.Footnote)), None), model.ListBlock
         ):

@@ -22,7 +22,7 @@ _INDEX = re.compile(r"\[\d+\]")
 
 
 def take_fields(sheet: Sheet, widgets: Sequence[Widget]) -> list[Field]:
-    """The sheet's fields from top to bottom. A printed prompt that says no more than its field's key leaves the text."""
+    """The sheet's fields from top to bottom. A printed prompt that its field's key repeats leaves the text."""
     widgets = sorted((w for w in widgets if w.kind != "button"), key=lambda w: (round(w.box.y1 / 6), w.box.x0))
     lines = [line for line in sheet.lines if sum(map(str.isalpha, line.text)) > 1] if widgets else []
     prompts = [_prompt(sheet, lines, widget) for widget in widgets]
@@ -49,7 +49,7 @@ def take_fields(sheet: Sheet, widgets: Sequence[Widget]) -> list[Field]:
 def _is_wrapped(prompt: Line, others: list[Line]) -> bool:
     """Whether a prompt is one line of a longer text."""
     reach = prompt.box.grown(prompt.size / 2)
-    return any(reach.touches(line.box) for line in others)
+    return any(reach.touches(line.box) and line.text[-1] != ":" for line in others)
 
 
 def place_fields(blocks: list[Block], fields: list[Field]) -> list[Block]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from os.path import commonpath
 
 from msgspec.structs import replace
 
@@ -32,10 +33,11 @@ class Wording:
             fragments = sorted(fragments, key=lambda line: line.order)
         return self._write([fragments])[0]
 
-    def text(self, pieces: Sequence[tuple[Sheet, Sequence[Line]]], skip: int = 0) -> tuple[list[Run], list[Region]]:
-        """The runs of a passage without its first `skip` characters, and a region for each of its pieces."""
+    def text(self, pieces: Sequence[tuple[Sheet, Sequence[Line]]], marker: str = "") -> tuple[list[Run], list[Region]]:
+        """The runs of a passage without the marker that opens it, and a region for each of its pieces."""
         runs, ends = self._write([lines for _, lines in pieces])
-        if skip:
+        if marker:
+            skip = len(commonpath([marker + " ", "".join([run.text for run in runs[: len(marker) + 1]])]))
             runs, ends = _without_start(runs, skip), [max(end - skip, 0) for end in ends]
         spans = zip(pieces, [0, *ends], ends, strict=False)
         return runs, [sheet.region(box_of(lines), start, end) for (sheet, lines), start, end in spans]
