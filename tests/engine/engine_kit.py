@@ -66,7 +66,7 @@ def helvetica_block(character):
         return tuple(round(side) for side in next(pdf[0].get_objects()).get_bounds())
 
 
-def block_program(characters, *, blocks=None, keep=()):
+def block_program(characters, *, blocks=None, keep=(), features=""):
     """A TrueType font with these characters from glyph 3 on. `keep` names the tables, `cmap` or `post`, that say so."""
     names = [".notdef", ".null", "return", *(UV2AGL.get(ord(c), f"uni{ord(c):04X}") for c in characters)]
     boxes = [None] * 3 + [(blocks or {}).get(c) or (c != " " and helvetica_block(c)) for c in characters]
@@ -77,6 +77,7 @@ def block_program(characters, *, blocks=None, keep=()):
     builder.setupHorizontalMetrics({name: (700, box[0] if box else 0) for name, box in zip(names, boxes, strict=True)})
     builder.setupHorizontalHeader(ascent=800, descent=-200)
     builder.setupPost(keepGlyphNames="post" in keep)
+    builder.addOpenTypeFeatures(features)
     if "cmap" not in keep:
         del builder.font["cmap"]
     builder.save(program := io.BytesIO())

@@ -25,6 +25,13 @@ def test_a_font_s_own_tables_stand_in_for_a_missing_map(table):
     assert (text_of(page), page.status, page.diagnostics) == (PROSE, "text", ())
 
 
+def test_a_ligature_is_read_from_the_font_s_substitutions():
+    characters = SHUFFLED + "\ue000"
+    options = {"blocks": {"\ue000": (20, 0, 600, 700)}, "features": "feature liga { sub c t by uniE000; } liga;"}
+
+    assert by_glyph("fa\ue000", characters, keep=["cmap"], **options).glyphs.text == "fact"
+
+
 def test_glyphs_in_the_customary_order_need_no_table():
     assert text_of(by_glyph(PROSE, PRINTABLE)) == PROSE
 

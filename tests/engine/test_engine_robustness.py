@@ -90,6 +90,13 @@ def test_a_damaged_page_fails_alone(damage):
     assert codes_of(evidence.pages[1]) == ["page_failed"]
 
 
+def test_a_crop_box_that_misses_the_page_counts_as_none():
+    doc = pages(1)
+    doc.pages[0].obj.CropBox = [1000, 1000, 1200, 1200]
+
+    assert first_page(doc) == first_page(pages(1))
+
+
 def test_bad_operands_fonts_and_images_cost_only_themselves():
     doc = pages(1)
     page = doc.pages[0]

@@ -44,6 +44,10 @@ class Font:
         self.program_size: int = value(pdfium.FPDFFont_GetFontData, ctypes.c_size_t, handle, None, 0) or 0
         self.is_type3 = not self.program_size
         self.has_own_glyphs = self.is_type3 or pdfium.FPDFFont_GetIsEmbedded(handle) == 1
+        # PDFium's last resort is one font that it reshapes for each use, so its ink depends on what was drawn before.
+        self.has_unsteady_ink = not self.has_own_glyphs and data(pdfium.FPDFFont_GetFamilyName, handle).startswith(
+            b"Chrom"
+        )
         # Only a font for East Asian scripts gives an ideograph a full em. Its substitute may have none.
         self.may_lack_glyphs = not self.has_own_glyphs and abs(self.probe.advance("一")) >= 1
         # Type 3 glyphs are drawn in any units and either way up. This is their em at font size 1, and its sign.

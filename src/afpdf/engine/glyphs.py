@@ -40,7 +40,7 @@ def read_glyphs(sheet: Sheet, runs: Runs) -> GlyphTable | None:
             restore_brackets(characters, indices, sheet.frame.place(loose)[:, 0])
             _restore_ligatures(characters.codes, indices, loose, runs, run_ids)
         codes = characters.codes[indices]
-        specimens = find_specimens(text_page, indices, codes, loose, runs.setting_ids[run_ids], sheet.frame)
+        specimens = find_specimens(text_page, indices, codes, loose, runs, run_ids, sheet.frame)
         mapped = ints(pdfium.FPDFText_HasUnicodeMapError, text_page, specimens.indices) != 1
     sources, letters = _spell_out(_spellings(sheet, runs, specimens, mapped), specimens.of_glyph)
     kept, flags = _drop_spaces(characters, indices[sources], letters)

@@ -53,9 +53,10 @@ class Specimens:
 
 
 def find_specimens(
-    text_page: int, indices: Ints, codes: Ints, loose: Floats, settings: Ints, frame: Frame
+    text_page: int, indices: Ints, codes: Ints, loose: Floats, runs: Runs, run_ids: Ints, frame: Frame
 ) -> Specimens:
     """`loose` is as PDFium gives it: left, top, right and bottom in user space."""
+    settings = runs.setting_ids[run_ids]
     left, top, right, bottom = finite(loose).T
     # The offset keeps round sizes, which are common, away from the edge between two steps.
     widths, heights = (((size / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF) for size in (right - left, top - bottom))
@@ -64,6 +65,10 @@ def find_specimens(
     origins = finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, listed))
     ink = outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)[:, [0, 2, 1, 3]]
     x, y = left + (origins[:, 0] - measured[:, 0])[of_glyph], top + (origins[:, 1] - measured[:, 1])[of_glyph]
+    if len(unsteady := rows_of(_has_unsteady_ink(runs)[settings])):
+        x[unsteady], y[unsteady] = finite(
+            outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices[unsteady])
+        ).T
     a, b, c, d, e, f = frame.matrix.tolist()
     glyph_origins = np.column_stack((a * x + c * y + e, b * x + d * y + f))
     before, after = loose[glyphs - 1], loose.take(glyphs + 1, 0, mode="wrap")
@@ -106,6 +111,10 @@ def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints) -> GlyphTable:
     )
 
 
+def _has_unsteady_ink(runs: Runs) -> Mask:
+    return np.array([setting.font.has_unsteady_ink for setting in runs.settings])
+
+
 @cache
 def _direction(angle: int) -> tuple[float, float]:
     return round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
@@ -116,16 +125,19 @@ def _advances(specimens: Specimens, along: Floats, sizes: Floats, shears: Floats
     start, end = _extent(specimens.loose, specimens.origins, along)
     _, ink_end = _extent(specimens.ink, specimens.origins, along)
     oblique = along[:, 0] * along[:, 1] != 0
-    inexact = ((ink_end > end - SIZE_STEP_PT) | (shears >= MIN_ITALIC_SHEAR) | oblique) & ~specimens.is_ligature
+    unsteady = _has_unsteady_ink(runs)[specimens.setting_ids]
+    inexact = (
+        (ink_end > end - SIZE_STEP_PT) | (shears >= MIN_ITALIC_SHEAR) | oblique | unsteady
+    ) & ~specimens.is_ligature
     # Replacement text has no glyphs: PDFium deals out the run's box, and gives every letter the run's origin.
     rows = rows_of(inexact & (start <= SIZE_STEP_PT))
     settings = [runs.settings[i] for i in specimens.setting_ids[rows].tolist()]
     characters = map(chr, np.minimum(specimens.codes[rows], 0x10FFFF).tolist())
     stated = np.array([s.font.probe.advance(c) * s.width_scale for s, c in zip(settings, characters, strict=True)])
-    slack = (sizes * (MAX_OVERHANG_EM + shears + 2 * oblique))[rows]
-    believed = (stated > 0) & (stated < end[rows]) & (stated > end[rows] - slack)
+    slack = (sizes * (MAX_OVERHANG_EM + shears + 2 * (oblique | unsteady)))[rows]
+    believed = (stated > 0) & (stated < end[rows] + SIZE_STEP_PT) & (stated > end[rows] - slack)
     end[rows[believed]] = stated[believed]
-    start = np.maximum(start, 0)
+    start = np.where(start > SIZE_STEP_PT, start, 0)
     return start, np.maximum(end, start)
 
 

@@ -107,11 +107,10 @@ def _path_parts(sheet: Sheet, rows: Ints) -> list[_Part]:
     stroke[stroked] = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
     sizes = ints(pdfium.FPDFPath_CountSegments, pointers)
     artwork = _is_artwork(pointers, sizes, stroked)
-    art = rows_of(artwork)
     parts = []
-    if len(art):
-        art_colours = np.where(filled, fill, stroke)[art]
-        parts.append((np.full(len(art), DRAWING), objects.bounds(rows[art]), art_colours, rows[art], filled[art]))
+    for rgba, is_fill in ((fill, True), (stroke, False)):
+        if len(art := rows_of(artwork & (rgba != 0))):
+            parts.append(_part(DRAWING, objects.bounds(rows[art]), rgba[art], rows[art], filled=is_fill))
     traced = rows_of(~artwork & (sizes > 1))
     if sizes[traced].sum() > POINTS_PER_OBJECT * sheet.limits.max_page_objects:
         what = f"The number of lines on page {sheet.number}"

@@ -13,7 +13,7 @@ from afpdf.engine.objects import IMAGE, Objects, read_objects
 from afpdf.engine.raster import Pixels, paint
 from afpdf.engine.session import Session
 from afpdf.engine.source import Source, syntax_errors
-from afpdf.engine.space import read_frame
+from afpdf.engine.space import FAR_PT, read_frame
 from afpdf.model.errors import DamagedError, ResourceLimit, UsageError
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.geometry import Box
@@ -38,6 +38,9 @@ class Sheet:
         if session.form:
             pdfium.FORM_OnAfterLoadPage(self.handle, session.form)
         self.frame = read_frame(self.handle, user_unit)
+        if min(self.frame.width, self.frame.height) <= 0:  # a crop box that misses the page counts as none
+            pdfium.FPDFPage_SetCropBox(self.handle, -FAR_PT, -FAR_PT, FAR_PT, FAR_PT)
+            self.frame = read_frame(self.handle, user_unit)
         self._active: Ints | slice = slice(None)
 
     def close(self) -> None:

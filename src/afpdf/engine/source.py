@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import io
+import logging
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +22,10 @@ from afpdf.model.options import MIB, Limits
 
 if TYPE_CHECKING:
     import pikepdf
+
+# qpdf and fontTools log every oddity of a file, and with no handler Python would print those.
+for _library in ("pikepdf", "fontTools"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 # A smaller file is held in memory and searched there. Next to a larger one, importing pikepdf costs nothing.
 MAX_HELD_BYTES = 32 * MIB
@@ -88,7 +94,7 @@ class Source:
         self.mended = True
         if isinstance(self._content, bytes):
             self._content += b"\n%%EOF\nnull\n"  # qpdf loses an object that nothing follows
-        with suppress(*syntax_errors()):
+        with suppress(*syntax_errors()), warnings.catch_warnings(action="ignore"):
             self.encrypted = self.pdf.is_encrypted
             self.pdf.save(copy := io.BytesIO(), fix_metadata_version=False, compress_streams=False)
             self._content = copy.getvalue()

@@ -42,7 +42,11 @@ def read_frame(page: int, user_unit: float) -> Frame:
     ][turns]
     width, height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
     return Frame(
-        round(width * user_unit, 3), round(height * user_unit, 3), 90 * turns, user_unit, np.array(matrix) * user_unit
+        round(min(width * user_unit, FAR_PT), 3),
+        round(min(height * user_unit, FAR_PT), 3),
+        90 * turns,
+        user_unit,
+        np.array(matrix) * user_unit,
     )
 
 

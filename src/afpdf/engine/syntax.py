@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -54,11 +55,17 @@ def lineage(node: Any, key: str) -> Iterator[Any]:
         node = node.get(key)
 
 
+def instructions(holder: Any, operators: str) -> list[Any]:
+    """The instructions of a page or stream that have one of these operators, as far as it can be parsed."""
+    with warnings.catch_warnings(action="ignore"):
+        return parse_content_stream(holder, operators)
+
+
 def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> Iterator[Any]:
     """The Form XObjects that a page or form paints, nested ones too, in painting order."""
     resources = as_dictionary(holder.get("/Resources", resources))
     known = as_dictionary(resources.get("/XObject"))
-    for instruction in parse_content_stream(holder, "Do") if known else ():
+    for instruction in instructions(holder, "Do") if known else ():
         operands = instruction.operands
         form = known.get(operands[0]) if operands and isinstance(operands[0], Name) else None
         if isinstance(form, Stream) and form.get("/Subtype") == Name.Form:

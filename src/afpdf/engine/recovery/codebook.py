@@ -31,14 +31,22 @@ _STANDARD = [layouts.WINDOWS, layouts.SYMBOL]
 class Codebook:
     def __init__(self, font: Font, dictionary: Any) -> None:
         self._font, self._dictionary = font, dictionary
-        self.texts = self._composite_texts() if is_composite(dictionary) else self._simple_texts()
+        self.texts = self._composite_texts(thorough=False) if is_composite(dictionary) else self._simple_texts()
+
+    def text_of(self, code: int) -> str:
+        return self.texts.get(code) or self._substitutes.get(code, "")
+
+    @cached_property
+    def _substitutes(self) -> Layout:
+        """Ligatures and alternates, whose table takes longer to read than all the rest."""
+        return self._composite_texts(thorough=True) if is_composite(self._dictionary) else {}
 
     def text_behind(self, code_point: int, ink: Ink) -> str:
         """The true text of a glyph that the map calls `code_point`. Its ink tells apart codes that share one."""
         codes = self._claimed.get(code_point, []) if self._claimed else [code_point]
         if len(codes) > 1:
             codes = [code for code in codes if ink.matches(self._font.probe.ink(code))]
-        texts = {self.texts.get(code, "") for code in codes}
+        texts = set(map(self.text_of, codes))
         return texts.pop() if len(texts) == 1 else ""
 
     @cached_property
@@ -58,11 +66,11 @@ class Codebook:
         codes = [code for code in range(256) if code not in named]
         return self._guess({code: code for code in codes}, fewest=MIN_TELLING_GLYPHS) | named
 
-    def _composite_texts(self) -> Layout:
+    def _composite_texts(self, *, thorough: bool) -> Layout:
         if not codes_are_glyphs(self._dictionary):
             return {}
         numbers = glyph_numbers(self._dictionary)
-        texts = program_texts(self._dictionary)
+        texts = program_texts(self._dictionary, thorough=thorough)
         if not texts and symbol_layout(self._font.name) is layouts.WINGDINGS:
             texts = layouts.WINGDINGS_GLYPHS
         if texts:

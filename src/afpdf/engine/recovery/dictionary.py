@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import io
-import logging
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from fontTools.cffLib import CFFFontSet
 from fontTools.ttLib import TTFont
-from pikepdf import Array, Dictionary, Name, Stream, String, parse_content_stream
+from pikepdf import Array, Dictionary, Name, Stream, String
 
 from afpdf.engine.fonts import Font
 from afpdf.engine.recovery.names import is_private, text_of_name
-from afpdf.engine.syntax import as_dictionary, as_int, as_list, as_text
+from afpdf.engine.syntax import as_dictionary, as_int, as_list, as_text, instructions
 from afpdf.engine.typefaces import plain_name
-
-# fontTools logs every oddity of a subset font, and with no handler Python would print those.
-logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 # A simple font whose stated widths are further than this from the measured ones, on average, is another font.
 MAX_WIDTH_ERROR_EM = 0.02
@@ -118,25 +114,25 @@ def codes_are_glyphs(dictionary: Any) -> bool:
     return as_text(dictionary.get("/Encoding")).startswith("Identity")
 
 
-def program_texts(dictionary: Any) -> dict[int, str]:
-    """The text of each glyph of a TrueType or OpenType program, by its `cmap`, `post` and `GSUB` tables."""
+def program_texts(dictionary: Any, *, thorough: bool) -> dict[int, str]:
+    """The text of each glyph of a TrueType or OpenType program, by `cmap`, `post` and, if `thorough`, `GSUB`."""
     try:
-        return _table_texts(TTFont(io.BytesIO(_program(dictionary)), lazy=True))
+        return _table_texts(TTFont(io.BytesIO(_program(dictionary)), lazy=True), thorough)
     except Exception:  # fontTools raises all kinds on a damaged font, and on another kind of program
         return {}
 
 
-def _table_texts(program: TTFont) -> dict[int, str]:
+def _table_texts(program: TTFont, thorough: bool) -> dict[int, str]:
     named = "CFF " in program or ("post" in program and program["post"].formatType == 2)
     if not named:  # or fontTools would make names up
         program.setGlyphOrder([str(number) for number in range(program["maxp"].numGlyphs)])
     order = program.getGlyphOrder()
-    texts = {name: text for name in order if named and (text := text_of_name(name))}
     characters = (program["cmap"].getBestCmap() if "cmap" in program else None) or {}
-    for code, name in sorted(characters.items(), reverse=True):
-        if code >= 0x20 and not is_private(chr(code)):
-            texts[name] = chr(code)
-    if "GSUB" in program and texts:
+    listed = sorted(characters.items(), reverse=True)
+    texts = {name: chr(code) for code, name in listed if code >= 0x20 and not is_private(chr(code))}
+    if named:
+        texts |= {name: text for name in order if name not in texts and (text := text_of_name(name))}
+    if "GSUB" in program and texts and thorough:
         _add_substitutes(program["GSUB"].table, texts)
     return {number: texts[name] for number, name in enumerate(order) if name in texts}
 
@@ -160,7 +156,7 @@ def claimed_codes(dictionary: Any) -> dict[int, list[int]]:
     if not isinstance(stream, Stream):
         return {}
     codes: dict[int, list[int]] = {}
-    for section in parse_content_stream(stream, "endbfchar endbfrange"):
+    for section in instructions(stream, "endbfchar endbfrange"):
         operands, width = list(section.operands), 2 if str(section.operator) == "endbfchar" else 3
         for at in range(0, len(operands) - width + 1, width):
             first, last, target = _number(operands[at]), _number(operands[at + width - 2]), operands[at + width - 1]

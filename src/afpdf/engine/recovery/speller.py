@@ -77,7 +77,7 @@ class Speller:
         text = ""
         if book:
             with suppress(*syntax_errors()):
-                text = book.text_behind(code, ink) if mapped else book.texts.get(code, "")
+                text = book.text_behind(code, ink) if mapped else book.text_of(code)
         blank = font.has_own_glyphs and ink.top - ink.bottom < BLANK_EM * font.em
         if text or blank:
             return text or " "
