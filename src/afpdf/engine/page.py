@@ -129,7 +129,7 @@ def may_show_colour(sheet: Sheet, page: Page) -> bool:
         any(rgba == MANY_COLOURS or not _is_grey(rgba) for rgba in painted)
         or any(image.color_space not in ("DeviceGray", "CalGray") for image in page.images)
         or any(not style.font or style.render_mode % 4 == 2 for style in page.styles)  # Type 3, or outlined
-        or pdfium.FPDFPage_GetAnnotCount(sheet.handle) > len(page.links)
+        or pdfium.FPDFPage_GetAnnotCount(sheet.handle) > 0
     )
 
 
