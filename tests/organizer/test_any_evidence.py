@@ -28,7 +28,7 @@ from afpdf.organizer.article import build_article
 PHRASES = [
     "the pears ripen late on the north wall and are", "picked before the first frost comes.", "long-", "soft\u00ad",
     "Figure 1. A wall", "Table 2", "Article 3", "Article 4", "§ 5", "1.", "2.", "(a)", "(i)", "•", "-", "12", "13", "7",
-    "1.2 Soil", "II", "x = a + b", "(4)", "Harvest ........ 9", "____", "*", "A", "e´", "https://example.org/",
+    "1.2 Soil", "II", "x = a + b", "(4)", "Harvest ........ 9", "____", "*", "A", "a", "a-", "e´", "https://example.org/",
     "第一条", "果园里的梨树。", "שלום (עולם) 12", "الحديقةُ", "과수원", "\u0301", "\ufffd", "𝒜",
     "Sampling. The crates were",
 ]  # fmt: skip

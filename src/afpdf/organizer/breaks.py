@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from afpdf.organizer.hyphens import HYPHENS
 from afpdf.organizer.line import Line, same_size
@@ -25,17 +26,18 @@ PRIOR = -2.0
 STRONG = 4.5  # enough on its own after a full stop, though not in mid-sentence
 DECISIVE = 9.0
 
-_SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|; (?:and|or)|—|:-)$")
+_SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|—|:-)$")
 
 
 def ends_sentence(line: Line) -> bool:
     """Whether a line ends in closing punctuation, before any raised citation."""
     text = line.text
-    for span in reversed(line.spans):
-        if span.shift <= 0:
-            break
-        text = text[: -len(span.text)]
-    return bool(text) and not (text[-1].isalpha() and text[-1] not in "dr") and bool(_SENTENCE_END.search(text[-24:]))
+    if line.spans[-1].shift > 0:
+        raised = takewhile(lambda span: span.shift > 0, reversed(line.spans))
+        text = text[: -sum(len(span.text) for span in raised)] or " "
+    if text[-1].isalnum():
+        return text.endswith(("; and", "; or"))
+    return text[-1] == "." or (text[-1] not in ",-" and bool(_SENTENCE_END.search(text[-24:])))
 
 
 def opens_mid_sentence(line: Line) -> bool:

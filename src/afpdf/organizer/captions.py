@@ -16,13 +16,14 @@ _LABEL = re.compile(
     rf"[<\[•■▪]? ?(?i:(?:supplementa(?:ry|l)|appendix|extended data) )?(?i:(?P<table>{_TABLE})|{_FIGURE})\.? ?-? ?"
     r"(?:(?:[A-Z]{1,2}[.\-–]?)?\d+(?:[.\-–]\d+)*[A-Za-z]?(?![a-z])|[IVX]+\b|[A-Z]\b)(?P<rest>.*)"
 )
+_OPENINGS = frozenset(word[:3] for word in f"{_TABLE}|{_FIGURE}|sup|app|ext".split("|"))
 # What follows the label in a sentence that merely opens with a reference to the float.
 _SENTENCE = re.compile(r"[),;]| [a-z]{2,}\b(?<! continued)(?<! cont)| ?\([a-zA-Z]\) [a-z]+s\b|[\u2e80-\uffff]")
 
 
 def caption_kind(text: str) -> CaptionKind | None:
     """What a line is the caption of, judging by its opening words alone."""
-    match = _LABEL.match(text)
+    match = _LABEL.match(text) if text[:3].lower() in _OPENINGS or not text[0].isascii() or text[0] in "<[" else None
     if not match or _SENTENCE.match(match["rest"]):
         return None
     return "table" if match["table"] else "figure"

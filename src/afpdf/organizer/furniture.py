@@ -6,6 +6,7 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from statistics import median
 from typing import Literal
 
@@ -44,7 +45,7 @@ MAX_STAMPS = 200
 MIN_WATERMARK_SIZE_RATIO = 1.8
 MIN_WATERMARK_LIGHTNESS = 0.65
 
-_NUMBER = re.compile(r"\d{1,9}|\b[ivx]{1,6}\b")
+_NUMBER = re.compile(r"(\d{1,9}|^[ivx]{1,6}\b|(?<= )[ivx]{1,6}$)")
 _PAGE_NUMBER = re.compile(
     r"[-–—|\[ ]*(?:(?:page|p\.|seite|página|pagina|sida|第) ?)?(?:\d{1,4}|[ivx]{1,6})"
     r"(?: ?(?:of|von|de|sur|/|\|) ?\d{1,4})?(?: ?页| ?\| ?page)?[-–—|\] ]*",
@@ -156,8 +157,7 @@ def _outer_rows(sheet: Sheet, edge: Edge) -> list[_Row]:
     """The rows nearest an edge, from the outside in."""
     height = sheet.frame.height
     zone = REPEAT_ZONE_SHARE * height
-    level = [line for line in sheet.lines if not line.turned]
-    level.sort(key=lambda line: line.baseline, reverse=edge == "footer")
+    level = sorted([x for x in sheet.lines if not x.turned], key=attrgetter("baseline"), reverse=edge == "footer")
     rows = rows_of(level[: 5 * MAX_ROWS])
     if edge == "footer":
         rows.reverse()
@@ -169,9 +169,7 @@ def _outer_rows(sheet: Sheet, edge: Edge) -> list[_Row]:
             break
         inner = rows[index + 1] if index + 1 < len(rows) else []
         gaps = [line.y0 - main.y1 if edge == "header" else main.y0 - line.y1 for line in inner]
-        aligned = sum(
-            any(min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x_mid - b.x_mid)) < 1 for b in inner) for a in lines
-        )
+        aligned = sum(any(_line_up(a, b) for b in inner) for a in lines) if len(lines) > 1 else 0
         tabular = (
             aligned > max(1, len(lines) / 2)
             and min(gaps) < MIN_TABLE_SEPARATION_EM * main.size
@@ -181,6 +179,10 @@ def _outer_rows(sheet: Sheet, edge: Edge) -> list[_Row]:
     return result
 
 
+def _line_up(a: Line, b: Line) -> bool:
+    return abs(a.x0 - b.x0) < 1 or abs(a.x1 - b.x1) < 1 or abs(a.x0 + a.x1 - b.x0 - b.x1) < 2
+
+
 def _mark_running(rows: list[_Row]) -> None:
     """Mark the rows that repeat on nearby pages, and those at a height where most rows repeat."""
     seen: dict[str, list[tuple[_Row, list[str]]]] = defaultdict(list)
@@ -188,8 +190,9 @@ def _mark_running(rows: list[_Row]) -> None:
     for row in rows:
         for line in row.lines:
             text = line.text.lower()
-            numbers = _NUMBER.findall(text)
-            earlier = seen[_NUMBER.sub("#", text).replace(" ", "")]
+            parts = _NUMBER.split(text)
+            numbers = parts[1::2]
+            earlier = seen["#".join(parts[::2]).replace(" ", "")]
             for other, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
                 if _recurs(other, other_numbers, row, numbers) and (
                     numbers == other_numbers or not _is_bare_label(line)

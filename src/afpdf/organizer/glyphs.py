@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphColumns, GlyphFlag
 from afpdf.organizer.frame import Floats, Frame
-from afpdf.organizer.scripts import FIRST_RIGHT_TO_LEFT, right_to_left
+from afpdf.organizer.scripts import right_to_left
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -65,8 +65,10 @@ def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphRun:
 
 def overprints(run: GlyphRun) -> tuple[Indices, Indices]:
     """The glyphs that repeat another in the same place, and the ones they repeat."""
-    rows = np.rint(run.baselines * 0.25).astype(np.float64)  # bands of 4 pt; an impression seldom straddles two
-    order = np.argsort((rows * 0x110000 + run.codes) * 0x4000 + run.x0)
+    # One sort by band of 4 pt, character and position, packed with the index: sorting values is faster than argsort.
+    bands, places = (run.baselines * 0.25).astype(np.int64) & 0x3FF, (run.x0 * 4).astype(np.int64) & 0x7FFF
+    keys = ((bands << 14 | run.codes & 0x3FFF) << 15 | places) << 24 | np.arange(len(run))
+    order = np.sort(keys) & 0xFFFFFF
     x0, codes = run.x0[order], run.codes[order]
     near = np.abs(x0[1:] - x0[:-1]) < MAX_OVERPRINT_SHIFT_WIDTHS * (run.x1[order][1:] - x0[1:])
     hits = np.flatnonzero(near & (codes[1:] == codes[:-1]))
@@ -110,7 +112,7 @@ def _letter_under(run: GlyphRun, accent: int) -> int | None:
 
 
 def has_right_to_left(run: GlyphRun) -> bool:
-    return int(run.codes.max()) >= FIRST_RIGHT_TO_LEFT and bool(right_to_left(run.codes).any())
+    return bool(right_to_left(run.codes).any())
 
 
 def in_printed_order(run: GlyphRun, *, every_row: bool) -> GlyphRun:

@@ -67,7 +67,8 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
     _mark_bare_numbers(passages)
     scores: dict[Style, dict[int, float]] = defaultdict(dict)
     for index, passage in enumerate(passages):
-        if passage.kind == "paragraph" and not passage.label and _could_be_heading(passage):
+        plain = passage not in bookmarked and _is_plain(passage, profile)
+        if passage.kind == "paragraph" and not passage.label and not plain and _could_be_heading(passage):
             style = style_of(passage)
             if (prominence := _prominence(passage, style, profile)) > 0 or passage in bookmarked:
                 scores[style][index] = (
@@ -114,6 +115,17 @@ def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
             and (_is_prose(following) or following.kind == "heading")
         ):
             passage.kind = "heading"
+
+
+def _is_plain(passage: Passage, profile: Profile) -> bool:
+    """Whether a passage is a sentence with nothing to set it off, as most are."""
+    look, body, text = passage.last.look, profile.body, passage.last.text
+    return (
+        text[-1] == "."
+        and len(passage.lines) > 1
+        and look.size <= body.size
+        and not (look.bold or look.italic or text.isupper())
+    )
 
 
 def _could_be_heading(passage: Passage) -> bool:

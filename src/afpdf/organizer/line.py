@@ -20,6 +20,9 @@ DESCENT_EM = 0.22
 # Superscripts rise by a third of an em or more and subscripts sink by a seventh; baseline jitter is far less.
 MIN_RISE_EM = 0.17
 MIN_SINK_EM = 0.08
+# Baselines within this are one row, and a note's call may stand as high as that.
+ROW_REACH_EM = 0.45
+MAX_RISE_EM = 0.72
 # Scripts are set at 58% to 80% of the text size. Above this ratio a shifted glyph is a symbol from another font.
 MAX_SCRIPT_SIZE_RATIO = 0.9
 # The tightest word space of justified text is about 0.17 em; kerning stays under 0.1 em.
@@ -52,7 +55,7 @@ def look_of(style: TextStyle) -> Look:
 
 
 def same_size(a: float, b: float) -> bool:
-    return abs(a - b) <= SAME_SIZE_RATIO * max(a, b)
+    return a == b or abs(a - b) <= SAME_SIZE_RATIO * max(a, b)
 
 
 class Span(Struct, gc=False):
@@ -188,25 +191,26 @@ def join_lines(parts: Iterable[Line]) -> Line:
 
 
 def box_of(lines: Sequence[Line]) -> Box:
-    return Box(
-        min([line.x0 for line in lines]),
-        min([line.y0 for line in lines]),
-        max([line.x1 for line in lines]),
-        max([line.y1 for line in lines]),
-    )
+    first = lines[0]
+    x0, y0, x1, y1 = first.x0, first.y0, first.x1, first.y1
+    for line in lines:
+        if line.x0 < x0:
+            x0 = line.x0
+        if line.y0 < y0:
+            y0 = line.y0
+        if line.x1 > x1:
+            x1 = line.x1
+        if line.y1 > y1:
+            y1 = line.y1
+    return Box(x0, y0, x1, y1)
 
 
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     """Lines grouped by baseline, top to bottom, each row left to right. Scripts stay with their row."""
     rows: list[list[Line]] = []
-    baseline = size = 0.0
+    baseline, size = float("-inf"), 0.0
     for line in sorted(lines, key=attrgetter("baseline")):
-        raised = (
-            size < 0.8 * line.size
-            and line.baseline - baseline < 0.72 * line.size
-            and len(rows and rows[-1][-1].text) < 8
-        )
-        if rows and line.y0 < baseline and (raised or line.baseline - baseline <= 0.45 * max(size, line.size)):
+        if line.y0 < baseline and _shares_row(line, baseline, size, rows[-1][-1]):
             rows[-1].append(line)
             if line.size * MAX_SCRIPT_SIZE_RATIO > size:
                 baseline, size = line.baseline, line.size
@@ -214,5 +218,13 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
             rows.append([line])
             baseline, size = line.baseline, line.size
     for row in rows:
-        row.sort(key=attrgetter("x0"))
+        if len(row) > 1:
+            row.sort(key=attrgetter("x0"))
     return rows
+
+
+def _shares_row(line: Line, baseline: float, size: float, last: Line) -> bool:
+    drop = line.baseline - baseline
+    if drop <= ROW_REACH_EM * size or drop <= ROW_REACH_EM * line.size:
+        return True
+    return size < MAX_SCRIPT_SIZE_RATIO**2 * line.size and drop < MAX_RISE_EM * line.size and len(last.text) < 8

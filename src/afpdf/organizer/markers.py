@@ -41,6 +41,8 @@ class Marker(Struct, frozen=True, gc=False):
 
 def parse_marker(text: str) -> Marker | None:
     """The marker that opens a line, if it could be one. Only its neighbours can confirm a number."""
+    if text[:2].isalpha() and text[:2].isascii() and text[1:2] not in "ivxlIVXL" and text[0] != text[1]:
+        return None  # most lines open with a word
     match = _MARKER.match(text)
     if not match:
         return None

@@ -40,6 +40,7 @@ _ORDINAL_WORDS = {
     )
     for place, word in enumerate(words.split(), 1)
 }
+_OPENINGS = frozenset(word[:3] for word in (*_DIVISION_OF, *_ORDINAL_WORDS))
 _NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, reverse=True) if name < "\u2e80")
 _COUNTERS = "".join(name for name in _DIVISION_OF if name >= "\u2e80" and len(name) == 1)
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
@@ -79,6 +80,8 @@ def parse_label(text: str) -> Label | None:
     if text[0].islower():
         return None
     text = text.removeprefix("• ")
+    if text[:3].isalpha() and text[:3].isascii() and text[:3].lower() not in _OPENINGS:
+        return None
     match = next((match for form in _FORMS if (match := form.match(text))), None)
     if not match or _MENTION.match(text, match.end()):
         return None

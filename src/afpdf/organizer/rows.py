@@ -78,12 +78,11 @@ def _same_line(group: list[Line], left: Line, right: Line, rows: _Rows, index: i
         return consecutive
     if rise_em > 0.25 and min(len(left.text), len(right.text)) > 3:
         return False
-    tabbed = consecutive and left.x1 - group[0].x0 <= 6 * em and not rows.wraps_below(left, right, index)
-    if not tabbed and rows.is_gutter(left, right, index):
+    close = consecutive and gap_em <= MAX_TAB_EM
+    if not close and not ((consecutive or gap_em <= 2) and rows.is_bridged(left, right, index)):
         return False
-    if consecutive and gap_em <= MAX_TAB_EM:
-        return True
-    return (consecutive or gap_em <= 2) and rows.is_bridged(left, right, index)
+    tabbed = consecutive and left.x1 - group[0].x0 <= 6 * em and not rows.wraps_below(left, right, index)
+    return tabbed or not rows.is_gutter(left, right, index)
 
 
 def _is_label(text: str) -> bool:

@@ -24,7 +24,9 @@ def _pattern(ranges: Sequence[tuple[int, int]]) -> re.Pattern[str]:
 
 def _within(codes: NDArray[np.uint32], ranges: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
     bounds = [edge for low, high in ranges for edge in (low, high + 1)]
-    return (np.searchsorted(bounds, codes, side="right") & 1).astype(np.bool_)
+    within = codes >= bounds[0]
+    within[within] = np.searchsorted(bounds, codes[within], side="right") & 1
+    return within
 
 
 IDEOGRAPH = _pattern(_IDEOGRAPHIC)

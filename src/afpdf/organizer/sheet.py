@@ -64,7 +64,9 @@ class Sheet(Struct, eq=False):
 
     def region(self, box: Box, start: int = 0, end: int = 0) -> Region:
         x0, y0, x1, y1 = self.frame.to_page(box)
-        return Region(self.page.number, Box(round(x0, 2), round(y0, 2), round(x1, 2), round(y1, 2)), start, end)
+        return Region(
+            self.page.number, Box(x0 // 0.01 / 100, y0 // 0.01 / 100, x1 // 0.01 / 100, y1 // 0.01 / 100), start, end
+        )
 
     def is_boxed(self, line: Line) -> bool:
         """Whether upright rules stand on both sides of a line, as they do in a table."""
@@ -158,7 +160,7 @@ def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: l
 
 
 def _reads_from_right(columns: GlyphColumns) -> bool:
-    if columns.codes.max() < 0x590:
+    if not right_to_left(columns.codes).any():
         return False
     latin = np.count_nonzero(((columns.codes | 0x20) >= ord("a")) & ((columns.codes | 0x20) <= ord("z")))
     return bool(np.count_nonzero(right_to_left(columns.codes)) > latin)

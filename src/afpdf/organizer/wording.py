@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from os.path import commonpath
 
 from msgspec.structs import replace
 
@@ -37,7 +36,8 @@ class Wording:
         """The runs of a passage without the marker that opens it, and a region for each of its pieces."""
         runs, ends = self._write([lines for _, lines in pieces])
         if marker:
-            skip = len(commonpath([marker + " ", "".join([run.text for run in runs[: len(marker) + 1]])]))
+            opening = "".join([run.text for run in runs[: len(marker) + 1]])
+            skip = next((at for at, char in enumerate(marker + " ") if opening[at : at + 1] != char), len(marker) + 1)
             runs, ends = _without_start(runs, skip), [max(end - skip, 0) for end in ends]
         spans = zip(pieces, [0, *ends], ends, strict=False)
         return runs, [sheet.region(box_of(lines), start, end) for (sheet, lines), start, end in spans]
