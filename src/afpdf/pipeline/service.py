@@ -43,7 +43,7 @@ def preload(everything: bool) -> None:
     bytes(KEPT_BLOCK_BYTES)
     if everything:
         engine = import_module("afpdf.engine")
-        for module in pkgutil.iter_modules(engine.__path__, "afpdf.engine."):
+        for module in pkgutil.walk_packages(engine.__path__, "afpdf.engine."):
             import_module(module.name)
         for name in LOADED_ON_FIRST_USE:
             import_module(name)
