@@ -38,6 +38,13 @@ def test_korean_keeps_its_spaces():
     assert texts(organize(document), Paragraph) == [" ".join(lines)]
 
 
+def test_ideographs_set_one_below_the_other_read_downwards():
+    document, page = one_page()
+    for place, char in enumerate(CHINESE + "。"):
+        page.unicode_text(400 - 16 * (place // 20), 100 + 10 * (place % 20), char)
+    assert texts(organize(document), Paragraph) == [CHINESE + "。"]
+
+
 def test_vertical_lines_read_downwards_from_the_right():
     document, page = one_page()
     for column, start in enumerate((0, 20, 40)):

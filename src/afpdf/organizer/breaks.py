@@ -150,8 +150,8 @@ def _centred(above: Line, line: Line) -> bool:
 def _style(passage: Passage, line: Line) -> float:
     above = passage.last
     end, start = above.spans[-1].look, line.spans[0].look
-    if above.size > 1.15 * line.size and above.text.isupper() and line.text.isupper() and " " in line.text:
-        return STRONG  # capitals and small capitals, then small capitals alone
+    if above.text.isupper() and line.text.isupper() and " " in line.text and _cases(above) ^ _cases(line):
+        return STRONG + 1.5  # capitals, small capitals and a mix of the two are three ranks
     if end == start or above.look == line.look == start:
         return 0.0
     a, b = above.look, line.look
@@ -163,6 +163,10 @@ def _style(passage: Passage, line: Line) -> float:
     if uniform and (a.rgb != start.rgb or a.family != start.family or a.italic > start.italic):
         return 2.5
     return 2.0 if start.bold and not end.bold else 0.0
+
+
+def _cases(line: Line) -> set[float]:
+    return {span.look.size for span in line.spans if span.text.isupper() and not span.shift}
 
 
 def _indent(passage: Passage, stack: Stack, index: int, same_column: bool) -> float:

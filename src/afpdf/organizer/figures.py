@@ -10,6 +10,7 @@ from msgspec import Struct
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.floats import Float
 from afpdf.organizer.profile import Profile
+from afpdf.organizer.scripts import is_ideograph
 from afpdf.organizer.sheet import Sheet
 from afpdf.organizer.stacks import Stack
 
@@ -24,6 +25,8 @@ MIN_DRAWING_SHAPES = 6
 LABEL_REACH_EM = 1.6
 # A passage has lines of several words; a label in a flow chart seldom has two such lines.
 MIN_PROSE_LINE_EM = 14
+# A grid this small may be the key of a figure, and does not divide it.
+MAX_KEY_ROWS = 4
 MAX_BACKGROUND_SHARE = 0.85
 # Letterheads and logos stand in the same place on many pages.
 MIN_ORNAMENT_PAGES = 3
@@ -66,7 +69,7 @@ def find_figures(
     prose += [stack for stack in stacks if stack not in prose and _adjoins(stack, prose, profile)]
     loose = [stack for stack in stacks if stack not in prose]
     clusters = _clusters(_parts(sheet, prose, recurring))
-    walls = [*(stack.box for stack in prose), *(table.box for table in tables)]
+    walls = [*(stack.box for stack in prose), *(table.box for table in tables if table.grids[0].rows > MAX_KEY_ROWS)]
     clusters = [c for c in clusters if not any(t.box.shared_area(c.box) > 0.8 * c.box.area for t in tables)]
     figures = []
     for caption in sorted(captions, key=lambda stack: _captioned(stack, clusters, walls)[0]):
@@ -82,13 +85,17 @@ def find_figures(
 
 
 def _is_prose(stack: Stack, profile: Profile) -> bool:
-    long_lines = sum([line.width >= MIN_PROSE_LINE_EM * line.size and line.text.count(" ") > 3 for line in stack.lines])
+    long_lines = sum([line.width >= MIN_PROSE_LINE_EM * line.size and _has_words(line.text) for line in stack.lines])
     if stack.look.monospace > profile.body.monospace and len(stack.lines) > 1 and stack.size > 0.7 * profile.body.size:
         return True
     if profile.is_body(stack.look):
         return long_lines > 0 or stack.length > 60
     wide = stack.box.width >= 1.4 * MIN_PROSE_LINE_EM * profile.body.size
     return (long_lines > 1 and wide) or (long_lines > 3 and stack.size > 0.85 * profile.body.size)
+
+
+def _has_words(text: str) -> bool:
+    return text.count(" ") > 3 or is_ideograph(text[len(text) // 2])
 
 
 def _adjoins(stack: Stack, prose: list[Stack], profile: Profile) -> bool:
@@ -240,9 +247,11 @@ def _is_label(stack: Stack, figure: Float, drawn: Box, profile: Profile) -> bool
         return False
     if caption and union([figure.box, caption.box]).shared_area(box) > 0.9 * box.area:
         return drawn.y0 < box.y0 and box.y1 <= max(caption.box.y0 + 2, drawn.y1)
-    if not figure.box.grown(LABEL_REACH_EM * stack.size).touches(box) or box.width > 1.2 * drawn.width:
+    reach = LABEL_REACH_EM * stack.size * (2 if caption else 1)
+    if not figure.box.grown(reach).touches(box) or box.width > 1.2 * drawn.width:
         return False
     line = stack.lines[0]
     if line.turned or not any(char.isalpha() for char in line.text) or stack.length < 4:
         return bool(caption) or figure.image is None
-    return small and bool(caption or (figure.image is None and not stack.look.bold)) and stack.length < 80
+    foreign = bool(caption) and stack.look.family != profile.body.family and stack.size <= 1.05 * profile.body.size
+    return (small or foreign) and bool(caption or (figure.image is None and not stack.look.bold)) and stack.length < 80

@@ -44,13 +44,23 @@ def take_formulas(sheet: Sheet) -> list[Stack]:
 
 
 def _numbered_by(number: Line, lines: list[Line]) -> Line | None:
-    """The line that an equation number stands beside, even if its operators cannot be read."""
-    if not NUMBER.fullmatch(number.text):
+    """The line that an equation number stands beside, even if it is all words or its operators cannot be read."""
+    if not (NUMBER.fullmatch(number.text) or _ends_in_number(number)):
         return None
-    beside = [line for line in lines if line.x1 < number.x0 and abs(line.y_mid - number.y_mid) < number.size]
-    nearest = max(beside, key=lambda line: line.x1, default=None)
-    mathematical = nearest and (_RELATION.search(nearest.text) or _word_share(nearest) <= MAX_WORD_SHARE)
-    return nearest if mathematical and any(span.look.italic or span.shift for x in beside for span in x.spans) else None
+    level = [line for line in lines if line.x0 <= number.x0 and abs(line.y_mid - number.y_mid) < number.size]
+    row: list[Line] = []
+    for line in sorted(level, key=lambda line: -line.x1):
+        if len(row) > 1 and min(other.x0 for other in row) - line.x1 > PART_REACH_EM[0] * number.size:
+            break
+        row.append(line)
+    related = [line for line in row if _RELATION.search(line.text) and line.text.count(" ") < 20]
+    symbolic = [line for line in row if _word_share(line) <= MAX_WORD_SHARE and any(s.look.italic for s in line.spans)]
+    return next(iter(related + symbolic), None)
+
+
+def _ends_in_number(line: Line) -> bool:
+    spans = line.spans
+    return len(spans) > 1 and spans[-1].x0 - spans[-2].x1 > line.size and bool(NUMBER.search(line.text))
 
 
 def _word_share(line: Line) -> float:
@@ -66,9 +76,7 @@ def _is_display(line: Line, lines: list[Line]) -> bool:
     if line.tag and line.tag.role == "Formula":
         return True
     share = _word_share(line)
-    numbered = (
-        bool(NUMBER.search(line.text)) and len(line.spans) > 1 and line.spans[-1].x0 - line.spans[-2].x1 > line.size
-    )
+    numbered = _ends_in_number(line)
     if numbered or share > MAX_WORD_SHARE:
         return numbered
     prose = [

@@ -17,7 +17,7 @@ from afpdf.organizer.profile import Profile
 MAX_HEADING_LINES = 6
 MAX_HEADING_CHARS = 400
 # A passage this long is running text, which is what headings stand over.
-MIN_PROSE_CHARS = 110
+MIN_PROSE_EM = 48
 # How much of a passage's verdict comes from the other passages in its style.
 STYLE_WEIGHT = 0.5
 THRESHOLD = 2.5
@@ -26,8 +26,30 @@ NUMBERING = re.compile(
     r"(?P<decimal>(?:[A-Z]\.?)?\d{1,2}(?:\. ?\d{1,2})*)\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(\d]|$)(?![a-z])"
     r"|(?P<roman>[IVX]{1,5})(?:\.(?= )|\.?$)|(?P<letter>[A-Z])(?:[.)](?= )|\.?$)|(?P<chinese>[一二三四五六七八九十]+、)"
 )
+# The sections that scholarly and official writing names alike everywhere. An abstract has no subsections.
+ABSTRACT = re.compile(r"abstract|summary|resumo|resumen|résumé|zusammenfassung|key ?words:?|摘 ?要", re.IGNORECASE)
+_USUAL_NAMES = frozenset(
+    [
+        "introduction",
+        "background",
+        "methods",
+        "materials and methods",
+        "results",
+        "discussion",
+        "results and discussion",
+        "conclusion",
+        "conclusions",
+        "acknowledgments",
+        "acknowledgements",
+        "references",
+        "bibliography",
+        "contents",
+        "table of contents",
+        "abstract",
+    ]
+)
 _BARE_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-H]|\d{1,2})\.?")
-_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
+_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d| = |, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 
 class Style(Struct, frozen=True, gc=False):
@@ -70,7 +92,8 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
         plain = passage not in bookmarked and _is_plain(passage, profile)
         if passage.kind == "paragraph" and not passage.label and not plain and _could_be_heading(passage):
             style = style_of(passage)
-            if (prominence := _prominence(passage, style, profile)) > 0 or passage in bookmarked:
+            prominence = _prominence(passage, style, profile)
+            if prominence > 0 or passage in bookmarked or passage.first.text.lower() in _USUAL_NAMES:
                 scores[style][index] = (
                     prominence + _wording(passage, style, profile) + _setting(passages, index, style, profile)
                 )
@@ -159,9 +182,10 @@ def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
 def _wording(passage: Passage, style: Style, profile: Profile) -> float:
     text = passage.text[len(passage.marker.text) + 1 :] or "." if passage.marker else passage.text
     score = -2.5 * (text[0].islower() and not text[1:2].isupper()) - min(max(len(text) - 90, 0) / 60, 2.5)
-    if text[-1] == "." and style.size < 1.25 * profile.body.size:
+    if text[-1] == "." and (style.size < 1.25 * profile.body.size or len(text) > 90):
         score -= 0.7 if len(text) < 50 else 2.0
     score -= 0.7 * (text[-1] == ":") + 2.5 * (text[0] in "(（[*") + 1.0 * (text[0] in '“"')
+    score += 1.5 * (text.lower() in _USUAL_NAMES)
     weights = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > 3}
     return score - 1.5 * (len(weights) > 1)
 
@@ -169,7 +193,7 @@ def _wording(passage: Passage, style: Style, profile: Profile) -> float:
 def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Profile) -> float:
     """How much a passage stands over text: near what follows and away from what precedes."""
     passage = passages[index]
-    after = passages[index + 1 : index + 4]
+    after = passages[index + 1 : index + 5]
     if passage.over_float:
         return 0.5
     if not after:
@@ -180,7 +204,7 @@ def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Pro
     elif style_of(after[0]) == style and not NUMBERING.match(after[0].text):
         score -= 1.5
     else:
-        score += 0.5 if any(_is_prose(other) for other in after[:2]) else 0 if _is_prose(after[-1]) else -0.7
+        score += 0.5 if any(_is_prose(other) for other in after[:3]) else 0 if _is_prose(after[-1]) else -0.7
     if opens_mid_sentence(after[0].first) and not after[0].marker and after[0].look.size >= 0.95 * style.size:
         score -= 2.0
     above = _gap(passages[index - 1], passage) if index else None
@@ -199,7 +223,7 @@ def _gap(upper: Passage, lower: Passage) -> float | None:
 
 
 def _is_prose(passage: Passage) -> bool:
-    return sum([len(line.text) for line in passage.lines]) >= MIN_PROSE_CHARS
+    return sum([line.x1 - line.x0 for line in passage.lines]) >= MIN_PROSE_EM * passage.first.size
 
 
 def _front_matter(passages: Sequence[Passage], profile: Profile, body_start: int) -> set[int]:
@@ -218,7 +242,9 @@ def _front_matter(passages: Sequence[Passage], profile: Profile, body_start: int
 
 def _is_running_text(passage: Passage) -> bool:
     words = passage.text.split()
-    return len(passage.text) > 1.5 * MIN_PROSE_CHARS and 2 * sum(word.islower() for word in words) > len(words)
+    return (
+        _is_prose(passage) and 2 * sum(not word[0].isupper() for word in words) > len(words) and len(passage.lines) > 1
+    )
 
 
 def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) -> bool:
@@ -235,6 +261,6 @@ def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) ->
     following = passages[index + 1]
     if following.first.spans[0].shift > 0 or following.stack.sheet is not passage.stack.sheet:
         return False
-    if style_recurs or NUMBERING.match(text):
+    if style_recurs or NUMBERING.match(text) or text.lower() in _USUAL_NAMES:
         return True
     return _is_running_text(following) or following.kind == "entry"

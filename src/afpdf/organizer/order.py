@@ -76,15 +76,23 @@ def _shares_columns(above: list[Item], below: list[Item]) -> bool:
     columns = _split(above + below, 0)
     if len(columns) < 2:
         return False
+    if sum(any(isinstance(item, Stack) for item in column) for column in columns) < 2:
+        return False  # only floats stand beside the text, and they have ended
     upper, lower = _stream_range(above), _stream_range(below)
     if not upper or not lower or upper[1] > lower[0] or not set(below).intersection(columns[0]):
         return True
     # The upper band was finished before the lower began: that is its own band, unless the file goes row by row.
+    if all(isinstance(item, Stack) and len(item.lines) == 1 for item in above) and _is_prose_band(below):
+        return True  # the headings of the columns below
     ranges = [found for column in _split(above, 0) if (found := _stream_range(column))]
     if len(ranges) < 2:
         members = set(above)
         return any(item in members for item in columns[0])
     return any(a[1] > b[0] for a, b in pairwise(ranges))
+
+
+def _is_prose_band(band: list[Item]) -> bool:
+    return sum(isinstance(item, Stack) and len(item.lines) > 3 for item in band) > 1
 
 
 def _stream_range(items: list[Item]) -> tuple[int, int] | None:

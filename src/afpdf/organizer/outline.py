@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.evidence import Bookmark
-from afpdf.organizer.headings import MAX_HEADING_CHARS, NUMBERING, Style, style_of
+from afpdf.organizer.headings import ABSTRACT, MAX_HEADING_CHARS, NUMBERING, Style, style_of
 from afpdf.organizer.line import same_size
 from afpdf.organizer.passage import Passage
 from afpdf.organizer.provisions import DIVISIONS, PROVISIONS
@@ -70,6 +70,8 @@ def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]
                 path.pop()
         path.append(rank)
         passage.level = min(len(path), MAX_LEVEL)
+        if len(path) == 1 and not rank.tagged and ABSTRACT.fullmatch(passage.text):
+            path.clear()
 
 
 def _generalized(ranks: list[_Rank]) -> list[_Rank]:

@@ -168,6 +168,8 @@ def _with_drawn_bullets(sheet: Sheet, lines: list[Line]) -> list[Line]:
             continue
         if line.size > 1.3 * usual or parse_marker(line.text) or any(other.box.touches(dot) for other in lines):
             continue
+        if sum(shape.box.touches(dot.grown(line.size / 4)) for shape in shapes) > 2:  # part of a logo or chart
+            continue
         first = line.spans[0]
         at = first.start
         bullet = Span("•", at, at, dot.x0, dot.x1, line.baseline, line.look, NO_MCID, None, False, False, False)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from afpdf.organizer.headings import NUMBERING
-from afpdf.organizer.line import Line, Span
+from afpdf.organizer.line import Line, Look, Span
 from afpdf.organizer.outline import heading_key
 from afpdf.organizer.passage import Passage, Piece
 from afpdf.organizer.profile import Profile
@@ -42,7 +42,21 @@ def split_run_in_headings(
             usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
             if sectioned or listed or usual or passage.first.opens_with_heading:
                 headings[passage] = _split(passage, cut)
+    _mark_unaccompanied(passages[body_start:], {heading.first.spans[0].look for heading in headings.values()})
     return headings
+
+
+def _mark_unaccompanied(passages: Sequence[Passage], looks: set[Look]) -> None:
+    """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
+    for passage in passages:
+        alone = passage.kind == "paragraph" and len(passage.lines) <= 2 and passage.last.text[-1] == "."
+        if (
+            alone
+            and not passage.marker
+            and all(line.look in looks for line in passage.lines)
+            and passage.look.italic | passage.look.bold
+        ):
+            passage.kind, passage.run_in = "heading", True
 
 
 def _cut(passage: Passage, profile: Profile) -> _Cut | None:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from afpdf.model.article import Hidden, HiddenReason, Region, Run
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, PlacedImage, Shape
 from afpdf.model.geometry import Box, union
+from afpdf.organizer.directions import by_angle, reads_from_right, select
 from afpdf.organizer.frame import Frame
 from afpdf.organizer.glyphs import (
     GlyphRun,
@@ -23,10 +24,7 @@ from afpdf.organizer.glyphs import (
 )
 from afpdf.organizer.ink import Ink
 from afpdf.organizer.line import Line, Look, Span, box_of, look_of
-from afpdf.organizer.scripts import right_to_left
 
-# Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
-MAX_SKEW_DEGREES = 10
 # A second direction with this much text is a sideways table or passage, and not a stamp or label.
 MIN_SHEET_GLYPHS = 300
 MIN_SHEET_LINES = 8
@@ -95,50 +93,28 @@ def read_page(page: Page, *, remove_hidden: bool) -> PageText:
     looks = [look_of(style) for style in page.styles]
     if page.status == "unreadable_text":
         result.hidden += _hidden(page, columns, np.arange(len(page.glyphs)), "unreadable")
-        columns = _select(columns, np.arange(0))
+        columns = select(columns, np.arange(0))
     elif remove_hidden and (columns.flags & GlyphFlag.HIDDEN).any():
         for flag, reason in _REASONS.items():
             result.hidden += _hidden(page, columns, np.flatnonzero(columns.flags & flag), reason)
-            columns = _select(columns, np.flatnonzero(columns.flags & flag == 0))
+            columns = select(columns, np.flatnonzero(columns.flags & flag == 0))
     slanted = []
-    for angle, part in _by_angle(page, columns):
+    for angle, part in by_angle(page.styles, columns):
         if angle % 90:
             slanted.append(part)
         else:
             _add_direction(result, page, part, looks, angle)
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
-        empty = in_frame(_select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
+        empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
         result.sheets.append(_sheet(page, frame, Ink(empty, looks), None))
     main = result.sheets[0]
     main.lines += [line for part in slanted for line in _slanted(page, part, looks, main.frame)]
     return result
 
 
-def _select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
-    return GlyphColumns(*(getattr(columns, name)[which] for name in columns.__struct_fields__))
-
-
-def _by_angle(page: Page, columns: GlyphColumns) -> Iterator[tuple[int, GlyphColumns]]:
-    """The glyphs of each direction, the commonest first."""
-    if not len(columns.codes):
-        return
-    axes = [round(style.angle / 90) * 90 for style in page.styles]
-    angles = [
-        (axis if abs(axis - style.angle) <= MAX_SKEW_DEGREES else style.angle) % 360
-        for axis, style in zip(axes, page.styles, strict=True)
-    ]
-    if len(set(angles)) == 1:
-        yield angles[0], columns
-        return
-    per_glyph = np.array(angles)[columns.styles]
-    counts = np.bincount(per_glyph)
-    for angle in sorted(np.flatnonzero(counts).tolist(), key=lambda angle: -counts[angle]):
-        yield angle, _select(columns, np.flatnonzero(per_glyph == angle))
-
-
 def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: list[Look], angle: int) -> None:
-    frame = Frame(page.width_pt, page.height_pt, angle, _reads_from_right(columns))
+    frame = Frame(page.width_pt, page.height_pt, angle, reads_from_right(columns))
     run = in_frame(columns, np.array([look.size for look in looks], np.float32)[columns.styles], frame)
     repeats, originals = overprints(run)
     if len(repeats):
@@ -157,13 +133,6 @@ def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: l
         result.sheets.append(sheet)
     else:
         result.sheets[0].lines += [_turned(line, frame, result.sheets[0].frame) for line in sheet.lines]
-
-
-def _reads_from_right(columns: GlyphColumns) -> bool:
-    if not right_to_left(columns.codes).any():
-        return False
-    latin = np.count_nonzero(((columns.codes | 0x20) >= ord("a")) & ((columns.codes | 0x20) <= ord("z")))
-    return bool(np.count_nonzero(right_to_left(columns.codes)) > latin)
 
 
 def _without_overprints(
