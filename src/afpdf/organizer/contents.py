@@ -61,7 +61,7 @@ def _entry(row: list[Line], end: int) -> _Entry | None:
     match, led = ENTRY_END.search(text[-400:]), bool(_LED_NUMBER.search(text[-24:]))
     if not match or sum(char.isalpha() for char in text) < 2:
         return None
-    linked = any(span.link and span.link.page for span in row[end].spans)
+    linked = any(span.link and span.link.page for line in fragments for span in line.spans) and start == 0
     alone = end == len(row) - 1 and start == 0 and len(fragments) <= 3
     return _Entry(fragments, match[1], led or linked, alone)
 

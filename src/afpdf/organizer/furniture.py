@@ -67,6 +67,7 @@ class _Row(Struct, eq=False):
 
 
 def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furniture]:
+    printed = [sheet.lines[:] for sheet in sheets]
     marks = Counter(
         (x.text, round(x.y0)) for sheet in sheets for x in sheet.lines if x.turned or _could_be_watermark(x, body_size)
     )
@@ -85,6 +86,10 @@ def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furnitur
                 row.sheet.take(row.lines)
                 found.append(_block(row.sheet, row.lines, edge))
     found += [_block(sheet, [line], "line_number") for sheet, line in take_line_numbers(sheets)]
+    if not any(sheet.lines or sheet.graphics for sheet in sheets):  # a label or a ticket: this was all there is
+        for sheet, lines in zip(sheets, printed, strict=True):
+            sheet.lines = lines
+        return []
     return sorted(found, key=lambda block: (block.regions[0].page, block.regions[0].box.y0))
 
 

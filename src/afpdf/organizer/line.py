@@ -51,7 +51,12 @@ def look_of(style: TextStyle) -> Look:
     face = _SUBSET_PREFIX.sub("", style.font)
     size = max(round(style.size_pt, 1), 0.1)
     family = _FACE_SUFFIX.sub("", face)
-    return Look(face, family, size, style.bold, style.italic, style.monospace, style.rgba >> 8)
+    return Look(face, family, size, style.bold, style.italic, style.monospace, _on_white(style.rgba))
+
+
+def _on_white(rgba: int) -> int:
+    *channels, alpha = rgba.to_bytes(4)
+    return int.from_bytes([0xFF - (0xFF - channel) * alpha // 0xFF for channel in channels])
 
 
 def same_size(a: float, b: float) -> bool:

@@ -41,7 +41,7 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
 def _score(passage: Passage, profile: Profile, declared: str) -> float:
     text, look, tag = passage.text, passage.look, passage.first.tag
     key = _key(text)
-    if not 3 < len(key) <= MAX_TITLE_CHARS or passage.first.turned or passage.label:
+    if not 3 < len(key) <= MAX_TITLE_CHARS or passage.first.turned or passage.label or _is_sentence(passage):
         return 0
     if tag and tag.role == "Title":
         return 100
@@ -52,6 +52,10 @@ def _score(passage: Passage, profile: Profile, declared: str) -> float:
     depth = passage.first.y0 / passage.stack.sheet.frame.height
     misplaced = depth > 0.6 or (depth < 0.1 and len(passage.lines) == 1)  # a publisher's mark or a masthead
     return min(ratio, 3) * (0.45 + 0.55 * min(len(text) / FULL_TITLE_CHARS, 1)) * (1 + named) * (1 - 0.3 * misplaced)
+
+
+def _is_sentence(passage: Passage) -> bool:
+    return passage.last.text[-1] == "." and (passage.text[0].islower() or len(passage.text) > MAX_TITLE_CHARS / 2)
 
 
 def _key(text: str) -> str:
