@@ -120,6 +120,13 @@ def test_math_operators_named_by_number_are_read():
     assert first_page(doc).glyphs.text == "−≤"
 
 
+def test_a_few_glyphs_numbered_in_a_larger_font_are_not_guessed_from_their_codes():
+    doc = Document()
+    set_type3(doc.page(), [18, 25], {18: ("g258", (50, 0, 450, 480)), 25: ("g437", (70, 0, 470, 470))})
+
+    assert first_page(doc).status == "unreadable_text"
+
+
 def test_math_symbols_that_pose_as_other_glyphs():
     blocks = {"¼": (55, 133, 700, 367), "þ": (55, -80, 700, 583)}
 

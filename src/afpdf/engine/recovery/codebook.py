@@ -63,6 +63,12 @@ class Codebook:
             numbers = {code: number_in_name(names.get(code, ""), hexadecimal=hexadecimal) for code in unnamed}
             if guessed := self._guess({code: n for code, n in numbers.items() if n is not None}, fewest=1):
                 return guessed | named
+        # Where names count the glyphs of a larger font, the codes were dealt out anew, and a few prove nothing.
+        counted = [
+            code for code in unnamed if number_in_name(names.get(code, ""), hexadecimal=False) not in (None, code)
+        ]
+        if 0 < len(counted) < MIN_TELLING_GLYPHS:
+            return named
         codes = [code for code in range(256) if code not in named]
         return self._guess({code: code for code in codes}, fewest=MIN_TELLING_GLYPHS) | named
 
