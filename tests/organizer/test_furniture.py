@@ -35,6 +35,21 @@ def test_numbered_headings_at_the_top_of_each_page_stay():
     assert texts(article, Heading) == ["Article 3", "Article 7", "Article 8", "Article 12"]
 
 
+def test_a_numbered_clause_at_the_height_of_the_page_numbers_stays():
+    document = book(4)
+    for number, page in enumerate(document.pages[:3], 1):
+        centred(page, 740, str(number))
+    document.pages[3].text(72, 740, "(4) Keep the gate shut.")
+    assert "Keep the gate shut." in organize(document).text()
+
+
+def test_the_only_text_of_a_document_is_never_furniture():
+    document, page = one_page()
+    page.text(30, 30, "Crate 7", size=8)
+    page.text(30, 770, "12")
+    assert [block.text for block in organize(document).blocks] == ["Crate 7", "12"]
+
+
 def test_a_page_number_in_the_side_margin_takes_no_line_of_text_with_it():
     document = book(4)
     for number, page in enumerate(document.pages, 1):

@@ -68,6 +68,12 @@ def test_numbered_statements_and_labels_are_not_run_in_headings():
     assert not found(run_in(["Lemma 1.", "Lemma 2.", "Aims:", "Findings:"]), Heading)
 
 
+def test_the_sections_after_a_large_abstract_are_not_part_of_it():
+    document, page = one_page()
+    sections(page, 100, [("Abstract", 14, BOLD), ("Introduction", 12, BOLD), ("Soil", 12, BOLD)])
+    assert outline(organize(document, pages=[1]))[-2:] == [(1, "Introduction"), (1, "Soil")]
+
+
 def test_contents_entries_are_not_headings():
     document, page = one_page()
     page.text(72, 100, "Contents", size=14, font=BOLD)

@@ -40,7 +40,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     profile = learn_profile(sheets, body)
     vocabulary = Vocabulary([line for sheet in sheets for line in sheet.lines])
     fields = _fields([text.sheets[0] for text in texts], evidence.widgets)
-    contents = {sheet: take_contents(sheet) for sheet in sheets}
+    contents = take_contents(sheets)
     found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)
     grids: dict[Sheet, list[Grid]] = defaultdict(list)
     for grid in found:

@@ -19,6 +19,9 @@ MIN_INDENT_EM = 0.5
 # Paragraph spacing is at least a quarter of a line; less is rounding or a tall symbol.
 MIN_PARAGRAPH_SPACE_EM = 0.22
 WORD_SPACE_EM = 0.3
+# The lines of a title are often set far apart.
+MIN_TITLE_SIZE_RATIO = 1.4
+MAX_TITLE_PITCH_EM = 1.6
 # Two lines are centred on each other when their middles are this close and their starts are not.
 CENTRED_EM = 0.4
 
@@ -72,7 +75,11 @@ class Breaks:
         """Whether two lines are in the same heading type, and the second opens no numbered heading of its own."""
         if above.look != line.look or above.text.isupper() > line.text.isupper() or line.text[0].isdecimal():
             return False
-        if line.text[0] == "(" or (above.width < line.width / 2 and line.size < 1.5 * self.profile.body.size):
+        if (
+            line.text[0] == "("
+            or parse_label(line.text)
+            or (above.width < line.width / 2 and line.size < 1.5 * self.profile.body.size)
+        ):
             return False
         body = self.profile.body
         bold = line.look.bold > body.bold and line.spans[-1].look.bold
@@ -94,6 +101,8 @@ class Breaks:
             and len(lines) == 1
         ):
             return 0.0
+        if line.size > MIN_TITLE_SIZE_RATIO * self.profile.body.size and line.look == lines[-1].look:
+            pitch = max(pitch, MAX_TITLE_PITCH_EM * line.size)
         extra_em = (step - pitch) / line.size
         if extra_em < MIN_PARAGRAPH_SPACE_EM:
             return 0.0
@@ -152,6 +161,8 @@ def _style(passage: Passage, line: Line) -> float:
     end, start = above.spans[-1].look, line.spans[0].look
     if above.text.isupper() and line.text.isupper() and " " in line.text and _cases(above) ^ _cases(line):
         return STRONG + 1.5  # capitals, small capitals and a mix of the two are three ranks
+    if start.bold and not line.spans[-1].look.bold and line.spans[0].text[-1] == ":" and line.text[0].isupper():
+        return 3.5  # a label opens the line
     if end == start or above.look == line.look == start:
         return 0.0
     a, b = above.look, line.look
@@ -183,7 +194,9 @@ def _indent(passage: Passage, stack: Stack, index: int, same_column: bool) -> fl
         if abs(shift) < step:
             return 3.5 if opens_indented else 0.0
         return -1.0 if shift < 0 or not opens_indented else 0.0
-    if abs(shift) < step or (same_column and _centred(above, line)):
+    if abs(shift) < step:
+        return -1.5 if passage.marker and same_column and line.x0 - passage.first.x0 > step else 0.0  # within an item
+    if same_column and _centred(above, line):
         return 0.0
     if abs(shift) > 8 * line.size or (shift < 0 and abs(passage.first.x0 - above.x0) < step and not passage.marker):
         return 1.0  # text that flows around something

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -32,17 +33,25 @@ class _Entry(Struct, eq=False):
     alone: bool  # nothing else is on its row
 
 
-def take_contents(sheet: Sheet) -> list[Stack]:
+def take_contents(sheets: Sequence[Sheet]) -> dict[Sheet, list[Stack]]:
+    found: dict[Sheet, list[Stack]] = {}
+    stacks: list[Stack] = []
+    for sheet in sheets:
+        stacks = found[sheet] = _take(sheet, least=1 if stacks else MIN_ENTRIES)  # the end of a list may be short
+    return found
+
+
+def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     ends = [line for line in sheet.lines if line.text[-1] in "0123456789ivxl" and not line.turned]
     ends = [line for line in ends if _PAGE_NUMBER.fullmatch(line.text) or _LED_NUMBER.search(line.text[-24:])]
-    if len(ends) < MIN_ENTRIES:
+    if len(ends) < least:
         return []
     wanted = set(ends)
     rows = rows_of([line for line in sheet.lines if not line.turned])
     entries = [entry for row in rows for at, end in enumerate(row) if end in wanted and (entry := _entry(row, at))]
     stacks = []
     for group in _groups(entries):
-        if _is_contents(group):
+        if _is_contents(group, least):
             stacks += _stacks(sheet, group)
     return stacks
 
@@ -81,10 +90,10 @@ def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
     return groups
 
 
-def _is_contents(group: list[_Entry]) -> bool:
+def _is_contents(group: list[_Entry], least: int) -> bool:
     pages = [int(entry.page) for entry in group if entry.page.isdecimal()]
     rising = sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1) - 1
-    if sum(entry.led for entry in group) >= max(MIN_ENTRIES, len(group) / 3):
+    if sum(entry.led for entry in group) >= max(least, len(group) / 3):
         return rising
     titles = [max(entry.fragments, key=lambda line: line.width) for entry in group]
     wide = group[0].fragments[-1].x1 - min(line.x0 for line in titles) > 22 * titles[0].size

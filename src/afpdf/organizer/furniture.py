@@ -289,15 +289,19 @@ def _is_furniture(row: _Row, edge: Edge, body_size: float, body_depth: float | N
         or (first.spans[0].shift > 0 and not row.repeats)
     ):
         return False
+    if row.running and row.repeats:  # slides and forms repeat their headings too, but lower down and in larger type
+        return in_margin or row.size <= 1.05 * body_size or not first.look.bold
+    if parse_marker(first.text) and not _is_page_number(row):
+        return False
     if row.running:
-        return row.size <= 1.5 * body_size or row.repeats
+        return row.size <= 1.5 * body_size
     if all(line.spans[0].artifact for line in row.lines) and in_margin:
         return True
     if row.size > 1.2 * body_size:
         return False
     if _is_page_number(row):
         return outermost and (in_margin or row.clearance_em >= 2 * MIN_SEPARATION_EM)
-    if first.text[0] in "*†‡" or parse_marker(first.text):
+    if first.text[0] in "*†‡":
         return False
     if body_depth is not None:
         return row.depth < body_depth - 1.2 * row.size and in_margin and row.size <= body_size

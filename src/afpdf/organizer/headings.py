@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 
 from msgspec import Struct
@@ -19,7 +20,8 @@ MAX_HEADING_CHARS = 400
 # A passage this long is running text, which is what headings stand over.
 MIN_PROSE_EM = 48
 # How much of a passage's verdict comes from the other passages in its style.
-STYLE_WEIGHT = 0.5
+STYLE_WEIGHT = (0.5, 0.65)  # with few such passages, and with many
+MIN_ESTABLISHED = 4
 THRESHOLD = 2.5
 
 NUMBERING = re.compile(
@@ -49,7 +51,8 @@ _USUAL_NAMES = frozenset(
     ]
 )
 _BARE_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-H]|\d{1,2})\.?")
-_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d| = |, [A-Z]\.(?:[A-Z]\.|,| &)")
+_DATE = re.compile(r"\d,? (?:\w+ )?(?:19|20)\d\d$")
+_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d| = |\d[;:]\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 
 class Style(Struct, frozen=True, gc=False):
@@ -92,7 +95,7 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
         plain = passage not in bookmarked and _is_plain(passage, profile)
         if passage.kind == "paragraph" and not passage.label and not plain and _could_be_heading(passage):
             style = style_of(passage)
-            prominence = _prominence(passage, style, profile)
+            prominence = _prominence(passage, style, profile, passages[min(index + 1, len(passages) - 1)].look.size)
             if prominence > 0 or passage in bookmarked or passage.first.text.lower() in _USUAL_NAMES:
                 scores[style][index] = (
                     prominence + _wording(passage, style, profile) + _setting(passages, index, style, profile)
@@ -103,7 +106,7 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
         usual = fmean(inner or members.values())
         for index, score in members.items():
             passage = passages[index]
-            score += STYLE_WEIGHT * (usual - score) + 3 * (passage in bookmarked)
+            score += STYLE_WEIGHT[len(members) >= MIN_ESTABLISHED] * (usual - score) + 3 * (passage in bookmarked)
             if index < body_start or (index in front and not _heads_prose(passages, index, bool(inner))):
                 continue
             if score >= THRESHOLD + (1.5 if tagged and passage.first.tag and passage.first.tag.role != "H" else 0):
@@ -163,14 +166,18 @@ def _could_be_heading(passage: Passage) -> bool:
     return wordy and text[-1] not in ",;，；。" and passage.first.spans[0].shift <= 0
 
 
-def _prominence(passage: Passage, style: Style, profile: Profile) -> float:
-    """How far a passage's type sets it apart from the body."""
+def _prominence(passage: Passage, style: Style, profile: Profile, text_size: float) -> float:
+    """How far a passage's type sets it apart from the body. Small type is no fault over text as small."""
     body = profile.body
     ratio = 1.0 if same_size(style.size, body.size) else style.size / body.size
-    score = min(1.2 + 6 * (ratio - 1), 3.0) if ratio > 1 else -6 * max(0.9 - ratio - 0.15 * style.capitals, 0)
+    score = (
+        min(1.2 + 6 * (ratio - 1), 3.0)
+        if ratio > 1
+        else -6 * max(0.9 - ratio - 0.15 * (style.capitals or style.size > text_size - 0.3), 0)
+    )
     score += 1.0 * passage.is_centred
     score += 2.0 * (style.bold > body.bold) + 1.2 * (style.italic > body.italic) + 1.2 * style.capitals
-    score += 1.5 * style.underlined + 1.0 * (style.rgb != body.rgb) + 1.2 * (style.family not in ("", body.family))
+    score += 2.0 * style.underlined + 1.0 * (style.rgb != body.rgb) + 1.2 * (style.family not in ("", body.family))
     number = NUMBERING.match(passage.first.text)
     if number and "." in (number["decimal"] or ""):
         score += 2.0
@@ -187,7 +194,9 @@ def _wording(passage: Passage, style: Style, profile: Profile) -> float:
     score -= 0.7 * (text[-1] == ":") + 2.5 * (text[0] in "(（[*") + 1.0 * (text[0] in '“"')
     score += 1.5 * (text.lower() in _USUAL_NAMES)
     weights = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > 3}
-    return score - 1.5 * (len(weights) > 1)
+    spans = passage.first.spans
+    tabbed = any(b.x0 - a.x1 > 2 * style.size for a, b in pairwise(spans[len(spans[0].text) < 9 :]))  # a row of cells
+    return score - 1.5 * (len(weights) > 1) - 2.5 * tabbed
 
 
 def _setting(passages: Sequence[Passage], index: int, style: Style, profile: Profile) -> float:
@@ -256,7 +265,7 @@ def _heads_prose(passages: Sequence[Passage], index: int, style_recurs: bool) ->
         or " · " in text
         or " . " in text
     )
-    if names or index + 1 == len(passages):
+    if names or _DATE.search(text) or index + 1 == len(passages):
         return False
     following = passages[index + 1]
     if following.first.spans[0].shift > 0 or following.stack.sheet is not passage.stack.sheet:

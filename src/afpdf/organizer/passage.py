@@ -65,7 +65,8 @@ class Passage(Struct, eq=False):
     def is_centred(self) -> bool:
         line, stack = self.last, self.pieces[-1].stack
         off_centre = abs(line.x_mid - (stack.left + stack.right) / 2)
-        return line.x0 - stack.left > 2.5 * line.size and off_centre < line.size
+        inset = line.x0 - stack.left
+        return inset > 0.4 * line.size and off_centre < min(inset / 4, line.size)
 
     def extend(self, stack: Stack, line: Line, *, same_column: bool) -> None:
         if same_column:

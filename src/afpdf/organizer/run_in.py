@@ -72,6 +72,8 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
         or lines[0].spans[0].shift
     ):
         return None
+    if len(lines) > 1 and lines[1].x0 > lines[0].x0 + plain.size / 2 and not NUMBERING.match(lines[0].text):
+        return None  # an entry of a bibliography or glossary
     length = 0
     for row, line in enumerate(lines[:3]):
         for index, span in enumerate(line.spans):

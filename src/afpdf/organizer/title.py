@@ -18,13 +18,15 @@ MAX_CANDIDATES = 60
 def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> int | None:
     """The index of the title, which is marked. `declared` is the title in the PDF's metadata."""
     key = _key(declared)
-    scores = {}
+    scores: dict[int, float] = {}
     first_page = [passage for passage in passages[:MAX_CANDIDATES] if passage.page == passages[0].page]
     sentences = [
         p.first.y0 for p in first_page if profile.is_body(p.look) and p.text.count(" ") > 6 and ends_sentence(p.last)
     ]
     text_top = min(sentences, default=float("inf"))
     for index, passage in enumerate(first_page):
+        if passage.label and passage.kind == "heading" and passage.text == passage.label.text and not scores:
+            return None  # the file opens with a chapter, and what follows is that chapter's title
         if passage.kind == "paragraph" and passage.first.y0 < text_top and (score := _score(passage, profile, key)):
             scores[index] = score
     if not scores:
