@@ -1,20 +1,26 @@
 """The `afpdf` command."""
 
+import gc
 import os
 import signal
 import sys
 
 READS_A_FILE = ("export", "extract", "inspect", "organize", "render", "validate")
+COLLECT_AFTER_OBJECTS = 100_000  # more than the imports make, none of which is garbage
 
 
 def run() -> None:
     """Be the `afpdf` process, from its start to its exit."""
-    from afpdf.isolation.launch import launcher
-
     code = 130
     try:
+        gc.set_threshold(COLLECT_AFTER_OBJECTS)
+        from afpdf.isolation.launch import launcher
+
         if sys.argv[1:] and sys.argv[1] in READS_A_FILE:
-            launcher.warm_up(by_fork=True)  # first of all, so that its imports overlap with this process's own
+            # Load what both processes need once, and then the rest side by side.
+            import afpdf.pipeline.remote  # noqa: F401
+
+            launcher.warm_up(by_fork=True)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
         from afpdf.cli.dispatch import main
 

@@ -21,7 +21,7 @@ SUFFIXES = {"png": "png", "jpeg": "jpg"}
 def write_markdown(job: Job, stream: IO[bytes], send: Send) -> Summary:
     options = job.options.output
     with reading(job, send) as reader:
-        evidence, article = reader.read()
+        evidence, article = reader.organize(reader.start())
         images = _send_figures(reader, article, job.image_folder, send) if options.image_files else {}
         stream.write(to_markdown(article, page_markers=options.page_markers, images=images).encode())
         return reader.summary(evidence, article)
@@ -42,7 +42,7 @@ def _send_figures(reader: Reader, article: Article, folder: str, send: Send) -> 
 
 def write_text(job: Job, stream: IO[bytes], send: Send) -> Summary:
     with reading(job, send) as reader:
-        evidence, article = reader.read()
+        evidence, article = reader.organize(reader.start())
         text = blocks_text(article.blocks, page_markers=job.options.output.page_markers)
         stream.write(f"{text}\n".encode() if text else b"")
         return reader.summary(evidence, article)
@@ -62,7 +62,7 @@ def write_overlays(job: Job, stream: IO[bytes], send: Send) -> Summary:
     from afpdf.render.overlay import draw_page
 
     with reading(job, send) as reader:
-        evidence, article = reader.read()
+        evidence, article = reader.organize(reader.start())
         numbers = [page.number for page in article.pages if page.status != "failed"]
         pictures = reader.pictures([Step("render", number, reader.image) for number in numbers])
         for number, picture in zip(numbers, pictures, strict=True):

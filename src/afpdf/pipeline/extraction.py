@@ -50,8 +50,8 @@ def _extract(job: Job, send: Send) -> tuple[Result, Summary]:
     gallery = Gallery(job)
     rendered: dict[int, Image] = {}
     with reading(job, send) as reader:
-        evidence, article = reader.read(
-            reader.image if mode in ("render_pages", "both") else None,
+        evidence, article = reader.organize(
+            reader.start(reader.image if mode in ("render_pages", "both") else None),
             lambda number, picture: rendered.setdefault(number, gallery.add("page", picture)),
         )
         for page in evidence.pages:

@@ -32,23 +32,19 @@ class Reader:
     def take(self, steps: Sequence[Step]) -> Iterator[Outcome]:
         return outcomes(self._document, self._job, steps)
 
-    def read(
-        self,
-        image: ImageSpec | None = None,
-        on_image: Callable[[int, Picture], object] | None = None,
-        meanwhile: Callable[[], object] | None = None,
-    ) -> tuple[Evidence, Article]:
-        """Read and organize the pages. Each page's image goes to `on_image` and is not kept.
-
-        `meanwhile` is preparation that the caller needs afterwards; it runs while any helpers read.
-        """
-        # On a cold start the organizer is still to be imported, which takes as long as reading a page or two.
+    def start(self, image: ImageSpec | None = None) -> Iterator[Outcome]:
+        """Begin to read the pages, each with its `image`. On a cold start a helper does, while this process imports."""
         steps = [Step("read", number, image) for number in self.numbers]
-        results = outcomes(self._document, self._job, steps, meanwhile="afpdf.organizer.article" not in sys.modules)
+        return outcomes(self._document, self._job, steps, meanwhile="afpdf.organizer.article" not in sys.modules)
+
+    def organize(
+        self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None
+    ) -> tuple[Evidence, Article]:
+        """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
+        import numpy.ma  # noqa: F401 - numpy would load it in the middle of organizing, with no helper at work
+
         from afpdf.organizer.article import build_article
 
-        if meanwhile:
-            meanwhile()
         pages = []
         for outcome in results:
             assert outcome.page

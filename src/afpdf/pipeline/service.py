@@ -25,6 +25,7 @@ KEPT_BLOCK_BYTES = 30 << 20
 SPARE_BYTES = 64 << 20  # more than any library that a worker loads
 LOADED_ON_FIRST_USE = (
     "afpdf.organizer.article",
+    "afpdf.render.doclang.package",
     "afpdf.pipeline.exports",
     "afpdf.pipeline.extraction",
     "PIL.ImageOps",
