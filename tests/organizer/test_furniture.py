@@ -45,7 +45,7 @@ def test_a_numbered_clause_at_the_height_of_the_page_numbers_stays():
 
 def test_the_only_text_of_a_document_is_never_furniture():
     document, page = one_page()
-    page.text(30, 30, "Crate 7", size=8)
+    page.text(30, 30, "Crate 7")
     page.text(30, 770, "12")
     assert [block.text for block in organize(document).blocks] == ["Crate 7", "12"]
 
