@@ -10,23 +10,23 @@ from afpdf.model.article import Article, Block, Field, Furniture, PageInfo, Run
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.blocks import BlockWriter
-from afpdf.organizer.contents import take_contents
-from afpdf.organizer.fields import place_fields, take_fields
-from afpdf.organizer.flow import Flow
-from afpdf.organizer.furniture import MIN_PAGES_FOR_REPETITION, remove_furniture
-from afpdf.organizer.hyphens import Vocabulary
-from afpdf.organizer.layout import Layout
-from afpdf.organizer.line import box_of
-from afpdf.organizer.long_tables import join_tables
-from afpdf.organizer.passage import Passage
-from afpdf.organizer.profile import learn_body, learn_profile
-from afpdf.organizer.roles import assign_roles
-from afpdf.organizer.sheet import Sheet, read_page
+from afpdf.organizer.blocks.writer import BlockWriter
+from afpdf.organizer.furniture.remove import MIN_PAGES_FOR_REPETITION, remove_furniture
+from afpdf.organizer.layout.arrange import Layout
+from afpdf.organizer.layout.contents import take_contents
+from afpdf.organizer.layout.fields import place_fields, take_fields
+from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.layout.tags import index_tags
+from afpdf.organizer.paragraphs.flow import Flow
+from afpdf.organizer.paragraphs.long_tables import join_tables
+from afpdf.organizer.roles.assign import assign_roles
+from afpdf.organizer.sheets.profile import learn_body, learn_profile
+from afpdf.organizer.sheets.sheet import Sheet, read_page
 from afpdf.organizer.tables.detect import find_tables
 from afpdf.organizer.tables.grid import Grid
-from afpdf.organizer.tags import index_tags
-from afpdf.organizer.wording import Wording
+from afpdf.organizer.text.line import box_of
+from afpdf.organizer.wording.hyphens import Vocabulary
+from afpdf.organizer.wording.runs import Wording
 
 Placed = TypeVar("Placed", Block, Furniture)
 

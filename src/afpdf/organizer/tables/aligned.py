@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.line import Line, box_of, rows_of
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.line import Line, box_of, rows_of
 
 # Fewer rows line up by chance.
 MIN_ROWS = 3

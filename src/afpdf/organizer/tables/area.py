@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
-from afpdf.organizer.line import Line
-from afpdf.organizer.sheet import Sheet
+from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.content import is_typed_rule
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, find_rulings
+from afpdf.organizer.text.line import Line
 
 # Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
 MIN_EMPTY_CELL_EM = 0.9

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from afpdf.model.article import Cell, Furniture, Region, Run, Table
 from afpdf.organizer.tables.grid import Grid, GridCell
-from afpdf.organizer.wording import Wording
+from afpdf.organizer.wording.runs import Wording
 
 
 def continues(earlier: Grid, later: Grid) -> bool:

@@ -9,13 +9,13 @@ from itertools import pairwise
 from msgspec import Struct
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.line import Line, box_of, rows_of
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.stacks import SAME_EDGE_EM
+from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.line import Line, box_of, rows_of
 
 # An empty band higher than this lies between two tables, and not inside a double rule.
 MAX_EMPTY_BAND_EM = 0.9

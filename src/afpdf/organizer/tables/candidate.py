@@ -6,11 +6,11 @@ from collections import defaultdict
 from functools import cached_property
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.captions import CaptionKind, caption_kind
 from afpdf.organizer.tables.area import Area, Surface
 from afpdf.organizer.tables.content import is_figure
 from afpdf.organizer.tables.grid import Grid, GridCell
 from afpdf.organizer.tables.prose import share_of
+from afpdf.organizer.text.captions import CaptionKind, caption_kind
 
 # A caption below starts within the first distance. One above starts within the second, which allows for its lines.
 MAX_CAPTION_GAP_EM = 3

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from afpdf.organizer.line import Line, join_lines, rows_of
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, Channel, Extent, find_channels
 from afpdf.organizer.tables.content import belong_together, is_figure
 from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.text.line import Line, join_lines, rows_of
 
 # Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
 MIN_CELL_GAP_EM = 0.45

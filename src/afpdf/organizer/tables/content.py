@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from afpdf.organizer.line import Line
-from afpdf.organizer.markers import parse_marker
+from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.markers import parse_marker
 
 # A line of running text has at least this many characters; few cells do.
 MIN_PROSE_CHARACTERS = 30

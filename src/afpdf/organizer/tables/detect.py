@@ -9,8 +9,7 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Shape, StructElement
 from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.line import Line, box_of
-from afpdf.organizer.sheet import Sheet
+from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.aligned import aligned_boxes
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.candidate import Candidate
@@ -25,6 +24,7 @@ from afpdf.organizer.tables.rows import find_rows
 from afpdf.organizer.tables.ruled import ruled_boxes
 from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
 from afpdf.organizer.tables.trim import trim
+from afpdf.organizer.text.line import Line, box_of
 
 # A table's outer rules and shading lie within this distance of its text.
 MAX_PADDING_EM = 1.0

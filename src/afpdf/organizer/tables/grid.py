@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from afpdf.model.article import CellRole
 from afpdf.model.geometry import Box
-from afpdf.organizer.line import Line
-from afpdf.organizer.sheet import Sheet
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.line import Line
 
 
 class GridCell(Struct, eq=False, gc=False):

@@ -7,12 +7,12 @@ from math import inf
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.line import Line, box_of, rows_of
 from afpdf.organizer.tables.aligned import MAX_FULL_ROW_GAP_EM, MAX_ROW_GAP_EM
 from afpdf.organizer.tables.area import Area, Surface
 from afpdf.organizer.tables.columns import Columns
 from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.line import Line, box_of, rows_of
 
 # A further row may be this much wider on either side than those found so far.
 MAX_OVERHANG_EM = 2

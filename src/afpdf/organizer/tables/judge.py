@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from afpdf.organizer.markers import parse_marker
-from afpdf.organizer.tables import lookalikes
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker, is_prose
 from afpdf.organizer.tables.prose import FEW_PARAGRAPHS_SHARE, MOSTLY_PARAGRAPHS_SHARE
+from afpdf.organizer.text.markers import parse_marker
 
 # How much of an uncaptioned grid holds text: when boxed and labelled, like a worksheet; when ruled; when only aligned.
 MIN_WORKSHEET_FILLED_SHARE = 0.15

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from afpdf.organizer.captions import caption_kind
 from afpdf.organizer.tables.area import Area
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker
 from afpdf.organizer.tables.grid import GridCell
+from afpdf.organizer.text.captions import caption_kind
 
 # A drawing or image that covers more of an area or page than this is its background or its rounded frame.
 MAX_FOREGROUND_SHARE = 0.8

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from afpdf.organizer.line import Line
 from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.text.line import Line
 
 # The lines of a paragraph follow each other within this distance, and start within the second of each other.
 MAX_LEADING_EM = 1.8

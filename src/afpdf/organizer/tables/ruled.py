@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.captions import caption_label
-from afpdf.organizer.line import rows_of
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.bands import MAX_LABEL_LINES, Band, Kind, read_band
 from afpdf.organizer.tables.content import is_figure
 from afpdf.organizer.tables.stacks import find_stacks
+from afpdf.organizer.text.captions import caption_label
+from afpdf.organizer.text.line import rows_of
 
 # The word spaces of a justified caption in a narrow column grow to this.
 MAX_LOOSE_SPACE_EM = 2.5

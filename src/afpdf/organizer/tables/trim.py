@@ -6,10 +6,10 @@ import re
 from statistics import median_low
 
 from afpdf.model.geometry import union
-from afpdf.organizer.captions import caption_kind
-from afpdf.organizer.line import Line, same_size
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.tables.grid import Grid, GridCell
+from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.line import Line, same_size
 
 _NOTE_OPENING = re.compile(r"[*†‡§]|(?:Notes?|Sources?|Abbreviations?)\b", re.IGNORECASE)
 

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from afpdf.organizer.markers import parse_marker
 from afpdf.organizer.tables.channels import Extent
 from afpdf.organizer.tables.columns import Piece
 from afpdf.organizer.tables.content import ends_open
+from afpdf.organizer.text.markers import parse_marker
 
 # The lines of one cell are never set further apart than this, short of double spacing.
 MAX_LEADING_EM = 1.65

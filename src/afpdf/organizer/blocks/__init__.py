@@ -1,0 +1,1 @@
+"""From passages and floats to the article's blocks."""

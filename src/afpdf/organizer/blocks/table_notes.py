@@ -1,0 +1,20 @@
+"""Read the notes under a table."""
+
+from __future__ import annotations
+
+from afpdf.organizer.layout.floats import Float
+from afpdf.organizer.layout.passage import Passage, Piece
+
+
+def table_notes(table: Float) -> list[Passage]:
+    """One passage for each note. A note starts at a raised mark, or after a line that ends short."""
+    notes: list[Passage] = []
+    for stack in table.notes:
+        for index, line in enumerate(stack.lines):
+            first = line.spans[0]
+            short = index and stack.lines[index - 1].x1 < stack.box.x1 - 6 * line.size
+            if index and not short and first.shift <= 0:
+                notes[-1].extend(stack, line, same_column=True)
+            else:
+                notes.append(Passage([Piece(stack, [line])], "footnote", mark=first.text if first.shift > 0 else ""))
+    return notes

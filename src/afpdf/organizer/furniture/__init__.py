@@ -1,0 +1,1 @@
+"""What is printed on the page but is no part of the text."""

@@ -1,0 +1,1 @@
+"""From a sheet's fragments to stacks, floats and notes in reading order."""

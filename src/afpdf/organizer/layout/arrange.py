@@ -1,0 +1,58 @@
+"""Lay out one sheet: its stacks, floats and notes, in reading order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from afpdf.model.options import Processing
+from afpdf.organizer.layout.figures import find_figures, ornaments
+from afpdf.organizer.layout.floats import Float, attach_captions, take_table_notes
+from afpdf.organizer.layout.footnotes import Footnotes
+from afpdf.organizer.layout.formulas import take_formulas
+from afpdf.organizer.layout.joining import join_fragments
+from afpdf.organizer.layout.order import Item, reading_order
+from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.layout.stacks import Stack, build_stacks
+from afpdf.organizer.layout.tags import Tags, in_tag_order, tag_lines
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.tables.grid import Grid
+from afpdf.organizer.text.line import Tag
+
+
+class Layout:
+    """Goes through a document's sheets in order."""
+
+    def __init__(self, sheets: Sequence[Sheet], profile: Profile, tags: Tags, processing: Processing) -> None:
+        self._profile, self._tags, self._processing = profile, tags, processing
+        self._ornaments = ornaments(sheets)
+        self._footnotes = Footnotes(profile, join_pages=processing.join_pages)
+
+    def arrange(self, sheet: Sheet, grids: Sequence[Grid], contents: list[Stack]) -> list[Item | Passage]:
+        join_fragments(sheet)
+        tags = self._tags.get(sheet.number)
+        if tags:
+            tag_lines(sheet, tags)
+        stacks = [*contents, *take_formulas(sheet)]
+        stacks += build_stacks(sheet, self._profile)
+        floats = [Float(sheet, grid.box, [grid]) for grid in grids]
+        for table in floats:
+            take_table_notes(table, stacks, self._profile)
+        if self._processing.place_images or not stacks:
+            floats += find_figures(sheet, stacks, floats, self._profile, self._ornaments)
+        attach_captions(floats, stacks, self._profile)
+        cells = [line for grid in grids for cell in grid.cells for line in cell.lines]
+        notes = self._footnotes.take(sheet, stacks, cells)
+        items = reading_order([*stacks, *floats])
+        if tags:
+            items = in_tag_order(items)
+            for figure in floats:
+                figure.alt = _alt_text(figure, tags)
+        return [*items, *notes]
+
+
+def _alt_text(figure: Float, tags: dict[int, Tag]) -> str:
+    sheet = figure.sheet
+    parts = [] if figure.grids else sheet.graphics
+    found = (tags.get(part.mcid) for part in parts if figure.box.shared_area(part.box) > part.box.area / 2)
+    return " ".join(dict.fromkeys(tag.alt for tag in found if tag and tag.alt))

@@ -1,0 +1,76 @@
+"""A passage: the lines of one future block, wherever they are printed."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.text.line import Line, Look
+from afpdf.organizer.text.markers import Marker
+from afpdf.organizer.text.provisions import Label
+
+Kind = Literal["paragraph", "title", "heading", "caption", "footnote", "formula", "code", "entry"]
+
+
+class Piece(Struct, eq=False):
+    """The lines of a passage that lie together in one column."""
+
+    stack: Stack
+    lines: list[Line]
+
+
+class Passage(Struct, eq=False):
+    pieces: list[Piece]
+    kind: Kind = "paragraph"
+    marker: Marker | None = None  # what opens it, if that could be a list marker
+    label: Label | None = None  # the legal division or provision that it opens
+    level: int = 0
+    run_in: bool = False  # a heading that shares its line with its paragraph
+    over_float: bool = False  # a figure or table comes next
+    note: int = 0
+    mark: str = ""
+
+    @property
+    def lines(self) -> list[Line]:
+        return self.pieces[0].lines if len(self.pieces) == 1 else [x for piece in self.pieces for x in piece.lines]
+
+    @property
+    def first(self) -> Line:
+        return self.pieces[0].lines[0]
+
+    @property
+    def last(self) -> Line:
+        return self.pieces[-1].lines[-1]
+
+    @property
+    def stack(self) -> Stack:
+        return self.pieces[0].stack
+
+    @property
+    def page(self) -> int:
+        return self.pieces[0].stack.sheet.page.number
+
+    @property
+    def text(self) -> str:
+        """The lines as printed, with a space at each break."""
+        return " ".join([line.text for piece in self.pieces for line in piece.lines])
+
+    @property
+    def look(self) -> Look:
+        return max(self.pieces[0].lines[:3], key=lambda line: len(line.text)).look
+
+    @property
+    def is_centred(self) -> bool:
+        line, stack = self.last, self.pieces[-1].stack
+        off_centre = abs(line.x_mid - (stack.left + stack.right) / 2)
+        inset = line.x0 - stack.left
+        return inset > 0.4 * line.size and off_centre < min(inset / 4, line.size)
+
+    def extend(self, stack: Stack, line: Line, *, same_column: bool) -> None:
+        if same_column:
+            self.pieces[-1].stack = stack
+            self.pieces[-1].lines.append(line)
+        else:
+            self.pieces.append(Piece(stack, [line]))

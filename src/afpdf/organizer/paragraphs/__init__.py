@@ -1,0 +1,1 @@
+"""From stacks in reading order to passages, across columns and pages."""

@@ -1,0 +1,174 @@
+"""Read stacks in order and cut them into passages, joining those that columns, pages and floats interrupt."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from afpdf.model.options import Processing
+from afpdf.organizer.layout.floats import Float
+from afpdf.organizer.layout.order import Item
+from afpdf.organizer.layout.passage import Kind, Passage, Piece
+from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.paragraphs.breaks import Breaks, ends_sentence, opens_mid_sentence
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.text.line import Line, same_size
+from afpdf.organizer.text.markers import parse_marker
+
+Entry = Passage | Float
+
+# A paragraph may resume after a few pages of floats, or after a first page's many notes.
+MAX_SKIPPED_PAGES = 4
+MAX_SKIPPED_ENTRIES = 40
+# Blank lines within a listing.
+MAX_CODE_GAP_EM = 4
+# A caption's title and its legend, or the paragraphs of a legend, are set this close.
+MAX_LEGEND_GAP_EM = 0.9
+_AFTER_CAPTION = re.compile(r"https?:|doi:|DOI|(?:Source|Fonte|Fuente|Quelle)s? ?:")
+
+
+class Flow:
+    def __init__(self, profile: Profile, processing: Processing) -> None:
+        self.entries: list[Entry] = []
+        self._profile, self._processing = profile, processing
+        self._breaks = Breaks(profile)
+        self._recent: deque[Entry] = deque(maxlen=MAX_SKIPPED_ENTRIES)  # in the order they were last added to
+
+    def add(self, items: Iterable[Item | Passage]) -> None:
+        for item in items:
+            if isinstance(item, Stack):
+                self._add_stack(item)
+            else:
+                self._append(item)
+
+    def _append(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._recent.append(entry)
+
+    def _add_stack(self, stack: Stack) -> None:
+        if stack.role != "text":
+            self._append(Passage([Piece(stack, stack.lines)], stack.role))
+            return
+        current: Passage | None = None
+        for index, line in enumerate(stack.lines):
+            same_column = True
+            if not self._processing.merge_paragraphs:
+                current = None
+            elif current is None:
+                current, same_column = self._resumed(stack)
+                if current and current is not self._recent[-1]:
+                    self._recent.remove(current)
+                    self._recent.append(current)
+            elif self._opens(current, stack, index, same_column=True):
+                current = None
+            if current:
+                current.extend(stack, line, same_column=same_column)
+            else:
+                current = self._open(stack, index)
+
+    def _open(self, stack: Stack, index: int) -> Passage:
+        line = stack.lines[index]
+        kind: Kind = "caption" if stack.caption and not index else "code" if self._is_code(line) else "paragraph"
+        passage = Passage([Piece(stack, [line])], kind, parse_marker(line.text))
+        if passage.marker:
+            self._breaks.counters.record(passage.marker)
+        self._append(passage)
+        return passage
+
+    def _is_code(self, line: Line) -> bool:
+        if line.tag and line.tag.role == "Code":
+            return True
+        if self._profile.body.monospace or not line.look.monospace:
+            return False
+        return all(span.look.monospace for span in line.spans) and not line.text.startswith(("http", "www."))
+
+    def _opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> bool:
+        line = stack.lines[index]
+        gap_em = (line.y0 - passage.last.y1) / line.size
+        if passage.kind == "code" and self._is_code(line):
+            return same_column and gap_em > MAX_CODE_GAP_EM
+        if passage.kind == "caption" and same_column and self._is_legend(passage, stack):
+            return gap_em > MAX_LEGEND_GAP_EM or bool(_AFTER_CAPTION.match(line.text))
+        opens = self._breaks.score(passage, stack, index, same_column=same_column) > 0
+        if passage.kind == "code" and not opens:
+            passage.kind = "paragraph"
+        return opens
+
+    def _is_legend(self, caption: Passage, stack: Stack) -> bool:
+        """Whether a stack is more of a caption that is set apart from the body by its type."""
+        if stack is caption.stack and len(caption.lines) == 1 and len(caption.first.text) < 14:
+            return True
+        return (
+            not self._profile.is_body(stack.look) and caption.last.size * 1.05 >= stack.size <= self._profile.body.size
+        )
+
+    def _resumed(self, stack: Stack) -> tuple[Passage | None, bool]:
+        """The passage that a stack's first line carries on, and whether that lies right above it."""
+        line = stack.lines[0]
+        if stack.caption or line.turned:
+            return None, False
+        mid_sentence = opens_mid_sentence(line)
+        may_skip_text = mid_sentence or (self._profile.is_body(stack.look) and not line.look.bold)
+        for passage, adjacent, skipped_text in self._earlier(stack):
+            if skipped_text and not may_skip_text:
+                break
+            same_column, same_type = adjacent and _is_above(passage, stack), _same_type(passage, stack)
+            possible = same_column or (same_type and _may_resume(passage, stack, skipped_text, mid_sentence))
+            if possible and not self._opens(passage, stack, 0, same_column=same_column):
+                return passage, same_column
+            if not mid_sentence and passage.kind != "caption" and (same_type or _heads(passage, line, skipped_text)):
+                break
+        return None, False
+
+    def _earlier(self, stack: Stack) -> Iterator[tuple[Passage, bool, bool]]:
+        """Passages that a stack might continue, latest first, each with what lies between: nothing, or text."""
+        adjacent, skipped_text, page = True, False, stack.sheet.number
+        reach = MAX_SKIPPED_PAGES if self._processing.join_pages else 0
+        for entry in reversed(self._recent):
+            if isinstance(entry, Passage) and entry.kind != "footnote":
+                if page - entry.pieces[-1].stack.sheet.number > reach:
+                    return
+                if entry.kind in ("formula", "entry"):
+                    return
+                yield entry, adjacent, skipped_text
+                skipped_text |= entry.kind != "caption"
+            adjacent = False
+
+
+def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:
+    """Whether a passage in another type could be the heading that a line stands under."""
+    return not skipped_text and len(passage.lines) <= 3 and passage.look.size >= 0.95 * line.size
+
+
+def _is_above(passage: Passage, stack: Stack) -> bool:
+    own, line = passage.pieces[-1].stack, stack.lines[0]
+    level = own.sheet is stack.sheet and passage.last.baseline < line.baseline
+    return level and line.x0 < max(own.right, own.box.x1) and own.box.x0 < max(line.x1, stack.box.x1)
+
+
+def _same_type(passage: Passage, stack: Stack) -> bool:
+    a, b = passage.pieces[-1].stack.look, stack.look
+    if passage.last.look == stack.lines[0].look:
+        return True
+    return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
+
+
+def _may_resume(passage: Passage, stack: Stack, skipped_text: bool, mid_sentence: bool) -> bool:
+    """Whether a passage was cut off by the end of its column, so that it could go on elsewhere."""
+    own, last = passage.pieces[-1].stack, passage.last
+    if last is not own.lines[-1] or last.turned:
+        return False
+    if last.tag and last.tag is stack.lines[0].tag:
+        return True
+    if not mid_sentence and len(passage.lines) == 1 and (last.look.bold or last.text.isupper()):
+        return False
+    if skipped_text and not mid_sentence and (len(passage.lines) == 1 or last.width < 15 * last.size):
+        return False
+    if passage.kind == "caption":
+        return own.sheet is stack.sheet and abs(passage.first.baseline - stack.lines[0].baseline) < last.size
+    if passage.kind != "code" and (
+        last.width < 8 * last.size or (len(passage.lines) == 1 and last.width < 14 * last.size)
+    ):
+        return mid_sentence and not skipped_text and not ends_sentence(last)
+    return not skipped_text or not ends_sentence(last) or (own.justified and own.sheet is not stack.sheet)

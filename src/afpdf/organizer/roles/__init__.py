@@ -1,0 +1,1 @@
+"""Which passages are the title, headings, provisions and list items."""

@@ -1,0 +1,55 @@
+"""Settle what each passage of the flow is: title, heading, provision, list item or paragraph."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from afpdf.model.evidence import Evidence
+from afpdf.model.options import Processing
+from afpdf.organizer.blocks.lists import confirm_markers
+from afpdf.organizer.layout.floats import Float
+from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.paragraphs.flow import Entry
+from afpdf.organizer.roles.headings import mark_headings
+from afpdf.organizer.roles.legal import mark_provisions
+from afpdf.organizer.roles.outline import assign_levels, heading_key, match_bookmarks
+from afpdf.organizer.roles.run_in import split_run_in_headings
+from afpdf.organizer.roles.title import find_title
+from afpdf.organizer.sheets.profile import Profile
+
+# A heading stands within a few lines of the float under it.
+MAX_FLOAT_GAP_EM = 4
+
+
+def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing) -> list[Entry]:
+    for entry, following in pairwise(entries):
+        if isinstance(entry, Passage) and (isinstance(following, Float) or following.kind == "caption"):
+            box = following.box if isinstance(following, Float) else following.stack.box
+            entry.over_float = 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size
+    merged = set(mark_provisions(_body(entries), profile))
+    entries = [entry for entry in entries if entry not in merged]
+    passages = _body(entries)
+    opens_document = bool(evidence.pages) and evidence.pages[0].number == 1
+    title = find_title(passages, profile, evidence.metadata.title) if opens_document else None
+    body_start = 0 if title is None else title + 1
+    mark_headings(passages, profile, set(match_bookmarks(passages, evidence.bookmarks)), body_start)
+    keys = {(heading_key(bookmark.title), bookmark.page) for bookmark in evidence.bookmarks}
+    run_in = split_run_in_headings(passages, profile, keys, body_start)
+    entries = [
+        part
+        for entry in entries
+        for part in ((run_in[entry], entry) if isinstance(entry, Passage) and entry in run_in else (entry,))
+    ]
+    passages = _body(entries)
+    assign_levels(passages, match_bookmarks([p for p in passages if p.kind == "heading"], evidence.bookmarks))
+    everything = [entry for entry in entries if isinstance(entry, Passage)]
+    if processing.lists:
+        confirm_markers(everything)
+    else:
+        for passage in everything:
+            passage.marker = None
+    return entries
+
+
+def _body(entries: list[Entry]) -> list[Passage]:
+    return [entry for entry in entries if isinstance(entry, Passage) and entry.kind not in ("footnote", "caption")]

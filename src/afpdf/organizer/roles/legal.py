@@ -1,0 +1,129 @@
+"""Mark the divisions and provisions of a legal text, trusting a label only where its sequence bears it out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.paragraphs.breaks import ends_sentence
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.text.line import same_size
+from afpdf.organizer.text.provisions import PROVISIONS, Label, parse_label, parse_titled_number
+from afpdf.organizer.text.scripts import is_ideograph
+
+# Repealed provisions leave holes in the numbering.
+MAX_NUMBER_STEP = 12
+MAX_TITLE_LINES = 4
+MAX_TITLE_CHARS = 260
+# So many labels in a row, each of which comes again later, list the contents.
+MIN_LISTED_LABELS = 4
+
+
+def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passage]:
+    """Label the passages that open a division or provision. Returns the titles that were merged into their labels."""
+    found = [
+        (index, label)
+        for index, passage in enumerate(passages)
+        if passage.kind == "paragraph" and (label := _label(passage))
+    ]
+    merged = []
+    for index, label, sequenced in _in_sequence(found, passages, profile):
+        passage = passages[index]
+        passage.label, passage.marker = label, None
+        following = passages[index + 1] if index + 1 < len(passages) else None
+        if _is_bare(passage, label) and following and _is_title(following, passage, profile, sequenced):
+            _absorb(passage, following)
+            merged.append(following)
+            passage.kind = "heading"
+        elif _is_heading(passage, label, profile):
+            passage.kind = "heading"
+    gone = set(merged)
+    _mark_listed([passage for passage in passages if passage not in gone])
+    return merged
+
+
+def _label(passage: Passage) -> Label | None:
+    text = passage.first.text
+    return parse_label(text) or (parse_titled_number(passage.text) if text[0].isdecimal() else None)
+
+
+def _in_sequence(
+    found: list[tuple[int, Label]], passages: Sequence[Passage], profile: Profile
+) -> list[tuple[int, Label, bool]]:
+    """The labels to trust, each with whether a neighbouring number bears it out or only its type."""
+    series: dict[str, list[tuple[int, Label]]] = defaultdict(list)
+    for index, label in found:
+        series[label.division].append((index, label))
+    kept = []
+    for members in series.values():
+        for at, (index, label) in enumerate(members):
+            before = any(_follows(other, label) for _, other in members[max(at - 3, 0) : at])
+            after = any(_follows(label, other) for _, other in members[at + 1 : at + 4])
+            passage = passages[index]
+            if before or after or _is_bare(passage, label) or (_stands_out(passage, profile) and _is_short(passage)):
+                kept.append((index, label, before or after))
+    return sorted(kept, key=lambda pair: pair[0])
+
+
+def _is_bare(passage: Passage, label: Label) -> bool:
+    return passage.text.removeprefix("• ").rstrip(": ") == label.text
+
+
+def _follows(earlier: Label, later: Label) -> bool:
+    steps = [b - a for a in earlier.places for b in later.places]
+    return any(0 < step <= MAX_NUMBER_STEP or (step == 0 and earlier.text != later.text) for step in steps)
+
+
+def _stands_out(passage: Passage, profile: Profile) -> bool:
+    look, body, last = passage.last.look, profile.body, passage.last
+    emphasised = look.bold > body.bold or look.italic > body.italic or look.size > 1.08 * body.size
+    return emphasised or passage.text.isupper() or (passage.is_centred and last.text[-1] != ".")
+
+
+def _is_short(passage: Passage) -> bool:
+    return len(passage.lines) <= MAX_TITLE_LINES and len(passage.text) <= MAX_TITLE_CHARS
+
+
+def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
+    """Whether what follows a label is a title, and not the text of a run-in provision."""
+    if _is_bare(passage, label):
+        return True
+    if not _is_short(passage):
+        return False
+    if not ends_sentence(passage.last) and passage.last.text[-1] not in ",，":
+        if label.division in PROVISIONS and is_ideograph(label.text[0]):
+            return False  # their titles stand on a line above
+        return label.division not in PROVISIONS or len(passage.lines) == 1 or _stands_out(passage, profile)
+    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.text) < 120
+
+
+def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:
+    if not sequenced and not same_size(passage.look.size, label.look.size):
+        return False
+    if passage.kind != "paragraph" or passage.marker or parse_label(passage.first.text) or not _is_short(passage):
+        return False
+    if passage.page > label.page + 1 or passage.last.text[-1] in ":;,：；。":
+        return False
+    return _stands_out(passage, profile) or (len(passage.lines) == 1 and not ends_sentence(passage.last))
+
+
+def _absorb(label: Passage, title: Passage) -> None:
+    for piece in title.pieces:
+        for line in piece.lines:
+            label.extend(piece.stack, line, same_column=piece.stack.sheet is label.pieces[-1].stack.sheet)
+    title.kind = "heading"
+
+
+def _mark_listed(passages: list[Passage]) -> None:
+    """Turn a run of labelled headings into contents where each comes again later."""
+    keys = {passage: "".join(passage.text.casefold().split()) for passage in passages if passage.label}
+    last = {key: passage for passage, key in keys.items()}
+    for labelled, run in groupby(passages, key=lambda passage: passage.label is not None and _is_short(passage)):
+        members = list(run)
+        listed = [passage for passage in members if last[keys[passage]] is not passage] if labelled else []
+        # The body may start right after the list, with the first of its headings.
+        if len(listed) >= MIN_LISTED_LABELS and len({keys[passage] for passage in listed}) > 0.8 * len(listed):
+            for passage in members[: members.index(listed[-1]) + 1]:
+                passage.kind, passage.label = "entry", None

@@ -1,0 +1,169 @@
+"""Give each heading and provision its level."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.model.evidence import Bookmark
+from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.roles.headings import ABSTRACT, MAX_HEADING_CHARS, NUMBERING, Style, style_of
+from afpdf.organizer.text.line import same_size
+from afpdf.organizer.text.provisions import DIVISIONS, PROVISIONS
+
+MAX_LEVEL = 9
+_USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
+
+
+class _Rank(Struct, frozen=True):
+    """What is known about a heading's rank. Empty fields are unknown."""
+
+    style: Style
+    centred: bool
+    division: str
+    provision: bool  # it holds text, and no heading but a lesser provision
+    series: str  # the kind of numbering
+    depth: int  # of decimal numbering
+    tagged: int
+    bookmarked: int
+
+
+def heading_key(text: str) -> str:
+    """The letters of a heading without its number, for comparing it with a bookmark."""
+    number = NUMBERING.match(text)
+    return "".join(filter(str.isalpha, text[number.end() if number else 0 :].casefold()))
+
+
+def match_bookmarks(passages: Sequence[Passage], bookmarks: Sequence[Bookmark]) -> dict[Passage, int]:
+    """The passages that bookmarks name, with their levels."""
+    wanted: dict[str, list[Bookmark]] = {}
+    for bookmark in bookmarks:
+        wanted.setdefault(heading_key(bookmark.title), []).append(bookmark)
+    wanted.pop("", None)
+    found = {}
+    for passage in passages if wanted else ():
+        if len(passage.lines) <= 4 and len(text := passage.text) <= MAX_HEADING_CHARS and passage.kind != "entry":
+            named = wanted.get(heading_key(text), [])
+            if match := next((mark for mark in named if mark.page in (None, passage.page, passage.page - 1)), None):
+                found[passage] = match.level
+                named.remove(match)
+    return found
+
+
+def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]) -> None:
+    members = [passage for passage in passages if passage.kind == "heading" or passage.label]
+    ranks = _generalized([_rank(passage, bookmarked.get(passage, 0)) for passage in members])
+    inside = _divisions_inside(passages)
+    path: list[_Rank] = []
+    for passage, rank in zip(members, ranks, strict=True):
+        if rank.depth > 1:  # whatever came after a section of this depth was within it
+            del path[next((at + 1 for at, other in enumerate(path) if other.depth >= rank.depth), len(path)) :]
+        peer = next((at for at in reversed(range(len(path))) if _compare(path[at], rank, inside) == 0), None)
+        if peer is not None and all(_compare(other, rank, inside) != 1 for other in path[peer + 1 :]):
+            del path[peer:]
+        else:
+            while path and _compare(path[-1], rank, inside) in (0, -1):
+                path.pop()
+        path.append(rank)
+        passage.level = min(len(path), MAX_LEVEL)
+        if len(path) == 1 and not rank.tagged and ABSTRACT.fullmatch(passage.text):
+            path.clear()
+
+
+def _generalized(ranks: list[_Rank]) -> list[_Rank]:
+    """Ranks without evidence that is the same for all, and with what is known of each style filled in."""
+    tags_nest = len({rank.tagged for rank in ranks} - {0}) > 1
+    bookmarks_nest = len({rank.bookmarked for rank in ranks} - {0}) > 1
+    styles: dict[Style, list[_Rank]] = defaultdict(list)
+    for rank in ranks:
+        styles[rank.style].append(rank)
+    usual = {}
+    for style, members in styles.items():
+        levels = [rank.bookmarked for rank in members if rank.bookmarked]
+        centred = sum(rank.centred for rank in members) / len(members)
+        usual[style] = min(levels, default=0), True if centred > 0.7 else False if centred < 0.15 else None
+    return [
+        replace(
+            rank,
+            tagged=rank.tagged * tags_nest,
+            bookmarked=(rank.bookmarked or usual[rank.style][0]) * bookmarks_nest,
+            centred=rank.centred if (centred_style := usual[rank.style][1]) is None else centred_style,
+        )
+        for rank in ranks
+    ]
+
+
+def _rank(passage: Passage, bookmarked: int) -> _Rank:
+    line, tag = passage.first, passage.first.tag
+    number = NUMBERING.match(line.text)
+    series = (
+        (number.lastgroup or "")
+        if number
+        else passage.marker.readings[-1][0]
+        if passage.marker and passage.marker.readings
+        else ""
+    )
+    depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
+    division = passage.label.division if passage.label else ""
+    provision = division in PROVISIONS or passage.kind == "paragraph"
+    tagged = tag.level if tag and tag.role == "H" else 0
+    return _Rank(style_of(passage), passage.is_centred, division, provision, series, depth, tagged, bookmarked)
+
+
+def _divisions_inside(passages: Sequence[Passage]) -> set[tuple[str, str]]:
+    """Pairs of an outer and an inner division, shown by a first inner one that directly follows the outer."""
+    pairs = {
+        (a.label.division, b.label.division)
+        for a, b in pairwise(passages)
+        if a.label and b.label and 1 in b.label.places and a.label.division not in (*PROVISIONS, b.label.division)
+    }
+    for _ in DIVISIONS:
+        pairs |= {(a, d) for a, b in pairs for c, d in pairs if b == c}
+    return pairs
+
+
+def _compare(earlier: _Rank, later: _Rank, inside: set[tuple[str, str]]) -> int | None:
+    """1 if the earlier heading ranks higher, -1 if lower, 0 if they are peers, None if nothing tells."""
+    if earlier.division and later.division:
+        pair = earlier.division, later.division
+        if earlier.division == later.division:
+            return 0
+        if (pair in inside) != (pair[::-1] in inside):
+            return 1 if pair in inside else -1
+        return _sign(_USUAL_NESTING[later.division] - _USUAL_NESTING[earlier.division])
+    if earlier.tagged and later.tagged:
+        return _sign(later.tagged - earlier.tagged)
+    if earlier.depth and later.depth and (earlier.depth != later.depth or earlier.depth > 1):
+        return _sign(later.depth - earlier.depth)
+    if earlier.bookmarked and later.bookmarked:
+        return _sign(later.bookmarked - earlier.bookmarked)
+    if later.provision or earlier.provision:
+        return None if later.provision else -1
+    return _compare_styles(earlier, later)
+
+
+def _compare_styles(earlier: _Rank, later: _Rank) -> int | None:
+    a, b = earlier.style, later.style
+    if a.run_in != b.run_in:
+        return 1 if b.run_in else -1
+    if not same_size(a.size, b.size) and (a.capitals == b.capitals or abs(a.size - b.size) > 0.15 * a.size):
+        return _sign(a.size - b.size)
+    centred = (False, False) if earlier.series == later.series != "" else (earlier.centred, later.centred)
+    for x, y in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), centred):
+        if x != y:
+            return 1 if x else -1
+    if (a.rgb, a.underlined) != (b.rgb, b.underlined) or (a.family != b.family and a.family and b.family):
+        return None
+    if earlier.series and later.series and earlier.series != later.series:
+        return None
+    if max(earlier.depth, later.depth) > 1:  # an unnumbered heading is a step below a numbered subsection
+        return 1 if earlier.depth else -1
+    return 0
+
+
+def _sign(value: float) -> int:
+    return (value > 0) - (value < 0)

@@ -1,0 +1,120 @@
+"""Split headings that open a paragraph's first line from that paragraph."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.roles.headings import NUMBERING
+from afpdf.organizer.roles.outline import heading_key
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.text.line import Line, Look, Span
+
+MAX_RUN_IN_CHARS = 160
+MIN_REST_CHARS = 80
+# A quad after the heading stands in for its full stop.
+MIN_QUAD_EM = 0.6
+
+_STATEMENT = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|Proof|.*, [A-Z]\.")  # "Lemma 2." or a cited author
+
+_Cut = tuple[int, int]  # the line and span at which the paragraph starts
+
+
+def split_run_in_headings(
+    passages: Sequence[Passage], profile: Profile, bookmarks: set[tuple[str, int | None]], body_start: int
+) -> dict[Passage, Passage]:
+    """Each paragraph that lost its opening words, with the heading they became."""
+    styles: dict[tuple[bool, bool, str, str], list[tuple[Passage, _Cut]]] = defaultdict(list)
+    for passage in passages[body_start:]:
+        if passage.kind == "paragraph" and not passage.label and (cut := _cut(passage, profile)):
+            look = next((s.look for s in passage.first.spans if s.text[-1:].isalpha()), passage.first.spans[0].look)
+            styles[look.bold, look.italic, look.family, _ending(passage, cut)].append((passage, cut))
+    headings = {}
+    for (_, _, _, ending), members in styles.items():
+        convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
+        for passage, cut in members:
+            text = "".join(span.text for span in _opening(passage, cut))
+            number = NUMBERING.match(text)
+            sectioned = bool(number and "." in (number["decimal"] or ""))
+            listed = ending != ":" and (heading_key(text), passage.page) in bookmarks
+            usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
+            if sectioned or listed or usual or passage.first.opens_with_heading:
+                headings[passage] = _split(passage, cut)
+    _mark_unaccompanied(passages[body_start:], {heading.first.spans[0].look for heading in headings.values()})
+    return headings
+
+
+def _mark_unaccompanied(passages: Sequence[Passage], looks: set[Look]) -> None:
+    """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
+    for passage in passages:
+        alone = passage.kind == "paragraph" and len(passage.lines) <= 2 and passage.last.text[-1] == "."
+        if (
+            alone
+            and not passage.marker
+            and all(line.look in looks for line in passage.lines)
+            and passage.look.italic | passage.look.bold
+        ):
+            passage.kind, passage.run_in = "heading", True
+
+
+def _cut(passage: Passage, profile: Profile) -> _Cut | None:
+    """Where emphasised opening words give way to plain text."""
+    lines = passage.pieces[0].lines
+    plain = passage.last.look
+    if len(lines[0].spans) == 1 and (len(lines) == 1 or lines[0].look == plain):
+        return None
+    if (
+        abs(plain.size - profile.body.size) > 0.06 * plain.size
+        or plain.bold
+        or passage.first.text[0].islower()
+        or lines[0].spans[0].shift
+    ):
+        return None
+    if len(lines) > 1 and lines[1].x0 > lines[0].x0 + plain.size / 2 and not NUMBERING.match(lines[0].text):
+        return None  # an entry of a bibliography or glossary
+    length = 0
+    for row, line in enumerate(lines[:3]):
+        for index, span in enumerate(line.spans):
+            look = span.look
+            emphasised = (
+                look.bold or look.italic > plain.italic or (look.face != plain.face and look.family != plain.family)
+            )
+            if not emphasised and not span.shift and any(map(str.isalpha, span.text)):
+                rest = sum(len(other.text) for other in passage.lines) - length
+                whole = length > 3 and length <= MAX_RUN_IN_CHARS and rest >= MIN_REST_CHARS
+                return (row, index) if whole and _ending(passage, (row, index)) else None
+            length += len(span.text)
+    return None
+
+
+def _opening(passage: Passage, cut: _Cut) -> list[Span]:
+    lines = passage.pieces[0].lines
+    return [span for line in lines[: cut[0]] for span in line.spans] + lines[cut[0]].spans[: cut[1]]
+
+
+def _ending(passage: Passage, cut: _Cut) -> str:
+    """What closes the opening words: a mark, a quad, or nothing if the sentence simply goes on."""
+    before, after = _opening(passage, cut)[-1], passage.pieces[0].lines[cut[0]].spans[cut[1]]
+    rest = after.text.lstrip()
+    mark = before.text[-1] if before.text[-1] in ".:?—–" else rest[0] if rest[0] in ".:—" else ""
+    if rest.lstrip(".:— ")[:1].islower():
+        return ""
+    if mark:
+        return ":" if mark == ":" else "."
+    return " " if cut[1] and after.x0 - before.x1 >= MIN_QUAD_EM * after.look.size else ""
+
+
+def _split(passage: Passage, cut: _Cut) -> Passage:
+    piece = passage.pieces[0]
+    row, index = cut
+    head: list[Line] = piece.lines[:row]
+    line, ink = piece.lines[row], piece.stack.sheet.ink
+    span = line.spans[index]
+    offset = sum(len(s.text) for s in line.spans[:index]) + len(span.text) - len(span.text.lstrip(".:— "))
+    parts = ink.split(line, [ink.x_at(line, offset)]) if offset else [line]
+    head += parts[:-1]
+    piece.lines[: row + 1] = parts[-1:]
+    passage.marker = None
+    return Passage([Piece(piece.stack, head)], "heading", run_in=True)

@@ -1,0 +1,1 @@
+"""From a page's glyphs to line fragments in reading coordinates."""

@@ -1,0 +1,63 @@
+"""Sort a page's glyphs by the direction that they are read in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from afpdf.model.evidence import GlyphColumns, TextStyle
+from afpdf.organizer.sheets.glyphs import Indices, Mask
+from afpdf.organizer.text.scripts import ideographic, right_to_left
+
+# Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
+MAX_SKEW_DEGREES = 10
+# On a page of level text, fewer ideographs than this one above the other are a narrow cell that wraps.
+MIN_COLUMN_GLYPHS = 6
+# From one ideograph of a vertical line to the next, in their own height.
+COLUMN_STEP_RANGE = (0.45, 1.45)
+
+
+def select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
+    return GlyphColumns(*(getattr(columns, name).take(which, axis=0) for name in columns.__struct_fields__))
+
+
+def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tuple[int, GlyphColumns]]:
+    """The glyphs of each direction, the commonest first."""
+    if not len(columns.codes):
+        return
+    angles = np.array([_snapped(style.angle) for style in styles])[columns.styles]
+    if (ideographs := ideographic(columns.codes)).any():
+        stacked = _stacked(columns, ideographs) & (angles == 0)
+        angles[stacked] = 90
+        middles = (columns.boxes[:, 0] + columns.boxes[:, 2]) / 2
+        columns = replace(columns, baselines=np.where(stacked, middles, columns.baselines))
+    counts = np.bincount(angles)
+    present = sorted(np.flatnonzero(counts).tolist(), key=lambda angle: -counts[angle])
+    for angle in present:
+        yield angle, columns if len(present) == 1 else select(columns, np.flatnonzero(angles == angle))
+
+
+def _snapped(angle: int) -> int:
+    axis = round(angle / 90) * 90
+    return (axis if abs(axis - angle) <= MAX_SKEW_DEGREES else angle) % 360
+
+
+def _stacked(columns: GlyphColumns, ideographs: Mask) -> Mask:
+    """The glyphs of vertical lines that were set one by one in a horizontal font."""
+    x0, y0, x1, y1 = columns.boxes.T
+    heights = np.maximum(y1 - y0, 0.1)[1:]
+    steps, sideways = np.diff(y0) / heights, np.abs(np.diff(x0 + x1)) / 2 / heights
+    low, high = COLUMN_STEP_RANGE
+    under = np.append(False, (steps > low) & (steps < high) & (sideways < 0.3) & (ideographs[1:] | ideographs[:-1]))
+    lines = np.cumsum(~under)
+    mostly_vertical = 2 * np.count_nonzero(under) > len(under)
+    stacked: Mask = np.bincount(lines)[lines] >= (2 if mostly_vertical else MIN_COLUMN_GLYPHS)
+    return stacked
+
+
+def reads_from_right(columns: GlyphColumns) -> bool:
+    """Whether there are more letters of right-to-left scripts than Latin ones."""
+    count = np.count_nonzero(right_to_left(columns.codes))
+    return bool(count and count > np.count_nonzero((columns.codes | 0x20) - ord("a") < 26))

@@ -1,0 +1,1 @@
+"""Lines of text, and what their characters alone say. Every stage builds on this."""

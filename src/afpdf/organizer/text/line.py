@@ -1,0 +1,235 @@
+"""Lines of text and the styled spans in them, in reading coordinates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.model.evidence import Link, TextStyle
+from afpdf.model.geometry import Box
+from afpdf.organizer.text.scripts import needs_space
+
+# A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
+ASCENT_EM = 0.8
+DESCENT_EM = 0.22
+# Superscripts rise by a third of an em or more and subscripts sink by a seventh; baseline jitter is far less.
+MIN_RISE_EM = 0.17
+MIN_SINK_EM = 0.08
+# Baselines within this are one row, and a note's call may stand as high as that.
+ROW_REACH_EM = 0.45
+MAX_RISE_EM = 0.72
+# Scripts are set at 58% to 80% of the text size. Above this ratio a shifted glyph is a symbol from another font.
+MAX_SCRIPT_SIZE_RATIO = 0.9
+# The tightest word space of justified text is about 0.17 em; kerning stays under 0.1 em.
+MIN_SPACE_EM = 0.125
+# Sizes closer than this ratio are one size: half a point at body size is rounding or scaling, not design.
+SAME_SIZE_RATIO = 0.045
+
+_SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
+_FACE_SUFFIX = re.compile(r"[-,+._ ].*|(?:PS)?(?:Bold|Italic|Regular|MT).*")
+
+
+class Look(Struct, frozen=True, cache_hash=True, gc=False):
+    """What a reader can tell apart in a text style."""
+
+    face: str
+    family: str
+    size: float
+    bold: bool
+    italic: bool
+    monospace: bool
+    rgb: int
+
+
+@lru_cache(maxsize=4096)
+def look_of(style: TextStyle) -> Look:
+    face = _SUBSET_PREFIX.sub("", style.font)
+    size = max(round(style.size_pt, 1), 0.1)
+    family = _FACE_SUFFIX.sub("", face)
+    return Look(face, family, size, style.bold, style.italic, style.monospace, _on_white(style.rgba))
+
+
+def _on_white(rgba: int) -> int:
+    *channels, alpha = rgba.to_bytes(4)
+    return int.from_bytes([0xFF - (0xFF - channel) * alpha // 0xFF for channel in channels])
+
+
+def same_size(a: float, b: float) -> bool:
+    return a == b or abs(a - b) <= SAME_SIZE_RATIO * max(a, b)
+
+
+class Span(Struct, gc=False):
+    """Glyphs `start` to `end` of a sheet's ink, alike in every way. `text` opens with the space before it, if any."""
+
+    text: str
+    start: int
+    end: int
+    x0: float
+    x1: float
+    baseline: float
+    look: Look
+    mcid: int
+    link: Link | None
+    underline: bool
+    strikethrough: bool
+    artifact: bool
+    shift: int = 0  # 1 for a superscript, -1 for a subscript
+    note: int | None = None  # the footnote that this span calls
+
+
+class Tag(Struct, eq=False, gc=False):
+    """The block of the structure tree that owns some text. `order` is its place in the tree."""
+
+    role: str
+    order: int
+    level: int = 0  # of a heading, or the depth of a list item
+    alt: str = ""
+    note: int | None = None  # the `order` of the note that it is part of
+    quoted: bool = False
+
+
+class Line(Struct, eq=False, gc=False):
+    """Text on one baseline: at first a fragment with no wide gap in it, later a whole line of a column.
+
+    `look` is the style of most of its text. `order` is its place in the content stream.
+    """
+
+    spans: list[Span]
+    text: str
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    baseline: float
+    size: float
+    look: Look
+    order: int
+    turned: bool = False  # set at another angle than its sheet, so that only its box means anything
+    tag: Tag | None = None
+    opens_with_heading: bool = False  # its first words, and only those, are tagged as one
+    after_space: bool = False  # the file holds a space character before it
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x0, self.y0, self.x1, self.y1)
+
+    @property
+    def width(self) -> float:
+        return self.x1 - self.x0
+
+    @property
+    def x_mid(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def y_mid(self) -> float:
+        return (self.y0 + self.y1) / 2
+
+
+def make_line(spans: list[Span]) -> Line:
+    """A line of these spans, which it takes over."""
+    main = first = spans[0]
+    if first.text[0] == " ":
+        first.text = first.text[1:]
+    if len(spans) == 1:
+        first.shift = 0
+        text, x0, x1 = first.text, first.x0, first.x1
+    else:
+        main = _main_span(spans)
+        _mark_scripts(spans, main)
+        text = "".join([span.text for span in spans])
+        x0, x1 = min([span.x0 for span in spans]), max([span.x1 for span in spans])
+    size, baseline = main.look.size, main.baseline
+    top, bottom = baseline - ASCENT_EM * size, baseline + DESCENT_EM * size
+    return Line(spans, text, x0, top, x1, bottom, baseline, size, main.look, first.start)
+
+
+def _main_span(spans: list[Span]) -> Span:
+    """The longest span in the commonest look, or the text that it is a script or the small capitals of."""
+    widths: dict[Look, float] = {}
+    for span in spans:
+        widths[span.look] = widths.get(span.look, 0.0) + span.x1 - span.x0
+    look = max(widths, key=widths.__getitem__)
+    main = max([span for span in spans if span.look == look], key=lambda span: span.end - span.start)
+    for span in spans:
+        if look.size < MAX_SCRIPT_SIZE_RATIO * span.look.size < 2 * look.size and span.text[-1].isalnum():
+            raised = span.baseline - main.baseline > MIN_SINK_EM * span.look.size
+            if raised or len(main.text) <= 4 or (main.text.isupper() and span.text.isupper()):
+                return span
+    return main
+
+
+def _mark_scripts(spans: list[Span], main: Span) -> None:
+    size = main.look.size
+    for span in spans:
+        rise_em = (main.baseline - span.baseline) / size
+        small = span.look.size <= MAX_SCRIPT_SIZE_RATIO * size
+        if rise_em >= MIN_RISE_EM and (small or (rise_em >= 1.5 * MIN_RISE_EM and span.text.strip().isdigit())):
+            span.shift = 1
+        else:
+            tiny = span.look.size < 0.7 * size
+            span.shift = -1 if small and rise_em <= -MIN_SINK_EM / (1 + tiny) else 0
+
+
+def join_lines(parts: Iterable[Line]) -> Line:
+    """One line from pieces that share a row, with a space at each real gap."""
+    ordered = sorted(parts, key=attrgetter("x0"))
+    if len(ordered) == 1:
+        return ordered[0]
+    spans = [replace(span) for span in ordered[0].spans]
+    right = ordered[0].x1
+    for part in ordered[1:]:
+        first = replace(part.spans[0])
+        if needs_space(spans[-1].text[-1], first.text[0], (part.x0 - right) / part.size, MIN_SPACE_EM):
+            first.text = " " + first.text
+        spans += [first, *(replace(span) for span in part.spans[1:])]
+        right = max(right, part.x1)
+    line = make_line(spans)
+    line.order = max(ordered, key=attrgetter("width")).order
+    line.after_space = ordered[0].after_space
+    return line
+
+
+def box_of(lines: Sequence[Line]) -> Box:
+    first = lines[0]
+    x0, y0, x1, y1 = first.x0, first.y0, first.x1, first.y1
+    for line in lines:
+        if line.x0 < x0:
+            x0 = line.x0
+        if line.y0 < y0:
+            y0 = line.y0
+        if line.x1 > x1:
+            x1 = line.x1
+        if line.y1 > y1:
+            y1 = line.y1
+    return Box(x0, y0, x1, y1)
+
+
+def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+    """Lines grouped by baseline, top to bottom, each row left to right. Scripts stay with their row."""
+    rows: list[list[Line]] = []
+    baseline, size = float("-inf"), 0.0
+    for line in sorted(lines, key=attrgetter("baseline")):
+        if line.y0 < baseline and _shares_row(line, baseline, size, rows[-1][-1]):
+            rows[-1].append(line)
+            if line.size * MAX_SCRIPT_SIZE_RATIO > size:
+                baseline, size = line.baseline, line.size
+        else:
+            rows.append([line])
+            baseline, size = line.baseline, line.size
+    for row in rows:
+        if len(row) > 1:
+            row.sort(key=attrgetter("x0"))
+    return rows
+
+
+def _shares_row(line: Line, baseline: float, size: float, last: Line) -> bool:
+    drop = line.baseline - baseline
+    if drop <= ROW_REACH_EM * size or drop <= ROW_REACH_EM * line.size:
+        return True
+    return size < MAX_SCRIPT_SIZE_RATIO**2 * line.size and drop < MAX_RISE_EM * line.size and len(last.text) < 8
