@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from afpdf.organizer.tables import lookalikes
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker, is_prose
 from afpdf.organizer.tables.prose import FEW_PARAGRAPHS_SHARE, MOSTLY_PARAGRAPHS_SHARE
