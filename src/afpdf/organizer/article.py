@@ -11,7 +11,8 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
 from afpdf.organizer.blocks.writer import BlockWriter
-from afpdf.organizer.furniture.remove import MIN_PAGES_FOR_REPETITION, remove_furniture
+from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
+from afpdf.organizer.furniture.remove import remove_furniture
 from afpdf.organizer.layout.arrange import Layout
 from afpdf.organizer.layout.contents import take_contents
 from afpdf.organizer.layout.fields import place_fields, take_fields
@@ -21,7 +22,8 @@ from afpdf.organizer.paragraphs.flow import Flow
 from afpdf.organizer.paragraphs.long_tables import join_tables
 from afpdf.organizer.roles.assign import assign_roles
 from afpdf.organizer.sheets.profile import learn_body, learn_profile
-from afpdf.organizer.sheets.sheet import Sheet, read_page
+from afpdf.organizer.sheets.read import read_page
+from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.detect import find_tables
 from afpdf.organizer.tables.grid import Grid
 from afpdf.organizer.text.line import box_of
@@ -51,7 +53,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     for sheet in sheets:
         flow.add(layout.arrange(sheet, grids[sheet], contents[sheet]))
     entries, remarks = join_tables(flow.entries) if processing.join_pages else (flow.entries, [])
-    writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace), profile)
+    writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
     writer.write(assign_roles(entries, evidence, profile, processing))
 
     return Article(

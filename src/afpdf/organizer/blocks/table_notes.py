@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from afpdf.organizer.layout.floats import Float
 from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.text.measures import MAX_RAG_EM
 
 
 def table_notes(table: Float) -> list[Passage]:
@@ -12,8 +13,8 @@ def table_notes(table: Float) -> list[Passage]:
     for stack in table.notes:
         for index, line in enumerate(stack.lines):
             first = line.spans[0]
-            short = index and stack.lines[index - 1].x1 < stack.box.x1 - 6 * line.size
-            if index and not short and first.shift <= 0:
+            wrapped = index > 0 and stack.lines[index - 1].x1 >= stack.box.x1 - MAX_RAG_EM * line.size
+            if wrapped and first.shift <= 0:
                 notes[-1].extend(stack, line, same_column=True)
             else:
                 notes.append(Passage([Piece(stack, [line])], "footnote", mark=first.text if first.shift > 0 else ""))

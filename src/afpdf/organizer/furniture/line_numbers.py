@@ -9,13 +9,22 @@ from itertools import pairwise
 
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import MIN_INDENT_EM, POSTER_TYPE
 
-MIN_NUMBERS = 4
-MIN_NUMBERED_PAGES = 2
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
 # Numbered lines are consecutive lines of prose, so many open in mid-sentence; list items and table rows do not.
 MIN_MID_SENTENCE_SHARE = 0.25
+# So many numbers show that a page's lines are counted, and so many such pages where the others have theirs.
+MIN_NUMBERS = 4
+MIN_NUMBERED_PAGES = 2
+# Numbers that are ranged right start up to two digits apart.
+MAX_NUMBER_SHIFT_EM = 1.1
+# The count may restart or skip now and then.
+MIN_COUNTING_SHARE = 0.9
+# Headings and scripts add baselines that have no number, up to this many in all for each counted line.
+MAX_BASELINES_PER_LINE = 1.5
+# Beside the rows of a table stand more phrases than this each, and beside every fifth number more than blank lines.
 MAX_CELLS_PER_ROW = 1.7
 
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?= |$)")
@@ -23,15 +32,28 @@ _LEADING_NUMBER = re.compile(r"\d{1,4}(?= |$)")
 
 def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
     """Remove the line numbers and return them. A page with only a few goes by where the other pages have theirs."""
-    columns = [(sheet, column) for sheet in sheets for column in _number_columns(sheet)]
-    sure = [len(column) >= MIN_NUMBERS and _counts_lines(sheet, column) for sheet, column in columns]
-    places = Counter(round(column[0].x0) for (_, column), found in zip(columns, sure, strict=True) if found)
-    return [
-        (sheet, _take_number(sheet, line))
-        for (sheet, column), found in zip(columns, sure, strict=True)
-        if found or (places[round(column[0].x0)] >= MIN_NUMBERED_PAGES and _step(column))
-        for line in column
+    columns = [
+        (sheet, column, len(column) >= MIN_NUMBERS and _counts_lines(sheet, column))
+        for sheet in sheets
+        for column in _number_columns(sheet)
     ]
+    places = Counter(round(column[0].x0) for _, column, sure in columns if sure)
+    return [
+        (sheet, number)
+        for sheet, column, sure in columns
+        if sure or (places[round(column[0].x0)] >= MIN_NUMBERED_PAGES and _step(column))
+        for number in _take_numbers(sheet, column)
+    ]
+
+
+def _take_numbers(sheet: Sheet, column: list[Line]) -> list[Line]:
+    numbers, rests = [], {}
+    for line in column:
+        cut = [] if line.text.isdecimal() else [sheet.ink.x_at(line, line.text.index(" ") + 1)]
+        number, *rests[line] = sheet.ink.split(line, cut)
+        numbers.append(number)
+    sheet.lines = [rest for line in sheet.lines for rest in rests.get(line, [line])]
+    return numbers
 
 
 def _number_columns(sheet: Sheet) -> Iterable[list[Line]]:
@@ -39,25 +61,17 @@ def _number_columns(sheet: Sheet) -> Iterable[list[Line]]:
     candidates = [line for line in sheet.lines if line.text[0].isdecimal() and _LEADING_NUMBER.match(line.text)]
     columns: list[list[Line]] = []
     for line in sorted(candidates, key=lambda line: line.x0):
-        if not columns or line.x0 - columns[-1][0].x0 > 1.1 * line.size:
+        if not columns or line.x0 - columns[-1][0].x0 > MAX_NUMBER_SHIFT_EM * line.size:
             columns.append([])
         columns[-1].append(line)
     return (sorted(column, key=lambda line: line.baseline) for column in columns)
-
-
-def _take_number(sheet: Sheet, line: Line) -> Line:
-    cut = [] if line.text.isdecimal() else [sheet.ink.x_at(line, line.text.index(" ") + 1)]
-    number, *rest = sheet.ink.split(line, cut)
-    at = sheet.lines.index(line)
-    sheet.lines[at : at + 1] = rest
-    return number
 
 
 def _step(column: list[Line]) -> int:
     """By how much the numbers rise, or 0 if they do not count lines."""
     steps = [b - a for a, b in pairwise(int(line.text.partition(" ")[0]) for line in column)]
     step = max(STEPS, key=steps.count)
-    return step if steps.count(step) >= 0.9 * len(steps) else 0
+    return step if steps.count(step) >= MIN_COUNTING_SHARE * len(steps) else 0
 
 
 def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
@@ -66,20 +80,25 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
         return False
     members = set(column)
     top, bottom = column[0].y0, column[-1].y1
-    left, right = min(line.x0 for line in column), min(line.x1 for line in column)
-    beside = [line for line in sheet.lines if line not in members and top <= line.y_mid <= bottom and not line.turned]
-    if any(line.x0 < left + column[0].size / 2 and line.x1 > left for line in beside):
-        return False
-    if not (all(line.x0 >= left for line in beside) or all(line.x1 <= right for line in beside)):
-        return False
-    texts = [line.text for line in beside if line.size < 2 * column[0].size] + [
-        line.text.partition(" ")[2] for line in column if " " in line.text
-    ]
+    beside = [line for line in sheet.level_lines if line not in members and top <= line.y_mid <= bottom]
     lines_counted = step * (len(column) - 1) + 1
-    mid_sentence = sum(text[0].islower() for text in texts if " " in text)
-    if len({round(line.baseline) for line in beside}) > 1.5 * lines_counted:
+    baselines = len({round(line.baseline) for line in beside})
+    if not _is_in_margin(column, beside) or baselines > MAX_BASELINES_PER_LINE * lines_counted:
         return False
-    if step > 1:
-        return lines_counted / MAX_CELLS_PER_ROW <= len({round(line.baseline) for line in beside}) + 2
-    phrases = sum(" " in text for text in texts)
-    return phrases <= MAX_CELLS_PER_ROW * lines_counted and mid_sentence >= MIN_MID_SENTENCE_SHARE * phrases > 0
+    if step > 1:  # the first and last line may be joined to their numbers
+        return lines_counted / MAX_CELLS_PER_ROW <= baselines + 2
+    texts = [line.text for line in beside if line.size < POSTER_TYPE * column[0].size]
+    texts += [line.text.partition(" ")[2] for line in column]
+    phrases = [text for text in texts if " " in text]
+    mid_sentence = sum(text[0].islower() for text in phrases)
+    return 0 < len(phrases) <= MAX_CELLS_PER_ROW * lines_counted and mid_sentence >= MIN_MID_SENTENCE_SHARE * len(
+        phrases
+    )
+
+
+def _is_in_margin(column: list[Line], beside: list[Line]) -> bool:
+    """Whether all other text stays clear of the numbers, on one side of them."""
+    left, right = min(line.x0 for line in column), min(line.x1 for line in column)
+    if any(line.x0 < left + MIN_INDENT_EM * column[0].size and line.x1 > left for line in beside):
+        return False
+    return all(line.x0 >= left for line in beside) or all(line.x1 <= right for line in beside)

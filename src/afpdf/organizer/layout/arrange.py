@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from afpdf.model.options import Processing
-from afpdf.organizer.layout.figures import find_figures, ornaments
-from afpdf.organizer.layout.floats import Float, attach_captions, take_table_notes
+from afpdf.organizer.figures.clusters import ornaments
+from afpdf.organizer.figures.find import find_figures
+from afpdf.organizer.layout.floats import Float, Item, attach_captions, take_table_notes
 from afpdf.organizer.layout.footnotes import Footnotes
 from afpdf.organizer.layout.formulas import take_formulas
 from afpdf.organizer.layout.joining import join_fragments
-from afpdf.organizer.layout.order import Item, reading_order
+from afpdf.organizer.layout.order import reading_order
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.layout.stacks import Stack, build_stacks
-from afpdf.organizer.layout.tags import Tags, in_tag_order, tag_lines
+from afpdf.organizer.layout.tags import Tags, describe, in_tag_order, tag_lines
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.grid import Grid
-from afpdf.organizer.text.line import Tag
+from afpdf.organizer.text.box_index import BoxIndex
 
 
 class Layout:
@@ -46,13 +47,5 @@ class Layout:
         items = reading_order([*stacks, *floats])
         if tags:
             items = in_tag_order(items)
-            for figure in floats:
-                figure.alt = _alt_text(figure, tags)
+            describe([item for item in floats if not item.grids], BoxIndex(sheet.graphics), tags)
         return [*items, *notes]
-
-
-def _alt_text(figure: Float, tags: dict[int, Tag]) -> str:
-    sheet = figure.sheet
-    parts = [] if figure.grids else sheet.graphics
-    found = (tags.get(part.mcid) for part in parts if figure.box.shared_area(part.box) > part.box.area / 2)
-    return " ".join(dict.fromkeys(tag.alt for tag in found if tag and tag.alt))

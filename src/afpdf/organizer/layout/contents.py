@@ -5,19 +5,46 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 
 from afpdf.organizer.layout.stacks import Stack, make_stack
 from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line, join_lines, rows_of
+from afpdf.organizer.text.measures import MAX_LABEL_CHARS
+from afpdf.organizer.text.punctuation import MAX_ENDING_CHARS
 
+# So many titles with leaders are contents. Without leaders, only a longer run tells them from a two-column table.
 MIN_ENTRIES = 3
-# Without leaders, only a longer run of rising numbers tells contents from a two-column table.
 MIN_ENTRIES_WITHOUT_LEADERS = 5
+# Some levels of a list have no leaders.
+MIN_LED_SHARE = 1 / 3
+# Page numbers rise, though they start again for a list of figures or an annex.
 MIN_RISING_SHARE = 0.85
+# Without leaders, nearly all entries have their row to themselves, as a label, a title and a number at most. They span
+# a column of text, and their numbers are no years.
+MIN_ALONE_SHARE = 0.85
+MAX_ENTRY_FRAGMENTS = 3
+MIN_WIDTH_WITHOUT_LEADERS_EM = 22
+MAX_PAGE_NUMBER = 1500
+# Between two numbers may lie a title that wraps and the name of a part. Typed leaders leave the numbers ragged.
 MAX_ENTRY_GAP_EM = 9
+MAX_NUMBER_DRIFT_EM = 1.5
+# Contents are set in up to so many columns.
+MAX_COLUMNS = 4
+# A tab follows the label of an entry, while a gap within its title is a loose space.
 MAX_LABEL_GAP_EM = 7
+MAX_TITLE_GAP_EM = 1.2
+# Unnumbered parts may start this far left of the entries, and titles may end this far right of the numbers.
+MAX_PART_OUTDENT_EM = 3
+MAX_TITLE_OVERHANG_EM = 2
+# Entries whose numbers are out of line follow the others closely, for a page at most.
+MAX_STRAY_GAP_EM = 3
+MAX_STRAY_REACH_EM = 80
+# A title that wraps fills this share of the measure.
+MIN_WRAPPED_SHARE = 2 / 3
 
 _PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
 _LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
@@ -43,36 +70,48 @@ def take_contents(sheets: Sequence[Sheet]) -> dict[Sheet, list[Stack]]:
 
 def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     ends = [line for line in sheet.lines if line.text[-1] in "0123456789ivxl" and not line.turned]
-    ends = [line for line in ends if _PAGE_NUMBER.fullmatch(line.text) or _LED_NUMBER.search(line.text[-24:])]
+    ends = [line for line in ends if _PAGE_NUMBER.fullmatch(line.text) or _ends_in_led_number(line.text)]
     if len(ends) < least:
         return []
     wanted = set(ends)
-    rows = rows_of([line for line in sheet.lines if not line.turned])
+    lines = BoxIndex(sheet.level_lines)
+    rows = rows_of(lines.items)
     entries = [entry for row in rows for at, end in enumerate(row) if end in wanted and (entry := _entry(row, at))]
     stacks = []
+    taken: set[Line] = set()
     for group in _groups(entries):
         if _is_contents(group, least):
-            stacks += _stacks(sheet, group)
+            stacks += _stacks(sheet, group, lines, taken)
+    sheet.take(taken)
     return stacks
 
 
 def _entry(row: list[Line], end: int) -> _Entry | None:
     """The fragments that lead to a page number, back to the previous one."""
-    start = end
-    while start and not _LED_NUMBER.search(row[start - 1].text[-24:]):
-        titled = any(char.isalpha() for line in row[start : end + 1] for char in line.text.rstrip("ivxl"))
-        reach_em = MAX_LABEL_GAP_EM if len(row[start - 1].text) < 14 else 1.2
-        if titled and row[start].x0 - row[start - 1].x1 > reach_em * row[start].size:
+    start, titled = end, False
+    while start and not _ends_in_led_number(row[start - 1].text):
+        line, before = row[start], row[start - 1]
+        titled = titled or any(map(str.isalpha, line.text.rstrip("ivxl")))
+        reach_em = MAX_LABEL_GAP_EM if len(before.text) <= MAX_LABEL_CHARS else MAX_TITLE_GAP_EM
+        if titled and line.x0 - before.x1 > reach_em * line.size:
             break
         start -= 1
     fragments = row[start : end + 1]
     text = " ".join([line.text for line in fragments])
-    match, led = ENTRY_END.search(text[-400:]), bool(_LED_NUMBER.search(text[-24:]))
-    if not match or sum(char.isalpha() for char in text) < 2:
+    if sum(map(str.isalpha, text)) < 2 or not (match := _entry_end(text)):
         return None
-    linked = any(span.link and span.link.page for line in fragments for span in line.spans) and start == 0
-    alone = end == len(row) - 1 and start == 0 and len(fragments) <= 3
-    return _Entry(fragments, match[1], led or linked, alone)
+    linked = start == 0 and any(span.link and span.link.page for line in fragments for span in line.spans)
+    alone = len(fragments) == len(row) <= MAX_ENTRY_FRAGMENTS
+    return _Entry(fragments, match[1], linked or _ends_in_led_number(text), alone)
+
+
+def _entry_end(text: str) -> re.Match[str] | None:
+    return ENTRY_END.search(text[-MAX_ENDING_CHARS:])
+
+
+def _ends_in_led_number(text: str) -> bool:
+    ending = text[-MAX_ENDING_CHARS:]
+    return not ending.isalnum() and _LED_NUMBER.search(ending) is not None
 
 
 def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
@@ -80,9 +119,10 @@ def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
     groups: list[list[_Entry]] = []
     for entry in entries:
         end = entry.fragments[-1]
-        for group in groups[-4:]:
+        for group in groups[-MAX_COLUMNS:]:
             above = group[-1].fragments[-1]
-            if abs(above.x1 - end.x1) < 1.5 * end.size and end.baseline - above.baseline < MAX_ENTRY_GAP_EM * end.size:
+            aligned = abs(above.x1 - end.x1) < MAX_NUMBER_DRIFT_EM * end.size
+            if aligned and end.baseline - above.baseline < MAX_ENTRY_GAP_EM * end.size:
                 group.append(entry)
                 break
         else:
@@ -92,14 +132,15 @@ def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
 
 def _is_contents(group: list[_Entry], least: int) -> bool:
     pages = [int(entry.page) for entry in group if entry.page.isdecimal()]
-    rising = sum(a <= b for a, b in pairwise(pages)) >= MIN_RISING_SHARE * (len(pages) - 1) - 1
-    if sum(entry.led for entry in group) >= max(least, len(group) / 3):
-        return rising
-    titles = [max(entry.fragments, key=lambda line: line.width) for entry in group]
-    wide = group[0].fragments[-1].x1 - min(line.x0 for line in titles) > 22 * titles[0].size
-    ordered = all(a <= b for a, b in pairwise(pages)) and 2 * len(set(pages)) > len(group)
-    alone = sum(entry.alone for entry in group) > MIN_RISING_SHARE * len(group)
-    return len(group) >= MIN_ENTRIES_WITHOUT_LEADERS and ordered and wide and alone and pages[-1] < 1500
+    rises = sum(a <= b for a, b in pairwise(pages))
+    if sum(entry.led for entry in group) >= max(least, MIN_LED_SHARE * len(group)):
+        return rises >= MIN_RISING_SHARE * (len(pages) - 1) - 1
+    if len(group) < MIN_ENTRIES_WITHOUT_LEADERS or rises < len(pages) - 1 or 2 * len(set(pages)) <= len(group):
+        return False
+    titles = [max(entry.fragments, key=attrgetter("width")) for entry in group]
+    width = group[0].fragments[-1].x1 - min(line.x0 for line in titles)
+    alone = sum(entry.alone for entry in group) > MIN_ALONE_SHARE * len(group)
+    return alone and width > MIN_WIDTH_WITHOUT_LEADERS_EM * titles[0].size and pages[-1] < MAX_PAGE_NUMBER
 
 
 def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]:
@@ -107,9 +148,12 @@ def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]
     start, end = (next((at for at, row in enumerate(rows) if line in row), 0) for line in (first, last))
 
     def is_entry(at: int, neighbour: int) -> bool:
-        if not 0 <= at < len(rows) or abs(rows[at][0].baseline - rows[neighbour][0].baseline) > 3 * first.size:
+        if (
+            not 0 <= at < len(rows)
+            or abs(rows[at][0].baseline - rows[neighbour][0].baseline) > MAX_STRAY_GAP_EM * first.size
+        ):
             return False
-        return bool(ENTRY_END.search(" ".join(line.text for line in rows[at])[-40:])) and len(rows[at]) > 1
+        return bool(_entry_end(" ".join(line.text for line in rows[at]))) and len(rows[at]) > 1
 
     while is_entry(start - 1, start):
         start -= 1
@@ -118,22 +162,21 @@ def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]
     return rows[start : end + 1]
 
 
-def _stacks(sheet: Sheet, group: list[_Entry]) -> list[Stack]:
+def _stacks(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line], taken: set[Line]) -> list[Stack]:
     """A stack for each entry, with the lines that it wraps over. Titles of parts are entries without a page."""
     ends = {entry.fragments[-1] for entry in group}
     first, last = group[0].fragments[-1], group[-1].fragments[-1]
-    left = min(entry.fragments[0].x0 for entry in group) - 3 * first.size
-    column = [
-        line for line in sheet.lines if line.x0 >= left and line.x1 <= last.x1 + 2 * line.size and not line.turned
-    ]
+    left = min(entry.fragments[0].x0 for entry in group) - MAX_PART_OUTDENT_EM * first.size
+    reach = MAX_STRAY_REACH_EM * first.size
+    near = [line for line in lines.between(first.y0 - reach, last.y1 + reach) if line not in taken]
+    column = [line for line in near if line.x0 >= left and line.x1 <= last.x1 + MAX_TITLE_OVERHANG_EM * line.size]
     rows = _listed(rows_of(column), first, last)
-    inside = [line for row in rows for line in row]
-    sheet.take(inside)
+    taken.update(*rows)
     stacks, pending = [], []
-    for row, below in zip(rows, [*rows[1:], None], strict=True):
+    for row, below in pairwise([*rows, []]):
         line = join_lines(row)
         pending.append(line)
-        wraps = below and (line.x1 > last.x1 - (last.x1 - left) / 3 or below[0].text[0].islower())
+        wraps = below and (line.x1 - left > MIN_WRAPPED_SHARE * (last.x1 - left) or below[0].text[0].islower())
         if row[-1] in ends or not wraps or _PAGE_NUMBER.fullmatch(row[-1].text):
             stacks.append(make_stack(sheet, pending))
             stacks[-1].role, stacks[-1].caption, pending = "entry", None, []

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from math import inf
 
 from afpdf.model.article import Block, Field, Region
 from afpdf.model.evidence import Widget
+from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line
 
 # A prompt stands on its field's row, perhaps with a leader between them, or just above it.
@@ -15,6 +18,13 @@ MAX_PROMPT_GAP_EM = 30
 MAX_PROMPT_RISE_EM = 1.5
 # The label of a box to tick follows it closely.
 MAX_TICK_GAP_EM = 2
+# Fields are on one row when their bottoms round to the same multiple of this, which is half a line.
+ROW_STEP_PT = 6
+# A prompt may reach into its field: by a tick's width from the right, and by half a line from above.
+MAX_TICK_OVERLAP_EM = 1
+MAX_PROMPT_OVERLAP_EM = 0.5
+# The middle of a prompt on a field's row may miss the field by this much.
+ROW_SLACK_EM = 0.25
 
 _TICKED = ("checkbox", "radio")
 _LEADER = " .:_…"
@@ -23,33 +33,42 @@ _INDEX = re.compile(r"\[\d+\]")
 
 def take_fields(sheet: Sheet, widgets: Sequence[Widget]) -> list[Field]:
     """The sheet's fields from top to bottom. A printed prompt that its field's key repeats leaves the text."""
-    widgets = sorted((w for w in widgets if w.kind != "button"), key=lambda w: (round(w.box.y1 / 6), w.box.x0))
-    lines = [line for line in sheet.lines if sum(map(str.isalpha, line.text)) > 1] if widgets else []
-    prompts = [_prompt(sheet, lines, widget) for widget in widgets]
-    others = [line for line in lines if line not in prompts]
-    fields = []
+    widgets = sorted(
+        (w for w in widgets if w.kind != "button"), key=lambda w: (round(w.box.y1 / ROW_STEP_PT), w.box.x0)
+    )
+    if not widgets:
+        return []
+    worded = BoxIndex([line for line in sheet.lines if sum(map(str.isalpha, line.text)) > 1], _prompting_reach)
+    prompts = [_prompt(sheet.frame.from_page(widget.box), worded, ticked=widget.kind in _TICKED) for widget in widgets]
+    prompting = set(prompts)
+    others = BoxIndex([line for line in worded.items if line not in prompting])
+    fields, taken = [], set()
     for widget, prompt in zip(widgets, prompts, strict=True):
-        ticked = widget.kind in _TICKED
-        field = Field(
-            regions=[Region(widget.page, widget.box)],
-            key=_key(widget, prompt.text.strip(_LEADER) if prompt else ""),
-            value="" if ticked else widget.value,
-            name=widget.name,
-            checked=widget.checked if ticked else None,
-            read_only=widget.read_only,
-        )
         words = prompt.text.strip(_LEADER) if prompt else ""
-        if prompt in sheet.lines and prompt and field.key.endswith(words) and not _is_wrapped(prompt, others):
-            sheet.take([prompt])
+        field = _field(widget, words)
+        if prompt and prompt not in taken and field.key.endswith(words) and not _is_wrapped(prompt, others):
+            taken.add(prompt)
             field.regions.append(sheet.region(prompt.box, len(field.key) - len(words), len(field.key)))
         fields.append(field)
+    sheet.take(taken)
     return fields
 
 
-def _is_wrapped(prompt: Line, others: list[Line]) -> bool:
+def _field(widget: Widget, prompt: str) -> Field:
+    ticked = widget.kind in _TICKED
+    return Field(
+        regions=[Region(widget.page, widget.box)],
+        key=_key(widget, prompt),
+        value="" if ticked else widget.value,
+        name=widget.name,
+        checked=widget.checked if ticked else None,
+        read_only=widget.read_only,
+    )
+
+
+def _is_wrapped(prompt: Line, others: BoxIndex[Line]) -> bool:
     """Whether a prompt is one line of a longer text."""
-    reach = prompt.box.grown(prompt.size / 2)
-    return any(reach.touches(line.box) and line.text[-1] != ":" for line in others)
+    return any(line.text[-1] != ":" for line in others.touching(prompt.box.grown(prompt.size / 2)))
 
 
 def place_fields(blocks: list[Block], fields: list[Field]) -> list[Block]:
@@ -76,17 +95,26 @@ def _key(widget: Widget, prompt: str) -> str:
     return widget.tooltip or prompt or name
 
 
-def _prompt(sheet: Sheet, lines: list[Line], widget: Widget) -> Line | None:
-    ticked = widget.kind in _TICKED
-    box = sheet.frame.from_page(widget.box)
-    distances: list[tuple[float, Line]] = []
-    for line in lines:
-        if box.y0 - line.size / 4 < line.y_mid < box.y1 + line.size / 4:
-            after, before = (line.x0 - box.x1) / line.size, (box.x0 - line.x1) / line.size
-            if ticked and -1 < after < MAX_TICK_GAP_EM:
-                distances.append((-1, line))
-            elif line.x0 < box.x0 and before < MAX_PROMPT_GAP_EM:
-                distances.append((max(before, 0), line))
-        elif -0.5 < (box.y0 - line.y1) / line.size < MAX_PROMPT_RISE_EM and box.x0 - line.size < line.x0 < box.x1:
-            distances.append((MAX_TICK_GAP_EM + (line.x0 - box.x0 + box.y0 - line.y1) / line.size, line))
-    return min(distances, key=lambda pair: pair[0])[1] if distances else None
+def _prompt(box: Box, lines: BoxIndex[Line], *, ticked: bool) -> Line | None:
+    distances = {line: _distance_em(line, box, ticked=ticked) for line in lines.touching(box)}
+    return min((line for line in distances if distances[line] < inf), key=distances.__getitem__, default=None)
+
+
+def _prompting_reach(line: Line) -> Box:
+    """The area in which a field must lie for a line to be its prompt."""
+    box = line.box.grown(max(MAX_TICK_GAP_EM, MAX_PROMPT_RISE_EM) * line.size)
+    return box._replace(x1=line.x1 + MAX_PROMPT_GAP_EM * line.size)
+
+
+def _distance_em(line: Line, box: Box, *, ticked: bool) -> float:
+    """How far a line is from a field as its prompt. A tick's label comes first, and a line above after near ones."""
+    slack = ROW_SLACK_EM * line.size
+    if box.y0 - slack < line.y_mid < box.y1 + slack:
+        after, before = (line.x0 - box.x1) / line.size, (box.x0 - line.x1) / line.size
+        if ticked and -MAX_TICK_OVERLAP_EM < after < MAX_TICK_GAP_EM:
+            return -inf
+        return max(before, 0) if line.x0 < box.x0 and before < MAX_PROMPT_GAP_EM else inf
+    above = -MAX_PROMPT_OVERLAP_EM < (box.y0 - line.y1) / line.size < MAX_PROMPT_RISE_EM
+    if above and box.x0 - line.size < line.x0 < box.x1:
+        return MAX_TICK_GAP_EM + (line.x0 - box.x0 + box.y0 - line.y1) / line.size
+    return inf

@@ -3,124 +3,152 @@
 from __future__ import annotations
 
 import re
+from itertools import chain, islice
+from operator import attrgetter
 
-from afpdf.model.geometry import Box, union
+from afpdf.model.geometry import Box
 from afpdf.organizer.layout.stacks import Stack, make_stack
 from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.line import Line, join_lines, rows_of
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import side_by_side
+from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
+from afpdf.organizer.text.measures import MIN_PROSE_LINE_EM
+from afpdf.organizer.text.scripts import EAST_ASIAN_LETTER
 
 # A display is indented or centred by more than a paragraph's indent, or has white space above it.
 MIN_DISPLAY_INDENT_EM = 1.8
 MIN_DISPLAY_SPACE_EM = 0.55
-# Numerators, limits and further lines lie this close to the main line.
-PART_REACH_EM = (2.5, 0.9)  # across, down
-MAX_WORD_SHARE = 0.45
 # No page displays more; beyond this, equals signs are data.
 MAX_FORMULAS = 100
+# Numerators, limits and further lines lie this close to the main line, or to other parts, and all within the last.
+PART_REACH_ACROSS_EM = 2.5
+PART_REACH_DOWN_EM = 0.9
+MAX_FORMULA_REACH_EM = 6
+# The prose this far above and below a line shows the margin that it may be indented from.
+PROSE_REACH_EM = 8
+# More of a line than this in upright words makes it prose. A display that only white space sets off has half of that.
+MAX_WORD_SHARE = 0.45
+# A longer line beside a number is a sentence that mentions a relation.
+MAX_FORMULA_SPACES = 20
+# An italic stretch up to this long is a product of variables, and a longer one a word.
+MAX_VARIABLE_CHARS = 4
 
-NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
+EQUATION_NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
 _RELATION = re.compile(r"[=≤≥≈≡∝∑∫∏≃≅≠⇌]")
 _WORD = re.compile(
-    r"(?<![\w.])(?!sin|cos|tan|log|exp|max|min|lim|det|arg)[A-Za-zÀ-ÿ]{2,}\b|[\u0400-\u1fff\u2e80-\ud7ff]"
+    r"(?<![\w.])(?!sin|cos|tan|log|exp|max|min|lim|det|arg)[A-Za-zÀ-ÿ]{2,}\b|[\u0400-\u1fff]|" + EAST_ASIAN_LETTER
 )
 
 
 def take_formulas(sheet: Sheet) -> list[Stack]:
-    lines = [line for line in sheet.lines if not line.turned]
-    seeds = [line for line in lines if _RELATION.search(line.text) and _is_display(line, lines)]
-    seeds += [seed for line in lines if line.text[-1] == ")" and (seed := _numbered_by(line, lines))]
+    lines = BoxIndex(sheet.level_lines)
+    displays = (line for line in lines.items if _RELATION.search(line.text) and _is_display(line, lines))
+    numbered = (seed for line in lines.items if line.text[-1] == ")" and (seed := _numbered_by(line, lines)))
     stacks = []
     taken: set[Line] = set()
-    for seed in seeds[:MAX_FORMULAS]:
+    for seed in islice(chain(displays, numbered), MAX_FORMULAS):
         if seed not in taken:
-            parts = _parts(seed, [line for line in lines if line not in taken])
+            near = [line for line in _around(seed, lines, MAX_FORMULA_REACH_EM) if line not in taken]
+            parts = _parts(seed, near)
             taken.update(parts)
             stack = make_stack(sheet, _in_order(parts))
             stack.role, stack.caption = "formula", None
             stacks.append(stack)
-    if taken:
-        sheet.take(list(taken))
+    sheet.take(taken)
     return stacks
 
 
-def _numbered_by(number: Line, lines: list[Line]) -> Line | None:
+def _around(line: Line, lines: BoxIndex[Line], reach_em: float) -> list[Line]:
+    """The other lines whose baselines are within reach of a line's."""
+    reach = reach_em * line.size
+    near = lines.between(line.baseline - reach, line.baseline + reach)
+    return [other for other in near if other is not line and abs(other.baseline - line.baseline) < reach]
+
+
+def _numbered_by(number: Line, lines: BoxIndex[Line]) -> Line | None:
     """The line that an equation number stands beside, even if it is all words or its operators cannot be read."""
-    if not (NUMBER.fullmatch(number.text) or _ends_in_number(number)):
+    if not (EQUATION_NUMBER.fullmatch(number.text) or _ends_in_number(number)):
         return None
-    level = [line for line in lines if line.x0 <= number.x0 and abs(line.y_mid - number.y_mid) < number.size]
+    near = lines.between(number.y_mid - number.size, number.y_mid + number.size)
+    level = [line for line in near if line.x0 <= number.x0 and abs(line.y_mid - number.y_mid) < number.size]
     row: list[Line] = []
     for line in sorted(level, key=lambda line: -line.x1):
-        if len(row) > 1 and min(other.x0 for other in row) - line.x1 > PART_REACH_EM[0] * number.size:
+        if len(row) > 1 and min(other.x0 for other in row) - line.x1 > PART_REACH_ACROSS_EM * number.size:
             break
         row.append(line)
-    related = [line for line in row if _RELATION.search(line.text) and line.text.count(" ") < 20]
-    symbolic = [line for line in row if _word_share(line) <= MAX_WORD_SHARE and any(s.look.italic for s in line.spans)]
+    related = [line for line in row if _RELATION.search(line.text) and line.text.count(" ") < MAX_FORMULA_SPACES]
+    symbolic = [line for line in row if not _is_words(line) and any(span.look.italic for span in line.spans)]
     return next(iter(related + symbolic), None)
 
 
 def _ends_in_number(line: Line) -> bool:
     spans = line.spans
-    return len(spans) > 1 and spans[-1].x0 - spans[-2].x1 > line.size and bool(NUMBER.search(line.text))
+    return len(spans) > 1 and spans[-1].x0 - spans[-2].x1 > line.size and bool(EQUATION_NUMBER.search(line.text))
 
 
 def _word_share(line: Line) -> float:
-    upright = "".join(
-        [" " if span.shift or (span.look.italic and len(span.text) < 5) else span.text for span in line.spans]
-    )
+    upright = "".join([" " if _is_symbol(span) else span.text for span in line.spans])
     return sum(map(len, _WORD.findall(upright))) / len(line.text.replace(" ", ""))
 
 
-def _is_display(line: Line, lines: list[Line]) -> bool:
-    if line.look.monospace or "://" in line.text or (line.tag and line.tag.role in ("LI", "H", "Note")):
+def _is_symbol(span: Span) -> bool:
+    return bool(span.shift) or (span.look.italic and len(span.text) <= MAX_VARIABLE_CHARS)
+
+
+def _is_words(line: Line) -> bool:
+    return _word_share(line) > MAX_WORD_SHARE
+
+
+def _is_display(line: Line, lines: BoxIndex[Line]) -> bool:
+    role = line.tag.role if line.tag else ""
+    if line.look.monospace or "://" in line.text or role in ("LI", "H", "Note"):
         return False
-    if line.tag and line.tag.role == "Formula":
+    if role == "Formula" or _ends_in_number(line):
         return True
     share = _word_share(line)
-    numbered = _ends_in_number(line)
-    if numbered or share > MAX_WORD_SHARE:
-        return numbered
-    prose = [
-        other
-        for other in lines
-        if other.x0 < line.x1 and line.x0 < other.x1 and abs(other.baseline - line.baseline) < 8 * line.size
-        if other.width > 12 * other.size and _word_share(other) > MAX_WORD_SHARE
-    ]
-    gaps = [line.y0 - other.y1 for other in prose if other.baseline < line.baseline]
+    if share > MAX_WORD_SHARE or (share and not _is_set_as_mathematics(line)):
+        return False
+    in_column = [other for other in _around(line, lines, PROSE_REACH_EM) if not side_by_side(other, line)]
+    prose = [other for other in in_column if other.width > MIN_PROSE_LINE_EM * other.size and _is_words(other)]
     indent = line.x0 - min((other.x0 for other in prose), default=line.x0)
-    spaced = min(gaps, default=line.size) > MIN_DISPLAY_SPACE_EM * line.size
-    italic = not share or any(span.look.italic or span.shift or not span.text.isascii() for span in line.spans)
-    return italic and (
-        indent > MIN_DISPLAY_INDENT_EM * line.size or (spaced and share < MAX_WORD_SHARE / 2 and bool(gaps))
-    )
+    space_above = min((line.y0 - other.y1 for other in prose if other.baseline < line.baseline), default=0)
+    set_off = space_above > MIN_DISPLAY_SPACE_EM * line.size and share < MAX_WORD_SHARE / 2
+    return set_off or indent > MIN_DISPLAY_INDENT_EM * line.size
 
 
-def _parts(seed: Line, lines: list[Line]) -> list[Line]:
-    across, down = (reach * seed.size for reach in PART_REACH_EM)
-    near = [line for line in lines if line is not seed and abs(line.baseline - seed.baseline) < 6 * seed.size]
-    prose = [line for line in near if _word_share(line) > MAX_WORD_SHARE and not _is_stacked_on(line, seed)]
-    margins = {round(line.x0) for line in prose}  # a paragraph's last line may hold no words either
-    loose = [line for line in near if line not in prose and round(line.x0) not in margins]
+def _is_set_as_mathematics(line: Line) -> bool:
+    return any(span.look.italic or span.shift or not span.text.isascii() for span in line.spans)
+
+
+def _parts(seed: Line, near: list[Line]) -> list[Line]:
+    """A formula's main line, with the pieces that adjoin it and its number."""
+    across, down = PART_REACH_ACROSS_EM * seed.size, PART_REACH_DOWN_EM * seed.size
+    # Whatever starts at a margin of the prose is left out too, since a paragraph's last line may hold no words.
+    margins = {round(line.x0) for line in near if _is_words(line) and not _is_stacked_on(line, seed)}
+    loose = [line for line in near if round(line.x0) not in margins]
     parts, box = [seed], seed.box
-    while found := [
-        x for x in loose if Box(box.x0 - across, box.y0 - down, box.x1 + across, box.y1 + down).touches(x.box)
-    ]:
+    while True:
+        reach = Box(box.x0 - across, box.y0 - down, box.x1 + across, box.y1 + down)
+        found = [line for line in loose if reach.touches(line.box)]
+        if not found:
+            break
         parts += found
-        loose = [line for line in loose if line not in found]
-        box = union([line.box for line in parts])
-    if not any(NUMBER.search(line.text) for line in parts):
-        beside = [line for line in near if line.x0 > box.x1 and box.y0 - down < line.y_mid < box.y1 + down]
-        nearest = min(beside, key=lambda line: line.x0, default=None)
-        parts += [nearest] if nearest and NUMBER.fullmatch(nearest.text) else []
-    return parts
+        loose = [line for line in loose if not reach.touches(line.box)]
+        box = box_of(parts)
+    if any(EQUATION_NUMBER.search(line.text) for line in parts):
+        return parts
+    beside = [line for line in near if line.x0 > box.x1 and reach.y0 < line.y_mid < reach.y1]
+    nearest = min(beside, key=attrgetter("x0"), default=None)
+    return [*parts, nearest] if nearest and EQUATION_NUMBER.fullmatch(nearest.text) else parts
 
 
 def _is_stacked_on(line: Line, seed: Line) -> bool:
     """Whether words are a numerator or denominator: nearer to the main line than another line could be."""
-    return abs(line.baseline - seed.baseline) < 0.9 * seed.size and line.x0 > seed.x0
+    return abs(line.baseline - seed.baseline) < PART_REACH_DOWN_EM * seed.size and line.x0 > seed.x0
 
 
 def _in_order(parts: list[Line]) -> list[Line]:
     """The order in which the formula was typeset, which follows its source, with the number last."""
-    numbers = [line for line in parts if NUMBER.fullmatch(line.text)]
+    numbers = [line for line in parts if EQUATION_NUMBER.fullmatch(line.text)]
     rest = sorted((line for line in parts if line not in numbers), key=lambda line: line.order)
     return rest + [join_lines(row) for row in rows_of(numbers)]

@@ -2,52 +2,65 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from bisect import bisect_right
+from itertools import accumulate, pairwise
 
-from afpdf.organizer.layout.floats import Float
+from afpdf.organizer.layout.floats import Item
 from afpdf.organizer.layout.stacks import Stack, make_stack
+from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import MAX_HEAD_LINES
 
-MIN_SIDE_HEADS = 2
-MAX_SIDE_HEAD_LINES = 4
 # Side heads take well under half of the measure.
 MAX_WIDTH_RATIO = 0.6
+# One short text in the margin may be a label or a note; several are a convention.
+MIN_SIDE_HEADS = 2
+# Nearly all of them stand level with the first line of a paragraph, to within the second.
+MIN_LEVEL_SHARE = 0.8
 LEVEL_EM = 0.3
 
 
-def hang_side_heads(columns: list[list[Stack | Float]]) -> list[list[Stack | Float]]:
+def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
     """The columns as they are, or, where the first holds side heads, each head and its text in turn."""
     heads = sorted((item for item in columns[0] if isinstance(item, Stack)), key=lambda stack: stack.box.y0)
     if len(columns) != 2 or len(heads) < max(MIN_SIDE_HEADS, len(columns[0])):
         return columns
     text = columns[1]
     width = max(item.box.width for item in text)
-    if any(len(head.lines) > MAX_SIDE_HEAD_LINES or head.box.width > MAX_WIDTH_RATIO * width for head in heads):
+    if any(len(head.lines) > MAX_HEAD_LINES or head.box.width > MAX_WIDTH_RATIO * width for head in heads):
         return columns
     stacks = [item for item in text if isinstance(item, Stack)]
-    firsts = [stack.lines[0] for stack in stacks]
+    firsts = BoxIndex([stack.lines[0] for stack in stacks])
     heads = [part for head in heads for part in _cut(head, {x for x in head.lines if _level_with(x, firsts)})]
-    openings = [line for stack in stacks for line in _openings(stack)]
-    beside = [_level_with(head.lines[0], openings) for head in heads]
-    cuts = {line for line in beside if line}
-    if len(cuts) < 0.8 * len(heads):
+    openings = BoxIndex([line for stack in stacks for line in _openings(stack)])
+    cuts = {line for head in heads if (line := _level_with(head.lines[0], openings))}
+    if len(cuts) < MIN_LEVEL_SHARE * len(heads):
         return columns
-    parts = [part for item in text for part in (_cut(item, cuts) if isinstance(item, Stack) else [item])]
-    tops = [float("-inf"), *(head.box.y0 - head.size / 2 for head in heads), float("inf")]
-    groups: list[list[Stack | Float]] = []
-    for head, (top, bottom) in zip([None, *heads], pairwise(tops), strict=True):
-        groups += [[head] if head else [], [part for part in parts if top <= part.box.y0 < bottom]]
+    return _in_turn(
+        heads, [part for item in text for part in (_cut(item, cuts) if isinstance(item, Stack) else [item])]
+    )
+
+
+def _in_turn(heads: list[Stack], text: list[Item]) -> list[list[Item]]:
+    tops = list(accumulate((head.box.y0 - head.size / 2 for head in heads), max))
+    sections: list[list[Item]] = [[] for _ in range(len(heads) + 1)]
+    for item in text:
+        sections[bisect_right(tops, item.box.y0)].append(item)
+    groups = [sections[0]]
+    for head, section in zip(heads, sections[1:], strict=True):
+        groups += [[head], section]
     return [group for group in groups if group]
+
+
+def _level_with(head: Line, openings: BoxIndex[Line]) -> Line | None:
+    near = openings.between(head.y0, head.y1)
+    return next((line for line in near if abs(line.baseline - head.baseline) < LEVEL_EM * line.size), None)
 
 
 def _openings(stack: Stack) -> list[Line]:
     """The lines that could open a paragraph."""
     edge = stack.box.x1 - stack.size
     return [stack.lines[0], *(b for a, b in pairwise(stack.lines) if a.x1 < edge and not b.text[0].islower())]
-
-
-def _level_with(head: Line, openings: list[Line]) -> Line | None:
-    return next((line for line in openings if abs(line.baseline - head.baseline) < LEVEL_EM * line.size), None)
 
 
 def _cut(stack: Stack, cuts: set[Line]) -> list[Stack]:

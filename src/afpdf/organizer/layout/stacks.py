@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -12,11 +13,12 @@ from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.captions import CaptionKind, caption_kind
 from afpdf.organizer.text.line import Line, Look, box_of, same_size
+from afpdf.organizer.text.measures import CLOSE_PITCH_EM, MAX_RAG_EM
 
 # A line with tall symbols is set this much lower than the usual pitch; more is a paragraph space.
 PITCH_SLACK_EM = 0.45
-# Lines this close follow each other whatever pitch the document has shown for their size.
-CLOSE_PITCH_EM = 1.6
+# No pitch is this wide, so a stack that ends this far above a line is finished.
+MAX_OPEN_GAP_EM = 4
 
 
 class Stack(Struct, eq=False):
@@ -44,7 +46,7 @@ class Stack(Struct, eq=False):
 def make_stack(sheet: Sheet, lines: list[Line]) -> Stack:
     look = lines[0].look
     if len(lines) > 1:
-        widths: Counter[Look] = Counter()
+        widths: dict[Look, int] = defaultdict(int)
         for line in lines:
             widths[line.look] += len(line.text)
         look = max(widths, key=widths.__getitem__)
@@ -54,33 +56,27 @@ def make_stack(sheet: Sheet, lines: list[Line]) -> Stack:
 
 def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
     piles: list[list[Line]] = []
-    open_piles: list[list[Line]] = []
+    open_piles: dict[Line, list[Line]] = {}  # by their last line
     for line in sheet.lines:
         if line.turned:
             piles.append([line])
             continue
         reach = max(profile.pitch(line.size) + PITCH_SLACK_EM * line.size, CLOSE_PITCH_EM * line.size)
-        above = [pile for pile in open_piles if pile[-1].x0 < line.x1 and line.x0 < pile[-1].x1]
-        near = [pile for pile in above if line.baseline - pile[-1].baseline <= reach] if len(above) > 1 else above
-        if len(near) == 1 and _follows(near[0], line, reach):
-            near[0].append(line)
-            if len(above) > 1:
-                open_piles = [pile for pile in open_piles if pile is near[0] or not _among(pile, above)]
+        above = [last for last in open_piles if last.x0 < line.x1 and line.x0 < last.x1]
+        near = [last for last in above if line.baseline - last.baseline <= reach]
+        if len(near) == 1 and _follows(near[0], line):
+            pile = open_piles[near[0]]
         else:
-            piles.append([line])
-            open_piles = [p for p in open_piles if not _among(p, above) and line.y0 - p[-1].y1 < 4 * p[-1].size]
-            open_piles.append(piles[-1])
+            piles.append(pile := [])
+            above += [last for last in open_piles if line.y0 - last.y1 >= MAX_OPEN_GAP_EM * last.size]
+        for last in above:
+            open_piles.pop(last, None)
+        pile.append(line)
+        open_piles[line] = pile
     return [make_stack(sheet, lines) for lines in piles]
 
 
-def _among(pile: list[Line], piles: list[list[Line]]) -> bool:
-    return any(pile is other for other in piles)
-
-
-def _follows(pile: list[Line], line: Line, reach: float) -> bool:
-    last = pile[-1]
-    if line.baseline - last.baseline > reach:
-        return False
+def _follows(last: Line, line: Line) -> bool:
     if not same_size(last.size, line.size) and not any(span.look == last.look for span in line.spans):
         return False
     return not (caption_kind(line.text) and _opens_apart(last, line))
@@ -88,5 +84,10 @@ def _follows(pile: list[Line], line: Line, reach: float) -> bool:
 
 def _opens_apart(last: Line, line: Line) -> bool:
     """Whether a line that opens like a caption is one, and not a sentence that wrapped before a reference."""
-    first = line.spans[0].look
-    return (first.bold and not last.spans[-1].look.bold) or last.width < line.width - 4 * line.size
+    turns_bold = line.spans[0].look.bold and not last.spans[-1].look.bold
+    return turns_bold or last.width < line.width - MAX_RAG_EM * line.size
+
+
+def remove_stacks(stacks: list[Stack], placed: Iterable[Stack]) -> None:
+    if gone := set(placed):
+        stacks[:] = [stack for stack in stacks if stack not in gone]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
+from itertools import pairwise
 
-from afpdf.model.evidence import StructElement
-from afpdf.organizer.layout.order import Item
+from afpdf.model.evidence import PlacedImage, Shape, StructElement
+from afpdf.organizer.layout.floats import Float, Item
 from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import holds_most
 from afpdf.organizer.text.line import Line, Tag
+from afpdf.organizer.text.measures import MAX_MARK_CHARS
 
 Tags = dict[int, dict[int, Tag]]  # page → MCID → block
 
@@ -48,7 +51,8 @@ def _block(
         role, level = "H", int(role[1:4] or max(sections, 1))
     elif role == "LI":
         level = lists
-    if role not in _BLOCKS and not (role in _BLOCK_OR_INLINE and (outer is None or outer.role == "BlockQuote")):
+    stands_alone = role in _BLOCK_OR_INLINE and (outer is None or outer.role == "BlockQuote")
+    if role not in _BLOCKS and not stands_alone:
         return outer
     if outer and role == "P" and outer.role not in ("P", "TD", "TH", "BlockQuote") and outer not in opened:
         opened.add(outer)  # the first paragraph of an item, note or caption is that block, with its label
@@ -61,7 +65,7 @@ def tag_lines(sheet: Sheet, tags: dict[int, Tag]) -> None:
     for line in sheet.lines:
         span = line.spans[0] if len(line.spans) == 1 else max(line.spans, key=lambda span: len(span.text))
         line.tag, opening, closing = tags.get(span.mcid), tags.get(line.spans[0].mcid), tags.get(line.spans[-1].mcid)
-        if opening and closing and opening.role == "H" != closing.role and len(line.spans[-1].text) > 3:
+        if opening and closing and opening.role == "H" != closing.role and len(line.spans[-1].text) > MAX_MARK_CHARS:
             line.tag, line.opens_with_heading = closing, True
 
 
@@ -77,7 +81,7 @@ def in_tag_order(items: list[Item]) -> list[Item]:
         place = places[item] = _place(item.lines[0], place) if isinstance(item, Stack) else place
     ordered = sorted(items, key=places.__getitem__)
     stacks = [item for item in ordered if isinstance(item, Stack)]
-    return items if any(_climbs(a, b) for a, b in itertools.pairwise(stacks)) else ordered
+    return items if any(_climbs(a, b) for a, b in pairwise(stacks)) else ordered
 
 
 def _place(line: Line, otherwise: int) -> int:
@@ -88,3 +92,10 @@ def _climbs(first: Stack, second: Stack) -> bool:
     """Whether the order runs up a column, as no reader does."""
     a, b = first.box, second.box
     return b.y1 <= a.y0 and min(a.x1, b.x1) - max(a.x0, b.x0) > min(a.width, b.width) / 2
+
+
+def describe(figures: Sequence[Float], graphics: BoxIndex[Shape | PlacedImage], tags: dict[int, Tag]) -> None:
+    """Give each figure the alternative text of the graphics in it."""
+    for figure in figures:
+        found = (tags.get(part.mcid) for part in graphics.touching(figure.box) if holds_most(figure.box, part.box))
+        figure.alt = " ".join(dict.fromkeys(tag.alt for tag in found if tag and tag.alt))

@@ -1,50 +1,42 @@
-"""Weigh the signs that a line opens a new paragraph. Each weight is in log-odds, roughly."""
+"""Weigh the signs that a line opens a new paragraph."""
 
 from __future__ import annotations
 
-import re
-from itertools import takewhile
-
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.paragraphs.signs import Sign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import Line, same_size
 from afpdf.organizer.text.markers import WEAK_BULLETS, Counters, parse_marker
+from afpdf.organizer.text.measures import (
+    CLOSE_PITCH_EM,
+    DISPLAY_TYPE,
+    LARGE_TYPE,
+    MAX_HEAD_LINES,
+    MAX_MARK_CHARS,
+    MIN_INDENT_EM,
+)
 from afpdf.organizer.text.provisions import parse_label
+from afpdf.organizer.text.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
 from afpdf.organizer.text.scripts import is_ideograph
-from afpdf.organizer.wording.hyphens import HYPHENS
 
-# Typesetters indent by about an em, while optical margin alignment shifts a line by far less.
-MIN_INDENT_EM = 0.5
 # Paragraph spacing is at least a quarter of a line; less is rounding or a tall symbol.
 MIN_PARAGRAPH_SPACE_EM = 0.22
-WORD_SPACE_EM = 0.3
-# The lines of a title are often set far apart.
-MIN_TITLE_SIZE_RATIO = 1.4
-MAX_TITLE_PITCH_EM = 1.6
 # Two lines are centred on each other when their middles are this close and their starts are not.
 CENTRED_EM = 0.4
-
-PRIOR = -2.0
-STRONG = 4.5  # enough on its own after a full stop, though not in mid-sentence
-DECISIVE = 9.0
-
-_SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|—|:-)$")
-
-
-def ends_sentence(line: Line) -> bool:
-    """Whether a line ends in closing punctuation, before any raised citation."""
-    text = line.text
-    if line.spans[-1].shift > 0:
-        raised = takewhile(lambda span: span.shift > 0, reversed(line.spans))
-        text = text[: -sum(len(span.text) for span in raised)] or " "
-    if text[-1].isalnum():
-        return text.endswith(("; and", "; or"))
-    return text[-1] == "." or (text[-1] not in ",-" and bool(_SENTENCE_END.search(text[-24:])))
-
-
-def opens_mid_sentence(line: Line) -> bool:
-    return line.text[0].islower() and line.text[1:2] not in (")", ".") and not line.text[1:3].isupper()
+# The space that a word needs before it, unless it is squeezed.
+WORD_SPACE_EM = 0.3
+# A closing mark cannot start a line of ideographs, and takes the character before it along.
+IDEOGRAPHIC_WORD_EM = 1.5
+# An address cannot be broken and leaves the line before it short. Its first slash comes within so many characters.
+ADDRESS_START_CHARS = 30
+# Lines are ranged right when they end this close to each other, and fill less than this share of the measure.
+RANGED_RIGHT_EM = 0.2
+MAX_RANGED_RIGHT_SHARE = 0.6
+# Two steps between baselines are one pitch to within this.
+SAME_PITCH_PT = 0.5
+# No indent is deeper. A line that shifts further flows around a figure.
+MAX_INDENT_EM = 8
 
 
 class Breaks:
@@ -58,157 +50,185 @@ class Breaks:
         """Above zero if line `index` of the stack opens a paragraph, and does not carry on the passage."""
         piece = passage.pieces[-1]
         above, line = piece.lines[-1], stack.lines[index]
+        below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
         closed = ends_sentence(above)
         room = _room(above, piece.stack, line, stack)
-        if room > 0 and (not closed or above.text[-1] == ":") and self._is_display_type(above, line):
-            room = min(room, 0.5 if closed else 2.0)  # titles are broken by hand
-        score = PRIOR + room + _wording(above, line, closed) + _style(passage, line)
-        score += _indent(passage, stack, index, same_column) + self._opening(passage, line, closed)
+        if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
+            room = min(room, Sign.MOST_ROOM_BEFORE_SUBTITLE if closed else Sign.MOST_ROOM_IN_TITLE)
+        score = Sign.PRIOR + room + _wording(above, line, closed) + _style(passage, above, line)
+        score += _indent(passage, stack, line, below, same_column) + self._opening(passage, line, closed)
         if same_column:
-            score += self._space(piece.lines, line, stack, index)
+            score += self._space(piece.lines, line, below)
         elif closed:
-            past_float = piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1
-            score += 2.5 if past_float else 0.0 if piece.stack.justified else 0.9
+            score += _interruption(above, piece.stack, line, stack)
         return score + _tags(above, line, score, closed=closed, same_column=same_column)
 
-    def _is_display_type(self, above: Line, line: Line) -> bool:
-        """Whether two lines are in the same heading type, and the second opens no numbered heading of its own."""
-        if above.look != line.look or above.text.isupper() > line.text.isupper() or line.text[0].isdecimal():
-            return False
-        if (
-            line.text[0] == "("
-            or parse_label(line.text)
-            or (above.width < line.width / 2 and line.size < 1.5 * self.profile.body.size)
-        ):
-            return False
+    def _is_one_title(self, above: Line, line: Line) -> bool:
+        """Whether two lines are in the same heading type, and the second opens no heading of its own."""
         body = self.profile.body
-        bold = line.look.bold > body.bold and line.spans[-1].look.bold
-        return bold or line.size > 1.15 * body.size or (line.text.isupper() and _centred(above, line))
+        if above.look != line.look or (above.text.isupper() and not line.text.isupper()):
+            return False
+        if line.text[0].isdecimal() or line.text[0] == "(" or parse_label(line.text):
+            return False
+        if above.width < line.width / 2 and line.size < DISPLAY_TYPE * body.size:
+            return False  # a heading and its subheading
+        bold = line.look.bold and line.spans[-1].look.bold and not body.bold
+        return bold or line.size > LARGE_TYPE * body.size or (line.text.isupper() and _centred(above, line))
 
-    def _space(self, lines: list[Line], line: Line, stack: Stack, index: int) -> float:
+    def _space(self, lines: list[Line], line: Line, below: Line | None) -> float:
         step = line.baseline - lines[-1].baseline
+        if len(lines) == 1 and self._is_double_spacing(step):
+            return 0.0
+        extra_em = (step - self._expected_pitch(lines, line, below)) / line.size - MIN_PARAGRAPH_SPACE_EM
+        return _rising(Sign.SPACE_ABOVE, extra_em) if extra_em >= 0 else 0.0
+
+    def _is_double_spacing(self, step: float) -> bool:
+        profile = self.profile
+        return profile.is_double_spaced and abs(step - profile.pitch(profile.body.size)) < SAME_PITCH_PT
+
+    def _expected_pitch(self, lines: list[Line], line: Line, below: Line | None) -> float:
+        """The step to a line if it carried on these: their own steady pitch, or else the widest that is likely."""
         pitch = self.profile.pitch(line.size)
         if len(lines) > 1:
             own = lines[-1].baseline - lines[-2].baseline
-            pitch = (
-                own if len(lines) > 2 and abs(lines[-2].baseline - lines[-3].baseline - own) < 0.5 else max(own, pitch)
-            )
-        elif index + 1 < len(stack.lines) and line.size not in self.profile.pitches:
-            pitch = max(pitch, min(stack.lines[index + 1].baseline - line.baseline, 1.5 * line.size))
-        if (
-            self.profile.is_double_spaced
-            and abs(step - self.profile.pitch(self.profile.body.size)) < 0.5
-            and len(lines) == 1
-        ):
-            return 0.0
-        if line.size > MIN_TITLE_SIZE_RATIO * self.profile.body.size and line.look == lines[-1].look:
-            pitch = max(pitch, MAX_TITLE_PITCH_EM * line.size)
-        extra_em = (step - pitch) / line.size
-        if extra_em < MIN_PARAGRAPH_SPACE_EM:
-            return 0.0
-        return min(2.5 + 6 * (extra_em - MIN_PARAGRAPH_SPACE_EM), DECISIVE)
+            steady = len(lines) > 2 and abs(lines[-2].baseline - lines[-3].baseline - own) < SAME_PITCH_PT
+            pitch = own if steady else max(own, pitch)
+        elif below and line.size not in self.profile.pitches:
+            pitch = max(pitch, min(below.baseline - line.baseline, CLOSE_PITCH_EM * line.size))
+        if line.size > DISPLAY_TYPE * self.profile.body.size and line.look == lines[-1].look:
+            return max(pitch, CLOSE_PITCH_EM * line.size)  # the lines of a title are often set far apart
+        return pitch
 
     def _opening(self, passage: Passage, line: Line, closed: bool) -> float:
-        marker = parse_marker(line.text)
+        marker, open_item = parse_marker(line.text), passage.marker
         if marker and marker.is_bullet:
-            alike = passage.marker and passage.marker.text == marker.text
-            return DECISIVE + 3 if marker.text not in WEAK_BULLETS or alike else STRONG if closed else 0.0
+            if marker.text not in WEAK_BULLETS or marker == open_item:
+                return Sign.BULLET
+            return Sign.DASH_AFTER_SENTENCE if closed else 0.0
         if marker and self.counters.expects(marker):
-            in_list = passage.marker and not passage.marker.is_bullet
-            first = any(place == 1 for _, place in marker.readings)
-            return STRONG + 1 if in_list else 3.0 - first if closed else 1.0
-        return 3.0 if closed and parse_label(line.text) else 0.0
+            if open_item and not open_item.is_bullet:
+                return Sign.NEXT_NUMBER_IN_LIST
+            if not closed:
+                return Sign.NUMBER_IN_MID_SENTENCE
+            return Sign.FIRST_NUMBER_AFTER_SENTENCE if marker.could_be_first else Sign.NEXT_NUMBER_AFTER_SENTENCE
+        return Sign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
+
+
+def _rising(weights: tuple[float, float, float], ems: float) -> float:
+    least, per_em, most = weights
+    return min(least + per_em * ems, most)
 
 
 def _wording(above: Line, line: Line, closed: bool) -> float:
-    score = 1.0 if closed else -1.0
-    last = above.text[-1]
-    if last in HYPHENS and above.text[-2:-1].isalpha() and above.text[-2].islower() == line.text[0].islower():
-        return score - 6.0
-    if line.text[0] == last == "_" or not line.text.strip("_"):
-        return DECISIVE  # a typed rule
-    return score - (2.0 if opens_mid_sentence(line) else 1.5 if last in ",-–" else 0.0)
+    score = Sign.SENTENCE_ENDS if closed else Sign.SENTENCE_GOES_ON
+    last, first = above.text[-1], line.text[0]
+    if last in HYPHENS and above.text[-2:-1].isalpha() and above.text[-2].islower() == first.islower():
+        return score + Sign.BROKEN_WORD
+    if first == "_" and (last == "_" or not line.text.strip("_")):
+        return Sign.TYPED_RULE
+    if opens_mid_sentence(line):
+        return score + Sign.LOWER_CASE_START
+    return score + Sign.COMMA_OR_DASH if last in ",-–" else score
 
 
 def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
     """The strongest sign: the first word of the line would have fitted on the one above."""
+    ends_alike = abs(above.x1 - line.x1) < RANGED_RIGHT_EM * line.size
+    if ends_alike and max(above.width, line.width) < MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left):
+        return Sign.SHORT_LINES_RANGED_RIGHT
     room = own.right - above.x1
-    if abs(above.x1 - line.x1) < 0.2 * line.size and max(above.width, line.width) < 0.6 * (above.x1 - own.left):
-        return 4.0  # short lines ranged right
     if room < MIN_INDENT_EM * above.size:
-        return -1.0 if own.justified else 0.0
+        return Sign.JUSTIFIED_LINE_IS_FULL if own.justified else 0.0
     if _centred(above, line):
         room = min(2 * room, own.right - own.left - above.width)
     spare_em = (room - _first_word_width(line, stack)) / above.size - WORD_SPACE_EM
     if spare_em > 0:
-        return min(4.0 + spare_em / 2, STRONG + 2) if own.justified else min(1.5 + 0.6 * spare_em, STRONG + 1)
-    return 2.8 if own.justified and not is_ideograph(line.text[0]) and "/" not in line.text[:30] else 0.0
+        return _rising(Sign.ROOM_IN_JUSTIFIED_TEXT if own.justified else Sign.ROOM_IN_RAGGED_TEXT, spare_em)
+    may_stay_short = is_ideograph(line.text[0]) or "/" in line.text[:ADDRESS_START_CHARS]
+    return Sign.JUSTIFIED_LINE_IS_SHORT if own.justified and not may_stay_short else 0.0
 
 
 def _first_word_width(line: Line, stack: Stack) -> float:
     if is_ideograph(line.text[0]):
-        return 1.5 * line.size  # a closing mark cannot start a line, and takes the character before it along
+        return IDEOGRAPHIC_WORD_EM * line.size
     end = line.text.find(" ")
     return line.width if end < 0 else abs(stack.sheet.ink.x_at(line, end + 1) - line.x0) - WORD_SPACE_EM * line.size
 
 
 def _centred(above: Line, line: Line) -> bool:
-    return abs(above.x_mid - line.x_mid) < CENTRED_EM * line.size < abs(above.x0 - line.x0) / 2
+    reach = CENTRED_EM * line.size
+    return reach < abs(above.x0 - line.x0) / 2 and abs(above.x_mid - line.x_mid) < reach
 
 
-def _style(passage: Passage, line: Line) -> float:
-    above = passage.last
+def _interruption(above: Line, own: Stack, line: Line, stack: Stack) -> float:
+    if own.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
+        return Sign.PAST_A_FLOAT
+    return 0.0 if own.justified else Sign.NEW_RAGGED_COLUMN
+
+
+def _style(passage: Passage, above: Line, line: Line) -> float:
     end, start = above.spans[-1].look, line.spans[0].look
-    if above.text.isupper() and line.text.isupper() and " " in line.text and _cases(above) ^ _cases(line):
-        return STRONG + 1.5  # capitals, small capitals and a mix of the two are three ranks
+    if above.text.isupper() and line.text.isupper() and " " in line.text and _capitals(above) != _capitals(line):
+        return Sign.OTHER_SIZE_OR_CAPITALS
     if start.bold and not line.spans[-1].look.bold and line.spans[0].text[-1] == ":" and line.text[0].isupper():
-        return 3.5  # a label opens the line
+        return Sign.OPENS_WITH_BOLD_LABEL
     if end == start or above.look == line.look == start:
         return 0.0
-    a, b = above.look, line.look
-    if not same_size(above.size, line.size) and not any(span.look == a for span in line.spans):
-        return STRONG + 1.5
-    uniform = end == a == above.spans[0].look == passage.first.look and a != b and len(passage.lines) <= 4
-    if uniform and a.bold != start.bold:
-        return 4.0
-    if uniform and (a.rgb != start.rgb or a.family != start.family or a.italic > start.italic):
-        return 2.5
-    return 2.0 if start.bold and not end.bold else 0.0
+    if not same_size(above.size, line.size) and not any(span.look == above.look for span in line.spans):
+        return Sign.OTHER_SIZE_OR_CAPITALS
+    if above.look != line.look and _could_be_head(passage):
+        if end.bold != start.bold:
+            return Sign.WEIGHT_CHANGES_AFTER_HEAD
+        if end.rgb != start.rgb or end.family != start.family or (end.italic and not start.italic):
+            return Sign.FACE_CHANGES_AFTER_HEAD
+    return Sign.OPENS_IN_BOLD if start.bold and not end.bold else 0.0
 
 
-def _cases(line: Line) -> set[float]:
+def _capitals(line: Line) -> set[float]:
+    """The sizes of a line's capitals. Capitals, small capitals and a mix of the two are three ranks."""
     return {span.look.size for span in line.spans if span.text.isupper() and not span.shift}
 
 
-def _indent(passage: Passage, stack: Stack, index: int, same_column: bool) -> float:
-    piece = passage.pieces[-1]
-    above, line = piece.lines[-1], stack.lines[index]
-    below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
-    step = MIN_INDENT_EM * line.size
+def _could_be_head(passage: Passage) -> bool:
+    """Whether a passage is short and keeps one style from start to end."""
+    last = passage.last
+    uniform = passage.first.look == last.look == last.spans[0].look == last.spans[-1].look
+    return uniform and passage.has_at_most(MAX_HEAD_LINES)
+
+
+def _indent(passage: Passage, stack: Stack, line: Line, below: Line | None, same_column: bool) -> float:
+    above, first, step = passage.last, passage.first, MIN_INDENT_EM * line.size
     shift = line.x0 - above.x0
     if not same_column:
-        shift = min(shift, shift - stack.left + piece.stack.left, key=abs)
-    opens_indented = below is not None and line.x0 - below.x0 > step and not _centred(line, below)
-    opens_hanging = below is not None and below.x0 - line.x0 > step and not _centred(line, below)
-    if len(passage.pieces) == 1 and len(piece.lines) == 1:
+        shift = min(shift, shift - stack.left + passage.last_stack.left, key=abs)
+    if above is first:
+        indented = _indent_from(line, below) > step
         if abs(shift) < step:
-            return 3.5 if opens_indented else 0.0
-        return -1.0 if shift < 0 or not opens_indented else 0.0
+            return Sign.SECOND_INDENTED_LINE if indented else 0.0
+        return 0.0 if shift > 0 and indented else Sign.SECOND_LINE_SHIFTS
     if abs(shift) < step:
-        return -1.5 if passage.marker and same_column and line.x0 - passage.first.x0 > step else 0.0  # within an item
+        return Sign.HANGS_WITHIN_ITEM if passage.marker and same_column and line.x0 - first.x0 > step else 0.0
     if same_column and _centred(above, line):
         return 0.0
-    if abs(shift) > 8 * line.size or (shift < 0 and abs(passage.first.x0 - above.x0) < step and not passage.marker):
-        return 1.0  # text that flows around something
-    confirmed = opens_indented if shift > 0 else opens_hanging
-    return STRONG + confirmed if same_column or confirmed else 2.0
+    leaves_inset = shift < 0 and abs(first.x0 - above.x0) < step and not passage.marker
+    if leaves_inset or abs(shift) > MAX_INDENT_EM * line.size:
+        return Sign.FLOWS_AROUND_SOMETHING
+    inset = _indent_from(line, below)
+    if abs(inset) > step and (inset > 0) == (shift > 0):
+        return Sign.INDENT_CHANGES_FOR_ONE_LINE
+    return Sign.INDENT_CHANGES if same_column else Sign.INDENT_DIFFERS_ACROSS_COLUMNS
+
+
+def _indent_from(line: Line, below: Line | None) -> float:
+    """How far a line is indented from the next. It is negative where it hangs out."""
+    return 0.0 if below is None or _centred(line, below) else line.x0 - below.x0
 
 
 def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: bool) -> float:
-    """Tags outweigh all but near certainty, which guards against a tag per line, per column or per page."""
     if above.tag is None or line.tag is None:
         return 0.0
     if above.tag is line.tag:
-        return 0.0 if score > 5 and (closed or len(above.text) < 5) else -DECISIVE - 1
-    cut_short = not closed and score <= (-3 if same_column else -2)
-    return 0.0 if cut_short and "H" not in (above.tag.role, line.tag.role) else DECISIVE
+        ends = closed or len(above.text) <= MAX_MARK_CHARS
+        return 0.0 if ends and score > Sign.CERTAIN_BREAK else Sign.SAME_TAG
+    wraps = not closed and score <= (Sign.CERTAIN_WRAP if same_column else Sign.CERTAIN_WRAP_ACROSS_COLUMNS)
+    return 0.0 if wraps and "H" not in (above.tag.role, line.tag.role) else Sign.OTHER_TAG

@@ -7,14 +7,15 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 
 from afpdf.model.options import Processing
-from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.order import Item
-from afpdf.organizer.layout.passage import Kind, Passage, Piece
+from afpdf.organizer.layout.floats import Float, Item
+from afpdf.organizer.layout.passage import Passage, Piece
 from afpdf.organizer.layout.stacks import Stack
-from afpdf.organizer.paragraphs.breaks import Breaks, ends_sentence, opens_mid_sentence
+from afpdf.organizer.paragraphs.breaks import Breaks
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import Line, same_size
 from afpdf.organizer.text.markers import parse_marker
+from afpdf.organizer.text.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, SMALLER_TYPE
+from afpdf.organizer.text.punctuation import ends_sentence, opens_mid_sentence
 
 Entry = Passage | Float
 
@@ -25,10 +26,16 @@ MAX_SKIPPED_ENTRIES = 40
 MAX_CODE_GAP_EM = 4
 # A caption's title and its legend, or the paragraphs of a legend, are set this close.
 MAX_LEGEND_GAP_EM = 0.9
+# The last line of a column is at least this wide, however narrow the column. Less is a label or a paragraph's end.
+MIN_COLUMN_LINE_EM = 8
+# A paragraph's only line so far, or one that other text comes after, must be plainly full to be carried on.
+MIN_FULL_LINE_EM = 14.5
 _AFTER_CAPTION = re.compile(r"https?:|doi:|DOI|(?:Source|Fonte|Fuente|Quelle)s? ?:")
 
 
 class Flow:
+    """Takes each sheet's items in reading order, and collects them as `entries`."""
+
     def __init__(self, profile: Profile, processing: Processing) -> None:
         self.entries: list[Entry] = []
         self._profile, self._processing = profile, processing
@@ -69,8 +76,11 @@ class Flow:
 
     def _open(self, stack: Stack, index: int) -> Passage:
         line = stack.lines[index]
-        kind: Kind = "caption" if stack.caption and not index else "code" if self._is_code(line) else "paragraph"
-        passage = Passage([Piece(stack, [line])], kind, parse_marker(line.text))
+        passage = Passage([Piece(stack, [line])], marker=parse_marker(line.text))
+        if stack.caption and not index:
+            passage.kind = "caption"
+        elif self._is_code(line):
+            passage.kind = "code"
         if passage.marker:
             self._breaks.counters.record(passage.marker)
         self._append(passage)
@@ -96,12 +106,11 @@ class Flow:
         return opens
 
     def _is_legend(self, caption: Passage, stack: Stack) -> bool:
-        """Whether a stack is more of a caption that is set apart from the body by its type."""
-        if stack is caption.stack and len(caption.lines) == 1 and len(caption.first.text) < 14:
+        """Whether a stack is more of a caption: its title after a bare label, or text in other type than the body."""
+        if stack is caption.stack and caption.is_one_line and len(caption.first.text) <= MAX_LABEL_CHARS:
             return True
-        return (
-            not self._profile.is_body(stack.look) and caption.last.size * 1.05 >= stack.size <= self._profile.body.size
-        )
+        largest = min(LARGER_TYPE * caption.last.size, self._profile.body.size)
+        return stack.size <= largest and not self._profile.is_body(stack.look)
 
     def _resumed(self, stack: Stack) -> tuple[Passage | None, bool]:
         """The passage that a stack's first line carries on, and whether that lies right above it."""
@@ -127,7 +136,7 @@ class Flow:
         reach = MAX_SKIPPED_PAGES if self._processing.join_pages else 0
         for entry in reversed(self._recent):
             if isinstance(entry, Passage) and entry.kind != "footnote":
-                if page - entry.pieces[-1].stack.sheet.number > reach:
+                if page - entry.last_stack.sheet.number > reach:
                     return
                 if entry.kind in ("formula", "entry"):
                     return
@@ -138,17 +147,17 @@ class Flow:
 
 def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:
     """Whether a passage in another type could be the heading that a line stands under."""
-    return not skipped_text and len(passage.lines) <= 3 and passage.look.size >= 0.95 * line.size
+    return not skipped_text and passage.has_at_most(MAX_HEAD_LINES) and passage.look.size >= SMALLER_TYPE * line.size
 
 
 def _is_above(passage: Passage, stack: Stack) -> bool:
-    own, line = passage.pieces[-1].stack, stack.lines[0]
+    own, line = passage.last_stack, stack.lines[0]
     level = own.sheet is stack.sheet and passage.last.baseline < line.baseline
     return level and line.x0 < max(own.right, own.box.x1) and own.box.x0 < max(line.x1, stack.box.x1)
 
 
 def _same_type(passage: Passage, stack: Stack) -> bool:
-    a, b = passage.pieces[-1].stack.look, stack.look
+    a, b = passage.last_stack.look, stack.look
     if passage.last.look == stack.lines[0].look:
         return True
     return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
@@ -156,19 +165,24 @@ def _same_type(passage: Passage, stack: Stack) -> bool:
 
 def _may_resume(passage: Passage, stack: Stack, skipped_text: bool, mid_sentence: bool) -> bool:
     """Whether a passage was cut off by the end of its column, so that it could go on elsewhere."""
-    own, last = passage.pieces[-1].stack, passage.last
+    own, last, line = passage.last_stack, passage.last, stack.lines[0]
     if last is not own.lines[-1] or last.turned:
         return False
-    if last.tag and last.tag is stack.lines[0].tag:
+    if last.tag and last.tag is line.tag:
         return True
-    if not mid_sentence and len(passage.lines) == 1 and (last.look.bold or last.text.isupper()):
+    if not mid_sentence and _stands_apart(passage, skipped_text):
         return False
-    if skipped_text and not mid_sentence and (len(passage.lines) == 1 or last.width < 15 * last.size):
-        return False
-    if passage.kind == "caption":
-        return own.sheet is stack.sheet and abs(passage.first.baseline - stack.lines[0].baseline) < last.size
-    if passage.kind != "code" and (
-        last.width < 8 * last.size or (len(passage.lines) == 1 and last.width < 14 * last.size)
-    ):
+    if passage.kind == "caption":  # one that is set in columns
+        return own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size
+    least_em = MIN_FULL_LINE_EM if passage.is_one_line else MIN_COLUMN_LINE_EM
+    if passage.kind != "code" and last.width < least_em * last.size:
         return mid_sentence and not skipped_text and not ends_sentence(last)
     return not skipped_text or not ends_sentence(last) or (own.justified and own.sheet is not stack.sheet)
+
+
+def _stands_apart(passage: Passage, skipped_text: bool) -> bool:
+    """Whether a passage could be a heading, or is too slight to be carried on past other text."""
+    last = passage.last
+    if passage.is_one_line:
+        return skipped_text or last.look.bold or last.text.isupper()
+    return skipped_text and last.width < MIN_FULL_LINE_EM * last.size

@@ -14,25 +14,35 @@ MAX_CONTINUED_CHARS = 40
 
 def join_tables(entries: list[Entry]) -> tuple[list[Entry], list[Passage]]:
     """The entries with each table's parts merged, and the captions and remarks that only say it goes on."""
-    kept: list[Entry] = []
+    merged: set[Entry] = set()
     remarks: list[Passage] = []
     table: Float | None = None
-    at = 0
+    pending: list[Passage] = []  # the remarks since the table's last part
+    interrupted = False  # by anything but remarks and footnotes
     for entry in entries:
         if isinstance(entry, Float) and entry.grids:
-            between = [
-                other for other in kept[at + 1 :] if not (isinstance(other, Passage) and other.kind == "footnote")
-            ]
-            if table and _goes_on(table, entry, between):
-                table.grids = [*table.grids, *entry.grids]
+            if table and (entry.caption or not interrupted) and _goes_on(table, entry):
+                table.grids += entry.grids
                 table.notes += entry.notes
-                dropped = [other for other in between if isinstance(other, Passage) and _is_remark(other, table)]
-                kept[at + 1 :] = [other for other in kept[at + 1 :] if other not in dropped]
-                remarks += dropped
-                continue
-            table, at = entry, len(kept)
-        kept.append(entry)
-    return kept, remarks
+                merged.update((entry, *pending))
+                remarks += pending
+            else:
+                table, interrupted = entry, False
+            pending = []
+        elif isinstance(entry, Float):
+            interrupted = True
+        elif table and entry.kind != "footnote":
+            if _is_remark(entry, table):
+                pending.append(entry)
+            else:
+                interrupted = True
+    return [entry for entry in entries if entry not in merged], remarks
+
+
+def _goes_on(table: Float, part: Float) -> bool:
+    if part.sheet.number != table.grids[-1].sheet.number + 1 or (part.caption and _label(part) != _label(table)):
+        return False
+    return continues(table.grids[-1], part.grids[0])
 
 
 def _is_remark(passage: Passage, table: Float) -> bool:
@@ -46,10 +56,3 @@ def _is_remark(passage: Passage, table: Float) -> bool:
 
 def _label(table: Float) -> str:
     return caption_label(table.caption.lines[0].text) if table.caption else ""
-
-
-def _goes_on(table: Float, part: Float, between: list[Entry]) -> bool:
-    if part.sheet.number != table.grids[-1].sheet.number + 1 or (part.caption and _label(part) != _label(table)):
-        return False
-    clear = all(isinstance(other, Passage) and _is_remark(other, table) for other in between)
-    return (clear or part.caption is not None) and continues(table.grids[-1], part.grids[0])

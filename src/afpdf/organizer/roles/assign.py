@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from afpdf.model.evidence import Evidence
 from afpdf.model.options import Processing
-from afpdf.organizer.blocks.lists import confirm_markers
 from afpdf.organizer.layout.floats import Float
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.paragraphs.flow import Entry
+from afpdf.organizer.roles.bookmarks import heading_key, match_bookmarks
 from afpdf.organizer.roles.headings import mark_headings
 from afpdf.organizer.roles.legal import mark_provisions
-from afpdf.organizer.roles.outline import assign_levels, heading_key, match_bookmarks
+from afpdf.organizer.roles.markers import confirm_markers
+from afpdf.organizer.roles.outline import assign_levels
 from afpdf.organizer.roles.run_in import split_run_in_headings
 from afpdf.organizer.roles.title import find_title
 from afpdf.organizer.sheets.profile import Profile

@@ -7,18 +7,23 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.paragraphs.breaks import ends_sentence
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import same_size
+from afpdf.organizer.text.measures import LARGER_TYPE, MAX_HEAD_LINES
 from afpdf.organizer.text.provisions import PROVISIONS, Label, parse_label, parse_titled_number
+from afpdf.organizer.text.punctuation import ends_sentence
 from afpdf.organizer.text.scripts import is_ideograph
 
 # Repealed provisions leave holes in the numbering.
 MAX_NUMBER_STEP = 12
-MAX_TITLE_LINES = 4
+# Quoted provisions of another act may stand between two numbers, up to so many labels.
+NEIGHBOUR_REACH = 3
+# The title of a provision may be a long phrase. With a full stop, it has to be shorter to be no sentence.
 MAX_TITLE_CHARS = 260
-# So many labels in a row, each of which comes again later, list the contents.
+MAX_STOPPED_TITLE_CHARS = 120
+# So many labels in a row, each of which comes again later, list the contents, if this share of them differ.
 MIN_LISTED_LABELS = 4
+MIN_DISTINCT_SHARE = 0.8
 
 
 def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passage]:
@@ -59,8 +64,8 @@ def _in_sequence(
     kept = []
     for members in series.values():
         for at, (index, label) in enumerate(members):
-            before = any(_follows(other, label) for _, other in members[max(at - 3, 0) : at])
-            after = any(_follows(label, other) for _, other in members[at + 1 : at + 4])
+            before = any(_follows(other, label) for _, other in members[max(at - NEIGHBOUR_REACH, 0) : at])
+            after = any(_follows(label, other) for _, other in members[at + 1 : at + 1 + NEIGHBOUR_REACH])
             passage = passages[index]
             if before or after or _is_bare(passage, label) or (_stands_out(passage, profile) and _is_short(passage)):
                 kept.append((index, label, before or after))
@@ -78,12 +83,12 @@ def _follows(earlier: Label, later: Label) -> bool:
 
 def _stands_out(passage: Passage, profile: Profile) -> bool:
     look, body, last = passage.last.look, profile.body, passage.last
-    emphasised = look.bold > body.bold or look.italic > body.italic or look.size > 1.08 * body.size
+    emphasised = look.is_emphasised_in(body) or look.size > LARGER_TYPE * body.size
     return emphasised or passage.text.isupper() or (passage.is_centred and last.text[-1] != ".")
 
 
 def _is_short(passage: Passage) -> bool:
-    return len(passage.lines) <= MAX_TITLE_LINES and len(passage.text) <= MAX_TITLE_CHARS
+    return passage.has_at_most(MAX_HEAD_LINES) and len(passage.text) <= MAX_TITLE_CHARS
 
 
 def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
@@ -95,8 +100,12 @@ def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
     if not ends_sentence(passage.last) and passage.last.text[-1] not in ",，":
         if label.division in PROVISIONS and is_ideograph(label.text[0]):
             return False  # their titles stand on a line above
-        return label.division not in PROVISIONS or len(passage.lines) == 1 or _stands_out(passage, profile)
-    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.text) < 120
+        return label.division not in PROVISIONS or passage.is_one_line or _stands_out(passage, profile)
+    return (
+        _stands_out(passage, profile)
+        and passage.last.text[-1] not in ":;：；。"
+        and len(passage.text) < MAX_STOPPED_TITLE_CHARS
+    )
 
 
 def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:
@@ -106,13 +115,13 @@ def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: boo
         return False
     if passage.page > label.page + 1 or passage.last.text[-1] in ":;,：；。":
         return False
-    return _stands_out(passage, profile) or (len(passage.lines) == 1 and not ends_sentence(passage.last))
+    return _stands_out(passage, profile) or (passage.is_one_line and not ends_sentence(passage.last))
 
 
 def _absorb(label: Passage, title: Passage) -> None:
     for piece in title.pieces:
         for line in piece.lines:
-            label.extend(piece.stack, line, same_column=piece.stack.sheet is label.pieces[-1].stack.sheet)
+            label.extend(piece.stack, line, same_column=piece.stack.sheet is label.last_stack.sheet)
     title.kind = "heading"
 
 
@@ -124,6 +133,8 @@ def _mark_listed(passages: list[Passage]) -> None:
         members = list(run)
         listed = [passage for passage in members if last[keys[passage]] is not passage] if labelled else []
         # The body may start right after the list, with the first of its headings.
-        if len(listed) >= MIN_LISTED_LABELS and len({keys[passage] for passage in listed}) > 0.8 * len(listed):
+        if len(listed) >= MIN_LISTED_LABELS and len({keys[passage] for passage in listed}) > MIN_DISTINCT_SHARE * len(
+            listed
+        ):
             for passage in members[: members.index(listed[-1]) + 1]:
                 passage.kind, passage.label = "entry", None

@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from statistics import fmean
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.model.evidence import Bookmark
 from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.roles.headings import ABSTRACT, MAX_HEADING_CHARS, NUMBERING, Style, style_of
+from afpdf.organizer.roles.heading_style import NUMBERING, Style, style_of
 from afpdf.organizer.text.line import same_size
+from afpdf.organizer.text.markers import Marker
 from afpdf.organizer.text.provisions import DIVISIONS, PROVISIONS
 
+# No document nests deeper on purpose.
 MAX_LEVEL = 9
+# A style is centred when more than the second share of its headings are, and is not when less than the first are.
+# A heading that fills its line looks like either.
+CENTRED_SHARE_RANGE = (0.15, 0.7)
+# A heading in capitals may be this much smaller than one in lower case that it outranks.
+MAX_CAPITALS_SHRINKAGE = 0.15
 _USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
+# These have no subsections.
+_ABSTRACT = re.compile(r"abstract|summary|resumo|resumen|résumé|zusammenfassung|key ?words:?|摘 ?要", re.IGNORECASE)
 
 
 class _Rank(Struct, frozen=True):
@@ -30,28 +40,6 @@ class _Rank(Struct, frozen=True):
     depth: int  # of decimal numbering
     tagged: int
     bookmarked: int
-
-
-def heading_key(text: str) -> str:
-    """The letters of a heading without its number, for comparing it with a bookmark."""
-    number = NUMBERING.match(text)
-    return "".join(filter(str.isalpha, text[number.end() if number else 0 :].casefold()))
-
-
-def match_bookmarks(passages: Sequence[Passage], bookmarks: Sequence[Bookmark]) -> dict[Passage, int]:
-    """The passages that bookmarks name, with their levels."""
-    wanted: dict[str, list[Bookmark]] = {}
-    for bookmark in bookmarks:
-        wanted.setdefault(heading_key(bookmark.title), []).append(bookmark)
-    wanted.pop("", None)
-    found = {}
-    for passage in passages if wanted else ():
-        if len(passage.lines) <= 4 and len(text := passage.text) <= MAX_HEADING_CHARS and passage.kind != "entry":
-            named = wanted.get(heading_key(text), [])
-            if match := next((mark for mark in named if mark.page in (None, passage.page, passage.page - 1)), None):
-                found[passage] = match.level
-                named.remove(match)
-    return found
 
 
 def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]) -> None:
@@ -70,7 +58,7 @@ def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]
                 path.pop()
         path.append(rank)
         passage.level = min(len(path), MAX_LEVEL)
-        if len(path) == 1 and not rank.tagged and ABSTRACT.fullmatch(passage.text):
+        if len(path) == 1 and not rank.tagged and _ABSTRACT.fullmatch(passage.text):
             path.clear()
 
 
@@ -81,32 +69,28 @@ def _generalized(ranks: list[_Rank]) -> list[_Rank]:
     styles: dict[Style, list[_Rank]] = defaultdict(list)
     for rank in ranks:
         styles[rank.style].append(rank)
-    usual = {}
-    for style, members in styles.items():
-        levels = [rank.bookmarked for rank in members if rank.bookmarked]
-        centred = sum(rank.centred for rank in members) / len(members)
-        usual[style] = min(levels, default=0), True if centred > 0.7 else False if centred < 0.15 else None
+    levels = {style: min((x.bookmarked for x in alike if x.bookmarked), default=0) for style, alike in styles.items()}
+    centred = {style: fmean([rank.centred for rank in alike]) for style, alike in styles.items()}
+    seldom, mostly = CENTRED_SHARE_RANGE
     return [
         replace(
             rank,
-            tagged=rank.tagged * tags_nest,
-            bookmarked=(rank.bookmarked or usual[rank.style][0]) * bookmarks_nest,
-            centred=rank.centred if (centred_style := usual[rank.style][1]) is None else centred_style,
+            tagged=rank.tagged if tags_nest else 0,
+            bookmarked=(rank.bookmarked or levels[rank.style]) if bookmarks_nest else 0,
+            centred=centred[rank.style] > mostly or (rank.centred and centred[rank.style] >= seldom),
         )
         for rank in ranks
     ]
 
 
+def _series(marker: Marker | None) -> str:
+    return marker.readings[-1][0] if marker and marker.readings else ""
+
+
 def _rank(passage: Passage, bookmarked: int) -> _Rank:
     line, tag = passage.first, passage.first.tag
     number = NUMBERING.match(line.text)
-    series = (
-        (number.lastgroup or "")
-        if number
-        else passage.marker.readings[-1][0]
-        if passage.marker and passage.marker.readings
-        else ""
-    )
+    series = (number.lastgroup or "") if number else _series(passage.marker)
     depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
     division = passage.label.division if passage.label else ""
     provision = division in PROVISIONS or passage.kind == "paragraph"
@@ -150,12 +134,14 @@ def _compare_styles(earlier: _Rank, later: _Rank) -> int | None:
     a, b = earlier.style, later.style
     if a.run_in != b.run_in:
         return 1 if b.run_in else -1
-    if not same_size(a.size, b.size) and (a.capitals == b.capitals or abs(a.size - b.size) > 0.15 * a.size):
+    if not same_size(a.size, b.size) and (
+        a.capitals == b.capitals or abs(a.size - b.size) > MAX_CAPITALS_SHRINKAGE * a.size
+    ):
         return _sign(a.size - b.size)
     centred = (False, False) if earlier.series == later.series != "" else (earlier.centred, later.centred)
-    for x, y in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), centred):
-        if x != y:
-            return 1 if x else -1
+    for raises_earlier, raises_later in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), centred):
+        if raises_earlier != raises_later:
+            return 1 if raises_earlier else -1
     if (a.rgb, a.underlined) != (b.rgb, b.underlined) or (a.family != b.family and a.family and b.family):
         return None
     if earlier.series and later.series and earlier.series != later.series:

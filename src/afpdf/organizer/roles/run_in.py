@@ -7,15 +7,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from afpdf.organizer.layout.passage import Passage, Piece
-from afpdf.organizer.roles.headings import NUMBERING
-from afpdf.organizer.roles.outline import heading_key
+from afpdf.organizer.roles.bookmarks import heading_key
+from afpdf.organizer.roles.heading_style import NUMBERING, has_subsection_number
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import Line, Look, Span
+from afpdf.organizer.text.measures import MAX_MARK_CHARS, MIN_INDENT_EM
 
-MAX_RUN_IN_CHARS = 160
-MIN_REST_CHARS = 80
 # A quad after the heading stands in for its full stop.
 MIN_QUAD_EM = 0.6
+# A run-in heading takes two lines at most, and ends on the third at the latest. Its paragraph is at least a line.
+MAX_RUN_IN_LINES = 2
+MAX_RUN_IN_CHARS = 160
+MIN_REST_CHARS = 80
+# That paragraph is body text, to within this share of its size.
+BODY_SIZE_SLACK = 0.06
 
 _STATEMENT = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|Proof|.*, [A-Z]\.")  # "Lemma 2." or a cited author
 
@@ -36,11 +41,9 @@ def split_run_in_headings(
         convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
         for passage, cut in members:
             text = "".join(span.text for span in _opening(passage, cut))
-            number = NUMBERING.match(text)
-            sectioned = bool(number and "." in (number["decimal"] or ""))
             listed = ending != ":" and (heading_key(text), passage.page) in bookmarks
             usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
-            if sectioned or listed or usual or passage.first.opens_with_heading:
+            if has_subsection_number(text) or listed or usual or passage.first.opens_with_heading:
                 headings[passage] = _split(passage, cut)
     _mark_unaccompanied(passages[body_start:], {heading.first.spans[0].look for heading in headings.values()})
     return headings
@@ -48,45 +51,44 @@ def split_run_in_headings(
 
 def _mark_unaccompanied(passages: Sequence[Passage], looks: set[Look]) -> None:
     """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
-    for passage in passages:
-        alone = passage.kind == "paragraph" and len(passage.lines) <= 2 and passage.last.text[-1] == "."
-        if (
-            alone
-            and not passage.marker
-            and all(line.look in looks for line in passage.lines)
-            and passage.look.italic | passage.look.bold
-        ):
+    for passage in passages if looks else ():
+        if passage.kind != "paragraph" or passage.marker or not passage.has_at_most(MAX_RUN_IN_LINES):
+            continue
+        emphasised = passage.look.italic or passage.look.bold
+        if emphasised and passage.last.text[-1] == "." and all(line.look in looks for line in passage.lines):
             passage.kind, passage.run_in = "heading", True
 
 
 def _cut(passage: Passage, profile: Profile) -> _Cut | None:
     """Where emphasised opening words give way to plain text."""
-    lines = passage.pieces[0].lines
-    plain = passage.last.look
-    if len(lines[0].spans) == 1 and (len(lines) == 1 or lines[0].look == plain):
+    if not _could_have_run_in(passage, profile):
         return None
-    if (
-        abs(plain.size - profile.body.size) > 0.06 * plain.size
-        or plain.bold
-        or passage.first.text[0].islower()
-        or lines[0].spans[0].shift
-    ):
-        return None
-    if len(lines) > 1 and lines[1].x0 > lines[0].x0 + plain.size / 2 and not NUMBERING.match(lines[0].text):
-        return None  # an entry of a bibliography or glossary
-    length = 0
-    for row, line in enumerate(lines[:3]):
+    plain, length = passage.last.look, 0
+    for row, line in enumerate(passage.pieces[0].lines[: MAX_RUN_IN_LINES + 1]):
         for index, span in enumerate(line.spans):
-            look = span.look
-            emphasised = (
-                look.bold or look.italic > plain.italic or (look.face != plain.face and look.family != plain.family)
-            )
-            if not emphasised and not span.shift and any(map(str.isalpha, span.text)):
+            if _is_plain_text(span, plain):
                 rest = sum(len(other.text) for other in passage.lines) - length
-                whole = length > 3 and length <= MAX_RUN_IN_CHARS and rest >= MIN_REST_CHARS
+                whole = MAX_MARK_CHARS < length <= MAX_RUN_IN_CHARS and rest >= MIN_REST_CHARS
                 return (row, index) if whole and _ending(passage, (row, index)) else None
             length += len(span.text)
     return None
+
+
+def _could_have_run_in(passage: Passage, profile: Profile) -> bool:
+    lines, first, plain = passage.pieces[0].lines, passage.first, passage.last.look
+    if len(first.spans) == 1 and (len(lines) == 1 or first.look == plain):
+        return False
+    if plain.bold or abs(plain.size - profile.body.size) > BODY_SIZE_SLACK * plain.size:
+        return False
+    if first.text[0].islower() or first.spans[0].shift:
+        return False
+    hangs = len(lines) > 1 and lines[1].x0 > first.x0 + MIN_INDENT_EM * plain.size  # as in a bibliography or glossary
+    return not hangs or NUMBERING.match(first.text) is not None
+
+
+def _is_plain_text(span: Span, plain: Look) -> bool:
+    emphasised = span.look.is_emphasised_in(plain) or span.look.family != plain.family
+    return not emphasised and not span.shift and any(map(str.isalpha, span.text))
 
 
 def _opening(passage: Passage, cut: _Cut) -> list[Span]:

@@ -3,25 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 
 from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.paragraphs.breaks import ends_sentence
-from afpdf.organizer.roles.headings import NUMBERING
+from afpdf.organizer.roles.heading_style import NUMBERING
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.text.line import Look
+from afpdf.organizer.text.measures import DISPLAY_TYPE, MAX_HEADING_CHARS, MAX_MARK_CHARS, POSTER_TYPE
+from afpdf.organizer.text.punctuation import ends_sentence, letters_and_digits
 
-# A title is the largest type near the start, but a journal's masthead of a word or two may be larger.
+# A title is the largest type near the start, but a journal's masthead of a word or two may be larger. So a passage
+# scores its size only from this length on, and the second share of it at the least.
 FULL_TITLE_CHARS = 35
-MAX_TITLE_CHARS = 400
+SHORT_TITLE_WEIGHT = 0.45
+# It is among the first passages, and above the first sentence of so many words in body type.
 MAX_CANDIDATES = 60
+MIN_SENTENCE_WORDS = 8
+# Its size is a ratio to the body's, to which bold and capitals add. Beyond the most, larger type says nothing more.
+MIN_TITLE_RATIO = 1.1
+MAX_TITLE_RATIO = 3
+BOLD_BONUS = 0.15
+CAPITALS_BONUS = 0.05
+# Agreeing with the PDF's metadata, on more than a word or two, counts double.
+DECLARED_WEIGHT = 2
+MIN_DECLARED_CHARS = 13
+# One line above this range of the page's height is likely a masthead, and anything below it a publisher's mark.
+TITLE_DEPTH_RANGE = (0.1, 0.6)
+MISPLACED_WEIGHT = 0.7
 
 
 def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> int | None:
     """The index of the title, which is marked. `declared` is the title in the PDF's metadata."""
-    key = _key(declared)
+    key = letters_and_digits(declared)
     scores: dict[int, float] = {}
     first_page = [passage for passage in passages[:MAX_CANDIDATES] if passage.page == passages[0].page]
     sentences = [
-        p.first.y0 for p in first_page if profile.is_body(p.look) and p.text.count(" ") > 6 and ends_sentence(p.last)
+        p.first.y0
+        for p in first_page
+        if profile.is_body(p.look) and p.text.count(" ") + 1 >= MIN_SENTENCE_WORDS and ends_sentence(p.last)
     ]
     text_top = min(sentences, default=float("inf"))
     for index, passage in enumerate(first_page):
@@ -34,31 +53,46 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
     best = max(scores, key=scores.__getitem__)
     title = passages[best]
     peers = sum(other.look == title.look for other in passages[best + 2 :])
-    if title.look.size < 1.5 * profile.body.size and peers > 1 and _key(title.text) != key:
+    if title.look.size < DISPLAY_TYPE * profile.body.size and peers > 1 and letters_and_digits(title.text) != key:
         return None  # the first of the section headings
     title.kind = "title"
     return best
 
 
 def _score(passage: Passage, profile: Profile, declared: str) -> float:
-    text, look, tag = passage.text, passage.look, passage.first.tag
-    key = _key(text)
-    if not 3 < len(key) <= MAX_TITLE_CHARS or passage.first.turned or passage.label or _is_sentence(passage):
+    text, tag = passage.text, passage.first.tag
+    key = letters_and_digits(text)
+    if (
+        not MAX_MARK_CHARS < len(key) <= MAX_HEADING_CHARS
+        or passage.first.turned
+        or passage.label
+        or _is_sentence(passage)
+    ):
         return 0
     if tag and tag.role == "Title":
-        return 100
-    ratio = look.size / profile.body.size + 0.15 * (look.bold > profile.body.bold) + 0.05 * text.isupper()
-    if ratio < 1.1 or (NUMBERING.match(text) and ratio < 1.8):
+        return inf
+    ratio = _apparent_ratio(passage, profile.body)
+    if ratio < (POSTER_TYPE if NUMBERING.match(text) else MIN_TITLE_RATIO):
         return 0
-    named = len(key) > 12 and len(declared) > 12 and (declared.startswith(key) or key.startswith(declared))
+    fullness = min(len(text) / FULL_TITLE_CHARS, 1)
+    score = min(ratio, MAX_TITLE_RATIO) * (SHORT_TITLE_WEIGHT + (1 - SHORT_TITLE_WEIGHT) * fullness)
+    if min(len(key), len(declared)) >= MIN_DECLARED_CHARS and (declared.startswith(key) or key.startswith(declared)):
+        score *= DECLARED_WEIGHT
+    return score * MISPLACED_WEIGHT if _is_misplaced(passage) else score
+
+
+def _apparent_ratio(passage: Passage, body: Look) -> float:
+    ratio = passage.look.size / body.size
+    if passage.look.bold and not body.bold:
+        ratio += BOLD_BONUS
+    return ratio + CAPITALS_BONUS if passage.text.isupper() else ratio
+
+
+def _is_misplaced(passage: Passage) -> bool:
+    highest, lowest = TITLE_DEPTH_RANGE
     depth = passage.first.y0 / passage.stack.sheet.frame.height
-    misplaced = depth > 0.6 or (depth < 0.1 and len(passage.lines) == 1)  # a publisher's mark or a masthead
-    return min(ratio, 3) * (0.45 + 0.55 * min(len(text) / FULL_TITLE_CHARS, 1)) * (1 + named) * (1 - 0.3 * misplaced)
+    return depth > lowest or (depth < highest and passage.is_one_line)
 
 
 def _is_sentence(passage: Passage) -> bool:
-    return passage.last.text[-1] == "." and (passage.text[0].islower() or len(passage.text) > MAX_TITLE_CHARS / 2)
-
-
-def _key(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return passage.last.text[-1] == "." and (passage.text[0].islower() or len(passage.text) > MAX_HEADING_CHARS / 2)

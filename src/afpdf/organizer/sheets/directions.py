@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from afpdf.model.evidence import GlyphColumns, TextStyle
 from afpdf.organizer.sheets.glyphs import Indices, Mask
-from afpdf.organizer.text.scripts import ideographic, right_to_left
+from afpdf.organizer.text.line import MIN_SIZE_PT
+from afpdf.organizer.text.scripts import ideographic, latin, right_to_left
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
 MAX_SKEW_DEGREES = 10
@@ -17,6 +18,8 @@ MAX_SKEW_DEGREES = 10
 MIN_COLUMN_GLYPHS = 6
 # From one ideograph of a vertical line to the next, in their own height.
 COLUMN_STEP_RANGE = (0.45, 1.45)
+# And sideways, as narrow punctuation and digits lie off the middle.
+MAX_COLUMN_DRIFT = 0.3
 
 
 def select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
@@ -47,10 +50,11 @@ def _snapped(angle: int) -> int:
 def _stacked(columns: GlyphColumns, ideographs: Mask) -> Mask:
     """The glyphs of vertical lines that were set one by one in a horizontal font."""
     x0, y0, x1, y1 = columns.boxes.T
-    heights = np.maximum(y1 - y0, 0.1)[1:]
+    heights = np.maximum(y1 - y0, MIN_SIZE_PT)[1:]
     steps, sideways = np.diff(y0) / heights, np.abs(np.diff(x0 + x1)) / 2 / heights
     low, high = COLUMN_STEP_RANGE
-    under = np.append(False, (steps > low) & (steps < high) & (sideways < 0.3) & (ideographs[1:] | ideographs[:-1]))
+    in_line = (steps > low) & (steps < high) & (sideways < MAX_COLUMN_DRIFT)
+    under = np.append(False, in_line & (ideographs[1:] | ideographs[:-1]))
     lines = np.cumsum(~under)
     mostly_vertical = 2 * np.count_nonzero(under) > len(under)
     stacked: Mask = np.bincount(lines)[lines] >= (2 if mostly_vertical else MIN_COLUMN_GLYPHS)
@@ -60,4 +64,4 @@ def _stacked(columns: GlyphColumns, ideographs: Mask) -> Mask:
 def reads_from_right(columns: GlyphColumns) -> bool:
     """Whether there are more letters of right-to-left scripts than Latin ones."""
     count = np.count_nonzero(right_to_left(columns.codes))
-    return bool(count and count > np.count_nonzero((columns.codes | 0x20) - ord("a") < 26))
+    return bool(count and count > np.count_nonzero(latin(columns.codes)))

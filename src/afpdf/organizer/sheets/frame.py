@@ -58,7 +58,7 @@ class Frame(Struct, frozen=True):
         return box if self.is_plain else Box(*self.edges(*box))
 
     def to_page(self, box: Box) -> Box:
-        if not self.angle and not self.mirrored:
+        if self.is_plain:
             return box
         if self.mirrored:
             box = Box(self.width - box.x1, box.y0, self.width - box.x0, box.y1)

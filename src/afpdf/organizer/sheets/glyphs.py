@@ -1,4 +1,4 @@
-"""Glyphs in reading coordinates, cleaned of the tricks of printing: overprints, loose accents and visual order."""
+"""Glyphs in reading coordinates, cleaned of the tricks of printing: overprints and loose accents."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from afpdf.model.evidence import GlyphColumns, GlyphFlag
+from afpdf.model.evidence import GlyphColumns
 from afpdf.organizer.sheets.frame import Floats, Frame
-from afpdf.organizer.text.scripts import right_to_left
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -20,10 +19,15 @@ MAX_OVERPRINT_SHIFT_WIDTHS = 0.3
 MAX_OVERPRINT_RISE_EM = 0.12
 # Scripts shift the baseline by up to half an em, and the next line is at least most of an em away.
 MAX_BASELINE_STEP_EM = 0.6
-# A smaller glyph may be lifted further, by this share of the difference in size.
+# A smaller glyph may be lifted further, by this share of the difference in size, as far as scripts are smaller.
 MAX_SCRIPT_LIFT = 0.3
-
-_BRACKETS = ("([{«", ")]}»")
+MAX_SCRIPT_SHRINKAGE = 1 / 3
+# The letters of a ligature such as "ffi" share one place without being overprints.
+MAX_LIGATURE_LETTERS = 3
+# PDFium may deliver an accent up to a line's length after its letter.
+MAX_ACCENT_DELAY_GLYPHS = 120
+# An accent is lifted over a capital by a quarter of an em, far less than the distance to the next line.
+MAX_ACCENT_RISE_EM = 0.5
 _ACCENTS = dict(zip(map(ord, "`´¨ˆ˜ˇ˘˙˚¸¯˝˛^~"), (0x300, 0x301, 0x308, 0x302, 0x303, 0x30C, 0x306, 0x307, 0x30A, 0x327,
                                                   0x304, 0x30B, 0x328, 0x302, 0x303), strict=True))  # fmt: skip
 _IS_ACCENT = np.zeros(max(_ACCENTS) + 2, np.bool_)
@@ -53,7 +57,8 @@ class GlyphRun(Struct):
         starts = np.ones(len(self), np.bool_)
         step = np.abs(self.baselines[1:] - self.baselines[:-1])
         larger, smaller = np.maximum(self.sizes[1:], self.sizes[:-1]), np.minimum(self.sizes[1:], self.sizes[:-1])
-        starts[1:] = step > MAX_BASELINE_STEP_EM * larger + MAX_SCRIPT_LIFT * np.minimum(larger - smaller, larger / 3)
+        shrinkage = np.minimum(larger - smaller, larger * MAX_SCRIPT_SHRINKAGE)
+        starts[1:] = step > MAX_BASELINE_STEP_EM * larger + MAX_SCRIPT_LIFT * shrinkage
         return starts
 
 
@@ -74,7 +79,9 @@ def overprints(run: GlyphRun) -> tuple[Indices, Indices]:
     hits = np.flatnonzero(near & (codes[1:] == codes[:-1]))
     a, b = order[hits], order[hits + 1]
     first, second = np.minimum(a, b), np.maximum(a, b)
-    ligature = (second - first <= 2) & (run.x0[a] == run.x0[b]) & (run.baselines[a] == run.baselines[b])
+    ligature = (
+        (second - first < MAX_LIGATURE_LETTERS) & (run.x0[a] == run.x0[b]) & (run.baselines[a] == run.baselines[b])
+    )
     level = np.abs(run.baselines[a] - run.baselines[b]) < MAX_OVERPRINT_RISE_EM * run.sizes[a]
     real = level & ~ligature & (run.sizes[a] == run.sizes[b])
     return second[real], first[real]
@@ -102,63 +109,10 @@ def attach_accents(run: GlyphRun) -> GlyphRun:
 
 
 def _letter_under(run: GlyphRun, accent: int) -> int | None:
-    """The letter that an accent sits on. PDFium may deliver the accent up to a line's length after it."""
-    start, end = max(accent - 120, 0), accent + 3
+    """The letter that an accent sits on."""
+    start, end = max(accent - MAX_ACCENT_DELAY_GLYPHS, 0), accent + MAX_LIGATURE_LETTERS
     middle = (run.x0[accent] + run.x1[accent]) / 2
-    level = np.abs(run.baselines[start:end] - run.baselines[accent]) < 0.5 * run.sizes[accent]
+    level = np.abs(run.baselines[start:end] - run.baselines[accent]) < MAX_ACCENT_RISE_EM * run.sizes[accent]
     under = np.flatnonzero(level & (run.x0[start:end] < middle) & (middle < run.x1[start:end])) + start
     letters = [i for i in under.tolist() if unicodedata.category(chr(run.codes[i])) in ("Ll", "Lu")]
     return min(letters, key=lambda index: abs(index - accent), default=None)
-
-
-def has_right_to_left(run: GlyphRun) -> bool:
-    return bool(right_to_left(run.codes).any())
-
-
-def in_printed_order(run: GlyphRun, *, every_row: bool) -> GlyphRun:
-    """Sort rows with right-to-left text by position, since files store them in either order or a mix of both."""
-    rows = np.cumsum(run.row_starts().astype(np.intp))
-    mixed = np.isin(rows, rows[right_to_left(run.codes)]) | every_row
-    run = _marks_on_their_letters(run, rows)
-    order = np.lexsort((np.where(mixed, run.x0 + run.x1, 0), rows))
-    spaced = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_) & mixed
-    run.flags[mixed] &= ~np.uint16(GlyphFlag.SPACE_BEFORE | GlyphFlag.GAP_BEFORE)
-    place = np.empty_like(order)
-    place[order] = np.arange(len(order))
-    after = np.flatnonzero(spaced[1:] & (np.abs(np.diff(place)) == 1)) + 1
-    run = run.take(order)
-    run.flags[np.maximum(place[after], place[after - 1])] |= GlyphFlag.SPACE_BEFORE
-    _turn_brackets(run, from_right=every_row)
-    return run
-
-
-def _turn_brackets(run: GlyphRun, *, from_right: bool) -> None:
-    """Files name a bracket in right-to-left text by its shape or by its role. Those before words should open."""
-    rtl = right_to_left(run.codes)
-    before, after = np.roll(rtl, 1), np.roll(rtl, -1)
-    spaced = run.x0 - np.roll(run.x1, 1) > 0.1 * run.sizes
-    leads = after & (spaced | run.row_starts()) & ~np.roll(spaced, -1)
-    opening, closing = (np.isin(run.codes, list(map(ord, chars))) for chars in _BRACKETS)
-    if (np.count_nonzero(closing & leads) > np.count_nonzero(opening & leads)) == from_right:
-        latin = ((run.codes | 0x20) >= ord("a")) & ((run.codes | 0x20) <= ord("z"))
-        in_latin = np.roll(latin, 1) & np.roll(latin, -1)
-        turned = (opening | closing) & (before | after | (from_right & ~in_latin))
-        mirror = str.maketrans("".join(_BRACKETS), "".join(reversed(_BRACKETS)))
-        run.codes[turned] = [mirror[code] for code in run.codes[turned].tolist()]
-
-
-def _marks_on_their_letters(run: GlyphRun, rows: Indices) -> GlyphRun:
-    """Give each combining mark the box of its letter and the place after it, so that sorting keeps them together."""
-    run = run.take(np.arange(len(run)))
-    marks = np.array([unicodedata.category(chr(code)) == "Mn" for code in run.codes.tolist()])
-    places = np.arange(len(run), dtype=np.float64)
-    for mark in np.flatnonzero(marks).tolist():
-        start, end = max(mark - 3, 0), mark + 4
-        letters = np.flatnonzero(~marks[start:end] & (rows[start:end] == rows[mark])) + start
-        if len(letters):
-            distances = np.abs(run.x0[letters] + run.x1[letters] - run.x0[mark] - run.x1[mark])
-            base = letters[len(letters) - 1 - distances[::-1].argmin()]
-            for column in (run.x0, run.x1, run.baselines, run.styles):
-                column[mark] = column[base]
-            places[mark] = base + 0.5
-    return run.take(np.argsort(places, kind="stable"))

@@ -9,18 +9,30 @@ from itertools import pairwise
 from msgspec import Struct
 
 from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.boxes import side_by_side
 from afpdf.organizer.text.line import Line, Look, same_size
+from afpdf.organizer.text.measures import CLOSE_PITCH_EM, MIN_PROSE_LINE_EM
+from afpdf.organizer.text.scripts import FIRST_RIGHT_TO_LEFT
 
-# A line at least this wide is running text, as opposed to a cell or a label.
-MIN_PROSE_WIDTH_EM = 12
 # References and notes in small type can outweigh the body, but seldom by more than this factor.
 MAX_SMALL_TYPE_FACTOR = 2.5
 # From solid setting to generous double spacing.
 PITCH_RANGE_EM = (0.85, 2.9)
+# Single spacing, for a size that shows no pitch of its own; and one-and-a-half spacing or wider.
 USUAL_PITCH_EM = 1.25
 MIN_DOUBLE_PITCH_EM = 1.7
+# Producers that round positions vary a pitch by this much.
+PITCH_JITTER_PT = 0.3
+# The last third of a document is where references and appendices are, so its text counts for less.
+BACK_MATTER_START = 2 / 3
+BACK_MATTER_WEIGHT = 0.5
+# Cells and labels decide the body style only where there is next to no running text.
+SHORT_LINE_WEIGHT = 0.1
+# Type of this size is no small print. Small print is up to three points below a body of ten.
+USUAL_BODY_PT = 10.0
+MAX_BODY_TO_SMALL_RATIO = 1.4
 
-_FALLBACK = Look("", "", 10.0, False, False, False, 0)
+_FALLBACK = Look("", "", USUAL_BODY_PT, False, False, False, 0)
 
 
 class Profile(Struct):
@@ -42,11 +54,10 @@ def learn_body(sheets: Sequence[Sheet]) -> Look:
     """The style of most running text."""
     weights: dict[Look, float] = defaultdict(float)
     for index, sheet in enumerate(sheets):
-        # The back of a document is where references and appendices are.
-        weight = 0.5 if 3 * index > 2 * len(sheets) else 1.0
+        weight = BACK_MATTER_WEIGHT if index / len(sheets) > BACK_MATTER_START else 1.0
         for line in sheet.lines:
             ems = (line.x1 - line.x0) / line.size
-            weights[line.look] += weight * (ems if ems >= MIN_PROSE_WIDTH_EM else ems / 10)
+            weights[line.look] += weight * (ems if ems >= MIN_PROSE_LINE_EM else ems * SHORT_LINE_WEIGHT)
     return _body_look(weights)
 
 
@@ -60,21 +71,24 @@ def learn_profile(sheets: Sequence[Sheet], body: Look) -> Profile:
 
 
 def _wraps(above: Line, below: Line) -> bool:
+    """Whether a line of prose goes on in the next."""
     low, high = PITCH_RANGE_EM
-    size = above.size
-    return (
-        low * size <= below.baseline - above.baseline <= high * size
-        and above.x1 - above.x0 >= MIN_PROSE_WIDTH_EM * size
-        and below.x0 < above.x1
-        and above.x0 < below.x1
-        and above.text[-1] not in ".:;。：；"
-        and (below.text[0].islower() or below.text[0] > "\u058f" or below.baseline - above.baseline < 1.6 * size)
-    )
+    size, step = above.size, below.baseline - above.baseline
+    if not low * size <= step <= high * size or above.width < MIN_PROSE_LINE_EM * size:
+        return False
+    if side_by_side(above, below) or above.text[-1] in ".:;。：；":
+        return False
+    caseless = ord(below.text[0]) >= FIRST_RIGHT_TO_LEFT
+    return step < CLOSE_PITCH_EM * size or caseless or below.text[0].islower()
 
 
 def _usual(steps: Counter[float]) -> float:
-    """The commonest step, allowing for producers that round positions."""
-    return max(steps, key=lambda step: (sum(n for other, n in steps.items() if abs(other - step) <= 0.3), steps[step]))
+    """The commonest step, counting those next to it."""
+
+    def support(step: float) -> tuple[int, int]:
+        return sum(count for other, count in steps.items() if abs(other - step) <= PITCH_JITTER_PT), steps[step]
+
+    return max(steps, key=support)
 
 
 def _body_look(weights: dict[Look, float]) -> Look:
@@ -84,7 +98,8 @@ def _body_look(weights: dict[Look, float]) -> Look:
     rivals = [
         look
         for look, weight in weights.items()
-        if weight * MAX_SMALL_TYPE_FACTOR >= weights[most] and most.size < look.size <= 1.4 * most.size
+        if weight * MAX_SMALL_TYPE_FACTOR >= weights[most]
+        and most.size < look.size <= MAX_BODY_TO_SMALL_RATIO * most.size
     ]
     plain = [look for look in rivals if not look.bold and not look.italic and not same_size(look.size, most.size)]
-    return max(plain, key=weights.__getitem__) if plain and most.size < 10 else most
+    return max(plain, key=weights.__getitem__) if plain and most.size < USUAL_BODY_PT else most

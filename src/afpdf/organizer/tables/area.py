@@ -19,6 +19,14 @@ from afpdf.organizer.text.line import Line
 
 # Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
 MIN_EMPTY_CELL_EM = 0.9
+# A row of dashes stands in for a thin rule on its baseline.
+TYPED_RULE_WEIGHT_EM = 1 / 8
+# Edges that are meant to meet miss each other by the width of a stroke.
+SLACK_PT = 1
+# A rule that bounds a cell may lie this far inside the box of its text, or stop this short of its wall.
+RULE_SLACK_EM = 1 / 3
+# Texts that start, end or centre this close to each other are aligned, side bearings aside.
+ALIGNED_EM = 0.25
 
 
 class Area(Struct, eq=False):
@@ -39,7 +47,8 @@ class Surface:
         self.sheet, self.body_size = sheet, body_size
         self.typed_rules = _typed_rules(sheet.lines)
         typed = [
-            Shape(Box(line.x0, line.baseline - line.size / 8, line.x1, line.baseline)) for line in self.typed_rules
+            Shape(Box(line.x0, line.baseline - TYPED_RULE_WEIGHT_EM * line.size, line.x1, line.baseline))
+            for line in self.typed_rules
         ]
         self.level, self.upright = find_rulings([*sheet.rules, *typed], sheet.fills)
         self.refresh()
@@ -64,11 +73,16 @@ class Surface:
 
     def lines_in(self, box: Box) -> list[Line]:
         """The fragments that reach into a box, from the top down."""
-        return [line for line in self.lines_at(box.y0, box.y1) if line.x0 < box.x1 - 1 and line.x1 > box.x0 + 1]
+        return [
+            line
+            for line in self.lines_at(box.y0, box.y1)
+            if line.x0 < box.x1 - SLACK_PT and line.x1 > box.x0 + SLACK_PT
+        ]
 
     def area(self, box: Box, lines: list[Line]) -> Area:
         x0, y0, x1, y1 = box
-        level, upright = self.level.within(y0 - 1, y1 + 1, x0, x1), self.upright.within(x0 - 1, x1 + 1, y0, y1)
+        level = self.level.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
+        upright = self.upright.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
         return Area(self.sheet, box, lines, level, upright, median_low([line.size for line in lines]))
 
 

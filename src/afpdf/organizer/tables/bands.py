@@ -16,6 +16,7 @@ from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.stacks import SAME_EDGE_EM
 from afpdf.organizer.text.captions import caption_kind
 from afpdf.organizer.text.line import Line, box_of, rows_of
+from afpdf.organizer.text.measures import LARGE_TYPE
 
 # An empty band higher than this lies between two tables, and not inside a double rule.
 MAX_EMPTY_BAND_EM = 0.9
@@ -28,14 +29,19 @@ MAX_PADDING_EM = 1.5
 MAX_LABEL_PADDING_EM = 0.8
 # Rows that stand further than this from a rule are not bounded by it.
 MAX_BLANK_EM = 5
-# Text this much larger than the body is a heading that happens to lie over a table.
-MIN_HEADING_SIZE_RATIO = 1.25
 # The rows of a table are seldom longer than this when their cells are paragraphs.
 MAX_PROSE_ROW_LINES = 14
 # A rule or a line that covers this share of a band runs right through it.
 MIN_THROUGH_SHARE = 0.8
 # The least share of a page's width that one of its columns has, when there are two and when there are three.
 MIN_HALF_SHARE, MIN_THIRD_SHARE = 0.4, 0.28
+# A table within a frame takes this share of its width at least.
+MIN_INNER_RULE_SHARE = 1 / 3
+# Lone lines that start within this share of a band's width start at its margin, and not in a later column.
+MAX_MARGIN_SHARE = 1 / 4
+# A row is no taller than its lines and two more would be in double spacing.
+SPARE_LINES = 2
+MAX_LINE_HEIGHT_EM = 2
 
 
 class Kind(Enum):
@@ -108,13 +114,15 @@ def _frames_grid(surface: Surface, box: Box) -> bool:
     """Whether rules of their own, clear of a box on all sides, mark out a table in it."""
     x0, y0, x1, y1 = box.grown(-surface.body_size / 2)
     free = [one for one in surface.level.between(y0, y1) if x0 < one.start and one.end < x1]
-    lengths = Counter([(round(one.start), round(one.end)) for one in free if one.end - one.start > box.width / 3])
+    lengths = Counter(
+        [(round(one.start), round(one.end)) for one in free if one.end - one.start > MIN_INNER_RULE_SHARE * box.width]
+    )
     return max(lengths.values(), default=0) > 2
 
 
 def _is_merged_row(band: Band, rows: int, inner: list[Ruling], em: float) -> bool:
     """Whether a box without inner rules is a row of one cell in a grid that has them elsewhere."""
-    snug = band.box.height <= (max(rows, 1) + 2) * 2 * em
+    snug = band.box.height <= (max(rows, 1) + SPARE_LINES) * MAX_LINE_HEIGHT_EM * em
     return snug and rows <= MAX_PROSE_ROW_LINES and any(one.drawn for one in inner)
 
 
@@ -125,7 +133,7 @@ def _single_column(band: Band, em: float) -> Kind:
         return Kind.OTHER
     if len(lines) > MAX_LABEL_LINES:
         return Kind.ROWS  # a stub beside cells that are yet to be filled in
-    labels = len(lines) == 1 and padding < MAX_LABEL_PADDING_EM and lines[0].size < MIN_HEADING_SIZE_RATIO * em
+    labels = len(lines) == 1 and padding < MAX_LABEL_PADDING_EM and lines[0].size < LARGE_TYPE * em
     return Kind.LABEL if labels else Kind.NOTE
 
 
@@ -133,7 +141,7 @@ def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]]) -> bo
     """Whether a band holds the page's paragraphs, in one column or in several, and not those of cells."""
     lines = band.lines
     box = box_of(lines) if band.boxed else band.box  # a frame may have any margin
-    if len(rows) == len(lines) and lines[0].x0 < box.x0 + box.width / 4:
+    if len(rows) == len(lines) and lines[0].x0 < box.x0 + MAX_MARGIN_SHARE * box.width:
         return True
     wide = {line for line in lines if line.width > MIN_THIRD_SHARE * box.width and line in surface.running}
     at_margin = [line.width / box.width for line in wide if line.x0 < box.x0 + MAX_INDENT_EM * surface.body_size]
@@ -147,6 +155,6 @@ def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]]) -> bo
 
 def _fills_page_columns(surface: Surface, band: Band, rows: list[list[Line]], wide: set[Line]) -> bool:
     """Whether a long band is mostly paragraphs. With three columns, the first must hold them too, as no stub does."""
-    if len(rows[0]) < 3:
+    if len(rows[0]) <= 2:
         return share_of(band.lines, wide) > MOSTLY_PARAGRAPHS_SHARE
     return share_of([row[0] for row in rows], surface.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(wide) > len(rows)

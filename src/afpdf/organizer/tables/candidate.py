@@ -25,6 +25,8 @@ MIN_FULL_RULE_SHARE = 0.9
 MIN_BOXED_HEIGHTS = 2.25
 # The side of a check box is no rule of the table.
 MAX_CHECKBOX_EM = 1.3
+# An open table has rules at its top, under its header and at its foot.
+OUTLINE_RULES = 3
 
 
 class Candidate:
@@ -74,7 +76,7 @@ class Candidate:
     @property
     def rules_its_rows(self) -> bool:
         """Whether it has more rules than a head and a foot need, and one for most rows."""
-        return self.full_rules > max(3, self.grid.rows / 2)
+        return self.full_rules > max(OUTLINE_RULES, self.grid.rows / 2)
 
     @cached_property
     def running_share(self) -> float:

@@ -8,11 +8,11 @@ from itertools import pairwise, product
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.tables.area import Area, Divider
+from afpdf.organizer.tables.area import RULE_SLACK_EM, Area, Divider
 from afpdf.organizer.tables.columns import Columns
 from afpdf.organizer.tables.grid import Grid, GridCell, TooLarge
 from afpdf.organizer.tables.rows import Rows
-from afpdf.organizer.tables.wraps import MIN_INDENT_EM
+from afpdf.organizer.tables.wraps import MIN_CELL_INDENT_EM
 
 Position = tuple[int, int]
 _NOWHERE = Box(0, 0, 0, 0)
@@ -28,7 +28,7 @@ def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[G
     owners = _place(rows, ys[1:-1])
     for room in _rooms(_openings(columns.dividers, ys), _openings(rows.dividers, xs)):
         _furnish(room, owners, enclosed=_is_enclosed(room, columns, rows))
-    head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - area.em / 3), height)
+    head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - RULE_SLACK_EM * area.em), height)
     _stretch_headers(owners, head, rows, xs)
     _stretch_sections(owners, head, columns, ys)
     for position in product(range(height), range(width)):
@@ -48,7 +48,7 @@ def _place(rows: Rows, ys: list[float]) -> dict[Position, GridCell]:
     """A cell for each passage. One that starts in another's place is part of it; one that runs into it stops short."""
     owners: dict[Position, GridCell] = {}
     for passage in rows.passages:
-        margin = min((passage.bottom - passage.top) / 2, passage.pieces[0].line.size / 3)
+        margin = min((passage.bottom - passage.top) / 2, RULE_SLACK_EM * passage.pieces[0].line.size)
         top, bottom = bisect_left(ys, passage.top + margin), bisect_left(ys, passage.bottom - margin)
         left, right = passage.first, passage.last
         lines = [part for piece in passage.pieces for part in piece.parts]
@@ -129,9 +129,8 @@ def _stretch_headers(owners: dict[Position, GridCell], head: int, rows: Rows, xs
         columns = range(cell.column, cell.column + cell.column_span)
         for step in (1, -1):
             while 0 <= (row := cell.row + cell.row_span if step > 0 else cell.row - 1) < head:
-                if any((row, column) in owners for column in columns) or rows.dividers[min(row, row - step)].walls(
-                    middle
-                ):
+                divider = rows.dividers[min(row, row - step)]
+                if divider.walls(middle) or any((row, column) in owners for column in columns):
                     break
                 owners.update({(row, column): cell for column in columns})
                 cell.row, cell.row_span = min(cell.row, row), cell.row_span + 1
@@ -147,7 +146,9 @@ def _stretch_sections(owners: dict[Position, GridCell], head: int, columns: Colu
         if any((row, at) in owners or columns.dividers[at - 1].walls(cell.lines[0].y_mid) for at in rest):
             continue
         label = cell.lines[0]
-        indented = below is not None and bool(below.lines) and below.lines[0].x0 > label.x0 + MIN_INDENT_EM * label.size
+        indented = (
+            below is not None and bool(below.lines) and below.lines[0].x0 > label.x0 + MIN_CELL_INDENT_EM * label.size
+        )
         if cell.column_span > 1 or (not indented and any((row + 1, at) in owners for at in rest)):
             cell.column_span = columns.count
             owners.update({(row, at): cell for at in rest})

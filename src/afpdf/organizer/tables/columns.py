@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
+from afpdf.organizer.tables.area import RULE_SLACK_EM, SLACK_PT, Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, Channel, Extent, find_channels
 from afpdf.organizer.tables.content import belong_together, is_figure
 from afpdf.organizer.tables.rulings import Ruling
-from afpdf.organizer.text.line import Line, join_lines, rows_of
+from afpdf.organizer.text.line import MIN_SPACE_EM, Line, join_lines, rows_of
 
 # Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
 MIN_CELL_GAP_EM = 0.45
@@ -25,6 +26,12 @@ CLEAR_GAP_EM = 1.0
 MIN_ALIGNED_GAPS = 3
 # Just wider than an ordinary word space.
 MIN_CROWDED_GAP_EM = 0.3
+# Fragments closer than this are one text. It is a little under the gap that parts cells, so that those stay apart.
+MAX_CHUNK_GAP_EM = 0.405
+# A fragment crosses a rule when it reaches this far past it on both sides.
+MIN_CROSSING_EM = 0.25
+# The edge of shading parts columns if text crosses it in less than this share of the rows.
+MAX_CROSSED_SHARE = 0.25
 
 
 class _Chunk(NamedTuple):
@@ -78,11 +85,11 @@ def _cut_at_rules(area: Area) -> list[Line]:
         return area.lines
     lines = []
     for line in area.lines:
-        near = area.upright.between(line.x0 + line.size / 4, line.x1 - line.size / 4)
+        near = area.upright.between(line.x0 + MIN_CROSSING_EM * line.size, line.x1 - MIN_CROSSING_EM * line.size)
         xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end]
         if xs and not line.turned:
-            gaps = _gaps(area, line, line.size / 8)
-            slack = line.size / 3
+            gaps = _gaps(area, line, MIN_SPACE_EM * line.size)
+            slack = RULE_SLACK_EM * line.size
             lines += area.sheet.ink.split(
                 line, [(a + b) / 2 for a, b in gaps if any(a - slack <= x <= b + slack for x in xs)]
             )
@@ -109,7 +116,7 @@ def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
 
     def parts(edge: Ruling) -> bool:
         crossed = bisect_left(lefts, edge.at) - bisect_left(rights, edge.at)
-        return edge.end - edge.start > least and 4 * crossed < len(rows)
+        return edge.end - edge.start > least and crossed < MAX_CROSSED_SHARE * len(rows)
 
     middles = sorted([line.x_mid for row in rows for line in row])
     return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
@@ -121,7 +128,7 @@ def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
         least = (MIN_MONOSPACE_CELL_GAP_EM if line.look.monospace else MIN_CELL_GAP_EM) * line.size
         gaps = _gaps(area, line, least) if " " in line.text and not line.turned else None
         for part in area.sheet.ink.split(line, [(low + high) / 2 for low, high in gaps]) if gaps else (line,):
-            if chunks and part.x0 - chunks[-1].x1 < MIN_CELL_GAP_EM * line.size * 0.9:
+            if chunks and part.x0 - chunks[-1].x1 < MAX_CHUNK_GAP_EM * line.size:
                 chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
             else:
                 chunks.append(_Chunk(part.x0, part.x1, part.text))
@@ -137,7 +144,7 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
     weak: list[Extent] = []
     for row in rows:
         for left, right in pairwise(row):
-            (weak if belong_together(left.text, right.text) else firm).append((left.x1 - 1, right.x0 + 1))
+            (weak if belong_together(left.text, right.text) else firm).append((left.x1 - SLACK_PT, right.x0 + SLACK_PT))
     channels = find_channels([(chunk.x0, chunk.x1) for row in rows for chunk in row])
     walls = [divider.at for divider in ruled]
     boundaries, doubtful = Boundaries(walls, firm, channels), Boundaries(walls, weak, channels)
@@ -157,7 +164,7 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
 
 
 def _parts_columns(channel: Channel, gaps: list[Extent], em: float) -> bool:
-    clear = sum([high - low - 2 >= CLEAR_GAP_EM * em for low, high in gaps])
+    clear = sum([high - low - 2 * SLACK_PT >= CLEAR_GAP_EM * em for low, high in gaps])
     if not channel.crossed:
         return bool(clear) or len(gaps) >= MIN_ALIGNED_GAPS - 1
     if clear >= min(2, channel.crossed):
@@ -216,22 +223,23 @@ def _uncrowded(area: Area, row: list[Piece], extents: list[Extent], dividers: li
         return row
     pieces = []
     for piece in row:
-        line, cuts = piece.line, []
-        if piece.first < piece.last and len(piece.parts) == 1 and not line.turned:
-            gaps = _gaps(area, line, MIN_CROWDED_GAP_EM * line.size)
-            for at in range(piece.first, piece.last):
-                near = [
-                    gap
-                    for gap in gaps
-                    if extents[at][1] <= gap[1] and gap[0] <= extents[at + 1][0] and not dividers[at].rulings
-                ]
-                if near:
-                    cuts.append(
-                        sum(max(near, key=lambda gap: (round(gap[1] - gap[0], 1), -abs(gap[0] - dividers[at].at)))) / 2
-                    )
-        parts = area.sheet.ink.split(line, cuts) if cuts else []
+        cuts = list(_crowded_cuts(area, piece, extents, dividers))
+        parts = area.sheet.ink.split(piece.line, cuts) if cuts else []
         if len(parts) == piece.last - piece.first + 1:
             pieces += [Piece(part, [part], at, at, is_figure(part.text)) for at, part in enumerate(parts, piece.first)]
         else:
             pieces.append(piece)
     return pieces
+
+
+def _crowded_cuts(area: Area, piece: Piece, extents: list[Extent], dividers: list[Divider]) -> Iterator[float]:
+    """For each unruled divider that a piece crosses, the widest space between the two columns, then the nearest."""
+    if piece.first == piece.last or len(piece.parts) > 1 or piece.line.turned:
+        return
+    gaps = _gaps(area, piece.line, MIN_CROWDED_GAP_EM * piece.line.size)
+    for at in range(piece.first, piece.last):
+        near = [(low, high) for low, high in gaps if extents[at][1] <= high and low <= extents[at + 1][0]]
+        if near and not dividers[at].rulings:
+            x = dividers[at].at
+            low, high = max(near, key=lambda gap: (round(gap[1] - gap[0], 1), -abs(gap[0] - x)))
+            yield (low + high) / 2

@@ -6,13 +6,15 @@ import re
 
 from afpdf.organizer.text.line import Line
 from afpdf.organizer.text.markers import parse_marker
+from afpdf.organizer.text.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.text.scripts import EAST_ASIAN_LETTER, FIRST_IDEOGRAPH
 
 # A line of running text has at least this many characters; few cells do.
 MIN_PROSE_CHARACTERS = 30
 
 _CURRENCIES = frozenset("$€£¥")
 _LETTER = re.compile(r"[^\W\d_]")
-_WORD = re.compile(r"[^\W\d_]{4}|[\u2e80-\ud7ff]")
+_WORD = re.compile(r"[^\W\d_]{4}|" + EAST_ASIAN_LETTER)
 _DIGIT = re.compile(r"\d")
 _PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrR]\.?")
 _OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
@@ -30,18 +32,18 @@ def is_prose(line: Line) -> bool:
     """Whether a fragment is long enough to be a line of running text. An ideograph counts twice."""
     text = line.text
     if len(text) < MIN_PROSE_CHARACTERS:
-        return 2 * len(text) > MIN_PROSE_CHARACTERS and text[len(text) // 2] >= "\u2e80"
+        return 2 * len(text) > MIN_PROSE_CHARACTERS and text[len(text) // 2] >= FIRST_IDEOGRAPH
     return _WORD.search(text, 0, MIN_PROSE_CHARACTERS) is not None
 
 
 def ends_open(text: str) -> bool:
     """Whether a text stops where no phrase can: at a hyphen, a comma or a preposition, or inside brackets."""
-    return _OPEN_END.search(text[-5:]) is not None or text.count("(") > text.count(")")
+    return _OPEN_END.search(text[-len(" with") :]) is not None or text.count("(") > text.count(")")
 
 
 def is_marker(text: str) -> bool:
     """Whether a text is a list marker and nothing else."""
-    marker = parse_marker(text + " ") if len(text) < 7 else None
+    marker = parse_marker(text + " ") if len(text) <= MAX_NUMBER_CHARS else None
     return text in ("\ufffd", "[]", "[ ]") or (marker is not None and len(marker.text) >= len(text))
 
 

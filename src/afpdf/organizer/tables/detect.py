@@ -24,6 +24,7 @@ from afpdf.organizer.tables.rows import find_rows
 from afpdf.organizer.tables.ruled import ruled_boxes
 from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
 from afpdf.organizer.tables.trim import trim
+from afpdf.organizer.text.boxes import holds_middle, holds_most
 from afpdf.organizer.text.line import Line, box_of
 
 # A table's outer rules and shading lie within this distance of its text.
@@ -32,6 +33,8 @@ MAX_PADDING_EM = 1.0
 MAX_PLACES = 100
 # Places overlap, as a frame and the grid in it do. Those of a sheet may hold its text this many times over.
 MAX_READINGS = 8
+# A place that takes in more than this share of a table already found is the frame around it.
+MAX_OVERLAP_SHARE = 0.25
 
 
 def find_tables(
@@ -93,9 +96,8 @@ class _Search:
 
     def _try(self, surface: Surface, box: Box, *, ruled: bool) -> None:
         lines = surface.lines_in(box)
-        if not 2 <= len(lines) <= self._allowance or any(
-            box.shared_area(grid.box) > grid.box.area / 4 for grid in self.grids
-        ):
+        overlaps = any(holds_most(box, grid.box, MAX_OVERLAP_SHARE) for grid in self.grids)
+        if overlaps or not 2 <= len(lines) <= self._allowance:
             return
         self._allowance -= len(lines)
         area = surface.area(box, lines)
@@ -132,9 +134,7 @@ class _Search:
         outline = grid.box.grown(MAX_PADDING_EM * self._body_size)
 
         def outside(shapes: list[Shape]) -> list[Shape]:
-            return [
-                one for one in shapes if not outline.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)
-            ]
+            return [one for one in shapes if not holds_middle(outline, one.box)]
 
         sheet.rules, sheet.fills = outside(sheet.rules), outside(sheet.fills)
         self.grids.append(grid)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 
 from afpdf.organizer.tables import lookalikes
-from afpdf.organizer.tables.candidate import Candidate
+from afpdf.organizer.tables.aligned import MIN_ROWS
+from afpdf.organizer.tables.area import ALIGNED_EM
+from afpdf.organizer.tables.candidate import OUTLINE_RULES, Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker, is_prose
 from afpdf.organizer.tables.prose import FEW_PARAGRAPHS_SHARE, MOSTLY_PARAGRAPHS_SHARE
+from afpdf.organizer.text.boxes import misalignment
 from afpdf.organizer.text.markers import parse_marker
 
 # How much of an uncaptioned grid holds text: when boxed and labelled, like a worksheet; when ruled; when only aligned.
@@ -20,8 +23,8 @@ MIN_LABELLED_SHARE = 0.7
 MIN_WORD_ROWS = 4
 # A table of one column has a header and at least four entries.
 MIN_BOXED_LIST_ROWS = 5
-# Aligned edges differ by no more than side bearings do.
-SAME_EDGE_EM = 0.2
+# Where more of the cells than this are list items or single characters, words in columns are no table.
+MAX_ITEM_SHARE = 0.25
 
 
 def is_table(candidate: Candidate, *, ruled: bool) -> bool:
@@ -35,7 +38,7 @@ def is_table(candidate: Candidate, *, ruled: bool) -> bool:
     if ruled and candidate.is_boxed:
         return len(candidate.filled) > 2
     if ruled and candidate.is_captioned:
-        return candidate.full_rows > 1 or candidate.grid.rows > 3
+        return candidate.full_rows > 1 or candidate.grid.rows > MIN_ROWS
     if candidate.full_rows < 2 or _is_page_text(candidate, ruled=ruled):
         return False
     return _is_ruled_table(candidate) if ruled else _is_aligned_table(candidate)
@@ -75,22 +78,26 @@ def _is_page_text(candidate: Candidate, *, ruled: bool) -> bool:
 
 def _is_ruled_table(candidate: Candidate) -> bool:
     """Two rules alone may only set off a passage."""
-    if candidate.has_figures or candidate.rules_its_rows or (candidate.full_rules > 2 and candidate.head > 0):
+    if (
+        candidate.has_figures
+        or candidate.rules_its_rows
+        or (candidate.full_rules >= OUTLINE_RULES and candidate.head > 0)
+    ):
         return True
-    gridded = candidate.full_rules > 2 or (len(candidate.columns) > 2 and candidate.full_rows > 2)
+    gridded = candidate.full_rules >= OUTLINE_RULES or (len(candidate.columns) > 2 and candidate.full_rows > 2)
     return gridded and candidate.running_share < FEW_PARAGRAPHS_SHARE
 
 
 def _is_aligned_table(candidate: Candidate) -> bool:
     columns = candidate.columns
-    if candidate.full_rows < max(3, len(candidate.rows) / 2):
+    if candidate.full_rows < max(MIN_ROWS, len(candidate.rows) / 2):
         return False
     if candidate.is_captioned:
         return True
     if candidate.filled_share < MIN_ALIGNED_FILLED_SHARE or not _lines_up(candidate) or lookalikes.is_index(columns):
         return False
-    if len(columns) == 2 and candidate.full_rows == 3:
-        headed_figures = [is_figure(cell.text) for cell in columns[1][-3:]] == [False, True, True]
+    if len(columns) == 2 and candidate.full_rows == MIN_ROWS:
+        headed_figures = [is_figure(cell.text) for cell in columns[1][-MIN_ROWS:]] == [False, True, True]
         return headed_figures and not any(map(is_prose, candidate.area.lines))
     return candidate.has_figures or _is_table_of_words(candidate)
 
@@ -98,8 +105,8 @@ def _is_aligned_table(candidate: Candidate) -> bool:
 def _lines_up(candidate: Candidate) -> bool:
     """Whether most cells start, end or centre where the next in their column does, as loosely spaced words do not."""
     pairs = [(a.lines[0], b.lines[0]) for column in candidate.columns[1:] for a, b in pairwise(column)]
-    offsets = [min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x_mid - b.x_mid)) for a, b in pairs]
-    return 2 * sum([offset < SAME_EDGE_EM * candidate.area.em for offset in offsets]) > len(pairs)
+    offsets = [misalignment(a, b) for a, b in pairs]
+    return 2 * sum([offset < ALIGNED_EM * candidate.area.em for offset in offsets]) > len(pairs)
 
 
 def _is_table_of_words(candidate: Candidate) -> bool:
@@ -108,7 +115,11 @@ def _is_table_of_words(candidate: Candidate) -> bool:
     items = sum(
         [len(text) < 2 or is_marker(text.partition(" ")[0]) or parse_marker(text) is not None for text in texts]
     )
-    if candidate.full_rows < MIN_WORD_ROWS or candidate.area.lines[0].look.monospace or 4 * items > len(texts):
+    if (
+        candidate.full_rows < MIN_WORD_ROWS
+        or candidate.area.lines[0].look.monospace
+        or items > MAX_ITEM_SHARE * len(texts)
+    ):
         return False
     return len(candidate.columns) > 2 or (candidate.full_rows >= len(candidate.rows) - 1 and _sets_off_keys(candidate))
 

@@ -5,11 +5,15 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from afpdf.organizer.tables.aligned import MIN_ROWS
 from afpdf.organizer.tables.area import Area
+from afpdf.organizer.tables.bands import MAX_LABEL_LINES
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker
 from afpdf.organizer.tables.grid import GridCell
+from afpdf.organizer.text.boxes import holds_most
 from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.measures import POSTER_TYPE
 
 # A drawing or image that covers more of an area or page than this is its background or its rounded frame.
 MAX_FOREGROUND_SHARE = 0.8
@@ -24,14 +28,23 @@ MAX_MARKS_PER_LABEL = 3
 MAX_STRUCK_SHARE = 1 / 8
 # A chart's labels leave more of a grid empty than this; a table of falling round numbers does not.
 MAX_CHART_FILLED_SHARE = 0.8
-# Text this much larger than the rest is a title of the page.
-MIN_TITLE_SIZE_RATIO = 1.7
 # The share of a column that markers or page numbers fill in a list or in contents, beside headings and wrapped lines.
 MIN_LISTED_SHARE = 0.65
 # Sorted entries are out of order this often at most, where the sorting ignores spaces or restarts.
 MAX_UNSORTED_SHARE = 0.1
 # The edges of the boxes of a form add up to more columns than this.
 MIN_FORM_COLUMNS = 12
+# A rule this close to the middle of a text strikes through it.
+STRUCK_EM = 0.2
+# An unruled table has no more curves, upright strokes or share of bitmaps in it than these; a diagram does.
+MAX_STRAY_SHAPES = 2
+MAX_STRAY_RULES = 4
+MAX_PICTURED_SHARE = 0.25
+# Contents have up to two levels of numbers, a title and a page.
+MAX_CONTENTS_COLUMNS = 4
+MAX_PAGE_DIGITS = 4
+# Equations that are aligned at their signs have one in every few cells.
+MIN_RELATION_SHARE = 0.25
 
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
 _RELATION = re.compile(r"[=≈≤≥∑∫∂→⇒]")
@@ -41,7 +54,7 @@ _TICK = re.compile(r"(?!(?:19|20)\d\d$)\d{1,9}(?:\.\d{1,9})?")
 def is_artwork(area: Area) -> bool:
     """Whether curves, arrows or marks are drawn through an area."""
     box, icon = area.box, MAX_ICON_EM * area.em
-    inside = [one.box for one in area.sheet.drawings if 2 * box.shared_area(one.box) > one.box.area]
+    inside = [one.box for one in area.sheet.drawings if holds_most(box, one.box)]
     large = [one for one in inside if max(one.width, one.height) > icon and one.area < MAX_FOREGROUND_SHARE * box.area]
     if any(one.area > MIN_PLOT_SHARE * box.area and one.height > icon for one in large):
         return True
@@ -53,7 +66,10 @@ def is_chart(candidate: Candidate) -> bool:
     area = candidate.area
     level = [line for line in area.lines if not line.turned]
     struck = sum(
-        [area.level.cross(line.y_mid - line.size / 5, line.y_mid + line.size / 5, line.x_mid) for line in level]
+        [
+            area.level.cross(line.y_mid - STRUCK_EM * line.size, line.y_mid + STRUCK_EM * line.size, line.x_mid)
+            for line in level
+        ]
     )
     if struck > MAX_STRUCK_SHARE * len(area.lines):
         return True
@@ -79,15 +95,19 @@ def labels_picture(candidate: Candidate, *, ruled: bool) -> bool:
     pictured = sum([box.shared_area(image.box) for image in sheet.images if image.box.area < backdrop])
     if candidate.caption == "figure":
         return bool(shapes or pictured or area.upright.members) or any(line.turned for line in area.lines)
-    return not ruled and (shapes > 2 or pictured > box.area / 4 or len(area.upright.members) > 4)
+    return not ruled and (
+        shapes > MAX_STRAY_SHAPES
+        or pictured > MAX_PICTURED_SHARE * box.area
+        or len(area.upright.members) > MAX_STRAY_RULES
+    )
 
 
 def is_framed_page(candidate: Candidate) -> bool:
     """Whether a frame goes round a whole page, with its titles or with the caption of the real table."""
     lone = [row[0] for row in candidate.rows if len(row) == 1 and row[0].row]
-    if any(caption_kind(line.text) for cell in lone if len(cell.lines) > 3 for line in cell.lines):
+    if any(caption_kind(line.text) for cell in lone if len(cell.lines) > MAX_LABEL_LINES for line in cell.lines):
         return True
-    large = MIN_TITLE_SIZE_RATIO * candidate.area.em
+    large = POSTER_TYPE * candidate.area.em
     return any(line.size > large and " " in line.text for cell in lone for line in cell.lines)
 
 
@@ -116,8 +136,12 @@ def _is_mark(text: str) -> bool:
 def is_contents(columns: list[list[GridCell]]) -> bool:
     """Titles, with up to two levels of numbers before them, and page numbers that never fall."""
     ends = [line.text.lstrip(". ") for cell in columns[-1] for line in cell.lines]
-    pages = [int(text) for text in ends if text.isdecimal() and len(text) < 5]
-    if len(columns) > 4 or len(pages) < max(3, MIN_LISTED_SHARE * len(ends)) or is_figure(columns[-2][-1].text):
+    pages = [int(text) for text in ends if text.isdecimal() and len(text) <= MAX_PAGE_DIGITS]
+    if (
+        len(columns) > MAX_CONTENTS_COLUMNS
+        or len(pages) < max(MIN_ROWS, MIN_LISTED_SHARE * len(ends))
+        or is_figure(columns[-2][-1].text)
+    ):
         return False
     return sum([a > b for a, b in pairwise(pages)]) <= MAX_UNSORTED_SHARE * len(pages)
 
@@ -134,4 +158,4 @@ def is_formulas(candidate: Candidate) -> bool:
     numbers = candidate.columns[-1]
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
     relations = sum([_RELATION.search(cell.text) is not None for cell in candidate.filled])
-    return relations > 0 and (2 * numbered > len(numbers) or 4 * relations > len(candidate.filled))
+    return relations > 0 and (2 * numbered > len(numbers) or relations > MIN_RELATION_SHARE * len(candidate.filled))

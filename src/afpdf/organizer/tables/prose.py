@@ -6,17 +6,18 @@ from collections.abc import Collection, Sequence
 
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import MAX_RAG_EM
 
 # The lines of a paragraph follow each other within this distance, and start within the second of each other.
 MAX_LEADING_EM = 1.8
 MAX_INDENT_EM = 3
-# A ragged line may end this much later than the one above.
-MAX_RAG_EM = 6
 # A page has at most this many columns of text, with two lines of each within reach of the next.
 MAX_OPEN_LINES = 10
 # Up to the first share of running text is a few wrapped cells. Beyond the second, an area is a passage of the page.
 FEW_PARAGRAPHS_SHARE = 0.28
 MOSTLY_PARAGRAPHS_SHARE = 0.55
+# Two lines that end this close to each other are justified.
+MAX_FLUSH_EM = 0.25
 
 
 def running_text(lines: Sequence[Line]) -> set[Line]:
@@ -30,7 +31,7 @@ def running_text(lines: Sequence[Line]) -> set[Line]:
                 break
             if abs(above.x0 - line.x0) < MAX_INDENT_EM * size and line.x1 < above.x1 + MAX_RAG_EM * size:
                 goes_on = line.text[0].islower()
-                if long and (goes_on or above in running or abs(above.x1 - line.x1) < size / 4):
+                if long and (goes_on or above in running or abs(above.x1 - line.x1) < MAX_FLUSH_EM * size):
                     running.update((above, line))
                 elif above in running and (goes_on or line.text[-1] in ".。"):
                     running.add(line)

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
+from afpdf.organizer.tables.area import RULE_SLACK_EM, Area, Divider, ruled_dividers
 from afpdf.organizer.tables.channels import Boundaries, find_channels
 from afpdf.organizer.tables.columns import Columns, Piece
 from afpdf.organizer.tables.headers import header_lines
@@ -34,6 +34,12 @@ MAX_TIGHT_LEADING_EM = 1.3
 MIN_RULED_ROWS = 3
 # The part of a line that must not overlap the next row: from the height of capitals to just below the baseline.
 CORE_ABOVE_EM, CORE_BELOW_EM = 0.65, 0.1
+# A turned line may reach into the rows above and below it by this much.
+TURNED_HEAD_EM, TURNED_FOOT_EM = 0.5, 0.25
+# A band with more than this share of a table's lines is its body, and not one row.
+MIN_BULK_SHARE = 2 / 3
+# White space right across a table parts rows from this height on, even where no column has text on both sides.
+MIN_ROW_GAP_EM = 0.2
 
 
 class Passage(Struct, eq=False, gc=False):
@@ -75,7 +81,7 @@ def _wrapped(area: Area, columns: Columns, steps: list[list[Step]], ruled: list[
     for band in bands:
         whole = not holds_rows(band, columns.count)
         if not columns.are_ruled:
-            is_bulk = 3 * len(band) > 2 * len(steps)
+            is_bulk = len(band) > MIN_BULK_SHARE * len(steps)
             whole = whole and len(bands) >= MIN_RULED_ROWS and not is_bulk and not is_spaced_into_rows(band, spacing)
         for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
             close = row if whole else wrapped_steps(row, above, below, spacing, columns.count)
@@ -88,8 +94,8 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
     edges = [area.box.x0, *walls, area.box.x1]
     rulings = []
     for ruling in area.level.members:
-        at = bisect_left(edges, ruling.start - area.em / 3)
-        fills_cell = at + 1 < len(edges) and edges[at + 1] <= ruling.end + area.em / 3
+        at = bisect_left(edges, ruling.start - RULE_SLACK_EM * area.em)
+        fills_cell = at + 1 < len(edges) and edges[at + 1] <= ruling.end + RULE_SLACK_EM * area.em
         if fills_cell or (len(walls) < len(columns.dividers) and _covers_column(ruling, columns)):
             rulings.append(ruling)
     middles = sorted([piece.line.y_mid for row in columns.rows for piece in row])
@@ -155,7 +161,7 @@ def _passages(columns: Columns, links: dict[Piece, Piece | None]) -> list[Passag
             line = piece.line
             top, bottom = line.baseline - CORE_ABOVE_EM * line.size, line.baseline + CORE_BELOW_EM * line.size
             if line.turned:
-                top, bottom = line.y0 + line.size / 2, line.y1 - line.size / 4
+                top, bottom = line.y0 + TURNED_HEAD_EM * line.size, line.y1 - TURNED_FOOT_EM * line.size
             if passage := owners.get(links.get(piece)):
                 passage.pieces.append(piece)
                 passage.first, passage.last = min(passage.first, piece.first), max(passage.last, piece.last)
@@ -185,7 +191,9 @@ def _spaced(area: Area, passages: list[Passage], ruled: list[Divider], *, column
             divides = parted >= max(channel.crossed, 2)
         else:
             unruled = bisect_left(heights, channel.low) == bisect_left(heights, channel.high)
-            divides = parted > 0 or (unruled and channel.high - channel.low > area.em / 5 and not columns_ruled)
+            divides = parted > 0 or (
+                unruled and channel.high - channel.low > MIN_ROW_GAP_EM * area.em and not columns_ruled
+            )
         if divides:
             boundaries.add(channel.middle)
             found.append(channel.middle)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from afpdf.model.geometry import Box, union
+from afpdf.organizer.tables.aligned import MIN_ROWS
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.bands import MAX_LABEL_LINES, Band, Kind, read_band
 from afpdf.organizer.tables.content import is_figure
@@ -59,7 +60,7 @@ def _leaves_box(previous: Band, band: Band) -> bool:
 
 def _starts_again(run: list[Band], band: Band) -> bool:
     """Whether a header follows the figures of one table and a title or note. After a section's label come figures."""
-    if len(run) < 3 or run[-1].kind not in (Kind.LABEL, Kind.NOTE) or run[-1].boxed or len(band.lines) < 2:
+    if len(run) < MIN_ROWS or run[-1].kind not in (Kind.LABEL, Kind.NOTE) or run[-1].boxed or len(band.lines) < 2:
         return False
     before = [is_figure(line.text) for line in run[-2].lines]
     return 2 * sum(before) >= len(before) > 0 and not any(is_figure(line.text) for line in band.lines)
@@ -68,7 +69,8 @@ def _starts_again(run: list[Band], band: Band) -> bool:
 def _trimmed(run: list[Band]) -> Iterator[Box]:
     """The box from the first band with columns, or a label over it, to the last. Many labels may be one column."""
     if kept := [at for at, band in enumerate(run) if band.kind in (Kind.GRID, Kind.ROWS)]:
-        first = kept[0] - (kept[0] > 0 and run[kept[0] - 1].kind is Kind.LABEL)
+        labelled = kept[0] > 0 and run[kept[0] - 1].kind is Kind.LABEL
+        first = kept[0] - 1 if labelled else kept[0]
         yield union([run[first].box, run[kept[-1]].box])
     elif len(run) > MAX_LABEL_LINES:
         yield union([band.box for band in run])

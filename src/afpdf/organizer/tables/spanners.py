@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from afpdf.organizer.tables.area import Area
+from afpdf.organizer.tables.area import ALIGNED_EM, Area
 from afpdf.organizer.tables.columns import Columns, Piece
+from afpdf.organizer.text.boxes import misalignment
 
 # A header is centred over its columns when it is no further than this from their middle.
 MAX_OFF_CENTRE_EM = 1.2
 # The short rule of a spanning header lies within this distance under its baseline: two lines and some space.
 MAX_RULE_DROP_EM = 2.4
+# The labels under spanning headers repeat from group to group, so that at most this share of them differ.
+MAX_DISTINCT_SHARE = 2 / 3
 
 
 def widen_spanners(area: Area, columns: Columns, head: Sequence[list[Piece]]) -> None:
@@ -28,7 +31,7 @@ def _heads_groups(row: list[Piece], below: Sequence[list[Piece]]) -> bool:
     """Whether a row has a few pieces over labels that repeat, or over a greater number of spanning headers."""
     count = sum([piece.first > 0 for piece in row])
     labels = [piece.line.text for piece in below[-1] if piece.first]
-    repeats = 2 * count <= len(labels) and 3 < 3 * len(set(labels)) <= 2 * len(labels)
+    repeats = 2 * count <= len(labels) and 1 < len(set(labels)) <= MAX_DISTINCT_SHARE * len(labels)
     return repeats or count < sum([piece.first < piece.last for piece in below[0]])
 
 
@@ -36,10 +39,7 @@ def _is_between_columns(piece: Piece, below: Sequence[list[Piece]], em: float) -
     """Whether a piece is aligned in no way with the header below it, as a wrapped line would be."""
     line = piece.line
     under = [other.line for lower in below for other in lower if other.first == piece.first]
-    return bool(under) and all(
-        min(abs(one.x0 - line.x0), abs(one.x1 - line.x1), abs(one.x_mid - line.x_mid)) > MAX_OFF_CENTRE_EM * em
-        for one in under
-    )
+    return bool(under) and all(misalignment(one, line) > MAX_OFF_CENTRE_EM * em for one in under)
 
 
 def _free_columns(columns: Columns, piece: Piece, row: list[Piece]) -> tuple[int, int]:
@@ -82,7 +82,9 @@ def _widen_by_position(
     low, high = _free_columns(columns, piece, row)
     low = max(low, 1)
     if any(
-        other.first == piece.first and abs(other.line.x0 - line.x0) < area.em / 4 for lower in below for other in lower
+        other.first == piece.first and abs(other.line.x0 - line.x0) < ALIGNED_EM * area.em
+        for lower in below
+        for other in lower
     ):
         piece.last = max(high, piece.last)
         return

@@ -12,6 +12,7 @@ from afpdf.organizer.tables.channels import Extent
 from afpdf.organizer.tables.columns import Piece
 from afpdf.organizer.tables.content import ends_open
 from afpdf.organizer.text.markers import parse_marker
+from afpdf.organizer.text.scripts import FIRST_IDEOGRAPH
 
 # The lines of one cell are never set further apart than this, short of double spacing.
 MAX_LEADING_EM = 1.65
@@ -20,11 +21,17 @@ MIN_LEADING_EM = 0.8
 # A pitch this much greater than the leading is space put between rows.
 MIN_ROW_SPACING_RATIO = 1.12
 # A shift this large is an indent, and not the side bearing of a letter.
-MIN_INDENT_EM = 0.3
+MIN_CELL_INDENT_EM = 0.3
 # It takes this many lines of a kind to show a habit, such as double spacing or rows of words between two rules.
 MIN_TELLING_ROWS = 3
 # Rows of figures may be wrapped to this many lines each.
 MAX_LINES_PER_ROW = 9
+# The leading is taken from low among the lines that seem to wrap, since some of those start a row.
+LEADING_QUANTILE = 1 / 3
+# Spacing tells rows apart when fewer than this share of them follow as closely as a wrapped line.
+MAX_TIGHT_SHARE = 1 / 4
+# Without figures, this share of the lines between two rules must start a row for them to be rows.
+MIN_WORD_ROW_SHARE = 2 / 3
 
 
 class Sign(IntEnum):
@@ -78,7 +85,7 @@ def _sign(above: Piece, piece: Piece, room: float) -> Sign:
         return Sign.FIGURES
     if marker:
         return Sign.NONE
-    word = text.partition(" ")[0] if text[0] < "\u2e80" else text[0]
+    word = text.partition(" ")[0] if text[0] < FIRST_IDEOGRAPH else text[0]
     if upper.width + lower.width * (len(word) + 1) / len(text) < room - upper.size / 2:
         return Sign.NEW  # its first word had room on the line above
     if text[0].islower() and not above.figure and word[1:2] == word[1:2].lower():
@@ -101,14 +108,13 @@ def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
     )
     if not pitches:
         return Spacing(MAX_LEADING_EM * em, telling=False)
-    leading = wrapped[len(wrapped) // 3] if wrapped else pitches[0]
+    leading = wrapped[int(LEADING_QUANTILE * len(wrapped))] if wrapped else pitches[0]
     limit = leading * MIN_ROW_SPACING_RATIO
     if len(wrapped) < MIN_TELLING_ROWS:
         limit = min(limit, MAX_LEADING_EM * em)
     starts = [min([step.pitch for step in row if step.above]) for row in rows if _plainly_starts(row)]
-    return Spacing(
-        limit, telling=4 * sum([pitch <= limit for pitch in starts]) < len(starts), set_low=_is_set_low(rows)
-    )
+    telling = sum([pitch <= limit for pitch in starts]) < MAX_TIGHT_SHARE * len(starts)
+    return Spacing(limit, telling=telling, set_low=_is_set_low(rows))
 
 
 def _is_set_low(rows: Sequence[list[Step]]) -> bool:
@@ -153,7 +159,7 @@ def _heads_group(piece: Piece, below: list[Step]) -> bool:
     return (
         first.first > 0
         or first.line.look != piece.line.look
-        or first.line.x0 - piece.line.x0 > MIN_INDENT_EM * piece.line.size
+        or first.line.x0 - piece.line.x0 > MIN_CELL_INDENT_EM * piece.line.size
     )
 
 
@@ -162,7 +168,9 @@ def _same_style(step: Step) -> bool:
 
 
 def _hangs(step: Step) -> bool:
-    return step.above is not None and step.piece.line.x0 - step.above.line.x0 > MIN_INDENT_EM * step.piece.line.size
+    return (
+        step.above is not None and step.piece.line.x0 - step.above.line.x0 > MIN_CELL_INDENT_EM * step.piece.line.size
+    )
 
 
 def is_spaced_into_rows(rows: Sequence[list[Step]], spacing: Spacing) -> bool:
@@ -187,4 +195,6 @@ def holds_rows(rows: Sequence[list[Step]], columns: int) -> bool:
                 figures += 1
             elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
                 words += 1
-    return MAX_LINES_PER_ROW * figures >= len(rows) or (words >= MIN_TELLING_ROWS and 3 * words >= 2 * len(rows))
+    return MAX_LINES_PER_ROW * figures >= len(rows) or (
+        words >= MIN_TELLING_ROWS and words >= MIN_WORD_ROW_SHARE * len(rows)
+    )

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal
 
+from afpdf.organizer.text.scripts import EAST_ASIAN
+
 CaptionKind = Literal["table", "figure"]
 
 _TABLE = "table|tab|tabelle|tableau|tabla|tabela|tabel|tabell|tabella|quadro|cuadro|таблица|表|표|جدول"
@@ -18,12 +20,14 @@ _LABEL = re.compile(
 )
 _OPENINGS = frozenset(word[:3] for word in f"{_TABLE}|{_FIGURE}|sup|app|ext".split("|"))
 # What follows the label in a sentence that merely opens with a reference to the float.
-_SENTENCE = re.compile(r"[),;]| [a-z]{2,}\b(?<! continued)(?<! cont)| ?\([a-zA-Z]\) [a-z]+s\b|[\u2e80-\uffff]")
+_SENTENCE = re.compile(r"[),;]| [a-z]{2,}\b(?<! continued)(?<! cont)| ?\([a-zA-Z]\) [a-z]+s\b|" + EAST_ASIAN)
 
 
 def caption_kind(text: str) -> CaptionKind | None:
     """What a line is the caption of, judging by its opening words alone."""
-    match = _LABEL.match(text) if text[:3].lower() in _OPENINGS or not text[0].isascii() or text[0] in "<[" else None
+    if text[0].isascii() and text[0] not in "<[" and text[:3].lower() not in _OPENINGS:
+        return None
+    match = _LABEL.match(text)
     if not match or _SENTENCE.match(match["rest"]):
         return None
     return "table" if match["table"] else "figure"

@@ -10,8 +10,9 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.model.evidence import Link, TextStyle
+from afpdf.model.evidence import NO_MCID, Link, TextStyle
 from afpdf.model.geometry import Box
+from afpdf.organizer.text.measures import MAX_NUMBER_CHARS, TINY_TYPE
 from afpdf.organizer.text.scripts import needs_space
 
 # A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
@@ -20,15 +21,28 @@ DESCENT_EM = 0.22
 # Superscripts rise by a third of an em or more and subscripts sink by a seventh; baseline jitter is far less.
 MIN_RISE_EM = 0.17
 MIN_SINK_EM = 0.08
-# Baselines within this are one row, and a note's call may stand as high as that.
+# Baselines within the first are one row. A note's call may stand as high as the second.
 ROW_REACH_EM = 0.45
 MAX_RISE_EM = 0.72
 # Scripts are set at 58% to 80% of the text size. Above this ratio a shifted glyph is a symbol from another font.
 MAX_SCRIPT_SIZE_RATIO = 0.9
-# The tightest word space of justified text is about 0.17 em; kerning stays under 0.1 em.
+# The tightest word space of justified text is about 0.17 em; kerning stays well under that.
 MIN_SPACE_EM = 0.125
+MAX_KERN_EM = 0.1
+# A call that stands apart from its row is clearly a script by its size.
+MAX_CALL_SIZE_RATIO = 0.81
+# Type over twice the size of its neighbour is a bracket or an initial, and no base of a script.
+MAX_BASE_SIZE_RATIO = 2
+# An index or an exponent can be wider than its base, but has few characters.
+MAX_SCRIPT_CHARS = 4
+# Digits at full size are a superscript only when they are clearly raised.
+MIN_FULL_SIZE_RISE_EM = 0.255
+# Tiny type needs to sink less to be a subscript.
+MIN_TINY_SINK_EM = 0.04
 # Sizes closer than this ratio are one size: half a point at body size is rounding or scaling, not design.
 SAME_SIZE_RATIO = 0.045
+# Sizes are rounded to this, and are never zero, since distances are divided by them.
+MIN_SIZE_PT = 0.1
 
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 _FACE_SUFFIX = re.compile(r"[-,+._ ].*|(?:PS)?(?:Bold|Italic|Regular|MT).*")
@@ -45,11 +59,14 @@ class Look(Struct, frozen=True, cache_hash=True, gc=False):
     monospace: bool
     rgb: int
 
+    def is_emphasised_in(self, text: Look) -> bool:
+        return (self.bold and not text.bold) or (self.italic and not text.italic)
+
 
 @lru_cache(maxsize=4096)
 def look_of(style: TextStyle) -> Look:
     face = _SUBSET_PREFIX.sub("", style.font)
-    size = max(round(style.size_pt, 1), 0.1)
+    size = max(round(style.size_pt, 1), MIN_SIZE_PT)
     family = _FACE_SUFFIX.sub("", face)
     return Look(face, family, size, style.bold, style.italic, style.monospace, _on_white(style.rgba))
 
@@ -73,11 +90,11 @@ class Span(Struct, gc=False):
     x1: float
     baseline: float
     look: Look
-    mcid: int
-    link: Link | None
-    underline: bool
-    strikethrough: bool
-    artifact: bool
+    mcid: int = NO_MCID
+    link: Link | None = None
+    underline: bool = False
+    strikethrough: bool = False
+    artifact: bool = False
     shift: int = 0  # 1 for a superscript, -1 for a subscript
     note: int | None = None  # the footnote that this span calls
 
@@ -157,9 +174,12 @@ def _main_span(spans: list[Span]) -> Span:
     look = max(widths, key=widths.__getitem__)
     main = max([span for span in spans if span.look == look], key=lambda span: span.end - span.start)
     for span in spans:
-        if look.size < MAX_SCRIPT_SIZE_RATIO * span.look.size < 2 * look.size and span.text[-1].isalnum():
+        if (
+            look.size < MAX_SCRIPT_SIZE_RATIO * span.look.size < MAX_BASE_SIZE_RATIO * look.size
+            and span.text[-1].isalnum()
+        ):
             raised = span.baseline - main.baseline > MIN_SINK_EM * span.look.size
-            if raised or len(main.text) <= 4 or (main.text.isupper() and span.text.isupper()):
+            if raised or len(main.text) <= MAX_SCRIPT_CHARS or (main.text.isupper() and span.text.isupper()):
                 return span
     return main
 
@@ -168,12 +188,13 @@ def _mark_scripts(spans: list[Span], main: Span) -> None:
     size = main.look.size
     for span in spans:
         rise_em = (main.baseline - span.baseline) / size
-        small = span.look.size <= MAX_SCRIPT_SIZE_RATIO * size
-        if rise_em >= MIN_RISE_EM and (small or (rise_em >= 1.5 * MIN_RISE_EM and span.text.strip().isdigit())):
+        if span.look.size > MAX_SCRIPT_SIZE_RATIO * size:
+            span.shift = 1 if rise_em >= MIN_FULL_SIZE_RISE_EM and span.text.strip().isdigit() else 0
+        elif rise_em >= MIN_RISE_EM:
             span.shift = 1
         else:
-            tiny = span.look.size < 0.7 * size
-            span.shift = -1 if small and rise_em <= -MIN_SINK_EM / (1 + tiny) else 0
+            least_em = MIN_TINY_SINK_EM if span.look.size < TINY_TYPE * size else MIN_SINK_EM
+            span.shift = -1 if -rise_em >= least_em else 0
 
 
 def join_lines(parts: Iterable[Line]) -> Line:
@@ -232,4 +253,5 @@ def _shares_row(line: Line, baseline: float, size: float, last: Line) -> bool:
     drop = line.baseline - baseline
     if drop <= ROW_REACH_EM * size or drop <= ROW_REACH_EM * line.size:
         return True
-    return size < MAX_SCRIPT_SIZE_RATIO**2 * line.size and drop < MAX_RISE_EM * line.size and len(last.text) < 8
+    after_call = size < MAX_CALL_SIZE_RATIO * line.size and len(last.text) <= MAX_NUMBER_CHARS
+    return after_call and drop < MAX_RISE_EM * line.size

@@ -7,6 +7,8 @@ import unicodedata
 
 from msgspec import Struct
 
+from afpdf.organizer.text.scripts import EAST_ASIAN
+
 BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔→⇒✓✔☐☑☒★☆❑❒❏➣⮚⬥⬧⦁◾◼◻∎・"
 # These also occur in prose, so they count only before a space.
 WEAK_BULLETS = "-–—−*+o>\ufffd"
@@ -23,7 +25,7 @@ _MARKER = re.compile(
     rf"(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= ))"
     r"|(?P<circled>[①-⒇])"
     rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
-    r"(?P<close>[)\]](?= |$|[(\u2e80-\uffff])|[）、．]|\.\)?(?= |$|[\u2e80-\uffff])|[-–°º](?= |[\u0590-\u06ff])"
+    rf"(?P<close>[)\]](?= |$|\(|{EAST_ASIAN})|[）、．]|\.\)?(?= |$|{EAST_ASIAN})|[-–°º](?= |[\u0590-\u06ff])"
     r"|(?<=[０-９ア-ト])(?= ))"
 )
 
@@ -38,18 +40,32 @@ class Marker(Struct, frozen=True, gc=False):
     def is_bullet(self) -> bool:
         return not self.readings
 
+    def succeeds(self, earlier: Marker) -> bool:
+        inserted = earlier.text != self.text  # "9a." after "9."
+        return any(
+            series == other and (place + 1 == next_place or (place == next_place and inserted))
+            for series, place in earlier.readings
+            for other, next_place in self.readings
+        )
+
+    @property
+    def could_be_first(self) -> bool:
+        return any(place == 1 for _, place in self.readings)
+
 
 def parse_marker(text: str) -> Marker | None:
     """The marker that opens a line, if it could be one. Only its neighbours can confirm a number."""
-    if text[:2].isalpha() and text[:2].isascii() and text[1:2] not in "ivxlIVXL" and text[0] != text[1]:
-        return None  # most lines open with a word
+    if _opens_with_word(text):
+        return None
     match = _MARKER.match(text)
     if not match:
         return None
     if match["bullet"]:
         return Marker(match[0], ())
     if match["circled"]:
-        return Marker(match[0], (("circled" + "()" * (match[0] > "⑳"), int(unicodedata.numeric(match[0]))),))
+        return Marker(
+            match[0], (("circled" if match[0] <= "⑳" else "parenthesized", int(unicodedata.numeric(match[0]))),)
+        )
     shape = unicodedata.normalize("NFKC", (match["open"] or "")[-1:] + "{}" + match["close"])
     if shape[0] in "([" and shape[-1] not in ")]":
         return None
@@ -95,3 +111,9 @@ class Counters:
 
     def record(self, marker: Marker) -> None:
         self._places.update(marker.readings)
+
+
+def _opens_with_word(text: str) -> bool:
+    """Whether a line opens, as most do, with two letters that are no numeral and no doubled letter like "aa"."""
+    opening = text[:2]
+    return opening.isalpha() and opening.isascii() and opening[1:] not in "ivxlIVXL" and text[0] != text[1]

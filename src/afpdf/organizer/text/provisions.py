@@ -7,6 +7,7 @@ import re
 from msgspec import Struct
 
 from afpdf.organizer.text.markers import CHINESE_NUMBER, ordinal_readings
+from afpdf.organizer.text.scripts import FIRST_IDEOGRAPH
 
 # Division → its names. The order is the usual nesting; a document that shows another one overrides it.
 DIVISIONS = {
@@ -41,8 +42,8 @@ _ORDINAL_WORDS = {
     for place, word in enumerate(words.split(), 1)
 }
 _OPENINGS = frozenset(word[:3] for word in (*_DIVISION_OF, *_ORDINAL_WORDS))
-_NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, reverse=True) if name < "\u2e80")
-_COUNTERS = "".join(name for name in _DIVISION_OF if name >= "\u2e80" and len(name) == 1)
+_NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, reverse=True) if name < FIRST_IDEOGRAPH)
+_COUNTERS = "".join(name for name in _DIVISION_OF if name >= FIRST_IDEOGRAPH and len(name) == 1)
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
 _SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?:[.\-–]\d+)*"
 _FORMS = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,13 +14,17 @@ from numpy.typing import NDArray
 _IDEOGRAPHIC = ((0x2E80, 0x312F), (0x3190, 0x9FFF), (0xF900, 0xFAFF), (0xFE10, 0xFE4F), (0xFF00, 0xFF9F),
                 (0x20000, 0x3FFFF))  # fmt: skip
 _RIGHT_TO_LEFT = ((0x0590, 0x065F), (0x066D, 0x06EF), (0x06FA, 0x08FF), (0xFB1D, 0xFDFF), (0xFE70, 0xFEFC))
-FIRST_RIGHT_TO_LEFT = 0x0590
 # Justification spreads ideographs by a fraction of an em; a deliberate gap is at least most of one.
 MIN_IDEOGRAPHIC_SPACE_EM = 0.75
+# Below these code points lie only alphabets that run left to right, and only scripts with word spaces.
+FIRST_RIGHT_TO_LEFT = 0x0590
+FIRST_IDEOGRAPH = "\u2e80"
+# The East Asian scripts, as a class in a pattern. It names what it leaves out, since that compiles four times as fast.
+EAST_ASIAN = r"[^\x00-\u2e7f\U00010000-\U0010ffff]"
+# Their letters alone, without the private-use area that symbol fonts map to.
+EAST_ASIAN_LETTER = r"[^\x00-\u2e7f\ud800-\U0010ffff]"
 
-
-def _pattern(ranges: Sequence[tuple[int, int]]) -> re.Pattern[str]:
-    return re.compile("[" + "".join(f"{chr(low)}-{chr(high)}" for low, high in ranges) + "]")
+_IDEOGRAPHIC_BOUNDS = [chr(edge) for low, high in _IDEOGRAPHIC for edge in (low, high + 1)]
 
 
 def _within(codes: NDArray[np.uint32], ranges: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
@@ -27,10 +32,6 @@ def _within(codes: NDArray[np.uint32], ranges: Sequence[tuple[int, int]]) -> NDA
     within = codes >= bounds[0]
     within[within] = np.searchsorted(bounds, codes[within], side="right") & 1
     return within
-
-
-IDEOGRAPH = _pattern(_IDEOGRAPHIC)
-RIGHT_TO_LEFT = _pattern(_RIGHT_TO_LEFT)
 
 
 def ideographic(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
@@ -51,7 +52,7 @@ def is_hangul(char: str) -> bool:
 
 
 def is_ideograph(char: str) -> bool:
-    return char >= "\u2e80" and IDEOGRAPH.match(char) is not None
+    return char >= FIRST_IDEOGRAPH and bisect_right(_IDEOGRAPHIC_BOUNDS, char) % 2 == 1
 
 
 def needs_space(before: str, after: str, gap_em: float, min_space_em: float) -> bool:
@@ -61,9 +62,8 @@ def needs_space(before: str, after: str, gap_em: float, min_space_em: float) -> 
 
 def reads_right_to_left(text: str) -> bool:
     """Whether most letters of a text are in a right-to-left script."""
-    if text.isascii() or not RIGHT_TO_LEFT.search(text):
-        return False
-    return 2 * len(RIGHT_TO_LEFT.findall(text)) >= sum(char.isalpha() for char in text)
+    count = int(np.count_nonzero(right_to_left(code_points(text))))
+    return count > 0 and 2 * count >= sum(map(str.isalpha, text))
 
 
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "A", "ES": "S", "CS": "S", "ET": "T", "NSM": "M"}
@@ -89,3 +89,12 @@ def logical_order(clusters: Sequence[str], *, from_right: bool) -> list[int]:
                 order[digits] = order[digits][::-1]
         order[start:end] = order[start:end][::-1]
     return order
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+
+
+def latin(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """The letters of ASCII."""
+    return _within(codes, ((ord("A"), ord("Z")), (ord("a"), ord("z"))))

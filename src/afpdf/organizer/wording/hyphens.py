@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.scripts import is_hangul, is_ideograph
+from afpdf.organizer.text.punctuation import HYPHENS, SOFT_HYPHEN
+from afpdf.organizer.text.scripts import FIRST_IDEOGRAPH, is_hangul, is_ideograph
 
-SOFT_HYPHEN = "\u00ad"
-HYPHENS = "-\u2010\u2011" + SOFT_HYPHEN
 # Shorter halves, such as "in", "be" or "for", open many solid words though they are words themselves.
 MIN_WORD_LETTERS = 4
 # Letters of the second half that must agree before another word counts as a form of the broken one.
@@ -21,6 +20,8 @@ STEM_LETTERS = 3
 MIN_BROKEN_SHARE = 0.3
 # About a third of Korean lines end with a word; a file that types the space there shows it on at least this share.
 MIN_TYPED_SHARE = 0.15
+# Soft hyphens stand at the ends of lines. Clearly more of them than such line ends are ordinary hyphens.
+MAX_SOFT_HYPHENS_PER_BREAK = 1.2
 
 # A hyphen before one of these stands for a word left out, as in "pre- and post-test".
 _CONJUNCTIONS = frozenset(
@@ -28,34 +29,10 @@ _CONJUNCTIONS = frozenset(
 )
 # English first halves that usually keep their hyphen, and ones that are words but usually do not.
 _HYPHENATED_HEADS = frozenset(("non", "anti", "self", "well", "half", "cross", "two", "three", "four", "five"))
-_SOLID_HEADS = frozenset(
-    [
-        "over",
-        "under",
-        "inter",
-        "out",
-        "with",
-        "there",
-        "where",
-        "here",
-        "back",
-        "for",
-        "fore",
-        "per",
-        "pro",
-        "pre",
-        "con",
-        "com",
-        "dis",
-        "sub",
-        "mis",
-        "can",
-        "man",
-        "the",
-        "not",
-        "our",
-    ]
-)
+_SOLID_HEADS = frozenset((
+    "over", "under", "inter", "out", "with", "there", "where", "here", "back", "for", "fore", "per",
+    "pro", "pre", "con", "com", "dis", "sub", "mis", "can", "man", "the", "not", "our",
+))  # fmt: skip
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LETTERS = re.compile(r"[^\W\d_]*")
 _BROKEN = re.compile(r"([^\W\d_]+)\0([^\W\d_]+)")
@@ -71,13 +48,13 @@ class Vocabulary:
         self._types_line_end_spaces = sum(korean) > MIN_TYPED_SHARE * len(korean)
         text = "\n".join([line.text for line in lines]).lower().replace("\u2010", "-").replace("\u2011", "-")
         # Some fonts give their only hyphen the code of the soft one.
-        self._soft_is_plain = text.count(SOFT_HYPHEN) > 1.2 * text.count(SOFT_HYPHEN + "\n") + 1
+        self._soft_is_plain = text.count(SOFT_HYPHEN) > MAX_SOFT_HYPHENS_PER_BREAK * text.count(SOFT_HYPHEN + "\n") + 1
         tokens = set(text.replace(SOFT_HYPHEN, "-").replace("-\n", "\0").split())
         broken = [token for token in tokens if "\0" in token]
         self._words = {token for token in tokens if token.isalpha()}
         self._words.update(_WORD.findall(" ".join(tokens.difference(self._words, broken))))
         compounds = [word.split("-") for word in self._words if "-" in word]
-        self._pairs = {pair for parts in compounds for pair in itertools.pairwise(parts)}
+        self._pairs = {pair for parts in compounds for pair in pairwise(parts)}
         self._heads, self._tails = Counter(a for a, _ in self._pairs), Counter(b for _, b in self._pairs)
         self._words.update(self._heads, self._tails)
         self._sorted = sorted(self._words)
@@ -89,12 +66,12 @@ class Vocabulary:
     def joint(self, before: str, line: Line) -> tuple[bool, str]:
         """Whether the text before a line loses its last character, and what goes between them."""
         last, after = before[-1], line.text
-        if last.isalpha() and last < "\u2e80" and after[0] < "\u2e80" and after[0] not in "/.":
+        if last.isalpha() and last < FIRST_IDEOGRAPH and after[0] < FIRST_IDEOGRAPH and after[0] not in "/.":
             return False, " "
         ending, opening = before[before.rfind(" ") + 1 :], after.partition(" ")[0]
         if is_hangul(last) and is_hangul(after[0]):  # Korean has spaces, but may break a line at any syllable
             apart = line.after_space if self._types_line_end_spaces else ending + opening not in self._words
-            return False, " " * apart
+            return False, " " if apart else ""
         if last == SOFT_HYPHEN and not self._soft_is_plain:
             return True, ""
         if _ADDRESS.search(ending):
@@ -130,7 +107,7 @@ class Vocabulary:
             return False
         if head in _SOLID_HEADS:
             return head not in self._heads
-        if head in self._words and len(head) >= 3 and len(tail) > MIN_WORD_LETTERS and self._is_like_a_word(tail):
+        if head in self._words and len(head) >= STEM_LETTERS and self._is_like_a_word(tail):
             return False
         head_is_word = head in self._words and (len(head) >= MIN_WORD_LETTERS or head in self._heads or in_compound)
         tail_is_word = tail in self._words and (len(tail) >= MIN_WORD_LETTERS or tail in self._tails or in_compound)
@@ -139,9 +116,8 @@ class Vocabulary:
 
     def _is_like_a_word(self, tail: str) -> bool:
         """Whether the second half is a participle, or a form of a word that the document uses."""
-        return self._is_stem(tail[: max(len(tail) - STEM_LETTERS, MIN_WORD_LETTERS + 1)]) or tail.endswith(
-            ("ed", "ing")
-        )
+        stem = tail[: max(len(tail) - STEM_LETTERS, MIN_WORD_LETTERS + 1)]
+        return len(tail) > MIN_WORD_LETTERS and (self._is_stem(stem) or tail.endswith(("ed", "ing")))
 
     def _is_stem(self, stem: str) -> bool:
         at = bisect_left(self._sorted, stem)

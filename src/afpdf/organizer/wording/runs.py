@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from afpdf.model.article import Region, Run
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
-from afpdf.organizer.wording.hyphens import SOFT_HYPHEN, Vocabulary
+from afpdf.organizer.text.punctuation import SOFT_HYPHEN
+from afpdf.organizer.wording.hyphens import Vocabulary
 
 _Traits = tuple[bool, bool, bool, bool, bool, bool, bool, str | None, int | None]  # the fields of Run after its text
 _DOTLESS_I = re.compile("ı(?=[\u0300-\u036f])")  # how TeX sets an accent on an i
@@ -74,7 +75,8 @@ class Wording:
         href = (link.href or (f"#page={link.page}" if link.page else None)) if link else None
         code = look.monospace and self._marks_code
         underline = span.underline and not href
-        shift, note = 1 if span.note and span.text[-1].isalnum() else span.shift, span.note
+        note = span.note
+        shift = 1 if note and span.text[-1].isalnum() else span.shift  # superior figures stand on the baseline
         href = None if note else href
         return look.bold, look.italic, underline, span.strikethrough, shift > 0, shift < 0, code, href, note
 

@@ -1,0 +1,22 @@
+"""The regions of a block that is made of others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from afpdf.model.article import Region
+from afpdf.model.geometry import union
+
+# A part may return to a page that is this many regions back, as one that resumes after floats does.
+MAX_REGIONS_BACK = 3
+
+
+def cover(regions: list[Region], parts: Iterable[Region]) -> None:
+    """Extend a block's regions, one for each page, over those of a further part."""
+    for part in parts:
+        recent = range(max(len(regions) - MAX_REGIONS_BACK, 0), len(regions))
+        at = next((at for at in recent if regions[at].page == part.page), None)
+        if at is None:
+            regions.append(Region(part.page, part.box))
+        else:
+            regions[at] = Region(part.page, union([regions[at].box, part.box]))

@@ -1,0 +1,1 @@
+"""Gather bitmaps, drawings and the labels among them into figures."""

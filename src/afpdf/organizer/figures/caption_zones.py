@@ -1,0 +1,108 @@
+"""Give each caption the graphics between it and the next prose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.figures.clusters import Cluster, join_clusters
+from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import gaps_between, holds_most
+
+# Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
+MIN_FIGURE_SIDE_PT = 20
+# A figure's white margins keep it up to this far from its caption, and all of it lies within about a page.
+MAX_FIGURE_GAP_EM = 10
+MAX_FIGURE_REACH_PT = 850
+# Small parts, such as a scale or a key, belong to it if they are this close to the large ones.
+SMALL_PART_REACH_EM = 2
+# A figure is usually above its caption. It counts as this much further away below, left and right of it.
+SIDE_PENALTIES_EM = (0, 4, 5, 5)
+# A cluster is in a zone with this share of its area. Boxes are padded, since a rule has next to none.
+MIN_ZONE_SHARE = 0.6
+SLACK_PT = 1
+# A figure may overlap the box of its caption by this much.
+MAX_CAPTION_OVERLAP_PT = 2
+# The text beside a figure is looked for over two lines from its caption.
+BESIDE_REACH_PT = 30
+
+
+class _Side(NamedTuple):
+    distance_em: float
+    clusters: list[Cluster]
+
+
+def claim_graphics(captions: list[Stack], clusters: list[Cluster], walls: list[Box]) -> dict[Stack, list[Cluster]]:
+    """Each caption's clusters. `walls` are the texts and tables that part figures. The nearest caption picks first."""
+    graphics, dividers = BoxIndex(clusters), BoxIndex(walls, lambda box: box)
+    zones = {caption: _graphics_around(caption, graphics, dividers) for caption in captions}
+    claims: dict[Stack, list[Cluster]] = {}
+    taken: set[Cluster] = set()
+    for caption in sorted(captions, key=lambda caption: _best_side(caption, zones[caption]).distance_em):
+        free = [[cluster for cluster in zone if cluster not in taken] for zone in zones[caption]]
+        if members := _best_side(caption, free).clusters:
+            claims[caption] = members
+            taken.update(members)
+    return claims
+
+
+def _graphics_around(caption: Stack, graphics: BoxIndex[Cluster], walls: BoxIndex[Box]) -> list[list[Cluster]]:
+    """The clusters in the free space above, below, left and right of a caption."""
+    reach = caption.box.grown(MAX_FIGURE_REACH_PT)
+    others = [wall for wall in walls.touching(reach) if wall is not caption.box]
+    page = Box(0, 0, caption.sheet.frame.width, caption.sheet.frame.height)
+    zones = [*_above_and_below(caption.box, others, page), *_left_and_right(caption.box, others, page)]
+    return [
+        [
+            cluster
+            for cluster in graphics.touching(_clipped(zone.grown(SLACK_PT), reach))
+            if holds_most(zone, cluster.box.grown(SLACK_PT), MIN_ZONE_SHARE)
+        ]
+        for zone in zones
+    ]
+
+
+def _clipped(box: Box, clip: Box) -> Box:
+    return Box(max(box.x0, clip.x0), max(box.y0, clip.y0), min(box.x1, clip.x1), min(box.y1, clip.y1))
+
+
+def _above_and_below(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]:
+    in_column = [wall for wall in walls if wall.x0 < caption.x1 and caption.x0 < wall.x1]
+    top = max((wall.y1 for wall in in_column if wall.y1 <= caption.y0 + SLACK_PT), default=page.y0)
+    bottom = min((wall.y0 for wall in in_column if wall.y0 >= caption.y1 - SLACK_PT), default=page.y1)
+    for y0, y1, near_top, near_bottom in (
+        (top, caption.y0 + MAX_CAPTION_OVERLAP_PT, caption.y0 - BESIDE_REACH_PT, caption.y1),
+        (caption.y1 - MAX_CAPTION_OVERLAP_PT, bottom, caption.y0, caption.y1 + BESIDE_REACH_PT),
+    ):
+        beside = [wall for wall in walls if wall.y0 < near_bottom and near_top < wall.y1]
+        left = max((wall.x1 for wall in beside if wall.x1 <= caption.x0), default=page.x0)
+        right = min((wall.x0 for wall in beside if wall.x0 >= caption.x1), default=page.x1)
+        yield Box(left, y0, right, y1)
+
+
+def _left_and_right(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]:
+    level = caption.y0 + SLACK_PT
+    for x0, x1 in ((page.x0, caption.x0), (caption.x1, page.x1)):
+        in_line = [wall for wall in walls if wall.x0 < x1 and x0 < wall.x1]
+        top = max([wall.y1 for wall in in_line if wall.y1 <= level], default=page.y0)
+        bottom = min([wall.y0 for wall in in_line if wall.y1 > level], default=page.y1)
+        yield Box(x0, top, x1, max(top, bottom))
+
+
+def _best_side(caption: Stack, zones: list[list[Cluster]]) -> _Side:
+    sides = []
+    for members, penalty_em, in_margin in zip(zones, SIDE_PENALTIES_EM, (False, False, True, True), strict=True):
+        large = [cluster for cluster in members if cluster.shorter_side >= MIN_FIGURE_SIDE_PT / 2]
+        if not large:
+            continue
+        whole = join_clusters(large)
+        gap = max(*gaps_between(caption.box, whole.box), 0)
+        if in_margin:  # a caption there is level with the top or foot of its figure
+            gap = min(gap, abs(caption.box.y0 - whole.box.y0), abs(caption.box.y1 - whole.box.y1))
+        if gap < MAX_FIGURE_GAP_EM * caption.size and whole.shorter_side >= MIN_FIGURE_SIDE_PT:
+            reach = whole.box.grown(SMALL_PART_REACH_EM * caption.size)
+            sides.append(_Side(gap / caption.size + penalty_em, [c for c in members if c.box.touches(reach)]))
+    return min(sides, key=attrgetter("distance_em"), default=_Side(0, []))

@@ -1,0 +1,128 @@
+"""Gather the bitmaps and shapes that touch each other, leaving out ornaments and the backdrops of text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from math import inf
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import holds_most
+
+# The parts of one drawing touch or nearly touch.
+CLUSTER_GAP_PT = 5
+# Letterheads and logos stand in the same place on many pages.
+MIN_ORNAMENT_PAGES = 3
+# They keep to this share of the page's height at its top and bottom.
+ORNAMENT_ZONE_SHARE = 0.13
+# Anything that covers more of the page is its background, and on a scan so is any strip of this share.
+MAX_BACKGROUND_SHARE = 0.85
+MAX_SCAN_STRIP_SHARE = 0.25
+# A long rule belongs to the page if it runs most of the way across, or within a line of prose.
+MIN_LONG_RULE_PT = 100
+MAX_RULE_PAGE_SHARE = 0.7
+RULE_CLEARANCE_PT = 12.5
+# More clusters at one height are scatter. The upper half is then retired, which keeps the search short.
+MAX_OPEN_CLUSTERS = 200
+
+_WHITE = 0xFFFFFF
+
+Place = tuple[int, int, int, int]
+
+
+def _place(box: Box) -> Place:
+    return round(box.x0), round(box.y0), round(box.x1), round(box.y1)
+
+
+def ornaments(sheets: Sequence[Sheet]) -> set[Place]:
+    """The places where a bitmap or drawing in the top or bottom margin recurs from page to page."""
+    counts: Counter[Place] = Counter()
+    for sheet in sheets:
+        top, bottom = ORNAMENT_ZONE_SHARE * sheet.frame.height, (1 - ORNAMENT_ZONE_SHARE) * sheet.frame.height
+        boxes = [shape.box for shape in sheet.graphics]
+        counts.update({_place(box) for box in boxes if box.y1 < top or box.y0 > bottom})
+    return {place for place, count in counts.items() if count >= MIN_ORNAMENT_PAGES}
+
+
+class Cluster(Struct, eq=False, gc=False):
+    """`image` is the index of one of its bitmaps. Curves are the shapes that are no rules or rectangles."""
+
+    box: Box
+    image: int | None = None
+    images: int = 0
+    shapes: int = 0
+    curves: int = 0
+
+    @property
+    def shorter_side(self) -> float:
+        return min(self.box.width, self.box.height)
+
+
+def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
+    clusters: list[Cluster] = []
+    retired: list[Cluster] = []
+    for part in sorted(_parts(sheet, prose, recurring), key=attrgetter("box.y0")):
+        while near := _touching(clusters, part.box.grown(CLUSTER_GAP_PT)):
+            for cluster in near:
+                clusters.remove(cluster)
+            part = join_clusters([*near, part])
+            if part.box == near[0].box:  # it has not grown, so it reaches no other
+                break
+        clusters.append(part)
+        if len(clusters) > MAX_OPEN_CLUSTERS:
+            retired += clusters[: MAX_OPEN_CLUSTERS // 2]
+            del clusters[: MAX_OPEN_CLUSTERS // 2]
+    return retired + clusters
+
+
+def _touching(clusters: list[Cluster], box: Box) -> list[Cluster]:
+    x0, y0, x1, y1 = box
+    return [c for c in clusters if c.box.x0 <= x1 and x0 <= c.box.x1 and y0 <= c.box.y1 and c.box.y0 <= y1]
+
+
+def join_clusters(clusters: list[Cluster]) -> Cluster:
+    whole = Cluster(union([cluster.box for cluster in clusters]))
+    for cluster in clusters:
+        whole.image = cluster.image if cluster.images else whole.image
+        whole.images += cluster.images
+        whole.shapes += cluster.shapes
+        whole.curves += cluster.curves
+    return whole
+
+
+def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
+    """Each shape that could be part of a figure, as opposed to the backdrop or frame of text."""
+    page_area = sheet.frame.width * sheet.frame.height
+    texts = BoxIndex([stack.box for stack in prose], lambda box: box)
+    least_backdrop = min((box.area / 2 for box in texts.items), default=page_area)
+
+    def is_decoration(box: Box) -> bool:
+        if box.area >= least_backdrop and any(holds_most(box, text) for text in texts.touching(box)):
+            return True
+        return bool(recurring) and _place(box) in recurring
+
+    largest_shape, largest_image = MAX_BACKGROUND_SHARE * page_area, _largest_image_share(sheet) * page_area
+    parts = [Cluster(image.box, image.index, images=1) for image in sheet.images if image.box.area <= largest_image]
+    shapes = [Cluster(shape.box, shapes=1, curves=1) for shape in sheet.drawings]
+    shapes += [Cluster(fill.box, shapes=1) for fill in sheet.fills if fill.rgba >> 8 != _WHITE]
+    parts += [shape for shape in shapes if shape.box.area <= largest_shape]
+    rules = [Cluster(rule.box, shapes=1) for rule in sheet.rules if not _rules_the_page(rule.box, sheet, texts)]
+    return [part for part in parts if not is_decoration(part.box)] + rules
+
+
+def _largest_image_share(sheet: Sheet) -> float:
+    if sheet.page.status == "text_over_scan":
+        return MAX_SCAN_STRIP_SHARE
+    return MAX_BACKGROUND_SHARE if sheet.lines else inf
+
+
+def _rules_the_page(rule: Box, sheet: Sheet, texts: BoxIndex[Box]) -> bool:
+    if max(rule.width, rule.height) <= MIN_LONG_RULE_PT:
+        return False
+    return rule.width > MAX_RULE_PAGE_SHARE * sheet.frame.width or bool(texts.touching(rule.grown(RULE_CLEARANCE_PT)))

@@ -1,0 +1,84 @@
+"""Find a sheet's figures: the graphics that a caption claims, and those that stand alone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.figures.caption_zones import MIN_FIGURE_SIDE_PT, claim_graphics
+from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join_clusters
+from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_labels
+from afpdf.organizer.layout.floats import Float
+from afpdf.organizer.layout.stacks import Stack, remove_stacks
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import holds_most
+
+# Without a caption, a smaller drawing is an icon or a symbol.
+MIN_DRAWING_SIDE_PT = 36
+# A frame, a rounded box or a banner takes a few shapes; a chart or diagram takes more, half of them curves.
+MIN_DRAWING_SHAPES = 6
+# A bar chart has no curves, but twice the shapes and so many numbers along its axes.
+MIN_AXIS_NUMBERS = 4
+# A grid this small may be the key of a figure, and does not divide it.
+MAX_KEY_ROWS = 4
+# Graphics with this share of their area in a table are its contents.
+MIN_TABLED_SHARE = 0.8
+# Graphics no taller than this, with text in body size or larger, are a banner.
+MAX_BANNER_HEIGHT_EM = 5
+# Where text covers more of them than this, they are the box around it.
+MAX_TEXT_SHARE = 0.3
+
+
+def find_figures(
+    sheet: Sheet, stacks: list[Stack], tables: Sequence[Float], profile: Profile, recurring: set[Place]
+) -> list[Float]:
+    """The sheet's figures. Their labels are taken from `stacks`."""
+    if sheet.page.status in ("scanned", "unreadable_text"):
+        return [Float(sheet, Box(0, 0, sheet.frame.width, sheet.frame.height), scan=True)]
+    captions = [stack for stack in stacks if stack.caption == "figure"]
+    if not (sheet.images or sheet.drawings or captions or len(sheet.fills) >= MIN_DRAWING_SHAPES):
+        return []
+    prose, others = part_prose(stacks, profile)
+    loose = BoxIndex(others, labelling_reach)
+    clusters = _outside(tables, find_clusters(sheet, prose, recurring))
+    walls = [*(stack.box for stack in prose), *(table.box for table in tables if table.grids[0].rows > MAX_KEY_ROWS)]
+    claims = claim_graphics(captions, clusters, walls)
+    claimed = set(chain.from_iterable(claims.values()))
+    figures = [_figure(sheet, join_clusters(members), caption) for caption, members in claims.items()]
+    figures += [_figure(sheet, c, None) for c in clusters if c not in claimed and _stands_alone(c, loose, profile)]
+    labels: set[Stack] = set()
+    for figure in figures:
+        take_labels(figure, loose, labels, profile)
+    remove_stacks(stacks, labels)
+    return figures
+
+
+def _outside(tables: Sequence[Float], clusters: list[Cluster]) -> list[Cluster]:
+    index = BoxIndex(clusters)
+    inside = {
+        c for table in tables for c in index.touching(table.box) if holds_most(table.box, c.box, MIN_TABLED_SHARE)
+    }
+    return [cluster for cluster in clusters if cluster not in inside]
+
+
+def _stands_alone(cluster: Cluster, loose: BoxIndex[Stack], profile: Profile) -> bool:
+    """Whether graphics without a caption are a figure, and not the decoration of a heading or a box of text."""
+    if cluster.shorter_side < (MIN_FIGURE_SIDE_PT if cluster.images else MIN_DRAWING_SIDE_PT):
+        return False
+    box, em = cluster.box, profile.body.size
+    inside = [stack for stack in loose.touching(box) if holds_most(box, stack.box)]
+    is_banner = box.height < MAX_BANNER_HEIGHT_EM * em and any(stack.size >= em for stack in inside)
+    if is_banner or sum(stack.box.area for stack in inside) > MAX_TEXT_SHARE * box.area:
+        return False
+    is_drawing = cluster.shapes >= MIN_DRAWING_SHAPES and cluster.curves >= MIN_DRAWING_SHAPES / 2
+    numbers = sum(stack.lines[0].text[0].isdigit() for stack in inside)
+    is_bar_chart = cluster.shapes >= 2 * MIN_DRAWING_SHAPES and numbers >= MIN_AXIS_NUMBERS
+    return cluster.images > 0 or is_drawing or is_bar_chart
+
+
+def _figure(sheet: Sheet, whole: Cluster, caption: Stack | None) -> Float:
+    is_one_bitmap = whole.images == 1 and not whole.shapes
+    return Float(sheet, whole.box, caption=caption, image=whole.image if is_one_bitmap else None)

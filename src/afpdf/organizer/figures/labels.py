@@ -1,0 +1,137 @@
+"""Tell the labels of figures from the prose around them."""
+
+from __future__ import annotations
+
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.figures.caption_zones import MAX_CAPTION_OVERLAP_PT
+from afpdf.organizer.layout.floats import Float
+from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import holds_most
+from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import (
+    LARGE_TYPE,
+    LARGER_TYPE,
+    MAX_MARK_CHARS,
+    MIN_PROSE_LINE_EM,
+    SMALL_TYPE,
+    SMALLER_TYPE,
+    TINY_TYPE,
+)
+from afpdf.organizer.text.scripts import is_ideograph
+
+# Ticks, axis titles and legends stand this close to what they label, or twice as far where a caption vouches for it.
+LABEL_REACH_EM = 1.6
+# Ticks, then the title of their axis, then a legend.
+MAX_LABEL_RINGS = 3
+# A label beside a drawing is hardly wider than it, and no longer than a line.
+MAX_LABEL_WIDTH_RATIO = 1.2
+MAX_OUTER_LABEL_CHARS = 80
+# In body size over a picture without a caption, only a few words are a label.
+MAX_INNER_LABEL_CHARS = 20
+# Text between a figure and its caption lies within their bounds with this share of its area.
+MIN_BETWEEN_SHARE = 0.9
+# Labels are read in rows, at heights that round to the same multiple of this.
+ROW_STEP_PT = 4
+# A line of prose has so many words. A label in a flow chart may have a few such lines, but is narrow or small.
+MIN_PROSE_WORDS = 5
+MAX_LABEL_PROSE_LINES = 3
+MIN_PASSAGE_WIDTH_EM = 19.6
+# So much text in the body's own type is prose, however narrow its column.
+MIN_BODY_PROSE_CHARS = 60
+# A heading or a last line starts within an indent of its passage.
+MAX_ADJOINING_SHIFT_EM = 1.5
+
+
+def part_prose(stacks: list[Stack], profile: Profile) -> tuple[list[Stack], list[Stack]]:
+    """The captions and prose, which no figure takes in, and the loose text that one may."""
+    sure = {stack for stack in stacks if stack.caption or _is_prose(stack, profile)}
+    passages = BoxIndex([stack for stack in stacks if stack in sure and not stack.caption])
+    prose: list[Stack] = []
+    loose: list[Stack] = []
+    for stack in stacks:
+        (prose if stack in sure or _adjoins(stack, passages, profile) else loose).append(stack)
+    return prose, loose
+
+
+def _is_prose(stack: Stack, profile: Profile) -> bool:
+    body = profile.body
+    if stack.look.monospace and not body.monospace and len(stack.lines) > 1 and stack.size > TINY_TYPE * body.size:
+        return True  # a listing
+    prose_lines = sum(map(_is_prose_line, stack.lines))
+    if profile.is_body(stack.look):
+        return prose_lines > 0 or stack.length > MIN_BODY_PROSE_CHARS
+    if prose_lines > MAX_LABEL_PROSE_LINES and stack.size > SMALL_TYPE * body.size:
+        return True
+    return prose_lines > 1 and stack.box.width >= MIN_PASSAGE_WIDTH_EM * body.size
+
+
+def _is_prose_line(line: Line) -> bool:
+    text = line.text
+    has_words = text.count(" ") + 1 >= MIN_PROSE_WORDS or is_ideograph(text[len(text) // 2])
+    return has_words and line.x1 - line.x0 >= MIN_PROSE_LINE_EM * line.size
+
+
+def _adjoins(stack: Stack, passages: BoxIndex[Stack], profile: Profile) -> bool:
+    """Whether a short text is the heading of a passage, or a last line set apart from one."""
+    box, em = stack.box, stack.size
+    if em < SMALL_TYPE * profile.body.size:
+        return False
+    for other in passages.touching(box.grown(MAX_ADJOINING_SHIFT_EM * em)):
+        heads, ends = abs(other.box.y0 - box.y1) < em, other.look == stack.look and abs(box.y0 - other.box.y1) < em
+        if (heads or ends) and abs(other.box.x0 - box.x0) < MAX_ADJOINING_SHIFT_EM * em:
+            return True
+    return False
+
+
+def labelling_reach(stack: Stack) -> Box:
+    """The area that a figure must reach into for a text to be its label."""
+    return stack.box.grown(2 * LABEL_REACH_EM * stack.size)
+
+
+def take_labels(figure: Float, loose: BoxIndex[Stack], taken: set[Stack], profile: Profile) -> None:
+    """Take the text within a figure, then small text next to it, as long as there is more."""
+    drawn = figure.box
+    for _ in range(MAX_LABEL_RINGS):
+        near = loose.touching(union([figure.box, figure.caption.box]) if figure.caption else figure.box)
+        found = [stack for stack in near if stack not in taken and _is_label(stack, figure, drawn, profile)]
+        if not found:
+            break
+        figure.labels += found
+        figure.box, figure.image = union([figure.box, *(stack.box for stack in found)]), None
+        taken.update(found)
+    figure.labels.sort(key=lambda stack: (round(stack.box.y0 / ROW_STEP_PT), stack.box.x0))
+
+
+def _is_label(stack: Stack, figure: Float, drawn: Box, profile: Profile) -> bool:
+    box, caption = stack.box, figure.caption
+    if holds_most(drawn, box):
+        return caption is not None or _labels_a_picture(stack, profile)
+    if caption and drawn.y1 - MAX_CAPTION_OVERLAP_PT <= caption.box.y0 <= box.y0:
+        return False  # nothing beyond the caption
+    if caption and holds_most(union([figure.box, caption.box]), box, MIN_BETWEEN_SHARE):
+        return drawn.y0 < box.y0 and box.y1 <= max(caption.box.y0 + MAX_CAPTION_OVERLAP_PT, drawn.y1)
+    reach = labelling_reach(stack) if caption else box.grown(LABEL_REACH_EM * stack.size)
+    beside = reach.touches(figure.box) and box.width <= MAX_LABEL_WIDTH_RATIO * drawn.width
+    return beside and _is_set_as_label(stack, figure, profile)
+
+
+def _labels_a_picture(stack: Stack, profile: Profile) -> bool:
+    """Large type or a sentence over a lone picture is a title, or text on a backdrop."""
+    ratio = stack.size / profile.body.size
+    return ratio < SMALLER_TYPE or (stack.length < MAX_INNER_LABEL_CHARS and ratio < LARGE_TYPE)
+
+
+def _is_set_as_label(stack: Stack, figure: Float, profile: Profile) -> bool:
+    if figure.caption is None and figure.image is not None:
+        return False  # a bitmap has its labels in it
+    line, body = stack.lines[0], profile.body
+    if line.turned or stack.length <= MAX_MARK_CHARS or not any(map(str.isalpha, line.text)):
+        return True
+    if stack.length >= MAX_OUTER_LABEL_CHARS:
+        return False
+    small = stack.size < SMALLER_TYPE * body.size
+    if figure.caption is None:
+        return small and not stack.look.bold
+    return small or (stack.look.family != body.family and stack.size <= LARGER_TYPE * body.size)

@@ -1,0 +1,78 @@
+"""Find watermarks, and the stamps that are set along the edge of a page."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Literal
+
+from afpdf.model.evidence import PlacedImage, Shape
+from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, MIN_PAGES_FOR_REPETITION
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import holds_most
+from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import MAX_NUMBER_CHARS, POSTER_TYPE
+
+# A page with more turned lines than this is a chart or a map.
+MAX_STAMPS = 200
+# A watermark is pale enough to read through, on a scale from black to white.
+MIN_WATERMARK_LIGHTNESS = 0.65
+# It lies across several lines of the text, over this share of each.
+MIN_COVERED_SHARE = 0.1
+# The box of an upright line is one em thick, and that of a slanted one far thicker.
+MIN_SLANTED_THICKNESS_EM = 2
+# The title of an axis stands this close to its ticks or its chart.
+AXIS_TITLE_REACH_EM = 2
+
+StampRole = Literal["stamp", "watermark"]
+
+
+def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[Sheet, Line, StampRole]]:
+    suspects = [[x for x in sheet.lines if x.turned or _could_be_watermark(x, body_size)] for sheet in sheets]
+    counts = Counter(_place(line) for lines in suspects for line in lines)
+    least = max(2 if len(sheets) < MIN_PAGES_FOR_REPETITION else MIN_PAGES_FOR_REPETITION, len(sheets) / 2)
+    for sheet, lines in zip(sheets, suspects, strict=True):
+        if not 0 < len(lines) < MAX_STAMPS:
+            continue
+        odd = set(lines)
+        text, graphics = BoxIndex([line for line in sheet.lines if line not in odd]), BoxIndex(sheet.graphics)
+        for line in lines:
+            recurs = counts[_place(line)] >= least
+            if _could_be_watermark(line, body_size) and (recurs or _is_slanted(line) or _lies_over(line, text)):
+                yield sheet, line, "watermark"
+            elif line.turned and (recurs or _is_at_edge(sheet, line, text, graphics)):
+                yield sheet, line, "stamp"
+
+
+def _place(line: Line) -> tuple[str, int]:
+    return line.text, round(line.y0)
+
+
+def _could_be_watermark(line: Line, body_size: float) -> bool:
+    return line.size >= POSTER_TYPE * body_size and (line.turned or line.spans[0].artifact or _is_faint(line))
+
+
+def _is_faint(line: Line) -> bool:
+    return fmean(line.look.rgb.to_bytes(3)) / 0xFF >= MIN_WATERMARK_LIGHTNESS
+
+
+def _is_slanted(line: Line) -> bool:
+    return line.turned and min(line.box.width, line.box.height) > MIN_SLANTED_THICKNESS_EM * line.size
+
+
+def _lies_over(line: Line, text: BoxIndex[Line]) -> bool:
+    return sum(holds_most(line.box, other.box, MIN_COVERED_SHARE) for other in text.touching(line.box)) > 1
+
+
+def _is_at_edge(sheet: Sheet, line: Line, text: BoxIndex[Line], graphics: BoxIndex[Shape | PlacedImage]) -> bool:
+    """Whether a turned line lies in a side margin, and is not the title of a chart's axis."""
+    margin = MARGIN_ZONE_SHARE * sheet.frame.width
+    if margin <= line.x_mid <= sheet.frame.width - margin:
+        return False
+    reach = line.box.grown(AXIS_TITLE_REACH_EM * line.size)
+    if sum(len(other.text) <= MAX_NUMBER_CHARS for other in text.touching(reach)) > 1:
+        return False
+    outside = all(other.x0 > line.x1 for other in text.items) or all(other.x1 < line.x0 for other in text.items)
+    return outside or not graphics.touching(reach)

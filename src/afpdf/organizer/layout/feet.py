@@ -1,0 +1,68 @@
+"""Find the text at the foot of each column that could be notes, by its place and type."""
+
+from __future__ import annotations
+
+import re
+
+from afpdf.model.evidence import Shape
+from afpdf.model.geometry import Box
+from afpdf.organizer.layout.note_marks import note_mark
+from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.boxes import side_by_side
+from afpdf.organizer.text.line import same_size
+from afpdf.organizer.text.measures import LARGER_TYPE, MAX_LABEL_CHARS
+
+# The rule above the notes starts at the margin and lies within a line or two of them.
+MAX_SEPARATOR_GAP_EM = 2.5
+MIN_SEPARATOR_WIDTH_EM = 3
+# Notes lie at the foot: they end in the lower part of the page, however short the text above.
+MIN_FOOT_SHARE = 0.55
+# It may touch their first line, and the notes may be indented from it.
+MAX_SEPARATOR_OVERLAP_EM = 0.2
+MAX_NOTE_INDENT_EM = 4
+# A word or number this far down the page is a stray part of the footer, and notes may stand above it.
+MIN_FOOTER_SHARE = 0.85
+
+TYPED_SEPARATOR = re.compile(r"[—–_\-]{4,}")
+
+
+def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> list[list[Stack]]:
+    """For each column, the stacks at its bottom that could be notes, top to bottom."""
+    feet: list[list[Stack]] = []
+    text: list[Box] = []  # notes never stand above the text of their column
+    for stack in sorted(stacks, key=lambda stack: -stack.box.y1):
+        box, height, tag = stack.box, stack.sheet.frame.height, stack.lines[0].tag
+        tagged = bool(tag and tag.note)
+        if not tagged and any(other.x0 < box.x1 and box.x0 < other.x1 for other in reversed(text)):
+            text.append(box)
+        elif tagged or _could_be_note(stack, rules, body_size):
+            foot = next((foot for foot in feet if not all(side_by_side(note.box, box) for note in foot)), None)
+            if foot is not None:
+                foot.append(stack)
+            elif tagged or box.y1 > MIN_FOOT_SHARE * height or separator_width(stack, rules):
+                feet.append([stack])
+        elif stack.length > MAX_LABEL_CHARS or box.y0 < MIN_FOOTER_SHARE * height:
+            text.append(box)
+    return sorted((foot[::-1] for foot in feet), key=lambda foot: foot[0].box.x0)
+
+
+def _could_be_note(stack: Stack, rules: BoxIndex[Shape], body_size: float) -> bool:
+    first = stack.lines[0]
+    if stack.caption or stack.role != "text" or first.turned or stack.size > LARGER_TYPE * body_size:
+        return False
+    if not same_size(stack.size, body_size) or first.spans[0].shift > 0:
+        return True
+    separator = separator_width(stack, rules) if note_mark(first) else None
+    return separator is not None and separator < stack.box.width / 2
+
+
+def separator_width(stack: Stack, rules: BoxIndex[Shape]) -> int | None:
+    """The width of the rule right above a stack, or 0 for one that is typed as its first line."""
+    box, em = stack.box, stack.size
+    top, bottom = box.y0 - MAX_SEPARATOR_GAP_EM * em, box.y0 + MAX_SEPARATOR_OVERLAP_EM * em
+    for rule in rules.between(top, bottom):
+        at_margin = abs(rule.box.x0 - box.x0) < MAX_NOTE_INDENT_EM * em
+        if at_margin and top < rule.box.y0 < bottom and rule.box.width > MIN_SEPARATOR_WIDTH_EM * em:
+            return round(rule.box.width)
+    return 0 if TYPED_SEPARATOR.fullmatch(stack.lines[0].text) else None

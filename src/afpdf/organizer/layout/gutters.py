@@ -1,0 +1,64 @@
+"""Tell a gutter from a wide space, by the rows above and below it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import CLOSE_PITCH_EM
+
+# Rows this far above and below show whether a gap is a gutter.
+GUTTER_REACH_EM = 6
+# The edge of a column is so many lines, wider than cells and labels, that start this close to each other.
+MIN_ALIGNED_LINES = 3
+MIN_COLUMN_WIDTH_EM = 5
+ALIGNED_EM = 0.1
+# The first line of an item or reference hangs out from that edge by up to this.
+MAX_OUTDENT_EM = 2.5
+# A gap is bridged by one of the two lines above or below it, or by the next in double spacing.
+BRIDGE_REACH_EM = 2.6
+
+
+class Gutters:
+    """A sheet's fragments row by row, which show whether a gap is part of a gutter."""
+
+    def __init__(self, rows: list[list[Line]]) -> None:
+        self.rows = rows
+
+    def is_gutter(self, left: Line, right: Line, row: int) -> bool:
+        """Whether white space runs on from a gap, up or down, along the edge of a column."""
+        for way in (-1, 1):
+            edges = []
+            for line in self._nearby(row, way, GUTTER_REACH_EM * right.size):
+                if line.x0 < left.x1 and line.x1 > right.x0 - right.size / 2:
+                    break
+                if (
+                    left.x1 < line.x0 < right.x0 + MAX_OUTDENT_EM * right.size
+                    and line.width > MIN_COLUMN_WIDTH_EM * line.size
+                ):
+                    edges.append(line.x0)
+            edges.append(right.x0)
+            if any(
+                sum(abs(edge - other) < ALIGNED_EM * right.size for other in edges) >= MIN_ALIGNED_LINES
+                for edge in edges
+            ):
+                return True
+        return False
+
+    def wraps_below(self, left: Line, right: Line, row: int) -> bool:
+        """Whether the text left of a gap goes on underneath, as a note in the margin does."""
+        below = self._nearby(row, 1, CLOSE_PITCH_EM * left.size)
+        return any(line.x1 < right.x0 and line.x1 > left.x0 and line.text[0].islower() for line in below)
+
+    def is_bridged(self, left: Line, right: Line, row: int) -> bool:
+        """Whether a neighbouring line runs across a gap."""
+        near = [line for way in (-1, 1) for line in self._nearby(row, way, BRIDGE_REACH_EM * right.size)]
+        middle = (left.x1 + right.x0) / 2
+        return any(line.x0 < middle < line.x1 for line in near)
+
+    def _nearby(self, row: int, way: int, reach: float) -> Iterator[Line]:
+        baseline = self.rows[row][0].baseline
+        row += way
+        while 0 <= row < len(self.rows) and abs(self.rows[row][0].baseline - baseline) <= reach:
+            yield from self.rows[row]
+            row += way

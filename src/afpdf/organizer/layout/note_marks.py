@@ -1,0 +1,42 @@
+"""The marks that open notes, and the calls to them in the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from afpdf.organizer.text.line import Line, Span
+from afpdf.organizer.text.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS
+from afpdf.organizer.text.scripts import EAST_ASIAN
+
+Calls = dict[str, list[Span]]
+
+
+_MARK = r"\d{1,4}|[*∗†‡§¶‖#]{1,3}|[a-z]"
+_RAISED_MARK = re.compile(rf"\(?({_MARK})\)?")
+_PLAIN_MARK = re.compile(rf"[(\[]?(\d{{1,4}})[.)\]]?(?=[ A-Z“]|{EAST_ASIAN}|http)|([*∗†‡§¶]{{1,3}})")
+# Superior figures of a font are ordinary digits on the baseline, glued to the punctuation before them.
+_GLUED_MARK = re.compile(r"[a-z)][.,;:”’)]+(\d{1,3})(?= |$)")
+
+
+def note_mark(line: Line) -> str | None:
+    first = line.spans[0]
+    if first.shift > 0:
+        match = _RAISED_MARK.match(first.text)
+        return match[1].replace("∗", "*") if match else None
+    match = _PLAIN_MARK.match(line.text.replace("( ", "(", 1))
+    return (match[1] or match[2].replace("∗", "*")) if match else None
+
+
+def find_calls(lines: Iterable[Line]) -> Calls:
+    """The raised marks, and the stars and daggers, that follow some text on their line."""
+    calls: Calls = {}
+    for line in lines:
+        for mark in _GLUED_MARK.findall(line.text):
+            calls.setdefault(mark, [])
+        for span in line.spans[1:] if len(line.text) > MAX_MARK_CHARS else ():
+            linked = span.link and span.link.page and span.text.isdecimal()  # a superior figure that jumps to its note
+            if span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗"):
+                for mark in _RAISED_MARK.findall(span.text) if len(span.text) <= MAX_LABEL_CHARS else ():
+                    calls.setdefault(mark.replace("∗", "*"), []).append(span)
+    return calls

@@ -1,0 +1,63 @@
+"""What each sign says about a line opening a paragraph, in rough log-odds. A sum above zero opens one."""
+
+from __future__ import annotations
+
+
+class Sign:
+    PRIOR = -2.0  # most lines open none
+    DECISIVE = 9.0
+
+    # The wording on either side of the line break.
+    SENTENCE_ENDS = 1.0
+    SENTENCE_GOES_ON = -1.0
+    BROKEN_WORD = -6.0
+    LOWER_CASE_START = -2.0
+    COMMA_OR_DASH = -1.5
+    TYPED_RULE = DECISIVE
+
+    # Room at the end of the line above: (for the first word exactly, for each em to spare, at most).
+    ROOM_IN_JUSTIFIED_TEXT = (4.0, 0.5, 6.5)
+    ROOM_IN_RAGGED_TEXT = (1.5, 0.6, 5.5)
+    JUSTIFIED_LINE_IS_SHORT = 2.8  # though not by a word
+    JUSTIFIED_LINE_IS_FULL = -1.0
+    SHORT_LINES_RANGED_RIGHT = 4.0
+    MOST_ROOM_IN_TITLE = 2.0  # since titles are broken by hand
+    MOST_ROOM_BEFORE_SUBTITLE = 0.5
+
+    # White space above the line: (for the least that counts, for each further em, at most).
+    SPACE_ABOVE = (2.5, 6.0, DECISIVE)
+    # After the end of a sentence, where the line is not right below it.
+    PAST_A_FLOAT = 2.5
+    NEW_RAGGED_COLUMN = 0.9  # a full line says little there
+
+    # Where the line starts.
+    INDENT_CHANGES = 4.5
+    INDENT_CHANGES_FOR_ONE_LINE = 5.5
+    INDENT_DIFFERS_ACROSS_COLUMNS = 2.0
+    SECOND_INDENTED_LINE = 3.5  # after a paragraph of one line
+    SECOND_LINE_SHIFTS = -1.0  # as it does after an indent or outdent
+    HANGS_WITHIN_ITEM = -1.5
+    FLOWS_AROUND_SOMETHING = 1.0
+
+    # Its type.
+    OTHER_SIZE_OR_CAPITALS = 6.0
+    WEIGHT_CHANGES_AFTER_HEAD = 4.0
+    FACE_CHANGES_AFTER_HEAD = 2.5
+    OPENS_WITH_BOLD_LABEL = 3.5
+    OPENS_IN_BOLD = 2.0
+
+    # What it opens with.
+    BULLET = 12.0
+    DASH_AFTER_SENTENCE = 4.5
+    NEXT_NUMBER_IN_LIST = 5.5
+    NEXT_NUMBER_AFTER_SENTENCE = 3.0
+    FIRST_NUMBER_AFTER_SENTENCE = 2.0
+    NUMBER_IN_MID_SENTENCE = 1.0
+    LEGAL_LABEL = 3.0
+
+    # Tags outweigh the rest, unless that is near certain, which guards against a tag per page, column or line.
+    SAME_TAG = -10.0
+    OTHER_TAG = DECISIVE
+    CERTAIN_BREAK = 5.0
+    CERTAIN_WRAP = -3.0
+    CERTAIN_WRAP_ACROSS_COLUMNS = -2.0

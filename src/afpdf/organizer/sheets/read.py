@@ -1,0 +1,142 @@
+"""Turn a page's evidence into sheets, one for each direction that has a part of the page to itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.model.article import Hidden
+from afpdf.model.evidence import GlyphColumns, Page, Shape
+from afpdf.organizer.sheets.bidi import in_printed_order
+from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
+from afpdf.organizer.sheets.frame import Frame
+from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, overprints
+from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
+from afpdf.organizer.sheets.ink import Ink
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.boxes import holds_middle
+from afpdf.organizer.text.line import Line, Look, Span, box_of, look_of
+from afpdf.organizer.text.scripts import right_to_left
+
+# A second direction with this much text is a sideways table or passage, and not a stamp or label.
+MIN_SHEET_GLYPHS = 300
+MIN_SHEET_LINES = 8
+# A running head or a page number may stray into its part of the page, up to this share of its own text.
+MAX_INTRUDING_SHARE = 0.1
+# A chart has many shapes, so a look at every eighth finds it and passes over a stray one.
+DRAWING_SAMPLE_STEP = 8
+# The outer rules of a sideways table lie this close to its text.
+GRAPHICS_REACH_EM = 2
+# From one glyph of slanted text to the next, over a word space. A longer step starts another label.
+MAX_SLANTED_STEP_EM = 2
+
+
+class PageText(Struct):
+    """A page's sheets, and the text that is not read."""
+
+    sheets: list[Sheet]
+    hidden: list[Hidden]
+
+
+def read_page(page: Page, *, remove_hidden: bool) -> PageText:
+    columns, hidden = take_hidden(page, remove_hidden=remove_hidden)
+    result = PageText([], hidden)
+    looks = [look_of(style) for style in page.styles]
+    slanted = []
+    for angle, part in by_angle(page.styles, columns):
+        if angle % 90:
+            slanted.append(part)
+        else:
+            _add_direction(result, page, part, looks, angle)
+    if not result.sheets:
+        frame = Frame(page.width_pt, page.height_pt)
+        empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
+        result.sheets.append(_sheet(page, frame, Ink(empty, looks), None))
+    main = result.sheets[0]
+    main.lines += [line for part in slanted for line in _slanted(page, part, looks, main.frame)]
+    return result
+
+
+def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: list[Look], angle: int) -> None:
+    frame = Frame(page.width_pt, page.height_pt, angle, reads_from_right(columns))
+    run = in_frame(columns, np.array([look.size for look in looks], np.float32)[columns.styles], frame)
+    repeats, originals = overprints(run)
+    if len(repeats):
+        result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
+        run, looks = _without_overprints(run, looks, repeats, originals)
+    run = attach_accents(run)
+    from_right = frame.mirrored if right_to_left(run.codes).any() else None
+    if from_right is not None:
+        run = in_printed_order(run, every_row=from_right)
+    ink = Ink(run, looks, from_right=from_right)
+    sheet = _sheet(page, frame, ink, result.sheets[0] if result.sheets else None)
+    if not result.sheets:
+        result.sheets.append(sheet)
+    elif _stands_alone(sheet, result.sheets[0], len(run)):
+        _hand_over_graphics(result.sheets[0], sheet)
+        result.sheets.append(sheet)
+    else:
+        result.sheets[0].lines += [_turned(line, frame, result.sheets[0].frame) for line in sheet.lines]
+
+
+def _without_overprints(
+    run: GlyphRun, looks: list[Look], repeats: Indices, originals: Indices
+) -> tuple[GlyphRun, list[Look]]:
+    """Drop second impressions. One that is offset makes its original bold."""
+    run = replace(run, styles=run.styles.copy())
+    offset = (run.x0[repeats] != run.x0[originals]) | (run.baselines[repeats] != run.baselines[originals])
+    run.styles[originals[offset]] += len(looks)  # once each, however often an index comes
+    keep = np.ones(len(run), np.bool_)
+    keep[repeats] = False
+    return run.take(keep), [*looks, *(replace(look, bold=True) for look in looks)]
+
+
+def _sheet(page: Page, frame: Frame, ink: Ink, main: Sheet | None) -> Sheet:
+    def shapes(found: Sequence[Shape]) -> list[Shape]:
+        if main is not None:
+            return []
+        return list(found) if frame.is_plain else [replace(one, box=frame.from_page(one.box)) for one in found]
+
+    links = [(frame.from_page(link.box), link) for link in page.links]
+    lines, rules = ink.fragments(links, shapes(page.rules)) if len(ink.x0) else ([], shapes(page.rules))
+    images = [] if main else [replace(image, box=frame.from_page(image.box)) for image in page.images]
+    return Sheet(page, frame, ink, lines, rules, shapes(page.fills), shapes(page.drawings), images)
+
+
+def _stands_alone(sheet: Sheet, main: Sheet, glyph_count: int) -> bool:
+    """Whether text in a second direction has a part of the page to itself."""
+    if glyph_count < MIN_SHEET_GLYPHS or len(sheet.lines) < MIN_SHEET_LINES:
+        return False
+    area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines)))
+    inside = sum(len(line.text) for line in main.lines if area.holds(line.x_mid, line.y_mid))
+    in_chart = any(area.holds(shape.box.x0, shape.box.y0) for shape in main.drawings[::DRAWING_SAMPLE_STEP])
+    return inside < MAX_INTRUDING_SHARE * glyph_count and not in_chart
+
+
+def _hand_over_graphics(main: Sheet, sheet: Sheet) -> None:
+    """Move the rules and fills that lie among a second sheet's text to it."""
+    area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines).grown(GRAPHICS_REACH_EM * sheet.lines[0].size)))
+    for source, target in ((main.rules, sheet.rules), (main.fills, sheet.fills)):
+        inside = [holds_middle(area, one.box) for one in source]
+        moved = [one for one, within in zip(source, inside, strict=True) if within]
+        target += [replace(one, box=sheet.frame.from_page(main.frame.to_page(one.box))) for one in moved]
+        source[:] = [one for one, within in zip(source, inside, strict=True) if not within]
+
+
+def _turned(line: Line, own: Frame, host: Frame) -> Line:
+    x0, y0, x1, y1 = host.from_page(own.to_page(line.box))
+    return replace(line, x0=x0, y0=y0, x1=x1, y1=y1, baseline=y1, turned=True)
+
+
+def _slanted(page: Page, columns: GlyphColumns, looks: list[Look], frame: Frame) -> Iterator[Line]:
+    """Text along neither axis, such as a watermark or the ticks of a chart, as turned lines."""
+    look = looks[columns.styles[0]]
+    steps = np.abs(np.diff(columns.boxes[:, :2], axis=0)).max(axis=1, initial=0)
+    for stretch in np.split(np.arange(len(columns.codes)), np.flatnonzero(steps > MAX_SLANTED_STEP_EM * look.size) + 1):
+        ((region, text),) = loose_text(page, columns, stretch)
+        x0, y0, x1, y1 = frame.from_page(region.box)
+        span = Span(text, 0, 0, x0, x1, y1, look, int(columns.mcids[stretch[0]]))
+        yield Line([span], text, x0, y0, x1, y1, y1, look.size, look, 0, turned=True)

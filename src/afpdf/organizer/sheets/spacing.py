@@ -1,0 +1,122 @@
+"""Decide from the gaps between glyphs where words and line fragments begin."""
+
+from __future__ import annotations
+
+from statistics import median
+
+import numpy as np
+
+from afpdf.model.evidence import GlyphFlag
+from afpdf.organizer.sheets.frame import Floats
+from afpdf.organizer.sheets.glyphs import GlyphRun, Mask
+from afpdf.organizer.text.line import MIN_SPACE_EM
+from afpdf.organizer.text.scripts import (
+    FIRST_IDEOGRAPH,
+    FIRST_RIGHT_TO_LEFT,
+    MIN_IDEOGRAPHIC_SPACE_EM,
+    ideographic,
+    joins_letters,
+    right_to_left,
+)
+
+# Wider than all but the loosest word spaces, and narrower than column gutters and most gaps between cells.
+FRAGMENT_GAP_EM = 0.8
+# Stacked scripts and accents step back by less than an em; a new line or cell steps back further.
+MAX_STEP_BACK_EM = 1.2
+# A glyph this many times the size of the next, on another baseline, is a drop capital and not a base with its script.
+DROP_CAPITAL_RATIO = 1.9
+MIN_CAPITAL_DROP_EM = 0.35
+# A space character whose advance is cancelled, as some producers write after a ligature, leaves less than this.
+MIN_PRINTED_SPACE_EM = 0.04
+# In scripts whose glyph boxes say little, a file that types its spaces is believed, short of a gap this wide.
+MIN_UNTYPED_SPACE_EM = (0.2, 0.5)  # Arabic, Indic
+# Text is letter-spaced when this share of its letter gaps are as wide as a thin space.
+MIN_TRACKED_SHARE = 0.75
+MIN_TRACKING_EM = 0.06
+MIN_TRACKED_GLYPHS = 4
+# Spread-out text with fewer letters than this share is a row of digits or dots. With typed spaces it needs more,
+# since single-letter symbols are set that way too.
+MIN_LETTER_SHARE = 0.5
+MIN_TYPED_LETTER_SHARE = 0.8
+
+# The ideographs proper, without the kana and punctuation before them and the full-width forms after.
+_HAN = range(0x3400, 0xFE00)
+
+
+def boundaries(run: GlyphRun) -> tuple[Mask, Mask]:
+    """Which glyphs start a fragment, and which have a space before them."""
+    if not len(run):
+        return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
+    em = np.maximum(run.sizes[1:], run.sizes[:-1])
+    gaps = np.zeros(len(run), np.float32)
+    gaps[1:] = (run.x0[1:] - run.x1[:-1]) / em
+    starts = _fragment_starts(run, gaps, em)
+    printed = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
+    spaces = _word_spaces(run, gaps, starts, printed)
+    highest = run.codes.max()
+    if highest >= FIRST_RIGHT_TO_LEFT and (joined := joins_letters(run.codes))[printed].any():
+        least = np.where(right_to_left(run.codes), *MIN_UNTYPED_SPACE_EM)
+        spaces = np.where(joined & np.roll(joined, 1), printed | (gaps > least), spaces)
+    if highest >= ord(FIRST_IDEOGRAPH):
+        spaces &= printed | ~_spread_ideographs(run, gaps)
+    return starts, spaces & ~starts
+
+
+def _fragment_starts(run: GlyphRun, gaps: Floats, em: Floats) -> Mask:
+    starts = run.row_starts()
+    starts[1:] |= run.x0[1:] < run.x0[:-1] - MAX_STEP_BACK_EM * em
+    unequal = em > DROP_CAPITAL_RATIO * np.minimum(run.sizes[1:], run.sizes[:-1])
+    starts[1:] |= unequal & (np.abs(run.baselines[1:] - run.baselines[:-1]) > MIN_CAPITAL_DROP_EM * em)
+    starts |= gaps > FRAGMENT_GAP_EM
+    return starts
+
+
+def _spread_ideographs(run: GlyphRun, gaps: Floats) -> Mask:
+    """The gaps beside ideographs that justification explains."""
+    beside = ideographic(run.codes)
+    beside[1:] |= beside[:-1].copy()
+    neighbouring_gaps = np.maximum(np.roll(gaps, 1), np.roll(gaps, -1)).clip(0)
+    han = (run.codes >= _HAN.start) & (run.codes < _HAN.stop)
+    set_off = han & np.roll(han, 1) & (gaps > neighbouring_gaps + MIN_IDEOGRAPHIC_SPACE_EM / 2)
+    spread: Mask = beside & ~set_off & (gaps <= MIN_IDEOGRAPHIC_SPACE_EM)
+    return spread
+
+
+def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Mask:
+    """The gaps that are wider than the letter spacing of their stretch of type."""
+    cuts = starts.copy()
+    cuts[1:] |= run.styles[1:] != run.styles[:-1]
+    firsts = np.flatnonzero(cuts)
+    counts = np.diff(firsts, append=len(run))
+    inner = ~cuts & (np.abs(gaps) <= MIN_TRACKING_EM)
+    tight, typed, wide = (
+        np.add.reduceat(mask, firsts, dtype=np.intp)
+        for mask in (inner, printed & ~cuts, (gaps > MIN_TRACKING_EM) & ~cuts)
+    )
+    tracking = np.add.reduceat(gaps * inner, firsts) / np.maximum(tight, 1)
+    excess = gaps - np.repeat(tracking, counts) * ~cuts
+    # Where a file types its spaces, a small gap without one is a glyph that is wider than its font says.
+    doubted = np.repeat(typed > 0, counts) & ~cuts & (run.flags & GlyphFlag.GAP_BEFORE == 0)
+    least_untyped = np.where(doubted, MIN_SPACE_EM + MIN_TRACKING_EM, MIN_SPACE_EM)
+    spaces: Mask = excess > np.where(printed, MIN_PRINTED_SPACE_EM, least_untyped)
+    tracked = (counts >= MIN_TRACKED_GLYPHS) & (wide >= MIN_TRACKED_SHARE * (counts - 1))
+    for first, count in zip(firsts[tracked].tolist(), counts[tracked].tolist(), strict=True):
+        _close_letter_spacing(run, slice(first, first + count), gaps, printed, spaces)
+    return spaces
+
+
+def _close_letter_spacing(run: GlyphRun, stretch: slice, gaps: Floats, printed: Mask, spaces: Mask) -> None:
+    """In letter-spaced words, keep only the spaces that are wider than the spacing."""
+    text = "".join(map(chr, run.codes[stretch].tolist()))
+    inner = slice(stretch.start + 1, stretch.stop)
+    typed = np.count_nonzero(printed[inner]) > MIN_TRACKED_SHARE * (len(text) - 1)
+    if _could_be_words(text, typed=bool(typed)):
+        spaces[inner] = gaps[inner] > median(gaps[inner].tolist()) + MIN_SPACE_EM
+        if not typed:
+            spaces[inner] |= printed[inner]
+
+
+def _could_be_words(text: str, *, typed: bool) -> bool:
+    if text[0] >= FIRST_IDEOGRAPH or (typed and len(text) <= MIN_TRACKED_GLYPHS):
+        return False
+    return sum(map(str.isalpha, text)) >= (MIN_TYPED_LETTER_SHARE if typed else MIN_LETTER_SHARE) * len(text)

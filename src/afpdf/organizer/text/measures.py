@@ -1,0 +1,34 @@
+"""The measures of typography that several stages share."""
+
+from __future__ import annotations
+
+# Steps of type size, as ratios to the text that they are compared with, which is usually the body.
+TINY_TYPE = 0.7  # the ticks of a chart, and scripts
+SMALL_TYPE = 0.88  # notes and small print, more than a point below a body of ten
+SMALLER_TYPE = 0.95  # the least step down that a reader sees
+LARGER_TYPE = 1.05  # and the least step up
+LARGE_TYPE = 1.2  # a heading by its size alone
+DISPLAY_TYPE = 1.5  # a title
+POSTER_TYPE = 1.8  # a cover, a watermark or a drop capital
+
+# A line at least this wide is running text, as opposed to a cell or a label.
+MIN_PROSE_LINE_EM = 12
+# A ragged line stops short of its margin by a word at most. One that stops shorter ends its paragraph.
+MAX_RAG_EM = 6
+# Typesetters indent by about an em, while optical margin alignment shifts a line by far less.
+MIN_INDENT_EM = 0.5
+# Quotations and the levels of a list are set in by an em or more; right-aligned numbers shift by less.
+MIN_INSET_EM = 0.9
+# Lines this close follow each other whatever pitch the document has shown for their size.
+CLOSE_PITCH_EM = 1.6
+
+# A mark, a number or a symbol, too short to be told by its words.
+MAX_MARK_CHARS = 3
+# A call to several notes, a tick of a chart or the number of a subsection.
+MAX_NUMBER_CHARS = 7
+# A word with its number, such as "Figure 12." or "Appendix B".
+MAX_LABEL_CHARS = 13
+# A heading, or a term in the margin, seldom takes more lines.
+MAX_HEAD_LINES = 4
+# No title or heading is longer, even where a tag or bookmark says so.
+MAX_HEADING_CHARS = 400
