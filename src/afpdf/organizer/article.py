@@ -10,10 +10,10 @@ from afpdf.model.article import Article, Block, Field, Furniture, PageInfo, Run
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
+from afpdf.organizer.arrange import Layout
 from afpdf.organizer.blocks.writer import BlockWriter
 from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.furniture.remove import remove_furniture
-from afpdf.organizer.layout.arrange import Layout
 from afpdf.organizer.layout.contents import take_contents
 from afpdf.organizer.layout.fields import place_fields, take_fields
 from afpdf.organizer.layout.passage import Passage

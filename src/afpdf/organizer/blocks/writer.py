@@ -14,12 +14,12 @@ from afpdf.organizer.blocks.quotations import is_quotation
 from afpdf.organizer.blocks.regions import cover
 from afpdf.organizer.blocks.table_notes import table_notes
 from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.formulas import EQUATION_NUMBER
 from afpdf.organizer.layout.passage import Passage, Piece
 from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.roles.heading_style import NUMBERING
 from afpdf.organizer.tables.assemble import build_table
+from afpdf.organizer.text.equations import EQUATION_NUMBER
 from afpdf.organizer.text.markers import Marker
 from afpdf.organizer.text.scripts import reads_right_to_left
 from afpdf.organizer.wording.runs import Wording

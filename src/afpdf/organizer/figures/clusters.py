@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from math import inf
 from operator import attrgetter
 
@@ -65,25 +66,29 @@ class Cluster(Struct, eq=False, gc=False):
 
 
 def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
-    clusters: list[Cluster] = []
+    clusters: dict[Cluster, Box] = {}
     retired: list[Cluster] = []
     for part in sorted(_parts(sheet, prose, recurring), key=attrgetter("box.y0")):
         while near := _touching(clusters, part.box.grown(CLUSTER_GAP_PT)):
             for cluster in near:
-                clusters.remove(cluster)
+                del clusters[cluster]
             part = join_clusters([*near, part])
             if part.box == near[0].box:  # it has not grown, so it reaches no other
                 break
-        clusters.append(part)
+        clusters[part] = part.box
         if len(clusters) > MAX_OPEN_CLUSTERS:
-            retired += clusters[: MAX_OPEN_CLUSTERS // 2]
-            del clusters[: MAX_OPEN_CLUSTERS // 2]
-    return retired + clusters
+            retired += islice(clusters, MAX_OPEN_CLUSTERS // 2)
+            clusters = dict(islice(clusters.items(), MAX_OPEN_CLUSTERS // 2, None))
+    return [*retired, *clusters]
 
 
-def _touching(clusters: list[Cluster], box: Box) -> list[Cluster]:
-    x0, y0, x1, y1 = box
-    return [c for c in clusters if c.box.x0 <= x1 and x0 <= c.box.x1 and y0 <= c.box.y1 and c.box.y0 <= y1]
+def _touching(clusters: dict[Cluster, Box], reach: Box) -> list[Cluster]:
+    left, top, right, bottom = reach
+    return [
+        cluster
+        for cluster, box in clusters.items()
+        if box.x0 <= right and left <= box.x1 and top <= box.y1 and box.y0 <= bottom
+    ]
 
 
 def join_clusters(clusters: list[Cluster]) -> Cluster:

@@ -21,7 +21,7 @@ SAME_HEIGHT_PT = 2.5
 SAME_PAPER_PT = 10
 
 
-_NUMBER = re.compile(r"(\d{1,9}|^[ivx]{1,6}\b|(?<= )[ivx]{1,6}$)")
+_NUMBER = re.compile(r"(?=[\divx])(\d{1,9}|^[ivx]{1,6}\b|(?<= )[ivx]{1,6}$)")
 
 
 def _recurs(earlier: EdgeRow, earlier_numbers: list[str], later: EdgeRow, later_numbers: list[str]) -> bool:

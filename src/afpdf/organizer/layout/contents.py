@@ -145,7 +145,10 @@ def _is_contents(group: list[_Entry], least: int) -> bool:
 
 def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]:
     """The rows from the first entry to the last, and those next to them whose page number is out of line."""
-    start, end = (next((at for at, row in enumerate(rows) if line in row), 0) for line in (first, last))
+    within = [at for at, row in enumerate(rows) if any(first.y0 < line.baseline < last.y1 for line in row)]
+    if not within:  # they were taken with the entries of an earlier column
+        return []
+    start, end = within[0], within[-1]
 
     def is_entry(at: int, neighbour: int) -> bool:
         if (

@@ -34,7 +34,8 @@ def with_drawn_bullets(sheet: Sheet, lines: list[Line]) -> list[Line]:
     largest = LARGE_TYPE * median(line.size for line in lines)
     text = BoxIndex(lines)
     bulleted: dict[Box, Line] = {}
-    for line in lines:
+    top, bottom = min(dot.box.y0 for dot in dots.items), max(dot.box.y1 for dot in dots.items)
+    for line in [line for line in lines if top < line.y1 and line.y0 < bottom]:
         dot = _dot_before(line, dots)
         if not dot or line.size > largest or parse_marker(line.text) or text.touching(dot):
             continue
@@ -51,6 +52,8 @@ def _is_dot(box: Box, widest: float) -> bool:
 
 def _dot_before(line: Line, dots: BoxIndex[Shape | PlacedImage]) -> Box | None:
     near = dots.touching(Box(line.x0 - MAX_BULLET_GAP_EM * line.size, line.y0, line.x0, line.y1))
+    if not near:
+        return None
     before = [dot.box for dot in near if line.y0 < dot.box.y0 and dot.box.y1 < line.y1 and dot.box.x1 < line.x0]
     nearest = max(before, key=attrgetter("x1"), default=None)
     low, high = BULLET_SIZE_RANGE_EM

@@ -11,6 +11,7 @@ from afpdf.organizer.layout.stacks import Stack, make_stack
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.boxes import side_by_side
+from afpdf.organizer.text.equations import EQUATION_NUMBER, RELATION
 from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.text.measures import MIN_PROSE_LINE_EM
 from afpdf.organizer.text.scripts import EAST_ASIAN_LETTER
@@ -32,9 +33,6 @@ MAX_WORD_SHARE = 0.45
 MAX_FORMULA_SPACES = 20
 # An italic stretch up to this long is a product of variables, and a longer one a word.
 MAX_VARIABLE_CHARS = 4
-
-EQUATION_NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
-_RELATION = re.compile(r"[=≤≥≈≡∝∑∫∏≃≅≠⇌]")
 _WORD = re.compile(
     r"(?<![\w.])(?!sin|cos|tan|log|exp|max|min|lim|det|arg)[A-Za-zÀ-ÿ]{2,}\b|[\u0400-\u1fff]|" + EAST_ASIAN_LETTER
 )
@@ -42,7 +40,7 @@ _WORD = re.compile(
 
 def take_formulas(sheet: Sheet) -> list[Stack]:
     lines = BoxIndex(sheet.level_lines)
-    displays = (line for line in lines.items if _RELATION.search(line.text) and _is_display(line, lines))
+    displays = (line for line in lines.items if RELATION.search(line.text) and _is_display(line, lines))
     numbered = (seed for line in lines.items if line.text[-1] == ")" and (seed := _numbered_by(line, lines)))
     stacks = []
     taken: set[Line] = set()
@@ -76,7 +74,7 @@ def _numbered_by(number: Line, lines: BoxIndex[Line]) -> Line | None:
         if len(row) > 1 and min(other.x0 for other in row) - line.x1 > PART_REACH_ACROSS_EM * number.size:
             break
         row.append(line)
-    related = [line for line in row if _RELATION.search(line.text) and line.text.count(" ") < MAX_FORMULA_SPACES]
+    related = [line for line in row if RELATION.search(line.text) and line.text.count(" ") < MAX_FORMULA_SPACES]
     symbolic = [line for line in row if not _is_words(line) and any(span.look.italic for span in line.spans)]
     return next(iter(related + symbolic), None)
 

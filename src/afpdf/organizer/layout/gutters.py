@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
+from operator import attrgetter
 
 from afpdf.organizer.text.line import Line
 from afpdf.organizer.text.measures import CLOSE_PITCH_EM
@@ -24,18 +27,17 @@ class Gutters:
 
     def __init__(self, rows: list[list[Line]]) -> None:
         self.rows = rows
+        self._reaches: dict[int, list[float]] = {}  # row → how far right its fragments have reached, one by one
 
     def is_gutter(self, left: Line, right: Line, row: int) -> bool:
         """Whether white space runs on from a gap, up or down, along the edge of a column."""
+        far_edge = right.x0 + MAX_OUTDENT_EM * right.size
         for way in (-1, 1):
             edges = []
-            for line in self._nearby(row, way, GUTTER_REACH_EM * right.size):
+            for line in self._nearby(row, way, GUTTER_REACH_EM * right.size, left.x1 - right.size, far_edge):
                 if line.x0 < left.x1 and line.x1 > right.x0 - right.size / 2:
                     break
-                if (
-                    left.x1 < line.x0 < right.x0 + MAX_OUTDENT_EM * right.size
-                    and line.width > MIN_COLUMN_WIDTH_EM * line.size
-                ):
+                if left.x1 < line.x0 < far_edge and line.width > MIN_COLUMN_WIDTH_EM * line.size:
                     edges.append(line.x0)
             edges.append(right.x0)
             if any(
@@ -47,18 +49,22 @@ class Gutters:
 
     def wraps_below(self, left: Line, right: Line, row: int) -> bool:
         """Whether the text left of a gap goes on underneath, as a note in the margin does."""
-        below = self._nearby(row, 1, CLOSE_PITCH_EM * left.size)
+        below = self._nearby(row, 1, CLOSE_PITCH_EM * left.size, left.x0, right.x0)
         return any(line.x1 < right.x0 and line.x1 > left.x0 and line.text[0].islower() for line in below)
 
     def is_bridged(self, left: Line, right: Line, row: int) -> bool:
         """Whether a neighbouring line runs across a gap."""
-        near = [line for way in (-1, 1) for line in self._nearby(row, way, BRIDGE_REACH_EM * right.size)]
-        middle = (left.x1 + right.x0) / 2
+        middle, reach = (left.x1 + right.x0) / 2, BRIDGE_REACH_EM * right.size
+        near = (line for way in (-1, 1) for line in self._nearby(row, way, reach, middle, middle))
         return any(line.x0 < middle < line.x1 for line in near)
 
-    def _nearby(self, row: int, way: int, reach: float) -> Iterator[Line]:
+    def _nearby(self, row: int, way: int, reach: float, x0: float, x1: float) -> Iterator[Line]:
+        """The fragments up or down from a row that may lie between `x0` and `x1`, the nearest row first."""
         baseline = self.rows[row][0].baseline
         row += way
         while 0 <= row < len(self.rows) and abs(self.rows[row][0].baseline - baseline) <= reach:
-            yield from self.rows[row]
+            lines = self.rows[row]
+            if row not in self._reaches:
+                self._reaches[row] = list(accumulate([line.x1 for line in lines], max))
+            yield from lines[bisect_left(self._reaches[row], x0) : bisect_right(lines, x1, key=attrgetter("x0"))]
             row += way

@@ -11,6 +11,7 @@ from afpdf.organizer.layout.drop_capitals import with_drop_capitals
 from afpdf.organizer.layout.gutters import Gutters
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
+from afpdf.organizer.text.equations import EQUATION_NUMBER
 from afpdf.organizer.text.line import Line, join_lines, rows_of
 from afpdf.organizer.text.markers import parse_marker
 from afpdf.organizer.text.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS
@@ -28,7 +29,6 @@ MIN_OVERLAP_EM = 2
 MIN_OVERLAP_RISE_EM = 0.2
 
 _LABEL = re.compile(r"[\d.]{1,10} ?\|?|\||[*†‡§¶]+|§ ?\d+\w?|第.{1,8}|[^\W\d_]")
-_FORMULA_NUMBER = re.compile(r"\([A-Z]?[.\d]{1,6}[a-z]?\)")
 
 
 def join_fragments(sheet: Sheet) -> None:
@@ -75,7 +75,7 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         return True
     if len(group) == 1 and _is_label(left.text) and (in_turn or not left.text.isdecimal()):
         return gap_em <= (2 * MAX_TAB_EM if in_turn else MAX_TAB_EM)
-    if _FORMULA_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
+    if EQUATION_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
         return in_turn
     if rise_em > MAX_WORD_RISE_EM and min(len(left.text), len(right.text)) > MAX_MARK_CHARS:
         return False

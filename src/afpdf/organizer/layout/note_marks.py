@@ -34,9 +34,15 @@ def find_calls(lines: Iterable[Line]) -> Calls:
     for line in lines:
         for mark in _GLUED_MARK.findall(line.text):
             calls.setdefault(mark, [])
-        for span in line.spans[1:] if len(line.text) > MAX_MARK_CHARS else ():
-            linked = span.link and span.link.page and span.text.isdecimal()  # a superior figure that jumps to its note
-            if span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗"):
-                for mark in _RAISED_MARK.findall(span.text) if len(span.text) <= MAX_LABEL_CHARS else ():
+        if len(line.text) > MAX_MARK_CHARS:
+            for span in filter(_could_call, line.spans[1:]):
+                for mark in _RAISED_MARK.findall(span.text):
                     calls.setdefault(mark.replace("∗", "*"), []).append(span)
     return calls
+
+
+def _could_call(span: Span) -> bool:
+    if len(span.text) > MAX_LABEL_CHARS:
+        return False
+    linked = bool(span.link and span.link.page) and span.text.isdecimal()  # a superior figure that jumps to its note
+    return span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗")

@@ -55,15 +55,20 @@ def make_stack(sheet: Sheet, lines: list[Line]) -> Stack:
 
 
 def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
+    sizes = {line.size for line in sheet.lines}
+    reaches = {size: max(profile.pitch(size) + PITCH_SLACK_EM * size, CLOSE_PITCH_EM * size) for size in sizes}
     piles: list[list[Line]] = []
     open_piles: dict[Line, list[Line]] = {}  # by their last line
     for line in sheet.lines:
         if line.turned:
             piles.append([line])
             continue
-        reach = max(profile.pitch(line.size) + PITCH_SLACK_EM * line.size, CLOSE_PITCH_EM * line.size)
-        above = [last for last in open_piles if last.x0 < line.x1 and line.x0 < last.x1]
-        near = [last for last in above if line.baseline - last.baseline <= reach]
+        above, near = [], []
+        for last in open_piles:
+            if last.x0 < line.x1 and line.x0 < last.x1:
+                above.append(last)
+                if line.baseline - last.baseline <= reaches[line.size]:
+                    near.append(last)
         if len(near) == 1 and _follows(near[0], line):
             pile = open_piles[near[0]]
         else:

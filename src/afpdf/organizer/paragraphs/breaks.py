@@ -56,7 +56,7 @@ class Breaks:
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
             room = min(room, Sign.MOST_ROOM_BEFORE_SUBTITLE if closed else Sign.MOST_ROOM_IN_TITLE)
         score = Sign.PRIOR + room + _wording(above, line, closed) + _style(passage, above, line)
-        score += _indent(passage, stack, line, below, same_column) + self._opening(passage, line, closed)
+        score += _indent(passage, stack, above, line, below, same_column) + self._opening(passage, line, closed)
         if same_column:
             score += self._space(piece.lines, line, below)
         elif closed:
@@ -196,8 +196,8 @@ def _could_be_head(passage: Passage) -> bool:
     return uniform and passage.has_at_most(MAX_HEAD_LINES)
 
 
-def _indent(passage: Passage, stack: Stack, line: Line, below: Line | None, same_column: bool) -> float:
-    above, first, step = passage.last, passage.first, MIN_INDENT_EM * line.size
+def _indent(passage: Passage, stack: Stack, above: Line, line: Line, below: Line | None, same_column: bool) -> float:
+    first, step = passage.first, MIN_INDENT_EM * line.size
     shift = line.x0 - above.x0
     if not same_column:
         shift = min(shift, shift - stack.left + passage.last_stack.left, key=abs)

@@ -95,11 +95,10 @@ class Flow:
 
     def _opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> bool:
         line = stack.lines[index]
-        gap_em = (line.y0 - passage.last.y1) / line.size
         if passage.kind == "code" and self._is_code(line):
-            return same_column and gap_em > MAX_CODE_GAP_EM
+            return same_column and _gap_em(passage, line) > MAX_CODE_GAP_EM
         if passage.kind == "caption" and same_column and self._is_legend(passage, stack):
-            return gap_em > MAX_LEGEND_GAP_EM or bool(_AFTER_CAPTION.match(line.text))
+            return _gap_em(passage, line) > MAX_LEGEND_GAP_EM or bool(_AFTER_CAPTION.match(line.text))
         opens = self._breaks.score(passage, stack, index, same_column=same_column) > 0
         if passage.kind == "code" and not opens:
             passage.kind = "paragraph"
@@ -186,3 +185,7 @@ def _stands_apart(passage: Passage, skipped_text: bool) -> bool:
     if passage.is_one_line:
         return skipped_text or last.look.bold or last.text.isupper()
     return skipped_text and last.width < MIN_FULL_LINE_EM * last.size
+
+
+def _gap_em(passage: Passage, line: Line) -> float:
+    return (line.y0 - passage.last.y1) / line.size

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from afpdf.model.evidence import Evidence
@@ -12,7 +13,7 @@ from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.roles.bookmarks import heading_key, match_bookmarks
 from afpdf.organizer.roles.headings import mark_headings
 from afpdf.organizer.roles.legal import mark_provisions
-from afpdf.organizer.roles.markers import confirm_markers
+from afpdf.organizer.roles.list_items import confirm_markers
 from afpdf.organizer.roles.outline import assign_levels
 from afpdf.organizer.roles.run_in import split_run_in_headings
 from afpdf.organizer.roles.title import find_title
@@ -23,10 +24,7 @@ MAX_FLOAT_GAP_EM = 4
 
 
 def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing) -> list[Entry]:
-    for entry, following in pairwise(entries):
-        if isinstance(entry, Passage) and (isinstance(following, Float) or following.kind == "caption"):
-            box = following.box if isinstance(following, Float) else following.stack.box
-            entry.over_float = 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size
+    _mark_over_floats(entries)
     merged = set(mark_provisions(_body(entries), profile))
     entries = [entry for entry in entries if entry not in merged]
     passages = _body(entries)
@@ -36,11 +34,7 @@ def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, pro
     mark_headings(passages, profile, set(match_bookmarks(passages, evidence.bookmarks)), body_start)
     keys = {(heading_key(bookmark.title), bookmark.page) for bookmark in evidence.bookmarks}
     run_in = split_run_in_headings(passages, profile, keys, body_start)
-    entries = [
-        part
-        for entry in entries
-        for part in ((run_in[entry], entry) if isinstance(entry, Passage) and entry in run_in else (entry,))
-    ]
+    entries = list(_with_headings(entries, run_in))
     passages = _body(entries)
     assign_levels(passages, match_bookmarks([p for p in passages if p.kind == "heading"], evidence.bookmarks))
     everything = [entry for entry in entries if isinstance(entry, Passage)]
@@ -54,3 +48,17 @@ def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, pro
 
 def _body(entries: list[Entry]) -> list[Passage]:
     return [entry for entry in entries if isinstance(entry, Passage) and entry.kind not in ("footnote", "caption")]
+
+
+def _mark_over_floats(entries: list[Entry]) -> None:
+    for entry, following in pairwise(entries):
+        if isinstance(entry, Passage) and (isinstance(following, Float) or following.kind == "caption"):
+            box = following.box if isinstance(following, Float) else following.stack.box
+            entry.over_float = 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size
+
+
+def _with_headings(entries: list[Entry], run_in: dict[Passage, Passage]) -> Iterator[Entry]:
+    for entry in entries:
+        if isinstance(entry, Passage) and entry in run_in:
+            yield run_in[entry]
+        yield entry

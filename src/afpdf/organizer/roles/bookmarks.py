@@ -24,10 +24,16 @@ def match_bookmarks(passages: Sequence[Passage], bookmarks: Sequence[Bookmark]) 
         if key := heading_key(bookmark.title):
             wanted[key, bookmark.page].append(index)
     found = {}
-    for passage in passages if wanted else ():
-        if passage.has_at_most(MAX_HEAD_LINES) and passage.kind != "entry" and len(passage.text) <= MAX_HEADING_CHARS:
+    pages = {page for _, page in wanted}
+    for passage in passages:
+        targets = pages.intersection((None, passage.page, passage.page - 1))
+        if targets and _could_be_named(passage):
             key = heading_key(passage.text)
-            named = [queue for page in (None, passage.page, passage.page - 1) if (queue := wanted.get((key, page)))]
+            named = [queue for page in targets if (queue := wanted.get((key, page)))]
             if named:
                 found[passage] = bookmarks[min(named, key=lambda queue: queue[0]).popleft()].level
     return found
+
+
+def _could_be_named(passage: Passage) -> bool:
+    return passage.kind != "entry" and passage.has_at_most(MAX_HEAD_LINES) and len(passage.text) <= MAX_HEADING_CHARS

@@ -96,12 +96,14 @@ def _is_plain(passage: Passage, profile: Profile) -> bool:
 
 
 def _could_be_heading(passage: Passage) -> bool:
-    if len(passage.pieces) > 2 or not passage.has_at_most(MAX_HEADING_LINES) or passage.first.turned:
+    first = passage.first
+    if len(passage.pieces) > 2 or not passage.has_at_most(MAX_HEADING_LINES) or first.turned:
+        return False
+    if first.spans[0].shift > 0 or (passage.marker and passage.marker.is_bullet):
         return False
     text = passage.text
-    if len(text) > MAX_HEADING_CHARS or (passage.marker and passage.marker.is_bullet) or _NOT_A_HEADING.search(text):
+    if len(text) > MAX_HEADING_CHARS or text[-1] in ",;，；。" or text.count("+") > 1:
         return False
-    if all(span.link and span.link.href for span in passage.first.spans):
+    if all(span.link and span.link.href for span in first.spans) or _NOT_A_HEADING.search(text):
         return False
-    wordy = sum(map(str.isalpha, text)) >= max(2, MIN_LETTER_SHARE * len(text)) and text.count("+") < 2
-    return wordy and text[-1] not in ",;，；。" and passage.first.spans[0].shift <= 0
+    return sum(map(str.isalpha, text)) >= max(2, MIN_LETTER_SHARE * len(text))

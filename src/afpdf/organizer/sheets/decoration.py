@@ -31,11 +31,11 @@ def link_numbers(run: GlyphRun, boxes: Sequence[Box]) -> Indices:
     if boxes:
         x, y = (run.x0 + run.x1) / 2, run.baselines - GLYPH_MIDDLE_EM * run.sizes
         by_height = np.argsort(y, kind="stable")
+        xs = x[by_height]
         bands = y[by_height].searchsorted([(box.y0, box.y1) for box in boxes]).tolist()
         for number, (box, (top, bottom)) in enumerate(zip(boxes, bands, strict=True), 1):
-            band = by_height[top:bottom]
-            middles = x[band]
-            linked[band[(middles >= box.x0) & (middles <= box.x1)]] = number
+            middles = xs[top:bottom]
+            linked[by_height[top:bottom][(middles >= box.x0) & (middles <= box.x1)]] = number
     return linked
 
 

@@ -30,7 +30,7 @@ def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tup
     """The glyphs of each direction, the commonest first."""
     if not len(columns.codes):
         return
-    angles = np.array([_snapped(style.angle) for style in styles])[columns.styles]
+    angles = np.array([_snapped(style.angle) for style in styles]).take(columns.styles)
     if (ideographs := ideographic(columns.codes)).any():
         stacked = _stacked(columns, ideographs) & (angles == 0)
         angles[stacked] = 90

@@ -70,10 +70,7 @@ def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphRun:
 
 def overprints(run: GlyphRun) -> tuple[Indices, Indices]:
     """The glyphs that repeat another in the same place, and the ones they repeat."""
-    # One sort by band of 4 pt, character and position, packed with the index: sorting values is faster than argsort.
-    bands, places = (run.baselines * 0.25).astype(np.int64) & 0x3FF, (run.x0 * 4).astype(np.int64) & 0x7FFF
-    keys = ((bands << 14 | run.codes & 0x3FFF) << 15 | places) << 24 | np.arange(len(run))
-    order = np.sort(keys) & 0xFFFFFF
+    order = _like_next_to_like(run)
     x0, codes = run.x0[order], run.codes[order]
     near = np.abs(x0[1:] - x0[:-1]) < MAX_OVERPRINT_SHIFT_WIDTHS * (run.x1[order][1:] - x0[1:])
     hits = np.flatnonzero(near & (codes[1:] == codes[:-1]))
@@ -116,3 +113,14 @@ def _letter_under(run: GlyphRun, accent: int) -> int | None:
     under = np.flatnonzero(level & (run.x0[start:end] < middle) & (middle < run.x1[start:end])) + start
     letters = [i for i in under.tolist() if unicodedata.category(chr(run.codes[i])) in ("Ll", "Lu")]
     return min(letters, key=lambda index: abs(index - accent), default=None)
+
+
+def _like_next_to_like(run: GlyphRun) -> Indices:
+    """The glyphs by band of 4 pt, then character, then quarter point along the line.
+
+    The three are packed into one integer with the index, since sorting values is faster than `lexsort`.
+    """
+    bands, places = (run.baselines * 0.25).astype(np.int64) & 0x3FF, (run.x0 * 4).astype(np.int64) & 0x7FFF
+    keys = ((bands << 14 | run.codes & 0x3FFF) << 15 | places) << 24 | np.arange(len(run))
+    order: Indices = np.sort(keys) & 0xFFFFFF
+    return order

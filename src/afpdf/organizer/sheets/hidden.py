@@ -43,8 +43,9 @@ def take_hidden(page: Page, *, remove_hidden: bool) -> tuple[GlyphColumns, list[
     if page.status == "unreadable_text":
         return select(columns, np.arange(0)), hidden_blocks(page, columns, np.arange(len(page.glyphs)), "unreadable")
     hidden: list[Hidden] = []
-    if remove_hidden and (columns.flags & GlyphFlag.HIDDEN).any():
-        for flag, reason in _REASONS.items():
+    present = int(np.bitwise_or.reduce(columns.flags)) if remove_hidden else 0
+    for flag, reason in _REASONS.items():
+        if present & flag:
             hidden += hidden_blocks(page, columns, np.flatnonzero(columns.flags & flag), reason)
             columns = select(columns, np.flatnonzero(columns.flags & flag == 0))
     return columns, hidden

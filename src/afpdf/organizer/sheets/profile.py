@@ -74,7 +74,7 @@ def _wraps(above: Line, below: Line) -> bool:
     """Whether a line of prose goes on in the next."""
     low, high = PITCH_RANGE_EM
     size, step = above.size, below.baseline - above.baseline
-    if not low * size <= step <= high * size or above.width < MIN_PROSE_LINE_EM * size:
+    if not low * size <= step <= high * size or above.x1 - above.x0 < MIN_PROSE_LINE_EM * size:
         return False
     if side_by_side(above, below) or above.text[-1] in ".:;。：；":
         return False

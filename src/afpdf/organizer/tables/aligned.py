@@ -25,7 +25,7 @@ MAX_ROW_GAP_EM = 1.6
 MAX_FULL_ROW_GAP_EM = 2.4
 
 
-class Run(Struct, eq=False):
+class RowRun(Struct, eq=False):
     """Rows of several fragments each, one under the other."""
 
     rows: list[list[Line]]
@@ -45,8 +45,8 @@ def aligned_boxes(surface: Surface) -> list[Box]:
     return [box_of([line for row in run.rows for line in row]) for run in runs if len(run.rows) >= MIN_ROWS]
 
 
-def _runs(surface: Surface, strips: list[list[Line]]) -> Iterator[Run]:
-    current: list[Run] = []
+def _runs(surface: Surface, strips: list[list[Line]]) -> Iterator[RowRun]:
+    current: list[RowRun] = []
     for strip in strips:
         x0, x1 = strip[0].x0, strip[-1].x1
         for run in [run for run in current if run.x0 < x1 and x0 < run.x1]:
@@ -57,11 +57,11 @@ def _runs(surface: Surface, strips: list[list[Line]]) -> Iterator[Run]:
             current.remove(run)
             yield run
         else:
-            current.append(Run([strip], x0, x1))
+            current.append(RowRun([strip], x0, x1))
     yield from current
 
 
-def _carries_on(surface: Surface, run: Run, strip: list[Line]) -> bool:
+def _carries_on(surface: Surface, run: RowRun, strip: list[Line]) -> bool:
     last = run.rows[-1]
     between = surface.lines_in(Box(run.x0, last[0].y1, run.x1, strip[0].y0))
     if len(between) > MAX_LINES_BETWEEN or any(caption_kind(line.text) for line in (last[0], *between, strip[0])):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
 from statistics import median_low
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.content import is_typed_rule
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, find_rulings
+from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line
 
 # Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
@@ -37,6 +37,7 @@ class Area(Struct, eq=False):
     lines: list[Line]
     level: Rulings
     upright: Rulings
+    drawings: list[Box]
     em: float
 
 
@@ -51,14 +52,14 @@ class Surface:
             for line in self.typed_rules
         ]
         self.level, self.upright = find_rulings([*sheet.rules, *typed], sheet.fills)
+        self._drawings = BoxIndex(sheet.drawings)
         self.refresh()
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
-        self.lines = sorted(
-            [line for line in self.sheet.lines if line not in self.typed_rules], key=attrgetter("y_mid")
-        )
-        self._heights = [line.y_mid for line in self.lines]
+        heights = {line: line.y_mid for line in self.sheet.lines if line not in self.typed_rules}
+        self.lines = sorted(heights, key=heights.__getitem__)
+        self._heights = sorted(heights.values())
         self._running: set[Line] | None = None
 
     @property
@@ -83,7 +84,8 @@ class Surface:
         x0, y0, x1, y1 = box
         level = self.level.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
         upright = self.upright.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
-        return Area(self.sheet, box, lines, level, upright, median_low([line.size for line in lines]))
+        drawings = [shape.box for shape in self._drawings.touching(box)]
+        return Area(self.sheet, box, lines, level, upright, drawings, median_low([line.size for line in lines]))
 
 
 def _typed_rules(lines: list[Line]) -> set[Line]:

@@ -13,6 +13,7 @@ from afpdf.organizer.tables.content import is_figure, is_marker
 from afpdf.organizer.tables.grid import GridCell
 from afpdf.organizer.text.boxes import holds_most
 from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.equations import RELATION
 from afpdf.organizer.text.measures import POSTER_TYPE
 
 # A drawing or image that covers more of an area or page than this is its background or its rounded frame.
@@ -46,15 +47,16 @@ MAX_PAGE_DIGITS = 4
 # Equations that are aligned at their signs have one in every few cells.
 MIN_RELATION_SHARE = 0.25
 
+# Wider than the number of a lone display, since a column of these cannot be citations.
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
-_RELATION = re.compile(r"[=≈≤≥∑∫∂→⇒]")
+_DERIVATION = re.compile(r"[∂→⇒]")  # too common in prose to mark a display, but telling in a grid
 _TICK = re.compile(r"(?!(?:19|20)\d\d$)\d{1,9}(?:\.\d{1,9})?")
 
 
 def is_artwork(area: Area) -> bool:
     """Whether curves, arrows or marks are drawn through an area."""
     box, icon = area.box, MAX_ICON_EM * area.em
-    inside = [one.box for one in area.sheet.drawings if holds_most(box, one.box)]
+    inside = [one for one in area.drawings if holds_most(box, one)]
     large = [one for one in inside if max(one.width, one.height) > icon and one.area < MAX_FOREGROUND_SHARE * box.area]
     if any(one.area > MIN_PLOT_SHARE * box.area and one.height > icon for one in large):
         return True
@@ -91,7 +93,7 @@ def labels_picture(candidate: Candidate, *, ruled: bool) -> bool:
     area = candidate.area
     box, sheet = area.box, area.sheet
     backdrop = MAX_FOREGROUND_SHARE * sheet.page.width_pt * sheet.page.height_pt
-    shapes = sum([box.touches(shape.box) and shape.box.area < box.area for shape in sheet.drawings])
+    shapes = sum([one.area < box.area for one in area.drawings])
     pictured = sum([box.shared_area(image.box) for image in sheet.images if image.box.area < backdrop])
     if candidate.caption == "figure":
         return bool(shapes or pictured or area.upright.members) or any(line.turned for line in area.lines)
@@ -157,5 +159,5 @@ def is_formulas(candidate: Candidate) -> bool:
     """Equations that are numbered, or aligned at their signs."""
     numbers = candidate.columns[-1]
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
-    relations = sum([_RELATION.search(cell.text) is not None for cell in candidate.filled])
+    relations = sum([bool(RELATION.search(cell.text) or _DERIVATION.search(cell.text)) for cell in candidate.filled])
     return relations > 0 and (2 * numbered > len(numbers) or relations > MIN_RELATION_SHARE * len(candidate.filled))

@@ -42,7 +42,7 @@ MIN_BULK_SHARE = 2 / 3
 MIN_ROW_GAP_EM = 0.2
 
 
-class Passage(Struct, eq=False, gc=False):
+class CellText(Struct, eq=False, gc=False):
     """The pieces of one cell, from the top down."""
 
     pieces: list[Piece]
@@ -56,7 +56,7 @@ class Rows(Struct, eq=False):
     """The dividers between rows and the texts among them. The header ends at `head_end`, if there is one."""
 
     dividers: list[Divider]
-    passages: list[Passage]
+    passages: list[CellText]
     head_end: float | None
 
 
@@ -153,8 +153,8 @@ def _may_join(area: Area, step: Step, row: list[Step], ruled: list[Divider], *, 
     )
 
 
-def _passages(columns: Columns, links: dict[Piece, Piece | None]) -> list[Passage]:
-    owners: dict[Piece | None, Passage] = {}
+def _passages(columns: Columns, links: dict[Piece, Piece | None]) -> list[CellText]:
+    owners: dict[Piece | None, CellText] = {}
     passages = []
     for row in columns.rows:
         for piece in row:
@@ -167,14 +167,14 @@ def _passages(columns: Columns, links: dict[Piece, Piece | None]) -> list[Passag
                 passage.first, passage.last = min(passage.first, piece.first), max(passage.last, piece.last)
                 passage.bottom = bottom
             else:
-                passages.append(passage := Passage([piece], piece.first, piece.last, top, bottom))
+                passages.append(passage := CellText([piece], piece.first, piece.last, top, bottom))
             owners[piece] = passage
     return passages
 
 
-def _spaced(area: Area, passages: list[Passage], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
+def _spaced(area: Area, passages: list[CellText], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
     """The channels of white space that part passages which no rule parts."""
-    latest: dict[int, Passage] = {}
+    latest: dict[int, CellText] = {}
     gaps = []
     for passage in passages:
         for column in range(passage.first, passage.last + 1):

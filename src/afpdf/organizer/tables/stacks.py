@@ -18,7 +18,7 @@ MIN_WIDTH_EM = 4
 SAME_EDGE_EM = 0.8
 
 
-class Stack(Struct, eq=False):
+class RuleStack(Struct, eq=False):
     """The heights at which rules run from `x0` to `x1`."""
 
     x0: float
@@ -27,12 +27,12 @@ class Stack(Struct, eq=False):
     upright: list[Ruling]
 
 
-def find_stacks(surface: Surface) -> list[Stack]:
+def find_stacks(surface: Surface) -> list[RuleStack]:
     """The widest first, so that the short rules in a header are not taken for a table of their own."""
     em = surface.body_size
     parts = [part for part in _parts(surface) if part.x1 - part.x0 >= MIN_WIDTH_EM * em]
-    stacks: list[Stack] = []
-    known: dict[tuple[int, int], Stack] = {}
+    stacks: list[RuleStack] = []
+    known: dict[tuple[int, int], RuleStack] = {}
     slack = SAME_EDGE_EM * em
     for part in sorted(parts, key=lambda part: part.x0 - part.x1):
         left, right = round(part.x0 / slack), round(part.x1 / slack)
@@ -47,12 +47,12 @@ def find_stacks(surface: Surface) -> list[Stack]:
     return stacks
 
 
-def _parts(surface: Surface) -> Iterator[Stack]:
+def _parts(surface: Surface) -> Iterator[RuleStack]:
     for level, upright in _connected(surface.level.members, surface.upright.members):
         x0 = min([one.start for one in level] + [one.at for one in upright])
         x1 = max([one.end for one in level] + [one.at for one in upright])
         ends = [min([one.start for one in upright]), max([one.end for one in upright])] if upright else []
-        yield Stack(x0, x1, ends + [one.at for one in level if 2 * (one.end - one.start) >= x1 - x0], upright)
+        yield RuleStack(x0, x1, ends + [one.at for one in level if 2 * (one.end - one.start) >= x1 - x0], upright)
 
 
 def _connected(level: list[Ruling], upright: list[Ruling]) -> Iterator[tuple[list[Ruling], list[Ruling]]]:

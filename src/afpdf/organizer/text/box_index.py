@@ -37,6 +37,8 @@ class BoxIndex(Generic[Boxed]):
 
     def touching(self, box: Box) -> list[Boxed]:
         """The items whose boxes touch a box, in their given order."""
+        if not self.items:
+            return []
         tops, reaches, order, x0, x1, y1 = self._from_the_top
         start, end = bisect_left(reaches, box.y0), bisect_right(tops, box.y1)
         if start >= end:

@@ -15,7 +15,7 @@ def holds_middle(area: Box, box: Box) -> bool:
     return area.holds((box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2)
 
 
-def holds_most(area: Box, box: Box, share: float = 0.5) -> bool:
+def holds_most(area: Box, box: Box, share: float = 1 / 2) -> bool:
     """Whether more than a share of a box lies within an area."""
     return area.shared_area(box) > share * box.area
 

@@ -22,11 +22,12 @@ _ALPHABETS = {"abjad": "أبجدهوزحطيكلمنسعفص", "hebrew": "אבג
               "hangul": "가나다라마바사아자차카타파하"}  # fmt: skip
 _ORDINAL = rf"\d{{1,4}}[a-zA-Z]?|[a-z]{{1,6}}|[A-Z]{{1,6}}|{CHINESE_NUMBER}|[{''.join(_ALPHABETS.values())}]"
 _MARKER = re.compile(
-    rf"(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= ))"
+    r"(?!([a-zA-Z])(?!\1)[a-hjkm-uwyzA-HJKM-UWYZ])"  # a word, unlike a numeral or a doubled letter such as "aa"
+    rf"(?:(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= ))"
     r"|(?P<circled>[①-⒇])"
     rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
     rf"(?P<close>[)\]](?= |$|\(|{EAST_ASIAN})|[）、．]|\.\)?(?= |$|{EAST_ASIAN})|[-–°º](?= |[\u0590-\u06ff])"
-    r"|(?<=[０-９ア-ト])(?= ))"
+    r"|(?<=[０-９ア-ト])(?= )))"
 )
 
 
@@ -55,8 +56,6 @@ class Marker(Struct, frozen=True, gc=False):
 
 def parse_marker(text: str) -> Marker | None:
     """The marker that opens a line, if it could be one. Only its neighbours can confirm a number."""
-    if _opens_with_word(text):
-        return None
     match = _MARKER.match(text)
     if not match:
         return None
@@ -111,9 +110,3 @@ class Counters:
 
     def record(self, marker: Marker) -> None:
         self._places.update(marker.readings)
-
-
-def _opens_with_word(text: str) -> bool:
-    """Whether a line opens, as most do, with two letters that are no numeral and no doubled letter like "aa"."""
-    opening = text[:2]
-    return opening.isalpha() and opening.isascii() and opening[1:] not in "ivxlIVXL" and text[0] != text[1]

@@ -30,7 +30,8 @@ _IDEOGRAPHIC_BOUNDS = [chr(edge) for low, high in _IDEOGRAPHIC for edge in (low,
 def _within(codes: NDArray[np.uint32], ranges: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
     bounds = [edge for low, high in ranges for edge in (low, high + 1)]
     within = codes >= bounds[0]
-    within[within] = np.searchsorted(bounds, codes[within], side="right") & 1
+    candidates = within.nonzero()[0]
+    within[candidates] = np.searchsorted(bounds, codes[candidates], side="right") & 1
     return within
 
 

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from afpdf.organizer.text.line import Line
@@ -46,10 +47,11 @@ class Vocabulary:
     def __init__(self, lines: Sequence[Line]) -> None:
         korean = [line.after_space for line in lines if is_hangul(line.text[0])]
         self._types_line_end_spaces = sum(korean) > MIN_TYPED_SHARE * len(korean)
-        text = "\n".join([line.text for line in lines]).lower().replace("\u2010", "-").replace("\u2011", "-")
+        text = "\n".join([line.text for line in lines]).replace("\u2010", "-").replace("\u2011", "-")
         # Some fonts give their only hyphen the code of the soft one.
         self._soft_is_plain = text.count(SOFT_HYPHEN) > MAX_SOFT_HYPHENS_PER_BREAK * text.count(SOFT_HYPHEN + "\n") + 1
-        tokens = set(text.replace(SOFT_HYPHEN, "-").replace("-\n", "\0").split())
+        printed = set(text.replace(SOFT_HYPHEN, "-").replace("-\n", "\0").split())  # a null marks each broken word
+        tokens = set(map(str.lower, printed))
         broken = [token for token in tokens if "\0" in token]
         self._words = {token for token in tokens if token.isalpha()}
         self._words.update(_WORD.findall(" ".join(tokens.difference(self._words, broken))))
@@ -57,7 +59,6 @@ class Vocabulary:
         self._pairs = {pair for parts in compounds for pair in pairwise(parts)}
         self._heads, self._tails = Counter(a for a, _ in self._pairs), Counter(b for _, b in self._pairs)
         self._words.update(self._heads, self._tails)
-        self._sorted = sorted(self._words)
         halves = _BROKEN.findall(" ".join(broken))
         solid = sum(head + tail in self._words and (head, tail) not in self._pairs for head, tail in halves)
         hyphenated = sum(pair in self._pairs for pair in halves)
@@ -118,6 +119,10 @@ class Vocabulary:
         """Whether the second half is a participle, or a form of a word that the document uses."""
         stem = tail[: max(len(tail) - STEM_LETTERS, MIN_WORD_LETTERS + 1)]
         return len(tail) > MIN_WORD_LETTERS and (self._is_stem(stem) or tail.endswith(("ed", "ing")))
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._words)
 
     def _is_stem(self, stem: str) -> bool:
         at = bisect_left(self._sorted, stem)

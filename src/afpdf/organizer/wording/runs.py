@@ -64,7 +64,11 @@ class Wording:
                     if not text.isascii():
                         text = _composed(text)
                     length += len(text)
-                    _append(parts, kinds, text, self._traits(span))
+                    traits = self._traits(span)
+                    if kinds and kinds[-1] == traits:
+                        parts[-1].append(text)
+                    else:
+                        _open_run(parts, kinds, text, traits)
                 previous = line.text
             ends.append(length)
         runs = [Run(text, *traits) for part, traits in zip(parts, kinds, strict=True) if (text := "".join(part))]
@@ -89,11 +93,8 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", _DOTLESS_I.sub("i", text))
 
 
-def _append(parts: list[list[str]], kinds: list[_Traits], text: str, traits: _Traits) -> None:
-    """Add text to the last run or open a new one. A space between two styles belongs to neither."""
-    if kinds and kinds[-1] == traits:
-        parts[-1].append(text)
-        return
+def _open_run(parts: list[list[str]], kinds: list[_Traits], text: str, traits: _Traits) -> None:
+    """A space between two styles belongs to neither, and keeps only what they share."""
     if kinds and text[0] == " " and traits != _PLAIN:
         shared: _Traits = tuple(  # type: ignore[assignment]
             a if a == b else plain for a, b, plain in zip(kinds[-1], traits, _PLAIN, strict=True)

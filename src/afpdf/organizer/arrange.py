@@ -1,4 +1,4 @@
-"""Lay out one sheet: its stacks, floats and notes, in reading order."""
+"""Run the stages that lay out one sheet: its stacks, floats and notes, in reading order."""
 
 from __future__ import annotations
 
