@@ -41,8 +41,6 @@ class Reader:
         self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None
     ) -> tuple[Evidence, Article]:
         """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
-        import numpy.ma  # noqa: F401 - numpy would load it in the middle of organizing, with no helper at work
-
         from afpdf.organizer.article import build_article
 
         pages = []

@@ -30,7 +30,6 @@ LOADED_ON_FIRST_USE = (
     "afpdf.pipeline.extraction",
     "PIL.ImageOps",
     "PIL.TiffImagePlugin",
-    "numpy.ma",
     "encodings.utf_16_le",
     "encodings.utf_32_le",
 )
