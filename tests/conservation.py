@@ -12,7 +12,9 @@ _SAME = str.maketrans(")]}»ı`^~ˆˇ", "([{«i\u0300\u0302\u0303\u0302\u030c")
 
 
 def _count(text):
-    return Counter(c for c in unicodedata.normalize("NFKD", text).translate(_SAME) if not c.isspace() and c not in _FREE)
+    return Counter(
+        c for c in unicodedata.normalize("NFKD", text).translate(_SAME) if not c.isspace() and c not in _FREE
+    )
 
 
 def lost_and_invented(evidence, article):

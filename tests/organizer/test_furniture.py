@@ -79,6 +79,14 @@ def test_margin_line_numbers_go_and_double_spaced_lines_join():
     assert roles(article) == [("line_number", str(number)) for number in range(1, len(lines) + 1)]
 
 
+def test_a_manuscript_s_small_line_numbers_go_even_beside_names_and_addresses():
+    document, page = one_page()
+    for number in range(1, 15):
+        page.text(50, 100 + 20 * number, str(number), size=5)
+        centred(page, 100 + 20 * number, f"Orchard Station North, Gate {'ABCDEFGHIJKLMNO'[number]}")
+    assert roles(organize(document)) == [("line_number", str(number)) for number in range(1, 15)]
+
+
 def test_paragraph_numbers_in_the_margin_are_not_line_numbers():
     document, page = one_page()
     y = 100

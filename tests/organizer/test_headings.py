@@ -1,8 +1,8 @@
-from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, texts
+from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, set_lines, texts
 from pdfs import Document, width_of
 from pikepdf import OutlineItem
 
-from afpdf.model.article import Contents, Heading, Paragraph, Title
+from afpdf.model.article import Contents, Heading, Paragraph, Table, Title
 
 
 def outline(article):
@@ -46,6 +46,25 @@ def test_a_masthead_and_authors_are_not_headings_and_a_title_broken_by_hand_is_w
     article = organize(document)
     assert texts(article, Title) == ["Late pears: what ten harvests tell about frost"]
     assert texts(article, Heading) == ["Abstract", "Methods"]
+
+
+def test_authors_with_raised_marks_do_not_outscore_a_short_title():
+    document, page = one_page()
+    page.text(72, 120, "Late Pears", size=17, font=BOLD)
+    x = 72
+    for name in ("First Author,", " Second Author,", " Third Author"):
+        x = page.text(page.text(x, 150, name, size=13), 145, "1", size=8)
+    page.paragraph(72, 190, prose(1))
+    assert texts(organize(document), Title) == ["Late Pears"]
+
+
+def test_a_grid_of_authors_is_no_table():
+    document, page = one_page()
+    for x, name in ((90, "First"), (250, "Second"), (410, "Third")):
+        rows = [f"{name} Author", f"{name.lower()}@example.org", f"Station {x}", f"Field {x + 1}", f"Gate {x + 2}"]
+        set_lines(page, x, 150, rows)
+    page.paragraph(72, 260, prose(1))
+    assert not found(organize(document), Table)
 
 
 def run_in(openings):

@@ -43,6 +43,15 @@ def test_pages_and_lines_can_be_left_unjoined():
     assert texts(organize(document, merge_paragraphs=False), Paragraph)[:4] == head
 
 
+def test_a_term_in_lower_case_does_not_carry_on_a_finished_paragraph_further_up():
+    document, page = one_page()
+    y = set_lines(page, 72, 100, [*split_paragraph(prose(1, 80), 468, 3)[0], prose(2, 15)], width=468)
+    page.text(72, y + 20, "Grades of fruit", size=13, font=BOLD)
+    page.paragraph(72, y + 40, prose(3), justify=True)
+    document.page().text(72, 100, "windfall")
+    assert organize(document).blocks[-1].text == "windfall"
+
+
 def joined(ending, opening, elsewhere=""):
     """The words around a line break, in a document that prints `elsewhere` unbroken."""
     document, page = one_page()

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.measures import MIN_INDENT_EM, POSTER_TYPE
+from afpdf.organizer.text.line import Line, box_of
+from afpdf.organizer.text.measures import MIN_INDENT_EM, POSTER_TYPE, SMALL_TYPE
 
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
@@ -18,6 +18,8 @@ MIN_MID_SENTENCE_SHARE = 0.25
 # So many numbers show that a page's lines are counted, and so many such pages where the others have theirs.
 MIN_NUMBERS = 4
 MIN_NUMBERED_PAGES = 2
+# Small numbers need no other sign when there are this many.
+MIN_FINE_NUMBERS = 12
 # Numbers that are ranged right start up to two digits apart.
 MAX_NUMBER_SHIFT_EM = 1.1
 # The count may restart or skip now and then.
@@ -81,6 +83,8 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     members = set(column)
     top, bottom = column[0].y0, column[-1].y1
     beside = [line for line in sheet.level_lines if line not in members and top <= line.y_mid <= bottom]
+    if _is_fine_print(column, beside):
+        return True
     lines_counted = step * (len(column) - 1) + 1
     baselines = len({round(line.baseline) for line in beside})
     if not _is_in_margin(column, beside) or baselines > MAX_BASELINES_PER_LINE * lines_counted:
@@ -91,9 +95,19 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     texts += [line.text.partition(" ")[2] for line in column]
     phrases = [text for text in texts if " " in text]
     mid_sentence = sum(text[0].islower() for text in phrases)
-    return 0 < len(phrases) <= MAX_CELLS_PER_ROW * lines_counted and mid_sentence >= MIN_MID_SENTENCE_SHARE * len(
-        phrases
-    )
+    is_prose = mid_sentence >= MIN_MID_SENTENCE_SHARE * len(phrases)
+    return is_prose and 0 < len(phrases) <= MAX_CELLS_PER_ROW * lines_counted
+
+
+def _is_fine_print(column: list[Line], beside: list[Line]) -> bool:
+    """Whether many numbers stand alone in much smaller type than the text, which is how manuscripts are numbered."""
+    if len(column) < MIN_FINE_NUMBERS or not beside or not all(line.text.isdecimal() for line in column):
+        return False
+    box = box_of(column)
+    if any(0 <= line.x0 - box.x1 < line.size / 2 for line in beside):
+        return False  # they are the marks of notes
+    crossed = any(line.x0 < box.x1 and box.x0 < line.x1 for line in beside)
+    return not crossed and column[0].size < SMALL_TYPE * max(beside, key=lambda line: line.width).size
 
 
 def _is_in_margin(column: list[Line], beside: list[Line]) -> bool:

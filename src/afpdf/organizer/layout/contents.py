@@ -180,7 +180,8 @@ def _stacks(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line], taken: set
         line = join_lines(row)
         pending.append(line)
         wraps = below and (line.x1 - left > MIN_WRAPPED_SHARE * (last.x1 - left) or below[0].text[0].islower())
-        if row[-1] in ends or not wraps or _PAGE_NUMBER.fullmatch(row[-1].text):
+        at_margin = abs(line.x1 - last.x1) < line.size / 2 and line.text[-1].isdecimal()  # after too short a leader
+        if row[-1] in ends or not wraps or at_margin or _PAGE_NUMBER.fullmatch(row[-1].text):
             stacks.append(make_stack(sheet, pending))
             stacks[-1].role, stacks[-1].caption, pending = "entry", None, []
     return stacks

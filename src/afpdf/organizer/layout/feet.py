@@ -11,7 +11,7 @@ from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.boxes import side_by_side
 from afpdf.organizer.text.line import same_size
-from afpdf.organizer.text.measures import LARGER_TYPE, MAX_LABEL_CHARS
+from afpdf.organizer.text.measures import LARGE_TYPE, MAX_LABEL_CHARS
 
 # The rule above the notes starts at the margin and lies within a line or two of them.
 MAX_SEPARATOR_GAP_EM = 2.5
@@ -49,10 +49,12 @@ def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> 
 
 def _could_be_note(stack: Stack, rules: BoxIndex[Shape], body_size: float) -> bool:
     first = stack.lines[0]
-    if stack.caption or stack.role != "text" or first.turned or stack.size > LARGER_TYPE * body_size:
+    if stack.caption or stack.role != "text" or first.turned:
         return False
-    if not same_size(stack.size, body_size) or first.spans[0].shift > 0:
-        return True
+    if first.spans[0].shift > 0:
+        return stack.size < LARGE_TYPE * body_size
+    if not same_size(stack.size, body_size):
+        return stack.size < body_size
     separator = separator_width(stack, rules) if note_mark(first) else None
     return separator is not None and separator < stack.box.width / 2
 

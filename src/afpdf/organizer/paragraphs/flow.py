@@ -14,7 +14,7 @@ from afpdf.organizer.paragraphs.breaks import Breaks
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import Line, same_size
 from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, SMALLER_TYPE
+from afpdf.organizer.text.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, MAX_RAG_EM, SMALLER_TYPE
 from afpdf.organizer.text.punctuation import ends_sentence, opens_mid_sentence
 
 Entry = Passage | Float
@@ -118,9 +118,13 @@ class Flow:
             return None, False
         mid_sentence = opens_mid_sentence(line)
         may_skip_text = mid_sentence or (self._profile.is_body(stack.look) and not line.look.bold)
+        overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
         for passage, adjacent, skipped_text in self._earlier(stack):
             if skipped_text and not may_skip_text:
                 break
+            if overtaken and not (mid_sentence and _is_cut_off(passage)):
+                continue
+            overtaken |= passage.kind != "caption" and _overtakes(passage, line)
             same_column, same_type = adjacent and _is_above(passage, stack), _same_type(passage, stack)
             possible = same_column or (same_type and _may_resume(passage, stack, skipped_text, mid_sentence))
             if possible and not self._opens(passage, stack, 0, same_column=same_column):
@@ -142,6 +146,19 @@ class Flow:
                 yield entry, adjacent, skipped_text
                 skipped_text |= entry.kind != "caption"
             adjacent = False
+
+
+def _is_cut_off(passage: Passage) -> bool:
+    """Whether a passage of several lines stops in mid-sentence at the end of a full line."""
+    last = passage.last
+    full = passage.last_stack.right - last.x1 < MAX_RAG_EM * last.size and not passage.is_centred
+    return full and not passage.is_one_line and not ends_sentence(last)
+
+
+def _overtakes(passage: Passage, line: Line) -> bool:
+    if passage.first.turned:
+        return False
+    return passage.kind == "code" or passage.look.size >= SMALLER_TYPE * line.size
 
 
 def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:

@@ -36,8 +36,12 @@ def heads_prose(passages: Sequence[Passage], index: int, *, style_recurs: bool) 
     following = passages[index + 1]
     if following.first.spans[0].shift > 0 or following.stack.sheet is not passage.stack.sheet:
         return False
-    if style_recurs or NUMBERING.match(text) or is_usual_name(text):
+    if NUMBERING.match(text) or is_usual_name(text) or (style_recurs and not passage.look.italic):
         return True
+    if style_recurs:  # addresses may share the italics of a subheading, but no text follows them
+        return (
+            any(other.is_prose or other.marker for other in passages[index + 1 : index + 3]) and not passage.is_centred
+        )
     return _is_running_text(following) or following.kind == "entry"
 
 

@@ -26,7 +26,11 @@ MIN_ESTABLISHED = 4
 # With so many heading tags, a document tags its headings, and not just its title.
 MIN_HEADING_TAGS = 3
 _BARE_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-H]|\d{1,2})\.?")
-_NOT_A_HEADING = re.compile(r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$|[=<>] ?\d| = |\d[;:]\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
+_NOT_A_HEADING = re.compile(
+    r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$"  # an address, an imprint or a leader
+    r"|[=<>] ?\d| = |\d[;:]\d|, [A-Z]\.(?:[A-Z]\.|,| &)"  # an equation or a citation
+    r"|^(?:Key ?words|KEY ?WORDS) ?[:—]."
+)
 
 
 def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set[Passage], body_start: int) -> None:

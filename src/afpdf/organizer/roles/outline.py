@@ -47,10 +47,14 @@ def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]
     ranks = _generalized([_rank(passage, bookmarked.get(passage, 0)) for passage in members])
     inside = _divisions_inside(passages)
     path: list[_Rank] = []
-    for passage, rank in zip(members, ranks, strict=True):
+    opening = next((at for at, rank in enumerate(ranks) if rank.depth or rank.division), 0)
+    numbered_styles = {rank.style for rank in ranks[opening:]}
+    for at, (passage, rank) in enumerate(zip(members, ranks, strict=True)):
+        if at == opening:  # the large type of a cover or half title is not above the numbered sections
+            path = [other for other in path if other.style in numbered_styles or other.tagged or other.bookmarked]
         if rank.depth > 1:  # whatever came after a section of this depth was within it
-            del path[next((at + 1 for at, other in enumerate(path) if other.depth >= rank.depth), len(path)) :]
-        peer = next((at for at in reversed(range(len(path))) if _compare(path[at], rank, inside) == 0), None)
+            del path[next((i + 1 for i, other in enumerate(path) if other.depth >= rank.depth), len(path)) :]
+        peer = next((i for i in reversed(range(len(path))) if _compare(path[i], rank, inside) == 0), None)
         if peer is not None and all(_compare(other, rank, inside) != 1 for other in path[peer + 1 :]):
             del path[peer:]
         else:

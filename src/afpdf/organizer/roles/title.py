@@ -30,6 +30,8 @@ MIN_DECLARED_CHARS = 13
 # One line above this range of the page's height is likely a masthead, and anything below it a publisher's mark.
 TITLE_DEPTH_RANGE = (0.1, 0.6)
 MISPLACED_WEIGHT = 0.7
+# A line with raised marks between its words is likelier to list the authors.
+NAMES_WEIGHT = 0.6
 
 
 def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> int | None:
@@ -78,6 +80,8 @@ def _score(passage: Passage, profile: Profile, declared: str) -> float:
     score = min(ratio, MAX_TITLE_RATIO) * (SHORT_TITLE_WEIGHT + (1 - SHORT_TITLE_WEIGHT) * fullness)
     if min(len(key), len(declared)) >= MIN_DECLARED_CHARS and (declared.startswith(key) or key.startswith(declared)):
         score *= DECLARED_WEIGHT
+    if "," in text and sum(span.shift > 0 for span in passage.first.spans) > 1:
+        score *= NAMES_WEIGHT
     return score * MISPLACED_WEIGHT if _is_misplaced(passage) else score
 
 

@@ -39,7 +39,7 @@ def is_table(candidate: Candidate, *, ruled: bool) -> bool:
         return len(candidate.filled) > 2
     if ruled and candidate.is_captioned:
         return candidate.full_rows > 1 or candidate.grid.rows > MIN_ROWS
-    if candidate.full_rows < 2 or _is_page_text(candidate, ruled=ruled):
+    if candidate.full_rows < 2 or lookalikes.is_author_block(candidate) or _is_page_text(candidate, ruled=ruled):
         return False
     return _is_ruled_table(candidate) if ruled else _is_aligned_table(candidate)
 

@@ -113,6 +113,12 @@ def is_framed_page(candidate: Candidate) -> bool:
     return any(line.size > large and " " in line.text for cell in lone for line in cell.lines)
 
 
+def is_author_block(candidate: Candidate) -> bool:
+    """Names in columns on a first page, with mail addresses in more than one of them. A directory has them in one."""
+    addressed = {cell.column for cell in candidate.grid.cells if "@" in cell.text}
+    return candidate.grid.sheet.number == 1 and len(addressed) > 1
+
+
 def is_form(candidate: Candidate) -> bool:
     """Boxes that each row divides in its own way, so that most positions of the common grid lie inside spans."""
     grid = candidate.grid

@@ -23,7 +23,7 @@ _ALPHABETS = {"abjad": "أبجدهوزحطيكلمنسعفص", "hebrew": "אבג
 _ORDINAL = rf"\d{{1,4}}[a-zA-Z]?|[a-z]{{1,6}}|[A-Z]{{1,6}}|{CHINESE_NUMBER}|[{''.join(_ALPHABETS.values())}]"
 _MARKER = re.compile(
     r"(?!([a-zA-Z])(?!\1)[a-hjkm-uwyzA-HJKM-UWYZ])"  # a word, unlike a numeral or a doubled letter such as "aa"
-    rf"(?:(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= ))"
+    rf"(?:(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= )|–(?={EAST_ASIAN}))"
     r"|(?P<circled>[①-⒇])"
     rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
     rf"(?P<close>[)\]](?= |$|\(|{EAST_ASIAN})|[）、．]|\.\)?(?= |$|{EAST_ASIAN})|[-–°º](?= |[\u0590-\u06ff])"
