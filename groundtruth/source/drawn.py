@@ -28,7 +28,7 @@ def form():
     page.text(50, 60, "Picker Registration", size=18, font="Helvetica-Bold")
     page.paragraph(50, 90, "Fill in this card before your first day and hand it to the clerk at the shed.", width=320)
     fields = [
-        _text_field(page, 140, "Full name", "name", V="Ada Grower"),
+        _text_field(page, 140, "Full name", "name", V="North Crew"),
         _text_field(page, 168, "Telephone", "phone"),
         _text_field(page, 196, "Card number", "card", V="0042", Ff=READ_ONLY),
         _text_field(page, 224, "Terrace", "terrace", FT=Name.Ch, Ff=COMBO, Opt=["Top", "Foot"], V="Foot"),

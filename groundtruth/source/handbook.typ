@@ -1,5 +1,5 @@
 // A one-column report with contents, styles, links, lists, code, pictures, ruled tables, a blank and a wide page.
-#set document(title: "Packing Shed Handbook", author: "Ada Grower")
+#set document(title: "Packing Shed Handbook", author: "The afpdf project")
 #set page(
   width: 432pt,
   height: 576pt,

@@ -1,10 +1,10 @@
 // A two-column journal paper. The study, its authors and its references are invented.
-#set document(title: "Frost, Shelter and Fruit Set in a Hillside Pear Orchard", author: ("Ada Grower", "Ben Picker"))
+#set document(title: "Frost, Shelter and Fruit Set in a Hillside Pear Orchard", author: "The afpdf project")
 #set page(
   paper: "a4",
   columns: 2,
   margin: (x: 54pt, top: 76pt, bottom: 80pt),
-  header: text(8pt)[Notes on Small Orchards 12 (2026) #h(1fr) Grower and Picker],
+  header: text(8pt)[Notes on Small Orchards 12 (2026) #h(1fr) Frost and fruit set],
   footer: context align(center, text(8pt, counter(page).display())),
 )
 #set columns(gutter: 20pt)
@@ -26,7 +26,7 @@
 #place(top + center, float: true, scope: "parent", clearance: 2em)[
   #title()
   #v(0.8em)
-  Ada Grower and Ben Picker
+  An invented study, written to test afpdf
   #v(1.4em)
   #block(width: 84%, align(left, text(9.5pt)[
     #heading(numbering: none, outlined: false)[Abstract]
@@ -131,6 +131,6 @@ The practical advice is short. Walk the lower boundary on a still, clear night w
 #set text(9pt)
 #set par(first-line-indent: 0pt, hanging-indent: 1.5em, spacing: 0.8em)
 
-[1] C. Hedger. Cold air and where it goes. _Notes on Small Orchards_, 4:11–19, 2018.
+[1] Hedge Survey. Cold air and where it goes. _Notes on Small Orchards_, 4:11–19, 2018.
 
-[2] D. Vintner and E. Cooper. Frost pockets in terraced vineyards. _Hill Farming Letters_, 27:140–152, 2021.
+[2] Vineyard Field Station. Frost pockets in terraced vineyards. _Hill Farming Letters_, 27:140–152, 2021.
