@@ -68,6 +68,13 @@ def test_stamps_and_watermarks_leave_the_body():
     assert [block.text for block in article.blocks] == [prose(1, 200)]
 
 
+def test_the_same_axis_title_on_a_row_of_charts_is_no_stamp():
+    document = book(3)
+    for x in (150, 280, 410):
+        document.pages[0].text(x, 600, "Crates", size=8, angle=270)
+    assert roles(organize(document)) == []
+
+
 def test_margin_line_numbers_go_and_double_spaced_lines_join():
     document, page = one_page()
     lines = wrap(prose(1, 120), 400)

@@ -4,13 +4,14 @@ from articles import article, cell, picture, table, text
 from PIL import Image, ImageChops
 
 from afpdf.model.article import Furniture, Heading
-from afpdf.render.overlay import draw_page
+from afpdf.render.overlay import draw_pages
 
 PAGE = picture(size=(1224, 1584), format="jpeg")
 
 
 def drawn(source, page=1):
-    return Image.open(io.BytesIO(draw_page(source, page, PAGE).data))
+    [(_, picture)] = draw_pages(source, [(page, PAGE)])
+    return Image.open(io.BytesIO(picture.data))
 
 
 def inked(image):

@@ -190,7 +190,7 @@ def _add_housekeeping(root: Parser) -> None:
         "skill",
         "Print the skill that teaches a coding agent to use afpdf.",
         "reference:skill",
-        "afpdf skill > .claude/skills/agent-first-pdf/SKILL.md",
+        "afpdf skill > SKILL.md",
     )
 
 

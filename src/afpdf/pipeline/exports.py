@@ -59,14 +59,13 @@ def write_image(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 
 def write_overlays(job: Job, stream: IO[bytes], send: Send) -> Summary:
-    from afpdf.render.overlay import draw_page
+    from afpdf.render.overlay import draw_pages
 
     with reading(job, send) as reader:
         evidence, article = reader.organize(reader.start())
         numbers = [page.number for page in article.pages if page.status != "failed"]
         pictures = reader.pictures([Step("render", number, reader.image) for number in numbers])
-        for number, picture in zip(numbers, pictures, strict=True):
-            if picture:
-                drawn = draw_page(article, number, picture)
-                send(SideFile(f"page-{number}.{SUFFIXES[drawn.format]}", drawn.data))
+        made = ((number, picture) for number, picture in zip(numbers, pictures, strict=True) if picture)
+        for number, drawn in draw_pages(article, made):
+            send(SideFile(f"page-{number}.{SUFFIXES[drawn.format]}", drawn.data))
         return reader.summary(evidence, article)

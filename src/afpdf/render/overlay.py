@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
@@ -32,6 +33,7 @@ _MARGIN_PT = 1  # keeps an outline off the glyphs
 
 
 class _Mark(NamedTuple):
+    page: int
     box: Box
     color: Color
     tag: str = ""
@@ -39,14 +41,21 @@ class _Mark(NamedTuple):
     nested: bool = False
 
 
-def draw_page(article: Article, page_number: int, picture: Picture) -> Picture:
-    """A PNG of `picture`, which shows the whole page. Tags count blocks from 1; `+` marks a block's later pieces."""
-    page = next(page for page in article.pages if page.number == page_number)
+def draw_pages(article: Article, pictures: Iterable[tuple[int, Picture]]) -> Iterator[tuple[int, Picture]]:
+    """A PNG of each whole page's picture, by page number. Tags count blocks from 1; `+` marks their later pieces."""
+    widths_pt = {page.number: page.width_pt for page in article.pages}
+    marks = defaultdict(list)
+    for mark in _marks(article):
+        marks[mark.page].append(mark)
+    for number, picture in pictures:
+        yield number, _draw(picture, widths_pt[number], marks[number])
+
+
+def _draw(picture: Picture, width_pt: float, marks: list[_Mark]) -> Picture:
     with Image.open(io.BytesIO(picture.data)) as original:
         image = original.convert("RGB")
-    scale = image.width / page.width_pt
+    scale = image.width / width_pt
     draw = ImageDraw.Draw(image, "RGBA")
-    marks = list(_marks(article, page_number))
     for mark in marks:
         box = [value * scale for value in mark.box.grown(0 if mark.nested else _MARGIN_PT)]
         width = 1 if mark.nested else max(round(0.75 * scale), 1)
@@ -56,7 +65,7 @@ def draw_page(article: Article, page_number: int, picture: Picture) -> Picture:
         if mark.tag:
             _draw_tag(draw, mark, font, scale, image.size)
     encoded = io.BytesIO()
-    image.save(encoded, "PNG", compress_level=3)
+    image.save(encoded, "PNG", compress_level=1)
     return Picture(encoded.getvalue(), "png", image.width, image.height)
 
 
@@ -76,26 +85,25 @@ def _draw_tag(
     draw.text((x, y + 1 - top), f" {mark.tag}", "white", font)
 
 
-def _marks(article: Article, page: int) -> Iterator[_Mark]:
+def _marks(article: Article) -> Iterator[_Mark]:
     for furniture in article.furniture:
-        yield from _outlines(furniture, page, "" if furniture.role == "line_number" else furniture.role)
+        yield from _outlines(furniture, "" if furniture.role == "line_number" else furniture.role)
     for hidden in article.hidden:
-        yield from _outlines(hidden, page, f"hidden: {hidden.reason}")
+        yield from _outlines(hidden, f"hidden: {hidden.reason}")
     for order, block in enumerate(article.blocks, 1):
         _, *parts = walk([block])
-        yield from _outlines(block, page, f"{order} {_name(block)}")
+        yield from _outlines(block, f"{order} {_name(block)}")
         for part in parts:
             if isinstance(part, Caption | Footnote):
-                yield from _outlines(part, page, f"{order} {_kind(part)}")
+                yield from _outlines(part, f"{order} {_kind(part)}")
                 continue
             alpha = _HEADER_ALPHA if isinstance(part, Cell) and part.role != "data" else 0
-            yield from (_Mark(r.box, _color(block), alpha=alpha, nested=True) for r in part.regions if r.page == page)
+            yield from (_Mark(r.page, r.box, _color(block), alpha=alpha, nested=True) for r in part.regions)
 
 
-def _outlines(block: Located, page: int, tag: str) -> Iterator[_Mark]:
+def _outlines(block: Located, tag: str) -> Iterator[_Mark]:
     for number, region in enumerate(block.regions):
-        if region.page == page:
-            yield _Mark(region.box, _color(block), tag + " +" * (number > 0), _TINT_ALPHA)
+        yield _Mark(region.page, region.box, _color(block), tag + " +" * (number > 0), _TINT_ALPHA)
 
 
 def _name(block: Block) -> str:

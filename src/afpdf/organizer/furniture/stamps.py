@@ -31,7 +31,7 @@ StampRole = Literal["stamp", "watermark"]
 
 def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[Sheet, Line, StampRole]]:
     suspects = [[x for x in sheet.lines if x.turned or _could_be_watermark(x, body_size)] for sheet in sheets]
-    counts = Counter(_place(line) for lines in suspects for line in lines)
+    counts = Counter(place for lines in suspects for place in set(map(_place, lines)))  # of pages
     least = max(2 if len(sheets) < MIN_PAGES_FOR_REPETITION else MIN_PAGES_FOR_REPETITION, len(sheets) / 2)
     for sheet, lines in zip(sheets, suspects, strict=True):
         if not 0 < len(lines) < MAX_STAMPS:
