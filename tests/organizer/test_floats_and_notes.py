@@ -36,6 +36,16 @@ def test_figures_side_by_side_keep_their_own_captions():
     assert [(figure.image, figure.caption.text[:6]) for figure in figures] == [(0, "Fig. 1"), (1, "Fig. 2")]
 
 
+def test_captions_above_their_figures_do_not_take_the_figure_before():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    for number, top in enumerate((180, 340), 1):
+        page.text(72, top, f"Fig. {number}. Wall number {number}.", size=8)
+        page.image((72, top + 10, 372, top + 140), Image.new("RGB", (40, 30), "green"))
+    figures = found(organize(document), Figure)
+    assert [(figure.image, figure.caption.text[:6]) for figure in figures] == [(0, "Fig. 1"), (1, "Fig. 2")]
+
+
 def test_prose_on_a_backdrop_or_in_a_shaded_box_is_not_swallowed():
     document, page = one_page()
     page.image((0, 0, 612, 792), Image.new("RGB", (20, 20), "ivory"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ MAX_FIGURE_REACH_PT = 850
 SMALL_PART_REACH_EM = 2
 # A figure is usually above its caption. It counts as this much further away below, left and right of it.
 SIDE_PENALTIES_EM = (0, 4, 5, 5)
+# Above and below change places where that gives more of a page's captions a figure.
+UPSIDE_DOWN_PENALTIES_EM = (4, 0, 5, 5)
 # A cluster is in a zone with this share of its area. Boxes are padded, since a rule has next to none.
 MIN_ZONE_SHARE = 0.6
 SLACK_PT = 1
@@ -36,14 +38,19 @@ class _Side(NamedTuple):
 
 
 def claim_graphics(captions: list[Stack], clusters: list[Cluster], walls: list[Box]) -> dict[Stack, list[Cluster]]:
-    """Each caption's clusters. `walls` are the texts and tables that part figures. The nearest caption picks first."""
+    """Each caption's clusters. `walls` are the texts and tables that part figures."""
     graphics, dividers = BoxIndex(clusters), BoxIndex(walls, lambda box: box)
     zones = {caption: _graphics_around(caption, graphics, dividers) for caption in captions}
+    return max((_claims(zones, way) for way in (SIDE_PENALTIES_EM, UPSIDE_DOWN_PENALTIES_EM)), key=len)
+
+
+def _claims(zones: dict[Stack, list[list[Cluster]]], penalties_em: Sequence[int]) -> dict[Stack, list[Cluster]]:
+    """The nearest caption picks first."""
     claims: dict[Stack, list[Cluster]] = {}
     taken: set[Cluster] = set()
-    for caption in sorted(captions, key=lambda caption: _best_side(caption, zones[caption]).distance_em):
+    for caption in sorted(zones, key=lambda caption: _best_side(caption, zones[caption], penalties_em).distance_em):
         free = [[cluster for cluster in zone if cluster not in taken] for zone in zones[caption]]
-        if members := _best_side(caption, free).clusters:
+        if members := _best_side(caption, free, penalties_em).clusters:
             claims[caption] = members
             taken.update(members)
     return claims
@@ -92,9 +99,9 @@ def _left_and_right(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]:
         yield Box(x0, top, x1, max(top, bottom))
 
 
-def _best_side(caption: Stack, zones: list[list[Cluster]]) -> _Side:
+def _best_side(caption: Stack, zones: list[list[Cluster]], penalties_em: Sequence[int]) -> _Side:
     sides = []
-    for members, penalty_em, in_margin in zip(zones, SIDE_PENALTIES_EM, (False, False, True, True), strict=True):
+    for members, penalty_em, in_margin in zip(zones, penalties_em, (False, False, True, True), strict=True):
         large = [cluster for cluster in members if cluster.shorter_side >= MIN_FIGURE_SIDE_PT / 2]
         if not large:
             continue
