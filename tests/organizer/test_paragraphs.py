@@ -1,6 +1,6 @@
 import pytest
 from article_kit import BOLD, ITALIC, found, one_page, organize, prose, set_lines, split_paragraph, texts
-from pdfs import Document, width_of
+from pdfs import Document, width_of, wrap
 from PIL import Image
 
 from afpdf.model.article import Figure, Paragraph
@@ -132,3 +132,11 @@ def test_a_loose_justified_line_stays_one_line():
     lines = ["Pears ripen late on", "the northern wall and", "are picked when", "frost comes to the"]
     page.text(72, set_lines(page, 72, 100, lines, width=130), "valley.")
     assert texts(organize(document), Paragraph) == [" ".join(lines) + " valley."]
+
+
+def test_the_next_bare_number_opens_an_entry_even_after_a_full_line():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    full = wrap("7 Duty to keep " + "the wall and the gate and " * 9, 468)[0]
+    set_lines(page, 72, 200, ["6 Powers of entry", full, "8 Penalties"])
+    assert texts(organize(document), Paragraph)[-2:] == [full, "8 Penalties"]

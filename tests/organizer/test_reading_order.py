@@ -90,3 +90,15 @@ def test_a_tag_for_each_line_falls_back_to_geometry():
         with page.tagged("P"):
             page.text(72, 150 + 12 * row, line)
     assert [block.text for block in organize(document).blocks] == ["Harvest", prose(1, 80)]
+
+
+def test_a_heading_tag_on_the_last_line_of_a_sentence_is_not_followed():
+    document = Document()
+    page = document.page()
+    *lines, last = wrap(prose(1, 80), 468)
+    with page.tagged("P"):
+        for row, line in enumerate(lines):
+            page.text(72, 150 + 12 * row, line)
+    with page.tagged("H2"):
+        page.text(72, 150 + 12 * len(lines), last)
+    assert [block.text for block in organize(document).blocks] == [prose(1, 80)]

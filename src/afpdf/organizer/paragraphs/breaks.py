@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.paragraphs.signs import Sign
@@ -37,6 +39,8 @@ MAX_RANGED_RIGHT_SHARE = 0.6
 SAME_PITCH_PT = 0.5
 # No indent is deeper. A line that shifts further flows around a figure.
 MAX_INDENT_EM = 8
+
+_BARE_NUMBER = re.compile(r"(\d{1,3}) ([^\W\d])")
 
 
 class Breaks:
@@ -111,7 +115,15 @@ class Breaks:
             if not closed:
                 return Sign.NUMBER_IN_MID_SENTENCE
             return Sign.FIRST_NUMBER_AFTER_SENTENCE if marker.could_be_first else Sign.NEXT_NUMBER_AFTER_SENTENCE
+        if line.text[0].isdecimal() and _counts_on(passage.first, line):
+            return Sign.NEXT_NUMBER_IN_LIST
         return Sign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
+
+
+def _counts_on(first: Line, line: Line) -> bool:
+    """Whether two lines open with a bare number and a capital, and the second number is the next."""
+    before, after = _BARE_NUMBER.match(first.text), _BARE_NUMBER.match(line.text)
+    return bool(before and after and int(after[1]) == int(before[1]) + 1 and (before[2] + after[2]).isupper())
 
 
 def _rising(weights: tuple[float, float, float], ems: float) -> float:
@@ -231,4 +243,5 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
         ends = closed or len(above.text) <= MAX_MARK_CHARS
         return 0.0 if ends and score > Sign.CERTAIN_BREAK else Sign.SAME_TAG
     wraps = not closed and score <= (Sign.CERTAIN_WRAP if same_column else Sign.CERTAIN_WRAP_ACROSS_COLUMNS)
-    return 0.0 if wraps and "H" not in (above.tag.role, line.tag.role) else Sign.OTHER_TAG
+    is_heading_edge = above.tag.role == "H" or (line.tag.role == "H" and above.look != line.look)
+    return 0.0 if wraps and not is_heading_edge else Sign.OTHER_TAG
