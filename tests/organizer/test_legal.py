@@ -109,3 +109,17 @@ def test_a_judgment_keeps_its_part_numerals_and_block_quotations():
     article = organize(document)
     assert texts(article, Heading) == ["II"]
     assert [paragraph.quotation for paragraph in found(article, Paragraph)] == [False, False, True, False]
+
+
+def test_a_part_and_its_first_subpart_are_two_headings_even_in_one_tag_and_over_one_short_sentence():
+    document, page = one_page()
+    with page.tagged("P"):
+        y = page.paragraph(72, 100, prose(0), justify=True)
+    with page.tagged("P"):
+        centred(page, y + 10, "IV")
+        centred(page, y + 24, "A")
+    with page.tagged("P"):
+        page.text(84, y + 42, "We turn to the wall.")
+    with page.tagged("P"):
+        page.paragraph(72, y + 54, prose(1), justify=True, indent=12)
+    assert texts(organize(document), Heading) == ["IV", "A"]

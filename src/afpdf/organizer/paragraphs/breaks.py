@@ -41,6 +41,7 @@ SAME_PITCH_PT = 0.5
 MAX_INDENT_EM = 8
 
 _BARE_NUMBER = re.compile(r"(\d{1,3}) ([^\W\d])")
+_PART_AND_SUBPART = re.compile(r"[IVX]+ A|[A-H] 1")
 
 
 class Breaks:
@@ -138,6 +139,8 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
         return score + Sign.BROKEN_WORD
     if first == "_" and (last == "_" or not line.text.strip("_")):
         return Sign.TYPED_RULE
+    if len(line.text) == 1 and _PART_AND_SUBPART.fullmatch(f"{above.text} {first}"):
+        return Sign.FIRST_SUBPART
     if opens_mid_sentence(line):
         return score + Sign.LOWER_CASE_START
     return score + Sign.COMMA_OR_DASH if last in ",-–" else score

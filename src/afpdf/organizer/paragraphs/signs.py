@@ -14,6 +14,7 @@ class Sign:
     LOWER_CASE_START = -2.0
     COMMA_OR_DASH = -1.5
     TYPED_RULE = DECISIVE
+    FIRST_SUBPART = DECISIVE  # a lone "A" under a lone "IV"
 
     # Room at the end of the line above: (for the first word exactly, for each em to spare, at most).
     ROOM_IN_JUSTIFIED_TEXT = (4.0, 0.5, 6.5)

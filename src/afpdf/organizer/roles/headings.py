@@ -14,6 +14,7 @@ from afpdf.organizer.roles.heading_signs import Sign, phrasing, prominence, sett
 from afpdf.organizer.roles.heading_style import Style, is_usual_name, style_of
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.measures import DISPLAY_TYPE, MAX_HEADING_CHARS
+from afpdf.organizer.text.punctuation import ends_sentence
 
 # A heading in a narrow column may take so many lines.
 MAX_HEADING_LINES = 6
@@ -88,7 +89,8 @@ def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
         if passage.kind != "paragraph" or not passage.is_one_line or not _BARE_NUMBER.fullmatch(passage.first.text):
             continue
         is_ornament = passage.look.size >= DISPLAY_TYPE * following.look.size
-        if passage.is_centred and not is_ornament and (following.is_prose or following.kind == "heading"):
+        heads_text = following.is_prose or following.kind == "heading" or ends_sentence(following.last)
+        if passage.is_centred and not is_ornament and heads_text:
             passage.kind = "heading"
 
 
