@@ -1,8 +1,8 @@
-from article_kit import ITALIC, found, one_page, organize, prose, set_lines, split_paragraph, texts
+from article_kit import ITALIC, centred, found, one_page, organize, prose, set_lines, split_paragraph, texts
 from pdfs import Document
 from PIL import Image
 
-from afpdf.model.article import Code, Figure, Footnote, Formula, Paragraph
+from afpdf.model.article import Code, Figure, Footnote, Formula, Paragraph, Table
 
 
 def chart(page, left, top):
@@ -114,3 +114,17 @@ def test_code_keeps_its_lines_and_indents():
     listing = ["for tree in row:", "    if tree.ripe:", "        pick(tree)", "", "store()"]
     set_lines(page, 90, 170, listing, font="Courier")
     assert texts(organize(document), Code) == ["\n".join(listing)]
+
+
+def test_a_title_centred_on_a_wide_table_is_not_read_in_the_column_above_it():
+    document, page = one_page()
+    columns = [prose(seed, 60) for seed in range(3)]
+    top = 20 + max(page.paragraph(72 + 162 * at, 100, text, width=144) for at, text in enumerate(columns))
+    centred(page, top - 6, "CRATES PICKED", 9)
+    for row, cells in enumerate([("Fruit", "Trees", "Crates"), ("Apple", "120", "840"), ("Pear", "45", "310")]):
+        for column, cell in enumerate(cells):
+            page.rect((72 + 156 * column, top + 16 * row, 228 + 156 * column, top + 16 * row + 16), stroke=(0, 0, 0))
+            page.text(76 + 156 * column, top + 16 * row + 11, cell, size=9)
+    *before, title, table = organize(document).blocks
+    assert " ".join(block.text for block in before) == " ".join(columns)
+    assert (title.text, type(table)) == ("CRATES PICKED", Table)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from afpdf.model.options import Processing
 from afpdf.organizer.figures.clusters import ornaments
 from afpdf.organizer.figures.find import find_figures
-from afpdf.organizer.layout.floats import Float, Item, attach_captions, take_table_notes
+from afpdf.organizer.layout.floats import Float, Item, attach_captions, take_table_notes, widen_table_titles
 from afpdf.organizer.layout.footnotes import Footnotes
 from afpdf.organizer.layout.formulas import take_formulas
 from afpdf.organizer.layout.joining import join_fragments
@@ -42,6 +42,7 @@ class Layout:
         if self._processing.place_images or not stacks:
             floats += find_figures(sheet, stacks, floats, self._profile, self._ornaments)
         attach_captions(floats, stacks, self._profile)
+        widen_table_titles(floats, stacks)
         cells = [line for grid in grids for cell in grid.cells for line in cell.lines]
         notes = self._footnotes.take(sheet, stacks, cells)
         items = reading_order([*stacks, *floats])

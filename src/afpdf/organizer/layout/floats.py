@@ -25,6 +25,8 @@ UNUSUAL_SIDE_PENALTY_EM = 2
 MAX_PLAIN_CAPTION_LINES = 2
 # The first note follows a table's bottom rule within a line and a half, and further ones within half of that.
 MAX_NOTE_GAP_EM = 1.8
+# A title without a label stands this close above its table, and this close to its middle.
+TITLE_REACH_EM = 1.5
 
 _NOTE_OPENING = re.compile(r"(?:Notes?|Sources?|Abbreviations?|Quelle|Fonte|Fuente|注|资料来源) ?[:.：]|[*†‡]")
 
@@ -99,6 +101,21 @@ def _caption_distance(caption: Stack, item: Float, upside_down: bool) -> float |
     if across >= 0 or (caption.box.y0 < item.box.y0) != belongs_above:
         distance_em += UNUSUAL_SIDE_PENALTY_EM
     return distance_em if caption.caption == item.kind else distance_em + MAX_CAPTION_GAP_EM
+
+
+def widen_table_titles(floats: Sequence[Float], stacks: Sequence[Stack]) -> None:
+    """Give a short title centred on a table the table's width, so that it is not read as part of a column above."""
+    for table in (item.box for item in floats if item.grids and not item.caption):
+        above = [
+            stack
+            for stack in stacks
+            if 0 <= table.y0 - stack.box.y1 < TITLE_REACH_EM * stack.size and gaps_between(stack.box, table)[0] < 0
+        ]
+        if len(above) == 1 and len((title := above[0]).lines) <= MAX_PLAIN_CAPTION_LINES:
+            box = title.box
+            off_centre = abs(box.x0 + box.x1 - table.x0 - table.x1) / 2
+            if box.width < table.width and off_centre < TITLE_REACH_EM * title.size:
+                title.box = Box(table.x0, box.y0, table.x1, box.y1)
 
 
 def take_table_notes(table: Float, stacks: list[Stack], profile: Profile) -> None:
