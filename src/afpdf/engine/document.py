@@ -146,4 +146,4 @@ def _on_page(box: Box, sheet: Sheet) -> Box:
     if not page.shared_area(box) > 0:
         size = f"{page.width:g} by {page.height:g} points"
         raise UsageError(f"The box is empty or lies outside page {sheet.number}. Give one within its {size}.")
-    return Box(max(box.x0, 0), max(box.y0, 0), min(box.x1, page.x1), min(box.y1, page.y1))
+    return box.clipped(page)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import ctypes
 import operator
 
-import numpy as np
 import pypdfium2.raw as raw
 
 from afpdf.engine.native import data, outputs, pdfium, rows_of, utf8
 from afpdf.engine.objects import IMAGE, Objects
-from afpdf.engine.space import Frame, as_boxes, has_area, intersect
+from afpdf.engine.space import Frame, as_boxes, has_area
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.options import Limits
@@ -30,7 +29,7 @@ def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: 
     widths, heights = outputs(pdfium.FPDFImageObj_GetImagePixelSize, "u4", 2, pointers).T.tolist()
     if max(map(operator.mul, widths, heights)) > limits.max_pixels:
         raise ResourceLimit.exceeded(f"The size of an image on page {number}", "max_pixels", limits.max_pixels)
-    shown = intersect(intersect(objects.bounds(rows), objects.clips[rows]), np.array(frame.box))
+    shown = objects.shown(rows, frame)
     boxes, mcids = as_boxes(shown), objects.mcids[rows].tolist()
     return tuple(
         PlacedImage(index, boxes[index], widths[index], heights[index], *_encoding(pointers[index], page), mcids[index])

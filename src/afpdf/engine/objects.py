@@ -49,6 +49,10 @@ class Objects:
             outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]), self.outer.take(rows, 0)
         )
 
+    def shown(self, rows: Ints, frame: Frame) -> Floats:
+        """The part of each object's `bounds` that its clip and the page leave."""
+        return intersect(intersect(self.bounds(rows), self.clips[rows]), np.array(frame.box))
+
 
 def own_matrices(pointers: Pointers) -> Floats:
     return outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, pointers)

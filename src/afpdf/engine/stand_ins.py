@@ -8,7 +8,7 @@ from afpdf.engine.marks import replacement_text
 from afpdf.engine.native import rows_of
 from afpdf.engine.objects import TEXT
 from afpdf.engine.sheet import Sheet
-from afpdf.engine.space import as_boxes, has_area, intersect
+from afpdf.engine.space import as_boxes, has_area
 from afpdf.engine.text import one_line
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, TextStyle
 from afpdf.model.geometry import Box, union
@@ -25,7 +25,7 @@ def add_stand_ins(sheet: Sheet, glyphs: Glyphs, styles: tuple[TextStyle, ...]) -
     rows = rows_of((objects.spans != 0) & (objects.kinds != TEXT))
     if not len(rows):
         return glyphs, styles
-    shown = intersect(intersect(objects.bounds(rows), objects.clips[rows]), np.array(sheet.frame.box))
+    shown = objects.shown(rows, sheet.frame)
     with_text = set(objects.spans[objects.kinds == TEXT].tolist())
     spans: dict[tuple[int, int], list[Box]] = {}
     for row, box in zip(rows[has_area(shown)].tolist(), as_boxes(shown[has_area(shown)]), strict=True):

@@ -118,6 +118,7 @@ class ListBlock(Located, tag="list", kw_only=True):
 
 
 CellRole = Literal["data", "column_header", "row_header", "corner", "section"]
+COLUMN_HEADERS = ("column_header", "corner")  # the roles of the cells in a table's header rows
 
 
 class Cell(Text, tag="cell", kw_only=True):

@@ -17,6 +17,10 @@ class Picture(Struct, frozen=True):
     width_px: int
     height_px: int
 
+    @property
+    def extension(self) -> str:
+        return "jpg" if self.format == "jpeg" else self.format
+
 
 class ImageSpec(Struct, frozen=True):
     """How to render. `auto` is the fastest legible encoding, and grey where there is no colour."""

@@ -15,8 +15,6 @@ from afpdf.pipeline.messages import Job, Send, SideFile, Step, Summary
 from afpdf.pipeline.reader import Reader, reading
 from afpdf.render.markdown import to_markdown
 
-SUFFIXES = {"png": "png", "jpeg": "jpg"}
-
 
 def write_markdown(job: Job, stream: IO[bytes], send: Send) -> Summary:
     options = job.options.output
@@ -34,7 +32,7 @@ def _send_figures(reader: Reader, article: Article, folder: str, send: Send) -> 
     for position, figure, picture in reader.figures(article):
         digest = sha256(picture.data).digest()
         if digest not in names:
-            names[digest] = f"figure-{len(names) + 1}-page-{figure.regions[0].page}.{SUFFIXES[picture.format]}"
+            names[digest] = f"figure-{len(names) + 1}-page-{figure.regions[0].page}.{picture.extension}"
             send(SideFile(names[digest], picture.data))
         links[position] = f"{quote(folder)}/{names[digest]}"
     return links
@@ -67,5 +65,5 @@ def write_overlays(job: Job, stream: IO[bytes], send: Send) -> Summary:
         pictures = reader.pictures([Step("render", number, reader.image) for number in numbers])
         made = ((number, picture) for number, picture in zip(numbers, pictures, strict=True) if picture)
         for number, drawn in draw_pages(article, made):
-            send(SideFile(f"page-{number}.{SUFFIXES[drawn.format]}", drawn.data))
+            send(SideFile(f"page-{number}.{drawn.extension}", drawn.data))
         return reader.summary(evidence, article)

@@ -33,7 +33,7 @@ def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, meanwhil
     helpers = min(workers, len(steps) // STEPS_PER_HELPER)
     if helpers > 1 or job.guarded or (meanwhile and workers > 1):
         return _from_helpers(job, steps, max(helpers, 1))
-    return (_take(document, step) for step in steps)
+    return (_as_if_sent(_take(document, step)) for step in steps)
 
 
 def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
@@ -46,15 +46,20 @@ def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 def _take(document: PdfDocument, step: Step) -> Outcome:
     if step.action == "read":
-        page, picture = document.read_page(step.page, step.image)
-        # As if it had come from a helper: a whole number in a float's place would be written differently.
-        return Outcome(msgspec.msgpack.decode(msgspec.msgpack.encode(page), type=Page), picture)
+        return Outcome(*document.read_page(step.page, step.image))
     try:
         if step.action == "bitmap":
             return Outcome(picture=document.picture(step.page, step.index))
         return Outcome(picture=document.render(step.page, step.image or ImageSpec(), step.box))
     except DamagedError as error:
         return Outcome(problem=str(error))
+
+
+def _as_if_sent(outcome: Outcome) -> Outcome:
+    """A helper's page arrives with a float in every float's place. A whole number would be written differently."""
+    if outcome.page is None:
+        return outcome
+    return replace(outcome, page=msgspec.msgpack.decode(msgspec.msgpack.encode(outcome.page), type=Page))
 
 
 def _from_helpers(job: Job, steps: Sequence[Step], count: int) -> Iterator[Outcome]:

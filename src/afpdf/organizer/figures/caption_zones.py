@@ -10,7 +10,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.figures.clusters import Cluster, join_clusters
 from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import gaps_between, holds_most
+from afpdf.organizer.text.boxes import gaps_between, holds_most, side_by_side
 
 # Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
 MIN_FIGURE_SIDE_PT = 20
@@ -60,24 +60,20 @@ def _graphics_around(caption: Stack, graphics: BoxIndex[Cluster], walls: BoxInde
     """The clusters in the free space above, below, left and right of a caption."""
     reach = caption.box.grown(MAX_FIGURE_REACH_PT)
     others = [wall for wall in walls.touching(reach) if wall is not caption.box]
-    page = Box(0, 0, caption.sheet.frame.width, caption.sheet.frame.height)
+    page = caption.sheet.frame.box
     zones = [*_above_and_below(caption.box, others, page), *_left_and_right(caption.box, others, page)]
     return [
         [
             cluster
-            for cluster in graphics.touching(_clipped(zone.grown(SLACK_PT), reach))
+            for cluster in graphics.touching(zone.grown(SLACK_PT).clipped(reach))
             if holds_most(zone, cluster.box.grown(SLACK_PT), MIN_ZONE_SHARE)
         ]
         for zone in zones
     ]
 
 
-def _clipped(box: Box, clip: Box) -> Box:
-    return Box(max(box.x0, clip.x0), max(box.y0, clip.y0), min(box.x1, clip.x1), min(box.y1, clip.y1))
-
-
 def _above_and_below(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]:
-    in_column = [wall for wall in walls if wall.x0 < caption.x1 and caption.x0 < wall.x1]
+    in_column = [wall for wall in walls if not side_by_side(wall, caption)]
     top = max((wall.y1 for wall in in_column if wall.y1 <= caption.y0 + SLACK_PT), default=page.y0)
     bottom = min((wall.y0 for wall in in_column if wall.y0 >= caption.y1 - SLACK_PT), default=page.y1)
     for y0, y1, near_top, near_bottom in (

@@ -103,7 +103,7 @@ def join_clusters(clusters: list[Cluster]) -> Cluster:
 
 def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
     """Each shape that could be part of a figure, as opposed to the backdrop or frame of text."""
-    page_area = sheet.frame.width * sheet.frame.height
+    page_area = sheet.frame.box.area
     texts = BoxIndex([stack.box for stack in prose], lambda box: box)
     least_backdrop = min((box.area / 2 for box in texts.items), default=page_area)
 

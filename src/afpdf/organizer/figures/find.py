@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import chain
 
-from afpdf.model.geometry import Box
 from afpdf.organizer.figures.caption_zones import MIN_FIGURE_SIDE_PT, claim_graphics
 from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join_clusters
 from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_labels
@@ -37,7 +36,7 @@ def find_figures(
 ) -> list[Float]:
     """The sheet's figures. Their labels are taken from `stacks`."""
     if sheet.page.status in ("scanned", "unreadable_text"):
-        return [Float(sheet, Box(0, 0, sheet.frame.width, sheet.frame.height), scan=True)]
+        return [Float(sheet, sheet.frame.box, scan=True)]
     captions = [stack for stack in stacks if stack.caption == "figure"]
     if not (sheet.images or sheet.drawings or captions or len(sheet.fills) >= MIN_DRAWING_SHAPES):
         return []

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.boxes import side_by_side
 from afpdf.organizer.text.line import Line, box_of
 from afpdf.organizer.text.measures import MIN_INDENT_EM, POSTER_TYPE, SMALL_TYPE
 
@@ -106,7 +107,7 @@ def _is_fine_print(column: list[Line], beside: list[Line]) -> bool:
     box = box_of(column)
     if any(0 <= line.x0 - box.x1 < line.size / 2 for line in beside):
         return False  # they are the marks of notes
-    crossed = any(line.x0 < box.x1 and box.x0 < line.x1 for line in beside)
+    crossed = not all(side_by_side(line, box) for line in beside)
     return not crossed and column[0].size < SMALL_TYPE * max(beside, key=lambda line: line.width).size
 
 

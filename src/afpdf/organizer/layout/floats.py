@@ -13,7 +13,7 @@ from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.grid import Grid
 from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import gaps_between
+from afpdf.organizer.text.boxes import gaps_between, side_by_side
 from afpdf.organizer.text.captions import CaptionKind
 from afpdf.organizer.text.line import same_size
 
@@ -109,7 +109,7 @@ def widen_table_titles(floats: Sequence[Float], stacks: Sequence[Stack]) -> None
         above = [
             stack
             for stack in stacks
-            if 0 <= table.y0 - stack.box.y1 < TITLE_REACH_EM * stack.size and gaps_between(stack.box, table)[0] < 0
+            if 0 <= table.y0 - stack.box.y1 < TITLE_REACH_EM * stack.size and not side_by_side(stack.box, table)
         ]
         if len(above) == 1 and len((title := above[0]).lines) <= MAX_PLAIN_CAPTION_LINES:
             box = title.box

@@ -37,6 +37,10 @@ class Frame(Struct, frozen=True):
     def height(self) -> float:
         return self.page_width if self.angle % 180 else self.page_height
 
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
     def edges(
         self, x0: Coordinate, y0: Coordinate, x1: Coordinate, y1: Coordinate
     ) -> tuple[Coordinate, Coordinate, Coordinate, Coordinate]:

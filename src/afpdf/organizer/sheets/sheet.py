@@ -60,3 +60,7 @@ class Sheet(Struct, eq=False):
         """Remove lines that a stage has placed."""
         if taken := set(lines):
             self.lines = [line for line in self.lines if line not in taken]
+
+    def give_back(self, lines: list[Line]) -> None:
+        """Return taken lines, and put all in the order of the content stream."""
+        self.lines = sorted(self.lines + lines, key=lambda line: line.order)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from afpdf.model.article import Cell, Furniture, Region, Run, Table
+from afpdf.model.article import COLUMN_HEADERS, Cell, Furniture, Region, Run, Table
 from afpdf.organizer.tables.grid import Grid, GridCell
 from afpdf.organizer.wording.runs import Wording
 
@@ -77,7 +77,7 @@ def build_table(grids: Sequence[Grid], wording: Wording) -> tuple[Table, list[Fu
         for source in grid.cells:
             cell = _cell(grid, source, rows - repeated, wording)
             if source.row >= repeated:
-                if guessed_header and cell.role in ("column_header", "corner"):
+                if guessed_header and cell.role in COLUMN_HEADERS:
                     cell.role = "data"
                 cells.append(cell)
             elif cell.runs:

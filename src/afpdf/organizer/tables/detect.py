@@ -58,7 +58,7 @@ def find_tables(
             search.read_geometry()
         grids += sorted(search.grids, key=lambda grid: (grid.box.y0, grid.box.x0))
         if search.set_aside:
-            sheet.lines = sorted(sheet.lines + search.set_aside, key=lambda line: line.order)
+            sheet.give_back(search.set_aside)
             too_large.add(sheet.number)
     if not too_large:
         return grids, []
@@ -128,7 +128,7 @@ class _Search:
         sheet.take(lines)
         top, freed = trim(grid)
         if freed:
-            sheet.lines = sorted(sheet.lines + freed, key=lambda line: line.order)
+            sheet.give_back(freed)
         if all(cell.role == "data" for cell in grid.cells):
             mark_headers(grid, max(head - top, 0))
         outline = grid.box.grown(MAX_PADDING_EM * self._body_size)

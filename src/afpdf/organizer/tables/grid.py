@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from afpdf.model.article import CellRole
+from afpdf.model.article import COLUMN_HEADERS, CellRole
 from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.line import Line
@@ -47,7 +47,7 @@ class Grid(Struct, eq=False):
         for cell in self.cells:
             if cell.row > count:
                 break
-            if cell.role in ("column_header", "corner"):
+            if cell.role in COLUMN_HEADERS:
                 count = max(count, cell.row + cell.row_span)
         return count
 

@@ -44,7 +44,6 @@ SAME_SIZE_RATIO = 0.045
 # Sizes are rounded to this, and are never zero, since distances are divided by them.
 MIN_SIZE_PT = 0.1
 
-_SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 _FACE_SUFFIX = re.compile(r"[-,+._ ].*|(?:PS)?(?:Bold|Italic|Regular|MT).*")
 
 
@@ -65,10 +64,9 @@ class Look(Struct, frozen=True, cache_hash=True, gc=False):
 
 @lru_cache(maxsize=4096)
 def look_of(style: TextStyle) -> Look:
-    face = _SUBSET_PREFIX.sub("", style.font)
     size = max(round(style.size_pt, 1), MIN_SIZE_PT)
-    family = _FACE_SUFFIX.sub("", face)
-    return Look(face, family, size, style.bold, style.italic, style.monospace, _on_white(style.rgba))
+    family = _FACE_SUFFIX.sub("", style.font)
+    return Look(style.font, family, size, style.bold, style.italic, style.monospace, _on_white(style.rgba))
 
 
 def _on_white(rgba: int) -> int:

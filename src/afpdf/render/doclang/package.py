@@ -22,7 +22,6 @@ from afpdf.render.doclang.schema import check_markup
 
 _SOURCE = "source.pdf"
 _SOURCE_METADATA = "source-metadata.xml"
-_EXTENSIONS = {"png": "png", "jpeg": "jpg"}
 _CONTENT_TYPES = {
     "rels": "application/vnd.openxmlformats-package.relationships+xml",
     "png": "image/png",
@@ -109,7 +108,7 @@ class ArchiveWriter:
         return [*diagnostics, *limits.refusals(self._zip.filelist, xml, self._most_pixels)]
 
     def _add_picture(self, stem: str, picture: Picture) -> str:
-        name = f"{stem}.{_EXTENSIONS[picture.format]}"
+        name = f"{stem}.{picture.extension}"
         self._store(name, picture.data)
         self._most_pixels = max(self._most_pixels, picture.width_px * picture.height_px)
         return name

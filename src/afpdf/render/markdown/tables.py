@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from afpdf.model.article import Cell, Run, Table
+from afpdf.model.article import COLUMN_HEADERS, Cell, Run, Table
 from afpdf.model.plain import page_turns, table_rows
 from afpdf.render.markdown.flow import Flow
 from afpdf.render.markdown.inline import inline, inline_html, without_own_style
 
-_COLUMN_HEADERS = ("column_header", "corner")
 _SCOPES = {"column_header": ' scope="col"', "row_header": ' scope="row"'}
 
 
@@ -17,7 +16,7 @@ def table_markdown(table: Table, flow: Flow) -> str:
     if not table.rows or not table.columns:
         return ""
     needs_html = any(
-        cell.row_span > 1 or cell.column_span > 1 or (cell.row and cell.role in _COLUMN_HEADERS) for cell in table.cells
+        cell.row_span > 1 or cell.column_span > 1 or (cell.row and cell.role in COLUMN_HEADERS) for cell in table.cells
     )
     return "\n".join(_html_lines(table, flow) if needs_html else _pipe_lines(table, flow))
 
@@ -26,7 +25,7 @@ def _pipe_lines(table: Table, flow: Flow) -> Iterator[str]:
     """Markdown demands a header row. A table that has none gets an empty one, so that no data is promoted."""
     turns = page_turns(table)
     rule = "|" + " --- |" * table.columns
-    headed = any(cell.role in _COLUMN_HEADERS for cell in table.cells)
+    headed = any(cell.role in COLUMN_HEADERS for cell in table.cells)
     if not headed:
         yield from ("|" + " |" * table.columns, rule)
     for number, row in enumerate(table_rows(table)):
@@ -69,4 +68,4 @@ def _html_cell(cell: Cell, flow: Flow) -> str:
 
 
 def _runs(cell: Cell) -> list[Run]:
-    return without_own_style(cell.runs) if cell.role in _COLUMN_HEADERS else cell.runs
+    return without_own_style(cell.runs) if cell.role in COLUMN_HEADERS else cell.runs
