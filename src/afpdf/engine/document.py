@@ -11,8 +11,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
+from afpdf.engine.colour import may_show_colour
 from afpdf.engine.native import LOCK, pdfium
-from afpdf.engine.page import failed_page, may_show_colour, read_evidence
+from afpdf.engine.page import failed_page, read_evidence
 from afpdf.engine.raster import Pixels, as_image, encode
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi

@@ -14,9 +14,8 @@ from afpdf.engine.metadata import read_label
 from afpdf.engine.native import Mask, pdfium, rows_of
 from afpdf.engine.navigation import read_links
 from afpdf.engine.objects import TEXT, Objects
-from afpdf.engine.raster import MAX_GREY_SPREAD
 from afpdf.engine.runs import Runs, read_runs
-from afpdf.engine.shapes import DRAWING, FILL, MANY_COLOURS, RULE, Shapes, read_shapes
+from afpdf.engine.shapes import DRAWING, FILL, RULE, Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import syntax_errors
 from afpdf.engine.stand_ins import add_stand_ins
@@ -120,19 +119,3 @@ def _pack(table: GlyphTable, runs: Runs, objects: Objects, doubled: Mask) -> tup
 def failed_page(number: int, message: str) -> Page:
     """A page that keeps its place. Its size is unknown, so it gets that of US Letter, the default of PDF readers."""
     return Page(number, 612.0, 792.0, "failed", diagnostics=(Diagnostic("page_failed", "error", message, (number,)),))
-
-
-def may_show_colour(sheet: Sheet, page: Page) -> bool:
-    """False if all that the page paints is known to be grey. Grey renders and encodes a third faster."""
-    painted = {thing.rgba for things in (page.styles, page.rules, page.fills, page.drawings) for thing in things}
-    return (
-        any(rgba == MANY_COLOURS or not _is_grey(rgba) for rgba in painted)
-        or any(image.color_space not in ("DeviceGray", "CalGray") for image in page.images)
-        or any(not style.font or style.render_mode % 4 == 2 for style in page.styles)  # Type 3, or outlined
-        or pdfium.FPDFPage_GetAnnotCount(sheet.handle) > 0
-    )
-
-
-def _is_grey(rgba: int) -> bool:
-    channels = rgba.to_bytes(4)[:3]
-    return max(channels) - min(channels) <= MAX_GREY_SPREAD
