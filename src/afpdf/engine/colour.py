@@ -1,23 +1,35 @@
-"""Whether a page needs to be painted in colour."""
+"""Whether a page needs to be painted in colour. Grey paints and encodes a third faster."""
 
 from __future__ import annotations
+
+import pypdfium2.raw as raw
 
 from afpdf.engine.native import pdfium
 from afpdf.engine.raster import MAX_GREY_SPREAD
 from afpdf.engine.shapes import MANY_COLOURS
-from afpdf.engine.sheet import Sheet
 from afpdf.model.evidence import Page
 
 
-def may_show_colour(sheet: Sheet, page: Page) -> bool:
-    """False if all that the page paints is known to be grey. Grey renders and encodes a third faster."""
+def has_grey_content(page: Page) -> bool:
+    """Whether all that the page paints, apart from annotations, is known to be grey."""
     painted = {thing.rgba for things in (page.styles, page.rules, page.fills, page.drawings) for thing in things}
     return (
-        any(rgba == MANY_COLOURS or not _is_grey(rgba) for rgba in painted)
-        or any(image.color_space not in ("DeviceGray", "CalGray") for image in page.images)
-        or any(not style.font or style.render_mode % 4 == 2 for style in page.styles)  # Type 3, or outlined
-        or pdfium.FPDFPage_GetAnnotCount(sheet.handle) > 0
+        all(rgba != MANY_COLOURS and _is_grey(rgba) for rgba in painted)
+        and all(image.color_space in ("DeviceGray", "CalGray") for image in page.images)
+        and all(style.font and style.render_mode % 4 != 2 for style in page.styles)  # not Type 3, nor outlined
     )
+
+
+def paints_annotations(page: int) -> bool:
+    """PDFium paints a link only if it has an appearance."""
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        is_link = pdfium.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_LINK
+        paints = not is_link or pdfium.FPDFAnnot_HasKey(annotation, b"AP")
+        pdfium.FPDFPage_CloseAnnot(annotation)
+        if paints:
+            return True
+    return False
 
 
 def _is_grey(rgba: int) -> bool:

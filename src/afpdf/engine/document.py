@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -11,10 +11,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
-from afpdf.engine.colour import may_show_colour
+from afpdf.engine.colour import has_grey_content, paints_annotations
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.page import failed_page, read_evidence
-from afpdf.engine.raster import Pixels, as_image, encode
+from afpdf.engine.raster import Pixels, as_image, cut_out, encode
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
@@ -28,6 +28,8 @@ from afpdf.model.picture import ImageSpec, Picture
 # PDFium keeps what it has parsed, about 150 KB for a page or a million pixels. After this many, it starts afresh.
 PAGES_PER_SESSION = 200
 PIXELS_PER_PAGE = 1_000_000
+# Pages stay loaded for their images up to this many objects in all, some 30 MB or a hundred pages of a paper.
+MAX_KEPT_OBJECTS = 50_000
 
 _DEFAULT_LIMITS = Limits()
 
@@ -38,7 +40,9 @@ class PdfDocument:
     def __init__(self, source: bytes | Path, *, password: str | None = None, limits: Limits = _DEFAULT_LIMITS) -> None:
         self._source = Source(source, password, limits)
         self._limits = limits
-        self._picture_sheet: Sheet | None = None
+        self._current: Sheet | None = None
+        self._kept: dict[int, Sheet] = {}
+        self._objects_kept = 0
         self._pages_held = 0.0
         with LOCK:
             self._session: Session | None = Session(self._source)
@@ -55,45 +59,60 @@ class PdfDocument:
             self._end_session()
             self._source.close()
 
-    def read_page(self, number: int, image: ImageSpec | None = None) -> tuple[Page, Picture | None]:
-        """A page's evidence and, if asked for, its image. A damaged page has the status `failed` and no image."""
+    def read_page(self, number: int, image: ImageSpec | None = None, keep: bool = False) -> tuple[Page, Picture | None]:
+        """A page's evidence and, if asked for, its image. A damaged page has the status `failed` and no image.
+
+        `keep` says that pictures of the page will be asked for, so it is worth leaving loaded.
+        """
         try:
             with self._sheet(number) as sheet:
+                sheet.show_all()
                 page = read_evidence(sheet)
-                if image is None:
-                    return page, None
-                pixels = sheet.paint(sheet.frame.box, image.dpi, grey=not may_show_colour(sheet, page))
+                if image:
+                    pixels = _whole(sheet, image, grey=has_grey_content(page))
+                elif keep:
+                    self._keep(sheet)
         except DamagedError as error:
             return failed_page(number, str(error)), None
-        if (dpi := fitting_dpi(sheet.frame.box, image.dpi)) < image.dpi:
-            message = f"The page is too large for an image at {image.dpi:g} dpi, so its image has {dpi:.3g} dpi."
-            lowered = Diagnostic("page_image_reduced", "info", message, (number,))
-            page = replace(page, diagnostics=(*page.diagnostics, lowered))
-        return page, _encode(pixels, image)
+        if image is None:
+            return page, None
+        return replace(page, diagnostics=(*page.diagnostics, *report_reduction(page, image))), _encode(pixels, image)
 
     def evidence(self, pages: Sequence[Page]) -> Evidence:
         """`pages`, which any process may have read, with the metadata, bookmarks, structure and widgets."""
         with LOCK:
             return read_catalog(self._current_session(), pages, self._limits)
 
-    def render(self, number: int, image: ImageSpec, box: Box | None = None) -> Picture:
-        """A page, or the part of it in `box`, with form values drawn."""
+    def render(self, number: int, image: ImageSpec, box: Box | None = None, *, grey: bool = False) -> Picture:
+        """A page, or the part of it in `box`, with form values drawn. `grey` says that the page has grey content."""
         with self._sheet(number) as sheet:
-            pixels = sheet.paint(_on_page(box, sheet) if box else sheet.frame.box, image.dpi)
+            pixels = sheet.paint(_on_page(box, sheet), image.dpi) if box else _whole(sheet, image, grey=grey)
+        return _encode(pixels, image)
+
+    def cut(self, number: int, image: ImageSpec, box: Box, *, grey: bool = False) -> Picture:
+        """The part of the whole page's image in `box`, which costs no painting straight after `render` gave that."""
+        with self._sheet(number) as sheet:
+            scale = fitting_dpi(sheet.frame.box, image.dpi) / 72
+            pixels = cut_out(_whole(sheet, image, grey=grey), _on_page(box, sheet), scale)
         return _encode(pixels, image)
 
     def picture(self, number: int, index: int) -> Picture:
         """The image with this `PlacedImage.index`, as it looks on the page."""
-        with _guarded(number):
-            if self._picture_sheet is None or self._picture_sheet.number != number:
-                self._drop_picture_sheet()
-                self._picture_sheet = self._load(number)
-            return self._picture_sheet.picture(index)
+        with self._sheet(number) as sheet:
+            return sheet.picture(index)
 
     @contextmanager
     def _sheet(self, number: int) -> Iterator[Sheet]:
-        with _guarded(number), closing(self._load(number)) as sheet:
-            yield sheet
+        """The page, which stays loaded until another is asked for or its use fails."""
+        with _guarded(number):
+            if self._current is None or self._current.number != number:
+                self._release()
+                self._current = self._kept.pop(number, None) or self._load(number)
+            try:
+                yield self._current
+            except BaseException:
+                self._release()
+                raise
 
     def _load(self, number: int) -> Sheet:
         if not 1 <= number <= self.page_count:
@@ -106,6 +125,16 @@ class PdfDocument:
             raise
         return sheet
 
+    def _keep(self, sheet: Sheet) -> None:
+        self._objects_kept += len(sheet.objects.kinds)
+        if self._objects_kept <= MAX_KEPT_OBJECTS:
+            self._kept[sheet.number], self._current = sheet, None
+
+    def _release(self) -> None:
+        if self._current is not None:
+            self._current.close()
+            self._current = None
+
     def _current_session(self) -> Session:
         if self._session is None:
             raise UsageError("The document is closed. Open it again.")
@@ -115,15 +144,22 @@ class PdfDocument:
         return self._session
 
     def _end_session(self) -> None:
-        self._drop_picture_sheet()
+        self._release()
+        while self._kept:
+            self._kept.popitem()[1].close()
         if self._session is not None:
             self._session.close()
             self._session = None
 
-    def _drop_picture_sheet(self) -> None:
-        if self._picture_sheet is not None:
-            self._picture_sheet.close()
-            self._picture_sheet = None
+
+def report_reduction(page: Page, image: ImageSpec) -> Iterator[Diagnostic]:
+    if (dpi := fitting_dpi(Box(0, 0, page.width_pt, page.height_pt), image.dpi)) < image.dpi:
+        message = f"The page is too large for an image at {image.dpi:g} dpi, so its image has {dpi:.3g} dpi."
+        yield Diagnostic("page_image_reduced", "info", message, (page.number,))
+
+
+def _whole(sheet: Sheet, image: ImageSpec, *, grey: bool) -> Pixels:
+    return sheet.paint(sheet.frame.box, image.dpi, grey=grey and not paints_annotations(sheet.handle))
 
 
 @contextmanager

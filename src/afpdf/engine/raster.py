@@ -31,8 +31,7 @@ MAX_GREY_SPREAD = 12
 
 def paint(page: int, frame: Frame, box: Box, scale: float, *, grey: bool, form: int | None = None) -> Pixels:
     """The part of the page in `box` on white, at `scale` pixels to the point. `form` draws the fields too."""
-    left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
-    width, height = max(round(box.x1 * scale) - left, 1), max(round(box.y1 * scale) - top, 1)
+    left, top, width, height = _in_pixels(box, scale)
     pixels = np.full((height, width) if grey else (height, width, 4), 255, np.uint8)
     flags = raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
     placement = (-left, -top, max(round(frame.width * scale), 1), max(round(frame.height * scale), 1), 0, flags)
@@ -41,6 +40,18 @@ def paint(page: int, frame: Frame, box: Box, scale: float, *, grey: bool, form: 
         if form:
             pdfium.FPDF_FFLDraw(form, bitmap, page, *placement)
     return pixels
+
+
+def cut_out(pixels: Pixels, box: Box, scale: float) -> Pixels:
+    """The part of a whole page's `pixels` in `box`."""
+    left, top, width, height = _in_pixels(box, scale)
+    left, top = min(left, pixels.shape[1] - 1), min(top, len(pixels) - 1)
+    return np.ascontiguousarray(pixels[top : top + height, left : left + width])
+
+
+def _in_pixels(box: Box, scale: float) -> tuple[int, int, int, int]:
+    left, top = math.floor(box.x0 * scale), math.floor(box.y0 * scale)
+    return left, top, max(round(box.x1 * scale) - left, 1), max(round(box.y1 * scale) - top, 1)
 
 
 @contextmanager

@@ -41,7 +41,8 @@ class Sheet:
         if min(self.frame.width, self.frame.height) <= 0:  # a crop box that misses the page counts as none
             pdfium.FPDFPage_SetCropBox(self.handle, -FAR_PT, -FAR_PT, FAR_PT, FAR_PT)
             self.frame = read_frame(self.handle, user_unit)
-        self._active: Ints | slice = slice(None)
+        self._shown_alone: Ints | None = None
+        self._painted: dict[tuple[Box, float, bool], Pixels] = {}
 
     def close(self) -> None:
         if self.session.form:
@@ -59,23 +60,35 @@ class Sheet:
         return read_images(self.handle, self.number, self.objects, self.frame, self.limits)
 
     def paint(self, box: Box, dpi: float, *, grey: bool = False) -> Pixels:
-        """A part of the page, at the most of `dpi` that fits one image."""
+        """A part of the page, at the most of `dpi` that fits one image. The last one painted is remembered."""
         scale = fitting_dpi(box, dpi) / 72
         if box.area * scale**2 > self.limits.max_pixels:
             raise ResourceLimit.exceeded(f"The image of page {self.number}", "max_pixels", self.limits.max_pixels)
-        return paint(self.handle, self.frame, box, scale, grey=grey, form=self.session.form)
+        if (box, dpi, grey) not in self._painted:
+            self.show_all()
+            self._painted.clear()  # first, so that the new pixels reuse its memory
+            pixels = paint(self.handle, self.frame, box, scale, grey=grey, form=self.session.form)
+            self._painted[box, dpi, grey] = pixels
+        return self._painted[box, dpi, grey]
+
+    def show_all(self) -> None:
+        """Undo `picture`, which leaves its image alone on the page, ready for the next."""
+        if self._shown_alone is not None:
+            ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers, 1)
+            self._shown_alone = None
 
     def picture(self, index: int) -> Picture:
-        """The image with this `PlacedImage.index`. After this the page is good for other pictures only."""
+        """The image with this `PlacedImage.index`."""
         from afpdf.engine.pictures import read_picture
 
         placed = next((image for image in self.images if image.index == index), None)
         if placed is None:
             raise UsageError(f"Page {self.number} shows no image {index}. Give the index of one of its images.")
         row = self.objects.rows(IMAGE)[index : index + 1]
-        ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[self._active], 0)
+        shown = self.objects.pointers if self._shown_alone is None else self.objects.pointers[self._shown_alone]
+        ints(pdfium.FPDFPageObj_SetIsActive, shown, 0)
         ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[row], 1)
-        self._active = row
+        self._shown_alone = row
         return read_picture(
             self.handle, self.frame, int(self.objects.handles[row[0]]), self.objects.matrices(row)[0], placed
         )

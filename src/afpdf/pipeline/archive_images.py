@@ -1,106 +1,71 @@
-"""Keep an archive's images inside the limits of its readers."""
+"""When each of an archive's images is made. The order depends on the document alone, never on the number of workers.
+
+Plain pages are painted while the article is organized. Illustrated ones wait for it, so that their figures can be cut
+from the page's image.
+"""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from afpdf.engine.colour import has_grey_content
+from afpdf.engine.document import report_reduction
 from afpdf.model.article import Article
-from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.picture import ImageSpec, Picture
+from afpdf.model.evidence import Evidence, Page
+from afpdf.model.picture import ImageSpec
+from afpdf.pipeline.archive_room import Room
 from afpdf.pipeline.messages import Step
-from afpdf.pipeline.reader import Reader
-from afpdf.render.doclang import limits
+from afpdf.pipeline.reader import Reader, figure_steps
 
 if TYPE_CHECKING:
     from afpdf.render.doclang.package import ArchiveWriter
 
-PAGE_SHARE = 0.75  # of the viewer's bytes; figures and markup get the rest
-HEAVY_PAGE_BYTES_PER_DPI2 = 30  # 620 KB at 144 dpi, twice a dense page. Shorter documents need no sampling.
-SAMPLE_PAGES = 7
-DPI_STEP = 0.8  # about a third fewer bytes
-LOWEST_DPI = 36  # below it, not even the layout shows
-LEAST_PAGE_BYTES = 16_000  # a dense page at the lowest resolution; kept free for each page still to come
+# Graphics that cover less of a page are icons and logos. Should one be a figure, painting it again is quick.
+MIN_ILLUSTRATED_SHARE = 0.02
 
 
-class ArchiveImages:
-    """Adds images to an archive. With `fit`, one that has no room is lowered or else left out, and reported."""
-
-    def __init__(self, reader: Reader, room_bytes: int, *, fit: bool) -> None:
-        self._reader = reader
-        self._fit = fit
-        self._image = reader.image
-        self._pages_to_come = len(reader.numbers)
-        self._page_bytes_left = room_bytes * PAGE_SHARE
-
-    def plan(self) -> ImageSpec:
-        """The requested rendering, or a lower one where a sample of the pages shows that they would not fit."""
-        numbers = self._reader.numbers
-        page_bytes = self._page_bytes_left / len(numbers)
-        if self._fit and page_bytes < HEAVY_PAGE_BYTES_PER_DPI2 * self._image.dpi**2:
-            sample = numbers[len(numbers) // SAMPLE_PAGES // 2 :: len(numbers) // SAMPLE_PAGES + 1]
-            while self._image.dpi > LOWEST_DPI and self._bytes_of(sample) > page_bytes * len(sample):
-                self._image = _lowered(self._image)
-        if self._image != self._reader.image:
-            self._report("images_lowered", f"Page images were lowered to {self._image.dpi:g} dpi")
-        return self._image
-
-    def add_page(self, writer: ArchiveWriter, number: int, picture: Picture) -> None:
-        self._pages_to_come -= 1
-        room = self._page_bytes_left - self._pages_to_come * LEAST_PAGE_BYTES
-        fitted = self._fitted(writer, picture, Step("render", number, self._image), max(room, LEAST_PAGE_BYTES))
-        if fitted:
-            self._page_bytes_left -= len(fitted.data)
-            writer.add_page(number, fitted)
-
-    def add_figures(self, writer: ArchiveWriter, article: Article) -> dict[int, str]:
-        """The part name of each figure's picture, by the figure's position in `article.blocks`."""
-        assets = {}
-        markup_bytes = 0
-        for position, figure, picture in self._reader.figures(article):
-            region = figure.regions[0]
-            again = Step("render", region.page, self._image, region.box)
-            room = writer.bytes_left()
-            if not markup_bytes and room - len(picture.data) < limits.VIEWER_MAX_PART_BYTES:
-                markup_bytes = room - writer.bytes_left(article)  # costs a rendering, so only once room is short
-            if fitted := self._fitted(writer, picture, again, room - markup_bytes):
-                assets[position] = writer.add_asset(fitted)
-        return assets
-
-    def _fitted(self, writer: ArchiveWriter, picture: Picture, again: Step, room_bytes: float) -> Picture | None:
-        """`picture`, or the best rendering of `again` for which there is room."""
-        if not self._fit:
-            return picture
-        if writer.parts_left > 0 and _fits(picture, room_bytes):
-            return picture
-        image = self._image
-        while writer.parts_left > 0 and room_bytes >= LEAST_PAGE_BYTES and image.dpi > LOWEST_DPI:
-            image = _lowered(image)
-            (lower,) = self._reader.pictures([replace(again, image=image)])
-            if lower and _fits(lower, room_bytes):
-                self._report("images_lowered", "Images were lowered in resolution", again.page)
-                return lower
-        self._report("images_omitted", "Images were left out", again.page)
-        return None
-
-    def _bytes_of(self, numbers: list[int]) -> int:
-        outcomes = self._reader.take([Step("render", number, self._image) for number in numbers])
-        return sum(len(outcome.picture.data) for outcome in outcomes if outcome.picture)
-
-    def _report(self, code: str, what: str, *pages: int) -> None:
-        message = (
-            f"{what} to stay inside the limits of Docling and the viewer. Set doclang.fit_viewer=false to keep them."
-        )
-        self._reader.diagnostics.append(Diagnostic(code, "warning", message, pages))
+def organize_and_paint(
+    reader: Reader, room: Room, writer: ArchiveWriter, evidence: Evidence, image: ImageSpec | None
+) -> tuple[Article, dict[int, str]]:
+    """Add the figures' pictures and, as `image`, the pages. Returns the article, and the figures' parts by position."""
+    plain: list[Step] = []
+    illustrated: dict[int, Step] = {}
+    for page in evidence.pages:
+        if image and page.status != "failed":
+            reductions = list(report_reduction(page, image))
+            reader.diagnostics += reductions
+            step = Step("render", page.number, image, grey=has_grey_content(page))
+            if image == reader.image and not reductions and _is_illustrated(page):
+                illustrated[page.number] = step
+            else:
+                plain.append(step)
+    organized = reader.organizing(evidence) if plain else partial(reader.organize, evidence)
+    for step, picture in zip(plain, reader.pictures(plain), strict=True):
+        room.add_page(writer, step.page, picture)
+    article = organized()
+    turns = _in_turn(illustrated, figure_steps(article, reader.image))
+    assets = {}
+    for (step, position), picture in zip(turns, reader.pictures([step for step, _ in turns]), strict=True):
+        if position is None:
+            room.add_page(writer, step.page, picture)
+        elif picture and (name := room.add_figure(writer, article, step, picture)):
+            assets[position] = name
+    return article, assets
 
 
-def _lowered(image: ImageSpec) -> ImageSpec:
-    return replace(image, dpi=max(LOWEST_DPI, int(image.dpi * DPI_STEP)))
+def _is_illustrated(page: Page) -> bool:
+    area = sum(thing.box.area for things in (page.images, page.drawings) for thing in things)
+    return area >= MIN_ILLUSTRATED_SHARE * page.width_pt * page.height_pt
 
 
-def _fits(picture: Picture, room_bytes: float) -> bool:
-    return (
-        len(picture.data) <= min(room_bytes, limits.DOCLING_MAX_IMAGE_BYTES)
-        and picture.width_px * picture.height_px <= limits.DOCLING_MAX_IMAGE_PIXELS
-    )
+def _in_turn(pages: dict[int, Step], figures: dict[int, Step]) -> list[tuple[Step, int | None]]:
+    """Page by page, the step for its image and then those for its figures, each with its figure's position."""
+    turns: list[tuple[Step, int | None]] = [(step, None) for step in pages.values()]
+    for position, step in figures.items():
+        if step.action == "render" and step.page in pages:
+            step = replace(step, action="cut", grey=pages[step.page].grey)
+        turns.append((step, position))
+    return sorted(turns, key=lambda turn: turn[0].page)

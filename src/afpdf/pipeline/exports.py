@@ -12,14 +12,14 @@ from afpdf.model.article import Article
 from afpdf.model.errors import DamagedError
 from afpdf.model.plain import blocks_text
 from afpdf.pipeline.messages import Job, Send, SideFile, Step, Summary
-from afpdf.pipeline.reader import Reader, reading
+from afpdf.pipeline.reader import Reader, figure_steps, reading
 from afpdf.render.markdown import to_markdown
 
 
 def write_markdown(job: Job, stream: IO[bytes], send: Send) -> Summary:
     options = job.options.output
     with reading(job, send) as reader:
-        evidence, article = reader.organize(reader.start())
+        evidence, article = reader.read()
         images = _send_figures(reader, article, job.image_folder, send) if options.image_files else {}
         stream.write(to_markdown(article, page_markers=options.page_markers, images=images).encode())
         return reader.summary(evidence, article)
@@ -29,10 +29,13 @@ def _send_figures(reader: Reader, article: Article, folder: str, send: Send) -> 
     """Each distinct picture once. Returns the link of each figure, by its position in `article.blocks`."""
     links: dict[int, str] = {}
     names: dict[bytes, str] = {}
-    for position, figure, picture in reader.figures(article):
+    steps = figure_steps(article, reader.image)
+    for (position, step), picture in zip(steps.items(), reader.pictures(list(steps.values())), strict=True):
+        if not picture:
+            continue
         digest = sha256(picture.data).digest()
         if digest not in names:
-            names[digest] = f"figure-{len(names) + 1}-page-{figure.regions[0].page}.{picture.extension}"
+            names[digest] = f"figure-{len(names) + 1}-page-{step.page}.{picture.extension}"
             send(SideFile(names[digest], picture.data))
         links[position] = f"{quote(folder)}/{names[digest]}"
     return links
@@ -40,7 +43,7 @@ def _send_figures(reader: Reader, article: Article, folder: str, send: Send) -> 
 
 def write_text(job: Job, stream: IO[bytes], send: Send) -> Summary:
     with reading(job, send) as reader:
-        evidence, article = reader.organize(reader.start())
+        evidence, article = reader.read()
         text = blocks_text(article.blocks, page_markers=job.options.output.page_markers)
         stream.write(f"{text}\n".encode() if text else b"")
         return reader.summary(evidence, article)
@@ -60,7 +63,7 @@ def write_overlays(job: Job, stream: IO[bytes], send: Send) -> Summary:
     from afpdf.render.overlay import draw_pages
 
     with reading(job, send) as reader:
-        evidence, article = reader.organize(reader.start())
+        evidence, article = reader.read()
         numbers = [page.number for page in article.pages if page.status != "failed"]
         pictures = reader.pictures([Step("render", number, reader.image) for number in numbers])
         made = ((number, picture) for number, picture in zip(numbers, pictures, strict=True) if picture)

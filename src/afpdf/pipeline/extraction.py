@@ -50,10 +50,11 @@ def _extract(job: Job, send: Send) -> tuple[Result, Summary]:
     gallery = Gallery(job)
     rendered: dict[int, Image] = {}
     with reading(job, send) as reader:
-        evidence, article = reader.organize(
+        evidence = reader.gather(
             reader.start(reader.image if mode in ("render_pages", "both") else None),
             lambda number, picture: rendered.setdefault(number, gallery.add("page", picture)),
         )
+        article = reader.organize(evidence)
         for page in evidence.pages:
             if page.number in rendered:
                 rendered[page.number].placements.append(
@@ -61,7 +62,7 @@ def _extract(job: Job, send: Send) -> tuple[Result, Summary]:
                 )
         if mode in ("embedded", "both"):
             placed = [(page.number, image) for page in evidence.pages for image in page.images]
-            pictures = reader.pictures([Step("bitmap", number, index=image.index) for number, image in placed])
+            pictures = reader.pictures([Step("picture", number, index=image.index) for number, image in placed])
             for (number, image), picture in zip(placed, pictures, strict=True):
                 if picture:
                     gallery.add("embedded", picture).placements.append(Placement(number, image.box, image.index))

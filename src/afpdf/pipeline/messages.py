@@ -38,13 +38,15 @@ class Input(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True, array_like=True):
-    """Native work on one page: read its evidence, render it or its `box`, or take out its bitmap `index`."""
+    """Native work on one page: a call of the `PdfDocument` method that is named for the action."""
 
-    action: Literal["read", "render", "bitmap"]
+    action: Literal["read", "render", "cut", "picture"]
     page: int
     image: ImageSpec | None = None
     box: Box | None = None
     index: int = 0
+    grey: bool = False
+    keep: bool = False
 
 
 class Job(Struct, frozen=True):

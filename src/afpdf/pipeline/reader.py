@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import Article, Figure
@@ -32,17 +34,17 @@ class Reader:
     def take(self, steps: Sequence[Step]) -> Iterator[Outcome]:
         return outcomes(self._document, self._job, steps)
 
-    def start(self, image: ImageSpec | None = None) -> Iterator[Outcome]:
-        """Begin to read the pages, each with its `image`. On a cold start a helper does, while this process imports."""
-        steps = [Step("read", number, image) for number in self.numbers]
+    def start(self, image: ImageSpec | None = None, *, keep: bool = False) -> Iterator[Outcome]:
+        """Begin to read the pages, each with its `image`. On a cold start a helper does, while this process imports.
+
+        `keep` says that pictures of the pages will be asked for.
+        """
+        steps = [Step("read", number, image, keep=keep) for number in self.numbers]
         return outcomes(self._document, self._job, steps, meanwhile="afpdf.organizer.article" not in sys.modules)
 
-    def organize(
-        self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None
-    ) -> tuple[Evidence, Article]:
+    def gather(self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None) -> Evidence:
         """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
-        from afpdf.organizer.article import build_article
-
+        import_module("afpdf.organizer.article")
         pages = []
         for outcome in results:
             assert outcome.page
@@ -51,8 +53,27 @@ class Reader:
                 on_image(outcome.page.number, outcome.picture)
             self._send(Progress(len(pages), len(self.numbers)))
         _require_a_page(pages)
-        evidence = self._document.evidence(pages)
-        return evidence, build_article(evidence, self._job.options.processing, self._job.options.limits)
+        return self._document.evidence(pages)
+
+    def organize(self, evidence: Evidence) -> Article:
+        from afpdf.organizer.article import build_article
+
+        return build_article(evidence, self._job.options.processing, self._job.options.limits)
+
+    def organizing(self, evidence: Evidence) -> Callable[[], Article]:
+        """The function that returns the article. With a core to spare, organizing goes on meanwhile."""
+        if self._job.options.workers == 1:
+            return partial(self.organize, evidence)
+        from concurrent.futures import ThreadPoolExecutor
+
+        pool = ThreadPoolExecutor(1)
+        organized = pool.submit(self.organize, evidence)
+        pool.shutdown(wait=False)
+        return organized.result
+
+    def read(self) -> tuple[Evidence, Article]:
+        evidence = self.gather(self.start())
+        return evidence, self.organize(evidence)
 
     def pictures(self, steps: Sequence[Step]) -> Iterator[Picture | None]:
         """The picture of each step, or None, with a diagnostic, where there is none."""
@@ -62,22 +83,8 @@ class Reader:
                 self.diagnostics.append(Diagnostic("image_failed", "warning", message, (steps[position].page,)))
             yield outcome.picture
 
-    def figures(self, article: Article) -> Iterator[tuple[int, Figure, Picture]]:
-        """Each figure that has a picture, with its position in `article.blocks`."""
-        figures = {position: block for position, block in enumerate(article.blocks) if isinstance(block, Figure)}
-        pictures = self.pictures([self._step_for(figure) for figure in figures.values()])
-        for (position, figure), picture in zip(figures.items(), pictures, strict=True):
-            if picture:
-                yield position, figure, picture
-
     def summary(self, evidence: Evidence, article: Article) -> Summary:
         return summarize(evidence, article, self.diagnostics)
-
-    def _step_for(self, figure: Figure) -> Step:
-        region = figure.regions[0]
-        if figure.image is None:
-            return Step("render", region.page, self.image, region.box)
-        return Step("bitmap", region.page, index=figure.image)
 
     def _select(self) -> list[int]:
         count, limits = self.page_count, self._job.options.limits
@@ -92,6 +99,17 @@ class Reader:
         if any(span.start < 1 or span.stop > count + 1 for span in spans):
             self.diagnostics.append(Diagnostic("page_range", "warning", f"{extent}; others were requested too."))
         return numbers
+
+
+def figure_steps(article: Article, image: ImageSpec) -> dict[int, Step]:
+    """The step that gives each figure's picture, by the figure's position in `article.blocks`."""
+    return {
+        position: Step("render", block.regions[0].page, image, block.regions[0].box)
+        if block.image is None
+        else Step("picture", block.regions[0].page, box=block.regions[0].box, index=block.image)
+        for position, block in enumerate(article.blocks)
+        if isinstance(block, Figure)
+    }
 
 
 @contextmanager

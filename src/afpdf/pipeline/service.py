@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import mmap
 import pkgutil
+import sys
 import traceback
 from importlib import import_module
 
@@ -22,6 +23,8 @@ from afpdf.pipeline.tasks import perform
 COLLECT_AFTER_OBJECTS = 1_000_000
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. A page's bitmap is then faulted in once.
 KEPT_BLOCK_BYTES = 30 << 20
+# A page image passes through several threads while another organizes. At the default of 5 ms, helpers would wait.
+SWITCH_INTERVAL_S = 0.0003
 SPARE_BYTES = 64 << 20  # more than any library that a worker loads
 LOADED_ON_FIRST_USE = (
     "afpdf.organizer.article",
@@ -58,6 +61,7 @@ def serve(request: bytes, channel: Channel) -> None:
     job = _decode(request)
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
     gc.enable()
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     try:
         limit_memory(memory_bytes(job.options.limits))
         send(perform(job, send))

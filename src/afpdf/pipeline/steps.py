@@ -7,19 +7,17 @@ from collections.abc import Iterator, Sequence
 from queue import Queue
 from typing import IO
 
-import msgspec
 from msgspec.structs import replace
 
 from afpdf.engine.document import PdfDocument
 from afpdf.engine.page import failed_page
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError, EngineCrashError
-from afpdf.model.evidence import Page
 from afpdf.model.picture import ImageSpec
 from afpdf.pipeline.messages import Job, Outcome, Send, Step, Summary
 from afpdf.pipeline.remote import Cancellation, replies
 
-STEPS_PER_HELPER = 4  # a helper's start, with opening the file and loading its fonts, costs about two pages
+PAGES_PER_HELPER = 4  # a helper's start, with opening the file and loading its fonts, costs about two pages
 READ_AHEAD_STEPS = 16  # lets a helper run on while another is on a slow page, and bounds the images in memory
 
 
@@ -30,53 +28,53 @@ def open_document(job: Job) -> PdfDocument:
 def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, meanwhile: bool = False) -> Iterator[Outcome]:
     """The outcome of each step, in order. With other work to do `meanwhile`, even one step is worth a helper."""
     workers = job.options.workers or 1
-    helpers = min(workers, len(steps) // STEPS_PER_HELPER)
+    helpers = min(workers, len({step.page for step in steps}) // PAGES_PER_HELPER)
     if helpers > 1 or job.guarded or (meanwhile and workers > 1):
         return _from_helpers(job, steps, max(helpers, 1))
-    return (_as_if_sent(_take(document, step)) for step in steps)
+    return (_take(document, step) for step in steps)
 
 
 def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
     """The task of a helper."""
     with open_document(job) as document:
         for step in job.steps:
-            send(_take(document, step))
+            send(_take(document, replace(step, keep=False)))  # the later steps go to other helpers
     return Summary()
 
 
 def _take(document: PdfDocument, step: Step) -> Outcome:
     if step.action == "read":
-        return Outcome(*document.read_page(step.page, step.image))
+        return Outcome(*document.read_page(step.page, step.image, step.keep))
+    image = step.image or ImageSpec()
     try:
-        if step.action == "bitmap":
+        if step.action == "picture":
             return Outcome(picture=document.picture(step.page, step.index))
-        return Outcome(picture=document.render(step.page, step.image or ImageSpec(), step.box))
+        if step.action == "cut" and step.box:
+            return Outcome(picture=document.cut(step.page, image, step.box, grey=step.grey))
+        return Outcome(picture=document.render(step.page, image, step.box, grey=step.grey))
     except DamagedError as error:
         return Outcome(problem=str(error))
 
 
-def _as_if_sent(outcome: Outcome) -> Outcome:
-    """A helper's page arrives with a float in every float's place. A whole number would be written differently."""
-    if outcome.page is None:
-        return outcome
-    return replace(outcome, page=msgspec.msgpack.decode(msgspec.msgpack.encode(outcome.page), type=Page))
-
-
 def _from_helpers(job: Job, steps: Sequence[Step], count: int) -> Iterator[Outcome]:
-    """Deal the steps out in turn, starting now. If this worker fails meanwhile, its helpers end with it."""
-    queues = [Queue[Outcome | Exception](READ_AHEAD_STEPS) for _ in range(count)]
+    """Deal the pages out in turn, starting now. If this worker fails meanwhile, its helpers end with it."""
+    lanes: dict[int, int] = {}
+    shares: list[list[Step]] = [[] for _ in range(count)]
+    for step in steps:
+        shares[lanes.setdefault(step.page, len(lanes) % count)].append(step)
+    queues = [Queue[Outcome | Exception](READ_AHEAD_STEPS) for _ in shares]
     threads = [
-        threading.Thread(target=_supervise, args=(job, steps[lane::count], queue), daemon=True)
-        for lane, queue in enumerate(queues)
+        threading.Thread(target=_supervise, args=(job, share, queue), daemon=True)
+        for share, queue in zip(shares, queues, strict=True)
     ]
     for thread in threads:
         thread.start()
-    return _gather(queues, threads, len(steps))
+    return _gather([queues[lanes[step.page]] for step in steps], threads)
 
 
-def _gather(queues: list[Queue[Outcome | Exception]], threads: list[threading.Thread], total: int) -> Iterator[Outcome]:
-    for position in range(total):
-        outcome = queues[position % len(queues)].get()
+def _gather(turns: list[Queue[Outcome | Exception]], threads: list[threading.Thread]) -> Iterator[Outcome]:
+    for queue in turns:
+        outcome = queue.get()
         if isinstance(outcome, Exception):
             raise outcome
         yield outcome
