@@ -145,6 +145,44 @@ def test_the_same_image_twice_gives_the_same_bytes():
         assert pdf.picture(1, 0) == pdf.picture(2, 0)
 
 
+@pytest.mark.parametrize(
+    ("image", "size"), [(None, (2000, 1000)), (ImageSpec(), (666, 333)), (ImageSpec(300), (2000, 1000))]
+)
+def test_a_figure_far_finer_than_print_is_reduced(image, size):
+    doc = Document()
+    doc.page().image(BOX, quarters("RGB").resize((2000, 1000), Image.Resampling.NEAREST))
+    with PdfDocument(doc.to_bytes()) as pdf:
+        assert decoded(pdf.picture(1, 0, image)).size == size
+
+
+def test_a_page_looks_the_same_after_its_picture_was_taken_and_a_cut_is_a_part_of_it():
+    doc = Document()
+    page = doc.page()
+    page.image(BOX, quarters("RGB"))
+    page.text(110, 200, "Pear", color=(1, 0, 0))
+    png = ImageSpec(format="png")
+    with PdfDocument(doc.to_bytes()) as pdf:
+        whole = pdf.read_page(1, png)[1]
+    with PdfDocument(doc.to_bytes()) as pdf:
+        pdf.read_page(1, keep=True)
+        pdf.picture(1, 0)
+        assert pdf.render(1, png) == whole
+        part = decoded(pdf.cut(1, png, Box(90, 90, 200, 210)))
+    assert part.tobytes() == decoded(whole).crop((180, 180, 400, 420)).tobytes()
+
+
+@pytest.mark.parametrize(("look", "mode"), [(None, "L"), (b"1 0 0 rg 0 0 9 9 re f", "RGB")])
+def test_a_link_adds_colour_only_by_its_appearance(look, mode):
+    doc = Document()
+    page = doc.page()
+    page.text(72, 300, "Pear")
+    link = page.annotation(BOX, "Link", C=[1, 0, 0], Border=[0, 0, 2])
+    if look:
+        link.AP = Dictionary(N=doc.pdf.make_stream(look, Subtype=Name.Form, BBox=[0, 0, 9, 9]))
+    with PdfDocument(doc.to_bytes()) as pdf:
+        assert decoded(pdf.read_page(1, ImageSpec())[1]).mode == decoded(pdf.render(1, ImageSpec())).mode == mode
+
+
 @pytest.mark.parametrize(("color", "mode"), [((0, 0, 0), "L"), ((1, 0, 0), "RGB")])
 @pytest.mark.parametrize("format", ["auto", "png"])
 def test_a_page_image_has_colour_only_where_the_page_does(color, mode, format):

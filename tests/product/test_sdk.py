@@ -36,6 +36,22 @@ def test_an_archive_has_the_same_bytes_with_any_number_of_workers():
     assert len({afpdf.to_doclang_bytes(long.getvalue(), {"workers": workers}) for workers in (1, 2, 3)}) == 1
 
 
+def test_illustrated_and_plain_pages_give_the_same_archive_with_any_number_of_workers():
+    document = Document()
+    for number in range(20):
+        page = document.page(300, 300)
+        page.text(30, 40 + number, "Apples keep best in a cool, dark and airy store.")
+        if number % 2:
+            page.image((30, 80, 140, 200 + number), noise(number))
+            if number % 4 == 1:
+                page.image((140, 80, 250, 200 + number), noise(number + 1))
+    (archive,) = {afpdf.to_doclang_bytes(document.to_bytes(deterministic_id=True), {"workers": n}) for n in (1, 2, 3)}
+
+    names = parts(archive)
+    assert {f"pages/{number}.jpg" for number in range(1, 21)} < set(names)
+    assert sum(name.startswith("assets/") for name in names) == 10
+
+
 def test_a_path_and_its_bytes_give_the_same_archive():
     assert afpdf.to_doclang(ORCHARD) == afpdf.to_doclang_bytes(ORCHARD.read_bytes(), name=ORCHARD.name)
 

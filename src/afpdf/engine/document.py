@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,8 @@ PAGES_PER_SESSION = 200
 PIXELS_PER_PAGE = 1_000_000
 # Pages stay loaded for their images up to this many objects in all, some 30 MB or a hundred pages of a paper.
 MAX_KEPT_OBJECTS = 50_000
+# A figure keeps at least this many times the resolution of page images: by default 288 dpi, that of print.
+FIGURE_SHARPNESS = 2
 
 _DEFAULT_LIMITS = Limits()
 
@@ -96,10 +99,13 @@ class PdfDocument:
             pixels = cut_out(_whole(sheet, image, grey=grey), _on_page(box, sheet), scale)
         return _encode(pixels, image)
 
-    def picture(self, number: int, index: int) -> Picture:
-        """The image with this `PlacedImage.index`, as it looks on the page."""
+    def picture(self, number: int, index: int, image: ImageSpec | None = None) -> Picture:
+        """The image with this `PlacedImage.index`, as it looks on the page.
+
+        As a figure among pages that are rendered as `image`, it may lose resolution that print would not show.
+        """
         with self._sheet(number) as sheet:
-            return sheet.picture(index)
+            return sheet.picture(index, image.dpi * FIGURE_SHARPNESS if image else math.inf)
 
     @contextmanager
     def _sheet(self, number: int) -> Iterator[Sheet]:

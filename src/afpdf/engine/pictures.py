@@ -21,6 +21,8 @@ from afpdf.model.picture import Picture
 # A page scanned at 300 dpi keeps its resolution. Anything finer costs more time than it shows.
 MAX_PIXELS = 10_000_000
 MAX_SIDE_PX = 16_000
+# A smaller image is quick to encode, and keeps its resolution so that it has the same bytes wherever it is placed.
+MIN_REDUCED_PIXELS = 2_000_000
 # Docling refuses a larger image file, and Pillow warns of one with more pixels.
 MAX_JPEG_BYTES, MAX_JPEG_PIXELS = 20 * MIB, 80_000_000
 # A clip that takes less than this share off a side is rounding, not cropping.
@@ -39,8 +41,13 @@ _UNIT_SQUARE = np.array([[0.0, 0.0, 1.0, 1.0]])
 _EXIF_ORIENTATION = 0x112
 
 
-def read_picture(page: int, frame: Frame, image: int, matrix: Floats, placed: PlacedImage) -> Picture:
-    """`matrix` places the image for the reader. It must be the only active object of the page."""
+def read_picture(
+    page: int, frame: Frame, image: int, matrix: Floats, placed: PlacedImage, enough_dpi: float
+) -> Picture:
+    """`matrix` places the image for the reader. It must be the only active object of the page.
+
+    A large image that is drawn anew is reduced by the largest whole factor that leaves it `enough_dpi`.
+    """
     whole = transform_boxes(_UNIT_SQUARE, matrix)[0]
     shown = ((np.array(placed.box) - np.tile(whole[:2], 2)) / np.tile(whole[2:] - whole[:2], 2)).clip(0, 1)
     upright = matrix[0] > 0 > matrix[3] and max(abs(matrix[1] / matrix[0]), abs(matrix[2] / matrix[3])) < MAX_TRIM / 10
@@ -48,7 +55,11 @@ def read_picture(page: int, frame: Frame, image: int, matrix: Floats, placed: Pl
         thumbnail = np.array([THUMBNAIL_PX, THUMBNAIL_PX])
         if jpeg := _original_jpeg(image, placed, lambda: _draw(page, frame, whole, thumbnail, _UNIT_SQUARE[0])):
             return jpeg
-    pixels = _draw(page, frame, whole, _pixel_size(matrix, placed), shown)
+    size = _pixel_size(matrix, placed)
+    if size.prod() >= MIN_REDUCED_PIXELS:
+        dpi = 72 * (size / (whole[2:] - whole[:2])).min()
+        size = np.maximum(size // max(int(dpi / enough_dpi), 1), 1)
+    pixels = _draw(page, frame, whole, size, shown)
     if not pixels[..., 3].any():
         raise DamagedError("An image is damaged, or shows nothing.")
     # A clip along the image's own edges softens the outermost pixels, which is no reason to keep transparency.

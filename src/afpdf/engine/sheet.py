@@ -77,7 +77,7 @@ class Sheet:
             ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers, 1)
             self._shown_alone = None
 
-    def picture(self, index: int) -> Picture:
+    def picture(self, index: int, enough_dpi: float) -> Picture:
         """The image with this `PlacedImage.index`."""
         from afpdf.engine.pictures import read_picture
 
@@ -89,9 +89,8 @@ class Sheet:
         ints(pdfium.FPDFPageObj_SetIsActive, shown, 0)
         ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[row], 1)
         self._shown_alone = row
-        return read_picture(
-            self.handle, self.frame, int(self.objects.handles[row[0]]), self.objects.matrices(row)[0], placed
-        )
+        image, matrix = int(self.objects.handles[row[0]]), self.objects.matrices(row)[0]
+        return read_picture(self.handle, self.frame, image, matrix, placed, enough_dpi)
 
 
 def fitting_dpi(box: Box, dpi: float) -> float:

@@ -106,7 +106,7 @@ def figure_steps(article: Article, image: ImageSpec) -> dict[int, Step]:
     return {
         position: Step("render", block.regions[0].page, image, block.regions[0].box)
         if block.image is None
-        else Step("picture", block.regions[0].page, box=block.regions[0].box, index=block.image)
+        else Step("picture", block.regions[0].page, image, block.regions[0].box, block.image)
         for position, block in enumerate(article.blocks)
         if isinstance(block, Figure)
     }

@@ -48,7 +48,7 @@ def _take(document: PdfDocument, step: Step) -> Outcome:
     image = step.image or ImageSpec()
     try:
         if step.action == "picture":
-            return Outcome(picture=document.picture(step.page, step.index))
+            return Outcome(picture=document.picture(step.page, step.index, step.image))
         if step.action == "cut" and step.box:
             return Outcome(picture=document.cut(step.page, image, step.box, grey=step.grey))
         return Outcome(picture=document.render(step.page, image, step.box, grey=step.grey))
