@@ -164,7 +164,7 @@ def test_a_page_looks_the_same_after_its_picture_was_taken_and_a_cut_is_a_part_o
     with PdfDocument(doc.to_bytes()) as pdf:
         whole = pdf.read_page(1, png)[1]
     with PdfDocument(doc.to_bytes()) as pdf:
-        pdf.read_page(1, keep=True)
+        pdf.read_page(1, figures_follow=True)
         pdf.picture(1, 0)
         assert pdf.render(1, png) == whole
         part = decoded(pdf.cut(1, png, Box(90, 90, 200, 210)))

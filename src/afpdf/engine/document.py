@@ -31,6 +31,8 @@ PAGES_PER_SESSION = 200
 PIXELS_PER_PAGE = 1_000_000
 # Pages stay loaded for their images up to this many objects in all, some 30 MB or a hundred pages of a paper.
 MAX_KEPT_OBJECTS = 50_000
+# Graphics that cover less of a page are icons and logos. Should one be a figure, painting it again is quick.
+MIN_ILLUSTRATED_SHARE = 0.02
 # A figure keeps at least this many times the resolution of page images: by default 288 dpi, that of print.
 FIGURE_SHARPNESS = 2
 
@@ -62,23 +64,25 @@ class PdfDocument:
             self._end_session()
             self._source.close()
 
-    def read_page(self, number: int, image: ImageSpec | None = None, keep: bool = False) -> tuple[Page, Picture | None]:
+    def read_page(
+        self, number: int, image: ImageSpec | None = None, figures_follow: bool = False
+    ) -> tuple[Page, Picture | None]:
         """A page's evidence and, if asked for, its image. A damaged page has the status `failed` and no image.
 
-        `keep` says that pictures of the page will be asked for, so it is worth leaving loaded.
+        When `figures_follow`, a page that `is_illustrated` gives no image yet, and is left loaded for all its pictures.
         """
         try:
             with self._sheet(number) as sheet:
                 sheet.show_all()
                 page = read_evidence(sheet)
-                if image:
-                    pixels = _whole(sheet, image, grey=has_grey_content(page))
-                elif keep:
+                if figures_follow and is_illustrated(page):
                     self._keep(sheet)
+                    return page, None
+                if image is None:
+                    return page, None
+                pixels = _whole(sheet, image, grey=has_grey_content(page))
         except DamagedError as error:
             return failed_page(number, str(error)), None
-        if image is None:
-            return page, None
         return replace(page, diagnostics=(*page.diagnostics, *report_reduction(page, image))), _encode(pixels, image)
 
     def evidence(self, pages: Sequence[Page]) -> Evidence:
@@ -156,6 +160,11 @@ class PdfDocument:
         if self._session is not None:
             self._session.close()
             self._session = None
+
+
+def is_illustrated(page: Page) -> bool:
+    area = sum(thing.box.area for things in (page.images, page.drawings) for thing in things)
+    return area >= MIN_ILLUSTRATED_SHARE * page.width_pt * page.height_pt
 
 
 def report_reduction(page: Page, image: ImageSpec) -> Iterator[Diagnostic]:

@@ -13,7 +13,7 @@ from typing import NoReturn
 from afpdf.isolation.channel import Channel
 
 M_ARENA_MAX = -8
-THREAD_STACK_BYTES = 2 << 20  # a worker's threads run no PDF library; the default would use up address space
+THREAD_STACK_BYTES = 1 << 20  # a worker's threads only wait and import; the default would use up address space
 
 
 def limit_memory(address_space_bytes: int) -> None:

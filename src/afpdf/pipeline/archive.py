@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import IO
 
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.pipeline.archive_images import organize_and_paint
+from afpdf.pipeline.archive_images import ArchiveImages
 from afpdf.pipeline.archive_room import Room
 from afpdf.pipeline.messages import Job, Send, Summary
 from afpdf.pipeline.reader import Reader, reading
 from afpdf.render.doclang import limits
-
-# Up to this many pages are painted as they are read, which a cold start does while it imports the organizer.
-MAX_PAGES_PAINTED_AT_ONCE = 2
 
 
 def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
@@ -23,9 +19,7 @@ def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
         # A source that was asked for may have put the archive beyond the viewer already.
         fit = options.fit_viewer and source_bytes <= limits.VIEWER_MAX_PART_BYTES
         room = Room(reader, limits.VIEWER_MAX_BYTES - source_bytes, fit=fit)
-        image = room.plan() if options.page_images else None
-        at_once = len(reader.numbers) <= MAX_PAGES_PAINTED_AT_ONCE
-        pages = reader.start(image if at_once else None, keep=True)
+        images = ArchiveImages(reader, room, room.plan() if options.page_images else None)
 
         from afpdf.render.doclang.package import ArchiveWriter  # on a cold start, while the pages are read
         from afpdf.render.doclang.schema import official_schema
@@ -34,8 +28,7 @@ def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
         with ArchiveWriter(stream) as writer:
             if source_bytes:
                 writer.add_source(job.input.content, job.input.name)
-            evidence = reader.gather(pages, partial(room.add_page, writer))
-            article, assets = organize_and_paint(reader, room, writer, evidence, None if at_once else image)
+            evidence, article, assets = images.add(writer)
             reader.diagnostics += writer.finish(article, assets, version=options.version)
         return reader.summary(evidence, article)
 

@@ -50,8 +50,9 @@ def _extract(job: Job, send: Send) -> tuple[Result, Summary]:
     gallery = Gallery(job)
     rendered: dict[int, Image] = {}
     with reading(job, send) as reader:
+        page_image = reader.image if mode in ("render_pages", "both") else None
         evidence = reader.gather(
-            reader.start(reader.image if mode in ("render_pages", "both") else None),
+            reader.start(Step("read", number, page_image) for number in reader.numbers),
             lambda number, picture: rendered.setdefault(number, gallery.add("page", picture)),
         )
         article = reader.organize(evidence)

@@ -46,7 +46,7 @@ class Step(Struct, frozen=True, array_like=True):
     box: Box | None = None
     index: int = 0
     grey: bool = False
-    keep: bool = False
+    figures_follow: bool = False
 
 
 class Job(Struct, frozen=True):

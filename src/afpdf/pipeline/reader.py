@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from importlib import import_module
 
 from afpdf.engine.document import PdfDocument
@@ -28,19 +27,17 @@ class Reader:
         self._send = send
         self.page_count = document.page_count
         self.image = ImageSpec(job.options.images.dpi, job.options.images.format)
+        self.workers = job.options.workers or 1
         self.diagnostics: list[Diagnostic] = []
         self.numbers = self._select()
 
     def take(self, steps: Sequence[Step]) -> Iterator[Outcome]:
         return outcomes(self._document, self._job, steps)
 
-    def start(self, image: ImageSpec | None = None, *, keep: bool = False) -> Iterator[Outcome]:
-        """Begin to read the pages, each with its `image`. On a cold start a helper does, while this process imports.
-
-        `keep` says that pictures of the pages will be asked for.
-        """
-        steps = [Step("read", number, image, keep=keep) for number in self.numbers]
-        return outcomes(self._document, self._job, steps, meanwhile="afpdf.organizer.article" not in sys.modules)
+    def start(self, steps: Iterable[Step]) -> Iterator[Outcome]:
+        """Begin to read the pages. On a cold start a helper does, while this process imports."""
+        is_cold = self.workers > 1 and "afpdf.organizer.article" not in sys.modules
+        return outcomes(self._document, self._job, list(steps), spare_cores=is_cold * self.workers)
 
     def gather(self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None) -> Evidence:
         """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
@@ -60,28 +57,23 @@ class Reader:
 
         return build_article(evidence, self._job.options.processing, self._job.options.limits)
 
-    def organizing(self, evidence: Evidence) -> Callable[[], Article]:
-        """The function that returns the article. With a core to spare, organizing goes on meanwhile."""
-        if self._job.options.workers == 1:
-            return partial(self.organize, evidence)
-        from concurrent.futures import ThreadPoolExecutor
-
-        pool = ThreadPoolExecutor(1)
-        organized = pool.submit(self.organize, evidence)
-        pool.shutdown(wait=False)
-        return organized.result
-
     def read(self) -> tuple[Evidence, Article]:
-        evidence = self.gather(self.start())
+        evidence = self.gather(self.start(Step("read", number) for number in self.numbers))
         return evidence, self.organize(evidence)
 
-    def pictures(self, steps: Sequence[Step]) -> Iterator[Picture | None]:
-        """The picture of each step, or None, with a diagnostic, where there is none."""
-        for position, outcome in enumerate(self.take(steps)):
-            if not outcome.picture:
-                message = f"An image could not be made. {outcome.problem}"
-                self.diagnostics.append(Diagnostic("image_failed", "warning", message, (steps[position].page,)))
-            yield outcome.picture
+    def pictures(self, steps: Sequence[Step], *, meanwhile: bool = False) -> Iterator[Picture | None]:
+        """The picture of each step, or None, with a diagnostic, where there is none.
+
+        `meanwhile` says that this process has other work to do before it asks, which keeps one core.
+        """
+        made = outcomes(self._document, self._job, steps, spare_cores=meanwhile * (self.workers - 1))
+        return (self._picture(step, outcome) for step, outcome in zip(steps, made, strict=True))
+
+    def _picture(self, step: Step, outcome: Outcome) -> Picture | None:
+        if not outcome.picture:
+            message = f"An image could not be made. {outcome.problem}"
+            self.diagnostics.append(Diagnostic("image_failed", "warning", message, (step.page,)))
+        return outcome.picture
 
     def summary(self, evidence: Evidence, article: Article) -> Summary:
         return summarize(evidence, article, self.diagnostics)

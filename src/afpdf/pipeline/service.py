@@ -23,7 +23,7 @@ from afpdf.pipeline.tasks import perform
 COLLECT_AFTER_OBJECTS = 1_000_000
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. A page's bitmap is then faulted in once.
 KEPT_BLOCK_BYTES = 30 << 20
-# A page image passes through several threads while another organizes. At the default of 5 ms, helpers would wait.
+# Threads take in what helpers send while this process imports or organizes. At the default of 5 ms, helpers wait.
 SWITCH_INTERVAL_S = 0.0003
 SPARE_BYTES = 64 << 20  # more than any library that a worker loads
 LOADED_ON_FIRST_USE = (

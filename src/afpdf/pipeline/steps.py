@@ -19,18 +19,19 @@ from afpdf.pipeline.remote import Cancellation, replies
 
 PAGES_PER_HELPER = 4  # a helper's start, with opening the file and loading its fonts, costs about two pages
 READ_AHEAD_STEPS = 16  # lets a helper run on while another is on a slow page, and bounds the images in memory
+MAX_STEPS_MEANWHILE = 200  # the same bound for all helpers while this process has other work: some 60 MB of pages
 
 
 def open_document(job: Job) -> PdfDocument:
     return PdfDocument(job.input.content, password=job.password, limits=job.options.limits)
 
 
-def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, meanwhile: bool = False) -> Iterator[Outcome]:
-    """The outcome of each step, in order. With other work to do `meanwhile`, even one step is worth a helper."""
-    workers = job.options.workers or 1
-    helpers = min(workers, len({step.page for step in steps}) // PAGES_PER_HELPER)
-    if helpers > 1 or job.guarded or (meanwhile and workers > 1):
-        return _from_helpers(job, steps, max(helpers, 1))
+def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, spare_cores: int = 0) -> Iterator[Outcome]:
+    """The outcome of each step, in order. While this process has other work, helpers take them on its `spare_cores`."""
+    helpers = min(spare_cores or job.options.workers or 1, len({step.page for step in steps}) // PAGES_PER_HELPER)
+    if steps and (helpers > 1 or job.guarded or spare_cores):
+        count = max(helpers, 1)
+        return _from_helpers(job, steps, count, 1 + MAX_STEPS_MEANWHILE // count if spare_cores else READ_AHEAD_STEPS)
     return (_take(document, step) for step in steps)
 
 
@@ -38,13 +39,13 @@ def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
     """The task of a helper."""
     with open_document(job) as document:
         for step in job.steps:
-            send(_take(document, replace(step, keep=False)))  # the later steps go to other helpers
+            send(_take(document, step))
     return Summary()
 
 
 def _take(document: PdfDocument, step: Step) -> Outcome:
     if step.action == "read":
-        return Outcome(*document.read_page(step.page, step.image, step.keep))
+        return Outcome(*document.read_page(step.page, step.image, step.figures_follow))
     image = step.image or ImageSpec()
     try:
         if step.action == "picture":
@@ -56,13 +57,13 @@ def _take(document: PdfDocument, step: Step) -> Outcome:
         return Outcome(problem=str(error))
 
 
-def _from_helpers(job: Job, steps: Sequence[Step], count: int) -> Iterator[Outcome]:
+def _from_helpers(job: Job, steps: Sequence[Step], count: int, read_ahead: int) -> Iterator[Outcome]:
     """Deal the pages out in turn, starting now. If this worker fails meanwhile, its helpers end with it."""
     lanes: dict[int, int] = {}
     shares: list[list[Step]] = [[] for _ in range(count)]
     for step in steps:
         shares[lanes.setdefault(step.page, len(lanes) % count)].append(step)
-    queues = [Queue[Outcome | Exception](READ_AHEAD_STEPS) for _ in shares]
+    queues = [Queue[Outcome | Exception](read_ahead) for _ in shares]
     threads = [
         threading.Thread(target=_supervise, args=(job, share, queue), daemon=True)
         for share, queue in zip(shares, queues, strict=True)
