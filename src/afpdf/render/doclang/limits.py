@@ -28,6 +28,10 @@ def count_elements(xml: bytes) -> int:
     return xml.count(b"<") - xml.count(b"</")
 
 
+def has_more_elements(xml: bytes, most: int) -> bool:
+    return len(xml) > most and count_elements(xml) > most
+
+
 def is_image(part: str) -> bool:
     return part.startswith(("pages/", "assets/")) and not part.endswith("/")
 
@@ -36,7 +40,7 @@ def refusals(parts: Sequence[ZipInfo], xml: bytes, pixels: int) -> Iterator[Diag
     """Each limit that an archive is over. `pixels` are those of its largest image."""
     for reason in _viewer_reasons(parts):
         yield Diagnostic("viewer_limit", "warning", f"The DocLang viewer will refuse the archive: {reason}.")
-    for reason in _docling_reasons(parts, count_elements(xml), pixels):
+    for reason in _docling_reasons(parts, xml, pixels):
         yield Diagnostic("docling_limit", "warning", f"Docling will refuse the archive by default: {reason}.")
 
 
@@ -49,9 +53,10 @@ def _viewer_reasons(parts: Sequence[ZipInfo]) -> Iterator[str]:
         yield from _over(f"the compression ratio of {part.filename}", ratio, VIEWER_MAX_COMPRESSION)
 
 
-def _docling_reasons(parts: Sequence[ZipInfo], elements: int, pixels: int) -> Iterator[str]:
+def _docling_reasons(parts: Sequence[ZipInfo], xml: bytes, pixels: int) -> Iterator[str]:
     yield from _over("the unpacked size in bytes", sum(part.file_size for part in parts), DOCLING_MAX_BYTES)
-    yield from _over("the number of XML elements", elements, DOCLING_MAX_ELEMENTS)
+    if has_more_elements(xml, DOCLING_MAX_ELEMENTS):
+        yield from _over("the number of XML elements", count_elements(xml), DOCLING_MAX_ELEMENTS)
     yield from _over("the number of pixels in one image", pixels, DOCLING_MAX_IMAGE_PIXELS)
     for part in parts:
         other = DOCLING_MAX_XML_BYTES if part.filename == DOCUMENT else DOCLING_MAX_PART_BYTES

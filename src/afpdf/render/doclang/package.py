@@ -31,6 +31,9 @@ _CONTENT_TYPES = {
 _CLOSING_PARTS = 3  # the markup, the content types and the relationships
 _CLOSING_BYTES = 4096  # ample for the last two
 _DEFLATE_LEVEL = 1  # markup shrinks about fivefold even so, and higher levels take several times as long
+# This share of ordinary markup shows that the whole is no bomb. The margin covers a block being coded otherwise alone.
+_SAMPLED_SHARE = 1 / 8
+_SAMPLE_MARGIN = 1.25
 _UNIX = 3  # the ZIP code of the creating system, fixed so that every platform writes the same bytes
 
 
@@ -119,7 +122,7 @@ class ArchiveWriter:
 
     def _store_markup(self, xml: bytes) -> None:
         """Deflated, unless it would shrink so much that the viewer takes it for a ZIP bomb."""
-        if len(xml) >= limits.VIEWER_MAX_COMPRESSION * len(zlib.compress(xml, _DEFLATE_LEVEL, wbits=-15)):
+        if _shrinks_too_much(xml):
             self._store(limits.DOCUMENT, xml)
         else:
             self._zip.writestr(_entry(limits.DOCUMENT), xml, ZIP_DEFLATED, _DEFLATE_LEVEL)
@@ -146,15 +149,26 @@ class ArchiveWriter:
 def _fitted_markup(article: Article, assets: Mapping[int, str], version: str) -> tuple[bytes, list[Diagnostic]]:
     """The markup, without the locations of cells if that alone brings it inside Docling's limit on elements."""
     xml = document_xml(article, assets, version=version)
-    if limits.count_elements(xml) > limits.DOCLING_MAX_ELEMENTS:
+    if limits.has_more_elements(xml, limits.DOCLING_MAX_ELEMENTS):
         lean = document_xml(article, assets, version=version, locate_cells=False)
-        if limits.count_elements(lean) <= limits.DOCLING_MAX_ELEMENTS:
+        if not limits.has_more_elements(lean, limits.DOCLING_MAX_ELEMENTS):
             message = (
                 f"Table cells have no locations, to stay inside Docling's {limits.DOCLING_MAX_ELEMENTS:,} elements. "
                 "Export fewer pages, or JSON, to get them."
             )
             return lean, [Diagnostic("cell_locations_omitted", "warning", message)]
     return xml, []
+
+
+def _shrinks_too_much(xml: bytes) -> bool:
+    """Whether the markup deflates to less than the viewer accepts. As a rule its opening alone takes clearly more."""
+    least = len(xml) / limits.VIEWER_MAX_COMPRESSION
+    opening = xml[: int(_SAMPLED_SHARE * len(xml))]
+    return _deflated_size(opening) <= _SAMPLE_MARGIN * least and _deflated_size(xml) <= least
+
+
+def _deflated_size(data: bytes) -> int:
+    return len(zlib.compress(data, _DEFLATE_LEVEL, wbits=-15))
 
 
 def _entry(name: str) -> ZipInfo:

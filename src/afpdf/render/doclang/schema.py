@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,23 +9,32 @@ from pathlib import Path
 from lxml import etree
 
 from afpdf.model.errors import OutputFailedError
-from afpdf.render.doclang.markup import NAMESPACE
+
+
+class _NoTree:
+    """A parser's target that takes no events, so that the markup is checked as it passes and nothing is built."""
+
+    def close(self) -> None:
+        pass
 
 
 def check_markup(xml: bytes, version: str) -> None:
-    """Raise `OutputFailedError` unless `xml` is valid. Only one page at a time is held as a tree."""
-    breaks = etree.iterparse(
-        io.BytesIO(xml), tag=f"{{{NAMESPACE}}}page_break", schema=official_schema(version), huge_tree=True
-    )
-    try:
-        for _, page_break in breaks:
-            root = page_break.getroottree().getroot()
-            del root[: root.index(page_break)]
-    except etree.XMLSyntaxError as error:
+    """Raise `OutputFailedError` unless `xml` is valid."""
+    if fault := _first_fault(xml, official_schema(version)):
         raise OutputFailedError(
-            f"afpdf built markup that is not valid DocLang {version}: {error}. "
+            f"afpdf built markup that is not valid DocLang {version}: {fault.rstrip('.')}. "
             "Please report this with the PDF; Markdown and JSON export do not depend on it."
-        ) from error
+        )
+
+
+def _first_fault(xml: bytes, schema: etree.XMLSchema) -> str:
+    parser = etree.XMLParser(schema=schema, target=_NoTree(), huge_tree=True)  # type: ignore[call-overload]
+    try:
+        etree.fromstring(xml, parser)
+    except etree.XMLSyntaxError as error:
+        return str(error)
+    # With a target, lxml only logs what the schema refuses.
+    return next((entry.message for entry in parser.error_log.filter_from_errors()), "")
 
 
 @cache

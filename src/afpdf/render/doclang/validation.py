@@ -64,7 +64,7 @@ def _problems(path: Path) -> list[Problem]:
                 advice = list(_consumer_warnings(archive, xml))
         except _ZIP_ERRORS as error:
             return [Problem("error", "", f"This is not a readable ZIP archive: {error}.")]
-    if limits.count_elements(xml) > _MOST_ELEMENTS:
+    if limits.has_more_elements(xml, _MOST_ELEMENTS):
         return [Problem("error", DOCUMENT, f"It has over {_MOST_ELEMENTS:,} elements, too many to check."), *advice]
     problems = list(_official(path))
     if not any(problem.severity == "error" and problem.part in ("", DOCUMENT) for problem in problems):
