@@ -245,10 +245,11 @@ def walk(blocks: Iterable[Located]) -> Iterator[Located]:
     """Each block, then everything nested in it."""
     for block in blocks:
         yield block
-        if isinstance(block, ListBlock):
+        if isinstance(block, Text):
+            if isinstance(block, ListItem) and block.sublists:
+                yield from walk(block.sublists)
+        elif isinstance(block, ListBlock):
             yield from walk(block.items)
-        elif isinstance(block, ListItem):
-            yield from walk(block.sublists)
         elif isinstance(block, Contents):
             yield from block.entries
         elif isinstance(block, Table | Figure):

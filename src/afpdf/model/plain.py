@@ -11,7 +11,8 @@ from afpdf.model.article import Block, Cell, Contents, Field, Figure, ListBlock,
 # Control codes other than tab and newline drive terminals, and XML 1.0 forbids most of them and the rest of these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # White space, or a script that is written without it: Thai, Lao, and the Chinese and Japanese blocks.
-_WORD_BOUNDARY = re.compile("[\\s\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]")
+# Only page markers need it, and such wide ranges are slow to compile, so that waits for its first use.
+_WORD_BOUNDARY = "[\\s\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]"
 
 
 def printable(text: str) -> str:
@@ -26,7 +27,7 @@ def page_turns(block: Located) -> dict[int, int]:
 
 def word_end(text: str, offset: int) -> int:
     """Where to mark a page that turns at `offset`: after the word it splits, so that the word can be searched for."""
-    boundary = _WORD_BOUNDARY.search(text, offset)
+    boundary = re.compile(_WORD_BOUNDARY).search(text, offset)
     return boundary.start() if boundary else len(text)
 
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from msgspec.structs import replace
 
-from afpdf.model.article import Run
+from afpdf.model.article import Article, Footnote, Run, Table
 
 # Any other scheme, and any relative target, can run a script or open a file on the reader's machine.
 _LIVE_SCHEMES = ("http", "https", "mailto")
+# Most addresses are like this: a host in lower case, then nothing that needs encoding, and no empty query.
+_READY_URI = re.compile(r"https?://[a-z0-9.-]+(?:/[\w.~!$&'()*+,;=/:@?-]*(?<!\?))?", re.ASCII)
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 
 
@@ -33,12 +36,15 @@ def split_runs(runs: Sequence[Run], offsets: Sequence[int]) -> list[list[Run]]:
 def split_edges(text: str) -> tuple[str, str, str]:
     """Leading white space, the text proper, and trailing white space. Styles must not enclose the edges."""
     core = text.strip()
-    start = text.index(core) if core else len(text)
-    return text[:start], core, text[start + len(core) :]
+    if len(core) == len(text):
+        return "", text, ""
+    return text.partition(core) if core else (text, "", "")
 
 
 def trimmed(runs: list[Run]) -> list[Run]:
     """Runs that hold some text, without the white space at their two ends."""
+    if len(runs) == 1:
+        return [replace(runs[0], text=runs[0].text.strip())]
     inked = [index for index, run in enumerate(runs) if run.text.strip()]
     runs = runs[inked[0] : inked[-1] + 1]
     runs[0] = replace(runs[0], text=runs[0].text.lstrip())
@@ -46,14 +52,40 @@ def trimmed(runs: list[Run]) -> list[Run]:
     return runs
 
 
+def is_styled(run: Run) -> bool:
+    """Whether a run has any style but `code`."""
+    return run.italic or run.bold or run.superscript or run.subscript or run.underline or run.strikethrough
+
+
 def is_plain(run: Run) -> bool:
-    return run == Run(run.text)
+    return run.href is None and run.note is None and not run.code and not is_styled(run)
+
+
+def with_entities(text: str) -> str:
+    """Text as the content of an XML or HTML element."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def linked_notes(article: Article) -> list[Footnote]:
+    """The notes that a run can call, in reading order."""
+    notes: list[Footnote] = []
+    for block in article.blocks:
+        if isinstance(block, Footnote):
+            notes.append(block)
+        elif isinstance(block, Table):
+            notes += block.notes
+    return [note for note in notes if note.id]
 
 
 def live_uri(href: str | None) -> str | None:
     """A web or mail address, percent-encoded so that XML and Markdown take it as it is. None for any other target."""
-    if not href:
+    if not href or href[0] == "#":
         return None
+    return href if _READY_URI.fullmatch(href) else _encoded_uri(href)
+
+
+@lru_cache(maxsize=16)  # the runs of one link follow each other
+def _encoded_uri(href: str) -> str | None:
     try:
         parts = urlsplit(href.strip())
         port = "" if parts.port is None else f":{parts.port}"
@@ -64,7 +96,7 @@ def live_uri(href: str | None) -> str | None:
     user = parts.netloc.rpartition("@")[0]
     host = parts.hostname or ""
     authority = (user and _encode(user, ":") + "@") + (f"[{host}]" if ":" in host else _encode(host, "")) + port
-    return urlunsplit((parts.scheme, authority, *(_encode(part, "/:@?") for part in parts[2:])))
+    return urlunsplit((parts.scheme, authority, *[part and _encode(part, "/:@?") for part in parts[2:]]))
 
 
 def _encode(part: str, delimiters: str) -> str:

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from afpdf.model.article import Article, Footnote, PageInfo, Region, Run, Table, Text
+from afpdf.model.article import Article, Footnote, PageInfo, Region, Run, Text
 from afpdf.model.geometry import Box, union
 from afpdf.render.doclang import inline
+from afpdf.render.runs import linked_notes
 
 Fragment = tuple[int, str]  # a page number, and an element that lies on that page
 
@@ -32,8 +33,7 @@ class Context:
         }
         self.locate_cells = locate_cells
         self._thread_ids = count(1)
-        notes = (note for block in article.blocks for note in (block.notes if isinstance(block, Table) else [block]))
-        self._anchors = {note.id: next(self._thread_ids) for note in notes if isinstance(note, Footnote) and note.id}
+        self._anchors = {note.id: next(self._thread_ids) for note in linked_notes(article)}
         self._unclaimed = dict(self._anchors)
 
     def thread(self, block: object = None) -> str:
@@ -67,11 +67,15 @@ class Context:
         return f"<caption>{head}{self.body(caption.runs, caption.rtl)}</caption>"
 
     def _on_grid(self, page: int, box: Box) -> tuple[int, int, int, int]:
-        x_scale, y_scale = self._scales.get(page, (1.0, 1.0))
         width, height = self.resolution
-        x0, y0, x1, y1 = box
-        left, top = _step(x0 * x_scale, 0, width), _step(y0 * y_scale, 0, height)
-        return left, top, _step(x1 * x_scale, left, width), _step(y1 * y_scale, top, height)
+        x0, y0, x1, y1 = box.x0, box.y0, box.x1, box.y1
+        if page in self._scales:
+            x_scale, y_scale = self._scales[page]
+            x0, y0, x1, y1 = x0 * x_scale, y0 * y_scale, x1 * x_scale, y1 * y_scale
+        if 0.0 < x0 <= x1 < width - 1 and 0.0 < y0 <= y1 < height - 1:
+            return round(x0), round(y0), round(x1), round(y1)
+        left, top = _step(x0, 0, width), _step(y0, 0, height)
+        return left, top, _step(x1, left, width), _step(y1, top, height)
 
 
 def custom(elements: str) -> str:

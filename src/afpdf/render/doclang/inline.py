@@ -10,22 +10,21 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
-from afpdf.render.runs import is_plain, live_uri, split_edges, trimmed
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, trimmed, with_entities
 
-_STYLES = ("subscript", "superscript", "strikethrough", "underline", "italic", "bold")  # innermost first
 _PAGE_LINK = re.compile("#page=[0-9]+")
 _TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
 
 
 def escape(text: str) -> str:
-    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return with_entities(printable(text))
 
 
 def empty_element(tag: str, /, **attributes: object) -> str:
     """An element with those of `attributes` that are not empty strings."""
-    pairs = (
+    pairs = [
         f' {key}="{escape(str(value)).replace(chr(34), "&quot;")}"' for key, value in attributes.items() if value != ""
-    )
+    ]
     return f"<{tag}{''.join(pairs)}/>"
 
 
@@ -38,21 +37,34 @@ def literal(text: str) -> str:
 
 def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> str:
     """The body of an element. `anchors` maps a footnote's id to its thread."""
+    if len(runs) == 1 and not rtl and is_plain(runs[0]):
+        return literal(runs[0].text)
     if not rtl and all(map(is_plain, runs)):
         return literal("".join([run.text for run in runs]))
-    parts = []
-    for (target, code), group in groupby(runs, lambda run: (_target(run, anchors), run.code)):
-        stretch = list(group)
-        if not target and not code:
-            parts.append(_directed(_styled(stretch), rtl))
-            continue
-        before, core, after = split_edges("".join([run.text for run in stretch]))
-        if core:
-            inner = _directed(_styled(trimmed(stretch)), rtl)
-            tag = "code" if code else "text"
-            core = f"<{tag}>{target}{inner}</{tag}>"
-        parts += _content(before), core, _content(after)
-    return "".join(parts).replace("</content><content>", "")
+    markup = ""
+    stretch: list[Run] = []
+    target, code = "", False
+    for run in runs:
+        own_target = "" if run.href is None and run.note is None else _target(run, anchors)
+        if stretch and (own_target != target or run.code != code):
+            markup += _stretch(stretch, target, rtl)
+            stretch = []
+        stretch.append(run)
+        target, code = own_target, run.code
+    if stretch:
+        markup += _stretch(stretch, target, rtl)
+    return markup.replace("</content><content>", "")
+
+
+def _stretch(runs: list[Run], target: str, rtl: bool) -> str:
+    """Runs that lead to one target or none, and that are all code or all not."""
+    if not target and not runs[0].code:
+        return _styled(runs, rtl)
+    before, core, after = split_edges("".join([run.text for run in runs]))
+    if core:
+        tag = "code" if runs[0].code else "text"
+        core = f"<{tag}>{target}{_styled(trimmed(runs), rtl)}</{tag}>"
+    return (before and _content(before)) + core + (after and _content(after))
 
 
 def nested_elements(markup: str) -> int:
@@ -85,27 +97,37 @@ def _target(run: Run, anchors: Mapping[int, int]) -> str:
         return f'<xref thread_id="{anchors[run.note]}"/>'
     if run.href is None:
         return ""
-    uri = run.href if _PAGE_LINK.fullmatch(run.href) else live_uri(run.href)
+    if _PAGE_LINK.fullmatch(run.href):
+        return f'<href uri="{run.href}"/>'
+    uri = live_uri(run.href)
     return f'<href uri="{escape(uri)}"/>' if uri else ""
 
 
-def _styled(runs: Sequence[Run]) -> str:
-    parts = []
+def _styled(runs: Sequence[Run], rtl: bool) -> str:
+    markup = ""
     for run in runs:
-        styles = [style for style in _STYLES if getattr(run, style)]
-        if not styles:
-            parts.append(_content(run.text))
-            continue
-        before, core, after = split_edges(run.text)
-        if core := literal(core):
-            for style in styles:
-                core = f"<{style}>{core}</{style}>"
-        parts += _content(before), core, _content(after)
-    return "".join(parts)
-
-
-def _directed(markup: str, rtl: bool) -> str:
+        if is_styled(run):
+            before, core, after = split_edges(run.text)
+            markup += (before and _content(before)) + _tagged(literal(core), run) + (after and _content(after))
+        else:
+            markup += _content(run.text)
     return f"<rtl>{markup}</rtl>" if rtl and markup else markup
+
+
+def _tagged(text: str, run: Run) -> str:
+    if not text:
+        return ""
+    if run.subscript:
+        text = f"<subscript>{text}</subscript>"
+    if run.superscript:
+        text = f"<superscript>{text}</superscript>"
+    if run.strikethrough:
+        text = f"<strikethrough>{text}</strikethrough>"
+    if run.underline:
+        text = f"<underline>{text}</underline>"
+    if run.italic:
+        text = f"<italic>{text}</italic>"
+    return f"<bold>{text}</bold>" if run.bold else text
 
 
 def _content(text: str) -> str:

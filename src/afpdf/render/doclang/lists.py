@@ -29,6 +29,9 @@ def list_fragments(block: ListBlock, context: Context, parent_page: int | None =
         if item_page != page:
             close()
             page = item_page
+        if not item.sublists:
+            held.append((item, _item(item, "", context)))
+            continue
         sublists = [list_fragments(sublist, context, page) for sublist in item.sublists if sublist.items]
         held.append((item, _item(item, "".join(sublist[0][1] for sublist in sublists), context)))
         if resumed := [fragment for sublist in sublists for fragment in sublist[1:]]:
@@ -44,12 +47,14 @@ def _list(block: ListBlock, thread: str, page: int, items: list[tuple[ListItem, 
     )
     # Docling never joins a split item, so its whole text stands at its first region.
     later = "".join(
-        context.extra_region(region, item=number)
-        for number, (item, _) in enumerate(items, 1)
-        for region in item.regions[1:]
+        [
+            context.extra_region(region, item=number)
+            for number, (item, _) in enumerate(items, 1)
+            for region in item.regions[1:]
+        ]
     )
     kind = "ordered" if block.ordered else "unordered"
-    return f'<list class="{kind}">{thread}{location}{custom(later)}{"".join(xml for _, xml in items)}</list>'
+    return f'<list class="{kind}">{thread}{location}{custom(later)}{"".join([xml for _, xml in items])}</list>'
 
 
 def _item(item: ListItem, sublists: str, context: Context) -> str:
@@ -60,6 +65,6 @@ def _item(item: ListItem, sublists: str, context: Context) -> str:
         runs = without_emphasis(item.runs) if len(item.runs) > 1 else item.runs
         return f"{opening}<text>{location}{context.body(runs, item.rtl)}</text>{sublists}"
     body = context.body(item.runs, item.rtl)
-    if nested_elements(body) > 1:
+    if len(item.runs) > 1 and nested_elements(body) > 1:
         body = f"<text>{body}</text>"  # or the second link reads as a second paragraph
     return opening + location + body

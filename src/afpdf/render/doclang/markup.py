@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from types import MappingProxyType
 
-from afpdf.model.article import Article, Block, Contents, Field, Figure, ListBlock, Table, Title
+from afpdf.model.article import Article, Block, Contents, Field, Figure, ListBlock, Table, Text, Title
 from afpdf.render.doclang.context import Context, Fragment, custom, page_size
 from afpdf.render.doclang.inline import empty_element, escape, literal
 from afpdf.render.doclang.lists import list_fragments
@@ -77,7 +77,9 @@ def _fragments(article: Article, assets: Mapping[int, str], context: Context) ->
             yield form_page, _form([block for _, block in group if isinstance(block, Field)], form_page, context)
             continue
         for index, block in group:
-            if isinstance(block, Figure):
+            if isinstance(block, Text):
+                yield from text_fragments(block, context)
+            elif isinstance(block, Figure):
                 yield block.regions[0].page, _picture(block, assets.get(index), context)
             elif isinstance(block, ListBlock):
                 yield from list_fragments(block, context)
@@ -85,8 +87,6 @@ def _fragments(article: Article, assets: Mapping[int, str], context: Context) ->
                 yield from table_fragments(block, context)
             elif isinstance(block, Contents):
                 yield from index_fragments(block, context)
-            elif not isinstance(block, Field):
-                yield from text_fragments(block, context)
     yield from _furniture(article, context, headers=False)
 
 

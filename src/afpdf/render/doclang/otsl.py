@@ -55,6 +55,9 @@ def _grid(tag: str, head: str, rows: Iterable[list[str]]) -> str:
 def _rows(table: Table, context: Context) -> list[list[str]]:
     rows = [[_EMPTY] * table.columns for _ in range(table.rows)]
     for cell in table.cells:
+        if cell.row_span == 1 == cell.column_span:
+            rows[cell.row][cell.column] = _cell(cell, context)
+            continue
         across = slice(cell.column, cell.column + cell.column_span)
         rows[cell.row][across] = [_cell(cell, context), *["<lcel/>"] * (cell.column_span - 1)]
         for row in rows[cell.row + 1 : cell.row + cell.row_span]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -14,23 +14,25 @@ from afpdf.render.runs import is_plain, split_runs
 _TAGS = {Title: "heading", Heading: "heading", Footnote: "footnote", Formula: "formula", Code: "code"}
 
 
-def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> Iterator[Fragment]:
+def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> list[Fragment]:
     """`grouped` is for a note in its table's `group`, where Docling makes a paragraph of each child beside a link."""
-    tag, attributes = _TAGS.get(type(block), "text"), _level(block)
+    tag = _TAGS.get(type(block), "text")
+    attributes, head, extension = _properties(block)
     split = len(block.regions) > 1
-    threaded = split or (isinstance(block, Footnote) and block.id)
-    head = _label(block) + (context.thread(block) if threaded else "")
-    extension = custom(_extension(block))
+    if split or (isinstance(block, Footnote) and block.id):
+        head += context.thread(block)
     pieces = split_runs(block.runs, [region.start for region in block.regions[1:]]) if split else [block.runs]
     # Docling joins fragments only when each has one child, and reorders them when just some do.
     styled_thread = split and tag in ("text", "footnote") and (block.rtl or not all(map(is_plain, block.runs)))
-    for region, runs in zip(block.regions, pieces, strict=True):
-        body = _body(block, runs, context)
+    fragments = []
+    for at, region in enumerate(block.regions):
+        body = _body(tag, block, pieces[at], context)
         if styled_thread or (grouped and nested_elements(body)):
             body = f"<text>{body}</text>"
         location = context.location(region.page, region.box)
-        yield region.page, f"<{tag}{attributes}>{head}{location}{extension}{body}</{tag}>"
+        fragments.append((region.page, f"<{tag}{attributes}>{head}{location}{extension}{body}</{tag}>"))
         extension = ""
+    return fragments
 
 
 def furniture_element(block: Furniture, context: Context) -> str:
@@ -42,33 +44,30 @@ def furniture_element(block: Furniture, context: Context) -> str:
     return f'<{tag}>{label}<layer value="{layer}"/>{location}{context.body(block.runs, block.rtl)}</{tag}>'
 
 
-def _body(block: Text, runs: Sequence[Run], context: Context) -> str:
-    if isinstance(block, Formula):
+def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:
+    if tag == "formula":
         return tex(runs)
-    if isinstance(block, Code):
+    if tag == "code":
         return literal("".join([run.text for run in runs]))
-    if isinstance(block, Title | Heading) and len(block.regions) > 1:
+    if tag == "heading" and len(block.regions) > 1:
         # Docling would put the later fragments of a heading before one that holds a link.
         runs = [replace(run, href=None) for run in runs]
     return context.body(runs, block.rtl)
 
 
-def _level(block: Text) -> str:
-    """DocLang's level 1 is the title, so sections start at 2."""
-    if isinstance(block, Heading):
-        return f' level="{max(block.level, 1) + 1}"'
-    return ' level="1"' if isinstance(block, Title) else ""
-
-
-def _label(block: Text) -> str:
+def _properties(block: Text) -> tuple[str, str, str]:
+    """An element's attributes, its label and our extension to it."""
+    if isinstance(block, Paragraph):
+        return "", '<label value="quotation"/>' if block.quotation else "", _numbering(block)
+    if isinstance(block, Heading):  # DocLang's level 1 is the title, so sections start at 2
+        return f' level="{max(block.level, 1) + 1}"', "", _numbering(block)
     if isinstance(block, Caption):  # DocLang's `caption` exists only inside a float
-        return '<label value="caption"/>'
-    return '<label value="quotation"/>' if isinstance(block, Paragraph) and block.quotation else ""
-
-
-def _extension(block: Text) -> str:
+        return "", '<label value="caption"/>', ""
     if isinstance(block, Formula):
-        return empty_element("afpdf:formula", origin="glyphs", number=block.number)
-    if isinstance(block, Paragraph | Heading) and block.label:
-        return empty_element("afpdf:numbering", label=block.label, level=block.level if block.level > 0 else "")
-    return ""
+        return "", "", custom(empty_element("afpdf:formula", origin="glyphs", number=block.number))
+    return ' level="1"' if isinstance(block, Title) else "", "", ""
+
+
+def _numbering(block: Paragraph | Heading) -> str:
+    level = block.level if block.level > 0 else ""
+    return block.label and custom(empty_element("afpdf:numbering", label=block.label, level=level))

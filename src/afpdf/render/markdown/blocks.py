@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from urllib.parse import quote
 
@@ -20,6 +20,7 @@ from afpdf.model.article import (
     Paragraph,
     Run,
     Table,
+    Text,
     Title,
 )
 from afpdf.model.plain import field_text, figure_text, page_turns, printable
@@ -30,6 +31,8 @@ from afpdf.render.markdown.tables import table_markdown
 from afpdf.render.runs import split_runs
 
 _DEEPEST_HEADING = 6
+_GUARDED_NUMBER = re.compile(r"(\d+)\\(?=[.)])")
+_BACKTICKS = re.compile("`+")
 # A note that a reader without footnotes would take for the definition of a link: a target and perhaps a title.
 _LINK_DEFINITION = re.compile(r"""(<[^<>]*>|[^ ]+)(\s+["'(].*)?""")
 
@@ -44,49 +47,59 @@ def to_markdown(
     for index, block in enumerate(article.blocks):
         if not (pieces := list(filter(None, _block(block, flow, images.get(index))))):
             continue
-        is_list = isinstance(block, ListBlock | Contents) or (isinstance(block, Field) and block.checked is not None)
-        if after_list and isinstance(block, ListBlock | Contents):
-            parts.append(SEPARATOR)
+        if isinstance(block, Text):
+            after_list = False
+        elif isinstance(block, ListBlock | Contents):
+            if after_list:
+                parts.append(SEPARATOR)
+            after_list = True
+        else:
+            after_list = isinstance(block, Field) and block.checked is not None
         parts += pieces
-        after_list = is_list
     return "\n\n".join(parts) + "\n" if parts else ""
 
 
-def _block(block: Block | None, flow: Flow, image: str | None = None) -> Iterator[str]:
+def _block(block: Block | None, flow: Flow, image: str | None = None) -> list[str]:
     if block is None:
-        return
+        return []
+    if isinstance(block, Text):
+        return [flow.turn(block.regions[0].page), *_text(block, flow)]
+    pieces = _block(block.caption, flow) if isinstance(block, Table) else []
+    pieces.append(flow.turn(block.regions[0].page))
     if isinstance(block, Table):
-        yield from _block(block.caption, flow)
-    yield flow.turn(block.regions[0].page)
-    if isinstance(block, Title | Heading):
-        yield _heading(block, flow)
-    elif isinstance(block, Footnote) and block.id in flow.labels:
-        yield _footnote(block, flow)
-    elif isinstance(block, Code):
-        yield from _code(block, flow)
-    elif isinstance(block, ListBlock | Contents):
-        opening, *lines = list_lines(block, flow) if isinstance(block, ListBlock) else contents_lines(block, flow)
-        yield from (opening, "\n".join(lines))
-    elif isinstance(block, Table):
-        yield table_markdown(block, flow)
+        pieces.append(table_markdown(block, flow))
         for note in block.notes:
-            yield from _block(note, flow)
+            pieces += _block(note, flow)
     elif isinstance(block, Figure):
-        yield from (_figure(block, image), plain_line(figure_text(block)))
-        yield from _block(block.caption, flow)
+        pieces += _figure(block, image), plain_line(figure_text(block)), *_block(block.caption, flow)
     elif isinstance(block, Field):
-        yield _field(block)
+        pieces.append(_field(block))
     else:
+        opening, *lines = list_lines(block, flow) if isinstance(block, ListBlock) else contents_lines(block, flow)
+        pieces += opening, "\n".join(lines)
+    return pieces
+
+
+def _text(block: Text, flow: Flow) -> Iterable[str]:
+    if isinstance(block, Paragraph):
         line = flow.line(block)
-        yield f"> {line}" if line and isinstance(block, Paragraph) and block.quotation else line
+        return [f"> {line}" if line and block.quotation else line]
+    if isinstance(block, Heading | Title):
+        return [_heading(block, flow)]
+    if isinstance(block, Footnote) and block.id in flow.labels:
+        return [_footnote(block, flow)]
+    return _code(block, flow) if isinstance(block, Code) else [flow.line(block)]
 
 
 def _heading(block: Title | Heading, flow: Flow) -> str:
     """The title takes one hash and top sections two."""
     line = flow.line(block, without_own_style(block.runs))
-    line = re.sub(r"^(\d+)\\(?=[.)])", r"\1", line)  # after the hashes, a number opens no list
+    if number := _GUARDED_NUMBER.match(line):  # after the hashes, a number opens no list
+        line = number[1] + line[number.end() :]
+    if line.endswith("#") and (words := line.rstrip("#"))[-1:].isspace():  # or they close the heading
+        line = f"{words}\\{line[len(words) :]}"
     level = min(max(block.level, 1) + 1, _DEEPEST_HEADING) if isinstance(block, Heading) else 1
-    return line and "#" * level + " " + re.sub(r"(?<=\s)#+$", r"\\\g<0>", line)
+    return line and f"{'#' * level} {line}"
 
 
 def _footnote(note: Footnote, flow: Flow) -> str:
@@ -112,7 +125,7 @@ def _code(block: Code, flow: Flow) -> Iterator[str]:
 
 def _fenced(code: str) -> str:
     code = printable(code).strip("\n")
-    fence = max(["``", *re.findall("`+", code)], key=len) + "`"
+    fence = max(["``", *_BACKTICKS.findall(code)], key=len) + "`"
     return code and f"{fence}\n{code}\n{fence}"
 
 

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from afpdf.model.article import Article, Code, Figure, Footnote, Run, Text, walk
 from afpdf.model.plain import page_turns, word_end
 from afpdf.render.markdown.inline import guard_line, inline
-from afpdf.render.runs import split_runs
+from afpdf.render.runs import linked_notes, split_runs
 
 _LEADING_MARKERS = re.compile(r"^((?:\s*<!-- page \d+ -->)+)(.*)")
+_PARAGRAPH_BREAK = re.compile("\n+")
 
 
 class Flow:
@@ -33,22 +34,34 @@ class Flow:
 
     def line(self, block: Text, runs: Sequence[Run] | None = None) -> str:
         """A block as one line, with a marker at each page break in it. `runs` restyle the block's text."""
-        return self._lines(block, block.runs if runs is None else runs, [], "")[0]
+        runs = block.runs if runs is None else runs
+        if self._marks_pages and len(block.regions) > 1:
+            return self._lines(block, runs, [], "")[0]
+        return guard_line(inline(runs, self.labels))
 
     def paragraphs(self, item: Text, prefix: str) -> list[str]:
         """A list item's paragraphs. The first opens with the plain text `prefix`."""
-        breaks = [found.end() for found in re.finditer("\n+", item.text)]
-        runs = [replace(run, text=run.text.replace("\n", " ")) for run in item.runs] if breaks else item.runs
+        text, runs, breaks = item.text, item.runs, []
+        if "\n" in text:
+            breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
+            runs = [replace(run, text=run.text.replace("\n", " ")) for run in runs]
         return list(filter(None, self._lines(item, runs, breaks, prefix)))
 
     def _lines(self, block: Text, runs: Sequence[Run], breaks: list[int], prefix: str) -> list[str]:
         turns = page_turns(block) if self._marks_pages else {}
-        cuts = [(word_end(block.text, offset), self.turn(page)) for offset, page in turns.items()]
+        if not turns and not breaks:
+            return [guard_line(inline(_prefixed(prefix, runs), self.labels))]
+        text = block.text
+        cuts = [(word_end(text, offset), self.turn(page)) for offset, page in turns.items()]
         cuts = sorted(cuts + [(offset, "\n") for offset in breaks], key=lambda cut: cut[0])
-        first, *others = split_runs(runs, [offset for offset, _ in cuts]) if cuts else [list(runs)]
-        text = inline([Run(prefix), *first] if prefix else first, self.labels)
+        first, *others = split_runs(runs, [offset for offset, _ in cuts])
+        text = inline(_prefixed(prefix, first), self.labels)
         text += "".join(joint + inline(piece, self.labels) for (_, joint), piece in zip(cuts, others, strict=True))
         return [guard_line(_LEADING_MARKERS.sub(r"\2\1", line) if turns else line) for line in text.split("\n")]
+
+
+def _prefixed(prefix: str, runs: Sequence[Run]) -> Sequence[Run]:
+    return [Run(prefix), *runs] if prefix else runs
 
 
 def _footnote_labels(article: Article) -> dict[int, str]:
@@ -56,11 +69,17 @@ def _footnote_labels(article: Article) -> dict[int, str]:
 
     Markdown shows no note that nothing calls, so those get none and stay paragraphs.
     """
-    styled = (block.caption if isinstance(block, Figure) else block for block in article.blocks)
-    blocks = list(walk(filter(None, styled)))
-    notes = [block for block in blocks if isinstance(block, Footnote) and block.id]
-    prose = [block for block in blocks if isinstance(block, Text) and not isinstance(block, Footnote | Code)]
-    called = {run.note for block in prose for run in block.runs if run.note and run.text.strip()} if notes else set()
+    notes = linked_notes(article)
+    if not notes:
+        return {}
+    styled = [block.caption if isinstance(block, Figure) else block for block in article.blocks]
+    called = {
+        run.note
+        for block in walk(filter(None, styled))
+        if isinstance(block, Text)
+        for run in block.runs
+        if run.note and run.text.strip() and not isinstance(block, Footnote | Code)
+    }
     labels: dict[int, str] = {}
     uses: dict[str, int] = {}
     for note in notes:

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import html
 import re
-import string
 from collections.abc import Mapping, Sequence
-from itertools import groupby
-from operator import attrgetter
 
 from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
-from afpdf.render.runs import is_plain, live_uri, split_edges, trimmed
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, trimmed, with_entities
 
 _SPECIAL = re.compile(
     r"""[\\*`~$_<&\[\]] (?:
@@ -30,20 +26,27 @@ _LINE_BREAK = re.compile("[\n\u2028\u2029]")
 _BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
 # What would open a heading, quotation, list, rule, task or alert at the start of a line.
 _BLOCK_OPENING = re.compile(r"(\d+(?=[.)](?:\s|$)))|(?=#+(?:\s|$)|>|[-+](?:\s|$)|-[-\s]*$|\[(?:[ xX]|!\w+)\](?!\())")
-_TAGS = {"code": "code", "italic": "em", "bold": "strong", "strikethrough": "del", "underline": "u"}
-_SCRIPT_TAGS = {"subscript": "sub", "superscript": "sup"}
-_styles_of = attrgetter(*_TAGS, *_SCRIPT_TAGS)
-_NEUTRAL = frozenset(" \t" + string.punctuation) - set("*~`_")  # beside these, any delimiter works as one
+_ENTITY = re.compile(r"&#?\w+;")
+_UNFIT_FOR_BACKTICKS = re.compile(r"[`\n\]]")
+_NEUTRAL = frozenset(" \t!\"#$%&'()+,-./:;<=>?@[\\]^{|}")  # beside these, any delimiter works as one
+
+_Stretch = tuple[str | None, str | None, list[Run]]  # the label of a note and an address, and the runs that lead there
 
 
 def escape(text: str) -> str:
-    escaped = _SPECIAL.sub(lambda found: "\\" + found[0], printable(text))
-    return escaped if escaped.isprintable() else _LINE_BREAK.sub("<br>", escaped)
+    if text.isprintable():
+        return _SPECIAL.sub(_backslashed, text)
+    return _LINE_BREAK.sub("<br>", _SPECIAL.sub(_backslashed, printable(text)))
+
+
+def _backslashed(found: re.Match[str]) -> str:
+    return "\\" + found[0]
 
 
 def escape_label(text: str) -> str:
     """Text between the brackets of a link or image."""
-    return _BRACKET.sub(lambda found: found[1] or "\\" + found[0], escape(text))
+    text = escape(text)
+    return _BRACKET.sub(lambda found: found[1] or _backslashed(found), text) if "[" in text or "]" in text else text
 
 
 def plain_line(text: str) -> str:
@@ -60,7 +63,8 @@ def guard_line(line: str) -> str:
 
 
 def destination(uri: str) -> str:
-    return uri.replace("(", "%28").replace(")", "%29").replace("&", "\\&" if re.search(r"&#?\w+;", uri) else "&")
+    uri = uri.replace("(", "%28").replace(")", "%29")
+    return uri.replace("&", "\\&") if "&" in uri and _ENTITY.search(uri) else uri
 
 
 def inline(runs: Sequence[Run], labels: Mapping[int, str]) -> str:
@@ -68,85 +72,124 @@ def inline(runs: Sequence[Run], labels: Mapping[int, str]) -> str:
     if len(runs) == 1 and is_plain(runs[0]):
         return escape(runs[0].text)
     line = ""
-    shown = (run for run in runs if printable(run.text))
-    for (label, uri), group in groupby(shown, lambda run: (labels.get(run.note or 0), live_uri(run.href))):
-        stretch = _merged(list(group), linked=bool(uri))
-        before, core, after = split_edges("".join([run.text for run in stretch]))
-        if core and (label or uri):
-            core = f"[^{label}]" if label else f"[{_styled(trimmed(stretch), '[')}]({destination(uri or '')})"
-            line += escape(before)
-            line = (line[:-1] + "\\!" if line.endswith("!") else line) + core + escape(after)  # or it is an image
-        else:
-            styled = _styled(stretch, "")
-            line += "\\" + styled if line.endswith("]") and styled.startswith(("(", ":")) else styled
+    for label, uri, stretch in _stretches(runs, labels):
+        if label or uri:
+            before, core, after = split_edges("".join([run.text for run in stretch]))
+            if core:
+                core = f"[^{label}]" if label else f"[{_styled(trimmed(stretch), '[')}]({destination(uri or '')})"
+                line += before and escape(before)
+                if line.endswith("!"):  # or it is an image
+                    line = line[:-1] + "\\!"
+                line += core + (after and escape(after))
+                continue
+        styled = _styled(stretch, "")
+        line += "\\" + styled if line.endswith("]") and styled.startswith(("(", ":")) else styled
     return line
 
 
 def without_own_style(runs: Sequence[Run]) -> list[Run]:
     """The runs of a heading or header cell, less an emphasis that covers them all: that is just how it is set."""
-    inked = [run for run in runs if run.text.strip()]
-    own = {style: False for style in ("bold", "italic", "underline") if all(getattr(run, style) for run in inked)}
-    return [replace(run, **own) for run in runs]
+    keeps_bold = keeps_italic = keeps_underline = False
+    for run in runs:
+        if run.text.strip():
+            keeps_bold |= not run.bold
+            keeps_italic |= not run.italic
+            keeps_underline |= not run.underline
+    return [
+        replace(
+            run,
+            bold=run.bold and keeps_bold,
+            italic=run.italic and keeps_italic,
+            underline=run.underline and keeps_underline,
+        )
+        for run in runs
+    ]
 
 
 def inline_html(runs: Sequence[Run]) -> str:
     """Runs for a cell of an HTML table, where Markdown is not read."""
-    parts = []
-    for uri, group in groupby(runs, lambda run: live_uri(run.href)):
-        text = "".join(
-            _tagged(html.escape(run.text, quote=False).replace("\n", "<br>"), run, _TAGS | _SCRIPT_TAGS)
-            for run in _merged(list(group), linked=bool(uri))
-        )
-        parts.append(f'<a href="{html.escape(uri)}">{text}</a>' if uri else text)
-    return "".join(parts)
+    markup = ""
+    for _, uri, stretch in _stretches(runs, {}):
+        text = ""
+        for run in stretch:
+            text += _tagged(with_entities(run.text).replace("\n", "<br>"), run)
+        if uri:
+            target = with_entities(uri).replace('"', "&quot;").replace("'", "&#x27;")
+            text = f'<a href="{target}">{text}</a>'
+        markup += text
+    return markup
 
 
-def _merged(runs: list[Run], *, linked: bool) -> list[Run]:
-    """Runs joined wherever nothing will stand between them, so that escaping sees what is adjacent."""
-    styles = groupby(
-        (run for run in runs if printable(run.text)),
-        lambda run: replace(run, text="", href=None, note=None, underline=run.underline and not linked),
-    )
-    return [replace(style, text=printable("".join([run.text for run in group]))) for style, group in styles]
+def _stretches(runs: Sequence[Run], labels: Mapping[int, str]) -> list[_Stretch]:
+    """Printable runs by where they lead, joined where nothing will part them, so that escaping sees what adjoins."""
+    stretches: list[_Stretch] = []
+    stretch: list[Run] = []
+    last_label = last_uri = last_style = None
+    for run in runs:
+        if not run.text.isprintable():
+            run = replace(run, text=printable(run.text))
+        if not run.text:
+            continue
+        label = labels.get(run.note) if run.note else None
+        uri = live_uri(run.href) if run.href else None
+        if uri and run.underline:
+            run = replace(run, underline=False)
+        style = run.italic, run.bold, run.superscript, run.subscript, run.code, run.underline, run.strikethrough
+        if not stretch or uri != last_uri or label != last_label:
+            stretches.append((label, uri, stretch := [run]))
+        elif style == last_style:
+            stretch[-1] = replace(run, text=stretch[-1].text + run.text)
+        else:
+            stretch.append(run)
+        last_label, last_uri, last_style = label, uri, style
+    return stretches
 
 
 def _styled(runs: list[Run], line: str) -> str:
     """`line` is "[" inside a link, and otherwise empty."""
     start, quote = len(line), escape_label if line else escape
     for index, run in enumerate(runs):
-        if not any(_styles_of(run)):
+        if not (run.code or is_styled(run)):
             line += quote(run.text)
             continue
         before, core, after = split_edges(run.text)
-        line += escape(before)
+        if before:
+            line += escape(before)
         if core:
             following = after or (runs[index + 1].text if index + 1 < len(runs) else "")
             line += _span(core, quote(core), run, line[-1:] or " ", following[:1] or " ")
-        line += escape(after)
+        if after:
+            line += escape(after)
     return line[start:]
 
 
 def _span(text: str, escaped: str, run: Run, before: str, after: str) -> str:
     """Markdown's own delimiters where CommonMark's flanking rules are sure to read them, and HTML tags elsewhere."""
-    tags = dict(_TAGS)
-    if run.code and before != "`" and not re.search("[`\n\\]]", text):
-        escaped = f"`{text}`"
-        del tags["code"]
-    stars = "*" * (2 * run.bold + run.italic)
-    opens = before in _NEUTRAL or (escaped[0].isalnum() and before.isalnum())
-    closes = after in _NEUTRAL or (escaped[-1].isalnum() and after.isalnum())
-    if opens and closes and not (run.code and "code" in tags):
-        if stars:
-            escaped = stars + escaped + stars
-            del tags["bold"], tags["italic"]
-        elif run.strikethrough:
-            escaped = f"~~{escaped}~~"
-            del tags["strikethrough"]
-    return _tagged(escaped, run, tags | _SCRIPT_TAGS)
+    if run.code:
+        if before == "`" or _UNFIT_FOR_BACKTICKS.search(text):
+            return _tagged(escaped, run)
+        escaped, run = f"`{text}`", replace(run, code=False)
+    if run.italic or run.bold or run.strikethrough:
+        opens = before in _NEUTRAL or (escaped[0].isalnum() and before.isalnum())
+        if opens and (after in _NEUTRAL or (escaped[-1].isalnum() and after.isalnum())):
+            if stars := "*" * (2 * run.bold + run.italic):
+                escaped, run = stars + escaped + stars, replace(run, bold=False, italic=False)
+            else:
+                escaped, run = f"~~{escaped}~~", replace(run, strikethrough=False)
+    return _tagged(escaped, run)
 
 
-def _tagged(text: str, run: Run, tags: Mapping[str, str]) -> str:
-    for style, tag in tags.items():
-        if getattr(run, style):
-            text = f"<{tag}>{text}</{tag}>"
-    return text
+def _tagged(text: str, run: Run) -> str:
+    if run.code:
+        text = f"<code>{text}</code>"
+    if run.italic:
+        text = f"<em>{text}</em>"
+    if run.bold:
+        text = f"<strong>{text}</strong>"
+    if run.strikethrough:
+        text = f"<del>{text}</del>"
+    if run.underline:
+        text = f"<u>{text}</u>"
+    if run.subscript:
+        text = f"<sub>{text}</sub>"
+    return f"<sup>{text}</sup>" if run.superscript else text

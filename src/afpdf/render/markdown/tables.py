@@ -42,24 +42,28 @@ def _html_lines(table: Table, flow: Flow) -> Iterator[str]:
     covered = {
         (row, column)
         for cell in table.cells
+        if cell.row_span > 1 or cell.column_span > 1
         for row in range(cell.row, cell.row + cell.row_span)
         for column in range(cell.column, cell.column + cell.column_span)
     }
     yield "<table>"
     for number, row in enumerate(table_rows(table)):
-        cells = (
+        cells = [
             _html_cell(cell, flow) if cell else "" if (number, column) in covered else "<td></td>"
             for column, cell in enumerate(row)
-        )
+        ]
         yield f"{flow.turn(turns[number]) if number in turns else ''}<tr>{''.join(cells)}</tr>"
     yield "</table>"
 
 
 def _html_cell(cell: Cell, flow: Flow) -> str:
     tag = "td" if cell.role == "data" else "th"
-    spans = {"rowspan": cell.row_span, "colspan": cell.column_span}
-    attributes = _SCOPES.get(cell.role, "") + "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
-    if any(run.note in flow.labels for run in cell.runs):
+    attributes = _SCOPES.get(cell.role, "")
+    if cell.row_span > 1:
+        attributes += f' rowspan="{cell.row_span}"'
+    if cell.column_span > 1:
+        attributes += f' colspan="{cell.column_span}"'
+    if flow.labels and any(run.note in flow.labels for run in cell.runs):
         # Between blank lines Markdown is read again, so the call is live.
         content = f"\n\n{flow.line(cell, _runs(cell))}\n\n"
     else:
