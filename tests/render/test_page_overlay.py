@@ -1,7 +1,7 @@
 import io
 
 from articles import article, cell, picture, table, text
-from PIL import Image, ImageChops
+from PIL import Image
 
 from afpdf.model.article import Furniture, Heading
 from afpdf.render.overlay import draw_pages
@@ -11,11 +11,11 @@ PAGE = picture(size=(1224, 1584), format="jpeg")
 
 def drawn(source, page=1):
     [(_, picture)] = draw_pages(source, [(page, PAGE)])
-    return Image.open(io.BytesIO(picture.data))
+    return Image.open(io.BytesIO(picture.data)).convert("RGB")
 
 
 def inked(image):
-    return ImageChops.invert(image).getbbox()
+    return image.point(lambda level: level < 250).getbbox()
 
 
 def test_a_block_is_outlined_where_it_lies_with_a_tag_above():

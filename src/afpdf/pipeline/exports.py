@@ -67,6 +67,6 @@ def write_overlays(job: Job, stream: IO[bytes], send: Send) -> Summary:
         numbers = [page.number for page in article.pages if page.status != "failed"]
         pictures = reader.pictures([Step("render", number, reader.image) for number in numbers])
         made = ((number, picture) for number, picture in zip(numbers, pictures, strict=True) if picture)
-        for number, drawn in draw_pages(article, made):
+        for number, drawn in draw_pages(article, made, reader.workers):
             send(SideFile(f"page-{number}.{drawn.extension}", drawn.data))
         return reader.summary(evidence, article)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
@@ -25,8 +26,8 @@ _COLORS = {
     **dict.fromkeys(["footnote", "formula", "code"], _TEAL),
     **dict.fromkeys(["furniture", "hidden"], _GREY),
 }
-_TINT_ALPHA = 18  # of 255: enough to tell blocks apart, and too little to dim the print
-_HEADER_ALPHA = 60
+_TINT_ALPHA = 32  # of 255: enough to keep a place in the palette, and too little to dim the print
+_HEADER_ALPHA = 70
 _TAG_PT = 6.5  # about the gap between two paragraphs, where a tag hides nothing
 _SMALLEST_TAG_PX = 9
 _MARGIN_PT = 1  # keeps an outline off the glyphs
@@ -41,14 +42,22 @@ class _Mark(NamedTuple):
     nested: bool = False
 
 
-def draw_pages(article: Article, pictures: Iterable[tuple[int, Picture]]) -> Iterator[tuple[int, Picture]]:
+def draw_pages(
+    article: Article, pictures: Iterable[tuple[int, Picture]], threads: int = 1
+) -> Iterator[tuple[int, Picture]]:
     """A PNG of each whole page's picture, by page number. Tags count blocks from 1; `+` marks their later pieces."""
     widths_pt = {page.number: page.width_pt for page in article.pages}
     marks = defaultdict(list)
     for mark in _marks(article):
         marks[mark.page].append(mark)
-    for number, picture in pictures:
-        yield number, _draw(picture, widths_pt[number], marks[number])
+    drawing: deque[tuple[int, Future[Picture]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for number, picture in pictures:
+            drawing.append((number, pool.submit(_draw, picture, widths_pt[number], marks[number])))
+            if len(drawing) > threads:
+                number, drawn = drawing.popleft()
+                yield number, drawn.result()
+        yield from ((number, drawn.result()) for number, drawn in drawing)
 
 
 def _draw(picture: Picture, width_pt: float, marks: list[_Mark]) -> Picture:
@@ -65,7 +74,7 @@ def _draw(picture: Picture, width_pt: float, marks: list[_Mark]) -> Picture:
         if mark.tag:
             _draw_tag(draw, mark, font, scale, image.size)
     encoded = io.BytesIO()
-    image.save(encoded, "PNG", compress_level=1)
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(encoded, "PNG", compress_level=1)  # thrice as fast as RGB
     return Picture(encoded.getvalue(), "png", image.width, image.height)
 
 
