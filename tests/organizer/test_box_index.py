@@ -13,7 +13,7 @@ def some_box(rng):
     return Box(x, y, x + rng.choice([0, 1, 5, 80]), y + rng.choice([0, 1, 5, 80]))
 
 
-@pytest.mark.parametrize("count", [0, 1, 300])
+@pytest.mark.parametrize("count", [0, 1, 30, 300])
 def test_the_index_gives_the_boxes_that_touch_in_their_given_order(count):
     rng = random.Random(count)
     boxes = [some_box(rng) for _ in range(count)]

@@ -9,7 +9,7 @@ import numpy as np
 from afpdf.model.evidence import GlyphFlag
 from afpdf.organizer.sheets.glyphs import GlyphRun, Indices
 from afpdf.organizer.text.line import MAX_KERN_EM
-from afpdf.organizer.text.scripts import code_points, latin, right_to_left
+from afpdf.organizer.text.scripts import Script, code_points, written_in
 
 # A letter carries up to three marks, which a file may keep on either side of it.
 MARK_REACH_GLYPHS = 3
@@ -21,7 +21,7 @@ _BRACKETS = ("([{«", ")]}»")
 def in_printed_order(run: GlyphRun, *, every_row: bool) -> GlyphRun:
     """Sort rows with right-to-left text by position, since files store them in either order or a mix of both."""
     rows = np.cumsum(run.row_starts().astype(np.intp))
-    mixed = (np.bincount(rows, right_to_left(run.codes)) > 0)[rows] | every_row
+    mixed = (np.bincount(rows, written_in(Script.RIGHT_TO_LEFT, run.codes)) > 0)[rows] | every_row
     run = _marks_on_their_letters(run, rows)
     order = np.lexsort((np.where(mixed, run.x0 + run.x1, 0), rows))
     spaced = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_) & mixed
@@ -37,13 +37,13 @@ def in_printed_order(run: GlyphRun, *, every_row: bool) -> GlyphRun:
 
 def _turn_brackets(run: GlyphRun, *, from_right: bool) -> None:
     """Files name a bracket in right-to-left text by its shape or by its role. Those before words should open."""
-    rtl = right_to_left(run.codes)
+    rtl = written_in(Script.RIGHT_TO_LEFT, run.codes)
     before, after = np.roll(rtl, 1), np.roll(rtl, -1)
     spaced = run.x0 - np.roll(run.x1, 1) > MAX_KERN_EM * run.sizes
     leads = after & (spaced | run.row_starts()) & ~np.roll(spaced, -1)
     opening, closing = ((run.codes[:, None] == code_points(chars)).any(axis=1) for chars in _BRACKETS)
     if (np.count_nonzero(closing & leads) > np.count_nonzero(opening & leads)) == from_right:
-        letters = latin(run.codes)
+        letters = written_in(Script.LATIN, run.codes)
         in_latin = np.roll(letters, 1) & np.roll(letters, -1)
         turned = (opening | closing) & (before | after | (from_right & ~in_latin))
         mirror = str.maketrans("".join(_BRACKETS), "".join(reversed(_BRACKETS)))
@@ -53,7 +53,9 @@ def _turn_brackets(run: GlyphRun, *, from_right: bool) -> None:
 def _marks_on_their_letters(run: GlyphRun, rows: Indices) -> GlyphRun:
     """Give each combining mark the box of its letter and the place after it, so that sorting keeps them together."""
     run = run.take(np.arange(len(run)))
-    marks = np.array([unicodedata.category(chr(code)) == "Mn" for code in run.codes.tolist()])
+    codes = run.codes.tolist()
+    combining = {code for code in set(codes) if unicodedata.category(chr(code)) == "Mn"}
+    marks = np.array([code in combining for code in codes])
     places = np.arange(len(run), dtype=np.float64)
     for mark in np.flatnonzero(marks).tolist():
         start, end = max(mark - MARK_REACH_GLYPHS, 0), mark + MARK_REACH_GLYPHS + 1

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from afpdf.model.evidence import GlyphColumns, TextStyle
 from afpdf.organizer.sheets.glyphs import Indices, Mask
 from afpdf.organizer.text.line import MIN_SIZE_PT
-from afpdf.organizer.text.scripts import ideographic, latin, right_to_left
+from afpdf.organizer.text.scripts import Script, scripts_among, written_in
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
 MAX_SKEW_DEGREES = 10
@@ -23,23 +23,28 @@ MAX_COLUMN_DRIFT = 0.3
 
 
 def select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
-    return GlyphColumns(*(getattr(columns, name).take(which, axis=0) for name in columns.__struct_fields__))
+    return GlyphColumns(*[column.take(which, axis=0) for column in astuple(columns)])
 
 
 def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tuple[int, GlyphColumns]]:
     """The glyphs of each direction, the commonest first."""
     if not len(columns.codes):
         return
-    angles = np.array([_snapped(style.angle) for style in styles]).take(columns.styles)
-    if (ideographs := ideographic(columns.codes)).any():
-        stacked = _stacked(columns, ideographs) & (angles == 0)
+    snapped = [style.angle and _snapped(style.angle) for style in styles]
+    has_ideographs = scripts_among(columns.codes) & Script.IDEOGRAPHIC
+    if len(set(snapped)) == 1 and not has_ideographs:
+        yield snapped[0], columns
+        return
+    angles = np.array(snapped).take(columns.styles)
+    if has_ideographs:
+        stacked = _stacked(columns, written_in(Script.IDEOGRAPHIC, columns.codes)) & (angles == 0)
         angles[stacked] = 90
         middles = (columns.boxes[:, 0] + columns.boxes[:, 2]) / 2
         columns = replace(columns, baselines=np.where(stacked, middles, columns.baselines))
     counts = np.bincount(angles)
-    present = sorted(np.flatnonzero(counts).tolist(), key=lambda angle: -counts[angle])
+    present = sorted(counts.nonzero()[0].tolist(), key=lambda angle: -counts[angle])
     for angle in present:
-        yield angle, columns if len(present) == 1 else select(columns, np.flatnonzero(angles == angle))
+        yield angle, columns if len(present) == 1 else select(columns, (angles == angle).nonzero()[0])
 
 
 def _snapped(angle: int) -> int:
@@ -51,11 +56,12 @@ def _stacked(columns: GlyphColumns, ideographs: Mask) -> Mask:
     """The glyphs of vertical lines that were set one by one in a horizontal font."""
     x0, y0, x1, y1 = columns.boxes.T
     heights = np.maximum(y1 - y0, MIN_SIZE_PT)[1:]
-    steps, sideways = np.diff(y0) / heights, np.abs(np.diff(x0 + x1)) / 2 / heights
+    middles = (x0 + x1) / 2
+    steps, sideways = (y0[1:] - y0[:-1]) / heights, np.abs(middles[1:] - middles[:-1]) / heights
     low, high = COLUMN_STEP_RANGE
     in_line = (steps > low) & (steps < high) & (sideways < MAX_COLUMN_DRIFT)
-    under = np.append(False, in_line & (ideographs[1:] | ideographs[:-1]))
-    lines = np.cumsum(~under)
+    under = np.concatenate(([False], in_line & (ideographs[1:] | ideographs[:-1])))
+    lines = (~under).cumsum()
     mostly_vertical = 2 * np.count_nonzero(under) > len(under)
     stacked: Mask = np.bincount(lines)[lines] >= (2 if mostly_vertical else MIN_COLUMN_GLYPHS)
     return stacked
@@ -63,5 +69,5 @@ def _stacked(columns: GlyphColumns, ideographs: Mask) -> Mask:
 
 def reads_from_right(columns: GlyphColumns) -> bool:
     """Whether there are more letters of right-to-left scripts than Latin ones."""
-    count = np.count_nonzero(right_to_left(columns.codes))
-    return bool(count and count > np.count_nonzero(latin(columns.codes)))
+    counts = [np.count_nonzero(written_in(script, columns.codes)) for script in (Script.RIGHT_TO_LEFT, Script.LATIN)]
+    return bool(counts[0] > counts[1])

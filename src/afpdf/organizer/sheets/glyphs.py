@@ -6,6 +6,7 @@ import unicodedata
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphColumns
@@ -50,46 +51,60 @@ class GlyphRun(Struct):
         return len(self.codes)
 
     def take(self, which: Indices | Mask) -> GlyphRun:
-        return GlyphRun(*(getattr(self, name)[which] for name in self.__struct_fields__))
+        return GlyphRun(*[column[which] for column in astuple(self)])
 
     def row_starts(self) -> Mask:
         """Which glyphs are not on the row of the glyph before them."""
         starts = np.ones(len(self), np.bool_)
         step = np.abs(self.baselines[1:] - self.baselines[:-1])
-        larger, smaller = np.maximum(self.sizes[1:], self.sizes[:-1]), np.minimum(self.sizes[1:], self.sizes[:-1])
-        shrinkage = np.minimum(larger - smaller, larger * MAX_SCRIPT_SHRINKAGE)
-        starts[1:] = step > MAX_BASELINE_STEP_EM * larger + MAX_SCRIPT_LIFT * shrinkage
+        sizes = self.sizes[1:], self.sizes[:-1]
+        starts[1:] = leaves_row(step, np.maximum(*sizes), np.minimum(*sizes))
         return starts
 
 
+def leaves_row(step: Floats, larger: Floats, smaller: Floats) -> Mask:
+    """Which steps of the baseline, between glyphs of these sizes, lead to another row."""
+    shrinkage = np.minimum(larger - smaller, larger * MAX_SCRIPT_SHRINKAGE)
+    leaves: Mask = step > MAX_BASELINE_STEP_EM * larger + MAX_SCRIPT_LIFT * shrinkage
+    return leaves
+
+
+def stretch_ends(firsts: Indices, glyph_count: int) -> Indices:
+    """Where each stretch of glyphs ends, given where all begin."""
+    ends = np.empty(len(firsts), np.intp)
+    ends[:-1], ends[-1] = firsts[1:], glyph_count
+    return ends
+
+
 def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphRun:
-    x0, _, x1, _ = frame.edges(*np.ascontiguousarray(columns.boxes.T))
+    boxes = columns.boxes
+    x0, _, x1, _ = frame.edges(boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3])
     baselines = frame.baselines(columns.baselines)
-    return GlyphRun(columns.codes, x0, x1, baselines, sizes, columns.styles, columns.mcids, columns.flags)
+    return GlyphRun(columns.codes, x0.copy(), x1.copy(), baselines, sizes, columns.styles, columns.mcids, columns.flags)
 
 
 def overprints(run: GlyphRun) -> tuple[Indices, Indices]:
     """The glyphs that repeat another in the same place, and the ones they repeat."""
     order = _like_next_to_like(run)
-    x0, codes = run.x0[order], run.codes[order]
-    near = np.abs(x0[1:] - x0[:-1]) < MAX_OVERPRINT_SHIFT_WIDTHS * (run.x1[order][1:] - x0[1:])
-    hits = np.flatnonzero(near & (codes[1:] == codes[:-1]))
-    a, b = order[hits], order[hits + 1]
+    x0, codes = run.x0.take(order), run.codes.take(order)
+    near = np.abs(x0[1:] - x0[:-1]) < MAX_OVERPRINT_SHIFT_WIDTHS * (run.x1.take(order) - x0)[1:]
+    hits = (near & (codes[1:] == codes[:-1])).nonzero()[0]
+    if not len(hits):
+        return hits, hits
+    a, b = order[hits], order[1:][hits]
     first, second = np.minimum(a, b), np.maximum(a, b)
-    ligature = (
-        (second - first < MAX_LIGATURE_LETTERS) & (run.x0[a] == run.x0[b]) & (run.baselines[a] == run.baselines[b])
-    )
-    level = np.abs(run.baselines[a] - run.baselines[b]) < MAX_OVERPRINT_RISE_EM * run.sizes[a]
-    real = level & ~ligature & (run.sizes[a] == run.sizes[b])
+    rises, sizes = np.abs(run.baselines[a] - run.baselines[b]), run.sizes[a]
+    ligature = (second - first < MAX_LIGATURE_LETTERS) & (run.x0[a] == run.x0[b]) & (rises == 0)
+    real = (rises < MAX_OVERPRINT_RISE_EM * sizes) & ~ligature & (sizes == run.sizes[b])
     return second[real], first[real]
 
 
 def attach_accents(run: GlyphRun) -> GlyphRun:
     """Turn each accent that is printed over a neighbouring letter into a combining mark after it."""
-    accents = np.flatnonzero(_IS_ACCENT.take(run.codes, mode="clip")).tolist()
+    accents = _IS_ACCENT.take(run.codes, mode="clip").nonzero()[0].tolist()
     if not accents:
         return run
-    run = run.take(np.arange(len(run)))
+    run = GlyphRun(*[column.copy() for column in astuple(run)])
     places = np.arange(len(run), dtype=np.float64)
     for accent in accents:
         base = _letter_under(run, accent)
@@ -102,7 +117,7 @@ def attach_accents(run: GlyphRun) -> GlyphRun:
             column[accent] = column[base]
         run.flags[accent] = 0
         places[accent] = base + 0.5
-    return run.take(np.argsort(places, kind="stable"))
+    return run.take(places.argsort(kind="stable"))
 
 
 def _letter_under(run: GlyphRun, accent: int) -> int | None:
@@ -110,7 +125,7 @@ def _letter_under(run: GlyphRun, accent: int) -> int | None:
     start, end = max(accent - MAX_ACCENT_DELAY_GLYPHS, 0), accent + MAX_LIGATURE_LETTERS
     middle = (run.x0[accent] + run.x1[accent]) / 2
     level = np.abs(run.baselines[start:end] - run.baselines[accent]) < MAX_ACCENT_RISE_EM * run.sizes[accent]
-    under = np.flatnonzero(level & (run.x0[start:end] < middle) & (middle < run.x1[start:end])) + start
+    under = (level & (run.x0[start:end] < middle) & (middle < run.x1[start:end])).nonzero()[0] + start
     letters = [i for i in under.tolist() if unicodedata.category(chr(run.codes[i])) in ("Ll", "Lu")]
     return min(letters, key=lambda index: abs(index - accent), default=None)
 
@@ -118,9 +133,7 @@ def _letter_under(run: GlyphRun, accent: int) -> int | None:
 def _like_next_to_like(run: GlyphRun) -> Indices:
     """The glyphs by band of 4 pt, then character, then quarter point along the line.
 
-    The three are packed into one integer with the index, since sorting values is faster than `lexsort`.
+    The keys are cut to 16 bits, which numpy sorts in linear time.
     """
-    bands, places = (run.baselines * 0.25).astype(np.int64) & 0x3FF, (run.x0 * 4).astype(np.int64) & 0x7FFF
-    keys = ((bands << 14 | run.codes & 0x3FFF) << 15 | places) << 24 | np.arange(len(run))
-    order: Indices = np.sort(keys) & 0xFFFFFF
-    return order
+    bands, places = (run.baselines * 0.25).astype(np.int64), (run.x0 * 4).astype(np.int64)
+    return np.lexsort((places.astype(np.uint16), run.codes.astype(np.uint16), bands.astype(np.uint16)))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
 from afpdf.model.article import Hidden, HiddenReason, Region, Run
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page
-from afpdf.model.geometry import Box, union
+from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.directions import select
 from afpdf.organizer.sheets.glyphs import Indices
 
@@ -21,19 +23,25 @@ _REASONS: dict[int, HiddenReason] = {
 
 
 def hidden_blocks(page: Page, columns: GlyphColumns, which: Indices, reason: HiddenReason) -> list[Hidden]:
-    found = loose_text(page, columns, which)
+    """A block for each stretch of consecutive glyphs."""
+    if not len(which):
+        return []
+    firsts = [0, *((which[1:] - which[:-1] > 1).nonzero()[0] + 1).tolist()]
+    found = loose_text(page, select(columns, which), firsts)
     return [Hidden(regions=[region], runs=[Run(text)], reason=reason) for region, text in found]
 
 
-def loose_text(page: Page, columns: GlyphColumns, which: Indices) -> list[tuple[Region, str]]:
-    """Each stretch of consecutive glyphs as text, with the spaces that the engine saw."""
+def loose_text(page: Page, columns: GlyphColumns, firsts: list[int]) -> list[tuple[Region, str]]:
+    """The glyphs from each of `firsts` to the next as text, with the spaces that the engine saw."""
+    spaced = (columns.flags & (GlyphFlag.SPACE_BEFORE | GlyphFlag.GAP_BEFORE)).tolist()
+    pairs = zip(spaced, map(chr, columns.codes.tolist()), strict=True)
+    chars = [" " + char if space else char for space, char in pairs]
+    corners = np.minimum.reduceat(columns.boxes[:, :2], firsts), np.maximum.reduceat(columns.boxes[:, 2:], firsts)
+    boxes = np.concatenate(corners, axis=1).tolist()
     found = []
-    for stretch in np.split(which, np.flatnonzero(np.diff(which) > 1) + 1) if len(which) else ():
-        spaced = (columns.flags[stretch] & (GlyphFlag.SPACE_BEFORE | GlyphFlag.GAP_BEFORE)).tolist()
-        pairs = zip(spaced, columns.codes[stretch].tolist(), strict=True)
-        text = "".join([" " + chr(code) if space else chr(code) for space, code in pairs]).lstrip(" ")
-        box = union(map(Box._make, columns.boxes[stretch].tolist()))
-        found.append((Region(page.number, Box(*(round(edge, 2) for edge in box)), 0, len(text)), text))
+    for edges, (start, end) in zip(boxes, pairwise([*firsts, len(chars)]), strict=True):
+        text = "".join(chars[start:end]).lstrip(" ")
+        found.append((Region(page.number, Box(*[round(edge, 2) for edge in edges]), 0, len(text)), text))
     return found
 
 
@@ -46,6 +54,6 @@ def take_hidden(page: Page, *, remove_hidden: bool) -> tuple[GlyphColumns, list[
     present = int(np.bitwise_or.reduce(columns.flags)) if remove_hidden else 0
     for flag, reason in _REASONS.items():
         if present & flag:
-            hidden += hidden_blocks(page, columns, np.flatnonzero(columns.flags & flag), reason)
-            columns = select(columns, np.flatnonzero(columns.flags & flag == 0))
+            hidden += hidden_blocks(page, columns, (columns.flags & flag != 0).nonzero()[0], reason)
+            columns = select(columns, (columns.flags & flag == 0).nonzero()[0])
     return columns, hidden

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import unicodedata
 from bisect import bisect_left, bisect_right
+from codecs import utf_32_le_decode
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphFlag, Link, Shape
 from afpdf.model.geometry import Box
@@ -22,6 +24,8 @@ from afpdf.organizer.text.scripts import logical_order
 # Producers that round positions move the baseline by less than this; the least subscript moves it by more.
 MAX_BASELINE_JITTER_EM = 0.05
 
+_SPACE = np.array([ord(" ")], "<u4")
+
 
 class Ink:
     """Glyphs in reading order with the spaces between them decided. Spans and lines index into it."""
@@ -33,30 +37,40 @@ class Ink:
         self.is_bidirectional = from_right is not None
         self._starts, self._spaces = boundaries(run)
         self._offsets = np.zeros(len(run) + 1, np.intp)
-        np.cumsum(self._spaces + 1, out=self._offsets[1:])
-        spaced = np.full(self._offsets[-1], ord(" "), "<u4")
-        spaced[self._offsets[1:] - 1] = run.codes
-        self._text = spaced.tobytes().decode("utf-32-le")
+        ends = np.add.accumulate(self._spaces + 1, out=self._offsets[1:])
+        spaced = _SPACE.repeat(self._offsets[-1] + 1)
+        spaced[ends] = run.codes
+        self._text = utf_32_le_decode(spaced[1:].data)[0]
 
     def fragments(
         self, links: Sequence[tuple[Box, Link]] = (), rules: Sequence[Shape] = ()
     ) -> tuple[list[Line], list[Shape]]:
         """The line fragments, and the rules that do not underline or strike out their text."""
         run = self._run
-        traits = ((run.flags & GlyphFlag.ARTIFACT) > 0) * np.uint8(ARTIFACT)
+        traits = run.flags & ARTIFACT
         spent = decorate(run, self._starts, rules, traits) if rules else set()
-        linked = link_numbers(run, [box for box, _ in links])
+        linked = link_numbers(run, [box for box, _ in links]) if links else None
         cuts = self._starts.copy()
+        changes = cuts[1:]
+        changes |= np.abs(run.baselines[1:] - run.baselines[:-1]) > MAX_BASELINE_JITTER_EM * run.sizes[1:]
         for column in (run.styles, run.mcids, traits, linked):
-            cuts[1:] |= column[1:] != column[:-1]
-        cuts[1:] |= np.abs(run.baselines[1:] - run.baselines[:-1]) > MAX_BASELINE_JITTER_EM * run.sizes[1:]
-        firsts = np.flatnonzero(cuts)
-        spans = self._spans(firsts, traits[firsts].tolist(), [None, *(link for _, link in links)], linked[firsts])
-        bounds = [*np.flatnonzero(self._starts[firsts]).tolist(), len(spans)]
-        lines = [self.line(spans[start:end]) for start, end in pairwise(bounds)]
-        for at in np.flatnonzero(run.flags[self._starts] & GlyphFlag.SPACE_BEFORE).tolist():
+            if column is not None:
+                changes |= column[1:] != column[:-1]
+        firsts = cuts.nonzero()[0]
+        spans = self._spans(firsts)
+        for at, trait in _set_values(traits[firsts]):
+            span = spans[at]
+            span.underline, span.strikethrough = trait & UNDERLINE > 0, trait & STRIKE > 0
+            span.artifact = trait & ARTIFACT > 0
+        if linked is not None:
+            for at, number in _set_values(linked[firsts]):
+                spans[at].link = links[number - 1][1]
+        openings = self._starts[firsts].nonzero()[0]
+        line = make_line if self._from_right is None else self.line
+        lines = [line(spans[start:end]) for start, end in pairwise([*openings.tolist(), len(spans)])]
+        for at in (run.flags[firsts[openings]] & GlyphFlag.SPACE_BEFORE).nonzero()[0].tolist():
             lines[at].after_space = True
-        return lines, [rule for index, rule in enumerate(rules) if index not in spent]
+        return lines, [rule for index, rule in enumerate(rules) if index not in spent] if spent else list(rules)
 
     def line(self, spans: list[Span]) -> Line:
         line = make_line(spans)
@@ -90,7 +104,7 @@ class Ink:
         """Where the character at this offset in a line's text starts, or the line's end."""
         for span in line.spans:
             if offset < len(span.text):
-                return float(self.x0[min(span.start + offset - span.text.count(" ", 0, offset), span.end - 1)])
+                return self.x0.item(min(span.start + offset - span.text.count(" ", 0, offset), span.end - 1))
             offset -= len(span.text)
         return line.x1
 
@@ -110,12 +124,12 @@ class Ink:
         text = self._text[self._offsets[start] : self._offsets[end]]
         if start == span.start and self._from_right is None and span.text[0] == " " != text[0]:
             text = " " + text
-        return replace(span, text=text, start=start, end=end, x0=float(self.x0[start]), x1=float(self.x1[end - 1]))
+        return replace(span, text=text, start=start, end=end, x0=self.x0.item(start), x1=self.x1.item(end - 1))
 
-    def _spans(self, firsts: Indices, traits: list[int], links: list[Link | None], linked: Indices) -> list[Span]:
+    def _spans(self, firsts: Indices) -> list[Span]:
         run, text, looks = self._run, self._text, self._looks
-        bounds = [*firsts.tolist(), len(run)]
-        offsets = self._offsets[bounds].tolist()
+        bounds = [*firsts.tolist(), len(run.codes)]
+        offsets = [*self._offsets[firsts].tolist(), len(text)]
         return list(
             map(
                 Span,
@@ -127,10 +141,6 @@ class Ink:
                 run.baselines[firsts].tolist(),
                 [looks[style] for style in run.styles[firsts].tolist()],
                 run.mcids[firsts].tolist(),
-                [links[index] for index in linked.tolist()],
-                [trait & UNDERLINE > 0 for trait in traits],
-                [trait & STRIKE > 0 for trait in traits],
-                [trait & ARTIFACT > 0 for trait in traits],
             )
         )
 
@@ -162,6 +172,12 @@ class Ink:
             if char != " ":
                 glyph += 1
         return clusters
+
+
+def _set_values(column: NDArray[np.integer]) -> Iterable[tuple[int, int]]:
+    """The values that are not zero, each after its index."""
+    places = column.nonzero()[0]
+    return zip(places.tolist(), column[places].tolist(), strict=True)
 
 
 class _Cluster(Struct, gc=False):

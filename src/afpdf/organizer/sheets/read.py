@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.article import Hidden
-from afpdf.model.evidence import GlyphColumns, Page, Shape
+from afpdf.model.evidence import GlyphColumns, Page, PlacedImage, Shape
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
 from afpdf.organizer.sheets.frame import Frame
@@ -19,7 +20,7 @@ from afpdf.organizer.sheets.ink import Ink
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.boxes import holds_middle
 from afpdf.organizer.text.line import Line, Look, Span, box_of, look_of
-from afpdf.organizer.text.scripts import right_to_left
+from afpdf.organizer.text.scripts import Script, scripts_among
 
 # A second direction with this much text is a sideways table or passage, and not a stamp or label.
 MIN_SHEET_GLYPHS = 300
@@ -32,6 +33,8 @@ DRAWING_SAMPLE_STEP = 8
 GRAPHICS_REACH_EM = 2
 # From one glyph of slanted text to the next, over a word space. A longer step starts another label.
 MAX_SLANTED_STEP_EM = 2
+
+Graphic = TypeVar("Graphic", Shape, PlacedImage)
 
 
 class PageText(Struct):
@@ -61,14 +64,15 @@ def read_page(page: Page, *, remove_hidden: bool) -> PageText:
 
 
 def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: list[Look], angle: int) -> None:
-    frame = Frame(page.width_pt, page.height_pt, angle, reads_from_right(columns))
-    run = in_frame(columns, np.array([look.size for look in looks], np.float32)[columns.styles], frame)
+    is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
+    frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns))
+    run = in_frame(columns, np.array([look.size for look in looks], np.float32).take(columns.styles), frame)
     repeats, originals = overprints(run)
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
         run, looks = _without_overprints(run, looks, repeats, originals)
     run = attach_accents(run)
-    from_right = frame.mirrored if right_to_left(run.codes).any() else None
+    from_right = frame.mirrored if is_bidirectional else None
     if from_right is not None:
         run = in_printed_order(run, every_row=from_right)
     ink = Ink(run, looks, from_right=from_right)
@@ -95,15 +99,17 @@ def _without_overprints(
 
 
 def _sheet(page: Page, frame: Frame, ink: Ink, main: Sheet | None) -> Sheet:
-    def shapes(found: Sequence[Shape]) -> list[Shape]:
+    """Rules and graphics are the `main` sheet's, where there is one."""
+
+    def placed(found: Sequence[Graphic]) -> list[Graphic]:
         if main is not None:
             return []
-        return list(found) if frame.is_plain else [replace(one, box=frame.from_page(one.box)) for one in found]
+        return list(found) if is_plain else [replace(one, box=frame.from_page(one.box)) for one in found]
 
-    links = [(frame.from_page(link.box), link) for link in page.links]
-    lines, rules = ink.fragments(links, shapes(page.rules)) if len(ink.x0) else ([], shapes(page.rules))
-    images = [] if main else [replace(image, box=frame.from_page(image.box)) for image in page.images]
-    return Sheet(page, frame, ink, lines, rules, shapes(page.fills), shapes(page.drawings), images)
+    is_plain = frame.is_plain
+    links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
+    lines, rules = ink.fragments(links, placed(page.rules)) if len(ink.x0) else ([], placed(page.rules))
+    return Sheet(page, frame, ink, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
 
 
 def _stands_alone(sheet: Sheet, main: Sheet, glyph_count: int) -> bool:
@@ -134,9 +140,10 @@ def _turned(line: Line, own: Frame, host: Frame) -> Line:
 def _slanted(page: Page, columns: GlyphColumns, looks: list[Look], frame: Frame) -> Iterator[Line]:
     """Text along neither axis, such as a watermark or the ticks of a chart, as turned lines."""
     look = looks[columns.styles[0]]
-    steps = np.abs(np.diff(columns.boxes[:, :2], axis=0)).max(axis=1, initial=0)
-    for stretch in np.split(np.arange(len(columns.codes)), np.flatnonzero(steps > MAX_SLANTED_STEP_EM * look.size) + 1):
-        ((region, text),) = loose_text(page, columns, stretch)
+    corners = columns.boxes[:, :2]
+    steps = np.abs(corners[1:] - corners[:-1]).max(axis=1, initial=0)
+    firsts = [0, *((steps > MAX_SLANTED_STEP_EM * look.size).nonzero()[0] + 1).tolist()]
+    for (region, text), mcid in zip(loose_text(page, columns, firsts), columns.mcids[firsts].tolist(), strict=True):
         x0, y0, x1, y1 = frame.from_page(region.box)
-        span = Span(text, 0, 0, x0, x1, y1, look, int(columns.mcids[stretch[0]]))
+        span = Span(text, 0, 0, x0, x1, y1, look, mcid)
         yield Line([span], text, x0, y0, x1, y1, y1, look.size, look, 0, turned=True)

@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-from statistics import median
-
 import numpy as np
 
 from afpdf.model.evidence import GlyphFlag
 from afpdf.organizer.sheets.frame import Floats
-from afpdf.organizer.sheets.glyphs import GlyphRun, Mask
+from afpdf.organizer.sheets.glyphs import GlyphRun, Mask, leaves_row, stretch_ends
 from afpdf.organizer.text.line import MIN_SPACE_EM
-from afpdf.organizer.text.scripts import (
-    FIRST_IDEOGRAPH,
-    FIRST_RIGHT_TO_LEFT,
-    MIN_IDEOGRAPHIC_SPACE_EM,
-    ideographic,
-    joins_letters,
-    right_to_left,
-)
+from afpdf.organizer.text.measures import median
+from afpdf.organizer.text.scripts import FIRST_IDEOGRAPH, MIN_IDEOGRAPHIC_SPACE_EM, Script, scripts_among, written_in
 
 # Wider than all but the loosest word spaces, and narrower than column gutters and most gaps between cells.
 FRAGMENT_GAP_EM = 0.8
@@ -45,35 +37,36 @@ _HAN = range(0x3400, 0xFE00)
 
 def boundaries(run: GlyphRun) -> tuple[Mask, Mask]:
     """Which glyphs start a fragment, and which have a space before them."""
-    if not len(run):
+    if not len(run.codes):
         return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
     em = np.maximum(run.sizes[1:], run.sizes[:-1])
-    gaps = np.zeros(len(run), np.float32)
-    gaps[1:] = (run.x0[1:] - run.x1[:-1]) / em
+    gaps = np.zeros(len(run.codes), np.float32)
+    np.divide(run.x0[1:] - run.x1[:-1], em, out=gaps[1:])
     starts = _fragment_starts(run, gaps, em)
     printed = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
     spaces = _word_spaces(run, gaps, starts, printed)
-    highest = run.codes.max()
-    if highest >= FIRST_RIGHT_TO_LEFT and (joined := joins_letters(run.codes))[printed].any():
-        least = np.where(right_to_left(run.codes), *MIN_UNTYPED_SPACE_EM)
+    scripts = scripts_among(run.codes)
+    if scripts & Script.JOINED and (joined := written_in(Script.JOINED, run.codes))[printed].any():
+        least = np.where(written_in(Script.RIGHT_TO_LEFT, run.codes), *MIN_UNTYPED_SPACE_EM)
         spaces = np.where(joined & np.roll(joined, 1), printed | (gaps > least), spaces)
-    if highest >= ord(FIRST_IDEOGRAPH):
+    if scripts & Script.IDEOGRAPHIC:
         spaces &= printed | ~_spread_ideographs(run, gaps)
     return starts, spaces & ~starts
 
 
 def _fragment_starts(run: GlyphRun, gaps: Floats, em: Floats) -> Mask:
-    starts = run.row_starts()
-    starts[1:] |= run.x0[1:] < run.x0[:-1] - MAX_STEP_BACK_EM * em
-    unequal = em > DROP_CAPITAL_RATIO * np.minimum(run.sizes[1:], run.sizes[:-1])
-    starts[1:] |= unequal & (np.abs(run.baselines[1:] - run.baselines[:-1]) > MIN_CAPITAL_DROP_EM * em)
-    starts |= gaps > FRAGMENT_GAP_EM
+    step, smaller = np.abs(run.baselines[1:] - run.baselines[:-1]), np.minimum(run.sizes[1:], run.sizes[:-1])
+    steps_back = run.x0[1:] < run.x0[:-1] - MAX_STEP_BACK_EM * em
+    at_capital = (em > DROP_CAPITAL_RATIO * smaller) & (step > MIN_CAPITAL_DROP_EM * em)
+    starts = gaps > FRAGMENT_GAP_EM
+    starts[0] = True
+    starts[1:] |= leaves_row(step, em, smaller) | steps_back | at_capital
     return starts
 
 
 def _spread_ideographs(run: GlyphRun, gaps: Floats) -> Mask:
     """The gaps beside ideographs that justification explains."""
-    beside = ideographic(run.codes)
+    beside = written_in(Script.IDEOGRAPHIC, run.codes)
     beside[1:] |= beside[:-1].copy()
     neighbouring_gaps = np.maximum(np.roll(gaps, 1), np.roll(gaps, -1)).clip(0)
     han = (run.codes >= _HAN.start) & (run.codes < _HAN.stop)
@@ -86,22 +79,21 @@ def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Ma
     """The gaps that are wider than the letter spacing of their stretch of type."""
     cuts = starts.copy()
     cuts[1:] |= run.styles[1:] != run.styles[:-1]
-    firsts = np.flatnonzero(cuts)
-    counts = np.diff(firsts, append=len(run))
-    inner = ~cuts & (np.abs(gaps) <= MIN_TRACKING_EM)
-    tight, typed, wide = (
-        np.add.reduceat(mask, firsts, dtype=np.intp)
-        for mask in (inner, printed & ~cuts, (gaps > MIN_TRACKING_EM) & ~cuts)
-    )
-    tracking = np.add.reduceat(gaps * inner, firsts) / np.maximum(tight, 1)
-    excess = gaps - np.repeat(tracking, counts) * ~cuts
+    inside, firsts = ~cuts, cuts.nonzero()[0]
+    counts = stretch_ends(firsts, len(cuts)) - firsts
+    tight = inside & (np.abs(gaps) <= MIN_TRACKING_EM)
+    tracking = np.add.reduceat(gaps * tight, firsts) / np.maximum(np.add.reduceat(tight, firsts), 1)
+    letter_spacing = tracking.repeat(counts)
+    letter_spacing[firsts] = 0
+    excess = gaps - letter_spacing
     # Where a file types its spaces, a small gap without one is a glyph that is wider than its font says.
-    doubted = np.repeat(typed > 0, counts) & ~cuts & (run.flags & GlyphFlag.GAP_BEFORE == 0)
-    least_untyped = np.where(doubted, MIN_SPACE_EM + MIN_TRACKING_EM, MIN_SPACE_EM)
-    spaces: Mask = excess > np.where(printed, MIN_PRINTED_SPACE_EM, least_untyped)
-    tracked = (counts >= MIN_TRACKED_GLYPHS) & (wide >= MIN_TRACKED_SHARE * (counts - 1))
-    for first, count in zip(firsts[tracked].tolist(), counts[tracked].tolist(), strict=True):
-        _close_letter_spacing(run, slice(first, first + count), gaps, printed, spaces)
+    typed = np.logical_or.reduceat(printed & inside, firsts)
+    doubted = typed.repeat(counts) & inside & (run.flags & GlyphFlag.GAP_BEFORE == 0)
+    spaces: Mask = excess > MIN_SPACE_EM + MIN_TRACKING_EM
+    spaces |= ((excess > MIN_SPACE_EM) & ~doubted) | ((excess > MIN_PRINTED_SPACE_EM) & printed)
+    wide = np.add.reduceat((gaps > MIN_TRACKING_EM) & inside, firsts)
+    for at in ((counts >= MIN_TRACKED_GLYPHS) & (wide >= MIN_TRACKED_SHARE * (counts - 1))).nonzero()[0].tolist():
+        _close_letter_spacing(run, slice(firsts[at], firsts[at] + counts[at]), gaps, printed, spaces)
     return spaces
 
 

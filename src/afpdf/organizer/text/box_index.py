@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import chain
 from math import inf
 from operator import attrgetter
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
 
+# Up to this many boxes, a look at each is quicker than building an index and asking it.
+MAX_UNSORTED_BOXES = 150
+
 Boxed = TypeVar("Boxed")
 
 
-class _Columns(NamedTuple):
+class _Columns(Struct):
     """Boxes sorted by their tops. `reaches` holds the lowest bottom so far, and `order` their given places."""
 
     tops: list[float]
@@ -34,25 +37,35 @@ class BoxIndex(Generic[Boxed]):
 
     def __init__(self, items: Sequence[Boxed], box: Callable[[Boxed], Box] = attrgetter("box")) -> None:
         self.items, self._box = items, box
+        self._boxed: list[tuple[Box, Boxed]] = []
+        self._columns: _Columns | None = None
 
     def touching(self, box: Box) -> list[Boxed]:
         """The items whose boxes touch a box, in their given order."""
-        if not self.items:
-            return []
-        tops, reaches, order, x0, x1, y1 = self._from_the_top
-        start, end = bisect_left(reaches, box.y0), bisect_right(tops, box.y1)
-        if start >= end:
-            return []
-        hits = order[start:end][(x0[start:end] <= box.x1) & (x1[start:end] >= box.x0) & (y1[start:end] >= box.y0)]
-        return [self.items[at] for at in sorted(hits.tolist())]
+        return self._within(box.x0, box.y0, box.x1, box.y1) if self.items else []
 
     def between(self, top: float, bottom: float) -> list[Boxed]:
         """The items that reach into a band across the page, in their given order."""
-        return self.touching(Box(-inf, top, inf, bottom))
+        return self._within(-inf, top, inf, bottom)
 
-    @cached_property
+    def _within(self, left: float, top: float, right: float, bottom: float) -> list[Boxed]:
+        items = self.items
+        if len(items) <= MAX_UNSORTED_BOXES:
+            self._boxed = self._boxed or list(zip(map(self._box, items), items, strict=True))
+            return [
+                item
+                for box, item in self._boxed
+                if box.y0 <= bottom and box.y1 >= top and box.x0 <= right and box.x1 >= left
+            ]
+        columns = self._columns = self._columns or self._from_the_top()
+        band = slice(bisect_left(columns.reaches, top), bisect_right(columns.tops, bottom))
+        if band.start >= band.stop:
+            return []
+        hits = columns.order[band][(columns.x0[band] <= right) & (columns.x1[band] >= left) & (columns.y1[band] >= top)]
+        return [items[at] for at in sorted(hits.tolist())]
+
     def _from_the_top(self) -> _Columns:
         edges = np.fromiter(chain.from_iterable(map(self._box, self.items)), np.float64).reshape(-1, 4)
-        order = np.argsort(edges[:, 1])
+        order = edges[:, 1].argsort()
         x0, y0, x1, y1 = edges[order].T.copy()
         return _Columns(y0.tolist(), np.maximum.accumulate(y1).tolist(), order, x0, x1, y1)

@@ -12,7 +12,7 @@ def side_by_side(a: Box | Line, b: Box | Line) -> bool:
 
 
 def holds_middle(area: Box, box: Box) -> bool:
-    return area.holds((box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2)
+    return area.y0 <= (box.y0 + box.y1) / 2 <= area.y1 and area.x0 <= (box.x0 + box.x1) / 2 <= area.x1
 
 
 def holds_most(area: Box, box: Box, share: float = 1 / 2) -> bool:
@@ -27,4 +27,4 @@ def gaps_between(a: Box, b: Box) -> tuple[float, float]:
 
 def misalignment(a: Line, b: Line) -> float:
     """How far two lines are from sharing their start, their end or their middle."""
-    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs(a.x_mid - b.x_mid))
+    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs((a.x0 + a.x1) - (b.x0 + b.x1)) / 2)

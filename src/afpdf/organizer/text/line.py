@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
@@ -45,6 +46,7 @@ SAME_SIZE_RATIO = 0.045
 MIN_SIZE_PT = 0.1
 
 _FACE_SUFFIX = re.compile(r"[-,+._ ].*|(?:PS)?(?:Bold|Italic|Regular|MT).*")
+_X0, _BASELINE, _WIDTH = attrgetter("x0"), attrgetter("baseline"), attrgetter("width")
 
 
 class Look(Struct, frozen=True, cache_hash=True, gc=False):
@@ -75,7 +77,7 @@ def _on_white(rgba: int) -> int:
 
 
 def same_size(a: float, b: float) -> bool:
-    return a == b or abs(a - b) <= SAME_SIZE_RATIO * max(a, b)
+    return a == b or abs(a - b) <= SAME_SIZE_RATIO * (a if a > b else b)
 
 
 class Span(Struct, gc=False):
@@ -151,31 +153,45 @@ def make_line(spans: list[Span]) -> Line:
     main = first = spans[0]
     if first.text[0] == " ":
         first.text = first.text[1:]
+    text, x0, x1 = first.text, first.x0, first.x1
     if len(spans) == 1:
         first.shift = 0
-        text, x0, x1 = first.text, first.x0, first.x1
     else:
         main = _main_span(spans)
         _mark_scripts(spans, main)
-        text = "".join([span.text for span in spans])
-        x0, x1 = min([span.x0 for span in spans]), max([span.x1 for span in spans])
-    size, baseline = main.look.size, main.baseline
+        texts = []
+        for span in spans:
+            texts.append(span.text)
+            if span.x0 < x0:
+                x0 = span.x0
+            if span.x1 > x1:
+                x1 = span.x1
+        text = "".join(texts)
+    look, baseline = main.look, main.baseline
+    size = look.size
     top, bottom = baseline - ASCENT_EM * size, baseline + DESCENT_EM * size
-    return Line(spans, text, x0, top, x1, bottom, baseline, size, main.look, first.start)
+    return Line(spans, text, x0, top, x1, bottom, baseline, size, look, first.start)
 
 
 def _main_span(spans: list[Span]) -> Span:
     """The longest span in the commonest look, or the text that it is a script or the small capitals of."""
     widths: dict[Look, float] = {}
     for span in spans:
-        widths[span.look] = widths.get(span.look, 0.0) + span.x1 - span.x0
-    look = max(widths, key=widths.__getitem__)
-    main = max([span for span in spans if span.look == look], key=lambda span: span.end - span.start)
+        look = span.look
+        widths[look] = widths.get(look, 0.0) + span.x1 - span.x0
+    widest = -inf
+    for other, width in widths.items():
+        if width > widest:
+            look, widest = other, width
+    size, most = look.size, -1
+    larger = []
     for span in spans:
-        if (
-            look.size < MAX_SCRIPT_SIZE_RATIO * span.look.size < MAX_BASE_SIZE_RATIO * look.size
-            and span.text[-1].isalnum()
-        ):
+        if span.look.size > size:
+            larger.append(span)
+        elif span.end - span.start > most and span.look == look:
+            main, most = span, span.end - span.start
+    for span in larger:
+        if size < MAX_SCRIPT_SIZE_RATIO * span.look.size < MAX_BASE_SIZE_RATIO * size and span.text[-1].isalnum():
             raised = span.baseline - main.baseline > MIN_SINK_EM * span.look.size
             if raised or len(main.text) <= MAX_SCRIPT_CHARS or (main.text.isupper() and span.text.isupper()):
                 return span
@@ -183,9 +199,12 @@ def _main_span(spans: list[Span]) -> Span:
 
 
 def _mark_scripts(spans: list[Span], main: Span) -> None:
-    size = main.look.size
+    size, baseline = main.look.size, main.baseline
     for span in spans:
-        rise_em = (main.baseline - span.baseline) / size
+        if span.baseline == baseline:
+            span.shift = 0
+            continue
+        rise_em = (baseline - span.baseline) / size
         if span.look.size > MAX_SCRIPT_SIZE_RATIO * size:
             span.shift = 1 if rise_em >= MIN_FULL_SIZE_RISE_EM and span.text.strip().isdigit() else 0
         elif rise_em >= MIN_RISE_EM:
@@ -197,19 +216,19 @@ def _mark_scripts(spans: list[Span], main: Span) -> None:
 
 def join_lines(parts: Iterable[Line]) -> Line:
     """One line from pieces that share a row, with a space at each real gap."""
-    ordered = sorted(parts, key=attrgetter("x0"))
+    ordered = sorted(parts, key=_X0)
     if len(ordered) == 1:
         return ordered[0]
-    spans = [replace(span) for span in ordered[0].spans]
+    spans = list(map(replace, ordered[0].spans))
     right = ordered[0].x1
     for part in ordered[1:]:
         first = replace(part.spans[0])
         if needs_space(spans[-1].text[-1], first.text[0], (part.x0 - right) / part.size, MIN_SPACE_EM):
             first.text = " " + first.text
-        spans += [first, *(replace(span) for span in part.spans[1:])]
+        spans += [first, *map(replace, part.spans[1:])]
         right = max(right, part.x1)
     line = make_line(spans)
-    line.order = max(ordered, key=attrgetter("width")).order
+    line.order = max(ordered, key=_WIDTH).order
     line.after_space = ordered[0].after_space
     return line
 
@@ -232,24 +251,26 @@ def box_of(lines: Sequence[Line]) -> Box:
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     """Lines grouped by baseline, top to bottom, each row left to right. Scripts stay with their row."""
     rows: list[list[Line]] = []
-    baseline, size = float("-inf"), 0.0
-    for line in sorted(lines, key=attrgetter("baseline")):
-        if line.y0 < baseline and _shares_row(line, baseline, size, rows[-1][-1]):
-            rows[-1].append(line)
+    row: list[Line] = []
+    baseline, size = -inf, 0.0
+    for line in sorted(lines, key=_BASELINE):
+        drop = line.baseline - baseline
+        if line.y0 < baseline and (
+            drop <= ROW_REACH_EM * size or drop <= ROW_REACH_EM * line.size or _follows_call(line, drop, size, row[-1])
+        ):
+            row.append(line)
             if line.size * MAX_SCRIPT_SIZE_RATIO > size:
                 baseline, size = line.baseline, line.size
         else:
-            rows.append([line])
+            rows.append(row := [line])
             baseline, size = line.baseline, line.size
     for row in rows:
         if len(row) > 1:
-            row.sort(key=attrgetter("x0"))
+            row.sort(key=_X0)
     return rows
 
 
-def _shares_row(line: Line, baseline: float, size: float, last: Line) -> bool:
-    drop = line.baseline - baseline
-    if drop <= ROW_REACH_EM * size or drop <= ROW_REACH_EM * line.size:
-        return True
-    after_call = size < MAX_CALL_SIZE_RATIO * line.size and len(last.text) <= MAX_NUMBER_CHARS
-    return after_call and drop < MAX_RISE_EM * line.size
+def _follows_call(line: Line, drop: float, size: float, last: Line) -> bool:
+    """Whether a row so far is only the raised call that belongs to a line."""
+    is_call = size < MAX_CALL_SIZE_RATIO * line.size and len(last.text) <= MAX_NUMBER_CHARS
+    return is_call and drop < MAX_RISE_EM * line.size

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 # Steps of type size, as ratios to the text that they are compared with, which is usually the body.
 TINY_TYPE = 0.7  # the ticks of a chart, and scripts
 SMALL_TYPE = 0.88  # notes and small print, more than a point below a body of ten
@@ -32,3 +34,14 @@ MAX_LABEL_CHARS = 13
 MAX_HEAD_LINES = 4
 # No title or heading is longer, even where a tag or bookmark says so.
 MAX_HEADING_CHARS = 400
+
+
+def median(values: Iterable[float]) -> float:
+    """As in `statistics`, which takes longer to import than a page does to organize."""
+    ordered = sorted(values)
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
+def median_low(values: Iterable[float]) -> float:
+    ordered = sorted(values)
+    return ordered[(len(ordered) - 1) // 2]

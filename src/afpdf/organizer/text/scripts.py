@@ -27,25 +27,39 @@ EAST_ASIAN_LETTER = r"[^\x00-\u2e7f\ud800-\U0010ffff]"
 _IDEOGRAPHIC_BOUNDS = [chr(edge) for low, high in _IDEOGRAPHIC for edge in (low, high + 1)]
 
 
-def _within(codes: NDArray[np.uint32], ranges: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
-    bounds = [edge for low, high in ranges for edge in (low, high + 1)]
-    within = codes >= bounds[0]
-    candidates = within.nonzero()[0]
-    within[candidates] = np.searchsorted(bounds, codes[candidates], side="right") & 1
-    return within
+class Script:
+    """Bits for the kinds of writing that a character belongs to."""
+
+    LATIN = 1  # the letters of ASCII
+    IDEOGRAPHIC = 2
+    RIGHT_TO_LEFT = 4
+    JOINED = 8  # Arabic and the scripts of South and South-East Asia, whose glyphs overlap and stack
 
 
-def ideographic(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    return _within(codes, _IDEOGRAPHIC)
+def _script_table() -> NDArray[np.uint8]:
+    """The bits of each code point. The last entry has none, and stands for all that are higher."""
+    table = np.zeros(_IDEOGRAPHIC[-1][1] + 2, np.uint8)
+    for script, ranges in (
+        (Script.LATIN, ((ord("A"), ord("Z")), (ord("a"), ord("z")))),
+        (Script.IDEOGRAPHIC, _IDEOGRAPHIC),
+        (Script.RIGHT_TO_LEFT, _RIGHT_TO_LEFT),
+        (Script.JOINED, ((0x0600, 0x0EFF),)),
+    ):
+        for low, high in ranges:
+            table[low : high + 1] |= script
+    return table
 
 
-def right_to_left(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    return _within(codes, _RIGHT_TO_LEFT)
+_SCRIPTS = _script_table()
 
 
-def joins_letters(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    """Arabic and the scripts of South and South-East Asia, whose glyphs overlap and stack."""
-    return _within(codes, ((0x0600, 0x0EFF),))
+def scripts_among(codes: NDArray[np.uint32]) -> int:
+    """The `Script` bits that any of these characters has."""
+    return int(np.bitwise_or.reduce(_SCRIPTS.take(codes, mode="clip")))
+
+
+def written_in(script: int, codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    return (_SCRIPTS.take(codes, mode="clip") & script).astype(np.bool_)
 
 
 def is_hangul(char: str) -> bool:
@@ -63,7 +77,7 @@ def needs_space(before: str, after: str, gap_em: float, min_space_em: float) -> 
 
 def reads_right_to_left(text: str) -> bool:
     """Whether most letters of a text are in a right-to-left script."""
-    count = int(np.count_nonzero(right_to_left(code_points(text))))
+    count = int(np.count_nonzero(written_in(Script.RIGHT_TO_LEFT, code_points(text))))
     return count > 0 and 2 * count >= sum(map(str.isalpha, text))
 
 
@@ -94,8 +108,3 @@ def logical_order(clusters: Sequence[str], *, from_right: bool) -> list[int]:
 
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), "<u4")
-
-
-def latin(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    """The letters of ASCII."""
-    return _within(codes, ((ord("A"), ord("Z")), (ord("a"), ord("z"))))
