@@ -36,6 +36,7 @@ class Ink:
         self.x0, self.x1 = run.x0, run.x1
         self.is_bidirectional = from_right is not None
         self._starts, self._spaces = boundaries(run)
+        self._gap_widths = run.x0[1:] - run.x1[:-1]
         self._offsets = np.zeros(len(run) + 1, np.intp)
         ends = np.add.accumulate(self._spaces + 1, out=self._offsets[1:])
         spaced = _SPACE.repeat(self._offsets[-1] + 1)
@@ -99,6 +100,19 @@ class Ink:
     def split_spans(self, line: Line, firsts: Iterable[Span]) -> list[Line]:
         """A line cut before each of these spans."""
         return [line] if line.turned else self._cut(line, {span.start for span in firsts})
+
+    def gaps(self, line: Line, least: float) -> list[tuple[float, float]]:
+        """Where the spaces in a fragment that are at least this wide begin and end."""
+        start, end = line.spans[0].start, line.spans[0].end
+        for span in line.spans:
+            if span.start < start:
+                start = span.start
+            if span.end > end:
+                end = span.end
+        widths = self._gap_widths[start : end - 1].tolist()
+        if not widths or max(widths) < least:
+            return []
+        return [(self.x1.item(at), self.x0.item(at + 1)) for at, width in enumerate(widths, start) if width >= least]
 
     def x_at(self, line: Line, offset: int) -> float:
         """Where the character at this offset in a line's text starts, or the line's end."""

@@ -38,10 +38,10 @@ def aligned_boxes(surface: Surface) -> list[Box]:
     rows = [row for row in rows_of(level) if len(row) > 1 and not all(map(is_prose, row))]
     if len(rows) < MIN_ROWS:
         return []
-    groups = (
-        list(group) for row in rows for flows, group in groupby(row, key=surface.running.__contains__) if not flows
-    )
-    runs = _runs(surface, [strip for strip in groups if len(strip) > 1])
+    running = surface.running
+    groups = [list(group) for row in rows for flows, group in groupby(row, key=running.__contains__) if not flows]
+    strips = [strip for strip in groups if len(strip) > 1]
+    runs = _runs(surface, strips) if len(strips) >= MIN_ROWS else ()
     return [box_of([line for row in run.rows for line in row]) for run in runs if len(run.rows) >= MIN_ROWS]
 
 

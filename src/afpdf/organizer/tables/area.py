@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from statistics import median_low
 
 from msgspec import Struct
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.tables.content import is_typed_rule
+from afpdf.organizer.tables.content import RULE_CHARACTERS, is_typed_rule
 from afpdf.organizer.tables.prose import running_text
-from afpdf.organizer.tables.rulings import Ruling, Rulings, find_rulings
+from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.measures import median_low
 
 # Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
 MIN_EMPTY_CELL_EM = 0.9
@@ -57,7 +57,7 @@ class Surface:
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
-        heights = {line: line.y_mid for line in self.sheet.lines if line not in self.typed_rules}
+        heights = {line: (line.y0 + line.y1) / 2 for line in self.sheet.lines if line not in self.typed_rules}
         self.lines = sorted(heights, key=heights.__getitem__)
         self._heights = sorted(heights.values())
         self._running: set[Line] | None = None
@@ -74,11 +74,8 @@ class Surface:
 
     def lines_in(self, box: Box) -> list[Line]:
         """The fragments that reach into a box, from the top down."""
-        return [
-            line
-            for line in self.lines_at(box.y0, box.y1)
-            if line.x0 < box.x1 - SLACK_PT and line.x1 > box.x0 + SLACK_PT
-        ]
+        left, right = box.x0 + SLACK_PT, box.x1 - SLACK_PT
+        return [line for line in self.lines_at(box.y0, box.y1) if line.x0 < right and line.x1 > left]
 
     def area(self, box: Box, lines: list[Line]) -> Area:
         x0, y0, x1, y1 = box
@@ -90,7 +87,7 @@ class Surface:
 
 def _typed_rules(lines: list[Line]) -> set[Line]:
     """Rows of dashes or dots that stand in for a rule. Leaders and blanks share their baseline with words."""
-    typed = {line for line in lines if is_typed_rule(line.text) and not line.turned}
+    typed = {line for line in lines if line.text[0] in RULE_CHARACTERS and is_typed_rule(line.text) and not line.turned}
     taken = {round(line.baseline) for line in lines if line not in typed} if typed else ()
     return {line for line in typed if round(line.baseline) not in taken}
 
@@ -102,7 +99,7 @@ class Divider(Struct, eq=False, gc=False):
     rulings: list[Ruling] = []
 
     def walls(self, along: float) -> bool:
-        return any(ruling.start <= along <= ruling.end for ruling in self.rulings)
+        return any_passes(self.rulings, along)
 
 
 def ruled_dividers(
@@ -116,10 +113,12 @@ def ruled_dividers(
         return drawn and first.drawn and position - first.at >= MIN_EMPTY_CELL_EM * em
 
     groups = [[Ruling(low, 0, 0)]]
+    anchor = groups[0][0]  # the first drawn ruling of the last group, or else its first
     for ruling in rulings:
-        anchor = next((one for one in groups[-1] if one.drawn), groups[-1][0])
         if apart(anchor, ruling.at, drawn=ruling.drawn):
             groups.append([])
+        if not groups[-1] or (ruling.drawn and not anchor.drawn):
+            anchor = ruling
         groups[-1].append(ruling)
     if len(groups) > 1 and not apart(groups[-1][0], high, drawn=True):
         groups.pop()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from enum import Enum, auto
-from itertools import pairwise
 
 from msgspec import Struct
 
@@ -12,7 +11,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.tables.area import Surface
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
-from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.tables.rulings import Ruling, any_passes
 from afpdf.organizer.tables.stacks import SAME_EDGE_EM
 from afpdf.organizer.text.captions import caption_kind
 from afpdf.organizer.text.line import Line, box_of, rows_of
@@ -66,33 +65,43 @@ def read_band(surface: Surface, box: Box, inner: list[Ruling]) -> Band:
     """`inner` are the upright rulings of the stack, without those at its sides."""
     slack, middle = SAME_EDGE_EM * surface.body_size, (box.y0 + box.y1) / 2
     sides = surface.upright.between(box.x0 - slack, box.x0 + slack)
-    band = Band(box, surface.lines_in(box), any(one.drawn and one.start <= middle <= one.end for one in sides))
+    band = Band(box, surface.lines_in(box), any_passes([one for one in sides if one.drawn], middle))
     band.kind = _kind(surface, band, inner)
     return band
 
 
 def _kind(surface: Surface, band: Band, inner: list[Ruling]) -> Kind:
-    box, lines, em = band.box, band.lines, surface.body_size
-    if not lines and box.height <= MAX_EMPTY_BAND_EM * em:
+    (_, top, _, bottom), lines = band.box, band.lines
+    if not lines and bottom - top <= MAX_EMPTY_BAND_EM * surface.body_size:
         return Kind.THIN
-    walls = [one for one in inner if min(one.end, box.y1) - max(one.start, box.y0) >= MIN_THROUGH_SHARE * box.height]
-    if any(one.drawn for one in walls):
+    least = MIN_THROUGH_SHARE * (bottom - top)
+    near = [one for one in inner if one.start < bottom and top < one.end]
+    walls = [one for one in near if min(one.end, bottom) - max(one.start, top) >= least]
+    if walls and any(one.drawn for one in walls):
         return Kind.OTHER if _is_ruled_page(surface, band) else Kind.GRID
     rows = rows_of(lines)
-    if any(_is_caption(row, above) for above, row in pairwise([[], *rows])):
+    kind = _kind_by_text(surface, band, rows, inner, shaded=bool(walls))
+    if kind is Kind.OTHER or _frames_grid(surface, band.box) or any(map(_is_caption, rows, [[], *rows])):
         return Kind.OTHER
-    if _frames_grid(surface, box):
-        return Kind.OTHER
+    return kind
+
+
+def _kind_by_text(surface: Surface, band: Band, rows: list[list[Line]], inner: list[Ruling], *, shaded: bool) -> Kind:
+    """Of a band that no drawn rule divides. It is `shaded` when the edges of shading do."""
+    box, lines, em = band.box, band.lines, surface.body_size
     if band.boxed and _is_merged_row(band, len(rows), inner, em):
         return Kind.GRID
-    if not lines or any(max(box.x0 - line.x0, line.x1 - box.x1) > MAX_OVERHANG_EM * em for line in lines):
+    if not lines:
+        return Kind.OTHER
+    text = box_of(lines)
+    if max(box.x0 - text.x0, text.x1 - box.x1) > MAX_OVERHANG_EM * em:
         return Kind.OTHER
     short = len(rows) <= MAX_LABEL_LINES
-    if len(rows) == len(lines) and (walls or short or not any(map(is_prose, lines[1::2]))):
-        return Kind.GRID if walls and short else _single_column(band, em)
-    if _is_running_text(surface, band, rows):
+    if len(rows) == len(lines) and (shaded or short or not any(map(is_prose, lines[1::2]))):
+        return Kind.GRID if shaded and short else _single_column(band, em)
+    if _is_running_text(surface, band, rows, text if band.boxed else box):  # a frame may have any margin
         return Kind.OTHER
-    if walls:
+    if shaded:
         return Kind.GRID
     return Kind.ROWS if max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) <= MAX_BLANK_EM * em else Kind.OTHER
 
@@ -114,6 +123,8 @@ def _frames_grid(surface: Surface, box: Box) -> bool:
     """Whether rules of their own, clear of a box on all sides, mark out a table in it."""
     x0, y0, x1, y1 = box.grown(-surface.body_size / 2)
     free = [one for one in surface.level.between(y0, y1) if x0 < one.start and one.end < x1]
+    if len(free) <= 2:
+        return False
     lengths = Counter(
         [(round(one.start), round(one.end)) for one in free if one.end - one.start > MIN_INNER_RULE_SHARE * box.width]
     )
@@ -137,14 +148,17 @@ def _single_column(band: Band, em: float) -> Kind:
     return Kind.LABEL if labels else Kind.NOTE
 
 
-def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]]) -> bool:
+def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]], box: Box) -> bool:
     """Whether a band holds the page's paragraphs, in one column or in several, and not those of cells."""
-    lines = band.lines
-    box = box_of(lines) if band.boxed else band.box  # a frame may have any margin
-    if len(rows) == len(lines) and lines[0].x0 < box.x0 + MAX_MARGIN_SHARE * box.width:
+    lines, width = band.lines, box.width
+    if len(rows) == len(lines) and lines[0].x0 < box.x0 + MAX_MARGIN_SHARE * width:
         return True
-    wide = {line for line in lines if line.width > MIN_THIRD_SHARE * box.width and line in surface.running}
-    at_margin = [line.width / box.width for line in wide if line.x0 < box.x0 + MAX_INDENT_EM * surface.body_size]
+    least, margin = MIN_THIRD_SHARE * width, box.x0 + MAX_INDENT_EM * surface.body_size
+    wide = {line for line in lines if line.x1 - line.x0 > least}
+    if len(wide) < 2 and len(rows) <= MAX_PROSE_ROW_LINES:
+        return False
+    wide &= surface.running
+    at_margin = [(line.x1 - line.x0) / width for line in wide if line.x0 < margin]
     if sum([share > MIN_THROUGH_SHARE for share in at_margin]) > 1:
         return True
     if len(rows) > MAX_PROSE_ROW_LINES and not band.boxed and _fills_page_columns(surface, band, rows, wide):

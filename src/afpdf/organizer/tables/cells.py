@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise, product
-from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.tables.area import RULE_SLACK_EM, Area, Divider
@@ -29,14 +28,16 @@ def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[G
     for room in _rooms(_openings(columns.dividers, ys), _openings(rows.dividers, xs)):
         _furnish(room, owners, enclosed=_is_enclosed(room, columns, rows))
     head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - RULE_SLACK_EM * area.em), height)
-    _stretch_headers(owners, head, rows, xs)
+    if head > 1:
+        _stretch_headers(owners, head, rows, xs)
     _stretch_sections(owners, head, columns, ys)
+    cells = []
     for position in product(range(height), range(width)):
-        if position not in owners:
-            owners[position] = GridCell(*position, 1, 1, _NOWHERE, [])
-    cells = sorted(set(owners.values()), key=attrgetter("row", "column"))
-    for cell in cells:
-        cell.box = Box(xs[cell.column], ys[cell.row], xs[cell.column + cell.column_span], ys[cell.row + cell.row_span])
+        row, column = position
+        cell = owners.get(position) or GridCell(row, column, 1, 1, _NOWHERE, [])
+        if cell.row == row and cell.column == column:
+            cell.box = Box(xs[column], ys[row], xs[column + cell.column_span], ys[row + cell.row_span])
+            cells.append(cell)
     return Grid(area.sheet, area.box, height, width, cells), head
 
 
@@ -48,20 +49,28 @@ def _place(rows: Rows, ys: list[float]) -> dict[Position, GridCell]:
     """A cell for each passage. One that starts in another's place is part of it; one that runs into it stops short."""
     owners: dict[Position, GridCell] = {}
     for passage in rows.passages:
-        margin = min((passage.bottom - passage.top) / 2, RULE_SLACK_EM * passage.pieces[0].line.size)
+        half, slack = (passage.bottom - passage.top) / 2, RULE_SLACK_EM * passage.pieces[0].line.size
+        margin = half if half < slack else slack
         top, bottom = bisect_left(ys, passage.top + margin), bisect_left(ys, passage.bottom - margin)
         left, right = passage.first, passage.last
-        lines = [part for piece in passage.pieces for part in piece.parts]
-        if (top, left) in owners:
-            owners[top, left].lines += lines
-            continue
-        right = next((column - 1 for column in range(left + 1, right + 1) if (top, column) in owners), right)
-        bottom = max(top, bottom)
-        while bottom > top and any(position in owners for position in _positions(top, left, bottom, right)):
-            bottom -= 1
-        cell = GridCell(top, left, bottom - top + 1, right - left + 1, _NOWHERE, lines)
-        owners.update(dict.fromkeys(_positions(top, left, bottom, right), cell))
+        cell = owners.get((top, left))
+        if cell is None:
+            cell = owners[top, left] = GridCell(top, left, 1, 1, _NOWHERE, [])
+            if bottom > top or right > left:
+                _spread(cell, max(top, bottom), right, owners)
+        for piece in passage.pieces:
+            cell.lines += piece.parts
     return owners
+
+
+def _spread(cell: GridCell, bottom: int, right: int, owners: dict[Position, GridCell]) -> None:
+    """Let a cell reach towards a last row and column, as far as they are free."""
+    top, left = cell.row, cell.column
+    right = next((column - 1 for column in range(left + 1, right + 1) if (top, column) in owners), right)
+    while bottom > top and any(position in owners for position in _positions(top + 1, left, bottom, right)):
+        bottom -= 1
+    cell.row_span, cell.column_span = bottom - top + 1, right - left + 1
+    owners.update(dict.fromkeys(_positions(top, left, bottom, right), cell))
 
 
 def _openings(dividers: list[Divider], edges: list[float]) -> set[Position]:
@@ -124,7 +133,7 @@ def _furnish(room: set[Position], owners: dict[Position, GridCell], *, enclosed:
 
 def _stretch_headers(owners: dict[Position, GridCell], head: int, rows: Rows, xs: list[float]) -> None:
     """A header with nothing above or below it in the header reaches over those rows, as far as no rule stops it."""
-    for cell in dict.fromkeys([owners[position] for position in sorted(owners) if position[0] < head]):
+    for cell in dict.fromkeys([owners[position] for position in sorted([one for one in owners if one[0] < head])]):
         middle = (xs[cell.column] + xs[cell.column + cell.column_span]) / 2
         columns = range(cell.column, cell.column + cell.column_span)
         for step in (1, -1):
@@ -140,7 +149,7 @@ def _stretch_sections(owners: dict[Position, GridCell], head: int, columns: Colu
     """A label with a row to itself heads a section of the table. One over an indented group is part of the stub."""
     for row in range(head, len(ys) - 2):
         cell, below = owners.get((row, 0)), owners.get((row + 1, 0))
-        if cell is None or not cell.lines or cell.row_span > 1:
+        if cell is None or not cell.lines or cell.row_span > 1 or (row, cell.column_span) in owners:
             continue
         rest = range(cell.column_span, columns.count)
         if any((row, at) in owners or columns.dividers[at - 1].walls(cell.lines[0].y_mid) for at in rest):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
@@ -27,44 +28,48 @@ class Channel(Struct, eq=False, gc=False):
         return (self.low + self.high) / 2
 
 
-def find_channels(extents: Iterable[Extent]) -> list[Channel]:
-    """Every local minimum of the number of extents that cover a position, in order."""
-    steps = sorted([step for low, high in extents for step in ((low, 1), (high, -1))])
+def find_channels(lows: list[float], highs: list[float]) -> list[Channel]:
+    """Every local minimum of the number of extents that cover a position, in order, given both their ends."""
+    highs = sorted(highs)
     channels = []
-    depth, last_at, last_step = 0, 0.0, 1
-    for at, step in steps:
-        if step > last_step:
-            channels.append(Channel(last_at, at, depth))
-        depth, last_at, last_step = depth + step, at, step
+    closed = 0
+    for opened, low in enumerate(sorted(lows)):
+        if closed < len(highs) and highs[closed] <= low:
+            closed = bisect_right(highs, low, closed)
+            channels.append(Channel(highs[closed - 1], low, opened - closed))
     if len(channels) > MAX_CHANNELS:
         return sorted(nsmallest(MAX_CHANNELS, channels, key=attrgetter("crossed")), key=attrgetter("low"))
     return channels
+
+
+def _narrowness(gaps: list[Extent]) -> float:
+    return sum([1 / (high - low) if high - low > 1 else 1 for low, high in gaps])
 
 
 class Boundaries:
     """Positions chosen so far, and the gaps between neighbouring texts that none of them parts yet."""
 
     def __init__(self, positions: Iterable[float], gaps: Sequence[Extent], channels: Sequence[Channel]) -> None:
-        self.positions = sorted(positions)
+        self._positions = walls = [-inf, *sorted(positions), inf]
         middles = [channel.middle for channel in channels]
-        self._gaps: dict[Channel, list[Extent]] = {channel: [] for channel in channels}
+        within: list[list[Extent]] = [[] for _ in channels]
         for gap in gaps:
-            if not self._parts(gap):
-                for channel in channels[bisect_left(middles, gap[0]) : bisect_left(middles, gap[1])]:
-                    self._gaps[channel].append(gap)
+            low, high = gap
+            if walls[bisect_left(walls, low)] > high:
+                for own in within[bisect_left(middles, low) : bisect_left(middles, high)]:
+                    own.append(gap)
+        self._gaps = dict(zip(channels, within, strict=True))
 
     def clearest_first(self) -> list[Channel]:
         """The least crossed channels first, then those in most gaps. A narrow gap says more than a wide one."""
-        weights = {one: sum([1 / max(high - low, 1) for low, high in gaps]) for one, gaps in self._gaps.items()}
+        weights = {one: _narrowness(gaps) for one, gaps in self._gaps.items()}
         return sorted(weights, key=lambda one: (one.crossed, -weights[one], one.low - one.high))
 
     def open_gaps(self, channel: Channel) -> list[Extent]:
         """The gaps that a boundary in this channel would be the first to part."""
-        return [gap for gap in self._gaps[channel] if not self._parts(gap)]
+        at = bisect_left(self._positions, channel.middle)
+        before, after = self._positions[at - 1], self._positions[at]
+        return [gap for gap in self._gaps[channel] if before < gap[0] and gap[1] < after]
 
     def add(self, position: float) -> None:
-        insort(self.positions, position)
-
-    def _parts(self, gap: Extent) -> bool:
-        at = bisect_left(self.positions, gap[0])
-        return at < len(self.positions) and self.positions[at] <= gap[1]
+        insort(self._positions, position)

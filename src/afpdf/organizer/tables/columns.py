@@ -6,7 +6,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -34,7 +33,7 @@ MIN_CROSSING_EM = 0.25
 MAX_CROSSED_SHARE = 0.25
 
 
-class _Chunk(NamedTuple):
+class _Chunk(Struct, gc=False):
     """A stretch of a row that no white space divides."""
 
     x0: float
@@ -86,9 +85,9 @@ def _cut_at_rules(area: Area) -> list[Line]:
     lines = []
     for line in area.lines:
         near = area.upright.between(line.x0 + MIN_CROSSING_EM * line.size, line.x1 - MIN_CROSSING_EM * line.size)
-        xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end]
+        xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end] if near else []
         if xs and not line.turned:
-            gaps = _gaps(area, line, MIN_SPACE_EM * line.size)
+            gaps = area.sheet.ink.gaps(line, MIN_SPACE_EM * line.size)
             slack = RULE_SLACK_EM * line.size
             lines += area.sheet.ink.split(
                 line, [(a + b) / 2 for a, b in gaps if any(a - slack <= x <= b + slack for x in xs)]
@@ -96,13 +95,6 @@ def _cut_at_rules(area: Area) -> list[Line]:
         else:
             lines.append(line)
     return lines
-
-
-def _gaps(area: Area, line: Line, least: float) -> list[Extent]:
-    """The spaces in a fragment that are at least this wide."""
-    start, end = min([span.start for span in line.spans]), max([span.end for span in line.spans])
-    rights, lefts = area.sheet.ink.x1[start : end - 1], area.sheet.ink.x0[start + 1 : end]
-    return [(float(rights[at]), float(lefts[at])) for at in (lefts - rights >= least).nonzero()[0].tolist()]
 
 
 def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
@@ -125,9 +117,12 @@ def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
 def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
     chunks: list[_Chunk] = []
     for line in row:
-        least = (MIN_MONOSPACE_CELL_GAP_EM if line.look.monospace else MIN_CELL_GAP_EM) * line.size
-        gaps = _gaps(area, line, least) if " " in line.text and not line.turned else None
-        for part in area.sheet.ink.split(line, [(low + high) / 2 for low, high in gaps]) if gaps else (line,):
+        parts = [line]
+        if " " in line.text and not line.turned:
+            least = (MIN_MONOSPACE_CELL_GAP_EM if line.look.monospace else MIN_CELL_GAP_EM) * line.size
+            if gaps := area.sheet.ink.gaps(line, least):
+                parts = area.sheet.ink.split(line, [(low + high) / 2 for low, high in gaps])
+        for part in parts:
             if chunks and part.x0 - chunks[-1].x1 < MAX_CHUNK_GAP_EM * line.size:
                 chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
             else:
@@ -145,7 +140,7 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
     for row in rows:
         for left, right in pairwise(row):
             (weak if belong_together(left.text, right.text) else firm).append((left.x1 - SLACK_PT, right.x0 + SLACK_PT))
-    channels = find_channels([(chunk.x0, chunk.x1) for row in rows for chunk in row])
+    channels = find_channels([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
     walls = [divider.at for divider in ruled]
     boundaries, doubtful = Boundaries(walls, firm, channels), Boundaries(walls, weak, channels)
     found = []
@@ -178,32 +173,42 @@ def _parts_ruled(
     """Between upright rules, white space parts columns only if most rows there keep to it."""
     at = bisect_left(walls, channel.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
-    filled = sum([any(left <= (low + high) / 2 <= right for low, high, _ in row) for row in rows])
+    filled = sum([any(left <= (chunk.x0 + chunk.x1) / 2 <= right for chunk in row) for row in rows])
     return len(gaps) >= MIN_ALIGNED_GAPS and 2 * len(gaps) > filled and len(gaps) > 2 * channel.crossed
 
 
 def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Piece]:
-    cuts = [
-        (left.x1 + right.x0) / 2
-        for left, right in pairwise(chunks)
-        if bisect_left(xs, left.x1) < bisect_right(xs, right.x0)
-    ]
     pieces: list[Piece] = []
-    for whole in row:
-        inner = cuts[bisect_right(cuts, whole.x0) : bisect_left(cuts, whole.x1)]
-        for line in area.sheet.ink.split(whole, inner) if inner and not whole.turned else (whole,):
-            overhang = min(line.size / 2, line.width / 2)
-            first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
-            if pieces and first <= pieces[-1].last:
-                pieces[-1].parts.append(line)
-                pieces[-1].last = max(pieces[-1].last, last)
-            else:
-                pieces.append(Piece(line, [line], first, max(first, last)))
+    for line in _cut_at_dividers(area, row, chunks, xs):
+        width = line.x1 - line.x0
+        overhang = (width if width < line.size else line.size) / 2
+        first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
+        if pieces and first <= pieces[-1].last:
+            pieces[-1].parts.append(line)
+            pieces[-1].last = max(pieces[-1].last, last)
+        else:
+            pieces.append(Piece(line, [line], first, last if last > first else first))
     for piece in pieces:
         if len(piece.parts) > 1:
             piece.line = join_lines(piece.parts)
         piece.figure = is_figure(piece.line.text)
     return pieces
+
+
+def _cut_at_dividers(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Line]:
+    """A row's fragments, cut where a divider runs between two chunks of one."""
+    if [chunk.x1 for chunk in chunks] == [line.x1 for line in row]:  # each fragment is a chunk
+        return row
+    cuts = [
+        (left.x1 + right.x0) / 2
+        for left, right in pairwise(chunks)
+        if bisect_left(xs, left.x1) < bisect_right(xs, right.x0)
+    ]
+    parts = []
+    for line in row:
+        inner = cuts[bisect_right(cuts, line.x0) : bisect_left(cuts, line.x1)]
+        parts += area.sheet.ink.split(line, inner) if inner else [line]
+    return parts
 
 
 def _extents(area: Area, rows: list[list[Piece]], xs: list[float]) -> list[Extent]:
@@ -212,7 +217,10 @@ def _extents(area: Area, rows: list[list[Piece]], xs: list[float]) -> list[Exten
     for row in rows:
         for piece in row:
             if (at := piece.first) == piece.last:
-                lows[at], highs[at] = min(lows[at], piece.line.x0), max(highs[at], piece.line.x1)
+                if piece.line.x0 < lows[at]:
+                    lows[at] = piece.line.x0
+                if piece.line.x1 > highs[at]:
+                    highs[at] = piece.line.x1
     return [(min(pair), max(pair)) for pair in zip(lows, highs, strict=True)]
 
 
@@ -236,7 +244,7 @@ def _crowded_cuts(area: Area, piece: Piece, extents: list[Extent], dividers: lis
     """For each unruled divider that a piece crosses, the widest space between the two columns, then the nearest."""
     if piece.first == piece.last or len(piece.parts) > 1 or piece.line.turned:
         return
-    gaps = _gaps(area, piece.line, MIN_CROWDED_GAP_EM * piece.line.size)
+    gaps = area.sheet.ink.gaps(piece.line, MIN_CROWDED_GAP_EM * piece.line.size)
     for at in range(piece.first, piece.last):
         near = [(low, high) for low, high in gaps if extents[at][1] <= high and low <= extents[at + 1][0]]
         if near and not dividers[at].rulings:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from afpdf.organizer.text.line import Line
 from afpdf.organizer.text.markers import parse_marker
@@ -11,6 +12,8 @@ from afpdf.organizer.text.scripts import EAST_ASIAN_LETTER, FIRST_IDEOGRAPH
 
 # A line of running text has at least this many characters; few cells do.
 MIN_PROSE_CHARACTERS = 30
+# What a rule may be typed with.
+RULE_CHARACTERS = "-–—_=.·─━═"
 
 _CURRENCIES = frozenset("$€£¥")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -19,13 +22,15 @@ _DIGIT = re.compile(r"\d")
 _PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrR]\.?")
 _OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
 _LEADER = re.compile(r"\.(?: \.)*|\.{4,}")
-_TYPED_RULE = re.compile(r"(?:[-–—_=.·─━═] ?){12,}")
+_TYPED_RULE = re.compile(rf"(?:[{RULE_CHARACTERS}] ?){{12,}}")
 
 
+@lru_cache(maxsize=4096)
 def is_figure(text: str) -> bool:
     """Whether a text is a number, perhaps with a unit or a range, or the dash that stands in for one."""
-    digits = len(_DIGIT.findall(text))
-    return digits >= len(_LETTER.findall(text)) if digits else _PLACEHOLDER.fullmatch(text) is not None
+    if not _DIGIT.search(text):
+        return _PLACEHOLDER.fullmatch(text) is not None
+    return not _LETTER.search(text) or sum(map(str.isdecimal, text)) >= len(_LETTER.findall(text))
 
 
 def is_prose(line: Line) -> bool:
@@ -33,14 +38,17 @@ def is_prose(line: Line) -> bool:
     text = line.text
     if len(text) < MIN_PROSE_CHARACTERS:
         return 2 * len(text) > MIN_PROSE_CHARACTERS and text[len(text) // 2] >= FIRST_IDEOGRAPH
-    return _WORD.search(text, 0, MIN_PROSE_CHARACTERS) is not None
+    return text[:4].isalpha() or _WORD.search(text, 0, MIN_PROSE_CHARACTERS) is not None
 
 
 def ends_open(text: str) -> bool:
     """Whether a text stops where no phrase can: at a hyphen, a comma or a preposition, or inside brackets."""
-    return _OPEN_END.search(text[-len(" with") :]) is not None or text.count("(") > text.count(")")
+    if not text[-1].isdigit() and _OPEN_END.search(text[-len(" with") :]):
+        return True
+    return "(" in text and text.count("(") > text.count(")")
 
 
+@lru_cache(maxsize=4096)
 def is_marker(text: str) -> bool:
     """Whether a text is a list marker and nothing else."""
     marker = parse_marker(text + " ") if len(text) <= MAX_NUMBER_CHARS else None
@@ -48,12 +56,12 @@ def is_marker(text: str) -> bool:
 
 
 def is_typed_rule(text: str) -> bool:
-    return not text[0].isalnum() and _TYPED_RULE.fullmatch(text) is not None
+    return _TYPED_RULE.fullmatch(text) is not None
 
 
 def belong_together(left: str, right: str) -> bool:
     """Whether two neighbours read as one value: a marker and its item, a figure and its sign or error, or leaders."""
-    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or _LEADER.fullmatch(right):
+    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or (right[0] == "." and _LEADER.fullmatch(right)):
         return True
     if right[0] in "([" and left[-1].isdigit():
         return is_figure(left) and is_figure(right)

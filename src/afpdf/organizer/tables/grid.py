@@ -23,7 +23,7 @@ class GridCell(Struct, eq=False, gc=False):
 
     @property
     def text(self) -> str:
-        return " ".join([line.text for line in self.lines])
+        return self.lines[0].text if len(self.lines) == 1 else " ".join([line.text for line in self.lines])
 
 
 class Grid(Struct, eq=False):

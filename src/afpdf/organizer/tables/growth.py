@@ -28,9 +28,9 @@ MIN_BARRIER_SHARE = 0.9
 def grown(surface: Surface, area: Area, columns: Columns) -> Box:
     """An area's box with the rows above and below it that keep to its columns, as far as the next rule across them."""
     x0, y0, x1, y1 = area.box
-    across = [
-        one.at for one in surface.level.members if min(one.end, x1) - max(one.start, x0) > MIN_BARRIER_SHARE * (x1 - x0)
-    ]
+    least = MIN_BARRIER_SHARE * (x1 - x0)
+    outer = surface.level.between(-inf, y0) + surface.level.between(y1, inf)
+    across = [one.at for one in outer if min(one.end, x1) - max(one.start, x0) > least]
     ceiling = max([y for y in across if y < y0 - area.em], default=0)
     floor = min([y for y in across if y > y1 + area.em], default=inf)
     headed = bool(area.level.between(y0 - 1, y0 + 1)) and all(piece.line.look.bold for piece in columns.rows[0])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
 
 from afpdf.organizer.tables.area import Divider
 from afpdf.organizer.tables.columns import Columns, Piece
@@ -57,12 +56,11 @@ def mark_headers(grid: Grid, head: int) -> None:
             head = cell.row + cell.row_span
     body = [cell for cell in grid.cells if cell.row >= head and cell.lines]
     stub = _has_stub(body)
-    filled = Counter([cell.row for cell in body])
     for cell in grid.cells:
         if cell.row < head:
             cell.role = "corner" if stub and cell.column == 0 and not cell.lines else "column_header"
         elif cell.column == 0 and cell.lines:
-            if cell.column_span == grid.columns and filled[cell.row] == 1:
+            if cell.column_span == grid.columns:
                 cell.role = "section"
             elif stub:
                 cell.role = "row_header"

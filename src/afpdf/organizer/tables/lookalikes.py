@@ -11,6 +11,7 @@ from afpdf.organizer.tables.bands import MAX_LABEL_LINES
 from afpdf.organizer.tables.candidate import Candidate
 from afpdf.organizer.tables.content import is_figure, is_marker
 from afpdf.organizer.tables.grid import GridCell
+from afpdf.organizer.tables.rulings import any_passes
 from afpdf.organizer.text.boxes import holds_most
 from afpdf.organizer.text.captions import caption_kind
 from afpdf.organizer.text.equations import RELATION
@@ -55,6 +56,8 @@ _TICK = re.compile(r"(?!(?:19|20)\d\d$)\d{1,9}(?:\.\d{1,9})?")
 
 def is_artwork(area: Area) -> bool:
     """Whether curves, arrows or marks are drawn through an area."""
+    if not area.drawings:
+        return False
     box, icon = area.box, MAX_ICON_EM * area.em
     inside = [one for one in area.drawings if holds_most(box, one)]
     large = [one for one in inside if max(one.width, one.height) > icon and one.area < MAX_FOREGROUND_SHARE * box.area]
@@ -66,18 +69,16 @@ def is_artwork(area: Area) -> bool:
 def is_chart(candidate: Candidate) -> bool:
     """Whether grid lines run through the texts, or numbers fall in equal steps as on an axis."""
     area = candidate.area
-    level = [line for line in area.lines if not line.turned]
-    struck = sum(
-        [
-            area.level.cross(line.y_mid - STRUCK_EM * line.size, line.y_mid + STRUCK_EM * line.size, line.x_mid)
-            for line in level
-        ]
-    )
+    struck = 0
+    for line in area.lines if area.level.members else ():
+        middle, reach = (line.y0 + line.y1) / 2, STRUCK_EM * line.size
+        if (near := area.level.between(middle - reach, middle + reach)) and not line.turned:
+            struck += any_passes(near, line.x_mid)
     if struck > MAX_STRUCK_SHARE * len(area.lines):
         return True
     return (
-        not candidate.is_captioned
-        and candidate.filled_share <= MAX_CHART_FILLED_SHARE
+        candidate.filled_share <= MAX_CHART_FILLED_SHARE
+        and not candidate.is_captioned
         and any(map(_is_axis, candidate.columns))
     )
 
@@ -115,8 +116,8 @@ def is_framed_page(candidate: Candidate) -> bool:
 
 def is_author_block(candidate: Candidate) -> bool:
     """Names in columns on a first page, with mail addresses in more than one of them. A directory has them in one."""
-    addressed = {cell.column for cell in candidate.grid.cells if "@" in cell.text}
-    return candidate.grid.sheet.number == 1 and len(addressed) > 1
+    on_first_page = candidate.grid.sheet.number == 1
+    return on_first_page and len({cell.column for cell in candidate.filled if "@" in cell.text}) > 1
 
 
 def is_form(candidate: Candidate) -> bool:

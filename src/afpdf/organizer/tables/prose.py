@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Collection, Sequence
 
 from afpdf.organizer.tables.content import is_prose
@@ -23,20 +24,21 @@ MAX_FLUSH_EM = 0.25
 def running_text(lines: Sequence[Line]) -> set[Line]:
     """The lines of paragraphs, given from the top down: long ones that carry each other on, and the short last ones."""
     running: set[Line] = set()
-    recent: list[Line] = []
+    recent: deque[Line] = deque(maxlen=MAX_OPEN_LINES)  # the long lines so far, nearest first
     for line in lines:
         size, long = line.size, is_prose(line)
-        for above in reversed(recent[-MAX_OPEN_LINES:]):
-            if line.baseline - above.baseline > MAX_LEADING_EM * size:
+        leading, indent = MAX_LEADING_EM * size, MAX_INDENT_EM * size
+        for above in recent:
+            if line.baseline - above.baseline > leading:
                 break
-            if abs(above.x0 - line.x0) < MAX_INDENT_EM * size and line.x1 < above.x1 + MAX_RAG_EM * size:
-                goes_on = line.text[0].islower()
-                if long and (goes_on or above in running or abs(above.x1 - line.x1) < MAX_FLUSH_EM * size):
+            if -indent < above.x0 - line.x0 < indent and line.x1 < above.x1 + MAX_RAG_EM * size:
+                if above in running:
+                    if long or line.text[0].islower() or line.text[-1] in ".。":
+                        running.add(line)
+                elif long and (line.text[0].islower() or abs(above.x1 - line.x1) < MAX_FLUSH_EM * size):
                     running.update((above, line))
-                elif above in running and (goes_on or line.text[-1] in ".。"):
-                    running.add(line)
         if long:
-            recent.append(line)
+            recent.appendleft(line)
     return running
 
 

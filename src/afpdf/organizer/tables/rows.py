@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec import Struct
@@ -41,6 +40,8 @@ MIN_BULK_SHARE = 2 / 3
 # White space right across a table parts rows from this height on, even where no column has text on both sides.
 MIN_ROW_GAP_EM = 0.2
 
+_AT = attrgetter("at")
+
 
 class CellText(Struct, eq=False, gc=False):
     """The pieces of one cell, from the top down."""
@@ -64,28 +65,32 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     ruled = _ruled(area, columns)
     count = header_lines(columns, ruled)
     head, body = columns.rows[:count], columns.rows[count:]
-    if not columns.are_ruled:
+    columns_ruled = columns.are_ruled
+    if not columns_ruled:
         widen_spanners(area, columns, head)
     stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
     wrapped = _wrapped(area, columns, steps_of(body, columns.extents), ruled)
     passages = _passages(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
-    spaced = _spaced(area, passages, ruled, columns_ruled=columns.are_ruled)
-    dividers = sorted([*ruled, *map(Divider, spaced)], key=attrgetter("at"))
+    spaced = _spaced(area, passages, ruled, columns_ruled=columns_ruled)
+    dividers = sorted([*ruled, *map(Divider, spaced)], key=_AT)
     return Rows(dividers, passages, max([piece.line.baseline for piece in head[-1]]) if head else None)
 
 
-def _wrapped(area: Area, columns: Columns, steps: list[list[Step]], ruled: list[Divider]) -> Iterator[Step]:
+def _wrapped(area: Area, columns: Columns, steps: list[list[Step]], ruled: list[Divider]) -> list[Step]:
     """The pieces of the body that carry on a cell. In a table that rules its rows, a band is usually one row."""
     bands = _bands(steps, ruled)
-    spacing = spacing_of(steps, area.em)
+    spacing, count, columns_ruled = spacing_of(steps, area.em), columns.count, columns.are_ruled
+    wrapped = []
     for band in bands:
-        whole = not holds_rows(band, columns.count)
-        if not columns.are_ruled:
+        whole = (columns_ruled or len(bands) >= MIN_RULED_ROWS) and not holds_rows(band, count)
+        if whole and not columns_ruled:
             is_bulk = len(band) > MIN_BULK_SHARE * len(steps)
-            whole = whole and len(bands) >= MIN_RULED_ROWS and not is_bulk and not is_spaced_into_rows(band, spacing)
+            whole = not is_bulk and not is_spaced_into_rows(band, spacing)
         for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
-            close = row if whole else wrapped_steps(row, above, below, spacing, columns.count)
-            yield from (step for step in close if _may_join(area, step, row, ruled, whole=whole))
+            close = row if whole else wrapped_steps(row, above, below, spacing, count)
+            if close:
+                wrapped += [step for step in close if _may_join(area, step, row, ruled, whole=whole)]
+    return wrapped
 
 
 def _ruled(area: Area, columns: Columns) -> list[Divider]:
@@ -119,14 +124,19 @@ def _covers_column(ruling: Ruling, columns: Columns) -> bool:
 
 
 def _between(above: Piece, piece: Piece, ruled: list[Divider]) -> list[Divider]:
-    low = bisect_left(ruled, above.line.y_mid, key=attrgetter("at"))
-    return ruled[low : bisect_left(ruled, piece.line.y_mid, low, key=attrgetter("at"))]
+    low = bisect_left(ruled, above.line.y_mid, key=_AT)
+    return ruled[low : bisect_left(ruled, piece.line.y_mid, low, key=_AT)]
+
+
+def _is_walled_off(piece: Piece, passed: list[Divider]) -> bool:
+    middle = piece.line.x_mid
+    return any(divider.walls(middle) for divider in passed)
 
 
 def _stacks(step: Step, ruled: list[Divider]) -> bool:
     """Whether a piece of the header is a further line of the one above it."""
     piece, above = step.piece, step.above
-    if above is None or any(divider.walls(piece.line.x_mid) for divider in _between(above, piece, ruled)):
+    if above is None or _is_walled_off(piece, _between(above, piece, ruled)):
         return False
     return (above.first, above.last) == (piece.first, piece.last)
 
@@ -146,7 +156,7 @@ def _may_join(area: Area, step: Step, row: list[Step], ruled: list[Divider], *, 
     passed = _between(step.above, step.piece, ruled)
     if not passed:
         return whole or step.piece.last <= step.above.last or step.sign is Sign.WRAPS
-    if any(divider.walls(step.piece.line.x_mid) for divider in passed) or step.pitch > MAX_LEADING_EM * area.em:
+    if step.pitch > MAX_LEADING_EM * area.em or _is_walled_off(step.piece, passed):
         return False
     return step.sign is Sign.WRAPS or (
         step.sign is not Sign.FIGURES and (len(row) == 1 or step.pitch < MAX_TIGHT_LEADING_EM * area.em)
@@ -181,7 +191,7 @@ def _spaced(area: Area, passages: list[CellText], ruled: list[Divider], *, colum
             if above := latest.get(column):
                 gaps.append((above.bottom, passage.top))
             latest[column] = passage
-    channels = find_channels([(passage.top, passage.bottom) for passage in passages])
+    channels = find_channels([passage.top for passage in passages], [passage.bottom for passage in passages])
     heights = [divider.at for divider in ruled]
     boundaries = Boundaries(heights, gaps, channels)
     found = []

@@ -22,6 +22,8 @@ def ruled_boxes(surface: Surface) -> Iterator[Box]:
     """Each stack is read when its turn comes, so that it sees what earlier tables have left."""
     margin = surface.body_size / 2
     for stack in find_stacks(surface):
+        if len(stack.levels) < 2:
+            continue
         inner = [one for one in stack.upright if stack.x0 + margin < one.at < stack.x1 - margin]
         run: list[Band] = []
         previous: Band | None = None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import nlargest
-from operator import attrgetter
+from math import inf
+from operator import attrgetter, itemgetter
 
 import numpy as np
 from msgspec import Struct
@@ -26,6 +26,7 @@ MAX_RULINGS = 2000
 MIN_PAPER_CHANNEL = 253
 
 Segment = tuple[float, float, float]  # position, start, end
+_START = itemgetter(1)
 
 
 class Ruling(Struct, eq=False, gc=False):
@@ -35,6 +36,14 @@ class Ruling(Struct, eq=False, gc=False):
     start: float
     end: float
     drawn: bool = True
+
+
+def any_passes(rulings: Iterable[Ruling], along: float) -> bool:
+    """Whether one of these lines passes a place along its way."""
+    for ruling in rulings:  # noqa: SIM110 - asked for each text of a table, and a generator takes thrice as long
+        if ruling.start <= along <= ruling.end:
+            return True
+    return False
 
 
 class Rulings:
@@ -47,13 +56,9 @@ class Rulings:
     def between(self, low: float, high: float) -> list[Ruling]:
         return self.members[bisect_left(self._positions, low) : bisect_right(self._positions, high)]
 
-    def cross(self, low: float, high: float, along: float) -> bool:
-        """Whether a line is crossed on the way from `low` to `high`."""
-        return any(ruling.start <= along <= ruling.end for ruling in self.between(low, high))
-
     def within(self, low: float, high: float, start: float, end: float) -> Rulings:
         """The lines between two positions that run some way from `start` to `end`."""
-        near = self.between(low, high)
+        near = [one for one in self.between(low, high) if one.start < end and start < one.end]
         return Rulings([one for one in near if min(one.end, end) - max(one.start, start) >= MIN_RULING_PT])
 
 
@@ -69,58 +74,69 @@ def find_rulings(rules: Sequence[Shape], fills: Sequence[Shape]) -> tuple[Ruling
             upright.append(((x0 + x1) / 2, y0, y1))
     level_edges: list[Segment] = []
     upright_edges: list[Segment] = []
-    for boxes in _shades(fills):
+    for boxes in _shades(fills) if fills else ():
         level_edges += _outline([(y0, x0, x1) for x0, y0, x1, _ in boxes], [(y1, x0, x1) for x0, _, x1, y1 in boxes])
         upright_edges += _outline([(x0, y0, y1) for x0, y0, _, y1 in boxes], [(x1, y0, y1) for _, y0, x1, y1 in boxes])
     return _rulings(level, level_edges), _rulings(upright, upright_edges)
 
 
 def _rulings(strokes: list[Segment], edges: list[Segment]) -> Rulings:
-    found = [Ruling(*segment) for segment in _joined(strokes)]
-    found += [Ruling(*segment, drawn=False) for segment in _joined(edges)]
-    return Rulings(nlargest(MAX_RULINGS, found, key=lambda ruling: ruling.end - ruling.start))
+    found = _joined(strokes, drawn=True) if strokes else []
+    if edges:
+        found += _joined(edges, drawn=False)
+    found.sort(key=lambda ruling: ruling.start - ruling.end)
+    return Rulings(found[:MAX_RULINGS])
 
 
-def _collinear(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
+def _collinear(segments: Iterable[Segment]) -> list[list[Segment]]:
     """Groups measured from their first member, so that close rules cannot chain into one."""
-    group: list[Segment] = []
+    groups: list[list[Segment]] = []
+    position = -inf
     for segment in sorted(segments):
-        if group and segment[0] - group[0][0] > SNAP_PT:
-            yield group
-            group = []
-        group.append(segment)
-    if group:
-        yield group
+        if segment[0] - position > SNAP_PT:
+            position = segment[0]
+            groups.append([segment])
+        else:
+            groups[-1].append(segment)
+    return groups
 
 
-def _joined(segments: Iterable[Segment]) -> Iterator[Segment]:
+def _joined(segments: Iterable[Segment], *, drawn: bool) -> list[Ruling]:
+    rulings = []
     for group in _collinear(segments):
-        group.sort(key=lambda segment: segment[1])
+        if len(group) > 1:
+            group.sort(key=_START)
         at, start, end = group[0]
         for position, first, last in group:
             if first > end + MAX_DASH_GAP_PT:
                 if end - start >= MIN_RULING_PT:
-                    yield at, start, end
+                    rulings.append(Ruling(at, start, end, drawn))
                 at, start = position, first
-            end = max(end, last)
+            if last > end:
+                end = last
         if end - start >= MIN_RULING_PT:
-            yield at, start, end
+            rulings.append(Ruling(at, start, end, drawn))
+    return rulings
 
 
 def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
     """The boxes of each colour, without those painted over the same colour, as word processors do behind each line."""
     colours: dict[int, set[Box]] = defaultdict(set)
-    for fill in nlargest(MAX_RULINGS, fills, key=lambda fill: fill.box.area):
-        if min(fill.rgba.to_bytes(4, "big")[:3]) < MIN_PAPER_CHANNEL:
-            colours[fill.rgba].add(fill.box)
-    for members in colours.values():
+    if len(fills) > MAX_RULINGS:
+        fills = sorted(fills, key=lambda fill: -fill.box.area)[:MAX_RULINGS]
+    for fill in fills:
+        colours[fill.rgba].add(fill.box)
+    for rgba, members in colours.items():
+        if min(rgba.to_bytes(4, "big")[:3]) >= MIN_PAPER_CHANNEL:
+            continue
         boxes = sorted(members, key=lambda box: (-box.area, box))
         if len(boxes) > 1:
-            edges = np.array(boxes, np.float32) * np.array([1, 1, -1, -1], np.float32)
-            inside = np.tri(len(boxes), k=-1, dtype=np.bool_)
-            for edge in edges.T:
+            edges = np.array([(box.x0, box.y0, -box.x1, -box.y1) for box in boxes], np.float32).T
+            inside = edges[0, :, None] >= edges[0] - SNAP_PT / 2
+            for edge in edges[1:]:
                 inside &= edge[:, None] >= edge - SNAP_PT / 2
-            boxes = [boxes[at] for at in np.flatnonzero(~inside.any(axis=1)).tolist()]
+            largest_around = inside.argmax(axis=1).tolist()  # each box lies in itself
+            boxes = [box for at, box in enumerate(boxes) if largest_around[at] == at]
         yield boxes
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from statistics import median_low
 
 from afpdf.model.geometry import union
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.tables.grid import Grid, GridCell
 from afpdf.organizer.text.captions import caption_kind
 from afpdf.organizer.text.line import Line, same_size
+from afpdf.organizer.text.measures import median_low
 
 _NOTE_OPENING = re.compile(r"[*†‡§]|(?:Notes?|Sources?|Abbreviations?)\b", re.IGNORECASE)
 
@@ -20,8 +20,10 @@ def trim(grid: Grid) -> tuple[int, list[Line]]:
     top = int(first is not None and caption_kind(first.text) == "table")
     while (cell := _lone_cell(grid, last - 1)) and _is_note(cell, grid, captioned=bool(top)):
         last -= 1
+    if not top and last == grid.rows:
+        return 0, []
     kept = [cell for cell in grid.cells if top <= cell.row < last]
-    if len(kept) == len(grid.cells) or last - top < 2 or any(cell.row + cell.row_span > last for cell in kept):
+    if last - top < 2 or any(cell.row + cell.row_span > last for cell in kept):
         return 0, []
     freed = [line for cell in grid.cells if not top <= cell.row < last for line in cell.lines]
     for cell in kept:

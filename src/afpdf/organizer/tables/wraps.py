@@ -58,15 +58,17 @@ def steps_of(rows: Sequence[list[Piece]], extents: list[Extent]) -> list[list[St
     for row in rows:
         own = []
         for piece in row:
-            columns = range(piece.first, piece.last + 1)
-            above = latest.get(piece.first)
-            if above is not None and all(latest.get(column, above) is above for column in columns):
+            above, latest[piece.first] = latest.get(piece.first), piece
+            if piece.first < piece.last:
+                for column in range(piece.first + 1, piece.last + 1):
+                    if latest.get(column, above) is not above:
+                        above = None
+                    latest[column] = piece
+            if above is not None:
                 room = extents[above.last][1] - extents[above.first][0]
                 own.append(Step(piece, above, piece.line.baseline - above.line.baseline, _sign(above, piece, room)))
             else:
                 own.append(Step(piece))
-            for column in columns:
-                latest[column] = piece
         steps.append(own)
     return steps
 
@@ -76,14 +78,12 @@ def _sign(above: Piece, piece: Piece, room: float) -> Sign:
     text = lower.text
     if upper.look.bold != lower.look.bold and not piece.figure:
         return Sign.NEW
-    marker = parse_marker(text)
-    is_item = marker is not None and len(marker.text) < len(text)
-    qualifies = text[0] in "([±" and upper.text[0] != text[0] and upper.text[-1] not in ")]" and not is_item
+    qualifies = text[0] in "([±" and upper.text[0] != text[0] and upper.text[-1] not in ")]" and not _is_item(text)
     if qualifies or ends_open(upper.text):
         return Sign.WRAPS
     if piece.figure and above.figure:
         return Sign.FIGURES
-    if marker:
+    if parse_marker(text):
         return Sign.NONE
     word = text.partition(" ")[0] if text[0] < FIRST_IDEOGRAPH else text[0]
     if upper.width + lower.width * (len(word) + 1) / len(text) < room - upper.size / 2:
@@ -91,6 +91,11 @@ def _sign(above: Piece, piece: Piece, room: float) -> Sign:
     if text[0].islower() and not above.figure and word[1:2] == word[1:2].lower():
         return Sign.WRAPS if " " in upper.text or not upper.text[0].islower() else Sign.NONE
     return Sign.NEW if above.figure or upper.text[-1] == ":" else Sign.NONE
+
+
+def _is_item(text: str) -> bool:
+    marker = parse_marker(text)
+    return marker is not None and len(marker.text) < len(text)
 
 
 class Spacing(Struct):
@@ -102,13 +107,12 @@ class Spacing(Struct):
 
 
 def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
-    pitches = sorted([step.pitch for row in rows for step in row if step.pitch >= MIN_LEADING_EM * em])
-    wrapped = sorted(
-        [step.pitch for row in rows for step in row if step.sign is Sign.WRAPS and step.pitch >= MIN_LEADING_EM * em]
-    )
-    if not pitches:
+    least = MIN_LEADING_EM * em
+    steps = [step for row in rows for step in row if step.pitch >= least]
+    if not steps:
         return Spacing(MAX_LEADING_EM * em, telling=False)
-    leading = wrapped[int(LEADING_QUANTILE * len(wrapped))] if wrapped else pitches[0]
+    wrapped = sorted([step.pitch for step in steps if step.sign is Sign.WRAPS])
+    leading = wrapped[int(LEADING_QUANTILE * len(wrapped))] if wrapped else min([step.pitch for step in steps])
     limit = leading * MIN_ROW_SPACING_RATIO
     if len(wrapped) < MIN_TELLING_ROWS:
         limit = min(limit, MAX_LEADING_EM * em)
@@ -120,8 +124,9 @@ def spacing_of(rows: Sequence[list[Step]], em: float) -> Spacing:
 def _is_set_low(rows: Sequence[list[Step]]) -> bool:
     votes = 0
     for above, row in pairwise(rows):
-        if any(step.sign is Sign.WRAPS and any(step.above is one.piece for one in above) for step in row):
-            votes += (len(row) >= 2 * len(above)) - (2 * len(row) <= len(above))
+        vote = (len(row) >= 2 * len(above)) - (2 * len(row) <= len(above))
+        if vote and any(step.sign is Sign.WRAPS and any(step.above is one.piece for one in above) for step in row):
+            votes += vote
     return votes > 0
 
 
