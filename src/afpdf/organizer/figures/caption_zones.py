@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.figures.clusters import Cluster, join_clusters
@@ -32,7 +33,7 @@ MAX_CAPTION_OVERLAP_PT = 2
 BESIDE_REACH_PT = 30
 
 
-class _Side(NamedTuple):
+class _Side(Struct):
     distance_em: float
     clusters: list[Cluster]
 
@@ -41,16 +42,19 @@ def claim_graphics(captions: list[Stack], clusters: list[Cluster], walls: list[B
     """Each caption's clusters. `walls` are the texts and tables that part figures."""
     graphics, dividers = BoxIndex(clusters), BoxIndex(walls, lambda box: box)
     zones = {caption: _graphics_around(caption, graphics, dividers) for caption in captions}
-    return max((_claims(zones, way) for way in (SIDE_PENALTIES_EM, UPSIDE_DOWN_PENALTIES_EM)), key=len)
+    claims = _claims(zones, SIDE_PENALTIES_EM)
+    return claims if len(claims) == len(zones) else max(claims, _claims(zones, UPSIDE_DOWN_PENALTIES_EM), key=len)
 
 
 def _claims(zones: dict[Stack, list[list[Cluster]]], penalties_em: Sequence[int]) -> dict[Stack, list[Cluster]]:
     """The nearest caption picks first."""
     claims: dict[Stack, list[Cluster]] = {}
     taken: set[Cluster] = set()
-    for caption in sorted(zones, key=lambda caption: _best_side(caption, zones[caption], penalties_em).distance_em):
+    best = {caption: _best_side(caption, around, penalties_em) for caption, around in zones.items()}
+    for caption in sorted(zones, key=lambda caption: best[caption].distance_em):
         free = [[cluster for cluster in zone if cluster not in taken] for zone in zones[caption]]
-        if members := _best_side(caption, free, penalties_em).clusters:
+        side = best[caption] if free == zones[caption] else _best_side(caption, free, penalties_em)
+        if members := side.clusters:
             claims[caption] = members
             taken.update(members)
     return claims

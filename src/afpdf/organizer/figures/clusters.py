@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from math import inf
@@ -43,11 +43,12 @@ def _place(box: Box) -> Place:
 
 def ornaments(sheets: Sequence[Sheet]) -> set[Place]:
     """The places where a bitmap or drawing in the top or bottom margin recurs from page to page."""
-    counts: Counter[Place] = Counter()
-    for sheet in sheets:
-        top, bottom = ORNAMENT_ZONE_SHARE * sheet.frame.height, (1 - ORNAMENT_ZONE_SHARE) * sheet.frame.height
-        boxes = [shape.box for shape in sheet.graphics]
-        counts.update({_place(box) for box in boxes if box.y1 < top or box.y0 > bottom})
+    counts: dict[Place, int] = defaultdict(int)
+    for sheet in sheets if len(sheets) >= MIN_ORNAMENT_PAGES else ():
+        height = sheet.frame.height
+        top, bottom = ORNAMENT_ZONE_SHARE * height, (1 - ORNAMENT_ZONE_SHARE) * height
+        for place in {_place(box) for shape in sheet.graphics if (box := shape.box).y1 < top or box.y0 > bottom}:
+            counts[place] += 1
     return {place for place, count in counts.items() if count >= MIN_ORNAMENT_PAGES}
 
 
@@ -69,7 +70,7 @@ def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> li
     clusters: dict[Cluster, Box] = {}
     retired: list[Cluster] = []
     for part in sorted(_parts(sheet, prose, recurring), key=attrgetter("box.y0")):
-        while near := _touching(clusters, part.box.grown(CLUSTER_GAP_PT)):
+        while near := _touching(clusters, part.box):
             for cluster in near:
                 del clusters[cluster]
             part = join_clusters([*near, part])
@@ -82,12 +83,13 @@ def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> li
     return [*retired, *clusters]
 
 
-def _touching(clusters: dict[Cluster, Box], reach: Box) -> list[Cluster]:
-    left, top, right, bottom = reach
+def _touching(clusters: dict[Cluster, Box], part: Box) -> list[Cluster]:
+    left, right = part.x0 - CLUSTER_GAP_PT, part.x1 + CLUSTER_GAP_PT
+    top, bottom = part.y0 - CLUSTER_GAP_PT, part.y1 + CLUSTER_GAP_PT
     return [
         cluster
         for cluster, box in clusters.items()
-        if box.x0 <= right and left <= box.x1 and top <= box.y1 and box.y0 <= bottom
+        if top <= box.y1 and box.x0 <= right and left <= box.x1 and box.y0 <= bottom
     ]
 
 
@@ -128,6 +130,6 @@ def _largest_image_share(sheet: Sheet) -> float:
 
 
 def _rules_the_page(rule: Box, sheet: Sheet, texts: BoxIndex[Box]) -> bool:
-    if max(rule.width, rule.height) <= MIN_LONG_RULE_PT:
+    if rule.x1 - rule.x0 <= MIN_LONG_RULE_PT and rule.y1 - rule.y0 <= MIN_LONG_RULE_PT:
         return False
     return rule.width > MAX_RULE_PAGE_SHARE * sheet.frame.width or bool(texts.touching(rule.grown(RULE_CLEARANCE_PT)))

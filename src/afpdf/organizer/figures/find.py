@@ -56,6 +56,8 @@ def find_figures(
 
 
 def _outside(tables: Sequence[Float], clusters: list[Cluster]) -> list[Cluster]:
+    if not tables:
+        return clusters
     index = BoxIndex(clusters)
     inside = {
         c for table in tables for c in index.touching(table.box) if holds_most(table.box, c.box, MIN_TABLED_SHARE)

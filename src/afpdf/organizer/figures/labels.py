@@ -59,18 +59,18 @@ def _is_prose(stack: Stack, profile: Profile) -> bool:
     body = profile.body
     if stack.look.monospace and not body.monospace and len(stack.lines) > 1 and stack.size > TINY_TYPE * body.size:
         return True  # a listing
-    prose_lines = sum(map(_is_prose_line, stack.lines))
     if profile.is_body(stack.look):
-        return prose_lines > 0 or stack.length > MIN_BODY_PROSE_CHARS
+        return any(map(_is_prose_line, stack.lines)) or stack.length > MIN_BODY_PROSE_CHARS
+    prose_lines = sum(map(_is_prose_line, stack.lines))
     if prose_lines > MAX_LABEL_PROSE_LINES and stack.size > SMALL_TYPE * body.size:
         return True
     return prose_lines > 1 and stack.box.width >= MIN_PASSAGE_WIDTH_EM * body.size
 
 
 def _is_prose_line(line: Line) -> bool:
-    text = line.text
-    has_words = text.count(" ") + 1 >= MIN_PROSE_WORDS or is_ideograph(text[len(text) // 2])
-    return has_words and line.x1 - line.x0 >= MIN_PROSE_LINE_EM * line.size
+    if line.x1 - line.x0 < MIN_PROSE_LINE_EM * line.size:
+        return False
+    return line.text.count(" ") + 1 >= MIN_PROSE_WORDS or is_ideograph(line.text[len(line.text) // 2])
 
 
 def _adjoins(stack: Stack, passages: BoxIndex[Stack], profile: Profile) -> bool:

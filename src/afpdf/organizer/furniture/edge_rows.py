@@ -51,7 +51,7 @@ class EdgeRow(Struct, eq=False):
     depth: float
     clearance_em: float  # white space between it and the next row inwards
     size: float
-    tabular: bool  # its fragments line up with those of the next row inwards
+    inner: list[Line]  # the next row inwards
     repeats: bool = False  # nearby pages have its text at its height
     running: bool = False  # it stands at the height of a running head
 
@@ -62,6 +62,11 @@ class EdgeRow(Struct, eq=False):
     @property
     def stands_clear(self) -> bool:
         return self.clearance_em >= MIN_SEPARATION_EM
+
+    @property
+    def tabular(self) -> bool:
+        """Whether its fragments line up with those of the next row inwards."""
+        return self.clearance_em < MIN_TABLE_SEPARATION_EM and _share_columns(self.lines, self.inner)
 
     @property
     def is_page_number(self) -> bool:
@@ -78,15 +83,14 @@ def edge_rows(sheet: Sheet, edge: Edge) -> list[EdgeRow]:
         rows.reverse()
     result: list[EdgeRow] = []
     for lines, inner in islice(pairwise([*rows, []]), MAX_ROWS):
-        main = max(lines, key=attrgetter("width"))
+        main = lines[0] if len(lines) == 1 else max(lines, key=attrgetter("width"))
         depth = main.baseline if edge == "header" else height - main.baseline
         could_be_framed_head = not result and depth <= MARGIN_ZONE_SHARE * height
         if depth > REPEAT_ZONE_SHARE * height or (not could_be_framed_head and sheet.is_boxed(main)):
             break
         gaps = [line.y0 - main.y1 if edge == "header" else main.y0 - line.y1 for line in inner]
-        clearance_em = min(gaps, default=height) / main.size
-        tabular = clearance_em < MIN_TABLE_SEPARATION_EM and _share_columns(lines, inner)
-        result.append(EdgeRow(sheet, lines, depth, clearance_em, main.size, tabular))
+        clearance_em = (min(gaps) if gaps else height) / main.size
+        result.append(EdgeRow(sheet, lines, depth, clearance_em, main.size, inner))
     return result
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.boxes import side_by_side
@@ -40,7 +41,9 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
         for sheet in sheets
         for column in _number_columns(sheet)
     ]
-    places = Counter(round(column[0].x0) for _, column, sure in columns if sure)
+    if not (starts := [round(column[0].x0) for _, column, sure in columns if sure]):
+        return []
+    places = Counter(starts)
     return [
         (sheet, number)
         for sheet, column, sure in columns
@@ -59,15 +62,15 @@ def _take_numbers(sheet: Sheet, column: list[Line]) -> list[Line]:
     return numbers
 
 
-def _number_columns(sheet: Sheet) -> Iterable[list[Line]]:
+def _number_columns(sheet: Sheet) -> list[list[Line]]:
     """The lines that open with a number, grouped by where they start, from top to bottom."""
     candidates = [line for line in sheet.lines if line.text[0].isdecimal() and _LEADING_NUMBER.match(line.text)]
     columns: list[list[Line]] = []
-    for line in sorted(candidates, key=lambda line: line.x0):
+    for line in sorted(candidates, key=attrgetter("x0")):
         if not columns or line.x0 - columns[-1][0].x0 > MAX_NUMBER_SHIFT_EM * line.size:
             columns.append([])
         columns[-1].append(line)
-    return (sorted(column, key=lambda line: line.baseline) for column in columns)
+    return [sorted(column, key=attrgetter("baseline")) for column in columns]
 
 
 def _step(column: list[Line]) -> int:

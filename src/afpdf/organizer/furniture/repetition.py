@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections import defaultdict
+from functools import lru_cache
 from math import inf
 
 from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, EdgeRow, body_depths
@@ -21,22 +22,23 @@ SAME_HEIGHT_PT = 2.5
 SAME_PAPER_PT = 10
 
 
-_NUMBER = re.compile(r"(?=[\divx])(\d{1,9}|^[ivx]{1,6}\b|(?<= )[ivx]{1,6}$)")
+# Digits anywhere, or a roman numeral as the first or last word. Opening with a class lets the search skip ahead.
+_NUMBER = re.compile(r"([\divx](?:(?<=\d)\d{0,8}|(?<=^.)[ivx]{0,5}\b|(?<= .)[ivx]{0,5}$))")
 
 
-def _recurs(earlier: EdgeRow, earlier_numbers: list[str], later: EdgeRow, later_numbers: list[str]) -> bool:
-    """Whether a text stands at the same height on a later page, with at most a page number changed."""
-    pages = later.sheet.number - earlier.sheet.number
-    if not pages or abs(earlier.depth - later.depth) > 2 * SAME_HEIGHT_PT:
-        return False
-    changed = [(a, b) for a, b in zip(earlier_numbers, later_numbers, strict=False) if a != b]
-    return all(not (a.isdecimal() and b.isdecimal()) or int(b) - int(a) in (pages, 2 * pages) for a, b in changed)
+def _count_pages(earlier: list[str], later: list[str], pages: int) -> bool:
+    """Whether the numbers that differ between two texts, so many pages apart, could be page numbers."""
+    for a, b in zip(earlier, later, strict=False):
+        if a != b and a.isdecimal() and b.isdecimal() and int(b) - int(a) not in (pages, 2 * pages):
+            return False
+    return True
 
 
-def _is_bare_label(line: Line) -> bool:
+@lru_cache(maxsize=1)  # a line is compared with several pages in turn
+def _is_bare_label(text: str) -> bool:
     """Whether a line is like "Article 7", whose number may rise with the page by chance."""
-    label = parse_label(line.text)
-    return label is not None and label.text == line.text
+    label = parse_label(text)
+    return label is not None and label.text == text
 
 
 def mark_running(margins: list[list[EdgeRow]]) -> None:
@@ -50,22 +52,27 @@ def mark_running(margins: list[list[EdgeRow]]) -> None:
 
 def _mark_repeats(rows: list[EdgeRow]) -> None:
     """A row repeats when half of its text does, or when it stands clear and a number in it counts the pages."""
-    seen: dict[str, list[tuple[EdgeRow, list[str]]]] = defaultdict(list)
+    seen: dict[str, list[tuple[EdgeRow, int, list[str]]]] = defaultdict(list)
     repeated_chars: dict[EdgeRow, dict[Line | str, float]] = defaultdict(dict)
     for row in rows:
+        page = row.sheet.number
         for line in row.lines:
             text = line.text.lower()
             parts = _NUMBER.split(text)
             numbers = parts[1::2]
             earlier = seen["#".join(parts[::2]).replace(" ", "")]
-            for other, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
+            for other, other_page, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
+                if page == other_page or abs(other.depth - row.depth) > 2 * SAME_HEIGHT_PT:
+                    continue
                 counts = numbers != other_numbers
-                if _recurs(other, other_numbers, row, numbers) and not (counts and _is_bare_label(line)):
+                if not counts or (
+                    _count_pages(other_numbers, numbers, page - other_page) and not _is_bare_label(line.text)
+                ):
                     chars = inf if counts and row.stands_clear else len(text)
                     repeated_chars[row][line] = repeated_chars[other][text] = chars
-            earlier.append((row, numbers))
+            earlier.append((row, page, numbers))
     for row, found in repeated_chars.items():
-        row.repeats = 2 * sum(found.values()) >= sum(len(line.text) for line in row.lines)
+        row.repeats = 2 * sum(found.values()) >= sum([len(line.text) for line in row.lines])
 
 
 def _mark_heights(rows: list[EdgeRow]) -> None:
@@ -74,9 +81,10 @@ def _mark_heights(rows: list[EdgeRow]) -> None:
     for row in rows:
         heights[round(row.sheet.frame.height / SAME_PAPER_PT), round(row.depth / SAME_HEIGHT_PT)].append(row)
     for (paper, step), here in heights.items():
-        near = [row for at in (step - 1, step, step + 1) for row in heights.get((paper, at), ())]
-        sizes = {row.size for row in near if row.repeats}
-        if sum(row.repeats for row in near) >= max(2, MIN_REPEAT_SHARE * len(near)):
+        near = [*heights.get((paper, step - 1), ()), *here, *heights.get((paper, step + 1), ())]
+        repeated = [row.size for row in near if row.repeats]
+        if len(repeated) > 1 and len(repeated) >= MIN_REPEAT_SHARE * len(near):
+            sizes = set(repeated)
             for row in here:
                 row.running = row.repeats or (row.size in sizes and row.stands_clear)
 
@@ -92,9 +100,9 @@ def _unmark_body(rows: list[EdgeRow], body_starts: list[float]) -> None:
 
 def _mark_strays(rows: list[EdgeRow]) -> None:
     """A page of another size has its running head at a height of its own."""
-    texts = {row.lines[0].text for row in rows if row.running}
+    strays = [row for row in rows if row.repeats and not row.running]
+    texts = {row.lines[0].text for row in rows if row.running} if strays else ()
     known = {_NUMBER.sub("#", text) for text in texts if len(text) > MAX_NUMBER_CHARS}
-    for row in rows:
-        in_margin = row.depth < MARGIN_ZONE_SHARE * max(row.sheet.frame.height, row.sheet.frame.width)
-        if in_margin and row.repeats and not row.running:
+    for row in strays:
+        if row.depth < MARGIN_ZONE_SHARE * max(row.sheet.frame.height, row.sheet.frame.width):
             row.running = _NUMBER.sub("#", row.lines[0].text) in known

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
 
 from afpdf.organizer.furniture.edge_rows import (
     MARGIN_ZONE_SHARE,
@@ -20,7 +19,7 @@ from afpdf.organizer.furniture.repetition import mark_running
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.captions import caption_kind
 from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE
+from afpdf.organizer.text.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE, median
 
 # A page number outside the margin proper stands well clear of the text, unlike the last cell of a column.
 MIN_FOLIO_CLEARANCE_EM = 1.5
@@ -74,7 +73,7 @@ def _is_furniture(row: EdgeRow, body_size: float, body_depth: float | None, *, o
 
 def _is_float_or_note(row: EdgeRow) -> bool:
     first = row.lines[0]
-    is_table_row = row.tabular and not (row.repeats and len(row.lines) < MAX_HEAD_PARTS)
+    is_table_row = not (row.repeats and len(row.lines) < MAX_HEAD_PARTS) and row.tabular
     is_note = first.spans[0].shift > 0 and not row.repeats
     return is_table_row or is_note or caption_kind(first.text) is not None
 

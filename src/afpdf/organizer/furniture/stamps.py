@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 from typing import Literal
 
 from afpdf.model.evidence import PlacedImage, Shape
@@ -30,8 +29,15 @@ StampRole = Literal["stamp", "watermark"]
 
 
 def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[Sheet, Line, StampRole]]:
-    suspects = [[x for x in sheet.lines if x.turned or _could_be_watermark(x, body_size)] for sheet in sheets]
-    counts = Counter(place for lines in suspects for place in set(map(_place, lines)))  # of pages
+    poster_size = POSTER_TYPE * body_size
+    suspects = [
+        [line for line in sheet.lines if line.turned or (line.size >= poster_size and _could_be_watermark(line))]
+        for sheet in sheets
+    ]
+    places: dict[tuple[str, int], set[Sheet]] = defaultdict(set)
+    for sheet, lines in zip(sheets, suspects, strict=True):
+        for line in lines:
+            places[_place(line)].add(sheet)
     least = max(2 if len(sheets) < MIN_PAGES_FOR_REPETITION else MIN_PAGES_FOR_REPETITION, len(sheets) / 2)
     for sheet, lines in zip(sheets, suspects, strict=True):
         if not 0 < len(lines) < MAX_STAMPS:
@@ -39,8 +45,9 @@ def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[She
         odd = set(lines)
         text, graphics = BoxIndex([line for line in sheet.lines if line not in odd]), BoxIndex(sheet.graphics)
         for line in lines:
-            recurs = counts[_place(line)] >= least
-            if _could_be_watermark(line, body_size) and (recurs or _is_slanted(line) or _lies_over(line, text)):
+            recurs = len(places[_place(line)]) >= least
+            is_poster = line.size >= poster_size
+            if is_poster and (recurs or _is_slanted(line) or _lies_over(line, text)):
                 yield sheet, line, "watermark"
             elif line.turned and (recurs or _is_at_edge(sheet, line, text, graphics)):
                 yield sheet, line, "stamp"
@@ -50,12 +57,13 @@ def _place(line: Line) -> tuple[str, int]:
     return line.text, round(line.y0)
 
 
-def _could_be_watermark(line: Line, body_size: float) -> bool:
-    return line.size >= POSTER_TYPE * body_size and (line.turned or line.spans[0].artifact or _is_faint(line))
+def _could_be_watermark(line: Line) -> bool:
+    """Of a level line in poster type."""
+    return line.spans[0].artifact or _is_faint(line)
 
 
 def _is_faint(line: Line) -> bool:
-    return fmean(line.look.rgb.to_bytes(3)) / 0xFF >= MIN_WATERMARK_LIGHTNESS
+    return sum(line.look.rgb.to_bytes(3)) / 3 / 0xFF >= MIN_WATERMARK_LIGHTNESS
 
 
 def _is_slanted(line: Line) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -62,7 +62,7 @@ def learn_body(sheets: Sequence[Sheet]) -> Look:
 
 
 def learn_profile(sheets: Sequence[Sheet], body: Look) -> Profile:
-    steps: dict[float, Counter[float]] = defaultdict(Counter)
+    steps: dict[float, dict[float, int]] = defaultdict(lambda: defaultdict(int))
     for sheet in sheets:
         for above, below in pairwise(sheet.lines):
             if above.size == below.size and _wraps(above, below):
@@ -82,11 +82,11 @@ def _wraps(above: Line, below: Line) -> bool:
     return step < CLOSE_PITCH_EM * size or caseless or below.text[0].islower()
 
 
-def _usual(steps: Counter[float]) -> float:
+def _usual(steps: dict[float, int]) -> float:
     """The commonest step, counting those next to it."""
 
     def support(step: float) -> tuple[int, int]:
-        return sum(count for other, count in steps.items() if abs(other - step) <= PITCH_JITTER_PT), steps[step]
+        return sum([count for other, count in steps.items() if abs(other - step) <= PITCH_JITTER_PT]), steps[step]
 
     return max(steps, key=support)
 

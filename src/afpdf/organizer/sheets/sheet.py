@@ -52,8 +52,10 @@ class Sheet(Struct, eq=False):
 
     def is_boxed(self, line: Line) -> bool:
         """Whether upright rules stand on both sides of a line, and more than a frame has, as in a table."""
+        if len(self.rules) <= 2:
+            return False
         y, longest = line.y_mid, MAX_WALL_SHARE * self.frame.height
-        walls = [rule.box.x0 for rule in self.rules if rule.box.y0 < y < rule.box.y1 < rule.box.y0 + longest]
+        walls = [box.x0 for rule in self.rules if (box := rule.box).y0 < y < box.y1 < box.y0 + longest]
         return len(walls) > 2 and min(walls) < line.x0 and max(walls) > line.x1 - MAX_OVERHANG_PT
 
     def take(self, lines: Iterable[Line]) -> None:
