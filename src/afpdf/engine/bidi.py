@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from afpdf.engine.characters import LINE_END, Characters
+from afpdf.engine.characters import Characters
 from afpdf.engine.fonts import Font
-from afpdf.engine.native import Floats, Ints, rows_of
+from afpdf.engine.native import Floats, Ints
 
 _LEFT, _RIGHT, _WEAK, _NEUTRAL = range(4)
 # PDFium's own four classes.
@@ -22,7 +22,7 @@ _MIRRORED = {ord(_PAIRS[at]): ord(_PAIRS[at ^ 1]) for at in range(len(_PAIRS))}
 
 
 def has_right_to_left(codes: Ints) -> bool:
-    return bool(((codes >= 0x590) & (codes < 0x900)).any())
+    return bool(np.count_nonzero((codes >= 0x590) & (codes < 0x900)))
 
 
 @cache
@@ -30,10 +30,9 @@ def _direction(code: int) -> int:
     return _DIRECTIONS.get(unicodedata.bidirectional(chr(code)), _NEUTRAL) if 0 <= code < 0x110000 else _NEUTRAL
 
 
-def restore_brackets(characters: Characters, glyphs: Ints, lefts: Floats) -> None:
+def restore_brackets(characters: Characters, lefts: Floats) -> None:
     """PDFium mirrors a neutral character after a right-to-left one, or at the start of a line that is mostly so."""
-    codes = characters.codes
-    ends = rows_of(characters.kinds == LINE_END).tolist()
+    codes, glyphs, ends = characters.codes, characters.glyphs, characters.line_ends.tolist()
     for before, end in pairwise([-1, *ends, len(codes)]):
         line = codes[before + 1 : end].tolist()
         directions = list(map(_direction, line))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -10,19 +11,19 @@ import numpy as np
 
 from afpdf.engine.native import Ints, Mask, ints, pdfium, rows_of
 
-# What an index of the text page holds. PDFium invents gaps and line ends.
-GLYPH, SPACE, GAP, LINE_END, SECOND_HALF = range(5)
-
 _IS_SPACE = np.zeros(0x3002, bool)
 _IS_SPACE[[0x9, 0xA, 0xD, 0x20, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000]] = True
 
 
 class Characters(NamedTuple):
-    """One row per index of a text page."""
+    """The code at each index of a text page, and the indices of each kind. PDFium invents gaps and line ends."""
 
     codes: Ints
-    kinds: Ints
-    hyphens: Ints  # the indices of hyphens at line ends, of which PDFium does not say whether they are soft
+    glyphs: Ints
+    spaces: Ints
+    gaps: Ints
+    line_ends: Ints
+    hyphens: Ints  # at line ends, of which PDFium does not say whether they are soft
 
 
 @contextmanager
@@ -36,26 +37,30 @@ def text_page_of(page: int) -> Iterator[int]:
 
 def read_characters(text_page: int) -> Characters:
     codes = _read_codes(text_page)
-    kinds = np.where(codes < 0, SECOND_HALF, GLYPH)
     blank = rows_of(is_space(codes))
-    generated = ints(pdfium.FPDFText_IsGenerated, text_page, blank) == 1
-    kinds[blank[generated]] = np.where(codes[blank[generated]] == 0x20, GAP, LINE_END)
+    is_generated = ints(pdfium.FPDFText_IsGenerated, text_page, blank) == 1
+    generated, real = blank[is_generated], blank[~is_generated]
+    is_gap = codes[generated] == 0x20
     # A glyph with no Unicode value comes as its code, which may be that of a space.
-    real = blank[~generated]
-    kinds[real[ints(pdfium.FPDFText_HasUnicodeMapError, text_page, real) != 1]] = SPACE
-    marked = rows_of((codes == 0x2) | (codes == 0xFFFE))
-    is_hyphen = ints(pdfium.FPDFText_IsHyphen, text_page, marked) == 1
-    codes[marked] = np.where(is_hyphen, ord("-"), ints(pdfium.FPDFText_GetUnicode, text_page, marked))
-    return Characters(codes, kinds, marked[is_hyphen])
+    spaces = real[ints(pdfium.FPDFText_HasUnicodeMapError, text_page, real) != 1]
+    is_glyph = codes >= 0
+    is_glyph[generated] = is_glyph[spaces] = False
+    hyphens = marked = rows_of((codes == 0x2) | (codes == 0xFFFE))
+    if len(marked):
+        hyphens = marked[ints(pdfium.FPDFText_IsHyphen, text_page, marked) == 1]
+        if len(hyphens) < len(marked):
+            codes[marked] = ints(pdfium.FPDFText_GetUnicode, text_page, marked)
+        codes[hyphens] = ord("-")
+    return Characters(codes, rows_of(is_glyph), spaces, generated[is_gap], generated[~is_gap], hyphens)
 
 
 def _read_codes(text_page: int) -> Ints:
     """The code point at each index. The second index of a surrogate pair holds -1."""
     count = max(pdfium.FPDFText_CountChars(text_page), 0)
-    units = np.zeros(2 * count + 1, np.uint16)
-    written = pdfium.FPDFText_GetText(text_page, 0, count, units.ctypes.data) - 1
-    codes = units[:count].astype(np.int64)
-    if written != count or (codes >> 11 == 0x1B).any():  # the bulk text skips control characters
+    units = bytearray(4 * count + 2)
+    written = pdfium.FPDFText_GetText(text_page, 0, count, ctypes.byref(ctypes.c_char.from_buffer(units))) - 1
+    codes = np.frombuffer(units, np.uint16, count).astype(np.int64)
+    if written != count or np.count_nonzero(codes >> 11 == 0x1B):  # the bulk text skips control characters
         codes = ints(pdfium.FPDFText_GetUnicode, text_page, np.arange(count))
         pairs = rows_of((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
         codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)

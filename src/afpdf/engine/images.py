@@ -26,10 +26,10 @@ def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: 
     if not len(rows):
         return ()
     pointers = objects.pointers[rows]
-    widths, heights = outputs(pdfium.FPDFImageObj_GetImagePixelSize, "u4", 2, pointers).T.tolist()
+    widths, heights = outputs(pdfium.FPDFImageObj_GetImagePixelSize, "u4", 2, pointers).tolist()
     if max(map(operator.mul, widths, heights)) > limits.max_pixels:
         raise ResourceLimit.exceeded(f"The size of an image on page {number}", "max_pixels", limits.max_pixels)
-    shown = objects.shown(rows, frame)
+    shown = objects.shown(rows)
     boxes, mcids = as_boxes(shown), objects.mcids[rows].tolist()
     return tuple(
         PlacedImage(index, boxes[index], widths[index], heights[index], *_encoding(pointers[index], page), mcids[index])

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import ctypes
 from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Ints, Pointers, distinct, ints, pdfium, rows_of, sized_data, utf16
+from afpdf.engine.native import Ints, Pointers, addresses, as_pointers, ints, pdfium, rows_of, sized_data, stretches
 from afpdf.engine.text import decode
 from afpdf.model.evidence import NO_MCID
 
 # Bits of `Objects.marks`. Only a render can tell whether a doubtful object shows.
 ARTIFACT, LAYER_OFF, DOUBTFUL = 1, 2, 4
 _REPLACED = 8
+
+_ARTIFACT_NAME, _LAYER_NAME = "Artifact\0".encode("utf-16-le"), "OC\0".encode("utf-16-le")
+_ACTUAL_TEXT = ctypes.create_string_buffer(b"ActualText")
 
 
 class Layers(NamedTuple):
@@ -24,43 +28,48 @@ class Layers(NamedTuple):
     forms_off: frozenset[int] = frozenset()  # forms count from 1 in painting order
 
 
-class MarkReader:
-    def __init__(self, layers: Layers) -> None:
-        self._layers = layers
+def read_marks(objects: Pointers, layers: Layers) -> tuple[Ints, Ints, Ints]:
+    """Each object's MCID, its bits, and the handle of the mark that holds its replacement text."""
+    depths = ints(pdfium.FPDFPageObj_CountMarks, objects)
+    bits, spans = np.zeros(len(objects), np.int64), np.zeros(len(objects), np.int64)
+    mcids = bits + NO_MCID
+    rows = rows_of(depths > 0)
+    if not len(rows):
+        return mcids, bits, spans
+    mcids[rows] = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects[rows]), NO_MCID)
+    lone = (depths == 1) & (mcids != NO_MCID)
+    for level in range(depths.max()):
+        rows = rows_of(depths > level)
+        marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], level)
+        starts, lengths = stretches(marks)
+        different = as_pointers(marks[starts])
+        # A lone mark whose one parameter is an MCID says nothing more. Most marks of a tagged page are such.
+        telling = rows_of(~lone[rows[starts]] | (ints(pdfium.FPDFPageObjMark_CountParams, different) != 1))
+        if len(telling):
+            found = np.zeros(len(starts), np.int64)
+            found[telling] = _bits(different[telling], layers)
+            found = found.repeat(lengths)
+            bits[rows] |= found
+            replaced = rows_of(found & _REPLACED)
+            spans[rows[replaced]] = marks[replaced]
+    return mcids, bits & ~_REPLACED, spans
 
-    def read(self, objects: Pointers) -> tuple[Ints, Ints, Ints]:
-        """Each object's MCID, its bits, and the handle of the mark that holds its replacement text."""
-        depths = ints(pdfium.FPDFPageObj_CountMarks, objects)
-        mcids = np.full(len(objects), NO_MCID)
-        bits, spans = np.zeros((2, len(objects)), np.int64)
-        for level in range(depths.max(initial=0)):
-            rows = rows_of(depths > level)
-            if level == 0:
-                mcids[rows] = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects[rows]), NO_MCID)
-            marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], level)
-            first, which = distinct(marks)
-            different = marks[first]
-            # A lone mark whose one parameter is an MCID says nothing more. Most marks of a tagged page are such.
-            plain = (depths == 1)[rows[first]] & (mcids != NO_MCID)[rows[first]]
-            plain &= ints(pdfium.FPDFPageObjMark_CountParams, different) == 1
-            found = np.zeros(len(first), np.int64)
-            found[~plain] = [self._bits(mark) for mark in different[~plain].tolist()]
-            bits[rows] |= found[which]
-            spans[rows] = np.where(found[which] & _REPLACED, marks, spans[rows])
-        return mcids, bits & ~_REPLACED, spans
 
-    def _bits(self, mark: int) -> int:
-        name = utf16(sized_data(pdfium.FPDFPageObjMark_GetName, mark))
-        if name == "OC" and self._layers.any_off:
-            layer = _text_parameter(mark, b"Name")
-            shown, hidden = layer in self._layers.shown, layer in self._layers.hidden
-            return DOUBTFUL if shown == hidden else LAYER_OFF * hidden
-        replaced = bool(pdfium.FPDFPageObjMark_GetParamValueType(mark, b"ActualText"))
-        return ARTIFACT * (name == "Artifact") | _REPLACED * replaced
+def _bits(marks: Pointers, layers: Layers) -> Ints:
+    # A name that is too long for its place leaves it empty.
+    names, needed = np.zeros(len(marks), f"S{len(_ARTIFACT_NAME)}"), ctypes.c_ulong()
+    ints(pdfium.FPDFPageObjMark_GetName, marks, addresses(names), names.itemsize, ctypes.addressof(needed))
+    replaced = ints(pdfium.FPDFPageObjMark_GetParamValueType, marks, ctypes.addressof(_ACTUAL_TEXT)) != 0
+    bits: Ints = ARTIFACT * (names == _ARTIFACT_NAME) | _REPLACED * replaced
+    for row in rows_of(names == _LAYER_NAME).tolist() if layers.any_off else ():
+        layer = _text_parameter(marks[row], b"Name")
+        shown, hidden = layer in layers.shown, layer in layers.hidden
+        bits[row] = DOUBTFUL if shown == hidden else LAYER_OFF * hidden
+    return bits
 
 
 def replacement_text(mark: int) -> str:
-    return _text_parameter(mark, b"ActualText")
+    return _text_parameter(mark, _ACTUAL_TEXT.value)
 
 
 def _text_parameter(mark: int, key: bytes) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from afpdf.engine.native import Floats, Ints, Mask, distinct, outputs, pdfium, rows_of
 from afpdf.engine.probe import Ink
 from afpdf.engine.runs import MIN_ITALIC_SHEAR, Runs, Setting
-from afpdf.engine.space import Frame, finite, transform_boxes
+from afpdf.engine.space import Frame, finite, transform_boxes, transform_points
 from afpdf.engine.table import GlyphTable
 
 # Fonts misstate their ascent too often to be asked. Most Latin faces divide the em about like this.
@@ -29,90 +29,91 @@ MIN_VERTICAL_DROP_EM = 0.4
 # Loose boxes that differ by less than this are the same size.
 SIZE_STEP_PT = 0.02
 
+_BEFORE_AND_AFTER = np.array([[-1], [1]])
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Specimens:
-    """One row per distinct glyph, and two columns with a row per glyph."""
+    """Columns with a row per distinct glyph, and two with a row per glyph. Points and boxes have a column per side."""
 
     glyphs: Ints  # the glyph that was measured
     indices: Ints  # its index in the text page
     codes: Ints
     setting_ids: Ints
+    counts: Ints
     origins: Floats
-    loose: Floats
-    ink: Floats
+    loose: Floats  # from the origin
+    ink: Floats  # from the origin
     is_ligature: Mask
     of_glyph: Ints
     glyph_origins: Floats
 
-    def ink_in_font(self, row: int, setting: Setting) -> Ink:
-        """A specimen's ink as its font has it, at font size 1."""
-        a, b, c, d = setting[1:5]
-        inverse = np.array([d, -b, -c, a, 0, 0]) / (a * d - b * c or 1)
-        return Ink(*transform_boxes(self.ink[row : row + 1] - np.tile(self.origins[row], 2), inverse)[0].tolist())
+    def inks_in_font(self, rows: list[int], settings: list[Setting]) -> list[Ink]:
+        """The ink of some specimens as their fonts have it, at font size 1."""
+        inverses = np.array([settings[setting].inverse for setting in self.setting_ids[rows].tolist()])
+        return list(map(Ink._make, transform_boxes(self.ink.take(rows, 1).T, inverses).tolist()))
 
 
 def find_specimens(
     text_page: int, indices: Ints, codes: Ints, loose: Floats, runs: Runs, run_ids: Ints, frame: Frame
 ) -> Specimens:
-    """`loose` is as PDFium gives it: left, top, right and bottom in user space."""
-    settings = runs.setting_ids[run_ids]
-    left, top, right, bottom = finite(loose).T
+    """`loose` is as PDFium gives it: the columns left, top, right and bottom, in user space."""
+    settings, loose = runs.setting_ids[run_ids], finite(loose)
     # The offset keeps round sizes, which are common, away from the edge between two steps.
-    widths, heights = (((size / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF) for size in (right - left, top - bottom))
-    glyphs, of_glyph = distinct(settings << 43 | (codes & 0x1FFFFF) << 22 | widths << 11 | heights)
-    listed, measured = indices[glyphs], finite(loose[glyphs])
-    origins = finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, listed))
-    ink = outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)[:, [0, 2, 1, 3]]
-    x, y = left + (origins[:, 0] - measured[:, 0])[of_glyph], top + (origins[:, 1] - measured[:, 1])[of_glyph]
-    if len(unsteady := rows_of(_has_unsteady_ink(runs)[settings])):
-        x[unsteady], y[unsteady] = finite(
-            outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices[unsteady])
-        ).T
-    a, b, c, d, e, f = frame.matrix.tolist()
-    glyph_origins = np.column_stack((a * x + c * y + e, b * x + d * y + f))
-    before, after = loose[glyphs - 1], loose.take(glyphs + 1, 0, mode="wrap")
-    is_ligature = ((measured == before).all(axis=1) | (measured == after).all(axis=1)) & (len(loose) > 1)
-    measures = glyph_origins[glyphs], frame.place(measured), frame.place(finite(ink)), is_ligature
-    return Specimens(glyphs, listed, codes[glyphs], settings[glyphs], *measures, of_glyph, glyph_origins)
+    steps = ((loose[2:0:-1] - loose[::3]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
+    glyphs, of_glyph = distinct(settings << 43 | (codes & 0x1FFFFF) << 22 | steps[0] << 11 | steps[1])
+    listed, measured = indices[glyphs], loose.take(glyphs, 1)
+    points = loose[:2] + (_origins(text_page, listed) - measured[:2]).take(of_glyph, 1)
+    if any(unsteady := [setting.font.has_unsteady_ink for setting in runs.settings]):
+        rows = rows_of(np.array(unsteady)[settings])
+        points[:, rows] = _origins(text_page, indices[rows])
+    glyph_origins = transform_points(points, frame.matrix)
+    origins = glyph_origins.take(glyphs, 1)
+    ink = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)).take((0, 2, 1, 3), 0)
+    boxes = frame.place(np.concatenate((measured, ink), 1).T).T.reshape(4, 2, -1)
+    boxes -= np.concatenate((origins, origins))[:, None]
+    neighbours = loose.take(glyphs + _BEFORE_AND_AFTER, 1, mode="wrap")
+    is_ligature = np.logical_or.reduce(np.logical_and.reduce(neighbours == measured[:, None])) & (len(codes) > 1)
+    identity = glyphs, listed, codes[glyphs], settings[glyphs], np.bincount(of_glyph)
+    return Specimens(*identity, origins, boxes[:, 0], boxes[:, 1], is_ligature, of_glyph, glyph_origins)
 
 
-def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints) -> GlyphTable:
-    """The glyphs with their boxes and baselines, and as yet no flags."""
-    facts = np.array([(s.size_pt, s.angle, s.shear, *_direction(s.angle)) for s in runs.settings])
-    facts = facts[specimens.setting_ids]
-    sizes, angles, shears, along = facts[:, 0], facts[:, 1], facts[:, 2], facts[:, 3:]
-    down = along[:, ::-1] * (-1, 1)
-    offsets = specimens.origins - runs.origins[run_ids[specimens.glyphs]]
-    drops = (offsets * down).sum(axis=1)
-    writes_down = np.zeros(len(runs.settings), bool)
-    writes_down[specimens.setting_ids[drops > MIN_VERTICAL_DROP_EM * sizes]] = True
-    vertical = writes_down[specimens.setting_ids]
-
-    start, end = _advances(specimens, along, sizes, shears, runs)
-    if vertical.any():  # the glyph is centred on its column
-        start[vertical], end[vertical] = 0, np.abs(2 * (offsets * along).sum(axis=1))[vertical]
-    top = np.where(vertical, IDEOGRAPH_ASCENT_EM, ASCENT_EM) * -sizes
-    turn = np.concatenate((along, down, np.zeros_like(along)), 1)
-    reach = transform_boxes(np.column_stack((start, top, end, top + sizes)), turn)
-    ink_reach = specimens.ink - np.concatenate((specimens.origins, specimens.origins), 1)
-
-    of_glyph, origins = specimens.of_glyph, specimens.glyph_origins
-    anchors = np.concatenate((origins, origins), 1)
-    across = 1 - ((np.abs(along[:, 1]) > np.abs(along[:, 0])) ^ vertical)[of_glyph]
-    # On a level or upright line the run's origin gives the baseline exactly, and the same for all its glyphs.
-    baselines = runs.origins.take(2 * run_ids + across)
-    slanted = rows_of((angles % 90 != 0)[of_glyph])
-    baselines[slanted] = origins[slanted, across[slanted]]
-    boxes, inks = anchors + reach.take(of_glyph, 0), anchors + ink_reach.take(of_glyph, 0)
-    flags = np.zeros(len(run_ids), np.int64)
-    return GlyphTable(
-        specimens.codes[of_glyph], boxes, inks, baselines, run_ids, flags, set(rows_of(writes_down).tolist())
-    )
+def _origins(text_page: int, indices: Ints) -> Floats:
+    return finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices))
 
 
-def _has_unsteady_ink(runs: Runs) -> Mask:
-    return np.array([setting.font.has_unsteady_ink for setting in runs.settings])
+def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints, flags: Ints) -> GlyphTable:
+    """The glyphs with their boxes and baselines, and their codes as yet unspelled."""
+    facts = np.array([_facts(setting) for setting in runs.settings]).T.take(specimens.setting_ids, 1)
+    turns, along, down, sizes = facts[:6], facts[:2], facts[2:4], facts[6]
+    offsets = specimens.origins - runs.origins.take(run_ids[specimens.glyphs], 1)
+    drops = np.add.reduce(offsets * down)
+    vertical = set(specimens.setting_ids[drops > MIN_VERTICAL_DROP_EM * sizes].tolist())
+
+    start, end = _advances(specimens, along, facts[7], facts[8] > 0, runs)
+    top = -ASCENT_EM * sizes
+    if vertical:  # the glyph is centred on its column
+        rows = np.isin(specimens.setting_ids, list(vertical))
+        start[rows], end[rows] = 0, np.abs(2 * np.add.reduce(offsets * along))[rows]
+        top[rows] = -IDEOGRAPH_ASCENT_EM * sizes[rows]
+    reach = transform_boxes(np.array((start, top, end, top + sizes)).T, turns.T)
+
+    of_glyph = specimens.of_glyph
+    anchors = np.empty((len(of_glyph), 4))
+    anchors[:, 0], anchors[:, 1] = anchors[:, 2], anchors[:, 3] = specimens.glyph_origins[0], specimens.glyph_origins[1]
+    boxes, inks = reach.take(of_glyph, 0), specimens.ink.T.take(of_glyph, 0)
+    boxes += anchors
+    inks += anchors
+    baselines = _baselines(runs, run_ids, specimens.glyph_origins, vertical)
+    return GlyphTable(specimens.codes[of_glyph], boxes, inks, baselines, run_ids, flags, vertical)
+
+
+def _facts(setting: Setting) -> tuple[float, ...]:
+    """The matrix that turns a level line to the setting's angle, its size, and what `_advances` asks about it."""
+    x, y = _direction(setting.angle)
+    is_rough = x * y != 0 or setting.font.has_unsteady_ink
+    slack = setting.size_pt * (MAX_OVERHANG_EM + setting.shear + 2 * is_rough)
+    return x, y, -y, x, 0.0, 0.0, setting.size_pt, slack, float(is_rough or setting.shear >= MIN_ITALIC_SHEAR)
 
 
 @cache
@@ -120,28 +121,34 @@ def _direction(angle: int) -> tuple[float, float]:
     return round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
 
 
-def _advances(specimens: Specimens, along: Floats, sizes: Floats, shears: Floats, runs: Runs) -> tuple[Floats, Floats]:
-    """Where each specimen's advance starts and ends, measured along the line from its origin."""
-    start, end = _extent(specimens.loose, specimens.origins, along)
-    _, ink_end = _extent(specimens.ink, specimens.origins, along)
-    oblique = along[:, 0] * along[:, 1] != 0
-    unsteady = _has_unsteady_ink(runs)[specimens.setting_ids]
-    inexact = (
-        (ink_end > end - SIZE_STEP_PT) | (shears >= MIN_ITALIC_SHEAR) | oblique | unsteady
-    ) & ~specimens.is_ligature
+def _advances(specimens: Specimens, along: Floats, slack: Floats, inexact: Mask, runs: Runs) -> tuple[Floats, Floats]:
+    """Where each specimen's advance starts and ends, measured along the line from its origin.
+
+    Where the ink may have lengthened the loose box, as it does in `inexact` settings, the font's own width is
+    believed if it falls short by less than `slack`.
+    """
+    near, far = specimens.loose[:2] * along, specimens.loose[2:] * along
+    start, end = np.add.reduce(np.minimum(near, far)), np.add.reduce(np.maximum(near, far))
+    ink_end = np.add.reduce(np.maximum(specimens.ink[:2] * along, specimens.ink[2:] * along))
     # Replacement text has no glyphs: PDFium deals out the run's box, and gives every letter the run's origin.
-    rows = rows_of(inexact & (start <= SIZE_STEP_PT))
-    settings = [runs.settings[i] for i in specimens.setting_ids[rows].tolist()]
+    at_origin = start <= SIZE_STEP_PT
+    rows = rows_of((inexact | (ink_end > end - SIZE_STEP_PT)) & at_origin & ~specimens.is_ligature)
+    settings = map(runs.settings.__getitem__, specimens.setting_ids[rows].tolist())
     characters = map(chr, np.minimum(specimens.codes[rows], 0x10FFFF).tolist())
-    stated = np.array([s.font.probe.advance(c) * s.width_scale for s, c in zip(settings, characters, strict=True)])
-    slack = (sizes * (MAX_OVERHANG_EM + shears + 2 * (oblique | unsteady)))[rows]
-    believed = (stated > 0) & (stated < end[rows] + SIZE_STEP_PT) & (stated > end[rows] - slack)
+    stated = np.array([s.font.probe.advance(c) * s.width for s, c in zip(settings, characters, strict=True)])
+    found = end[rows]
+    believed = (stated < found + SIZE_STEP_PT) & (stated > np.maximum(found - slack[rows], 0))
     end[rows[believed]] = stated[believed]
-    start = np.where(start > SIZE_STEP_PT, start, 0)
+    start[at_origin] = 0
     return start, np.maximum(end, start)
 
 
-def _extent(boxes: Floats, origins: Floats, along: Floats) -> tuple[Floats, Floats]:
-    near, far = (boxes[:, :2] - origins) * along, (boxes[:, 2:] - origins) * along
-    low, high = np.minimum(near, far), np.maximum(near, far)
-    return low[:, 0] + low[:, 1], high[:, 0] + high[:, 1]
+def _baselines(runs: Runs, run_ids: Ints, origins: Floats, vertical: set[int]) -> Floats:
+    """On a level or upright line the run's origin gives the baseline exactly, and the same for all its glyphs."""
+    if not vertical and not any(setting.angle for setting in runs.settings):
+        return runs.origins[1:].take(run_ids)
+    angles, settings = [setting.angle for setting in runs.settings], runs.setting_ids[run_ids]
+    is_level = [(abs(y) <= abs(x)) != (number in vertical) for number, (x, y) in enumerate(map(_direction, angles))]
+    origins = np.where((np.array(angles) % 90 == 0)[settings], runs.origins.take(run_ids, 1), origins)
+    baselines: Floats = np.where(np.array(is_level)[settings], origins[1], origins[0])
+    return baselines

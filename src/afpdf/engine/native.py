@@ -1,17 +1,18 @@
 """Calling PDFium: one lock, handles as plain integers, and one C call per row of a column.
 
-A page takes thousands of tiny calls, so their overhead is most of the engine's time. `map` over a bare function
-pointer that writes into an array costs a quarter of what pypdfium2's helper classes do.
+A page takes thousands of tiny calls, so their overhead is most of the engine's time. A loop in C over a bare
+function pointer that writes into an array costs a quarter of what pypdfium2's helper classes do.
 """
 
 from __future__ import annotations
 
 import ctypes
+import struct
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import islice, repeat
+from itertools import chain, islice, repeat, starmap
 from typing import Any, cast
 
 import numpy as np
@@ -30,11 +31,19 @@ LOCK = threading.RLock()
 
 # These can take seconds, so they let other Python threads run. For the rest, that would cost more than the call.
 _SLOW = ("FPDF_Load", "FPDF_Render", "FPDFText_LoadPage", "FPDFImageObj_Get")
-_BATCH_ROWS = 2048
 
-# The type of a function that is called with the GIL held and its arguments as they are.
-_Bare: Any = type("_Bare", ctypes.PYFUNCTYPE(None).__bases__, {"_flags_": vars(ctypes.PYFUNCTYPE(None))["_flags_"]})
+
+def _function_type(prototype: Any) -> Any:
+    """A type of function that takes its arguments as they are and returns an `int`, until it is told otherwise."""
+    return type("Function", prototype.__bases__, {"_flags_": prototype._flags_})
+
+
+_Quick, _Slow = _function_type(ctypes.PYFUNCTYPE(None)), _function_type(ctypes.CFUNCTYPE(None))
 _as_pointer = ctypes.c_void_p.from_param
+
+# Results are written to slots, each with room for the largest, a matrix. These few stay in the processor's cache.
+_SCRATCH = np.empty((1024, 6), np.float32)
+_SLOTS = [_as_pointer(_SCRATCH.ctypes.data + at) for at in range(0, _SCRATCH.nbytes, _SCRATCH.strides[0])]
 
 
 def _plain(kind: Any) -> Any:
@@ -48,12 +57,14 @@ class _Library:
 
     def __getattr__(self, name: str) -> Function:
         typed = getattr(raw, name)
-        prototype = ctypes.CFUNCTYPE if name.startswith(_SLOW) else ctypes.PYFUNCTYPE
-        address = ctypes.cast(typed, ctypes.c_void_p).value or 0
-        function: Any = prototype(_plain(typed.restype), *map(_plain, typed.argtypes))(address)
+        address = ctypes.c_void_p.from_buffer(typed).value
+        function = (_Slow if name.startswith(_SLOW) else _Quick)(address)
+        function.restype, function.argtypes = _plain(typed.restype), tuple(map(_plain, typed.argtypes))
         # Converting arguments takes twice as long as the call, so batches convert their own, and only once.
-        function.bare = _Bare(address)
-        function.bare.restype = ctypes.c_ssize_t if function.restype is ctypes.c_void_p else function.restype
+        function.bare, function.void = _Quick(address), _Quick(address)
+        function.void.restype = None
+        if function.restype is not ctypes.c_int:
+            function.bare.restype = ctypes.c_ssize_t if function.restype is ctypes.c_void_p else function.restype
         setattr(self, name, function)
         return cast(Function, function)
 
@@ -61,60 +72,74 @@ class _Library:
 pdfium = _Library()
 
 
-def as_pointers(addresses: Ints) -> Pointers:
+def as_pointers(handles: Ints) -> Pointers:
     """Handles in the form that batches take without converting them again."""
-    return np.fromiter(map(_as_pointer, addresses.tolist()), object, len(addresses))
+    return np.fromiter(map(_as_pointer, handles.tolist()), object, len(handles))
 
 
-def _arguments(function: Any, columns: Sequence[Column]) -> list[Iterable[Any]]:
+def addresses(array: NDArray[Any]) -> Ints:
+    """Where each row of an array lies."""
+    return np.arange(len(array)) * array.strides[0] + array.ctypes.data
+
+
+def _arguments(function: Any, columns: Sequence[Column]) -> tuple[list[Iterable[Any]], int]:
+    """The columns as a bare function takes them, and the number of rows."""
     arguments: list[Iterable[Any]] = []
+    count = 0
     for column, kind in zip(columns, function.argtypes, strict=False):
         if isinstance(column, int):
             arguments.append(repeat(_as_pointer(column) if kind is ctypes.c_void_p else column))
-        elif kind is ctypes.c_void_p and column.dtype != object:
-            arguments.append(map(_as_pointer, column.tolist()))
         else:
-            arguments.append(iter(column.tolist()))
-    return arguments
+            values, count = column.tolist(), len(column)
+            is_address = kind is ctypes.c_void_p and not column.dtype.hasobject
+            arguments.append(map(_as_pointer, values) if is_address else values)
+    return arguments, count
 
 
 def ints(function: Any, *columns: Column) -> Ints:
     """What `function` returns for each row of `columns`, with 0 for a null pointer."""
-    return np.fromiter(map(function.bare, *_arguments(function, columns)), np.int64)
+    arguments, count = _arguments(function, columns)
+    result = np.empty(count, np.int64)
+    if count:  # `zip` hands on one tuple again and again, where `map` would make a new one for each call
+        struct.pack_into(f"{count}q", result.data, 0, *starmap(function.bare, zip(*arguments, strict=False)))
+    return result
 
 
 @cache
-def _scratch(dtype: str, width: int) -> tuple[NDArray[Any], list[list[Any]]]:
-    """A buffer for results, and for each of its columns the pointers to the rows that have been needed so far."""
-    return np.empty((_BATCH_ROWS, width), dtype), [[] for _ in range(width)]
+def _written(dtype: str, width: int, slots_per_call: int) -> NDArray[Any]:
+    """The slots as `width` columns."""
+    slots = _SCRATCH.view(dtype)
+    return slots[:, :width].T if slots_per_call == 1 else slots[:, 0].reshape(-1, width).T
 
 
 def outputs(function: Any, dtype: str, width: int, *columns: Column, default: float = 0) -> NDArray[Any]:
-    """What `function(*row, *out)` writes for each row of `columns`, `width` values to a row.
+    """The `width` columns of values that `function(*row, *out)` writes for the rows of `columns`.
 
     `out` is one pointer to all the values or a pointer to each, as the function takes. A failure leaves `default`.
     """
-    count = next(len(column) for column in columns if not isinstance(column, int))
-    buffer, places = _scratch(dtype, width)
-    places = places[: len(function.argtypes) - len(columns)]
-    for column, known in enumerate(places):
-        if len(known) < (needed := min(count, _BATCH_ROWS)):
-            first, step = buffer[:, column:].ctypes.data, buffer.strides[0]
-            known += map(_as_pointer, range(first + len(known) * step, first + needed * step, step))
-    arguments = _arguments(function, columns)
-    result = np.empty((count, width), np.float64 if dtype[0] == "f" else np.int64)
-    for start in range(0, count, _BATCH_ROWS):
-        rows = min(count - start, _BATCH_ROWS)
-        buffer[:rows] = default
-        deque(islice(map(function.bare, *arguments, *places), rows), maxlen=0)
-        result[start : start + rows] = buffer[:rows]
+    arguments, count = _arguments(function, columns)
+    slots_per_call = len(function.argtypes) - len(columns)
+    written = _written(dtype, width, slots_per_call)
+    batch = written.shape[1]
+    slots = chain.from_iterable(repeat(_SLOTS))
+    calls = starmap(function.void, zip(*arguments, *[slots] * slots_per_call, strict=False))
+    result = np.empty((width, count), np.float64 if dtype[0] == "f" else np.int64)
+    for start in range(0, count, batch):
+        filled = written[:, : count - start]
+        filled.fill(default)
+        deque(islice(calls, batch), maxlen=0)
+        result[:, start : start + batch] = filled
     return result
+
+
+_CHANNEL_WEIGHTS = np.array([1 << 24, 1 << 16, 1 << 8, 1])
 
 
 def colours(function: Function, objects: Pointers, unknown: int) -> Ints:
     """Each object's fill or stroke colour as 0xRRGGBBAA, or `unknown` where it has none, as with a pattern."""
-    channels = outputs(function, "i4", 4, objects, default=-1)
-    return np.where(channels[:, 3] < 0, unknown, channels @ (1 << 24, 1 << 16, 1 << 8, 1))
+    rgba: Ints = _CHANNEL_WEIGHTS.dot(outputs(function, "i4", 4, objects, default=-1))
+    rgba[rgba < 0] = unknown
+    return rgba
 
 
 def value(function: Function, kind: Any, *arguments: Any) -> Any:
@@ -153,22 +178,30 @@ def rows_of(mask: NDArray[Any]) -> Ints:
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
     """A row for each distinct key, the first that has it, and for each row the place of its key among those."""
     order = keys.argsort(kind="stable")
-    is_new = changes(keys[order])
+    starts, lengths = stretches(keys[order])
     which = np.empty(len(keys), np.int64)
-    which[order] = is_new.cumsum() - 1
-    return order[is_new], which
+    which[order] = np.arange(len(starts)).repeat(lengths)
+    return order[starts], which
 
 
 def changes(values: NDArray[Any]) -> Mask:
-    """Whether each row differs from the one before. The first does."""
-    differs = np.ones(len(values), bool)
-    different = values[1:] != values[:-1]
-    differs[1:] = different if values.ndim == 1 else different.any(axis=1)
+    """Whether each row differs from the one before, in a column or in any of several. The first does."""
+    differs = np.empty(values.shape[-1], bool)
+    different = values[..., 1:] != values[..., :-1]
+    differs[:1], differs[1:] = True, different if values.ndim == 1 else np.logical_or.reduce(different)
     return differs
+
+
+def stretches(values: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Where each stretch of equal rows starts, and its length."""
+    starts = rows_of(changes(values))
+    ends = np.empty(len(starts), np.int64)
+    ends[:-1], ends[-1:] = starts[1:], values.shape[-1]
+    return starts, ends - starts
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:
     """For groups of the given sizes laid end to end: each member's group, its place in it, and each group's start."""
-    starts = counts.cumsum() - counts
+    starts = np.add.accumulate(counts) - counts
     groups = np.arange(len(counts)).repeat(counts)
     return groups, np.arange(len(groups)) - starts[groups], starts

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import accumulate, chain, pairwise
+from typing import Any
 
 import numpy as np
 
-from afpdf.engine.clips import NO_CLIP, clip_boxes
-from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, Layers, MarkReader
+from afpdf.engine.clips import clip_windows
+from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, Layers, read_marks
 from afpdf.engine.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of
-from afpdf.engine.space import Frame, compose, intersect, transform_boxes
+from afpdf.engine.space import FAR_PT, Frame, compose, intersect, transform_boxes
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import NO_MCID
 from afpdf.model.options import Limits
@@ -22,16 +23,19 @@ FORM_MCID_STEP = 1 << 20
 # What a form paints with less opacity than this, of 255, may not show at all.
 MIN_FORM_OPACITY = 8
 
+_NOWHERE = np.array([FAR_PT, FAR_PT, -FAR_PT, -FAR_PT])
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Objects:
-    """One row per object."""
+    """A matrix for the page and for each form, and columns with a row per object."""
 
+    outers: Floats  # from the space of each holder to the reader's
     handles: Ints
     pointers: Pointers
     kinds: Ints
-    outer: Floats  # the matrix from the space of the object's page or form to the reader's
-    clips: Floats  # the box around its clip, which is empty on a layer that is off
+    holders: Ints  # 0 for the page, n for its nth form
+    windows: Floats  # the part of the page in the box around its clip, which is empty on a layer that is off
     mcids: Ints
     marks: Ints  # the bits of `engine.marks`
     spans: Ints  # the handle of the mark that gives it replacement text, or 0
@@ -41,95 +45,119 @@ class Objects:
 
     def matrices(self, rows: Ints) -> Floats:
         """From each object's own space to the reader's."""
-        return compose(own_matrices(self.pointers[rows]), self.outer.take(rows, 0))
+        return compose(own_matrices(self.pointers[rows]), self._outer(rows))
 
     def bounds(self, rows: Ints) -> Floats:
         """The box around each object's ink, before clipping."""
-        return transform_boxes(
-            outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]), self.outer.take(rows, 0)
-        )
+        return transform_boxes(outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]).T, self._outer(rows))
 
-    def shown(self, rows: Ints, frame: Frame) -> Floats:
+    def shown(self, rows: Ints) -> Floats:
         """The part of each object's `bounds` that its clip and the page leave."""
-        return intersect(intersect(self.bounds(rows), self.clips[rows]), np.array(frame.box))
+        return intersect(self.bounds(rows), self.windows.take(rows, 0))
+
+    def _outer(self, rows: Ints) -> Floats:
+        return self.outers if len(self.outers) == 1 else self.outers.take(self.holders[rows], 0)
 
 
 def own_matrices(pointers: Pointers) -> Floats:
-    return outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, pointers)
+    return outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, pointers).T
 
 
 def read_objects(page: int, number: int, frame: Frame, layers: Layers, limits: Limits) -> Objects:
-    walk = _Walk(number, layers, limits)
-    walk.visit(page, _Inherited(frame.matrix, NO_CLIP, NO_MCID, marks=0, depth=0))
-    objects = Objects(*map(np.concatenate, zip(*walk.stretches, strict=True)))
-    objects.clips[objects.marks & LAYER_OFF > 0] = -NO_CLIP
+    walk = _Walk(page, number, limits)
+    handles, pointers, kinds = map(np.concatenate, zip(*walk.members, strict=True))
+    holders = np.arange(len(walk.members)).repeat([len(members) for members, _, _ in walk.members])
+    outers = _outer_matrices(walk, pointers, holders, frame)
+    windows = clip_windows(pointers, outers, holders, np.array(frame.box))
+    mcids, marks, spans = read_marks(pointers, layers)
+    mcids[mcids >= FORM_MCID_STEP] = NO_MCID
+    columns: list[Any] = [handles, pointers, kinds, holders, windows, mcids, marks, spans]
+    objects = Objects(outers, *columns)
+    if walk.forms:
+        _inherit(objects, walk, layers)
+        order = np.fromiter(chain.from_iterable(walk.painted), np.int64)
+        objects = Objects(outers, *(column.take(order, 0) for column in columns))
+    if layers.any_off:
+        objects.windows[objects.marks & LAYER_OFF > 0] = _NOWHERE
     return objects
 
 
-class _Inherited(NamedTuple):
-    """What a form passes on to its members, which PDFium does not tell them."""
-
-    outer: Floats
-    clip: Floats
-    mcid: int
-    marks: int
-    depth: int
-
-
 class _Walk:
-    def __init__(self, number: int, layers: Layers, limits: Limits) -> None:
-        self.number, self.layers, self.limits = number, layers, limits
-        self.stretches: list[list[Any]] = []
-        self.object_count = 0
-        self.form_count = 0
-        self.used_mcids: set[int] = set()
-        self.marks = MarkReader(layers)
+    """Lists the members of the page and then those of each form, as one run of rows that includes the forms."""
 
-    def visit(self, holder: int, above: _Inherited) -> None:
-        handles = self._members(holder, above.depth)
+    def __init__(self, page: int, number: int, limits: Limits) -> None:
+        self._number, self._limits = number, limits
+        self._count = 0
+        self.members: list[tuple[Ints, Pointers, Ints]] = []  # handles, pointers and kinds, for each holder
+        self.forms: list[int] = []  # the row of each form, in painting order
+        self.levels: list[list[int]] = []  # the forms at each depth, as holders
+        self.painted: list[range] = []  # the other rows, in painting order
+        self._visit(page, 0)
+
+    def _visit(self, holder: int, depth: int) -> None:
+        first = start = self._count
+        handles = self._handles(holder, depth)
         pointers = as_pointers(handles)
         kinds = ints(pdfium.FPDFPageObj_GetType, pointers)
-        clips = intersect(clip_boxes(pointers, above.outer), above.clip)
-        mcids, marks, spans = self.marks.read(pointers)
-        marks |= above.marks
-        if above.mcid != NO_MCID:
-            mcids[:] = above.mcid
-        elif mcids.max(initial=NO_MCID) != NO_MCID:
-            self._keep_apart(mcids)
-        columns = (handles, pointers, kinds, above.outer[None].repeat(len(handles), 0), clips, mcids, marks, spans)
-        forms = rows_of(kinds == FORM)
-        start = 0
-        for row, matrix, own_marks in self._placements(forms, pointers, above.outer):
-            self.stretches.append([column[start:row] for column in columns])
-            start = row + 1
-            self.form_count += 1
-            inherited = marks[row] | own_marks | LAYER_OFF * (self.form_count in self.layers.forms_off)
-            self.visit(int(handles[row]), _Inherited(matrix, clips[row], mcids[row], inherited, above.depth + 1))
-        self.stretches.append([column[start:] for column in columns])
+        self.members.append((handles, pointers, kinds))
+        for index in rows_of(kinds == FORM).tolist():
+            self.painted.append(range(start, first + index))
+            start = first + index + 1
+            self.forms.append(first + index)
+            if depth == len(self.levels):
+                self.levels.append([])
+            self.levels[depth].append(len(self.forms))
+            self._visit(int(handles[index]), depth + 1)
+        self.painted.append(range(start, first + len(handles)))
 
-    def _members(self, holder: int, depth: int) -> Ints:
+    def _handles(self, holder: int, depth: int) -> Ints:
         count = max((pdfium.FPDFFormObj_CountObjects if depth else pdfium.FPDFPage_CountObjects)(holder), 0)
-        self.object_count += count
-        if self.object_count > self.limits.max_page_objects:
-            what = f"The number of objects on page {self.number}"
-            raise ResourceLimit.exceeded(what, "max_page_objects", self.limits.max_page_objects)
-        if depth > self.limits.max_nesting:
-            what = f"The nesting of forms on page {self.number}"
-            raise ResourceLimit.exceeded(what, "max_nesting", self.limits.max_nesting)
+        self._count += count
+        if self._count > self._limits.max_page_objects:
+            what = f"The number of objects on page {self._number}"
+            raise ResourceLimit.exceeded(what, "max_page_objects", self._limits.max_page_objects)
+        if depth > self._limits.max_nesting:
+            what = f"The nesting of forms on page {self._number}"
+            raise ResourceLimit.exceeded(what, "max_nesting", self._limits.max_nesting)
         return ints(pdfium.FPDFFormObj_GetObject if depth else pdfium.FPDFPage_GetObject, holder, np.arange(count))
 
-    @staticmethod
-    def _placements(forms: Ints, pointers: Pointers, outer: Floats) -> list[tuple[int, Floats, int]]:
-        if not len(forms):
-            return []
-        opacities = outputs(pdfium.FPDFPageObj_GetFillColor, "i4", 4, pointers[forms], default=255)[:, 3]
-        marks = DOUBTFUL * (opacities < MIN_FORM_OPACITY)
-        return list(zip(forms.tolist(), compose(own_matrices(pointers[forms]), outer), marks.tolist(), strict=True))
 
-    def _keep_apart(self, mcids: Ints) -> None:
-        mcids[mcids >= FORM_MCID_STEP] = NO_MCID
-        own = mcids != NO_MCID
-        if not self.used_mcids.isdisjoint(mcids[own].tolist()):
-            shifted = mcids[own] + self.form_count * FORM_MCID_STEP
-            mcids[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)
-        self.used_mcids.update(mcids[own].tolist())
+def _outer_matrices(walk: _Walk, pointers: Pointers, holders: Ints, frame: Frame) -> Floats:
+    outers = frame.matrix[None].repeat(len(walk.members), 0)
+    for level in walk.levels:
+        rows = np.array([walk.forms[form - 1] for form in level])
+        outers[level] = compose(own_matrices(pointers[rows]), outers.take(holders[rows], 0))
+    return outers
+
+
+def _inherit(objects: Objects, walk: _Walk, layers: Layers) -> None:
+    """Pass on each form's clip, marks and MCID to its members. PDFium does not."""
+    forms, marks, windows = np.array(walk.forms), objects.marks, objects.windows
+    opacities = outputs(pdfium.FPDFPageObj_GetFillColor, "i4", 4, objects.pointers[forms], default=255)[3]
+    marks[forms[opacities < MIN_FORM_OPACITY]] |= DOUBTFUL
+    for form in layers.forms_off:
+        marks[forms[form - 1 : form]] |= LAYER_OFF
+    depths = np.zeros(len(walk.members), np.int64)
+    for depth, level in enumerate(walk.levels, 1):
+        depths[level] = depth
+        rows = rows_of(depths[objects.holders] == depth)
+        above = forms[objects.holders[rows] - 1]
+        marks[rows] |= marks[above]
+        windows[rows] = intersect(windows.take(rows, 0), windows.take(above, 0))
+    if np.count_nonzero(objects.mcids != NO_MCID):
+        _number_apart(objects.mcids, walk)
+
+
+def _number_apart(mcids: Ints, walk: _Walk) -> None:
+    """Give a form's members its MCID, or if it has none, keep theirs apart from those before."""
+    ends = list(accumulate(len(handles) for handles, _, _ in walk.members))
+    used = set(mcids[: ends[0]].tolist())
+    for form, (row, (start, end)) in enumerate(zip(walk.forms, pairwise(ends), strict=True), 1):
+        members = mcids[start:end]
+        if mcids[row] != NO_MCID:
+            members[:] = mcids[row]
+        elif len(own := rows_of(members != NO_MCID)):
+            if not used.isdisjoint(members[own].tolist()):
+                shifted = members[own] + form * FORM_MCID_STEP
+                members[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)
+            used.update(members[own].tolist())

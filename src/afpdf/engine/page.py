@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from afpdf.engine.glyphs import read_glyphs
 from afpdf.engine.marks import ARTIFACT
 from afpdf.engine.metadata import read_label
-from afpdf.engine.native import Mask, pdfium, rows_of
+from afpdf.engine.native import Mask, changes, pdfium
 from afpdf.engine.navigation import read_links
 from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.runs import Runs, read_runs
@@ -83,35 +83,37 @@ def _require_sound_content(sheet: Sheet) -> None:
 
 def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[TextStyle, ...]]:
     objects = sheet.objects
-    has_artwork = bool(sheet.images or (shapes.kinds == DRAWING).any())
-    runs = read_runs(objects, sheet.session.fonts) if TEXT in objects.kinds else None
+    has_artwork = bool(sheet.images or np.count_nonzero(shapes.kinds == DRAWING))
+    rows = objects.rows(TEXT)
+    runs = read_runs(objects, rows, sheet.session.fonts) if len(rows) else None
     table = read_glyphs(sheet, runs) if runs else None
     if runs is None or table is None:
         return "scanned" if has_artwork else "blank", Glyphs(), ()
     twins = find_twins(objects, runs, table.runs)
     ground = find_ground(sheet, shapes, table.inks)
-    table.flags |= hidden_flags(sheet, runs, table, twins, ground)
-    table.flags[spoken_for(table, shapes)] &= ~GlyphFlag.INVISIBLE
+    if np.count_nonzero(hidden := hidden_flags(sheet, runs, table, twins, ground)):
+        table.flags |= hidden
+        table.flags[spoken_for(table, shapes)] &= ~GlyphFlag.INVISIBLE
     status = settle_status(sheet, table, ground, has_artwork=has_artwork)
     return status, *_pack(table, runs, objects, twins.emboldened(runs))
 
 
 def _pack(table: GlyphTable, runs: Runs, objects: Objects, doubled: Mask) -> tuple[Glyphs, tuple[TextStyle, ...]]:
-    looks = (2 * runs.setting_ids + doubled)[table.runs]
+    looks = 2 * runs.setting_ids + doubled
     styles: dict[TextStyle, int] = {}
-    style_of = np.zeros(2 * len(runs.settings), np.int32)
-    for look in rows_of(np.bincount(looks)).tolist():
+    style_of = [0] * (2 * len(runs.settings))
+    for look in sorted(set(looks[table.runs[changes(table.runs)]].tolist())):
         style = runs.settings[look // 2].style(vertical=look // 2 in table.vertical, doubled=bool(look % 2))
         style_of[look] = styles.setdefault(style, len(styles))
-    artifacts = (objects.marks[runs.rows] & ARTIFACT > 0) * GlyphFlag.ARTIFACT
-    mcids, flags = objects.mcids[runs.rows][table.runs], table.flags | artifacts[table.runs]
+    if np.count_nonzero(artifacts := objects.marks[runs.rows] & ARTIFACT):
+        table.flags[artifacts[table.runs] > 0] |= GlyphFlag.ARTIFACT
     columns = GlyphColumns(
         table.codes.astype(np.uint32),
         table.boxes.astype(np.float32),
         table.baselines.astype(np.float32),
-        style_of[looks],
-        mcids.astype(np.int32),
-        flags.astype(np.uint16),
+        np.array(style_of, np.int32)[looks].take(table.runs),
+        objects.mcids[runs.rows].astype(np.int32).take(table.runs),
+        table.flags.astype(np.uint16),
     )
     return columns.pack(), tuple(styles)
 

@@ -34,8 +34,8 @@ def fit_replacements(objects: Objects, runs: Runs, table: GlyphTable) -> GlyphTa
             kept[listed[len(letters) :]] = False
         setting = runs.settings[runs.setting_ids[run]]
         if setting.angle == 0 and runs.setting_ids[run] not in table.vertical and kept[listed].sum() == len(letters):
-            on_line = members[span][np.abs(runs.origins[members[span], 1] - runs.origins[run, 1]) < setting.size_pt / 2]
-            _stretch(table, letters, runs.origins[on_line, 0].min(), ends[on_line].max())
+            on_line = members[span][np.abs(runs.origins[1, members[span]] - runs.origins[1, run]) < setting.size_pt / 2]
+            _stretch(table, letters, runs.origins[0, on_line].min(), ends[on_line].max())
     table = table.select(rows_of(kept))
     after = rows_of(spans[table.runs[:-1]] | spans[table.runs[1:]]) + 1
     gaps = (table.boxes[after, 0] - table.boxes[after - 1, 2]) / (table.boxes[after, 3] - table.boxes[after, 1])

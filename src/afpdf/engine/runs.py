@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from afpdf.engine.fonts import Font, Fonts
-from afpdf.engine.native import Floats, Ints, changes, colours, ints, outputs, pdfium, rows_of
-from afpdf.engine.objects import TEXT, Objects
+from afpdf.engine.native import Floats, Ints, colours, ints, outputs, pdfium, rows_of, stretches
+from afpdf.engine.objects import Objects
 from afpdf.engine.shapes import MANY_COLOURS
 from afpdf.engine.space import finite
 from afpdf.model.evidence import TextStyle
@@ -20,51 +19,35 @@ _STROKES = np.array([False, True, True, False] * 2)  # by render mode
 # Synthetic italics lean by 10 to 20 degrees; rounding in a matrix gives far less than this tangent.
 MIN_ITALIC_SHEAR = 0.1
 MIN_SIZE_PT = 0.01
-# Runs average some 20 characters, for which asking every fifth and then around each change takes the fewest calls.
-OWNER_STEP = 5
 
 
-class Setting(NamedTuple):
+class Setting:
     """How runs are set. `a b c d` take the font's space, at font size 1, to the reader's."""
 
-    font: Font
-    a: float
-    b: float
-    c: float
-    d: float
-    rgba: int
-    render_mode: int
-    emboldened: bool
+    __slots__ = ("angle", "emboldened", "font", "inverse", "paints", "render_mode", "rgba", "shear", "size_pt", "width")
 
-    @property
-    def width_scale(self) -> float:
-        return math.hypot(self.a, self.b)
-
-    @property
-    def size_pt(self) -> float:
-        """The em's height at right angles to the baseline."""
-        height = abs(self.a * self.d - self.b * self.c) / (self.width_scale or 1)
-        return max(height * self.font.em, MIN_SIZE_PT)
-
-    @property
-    def paints(self) -> bool:
-        return self.render_mode not in (INVISIBLE_MODE, CLIP_MODE) and self.rgba & 0xFF > 0
-
-    @property
-    def angle(self) -> int:
-        return round(math.degrees(math.atan2(self.b, self.a))) % 360
-
-    @property
-    def shear(self) -> float:
-        return abs(self.a * self.c + self.b * self.d) / (abs(self.a * self.d - self.b * self.c) or 1)
+    def __init__(
+        self, font: Font, a: float, b: float, c: float, d: float, rgba: int, render_mode: int, emboldened: bool
+    ) -> None:
+        self.font, self.rgba, self.render_mode, self.emboldened = font, rgba, render_mode, emboldened
+        self.paints = render_mode not in (INVISIBLE_MODE, CLIP_MODE) and rgba & 0xFF > 0
+        area = a * d - b * c
+        divisor = area or 1
+        self.inverse = d / divisor, -b / divisor, -c / divisor, a / divisor, 0.0, 0.0
+        # The scale along the baseline, and the em's height at right angles to it.
+        self.width = math.hypot(a, b)
+        self.size_pt = max(abs(area) / (self.width or 1) * font.em, MIN_SIZE_PT)
+        self.angle = round(math.degrees(math.atan2(b, a))) % 360
+        self.shear = abs((a * c + b * d) / divisor)
 
     def style(self, *, vertical: bool, doubled: bool) -> TextStyle:
+        bold, italic, monospace = self.font.traits
         return TextStyle(
             font=self.font.name,
             size_pt=round(self.size_pt, 2),
-            bold=self.font.traits.bold or self.emboldened or doubled,
-            italic=self.font.traits.italic or self.shear >= MIN_ITALIC_SHEAR,
-            monospace=bool(self.font.traits.monospace),
+            bold=bold or self.emboldened or doubled,
+            italic=italic or self.shear >= MIN_ITALIC_SHEAR,
+            monospace=bool(monospace),
             rgba=self.rgba,
             render_mode=self.render_mode,
             angle=(self.angle + 90) % 360 if vertical else self.angle,
@@ -72,34 +55,40 @@ class Setting(NamedTuple):
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Runs:
     """One row per text object, in painting order."""
 
     rows: Ints  # of `Objects`
     handles: Ints
-    origins: Floats
+    origins: Floats  # x and y
     setting_ids: Ints
     settings: list[Setting]
 
     def owners(self, text_page: int, indices: Ints, *, in_order: bool) -> Ints:
         """The run of each character. With `in_order`, those of a run follow one another, so not all need asking."""
-        step = OWNER_STEP if in_order else 1
-        asked = ints(pdfium.FPDFText_GetTextObject, text_page, indices[::step])
-        owners = asked.repeat(step)[: len(indices)]
-        unsure = np.append(asked[1:] != asked[:-1], True).repeat(step)[: len(indices)]
-        unsure[::step] = False
-        owners[unsure] = ints(pdfium.FPDFText_GetTextObject, text_page, indices[unsure])
-        starts = changes(owners)
+        # Asking at every step, and then between two answers that differ, takes the fewest calls with this step.
+        step = round(math.sqrt(len(indices) / len(self.rows))) if in_order else 1
+        if step > 1:
+            asked = ints(pdfium.FPDFText_GetTextObject, text_page, indices[::step])
+            owners = asked.repeat(step)[: len(indices)]
+            is_last = np.ones(len(asked), bool)
+            is_last[:-1] = asked[1:] != asked[:-1]
+            unsure = is_last.repeat(step)[: len(indices)]
+            unsure[::step] = False
+            owners[unsure] = ints(pdfium.FPDFText_GetTextObject, text_page, indices[unsure])
+        else:
+            owners = ints(pdfium.FPDFText_GetTextObject, text_page, indices)
+        starts, lengths = stretches(owners)
         order = self.handles.argsort()
-        found = order.take(self.handles[order].searchsorted(owners[starts]), mode="clip")
-        return np.asarray(found[starts.cumsum() - 1], np.int64)
+        found: Ints = order.take(self.handles[order].searchsorted(owners[starts]), mode="clip")
+        return found.repeat(lengths)
 
 
-def read_runs(objects: Objects, fonts: Fonts) -> Runs:
-    rows = objects.rows(TEXT)
+def read_runs(objects: Objects, rows: Ints, fonts: Fonts) -> Runs:
+    """The runs that the text objects in `rows` are."""
     pointers = objects.pointers[rows]
-    matrices = objects.matrices(rows)
+    matrices = objects.matrices(rows).T
     sizes = outputs(pdfium.FPDFTextObj_GetFontSize, "f4", 1, pointers)
     modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, pointers) & 7
     rgba = colours(pdfium.FPDFPageObj_GetFillColor, pointers, MANY_COLOURS)
@@ -110,19 +99,20 @@ def read_runs(objects: Objects, fonts: Fonts) -> Runs:
         hollow = (modes[stroked] % 4 == 1) | (rgba[stroked] & 0xFF == 0)
         emboldened[stroked] = ~hollow & (pens == rgba[stroked])
         rgba[stroked[hollow]] = pens[hollow]
-    scales = finite(matrices[:, :4] * sizes).round(3) + 0.0
-    table = np.column_stack((ints(pdfium.FPDFTextObj_GetFont, pointers), scales, rgba, modes, emboldened))
-    ids, different = _number_rows(table)
+    scales = finite(matrices[:4] * sizes).round(3) + 0.0
+    ids, different = _number_rows(
+        np.concatenate((scales, (ints(pdfium.FPDFTextObj_GetFont, pointers), rgba, modes, emboldened)))
+    )
     settings = [
         Setting(fonts[int(font)], a, b, c, d, int(colour), int(mode), bool(heavy))
-        for font, a, b, c, d, colour, mode, heavy in different
+        for a, b, c, d, font, colour, mode, heavy in different
     ]
-    return Runs(rows, objects.handles[rows], matrices[:, 4:], ids, settings)
+    return Runs(rows, objects.handles[rows], matrices[4:], ids, settings)
 
 
-def _number_rows(table: Floats) -> tuple[Ints, list[tuple[float, ...]]]:
+def _number_rows(columns: Floats) -> tuple[Ints, list[tuple[float, ...]]]:
     """Number the distinct rows in order of first appearance. Most rows repeat the one before."""
-    is_new = changes(table)
+    starts, lengths = stretches(columns)
     numbers: dict[tuple[float, ...], int] = {}
-    ids = np.array([numbers.setdefault(row, len(numbers)) for row in map(tuple, table[is_new].tolist())], np.int64)
-    return ids[is_new.cumsum() - 1], list(numbers)
+    ids = [numbers.setdefault(row, len(numbers)) for row in zip(*columns.take(starts, 1).tolist(), strict=True)]
+    return np.array(ids).repeat(lengths), list(numbers)

@@ -22,7 +22,7 @@ from afpdf.engine.native import (
 )
 from afpdf.engine.objects import PATH, SHADING, Objects
 from afpdf.engine.sheet import Sheet
-from afpdf.engine.space import areas, as_boxes, enclose, has_area, intersect, transform_points
+from afpdf.engine.space import areas, as_boxes, enclose, finite, has_area, intersect, transform_points
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import Shape
 
@@ -76,7 +76,7 @@ _Part = tuple[Ints, Floats, Ints, Ints, Mask]
 
 
 def read_shapes(sheet: Sheet) -> Shapes:
-    objects, frame = sheet.objects, sheet.frame
+    objects = sheet.objects
     shadings, paths = objects.rows(SHADING), objects.rows(PATH)
     parts = _path_parts(sheet, paths) if len(paths) else []
     if len(shadings):
@@ -86,7 +86,7 @@ def read_shapes(sheet: Sheet) -> Shapes:
     if not parts:
         return Shapes(paths[:0], np.empty((0, 4)), paths[:0], paths[:0], np.empty(0, bool))
     kinds, boxes, rgba, rows, filled = map(np.concatenate, zip(*parts, strict=True))
-    boxes = intersect(intersect(boxes, objects.clips[rows]), np.array(frame.box))
+    boxes = intersect(boxes, objects.windows.take(rows, 0))
     thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) <= MAX_RULE_PT
     kinds[(kinds == FILL) & thin] = RULE
     kept = rows_of(has_area(boxes) & (rgba & 0xFF > 0))
@@ -101,7 +101,7 @@ def _part(kind: int, boxes: Floats, rgba: Ints, rows: Ints, *, filled: bool) -> 
 def _path_parts(sheet: Sheet, rows: Ints) -> list[_Part]:
     objects = sheet.objects
     pointers = objects.pointers[rows]
-    filled, stroked = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers).T != 0
+    filled, stroked = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers) != 0
     fill, stroke = np.zeros((2, len(rows)), np.int64)
     fill[filled] = colours(pdfium.FPDFPageObj_GetFillColor, pointers[filled], MANY_COLOURS)
     stroke[stroked] = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
@@ -147,7 +147,7 @@ def _is_artwork(pointers: Pointers, sizes: Ints, stroked: Mask) -> Mask:
 def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
     path, index, _ = spread(sizes)
     segments = as_pointers(ints(pdfium.FPDFPath_GetPathSegment, pointers[path], index))
-    points = transform_points(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), matrices[path])
+    points = finite(transform_points(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), matrices[path])).T
     verbs = ints(pdfium.FPDFPathSegment_GetType, segments)
     verbs[index == 0] = _MOVE_TO
     starts = rows_of(verbs == _MOVE_TO)
@@ -157,7 +157,7 @@ def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
     ends, edge_verbs = points[following], verbs[following]
     steps = np.abs(ends - points)
     straight = steps.min(axis=1) <= np.minimum(MAX_SLANT_PT, steps.max(axis=1) / 2)
-    boxes = enclose(points, starts)
+    boxes = enclose(points.T, starts)
     curved = np.logical_or.reduceat(edge_verbs == _CURVE_TO, starts)
     upright = ~np.logical_or.reduceat((edge_verbs == _LINE_TO) & ~straight, starts)
     local, local_ends = points - points[starts][outline], ends - points[starts][outline]
@@ -229,7 +229,7 @@ def _stroke_parts(outlines: _Outlines, rgba: Ints, pens: Floats, rows: Ints) -> 
 def _pen_widths(pointers: Pointers, stroked: Mask, matrices: Floats) -> Floats:
     """The width of each path's pen along x and along y."""
     widths = np.zeros((len(pointers), 1))
-    widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked])
+    widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked]).T
     pens: Floats = np.abs(widths) * np.hypot(matrices[:, 0:2], matrices[:, 2:4])
     return np.fmax(pens, HAIRLINE_PT)
 
@@ -238,4 +238,4 @@ def _merged_by_path(outlines: _Outlines, chosen: Mask) -> tuple[Ints, Floats]:
     """The paths that have chosen outlines, and one box around those of each."""
     paths = outlines.paths[chosen]
     starts = rows_of(changes(paths))
-    return paths[starts], enclose(outlines.boxes[chosen].reshape(-1, 2), 2 * starts)
+    return paths[starts], enclose(outlines.boxes[chosen].reshape(-1, 2).T, 2 * starts)

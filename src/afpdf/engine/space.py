@@ -1,12 +1,17 @@
-"""Matrices and boxes as arrays with one row each, and the transform from a page's user space to the reader's."""
+"""Matrices and boxes as arrays with one row each, and the transform from a page's user space to the reader's.
+
+numpy is slow along a short axis, so the sums here run along the columns, and points come as two columns, x and y.
+"""
 
 from __future__ import annotations
 
+import ctypes
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Floats, Ints, Mask, outputs, pdfium
+from afpdf.engine.native import Floats, Ints, Mask, pdfium
 from afpdf.model.geometry import Box
 
 # Coordinates are clamped to this many points, so that a wild matrix cannot put an infinity into the evidence.
@@ -32,7 +37,9 @@ class Frame(NamedTuple):
 
 
 def read_frame(page: int, user_unit: float) -> Frame:
-    left, top, right, bottom = outputs(pdfium.FPDF_GetPageBoundingBox, "f4", 4, np.array([page]))[0].tolist()
+    sides = (ctypes.c_float * 4)()
+    pdfium.FPDF_GetPageBoundingBox(page, sides)
+    left, top, right, bottom = sides[:]
     turns = pdfium.FPDFPage_GetRotation(page) % 4
     matrix = [
         (1, 0, 0, -1, -left, top),
@@ -46,7 +53,7 @@ def read_frame(page: int, user_unit: float) -> Frame:
         round(min(height * user_unit, FAR_PT), 3),
         90 * turns,
         user_unit,
-        np.array(matrix) * user_unit,
+        np.array([term * user_unit for term in matrix], np.float64),
     )
 
 
@@ -55,31 +62,34 @@ def finite(values: Floats) -> Floats:
 
 
 def compose(first: Floats, then: Floats) -> Floats:
-    """The matrices that apply `first` and then `then`. Either may be a single matrix."""
-    outer = then.reshape(-1, 3, 2)
-    product = first.reshape(-1, 3, 2) @ outer[:, :2]
-    product[:, 2] += outer[:, 2]
-    return finite(product.reshape(-1, 6) if max(first.ndim, then.ndim) > 1 else product.ravel())
+    """The matrices that apply `first` and then `then`, which may be a single matrix."""
+    inner, outer = first.T.reshape(3, 2, 1, -1), then.T.reshape(3, 2, -1)
+    product = inner[:, 0] * outer[0] + inner[:, 1] * outer[1]
+    product[2] += outer[2]
+    return finite(product).reshape(6, -1).T
 
 
 def transform_points(points: Floats, matrices: Floats) -> Floats:
-    return finite(points[:, :1] * matrices[..., 0:2] + points[:, 1:] * matrices[..., 2:4] + matrices[..., 4:6])
+    terms = matrices.T.reshape(3, 2, -1)
+    moved: Floats = points[0] * terms[0] + points[1] * terms[1] + terms[2]
+    return moved
 
 
 def transform_boxes(boxes: Floats, matrices: Floats) -> Floats:
     """The upright boxes around transformed ones. Opposite corners may come in any order."""
     # Each input coordinate adds its own share to each output coordinate, so the extremes add up too.
-    shares = boxes.reshape(-1, 2, 2, 1) * matrices[..., :4].reshape(-1, 1, 2, 2)
-    low, high = np.minimum(shares[:, 0], shares[:, 1]), np.maximum(shares[:, 0], shares[:, 1])
-    offsets = matrices[..., 4:]
-    return finite(np.concatenate((low[:, 0] + low[:, 1] + offsets, high[:, 0] + high[:, 1] + offsets), 1))
+    terms = matrices.T.reshape(3, 2, -1)
+    shares = np.multiply(boxes.T.reshape(2, 2, 1, -1), terms[:2], order="C")
+    near, far = shares[0], shares[1]
+    extremes = np.array((np.minimum(near, far), np.maximum(near, far)))
+    return finite(extremes[:, 0] + extremes[:, 1] + terms[2]).reshape(4, -1).T
 
 
 def intersect(boxes: Floats, others: Floats) -> Floats:
     """The shared part of boxes. Where there is none, the result is inside out."""
-    return np.concatenate(
-        (np.maximum(boxes[..., :2], others[..., :2]), np.minimum(boxes[..., 2:], others[..., 2:])), -1
-    )
+    shared: Floats = np.maximum(boxes, others)
+    shared[..., 2:] = np.minimum(boxes, others)[..., 2:]
+    return shared
 
 
 def has_area(boxes: Floats) -> Mask:
@@ -91,9 +101,9 @@ def areas(boxes: Floats) -> Floats:
 
 
 def as_boxes(boxes: Floats) -> list[Box]:
-    return list(map(Box._make, boxes.round(2).tolist()))
+    return list(map(tuple.__new__, repeat(Box), boxes.round(2).tolist()))
 
 
 def enclose(points: Floats, starts: Ints) -> Floats:
     """The box around each run of points."""
-    return np.concatenate((np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)), 1)
+    return np.concatenate((np.minimum.reduceat(points, starts, 1), np.maximum.reduceat(points, starts, 1))).T

@@ -22,10 +22,11 @@ MAX_HEIGHT_PT = 100
 def add_stand_ins(sheet: Sheet, glyphs: Glyphs, styles: tuple[TextStyle, ...]) -> tuple[Glyphs, tuple[TextStyle, ...]]:
     """A page's glyphs and styles, followed by those of such text."""
     objects = sheet.objects
-    rows = rows_of((objects.spans != 0) & (objects.kinds != TEXT))
+    rows = rows_of(objects.spans)
+    rows = rows[objects.kinds[rows] != TEXT] if len(rows) else rows
     if not len(rows):
         return glyphs, styles
-    shown = objects.shown(rows, sheet.frame)
+    shown = objects.shown(rows)
     with_text = set(objects.spans[objects.kinds == TEXT].tolist())
     spans: dict[tuple[int, int], list[Box]] = {}
     for row, box in zip(rows[has_area(shown)].tolist(), as_boxes(shown[has_area(shown)]), strict=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,8 @@ class Twins(NamedTuple):
     def emboldened(self, runs: Runs) -> Mask:
         """The runs that their second print makes bold. One in another colour is a shadow or an outline."""
         bold = np.zeros(len(runs.rows), bool)
-        shifts = np.hypot(*(runs.origins[self.firsts] - runs.origins[self.seconds]).T)
-        for first, second, shift in zip(self.firsts.tolist(), self.seconds.tolist(), shifts.tolist(), strict=True):
+        for first, second in zip(self.firsts.tolist(), self.seconds.tolist(), strict=True):
+            shift = math.dist(runs.origins[:, first], runs.origins[:, second])
             one, other = runs.settings[runs.setting_ids[first]], runs.settings[runs.setting_ids[second]]
             shifted = BOLD_SHIFT_EM[0] <= shift / one.size_pt <= BOLD_SHIFT_EM[1]
             outlined = {one.render_mode, other.render_mode} == {0, 1}
@@ -38,14 +39,16 @@ class Twins(NamedTuple):
 
 
 def find_twins(objects: Objects, runs: Runs, glyph_runs: Ints) -> Twins:
-    listed = np.bincount(glyph_runs, minlength=len(runs.rows)) > 0
-    seconds = rows_of(~listed & (objects.spans[runs.rows] == 0))
-    if len(seconds):  # most are runs of spaces
-        seconds = seconds[has_area(objects.bounds(runs.rows[seconds]))]
+    counts = np.bincount(glyph_runs, minlength=len(runs.rows))
+    seconds = rows_of(counts == 0)
+    if len(seconds):
+        boxes = objects.bounds(runs.rows[seconds])
+        # Most are runs of spaces.
+        kept = rows_of(has_area(boxes) & (objects.spans[runs.rows[seconds]] == 0))
+        seconds, boxes = seconds[kept], boxes.take(kept, 0)
     if not len(seconds):
         return Twins(seconds, seconds)
-    boxes = objects.bounds(runs.rows[seconds])
-    earlier = rows_of(listed)
+    earlier = rows_of(counts)
     nearby = earlier[(np.searchsorted(earlier, seconds)[:, None] - np.arange(1, LOOK_BACK + 1)).clip(0)]
     others = objects.bounds(runs.rows[nearby.ravel()]).reshape(-1, LOOK_BACK, 4)
     shares = areas(intersect(others, boxes[:, None])) / np.maximum(areas(others), areas(boxes)[:, None])

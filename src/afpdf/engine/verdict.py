@@ -24,6 +24,7 @@ MAX_VISIBLE_SHARE = 0.1
 # With more than this share of its characters unknown, hardly a word of a page is whole.
 MAX_UNKNOWN_SHARE = 0.3
 
+_NOTABLE = GlyphFlag.HIDDEN | GlyphFlag.UNMAPPED
 _OCR_STYLES = GlyphFlag.INVISIBLE | GlyphFlag.COVERED | GlyphFlag.BLENDED
 _HIDDEN_REASONS = {
     GlyphFlag.CLIPPED: "clipped",
@@ -37,8 +38,10 @@ _HIDDEN_REASONS = {
 
 def settle_status(sheet: Sheet, table: GlyphTable, ground: Ground, *, has_artwork: bool) -> PageStatus:
     """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags."""
-    shown = table.flags & GlyphFlag.HIDDEN == 0
     is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
+    if not is_scan and not np.bitwise_or.reduce(table.flags) & _NOTABLE:
+        return "text"
+    shown = table.flags & GlyphFlag.HIDDEN == 0
     body_count = 0 if is_scan and _is_stamp(sheet, table, shown) else int(shown.sum())
     layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
     table.flags[layer] &= ~_OCR_STYLES
@@ -63,7 +66,7 @@ def _ocr_layer(table: GlyphTable, ground: Ground, visible: int, *, is_scan: bool
     styles = _OCR_STYLES if is_scan else GlyphFlag.INVISIBLE
     layer: Mask = (hidden > 0) & (hidden & ~styles == 0)
     count = np.count_nonzero(layer)
-    pictured = np.count_nonzero(layer & (ground.is_image | ground.is_drawing))
+    pictured = np.count_nonzero(layer & ground.is_picture[ground.things])
     return layer & (visible <= MAX_VISIBLE_SHARE * count and 2 * pictured > count)
 
 
@@ -78,7 +81,12 @@ def report(page: Page) -> Iterator[Diagnostic]:
     elif page.status == "unreadable_text":
         message = "The page's fonts do not say what their characters are. Run OCR on it to get its text."
         yield Diagnostic("unreadable_text", "warning", message, pages)
-    columns = page.glyphs.columns()
+    if np.bitwise_or.reduce(np.frombuffer(page.glyphs.flags, "<u2")) & _NOTABLE:
+        yield from _report_glyphs(page)
+
+
+def _report_glyphs(page: Page) -> Iterator[Diagnostic]:
+    pages, columns = (page.number,), page.glyphs.columns()
     hidden = columns.flags & GlyphFlag.HIDDEN
     for flag, reason in _HIDDEN_REASONS.items() if hidden.any() else ():
         # A glyph that is hidden in several ways counts under the first.

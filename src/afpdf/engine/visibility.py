@@ -7,12 +7,13 @@ true outlines of shapes. So geometry only raises a doubt, and rendering with and
 from __future__ import annotations
 
 import math
+import operator
 from typing import NamedTuple
 
 import numpy as np
 
 from afpdf.engine.marks import DOUBTFUL, LAYER_OFF
-from afpdf.engine.native import Floats, Ints, Mask, changes, ints, pdfium, rows_of
+from afpdf.engine.native import Floats, Ints, Mask, ints, pdfium, rows_of, stretches
 from afpdf.engine.objects import IMAGE, TEXT, Objects
 from afpdf.engine.raster import paint
 from afpdf.engine.runs import CLIP_MODE, Runs
@@ -40,55 +41,77 @@ _WHITE = 0xFFFFFFFF
 
 
 class Ground(NamedTuple):
-    """The topmost opaque thing at each glyph's centre, painted before it or after."""
+    """The topmost opaque thing at each glyph's centre, painted before it or after. The first thing is bare paper."""
 
-    rows: Ints  # of `Objects`; -1 for bare paper
+    things: Ints  # for each glyph; the other columns have a row per thing
+    rows: Ints  # of `Objects`
     rgba: Ints
-    is_image: Mask
-    is_drawing: Mask
+    is_picture: Mask  # an image or a drawing
+
+
+_PAPER = np.array([-1]), np.array([_WHITE]), np.array([False])
 
 
 def find_ground(sheet: Sheet, shapes: Shapes, inks: Floats) -> Ground:
-    solid = rows_of((shapes.rgba & 0xFF == 0xFF) & (shapes.kinds != RULE) & (shapes.filled | (shapes.kinds != DRAWING)))
-    images = sheet.images
-    rows = np.concatenate((shapes.rows[solid], sheet.objects.rows(IMAGE)[[image.index for image in images]], [-1]))
-    top = np.full(len(inks), -1)
-    if len(rows) > 1:
-        boxes = np.concatenate((shapes.boxes[solid], np.array([image.box for image in images]).reshape(-1, 4)))
-        scale = MAP_CELLS / max(sheet.frame.width, sheet.frame.height, 1)
-        cells = (boxes * scale + (0, 0, 1, 1)).astype(np.int64)
-        order = np.argsort(rows[:-1], kind="stable")
-        grid = np.full((MAP_CELLS + 1, MAP_CELLS + 1), -1, np.int32)
-        for thing, (x0, y0, x1, y1) in zip(order.tolist(), cells[order].tolist(), strict=True):
-            grid[y0:y1, x0:x1] = thing
-        x, y = (
-            ((inks[:, axis] + inks[:, axis + 2]) * (scale / 2)).clip(0, MAP_CELLS).astype(np.int64) for axis in (0, 1)
+    solid = rows_of(shapes.kinds != RULE)
+    if len(solid):
+        solid = rows_of(
+            (shapes.rgba & 0xFF == 0xFF) & (shapes.kinds != RULE) & (shapes.filled | (shapes.kinds != DRAWING))
         )
-        top = grid[y, x]
-    rgba = np.concatenate((shapes.rgba[solid], np.full(len(images), MANY_COLOURS), [_WHITE]))
-    is_drawing = np.concatenate((shapes.kinds[solid] == DRAWING, np.zeros(len(images) + 1, bool)))
-    return Ground(rows[top], rgba[top], top >= len(solid), is_drawing[top])
+    images = sheet.images
+    if not len(solid) and not images:
+        return Ground(np.zeros(len(inks), np.int64), *_PAPER)
+    parts = [_PAPER, (shapes.rows[solid], shapes.rgba[solid], shapes.kinds[solid] == DRAWING)]
+    boxes = shapes.boxes.take(solid, 0)
+    if images:
+        image_rows = sheet.objects.rows(IMAGE)[[image.index for image in images]]
+        parts.append((image_rows, np.full(len(images), MANY_COLOURS), np.ones(len(images), bool)))
+        boxes = np.concatenate((boxes, [image.box for image in images]))
+    rows, rgba, is_picture = map(np.concatenate, zip(*parts, strict=True))
+    scale = MAP_CELLS / max(sheet.frame.width, sheet.frame.height, 1)
+    cells = (boxes * scale + (0, 0, 1, 1)).astype(np.int64).tolist()
+    grid = np.zeros((MAP_CELLS + 1, MAP_CELLS + 1), np.min_scalar_type(len(rows)))
+    for thing in rows.argsort(kind="stable")[1:].tolist():
+        x0, y0, x1, y1 = cells[thing - 1]
+        grid[y0:y1, x0:x1] = thing
+    centres = np.add(inks.T[:2], inks.T[2:], order="C") * (scale / 2)
+    x, y = np.minimum(np.maximum(centres, 0), MAP_CELLS).astype(np.int64)
+    return Ground(grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64), rows, rgba, is_picture)
 
 
 def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, ground: Ground) -> Ints:
     """The `GlyphFlag.HIDDEN` bits of each glyph."""
-    objects, rows = sheet.objects, runs.rows[table.runs]
     flags = _certain_flags(sheet, runs, table.runs, table.inks)
-    for first, second in zip(twins.firsts.tolist(), twins.seconds.tolist(), strict=True) if flags.any() else ():
-        glyphs = rows_of((table.runs == first) & (flags > 0))
-        if len(glyphs):  # its second print may show, or the two may each show a part
-            flags[glyphs] *= _certain_flags(sheet, runs, np.full(len(glyphs), second), table.inks[glyphs]) > 0
-    doubts = np.where(_blends(runs, table.runs, ground), GlyphFlag.BLENDED, 0)
-    doubts[ground.rows > rows] = GlyphFlag.COVERED
-    doubts[objects.marks[rows] & DOUBTFUL > 0] = GlyphFlag.INVISIBLE
+    if len(twins.firsts) and flags.any():
+        for first, second in zip(twins.firsts.tolist(), twins.seconds.tolist(), strict=True):
+            glyphs = rows_of((table.runs == first) & (flags > 0))
+            if len(glyphs):  # its second print may show, or the two may each show a part
+                flags[glyphs] *= _certain_flags(sheet, runs, np.full(len(glyphs), second), table.inks[glyphs]) > 0
+    doubts = _doubts(sheet.objects, runs, table.runs, ground)
+    if doubts is None:
+        return flags
     doubted = rows_of((doubts > 0) & (flags == 0))
-    doubted = doubted[_can_be_tried(runs, table, doubted)] if len(doubted) else doubted
+    doubted = doubted[_can_be_tried(runs, table, doubted)]
     if len(doubted):
         tried = np.bincount(table.runs[doubted], minlength=len(runs.rows)) > 0
         tried[twins.seconds[tried[twins.firsts]]] = True
         unseen = doubted[~_change_pixels(sheet, runs.rows[tried], table.inks[doubted])]
         flags[unseen] = doubts[unseen]
     return flags
+
+
+def _doubts(objects: Objects, runs: Runs, run_ids: Ints, ground: Ground) -> Ints | None:
+    """The flag that each glyph gets if it proves unseen, or `None` if no glyph is in doubt."""
+    starts, lengths = stretches(run_ids * len(ground.rows) + ground.things)
+    run_ids, things = run_ids[starts], ground.things[starts]
+    rows, own = runs.rows[run_ids], np.array([setting.rgba for setting in runs.settings])[runs.setting_ids[run_ids]]
+    pairs = list(zip(own.tolist(), ground.rgba[things].tolist(), strict=True))
+    doubts = np.zeros(len(starts), np.int64)
+    if blending := {pair for pair in set(pairs) if _blends(*pair)}:
+        doubts[[pair in blending for pair in pairs]] = GlyphFlag.BLENDED
+    doubts[ground.rows[things] > rows] = GlyphFlag.COVERED
+    doubts[rows_of(objects.marks[rows] & DOUBTFUL)] = GlyphFlag.INVISIBLE
+    return doubts.repeat(lengths) if np.count_nonzero(doubts) else None
 
 
 def spoken_for(table: GlyphTable, shapes: Shapes) -> Ints:
@@ -111,17 +134,15 @@ def spoken_for(table: GlyphTable, shapes: Shapes) -> Ints:
 
 def _certain_flags(sheet: Sheet, runs: Runs, run_ids: Ints, inks: Floats) -> Ints:
     objects = sheet.objects
-    paints = np.array([setting.paints for setting in runs.settings])[runs.setting_ids]
-    if not paints.all():
-        paints |= _is_painted_through(objects, runs)
-    layer_off = objects.marks[runs.rows] & LAYER_OFF > 0
-    flags: Ints = (~paints * GlyphFlag.INVISIBLE | layer_off * GlyphFlag.LAYER_OFF)[run_ids]
-    page = np.array(sheet.frame.box)
-    windows = intersect(objects.clips[runs.rows], page).take(run_ids, 0)
-    x0, y0, x1, y1 = inks.T
-    cut = rows_of((x0 < windows[:, 0]) | (y0 < windows[:, 1]) | (x1 > windows[:, 2]) | (y1 > windows[:, 3]))
+    windows = objects.windows.take(runs.rows, 0).take(run_ids, 0)
+    before, beyond = inks < windows, inks > windows
+    cut = rows_of(before[:, 0] | before[:, 1] | beyond[:, 2] | beyond[:, 3])
+    of_run = np.where(objects.marks[runs.rows] & LAYER_OFF, GlyphFlag.LAYER_OFF, 0)
+    if not all(paints := [setting.paints for setting in runs.settings]):
+        of_run[~(np.array(paints)[runs.setting_ids] | _is_painted_through(objects, runs))] |= GlyphFlag.INVISIBLE
+    flags = of_run.take(run_ids)
     if len(cut):
-        cut = cut[~layer_off[run_ids[cut]]]
+        cut, page = cut[flags[cut] & GlyphFlag.LAYER_OFF == 0], np.array(sheet.frame.box)
         padded = inks[cut] + np.array([-1, -1, 1, 1]) * MIN_PAINTED_PT
         least = MIN_SHOWN_SHARE * areas(padded)
         clipped = np.where(areas(intersect(padded, windows[cut])) < least, GlyphFlag.CLIPPED, 0)
@@ -142,16 +163,12 @@ def _is_painted_through(objects: Objects, runs: Runs) -> Mask:
     return through
 
 
-def _blends(runs: Runs, run_ids: Ints, ground: Ground) -> Mask:
-    """Glyphs that are nearly clear, or of about the colour of their ground. A picture may well be white."""
-    rgba = np.array([setting.rgba for setting in runs.settings])[runs.setting_ids][run_ids]
-    is_new = changes(rgba) | changes(ground.rgba)
-    starts = rows_of(is_new)
-    own, under = rgba[starts, None], np.where(ground.rgba[starts] == MANY_COLOURS, _WHITE, ground.rgba[starts])[:, None]
-    shifts = np.array([8, 16, 24])
-    contrast = np.abs((own >> shifts & 0xFF) - (under >> shifts & 0xFF)).max(axis=1) * (own[:, 0] & 0xFF) / 0xFF
-    blends: Mask = (contrast <= MAX_UNSEEN_LEVELS)[is_new.cumsum() - 1]
-    return blends
+def _blends(own: int, under: int) -> bool:
+    """Whether a colour is nearly clear, or about that of its ground. A picture may well be white."""
+    *channels, opacity = own.to_bytes(4)
+    ground = (_WHITE if under == MANY_COLOURS else under).to_bytes(4)
+    contrast: int = max(map(abs, map(operator.sub, channels, ground)))
+    return contrast * opacity / 0xFF <= MAX_UNSEEN_LEVELS
 
 
 def _can_be_tried(runs: Runs, table: GlyphTable, glyphs: Ints) -> Mask:

@@ -97,12 +97,12 @@ class GlyphColumns(Struct):
 
     def pack(self) -> Glyphs:
         return Glyphs(
-            text=self.codes.astype("<u4").tobytes().decode("utf-32-le"),
-            boxes=self.boxes.astype("<f4").tobytes(),
-            baselines=self.baselines.astype("<f4").tobytes(),
-            styles=self.styles.astype("<i4").tobytes(),
-            mcids=self.mcids.astype("<i4").tobytes(),
-            flags=self.flags.astype("<u2").tobytes(),
+            text=self.codes.astype("<u4", copy=False).tobytes().decode("utf-32-le"),
+            boxes=self.boxes.astype("<f4", copy=False).tobytes(),
+            baselines=self.baselines.astype("<f4", copy=False).tobytes(),
+            styles=self.styles.astype("<i4", copy=False).tobytes(),
+            mcids=self.mcids.astype("<i4", copy=False).tobytes(),
+            flags=self.flags.astype("<u2", copy=False).tobytes(),
         )
 
 

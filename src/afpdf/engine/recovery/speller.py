@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from afpdf.engine.fonts import Font
+from afpdf.engine.native import Ints, Mask, rows_of
 from afpdf.engine.probe import Glyph, Ink
 from afpdf.engine.recovery import layouts
-from afpdf.engine.recovery.ciphers import is_cipher
+from afpdf.engine.recovery.ciphers import find_ciphers
 from afpdf.engine.recovery.ligatures import ligature_letters
 from afpdf.engine.recovery.likeness import MIN_FITTING_SHARE, fitting_share, read_by_best_layout
 from afpdf.engine.recovery.symbols import impostors, symbol_layout
@@ -30,11 +32,24 @@ _BULLETS = {0xB7: "•"} | {code: layouts.WINGDINGS[code] for code in (0x76, 0xA
 # A glyph with less height than this paints nothing, and is a space.
 BLANK_EM = 0.005
 MAX_SPACE_KINDS = 4
-_NOT_TEXT = ("Cc", "Co", "Cs")
+
+# All but control characters, surrogates, private code points and the replacement character and beyond.
+_IS_TEXT = np.zeros(0x10000, bool)
+_IS_TEXT[0x20:0x7F] = _IS_TEXT[0xA0:0xD800] = _IS_TEXT[0xF900:0xFFFD] = True
+_FIRST_PRIVATE_PLANE = 0xF0000
 
 
-# A distinct glyph: its font, its code, whether that is a code point or only a code in the font, and its count.
-Sighting = tuple[Font, int, bool, int]
+class Sightings(NamedTuple):
+    """A page's fonts, and columns with a row per distinct glyph."""
+
+    fonts: list[Font]
+    font_ids: Ints
+    codes: Ints
+    mapped: Mask  # whether the code is a code point, and not only a code in the font
+    counts: Ints
+
+
+InkReader = Callable[[list[int]], list[Ink]]
 
 
 class Speller:
@@ -45,32 +60,42 @@ class Speller:
         self._codebooks: dict[Font, Codebook | None] = {}
         self._impostors = cache(impostors)
 
-    def spell(self, page: int, glyphs: list[Sighting], ink_of: Callable[[int], Ink]) -> list[str]:
-        """The text of each glyph, `UNKNOWN` where there is none. `ink_of` takes an index into `glyphs`."""
-        texts = []
-        counts: defaultdict[Font, dict[str, int]] = defaultdict(dict)
-        recovered = defaultdict(list)
-        for index, (font, code, mapped, occurrences) in enumerate(glyphs):
-            if mapped and (0x20 <= code < 0x7F or _is_text(code)):
-                text, seen = self._impostors(font).get(code) or chr(code), counts[font]
-                seen[text] = seen.get(text, 0) + occurrences
-            else:
-                text = self._recover(page, glyphs[index], ink_of(index))
-                recovered[font].append(index)
-            texts.append(text or UNKNOWN)
-        for font, indices in recovered.items():
-            # So many blanks are not spaces, but a font with no outlines, such as OCR programs use.
-            if font not in counts and len(indices) > MAX_SPACE_KINDS and all(texts[i] == " " for i in indices):
-                for index in indices:
-                    texts[index] = UNKNOWN
-        for font in (font for font, seen in counts.items() if is_cipher(font, seen)):
-            claimed = {i: ink_of(i) for i, (its_font, _, mapped, _) in enumerate(glyphs) if its_font is font and mapped}
-            for index, text in zip(claimed, self._decipher(page, font, glyphs, claimed), strict=True):
-                texts[index] = text or UNKNOWN
+    def spell(self, page: int, glyphs: Sightings, inks_of: InkReader) -> list[str]:
+        """The text of each glyph, `UNKNOWN` where there is none. `inks_of` takes rows of `glyphs`."""
+        is_text = glyphs.mapped & _are_text(glyphs.codes)
+        owners = np.where(is_text, glyphs.font_ids, len(glyphs.fonts))
+        letters = np.where(is_text, glyphs.codes, ord(UNKNOWN))
+        with_text = {glyphs.fonts[number]: number for number in set(glyphs.font_ids[is_text].tolist())}
+        for font, number in with_text.items():
+            if true_texts := self._impostors(font):
+                rows = rows_of(owners == number)
+                letters[rows] = [ord(true_texts.get(code) or chr(code)) for code in letters[rows].tolist()]
+        texts = list(map(chr, letters.tolist()))
+        if others := rows_of(~is_text).tolist():
+            for font, found in self._recover_all(page, glyphs, others, inks_of(others)).items():
+                # So many blanks are not spaces, but a font with no outlines, such as OCR programs use.
+                if font in with_text or len(found) <= MAX_SPACE_KINDS or set(found.values()) != {" "}:
+                    for row, text in found.items():
+                        texts[row] = text or UNKNOWN
+        for number in find_ciphers(glyphs.fonts, owners, letters, glyphs.counts):
+            claimed = rows_of((glyphs.font_ids == number) & glyphs.mapped).tolist()
+            deciphered = self._decipher(page, glyphs.fonts[number], glyphs.codes[claimed].tolist(), inks_of(claimed))
+            for row, text in zip(claimed, deciphered, strict=True):
+                texts[row] = text or UNKNOWN
         return texts
 
-    def _recover(self, page: int, glyph: Sighting, ink: Ink) -> str:
-        font, code, mapped, _ = glyph
+    def _recover_all(
+        self, page: int, glyphs: Sightings, rows: list[int], inks: list[Ink]
+    ) -> dict[Font, dict[int, str]]:
+        """The text of these rows, by font."""
+        found: dict[Font, dict[int, str]] = defaultdict(dict)
+        columns = (column[rows].tolist() for column in (glyphs.font_ids, glyphs.codes, glyphs.mapped))
+        for row, ink, number, code, mapped in zip(rows, inks, *columns, strict=True):
+            font = glyphs.fonts[number]
+            found[font][row] = self._recover(page, font, code, mapped, ink)
+        return found
+
+    def _recover(self, page: int, font: Font, code: int, mapped: bool, ink: Ink) -> str:
         if mapped and (text := _by_convention(font, code)):
             return text
         book = self._codebook(page, font)
@@ -84,22 +109,22 @@ class Speller:
         named: Glyph = chr(min(code, 0x10FFFF)) if mapped else code
         return ligature_letters(font, named) if ink.matches(font.probe.ink(named)) else ""
 
-    def _decipher(self, page: int, font: Font, glyphs: list[Sighting], inks: dict[int, Ink]) -> list[str]:
+    def _decipher(self, page: int, font: Font, codes: list[int], inks: list[Ink]) -> list[str]:
         """Read a font past its wrong map, if what comes out looks like its glyphs."""
         book = self._codebook(page, font)
         if book:
             with suppress(*syntax_errors()):
-                texts = [book.text_behind(glyphs[index][1], ink) for index, ink in inks.items()]
-                seen = [(font.in_ems(ink), text) for ink, text in zip(inks.values(), texts, strict=True)]
+                texts = [book.text_behind(code, ink) for code, ink in zip(codes, inks, strict=True)]
+                seen = [(font.in_ems(ink), text) for ink, text in zip(inks, texts, strict=True)]
                 if fitting_share((ink, text) for ink, text in seen if text.strip()) >= MIN_FITTING_SHARE:
                     return texts
         return [""] * len(inks)
 
     def _codebook(self, page: int, font: Font) -> Codebook | None:
-        from afpdf.engine.recovery.codebook import Codebook
-        from afpdf.engine.recovery.dictionary import find_dictionary
-
         if font not in self._codebooks:
+            from afpdf.engine.recovery.codebook import Codebook
+            from afpdf.engine.recovery.dictionary import find_dictionary
+
             self._codebooks[font] = None
             with suppress(*syntax_errors()):
                 if (dictionary := find_dictionary(self._source.page(page), font)) is not None:
@@ -108,8 +133,11 @@ class Speller:
         return self._codebooks[font]
 
 
-def _is_text(code: int) -> bool:
-    return code < 0x110000 and code & 0xFFFF < 0xFFFD and unicodedata.category(chr(code)) not in _NOT_TEXT
+def _are_text(codes: Ints) -> Mask:
+    are_text = _IS_TEXT.take(codes, mode="clip")
+    if len(beyond := rows_of(codes > 0xFFFF)):
+        are_text[beyond] = (codes[beyond] < _FIRST_PRIVATE_PLANE) & (codes[beyond] & 0xFFFF < 0xFFFD)
+    return are_text
 
 
 def _by_convention(font: Font, code: int) -> str:
