@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ctypes
 import math
+import operator
+import re
 import statistics
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
-
-import numpy as np
+from itertools import chain, count, islice
+from typing import NamedTuple
 
 from afpdf.engine.native import data, pdfium, value
 from afpdf.engine.probe import Glyph, Ink, Probe
@@ -21,6 +23,8 @@ MIN_BOLD_WEIGHT = 600
 # Letters whose lower half is upright stems, the plainest first. A subset font has only some.
 _STEM_LETTERS = "lnihmrIHTFP"
 STEM_SAMPLE_PX = 48
+# A row of pixels up to the end of its first stroke. A pixel is inked if over 2% of it is covered.
+_THROUGH_FIRST_INK = re.compile(rb"[\x00-\x05]*[\x06-\xff]*")
 # The stems of regular text faces measure 0.06 to 0.10 em, those of semibold and bold ones 0.11 to 0.17 em.
 # The stems of capitals are thicker by a tenth.
 MIN_BOLD_STEM_EM, CAPITAL_STEM_FACTOR = 0.109, 1.12
@@ -32,6 +36,19 @@ MONOSPACE_ADVANCE_EM = (0.51, 0.8)
 TALL_EM = 0.69
 # A Type 3 font whose tall glyphs end within this range is drawn to the scale of its font size.
 PLAUSIBLE_TALL_EM = (0.3, 1.3)
+
+
+class _Stem(NamedTuple):
+    width_em: float
+    lean: float  # a tangent
+
+    @property
+    def is_thick(self) -> bool:
+        return self.width_em >= MIN_BOLD_STEM_EM
+
+    @property
+    def leans(self) -> bool:
+        return self.lean >= MIN_ITALIC_LEAN
 
 
 class Font:
@@ -57,7 +74,7 @@ class Font:
     def shape(self, glyph: Glyph) -> Ink | None:
         """A glyph's ink in ems, the right way up."""
         ink = self.probe.ink(glyph)
-        return ink and self.in_ems(ink)
+        return self.in_ems(ink) if ink and self.is_type3 else ink
 
     def in_ems(self, ink: Ink) -> Ink:
         bottom, top = sorted((ink.bottom * self._way_up, ink.top * self._way_up))
@@ -74,40 +91,38 @@ class Font:
         bold, italic, monospace = traits_of(self.name)
         flags = max(pdfium.FPDFFont_GetFlags(self._handle), 0)
         if self.has_own_glyphs and (bold is None or (bold and italic is None)) and (stems := self._stems()):
-            bold = stems[0] >= MIN_BOLD_STEM_EM if bold is None else bold
-            italic = italic or stems[1] >= MIN_ITALIC_LEAN
+            bold = stems.is_thick if bold is None else bold
+            italic = italic or stems.leans
         if bold is None:
             heavy = not self.has_own_glyphs and pdfium.FPDFFont_GetWeight(self._handle) >= MIN_BOLD_WEIGHT
             bold = heavy or bool(flags & _FORCE_BOLD)
         return Traits(bold, bool(flags & _ITALIC) if italic is None else italic, monospace or self._has_one_advance())
 
-    def _present(self, letters: str, most: int) -> list[tuple[str, Glyph]]:
+    def _present(self, letters: str, most: int) -> Iterator[tuple[str, Glyph]]:
         glyphs = ((letter, letter if self.probe.ink(letter) else self._recovered.get(letter)) for letter in letters)
-        return list(islice(((letter, glyph) for letter, glyph in glyphs if glyph is not None), most))
+        return islice(((letter, glyph) for letter, glyph in glyphs if glyph is not None), most)
 
-    def _stems(self) -> tuple[float, float] | None:
-        """The width of the stems in ems, and the tangent of their lean."""
-        measures = []
+    def _stems(self) -> _Stem | None:
+        """The median of three letters' stems. If the first two agree, the third cannot change what it says."""
+        stems: list[_Stem] = []
         for letter, glyph in self._present(_STEM_LETTERS, 3):
             shape = self.shape(glyph)
             # Symbol fonts put other things at the codes of letters.
             stands = shape and abs(shape.bottom) < 0.05 and 0.35 < shape.top < 1 and shape.right - shape.left < 1.2
             if stands and (stem := _first_stem(self.probe.draw(glyph, STEM_SAMPLE_PX / self.em)[:: self._way_up])):
-                measures.append((stem[0] / (CAPITAL_STEM_FACTOR if letter.isupper() else 1), stem[1]))
-        if len(measures) < 2:
-            return None
-        widths, leans = zip(*measures, strict=True)
-        return statistics.median(widths), statistics.median(leans)
+                stems.append(_Stem(stem.width_em / (CAPITAL_STEM_FACTOR if letter.isupper() else 1), stem.lean))
+                if len(stems) == 2 and (stems[0].is_thick, stems[0].leans) == (stems[1].is_thick, stems[1].leans):
+                    break
+        return _Stem(*map(statistics.median, zip(*stems, strict=True))) if len(stems) >= 2 else None
 
     def _has_one_advance(self) -> bool:
-        narrow, wide = self._present("iltrI", 1), self._present("mnoaeENO", 2)
-        advances = [self.probe.advance(glyph) / self.em for _, glyph in narrow + wide]
+        glyphs = chain(self._present("iltrI", 1), self._present("mnoaeENO", 2))
+        advances = (self.probe.advance(glyph) / self.em for _, glyph in glyphs)
         low, high = MONOSPACE_ADVANCE_EM
-        return (
-            len(advances) == 3
-            and low <= advances[0] <= high
-            and math.isclose(min(advances), max(advances), rel_tol=0.02)
-        )
+        if not low <= (narrow := next(advances, 0)) <= high:
+            return False
+        found = [narrow, *advances]
+        return len(found) == 3 and math.isclose(min(found), max(found), rel_tol=0.02)
 
     def _type3_em(self) -> tuple[float, int]:
         inks = [ink for code in range(256) if (ink := self.probe.ink(code))]
@@ -120,19 +135,19 @@ class Font:
         return (1.0 if low <= size <= high or size <= 0 else size / TALL_EM), way_up
 
 
-def _first_stem(coverage: Pixels) -> tuple[float, float] | None:
-    """The width and lean of a letter's leftmost stem, between its foot serif and its shoulder."""
+def _first_stem(coverage: Pixels) -> _Stem | None:
+    """A letter's leftmost stem, between its foot serif and its shoulder."""
     low, high = round(0.13 * STEM_SAMPLE_PX), round(0.26 * STEM_SAMPLE_PX)
-    rows = coverage[::-1][low : high + 1] / 255
-    if len(rows) <= high - low:
+    band = coverage[::-1][low : high + 1]
+    if len(band) <= high - low:
         return None
-    inked = rows > 0.02
-    stem = rows * (np.cumsum(~inked & (np.cumsum(inked, axis=1) > 0), axis=1) == 0)
-    widths = stem.sum(axis=1)
-    if widths.min() == 0:
+    pixels, length = band.tobytes(), band.shape[1]
+    rows = [_THROUGH_FIRST_INK.findall(pixels, start, start + length)[0] for start in range(0, len(pixels), length)]
+    widths = sorted(map(sum, rows))
+    if widths[0] == 0:
         return None
-    centres = stem @ np.arange(stem.shape[1]) / widths
-    return float(np.sort(widths)[len(widths) // 2]) / STEM_SAMPLE_PX, float(centres[-1] - centres[0]) / (high - low)
+    foot, shoulder = (sum(map(operator.mul, row, count())) / sum(row) for row in (rows[0], rows[-1]))
+    return _Stem(widths[len(widths) // 2] / 255 / STEM_SAMPLE_PX, (shoulder - foot) / (high - low))
 
 
 class Fonts(dict[int, Font]):

@@ -39,11 +39,15 @@ def _function_type(prototype: Any) -> Any:
 
 
 _Quick, _Slow = _function_type(ctypes.PYFUNCTYPE(None)), _function_type(ctypes.CFUNCTYPE(None))
-_as_pointer = ctypes.c_void_p.from_param
+as_pointer = ctypes.c_void_p.from_param
 
 # Results are written to slots, each with room for the largest, a matrix. These few stay in the processor's cache.
 _SCRATCH = np.empty((1024, 6), np.float32)
-_SLOTS = [_as_pointer(_SCRATCH.ctypes.data + at) for at in range(0, _SCRATCH.nbytes, _SCRATCH.strides[0])]
+_SLOTS = [as_pointer(_SCRATCH.ctypes.data + at) for at in range(0, _SCRATCH.nbytes, _SCRATCH.strides[0])]
+# The place for one box.
+_SIDES = struct.Struct("4f")
+_SIDE_BUFFER = ctypes.create_string_buffer(_SIDES.size)
+_SIDE_PLACES = [ctypes.byref(_SIDE_BUFFER, at) for at in range(0, _SIDES.size, 4)]
 
 
 def _plain(kind: Any) -> Any:
@@ -74,7 +78,7 @@ pdfium = _Library()
 
 def as_pointers(handles: Ints) -> Pointers:
     """Handles in the form that batches take without converting them again."""
-    return np.fromiter(map(_as_pointer, handles.tolist()), object, len(handles))
+    return np.fromiter(map(as_pointer, handles.tolist()), object, len(handles))
 
 
 def addresses(array: NDArray[Any]) -> Ints:
@@ -88,11 +92,11 @@ def _arguments(function: Any, columns: Sequence[Column]) -> tuple[list[Iterable[
     count = 0
     for column, kind in zip(columns, function.argtypes, strict=False):
         if isinstance(column, int):
-            arguments.append(repeat(_as_pointer(column) if kind is ctypes.c_void_p else column))
+            arguments.append(repeat(as_pointer(column) if kind is ctypes.c_void_p else column))
         else:
             values, count = column.tolist(), len(column)
             is_address = kind is ctypes.c_void_p and not column.dtype.hasobject
-            arguments.append(map(_as_pointer, values) if is_address else values)
+            arguments.append(map(as_pointer, values) if is_address else values)
     return arguments, count
 
 
@@ -140,6 +144,13 @@ def colours(function: Function, objects: Pointers, unknown: int) -> Ints:
     rgba: Ints = _CHANNEL_WEIGHTS.dot(outputs(function, "i4", 4, objects, default=-1))
     rgba[rgba < 0] = unknown
     return rgba
+
+
+def sides(function: Any, handle: Any) -> tuple[float, float, float, float]:
+    """The four values that one call of `function(handle, *out)` writes, or zeros. `handle` is `as_pointer`."""
+    _SIDES.pack_into(_SIDE_BUFFER, 0, 0, 0, 0, 0)
+    function.void(handle, *_SIDE_PLACES[: len(function.argtypes) - 1])
+    return _SIDES.unpack(_SIDE_BUFFER)
 
 
 def value(function: Function, kind: Any, *arguments: Any) -> Any:
@@ -195,9 +206,14 @@ def changes(values: NDArray[Any]) -> Mask:
 def stretches(values: NDArray[Any]) -> tuple[Ints, Ints]:
     """Where each stretch of equal rows starts, and its length."""
     starts = rows_of(changes(values))
+    return starts, lengths_from(starts, values.shape[-1])
+
+
+def lengths_from(starts: Ints, end: int) -> Ints:
+    """The lengths of stretches that each last until the next starts."""
     ends = np.empty(len(starts), np.int64)
-    ends[:-1], ends[-1:] = starts[1:], values.shape[-1]
-    return starts, ends - starts
+    ends[:-1], ends[-1:] = starts[1:], end
+    return ends - starts
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:

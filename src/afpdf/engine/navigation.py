@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pypdfium2.raw as raw
 
-from afpdf.engine.native import Floats, data, pdfium, utf16
+from afpdf.engine.native import as_pointer, data, pdfium, sides, utf16
 from afpdf.engine.space import Frame, as_boxes
 from afpdf.engine.text import decode, one_line
 from afpdf.model.evidence import Bookmark, Link, Page
@@ -16,9 +16,10 @@ from afpdf.model.evidence import Bookmark, Link, Page
 
 def read_links(document: int, page: int, frame: Frame) -> tuple[Link, ...]:
     targets: list[tuple[str | None, int | None]] = []
-    rectangles: list[Floats] = []
+    rectangles: list[Sequence[float]] = []
     position, found = ctypes.c_int(), ctypes.c_void_p()
-    while pdfium.FPDFLink_Enumerate(page, ctypes.byref(position), ctypes.byref(found)):
+    cursor = ctypes.byref(position), ctypes.byref(found)
+    while pdfium.FPDFLink_Enumerate(page, *cursor):
         target = _target(document, found.value or 0)
         if any(target):
             areas = _link_areas(found.value or 0)
@@ -26,8 +27,7 @@ def read_links(document: int, page: int, frame: Frame) -> tuple[Link, ...]:
             targets += [target] * len(areas)
     if not targets:
         return ()
-    boxes = as_boxes(frame.place(np.array(rectangles)))
-    return tuple(Link(box, *target) for box, target in zip(boxes, targets, strict=True))
+    return tuple(map(Link, as_boxes(frame.place(np.array(rectangles))), *zip(*targets, strict=True)))
 
 
 def _target(document: int, link: int) -> tuple[str | None, int | None]:
@@ -45,17 +45,18 @@ def _page_of(document: int, destination: int | None) -> int | None:
     return index + 1 if 0 <= index < pdfium.FPDF_GetPageCount(document) else None
 
 
-def _link_areas(link: int) -> list[Floats]:
+def _link_areas(link: int) -> list[Sequence[float]]:
     """A link that wraps has a quadrilateral on each line, and a rectangle around them all."""
-    numbers = np.zeros(8, np.float32)
-    areas = []
     count = pdfium.FPDFLink_CountQuadPoints(link)
-    for index in range(count if count > 1 else 0):
-        pdfium.FPDFLink_GetQuadPoints(link, index, numbers.ctypes.data)
-        corners = numbers.reshape(4, 2).astype(float)
-        areas.append(np.concatenate((corners.min(axis=0), corners.max(axis=0))))
-    pdfium.FPDFLink_GetAnnotRect(link, numbers.ctypes.data)
-    return areas or [numbers[:4].astype(float)]
+    if count <= 1:
+        return [sides(pdfium.FPDFLink_GetAnnotRect, as_pointer(link))]
+    corners = (ctypes.c_float * 8)()
+    areas: list[Sequence[float]] = []
+    for index in range(count):
+        pdfium.FPDFLink_GetQuadPoints(link, index, corners)
+        x, y = corners[0::2], corners[1::2]
+        areas.append((min(x), min(y), max(x), max(y)))
+    return areas
 
 
 def read_bookmarks(document: int, pages: Sequence[Page]) -> tuple[Bookmark, ...]:

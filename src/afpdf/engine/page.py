@@ -15,7 +15,7 @@ from afpdf.engine.native import Mask, changes, pdfium
 from afpdf.engine.navigation import read_links
 from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.runs import Runs, read_runs
-from afpdf.engine.shapes import DRAWING, FILL, RULE, Shapes, read_shapes
+from afpdf.engine.shapes import DRAWING, Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import syntax_errors
 from afpdf.engine.stand_ins import add_stand_ins
@@ -36,6 +36,7 @@ def read_evidence(sheet: Sheet) -> Page:
     status, glyphs, styles = _read_text(sheet, shapes)
     if status == "text":
         glyphs, styles = add_stand_ins(sheet, glyphs, styles)
+    rules, fills, drawings = shapes.by_kind(objects)
     page = Page(
         sheet.number,
         frame.width,
@@ -45,9 +46,9 @@ def read_evidence(sheet: Sheet) -> Page:
         label=read_label(document, sheet.number),
         glyphs=glyphs,
         styles=styles,
-        rules=shapes.of_kind(RULE, objects),
-        fills=shapes.of_kind(FILL, objects),
-        drawings=shapes.of_kind(DRAWING, objects),
+        rules=rules,
+        fills=fills,
+        drawings=drawings,
         images=sheet.images,
         links=read_links(document, sheet.handle, frame),
         matrix=tuple(frame.matrix.tolist()),

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 from functools import cached_property
 from typing import NamedTuple
 
-from afpdf.engine.native import pdfium, value
+from afpdf.engine.native import as_pointer, pdfium, sides, value
 from afpdf.engine.raster import Pixels, take_pixels
 
 # A glyph is named by its character, or by its code in the font if it has no character.
@@ -35,7 +36,7 @@ class Probe:
 
     def __init__(self, document: int, font: int) -> None:
         self._document, self._font = document, font
-        self._object = pdfium.FPDFPageObj_CreateTextObj(document, font, 1.0)
+        self._object = as_pointer(pdfium.FPDFPageObj_CreateTextObj(document, font, 1.0))
         self._inks: dict[Glyph, Ink | None] = {}
         self._advances: dict[str, float] = {}
 
@@ -74,11 +75,8 @@ class Probe:
         if isinstance(glyph, str):
             pdfium.FPDFText_SetText(self._object, (glyph * times + "\0").encode("utf-16-le", "replace"))
         else:
-            pdfium.FPDFText_SetCharcodes(self._object, (ctypes.c_uint32 * times)(*[glyph] * times), times)
+            pdfium.FPDFText_SetCharcodes(self._object, struct.pack("I", glyph & 0xFFFFFFFF) * times, times)
 
     def _bounds(self, glyph: Glyph, times: int = 1) -> Ink:
         self._set(glyph, times)
-        sides = (ctypes.c_float * 4)()
-        start = ctypes.addressof(sides)
-        pdfium.FPDFPageObj_GetBounds(self._object, start, start + 4, start + 8, start + 12)
-        return Ink(*sides)
+        return tuple.__new__(Ink, sides(pdfium.FPDFPageObj_GetBounds, self._object))

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from afpdf.engine.native import (
     Floats,
+    Function,
     Ints,
     Mask,
     Pointers,
@@ -15,6 +19,7 @@ from afpdf.engine.native import (
     changes,
     colours,
     ints,
+    lengths_from,
     outputs,
     pdfium,
     rows_of,
@@ -22,7 +27,7 @@ from afpdf.engine.native import (
 )
 from afpdf.engine.objects import PATH, SHADING, Objects
 from afpdf.engine.sheet import Sheet
-from afpdf.engine.space import areas, as_boxes, enclose, finite, has_area, intersect, transform_points
+from afpdf.engine.space import as_boxes, enclose, finite, intersect, transform_points
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import Shape
 
@@ -43,7 +48,7 @@ MIN_RECTANGLE_SHARE = 0.9
 POINTS_PER_OBJECT = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Shapes:
     """One row per shape, in painting order."""
 
@@ -53,188 +58,207 @@ class Shapes:
     rows: Ints  # of `Objects`
     filled: Mask
 
-    def of_kind(self, kind: int, objects: Objects) -> tuple[Shape, ...]:
-        chosen = self.kinds == kind
-        mcids = objects.mcids[self.rows[chosen]]
-        return tuple(map(Shape, as_boxes(self.boxes[chosen]), self.rgba[chosen].tolist(), mcids.tolist()))
+    def by_kind(self, objects: Objects) -> list[tuple[Shape, ...]]:
+        """The rules, the fills and the drawings."""
+        if not len(self.kinds):
+            return [(), (), ()]
+        shapes = list(map(Shape, as_boxes(self.boxes), self.rgba.tolist(), objects.mcids[self.rows].tolist()))
+        return [tuple(compress(shapes, (self.kinds == kind).tobytes())) for kind in (RULE, FILL, DRAWING)]
 
 
-@dataclass(frozen=True, slots=True)
-class _Outlines:
-    """The subpaths of some paths. Each point starts an edge to the next one, the last one back to the first."""
+class _Outlines(NamedTuple):
+    """The subpaths of some paths, and their edges. Each point starts an edge to the next, the last to the first."""
 
     paths: Ints
+    starts: Ints  # the first edge of each
+    lengths: Ints
     boxes: Floats
-    rectangular: Mask
-    upright: Mask  # no slanted straight edge
+    slanted: Mask  # has a straight edge that is neither level nor upright
     curved: Mask
-    edges: Floats  # boxes of the level and upright edges that a stroke draws
-    edge_outlines: Ints
+    tails: Floats  # x and y
+    heads: Floats
+    is_line: Mask  # whether an edge is straight, has a length, and is drawn by a stroke
 
 
-_Part = tuple[Ints, Floats, Ints, Ints, Mask]
+class _Part(NamedTuple):
+    """Shapes of one kind."""
+
+    kind: int
+    filled: bool
+    boxes: Floats
+    rgba: Ints
+    rows: Ints
+
+
+_NO_ROWS = np.empty(0, np.int64)
+_NO_SHAPES = Shapes(_NO_ROWS, np.empty((0, 4)), _NO_ROWS, _NO_ROWS, np.empty(0, bool))
+_OUTWARDS = np.array([-1.0, -1.0, 1.0, 1.0])
 
 
 def read_shapes(sheet: Sheet) -> Shapes:
     objects = sheet.objects
     shadings, paths = objects.rows(SHADING), objects.rows(PATH)
-    parts = _path_parts(sheet, paths) if len(paths) else []
+    parts = list(_path_parts(sheet, paths)) if len(paths) else []
     if len(shadings):
-        parts.append(
-            _part(DRAWING, objects.bounds(shadings), np.full(len(shadings), MANY_COLOURS), shadings, filled=True)
-        )
+        parts.append(_Part(DRAWING, True, objects.bounds(shadings), np.full(len(shadings), MANY_COLOURS), shadings))
     if not parts:
-        return Shapes(paths[:0], np.empty((0, 4)), paths[:0], paths[:0], np.empty(0, bool))
-    kinds, boxes, rgba, rows, filled = map(np.concatenate, zip(*parts, strict=True))
+        return _NO_SHAPES
+    columns = list(zip(*parts, strict=True))
+    kinds, filled = np.array(columns[:2]).repeat([len(part.rows) for part in parts], 1)
+    boxes, rgba, rows = map(np.concatenate, columns[2:])
     boxes = intersect(boxes, objects.windows.take(rows, 0))
-    thin = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) <= MAX_RULE_PT
-    kinds[(kinds == FILL) & thin] = RULE
-    kept = rows_of(has_area(boxes) & (rgba & 0xFF > 0))
-    kept = kept[np.argsort(rows[kept], kind="stable")]
-    return Shapes(kinds[kept], boxes[kept], rgba[kept], rows[kept], filled[kept])
+    thickness = np.minimum(*_extents(boxes))
+    kinds[(kinds == FILL) & (thickness <= MAX_RULE_PT)] = RULE
+    kept = rows_of((thickness > 0) & (rgba & 0xFF > 0))
+    kept = kept[rows[kept].argsort(kind="stable")]
+    return Shapes(kinds[kept], boxes.take(kept, 0), rgba[kept], rows[kept], filled[kept] > 0)
 
 
-def _part(kind: int, boxes: Floats, rgba: Ints, rows: Ints, *, filled: bool) -> _Part:
-    return np.full(len(rows), kind), boxes, rgba, rows, np.full(len(rows), filled)
+def _extents(boxes: Floats) -> tuple[Floats, Floats]:
+    return boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
 
 
-def _path_parts(sheet: Sheet, rows: Ints) -> list[_Part]:
+def _path_parts(sheet: Sheet, rows: Ints) -> Iterator[_Part]:
     objects = sheet.objects
     pointers = objects.pointers[rows]
-    filled, stroked = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers) != 0
-    fill, stroke = np.zeros((2, len(rows)), np.int64)
-    fill[filled] = colours(pdfium.FPDFPageObj_GetFillColor, pointers[filled], MANY_COLOURS)
-    stroke[stroked] = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
+    modes = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers)
+    fill = _paint(pdfium.FPDFPageObj_GetFillColor, pointers, modes[0])
+    stroke = _paint(pdfium.FPDFPageObj_GetStrokeColor, pointers, modes[1])
     sizes = ints(pdfium.FPDFPath_CountSegments, pointers)
-    artwork = _is_artwork(pointers, sizes, stroked)
-    parts = []
-    for rgba, is_fill in ((fill, True), (stroke, False)):
-        if len(art := rows_of(artwork & (rgba != 0))):
-            parts.append(_part(DRAWING, objects.bounds(rows[art]), rgba[art], rows[art], filled=is_fill))
-    traced = rows_of(~artwork & (sizes > 1))
-    if sizes[traced].sum() > POINTS_PER_OBJECT * sheet.limits.max_page_objects:
+    if len(artwork := _find_artwork(pointers, sizes, modes[1])):
+        bounds = objects.bounds(rows[artwork])
+        yield _Part(DRAWING, True, bounds, fill[artwork], rows[artwork])
+        yield _Part(DRAWING, False, bounds, stroke[artwork], rows[artwork])
+        sizes[artwork] = 0
+    traced = rows_of(sizes > 1)
+    if not len(traced):
+        return
+    rows, pointers, sizes, fill, stroke = rows[traced], pointers[traced], sizes[traced], fill[traced], stroke[traced]
+    if np.add.reduce(sizes) > POINTS_PER_OBJECT * sheet.limits.max_page_objects:
         what = f"The number of lines on page {sheet.number}"
         raise ResourceLimit.exceeded(what, "max_page_objects", sheet.limits.max_page_objects)
-    if len(traced):
-        rows, pointers = rows[traced], pointers[traced]
-        matrices = objects.matrices(rows)
-        outlines = _trace(pointers, sizes[traced], matrices)
-        if filled[traced].any():
-            parts += _fill_parts(outlines, fill[traced], rows)
-        if stroked[traced].any():
-            parts += _stroke_parts(outlines, stroke[traced], _pen_widths(pointers, stroked[traced], matrices), rows)
-    return parts
+    matrices = objects.matrices(rows)
+    outlines = _trace(pointers, sizes, matrices)
+    if np.count_nonzero(fill):
+        yield from _fill_parts(outlines, fill, rows)
+    if np.count_nonzero(stroke):
+        yield from _stroke_parts(outlines, stroke, _pen_reach(pointers, stroke, matrices), rows)
 
 
-def _is_artwork(pointers: Pointers, sizes: Ints, stroked: Mask) -> Mask:
+def _paint(function: Function, pointers: Pointers, modes: Ints) -> Ints:
+    """The colour that each path is filled or stroked with, or 0 where its mode is not to."""
+    rgba = np.zeros(len(pointers), np.int64)
+    if len(painted := rows_of(modes)):
+        rgba[painted] = colours(function, pointers[painted], MANY_COLOURS)
+    return rgba
+
+
+def _find_artwork(pointers: Pointers, sizes: Ints, stroked: Ints) -> Ints:
     """Paths that open with curves hold no rule, so their many points need not be read.
 
     A stroke must open with two, since a frame with rounded corners may open with one.
     """
-    artwork = np.zeros(len(pointers), bool)
     long = rows_of(sizes > 5)
     if not len(long):
-        return artwork
+        return long
     owners = pointers[long]
     first, second = (
         ints(pdfium.FPDFPathSegment_GetType, ints(pdfium.FPDFPath_GetPathSegment, owners, index)) == _CURVE_TO
         for index in (1, 4)
     )
-    artwork[long] = np.where(stroked[long], first & second, first | second)
-    return artwork
+    return long.compress(np.where(stroked[long], first & second, first | second))
 
 
 def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
-    path, index, _ = spread(sizes)
-    segments = as_pointers(ints(pdfium.FPDFPath_GetPathSegment, pointers[path], index))
-    points = finite(transform_points(outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments), matrices[path])).T
+    path, index, firsts = spread(sizes)
+    segments = as_pointers(ints(pdfium.FPDFPath_GetPathSegment, pointers.repeat(sizes), index))
+    tails = outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments)
+    tails = finite(transform_points(tails, matrices.T.repeat(sizes, 1).T))
     verbs = ints(pdfium.FPDFPathSegment_GetType, segments)
-    verbs[index == 0] = _MOVE_TO
+    verbs[firsts] = _MOVE_TO
     starts = rows_of(verbs == _MOVE_TO)
-    outline = np.cumsum(verbs == _MOVE_TO) - 1
-    following = np.arange(1, len(points) + 1)
-    following[np.append(starts[1:], len(points)) - 1] = starts
-    ends, edge_verbs = points[following], verbs[following]
-    steps = np.abs(ends - points)
-    straight = steps.min(axis=1) <= np.minimum(MAX_SLANT_PT, steps.max(axis=1) / 2)
-    boxes = enclose(points.T, starts)
-    curved = np.logical_or.reduceat(edge_verbs == _CURVE_TO, starts)
-    upright = ~np.logical_or.reduceat((edge_verbs == _LINE_TO) & ~straight, starts)
-    local, local_ends = points - points[starts][outline], ends - points[starts][outline]
-    area = np.abs(np.add.reduceat(local[:, 0] * local_ends[:, 1] - local[:, 1] * local_ends[:, 0], starts)) / 2
-    rectangular = upright & ~curved & (area >= MIN_RECTANGLE_SHARE * areas(boxes))
+    lengths = lengths_from(starts, len(verbs))
+    following = np.arange(1, len(verbs) + 1)
+    following[starts + lengths - 1] = starts
+    heads, verbs = tails.take(following, 1), verbs[following]
+    steps = np.abs(heads - tails)
+    across, along = np.minimum(steps[0], steps[1]), np.maximum(steps[0], steps[1])
     # PDFium spells out the edge that closes a subpath, so the one added here only counts for the area.
-    drawn = (edge_verbs == _LINE_TO) & upright[outline] & (steps.max(axis=1) > 0)
-    edges = np.hstack((np.minimum(points, ends), np.maximum(points, ends)))[drawn]
-    return _Outlines(path[starts], boxes, rectangular, upright, curved, edges, outline[drawn])
+    is_line = (verbs == _LINE_TO) & (along > 0)
+    slanted = np.logical_or.reduceat(is_line & (across > np.minimum(MAX_SLANT_PT, along / 2)), starts)
+    curved = np.logical_or.reduceat(verbs == _CURVE_TO, starts)
+    return _Outlines(path[starts], starts, lengths, enclose(tails, starts), slanted, curved, tails, heads, is_line)
 
 
-def _fill_parts(outlines: _Outlines, rgba: Ints, rows: Ints) -> list[_Part]:
-    extent = outlines.boxes[:, 2:] - outlines.boxes[:, :2]
-    painted = (rgba[outlines.paths] != 0) & (extent.max(axis=1) > 0)
+def _fill_parts(outlines: _Outlines, rgba: Ints, rows: Ints) -> Iterator[_Part]:
+    widths, heights = _extents(outlines.boxes)
+    short, long, sizes = np.minimum(widths, heights), np.maximum(widths, heights), widths * heights
+    painted = (rgba[outlines.paths] != 0) & (long > 0)
+    polygons = painted & ~outlines.curved
+    rectangles = polygons & ~outlines.slanted & (_enclosed_areas(outlines) >= MIN_RECTANGLE_SHARE * sizes)
     # A long sliver is a rule whatever its ends look like: borders are often drawn with mitred corners.
-    sliver = (extent.min(axis=1) <= MAX_RULE_PT) & (extent.max(axis=1) > 3 * MAX_RULE_PT) & ~outlines.curved
-    plain = outlines.rectangular | sliver
+    plain = rectangles | (polygons & (short <= MAX_RULE_PT) & (long > 3 * MAX_RULE_PT))
+    others = rows_of(painted & ~plain)
+    frames, holes = _find_frames(outlines, rectangles, sizes)
+    plain[frames] = plain[holes] = False
+    boxes, paths = outlines.boxes[plain], outlines.paths[plain]
     # A rectangle of no height still shows as a hairline; a stroked line has no fill to show.
-    flat = extent.min(axis=1) == 0
-    boxes = outlines.boxes + flat[:, None] * np.array([-1, -1, 1, 1]) * HAIRLINE_PT / 2
-    frames, holes, sides = _frames(outlines, painted & outlines.rectangular)
-    plain_ones = painted & plain
-    plain_ones[frames] = plain_ones[holes] = False
-    paths, framed = outlines.paths[plain_ones], np.tile(outlines.paths[frames], 4)
-    other_paths, other_boxes = _merged_by_path(outlines, painted & ~plain)
-    return [
-        _part(FILL, boxes[plain_ones], rgba[paths], rows[paths], filled=True),
-        _part(FILL, sides, rgba[framed], rows[framed], filled=True),
-        _part(DRAWING, other_boxes, rgba[other_paths], rows[other_paths], filled=True),
-    ]
+    if len(flat := rows_of(short[plain] == 0)):
+        boxes[flat] += _OUTWARDS * (HAIRLINE_PT / 2)
+    yield _Part(FILL, True, boxes, rgba[paths], rows[paths])
+    for side in range(4 if len(frames) else 0):
+        boxes, paths = outlines.boxes[frames], outlines.paths[frames]
+        boxes[:, (side + 2) % 4] = outlines.boxes[holes, side]
+        yield _Part(FILL, True, boxes, rgba[paths], rows[paths])
+    if len(others):
+        paths, boxes = _merged_by_path(outlines, others)
+        yield _Part(DRAWING, True, boxes, rgba[paths], rows[paths])
 
 
-def _frames(outlines: _Outlines, rectangles: Mask) -> tuple[Ints, Ints, Floats]:
-    """A rectangle with another inside it in the same path paints a frame: the outer ones, the holes, and the sides."""
+def _enclosed_areas(outlines: _Outlines) -> Floats:
+    origins = outlines.tails.take(outlines.starts, 1).repeat(outlines.lengths, 1)
+    products = (outlines.tails - origins) * (outlines.heads - origins)[::-1]
+    enclosed: Floats = np.abs(np.add.reduceat(products[0] - products[1], outlines.starts)) / 2
+    return enclosed
+
+
+def _find_frames(outlines: _Outlines, rectangles: Mask, sizes: Floats) -> tuple[Ints, Ints]:
+    """A rectangle with another inside it in the same path paints a frame: the outer ones, and the holes."""
     pairs = rows_of(rectangles[:-1] & rectangles[1:] & (outlines.paths[:-1] == outlines.paths[1:]))
-    size = areas(outlines.boxes)
-    second_is_outer = size[pairs + 1] > size[pairs]
+    if not len(pairs):
+        return pairs, pairs
+    second_is_outer = sizes[pairs + 1] > sizes[pairs]
     frames, holes = pairs + second_is_outer, pairs + ~second_is_outer
-    margins = (outlines.boxes[holes] - outlines.boxes[frames]) * (1, 1, -1, -1)
+    margins = (outlines.boxes[frames] - outlines.boxes[holes]) * _OUTWARDS
     nested = (margins.min(axis=1) >= 0) & ((margins > 0).sum(axis=1) > 1)
-    frames, holes = frames[nested], holes[nested]
-    sides = np.tile(outlines.boxes[frames], (4, 1, 1))
-    for side in range(4):
-        sides[side, :, (side + 2) % 4] = outlines.boxes[holes, side]
-    return frames, holes, sides.reshape(-1, 4)
+    return frames[nested], holes[nested]
 
 
-def _stroke_parts(outlines: _Outlines, rgba: Ints, pens: Floats, rows: Ints) -> list[_Part]:
-    drawn = rgba[outlines.paths[outlines.edge_outlines]] != 0
-    edges, paths = outlines.edges[drawn], outlines.paths[outlines.edge_outlines[drawn]]
-    extent = edges[:, 2:] - edges[:, :2]
-    level = extent[:, 0] >= extent[:, 1]
-    reach = pens[paths] / 2 * np.column_stack((~level, level))
-    other = (rgba[outlines.paths] != 0) & (outlines.curved | ~outlines.upright)
-    other_paths, other_boxes = _merged_by_path(outlines, other)
-    other_reach = pens[other_paths] / 2
-    return [
-        _part(FILL, edges + np.hstack((-reach, reach)), rgba[paths], rows[paths], filled=False),
-        _part(
-            DRAWING,
-            other_boxes + np.hstack((-other_reach, other_reach)),
-            rgba[other_paths],
-            rows[other_paths],
-            filled=False,
-        ),
-    ]
+def _stroke_parts(outlines: _Outlines, rgba: Ints, reach: Floats, rows: Ints) -> Iterator[_Part]:
+    stroked = rgba[outlines.paths] != 0
+    edges = rows_of(outlines.is_line & (stroked & ~outlines.slanted).repeat(outlines.lengths))
+    paths = outlines.paths.repeat(outlines.lengths)[edges]
+    tails, heads = outlines.tails.take(edges, 1), outlines.heads.take(edges, 1)
+    low, high = np.minimum(tails, heads), np.maximum(tails, heads)
+    extents = high - low
+    level = extents[0] >= extents[1]
+    sideways = reach.take(paths, 1) * (~level, level)
+    yield _Part(FILL, False, np.concatenate((low - sideways, high + sideways)).T, rgba[paths], rows[paths])
+    if len(others := rows_of(stroked & (outlines.curved | outlines.slanted))):
+        paths, boxes = _merged_by_path(outlines, others)
+        around = reach.take(paths, 1)
+        yield _Part(DRAWING, False, boxes + np.concatenate((-around, around)).T, rgba[paths], rows[paths])
 
 
-def _pen_widths(pointers: Pointers, stroked: Mask, matrices: Floats) -> Floats:
-    """The width of each path's pen along x and along y."""
-    widths = np.zeros((len(pointers), 1))
-    widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked]).T
-    pens: Floats = np.abs(widths) * np.hypot(matrices[:, 0:2], matrices[:, 2:4])
-    return np.fmax(pens, HAIRLINE_PT)
+def _pen_reach(pointers: Pointers, rgba: Ints, matrices: Floats) -> Floats:
+    """Half the width of each path's pen, along x and along y."""
+    widths, stroked = np.zeros(len(pointers)), rows_of(rgba)
+    widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked])[0]
+    pens: Floats = np.abs(widths) * np.hypot(matrices.T[0:2], matrices.T[2:4])
+    return np.fmax(pens, HAIRLINE_PT) / 2
 
 
-def _merged_by_path(outlines: _Outlines, chosen: Mask) -> tuple[Ints, Floats]:
+def _merged_by_path(outlines: _Outlines, chosen: Ints) -> tuple[Ints, Floats]:
     """The paths that have chosen outlines, and one box around those of each."""
     paths = outlines.paths[chosen]
     starts = rows_of(changes(paths))

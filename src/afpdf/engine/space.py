@@ -5,13 +5,12 @@ numpy is slow along a short axis, so the sums here run along the columns, and po
 
 from __future__ import annotations
 
-import ctypes
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Floats, Ints, Mask, pdfium
+from afpdf.engine.native import Floats, Ints, Mask, as_pointer, pdfium, sides
 from afpdf.model.geometry import Box
 
 # Coordinates are clamped to this many points, so that a wild matrix cannot put an infinity into the evidence.
@@ -37,9 +36,7 @@ class Frame(NamedTuple):
 
 
 def read_frame(page: int, user_unit: float) -> Frame:
-    sides = (ctypes.c_float * 4)()
-    pdfium.FPDF_GetPageBoundingBox(page, sides)
-    left, top, right, bottom = sides[:]
+    left, top, right, bottom = sides(pdfium.FPDF_GetPageBoundingBox, as_pointer(page))
     turns = pdfium.FPDFPage_GetRotation(page) % 4
     matrix = [
         (1, 0, 0, -1, -left, top),

@@ -16,7 +16,7 @@ from afpdf.model.options import MIB
 def as_list(value: Any) -> list[Any]:
     """The items of an array, where a lone value stands for an array of one."""
     if isinstance(value, Array):
-        return list(value)
+        return [value[index] for index in range(len(value))]  # iterating ends in a C++ exception, which is slow
     return [] if value is None else [value]
 
 

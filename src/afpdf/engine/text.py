@@ -6,6 +6,7 @@ import re
 
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_BREAK = re.compile("\r\n|[\r\v\f]")
+_BLANKS = re.compile("[ \t\n]+")
 
 
 def decode(string: bytes, otherwise: str) -> str:
@@ -17,8 +18,8 @@ def decode(string: bytes, otherwise: str) -> str:
 
 def clean(text: str) -> str:
     """Text without control characters, other than tab and line feed."""
-    return _LINE_BREAK.sub("\n", _NOT_TEXT.sub("", text))
+    return text if text.isprintable() else _LINE_BREAK.sub("\n", _NOT_TEXT.sub("", text))
 
 
 def one_line(text: str) -> str:
-    return re.sub("[ \t\n]+", " ", clean(text)).strip()
+    return _BLANKS.sub(" ", clean(text)).strip()

@@ -15,6 +15,8 @@ class Traits(NamedTuple):
 
 
 _SUBSET_TAG = re.compile(r"^(?:[A-Z]{6}\+)+")
+_SUFFIX = re.compile(r"\+\w+$|-Identity-[HV]$")
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 _BOLD = re.compile(r"bold|black(?!letter|board|adder|chancery)|heavy|demi(?!light)|fett|negr[ei]t|粗", re.I)
@@ -36,7 +38,7 @@ _TEX = re.compile(r"(?:cm|ec|sf|tc|dc|cs|pl|la)([a-z]{1,6})\d{1,4}", re.I)
 _TEX_BOLD = {"b", "bx", "bxti", "bxsl", "bsy", "mib", "ssbx", "ssdc", "bi", "bl", "rb", "sx", "so", "xc", "oc"}
 _TEX_ITALIC = {"ti", "sl", "mi", "mib", "bxti", "bxsl", "ssi", "itt", "sltt", "bi", "bl", "si", "so", "it", "st", "oc"}
 _TEX_MONOSPACE = {"tt", "itt", "sltt", "tcsc", "tex", "it", "st", "tc"}
-_TEX_PLAIN = {"r", "rm", "ss", "csc", "cc", "sy", "ex"}
+_TEX_SHAPES = _TEX_BOLD | _TEX_ITALIC | _TEX_MONOSPACE | {"r", "rm", "ss", "csc", "cc", "sy", "ex"}
 
 
 def plain_name(name: bytes) -> str:
@@ -46,7 +48,7 @@ def plain_name(name: bytes) -> str:
 
 def traits_of(name: str) -> Traits:
     tex = _TEX.fullmatch(name)
-    if tex and (shape := tex[1].lower()) in _TEX_BOLD | _TEX_ITALIC | _TEX_MONOSPACE | _TEX_PLAIN:
+    if tex and (shape := tex[1].lower()) in _TEX_SHAPES:
         return Traits(shape in _TEX_BOLD, shape in _TEX_ITALIC, shape in _TEX_MONOSPACE)
     words = _style_words(name)
     bold: bool | None = None
@@ -62,10 +64,10 @@ def traits_of(name: str) -> Traits:
 
 def _style_words(name: str) -> set[str]:
     """The words that may abbreviate a style: not the first, and not the letters of a serial number."""
-    name = re.sub(r"\+\w+$|-Identity-[HV]$", "", name)
+    name = _SUFFIX.sub("", name)
     words = list(_WORD.finditer(name))[1:]
     return {
         match[0].lower()
         for match in words
-        if len(match[0]) > 2 or not re.search(r"\d", name[max(match.start() - 1, 0) : match.end() + 1])
+        if len(match[0]) > 2 or not _DIGIT.search(name, max(match.start() - 1, 0), match.end() + 1)
     }

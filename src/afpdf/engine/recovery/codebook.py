@@ -24,9 +24,6 @@ from afpdf.engine.recovery.symbols import are_math_operators, symbol_layout
 # The customary glyph orders end before this number.
 ORDERED_GLYPHS = 258
 
-_TEX = [layouts.TEX_CORK, layouts.TEX_TEXT, layouts.TEX_MATH_ITALIC, layouts.TEX_MATH_SYMBOLS]
-_STANDARD = [layouts.WINDOWS, layouts.SYMBOL]
-
 
 class Codebook:
     def __init__(self, font: Font, dictionary: Any) -> None:
@@ -89,9 +86,9 @@ class Codebook:
             return {}
         inks = {number: ink for code, number in numbers.items() if (ink := self._font.shape(code))}
         if len(inks) >= MIN_TELLING_GLYPHS:
-            orders = [*layouts.macintosh_glyphs(), layouts.UNICODE_GLYPHS, layouts.ADOBE_GLYPHS, *_TEX, *_STANDARD]
+            orders = layouts.customary_orders()
         else:  # TeX's bitmap fonts are often that small, and are named by their codes
-            orders = [layouts.SYMBOL, *_TEX * self._font.is_type3]
+            orders = [layouts.SYMBOL, *layouts.TEX * self._font.is_type3]
         texts = (
             layouts.TEX_MATH_SYMBOLS if are_math_operators(inks) else read_by_best_layout(inks, orders, fewest=fewest)
         )

@@ -71,11 +71,15 @@ ADOBE_GLYPHS = {code - 31: text for code, text in ASCII.items()}
 UNICODE_GLYPHS = {code - (29 if code < 128 else 62): chr(code) for code in (*range(32, 127), *range(160, 256))}
 
 
+TEX = [TEX_CORK, TEX_TEXT, TEX_MATH_ITALIC, TEX_MATH_SYMBOLS]
+
+
 @cache
-def macintosh_glyphs() -> list[Layout]:
-    """TrueType's standard order, and the same without its no-break space and apple, as in Windows' core fonts."""
+def customary_orders() -> list[Layout]:
+    """The first are TrueType's standard order, and the same without its no-break space and apple, as in Windows."""
     from fontTools.agl import toUnicode
     from fontTools.ttLib.standardGlyphOrder import standardGlyphOrder as names
 
     shorter = [name for name in names if name not in ("nonbreakingspace", "apple")]
-    return [{n: text for n, name in enumerate(order) if (text := toUnicode(name))} for order in (names, shorter)]
+    truetype = [{n: text for n, name in enumerate(order) if (text := toUnicode(name))} for order in (names, shorter)]
+    return [*truetype, UNICODE_GLYPHS, ADOBE_GLYPHS, *TEX, WINDOWS, SYMBOL]

@@ -36,32 +36,31 @@ def _models() -> tuple[Probe, ...]:
     return tuple(Probe(document, font) for font in fonts)
 
 
+def _build(ink: Ink) -> tuple[float, float, float]:
+    """The foot, top and width of some ink, each in units of its tolerance."""
+    width = math.log(ink.right - ink.left + WIDTH_PADDING_EM, WIDTH_TOLERANCE_FACTOR)
+    return ink.bottom / FOOT_TOLERANCE_EM, ink.top / TOP_TOLERANCE_EM, width
+
+
 @cache
-def _model_inks(text: str) -> list[Ink]:
+def model_builds(text: str) -> list[tuple[float, float, float]]:
+    """The build of a text in each model that has it."""
     letters = unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬄ" else text
     found = []
     for model in _models():
         inks = [ink for letter in letters if (ink := model.ink(letter) or model.ink(_STAND_INS.get(letter, letter)))]
         if inks and len(inks) == len(letters):
             right = sum(map(model.advance, letters[:-1])) + inks[-1].right
-            found.append(Ink(inks[0].left, min(i.bottom for i in inks), right, max(i.top for i in inks)))
+            found.append(_build(Ink(inks[0].left, min(i.bottom for i in inks), right, max(i.top for i in inks))))
     return found
 
 
 def misfit(ink: Ink, text: str) -> float | None:
     """How unlike `text` the ink is, where 1 is the most that typefaces differ. `None` if there is no model."""
-    width = ink.right - ink.left + WIDTH_PADDING_EM
-    return min(
-        (
-            max(
-                abs(ink.bottom - model.bottom) / FOOT_TOLERANCE_EM,
-                abs(ink.top - model.top) / TOP_TOLERANCE_EM,
-                abs(math.log(width / (model.right - model.left + WIDTH_PADDING_EM), WIDTH_TOLERANCE_FACTOR)),
-            )
-            for model in _model_inks(text)
-        ),
-        default=math.inf if text.isspace() else None,
-    )
+    if not (models := model_builds(text)):
+        return math.inf if text.isspace() else None
+    foot, top, width = _build(ink)
+    return min([max(abs(foot - f), abs(top - t), abs(width - w)) for f, t, w in models])
 
 
 def fitting_share(glyphs: Iterable[tuple[Ink, str]]) -> float:

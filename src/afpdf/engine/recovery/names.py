@@ -27,6 +27,8 @@ _VARIANT = re.compile(
     r"([A-Za-z]{3,}?|[A-Za-z](?=small|superior|inferior))"
     r"([bB]igg?|text|display|wide(?:r|st)?|oldstyle|small|superior|inferior|fitted|serif|sans|[1-9])"
 )
+_DECIMAL_NAME = re.compile(r"\D*(\d{1,5})")
+_HEXADECIMAL_NAME = re.compile(r"[A-Za-z][0-9A-Fa-f]{2}")
 
 
 def is_private(character: str) -> bool:
@@ -49,8 +51,8 @@ def text_of_name(name: str) -> str:
 def number_in_name(name: str, *, hexadecimal: bool) -> int | None:
     """The number in a name that only counts, such as `g36`, `C20` or `G4F`."""
     if hexadecimal:
-        return int(name[1:], 16) if re.fullmatch(r"[A-Za-z][0-9A-Fa-f]{2}", name) else None
-    found = re.fullmatch(r"\D*(\d{1,5})", name)
+        return int(name[1:], 16) if _HEXADECIMAL_NAME.fullmatch(name) else None
+    found = _DECIMAL_NAME.fullmatch(name)
     return int(found[1]) if found else None
 
 

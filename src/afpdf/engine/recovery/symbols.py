@@ -21,6 +21,9 @@ MIN_SQUARE_RATIO = 0.85
 # TeX's symbol font opens with 48 operators and arrows, all centred about this high above the baseline.
 OPERATOR_COUNT, MATH_AXIS_EM = 48, (0.2, 0.35)
 
+_WINGDINGS_NAME = re.compile(r"wingdings(?![ -]?[23])", re.I)
+_SYMBOL_NAME = re.compile(r"symbol(?:mt|ps|std|itc)?(?![a-z])", re.I)
+_MATHABX_NAME = re.compile(r"matha\d")
 _MATH_SYMBOL_NAME = re.compile(r"cmb?sy\d|math.*symbols", re.I)
 # What a math symbol font never holds as itself.
 _MATH_IMPOSTORS = {ord(c): layouts.TEX_MATH_SYMBOLS[ord(c)] for c in "!0123689fghijkpr¼½Þðþ"}
@@ -30,9 +33,9 @@ _MATHABX_IMPOSTORS = dict(zip(map(ord, "`´ˆ˜¨˝˚˘¯“”„«‰ăąďěp
 
 def symbol_layout(name: str) -> Layout | None:
     """The layout of a font that is known by name."""
-    if re.match(r"wingdings(?![ -]?[23])", name, re.I):
+    if _WINGDINGS_NAME.match(name):
         return layouts.WINGDINGS
-    return layouts.SYMBOL if re.match(r"symbol(?:mt|ps|std|itc)?(?![a-z])", name, re.I) else None
+    return layouts.SYMBOL if _SYMBOL_NAME.match(name) else None
 
 
 def are_math_operators(inks: Mapping[int, Ink]) -> bool:
@@ -52,7 +55,7 @@ def impostors(font: Font) -> Layout:
         return {ord(layouts.WINDOWS[code]): text for code, text in layouts.WINGDINGS.items() if code in layouts.WINDOWS}
     if not font.has_own_glyphs or (font.shape("e") and font.shape("t") and not _descends(font, "m")):
         return {}
-    if re.search(r"matha\d", font.name):
+    if _MATHABX_NAME.search(font.name):
         return _MATHABX_IMPOSTORS
     if _MATH_SYMBOL_NAME.search(font.name) or _holds_math_extras(font):
         return {code: text for code, text in _MATH_IMPOSTORS.items() if _is_rather(font, chr(code), text)}

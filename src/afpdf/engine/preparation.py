@@ -1,0 +1,21 @@
+"""Work that is the same for every document, done once in a process that others are forked from."""
+
+from __future__ import annotations
+
+import pypdfium2.raw as raw
+
+from afpdf.engine.native import LOCK, pdfium
+from afpdf.engine.recovery import layouts
+from afpdf.engine.recovery.likeness import model_builds
+from afpdf.engine.recovery.names import adobe_private_use
+
+
+def prepare() -> None:
+    """Bind PDFium's functions, and measure the model letters that font recovery compares glyphs with."""
+    for name, function in vars(raw).items():
+        if isinstance(function, type(raw.FPDF_LoadPage)):
+            getattr(pdfium, name)
+    adobe_private_use()
+    with LOCK:
+        for text in {text for order in layouts.customary_orders() for text in order.values()}:
+            model_builds(text)
