@@ -48,5 +48,6 @@ class Layout:
         items = reading_order([*stacks, *floats])
         if tags:
             items = in_tag_order(items)
-            describe([item for item in floats if not item.grids], BoxIndex(sheet.graphics), tags)
+            if floats and any(tag.alt for tag in tags.values()):
+                describe([item for item in floats if not item.grids], BoxIndex(sheet.graphics), tags)
         return [*items, *notes]

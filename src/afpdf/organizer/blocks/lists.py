@@ -48,9 +48,9 @@ class ListBuilder:
     def _depth(self, passage: Passage, marker: Marker, indent: float) -> int:
         levels, tag = self._levels, passage.first.tag
         step = MIN_INSET_EM * passage.first.size
-        inward = list(reversed(range(len(levels))))
-        following = [at for at in inward if marker.succeeds(levels[at].marker)]
-        if following and not (marker.could_be_first and indent > levels[-1].indent + step):
+        inward = range(len(levels) - 1, -1, -1)
+        following = [at for at in inward if marker.succeeds(levels[at].marker)] if marker.readings else []
+        if following and not (indent > levels[-1].indent + step and marker.could_be_first):
             return min(following, key=lambda at: abs(levels[at].indent - indent) > 2 * step)
         alike = [at for at in inward if _same_series(levels[at].marker, marker)]
         if aligned := [at for at in alike if abs(levels[at].indent - indent) < step]:
@@ -65,10 +65,10 @@ class ListBuilder:
 def _same_series(a: Marker, b: Marker) -> bool:
     if a.is_bullet or b.is_bullet:
         return a.text == b.text
-    return any(series == other for series, _ in a.readings for other, _ in b.readings)
+    return not dict(a.readings).keys().isdisjoint(dict(b.readings))
 
 
 def _as_successor(earlier: Marker, marker: Marker) -> Marker:
     """The marker with only the readings that its list allows."""
-    series = {series for series, _ in earlier.readings}
-    return Marker(marker.text, tuple(reading for reading in marker.readings if reading[0] in series))
+    series = dict(earlier.readings)
+    return Marker(marker.text, tuple([reading for reading in marker.readings if reading[0] in series]))

@@ -18,29 +18,34 @@ INTRODUCTION_REACH = 5
 def is_quotation(passage: Passage, earlier: Sequence[Block]) -> bool:
     if passage.first.tag and passage.first.tag.quoted:
         return True
-    before = _text_before(earlier)
-    if before is None:
-        return False
-    inset_em = _inset(passage, before) / passage.first.size
     wraps, quoted = len(passage.pieces[0].lines) > 1, passage.first.text[0] in '“"‘«„'
+    if not (wraps or quoted) or (before := _text_before(earlier)) is None:
+        return False
     if isinstance(before, Paragraph) and before.quotation:
-        return abs(inset_em) < MIN_INSET_EM and (wraps or quoted)
-    set_in = wraps and MIN_INSET_EM <= inset_em < MAX_QUOTATION_INSET_EM
-    return set_in and (quoted or before.text.endswith((":", "—")))
+        return abs(_inset_em(passage, before)) < MIN_INSET_EM
+    introduced = quoted or (bool(before.runs) and before.runs[-1].text.endswith((":", "—")))
+    return wraps and introduced and MIN_INSET_EM <= _inset_em(passage, before) < MAX_QUOTATION_INSET_EM
 
 
 def _text_before(earlier: Sequence[Block]) -> Paragraph | ListItem | None:
-    recent = reversed(earlier[-INTRODUCTION_REACH:])
-    block = next((block for block in recent if not isinstance(block, Footnote | Figure)), None)
-    if not isinstance(block, ListBlock):
-        return block if isinstance(block, Paragraph) else None
+    for block in reversed(earlier[-INTRODUCTION_REACH:]):
+        if isinstance(block, Paragraph):
+            return block
+        if isinstance(block, ListBlock):
+            return _last_item(block)
+        if not isinstance(block, Footnote | Figure):
+            break
+    return None
+
+
+def _last_item(block: ListBlock) -> ListItem:
     item = block.items[-1]
     while item.sublists:
         item = item.sublists[-1].items[-1]
     return item
 
 
-def _inset(passage: Passage, before: Paragraph | ListItem) -> float:
+def _inset_em(passage: Passage, before: Paragraph | ListItem) -> float:
     piece, region = passage.pieces[0], before.regions[-1]
     margin = piece.stack.sheet.frame.from_page(region.box).x0 if region.page == passage.page else piece.stack.left
-    return box_of(piece.lines).x0 - margin
+    return (box_of(piece.lines).x0 - margin) / passage.first.size

@@ -14,9 +14,9 @@ MAX_REGIONS_BACK = 3
 def cover(regions: list[Region], parts: Iterable[Region]) -> None:
     """Extend a block's regions, one for each page, over those of a further part."""
     for part in parts:
-        recent = range(max(len(regions) - MAX_REGIONS_BACK, 0), len(regions))
-        at = next((at for at in recent if regions[at].page == part.page), None)
-        if at is None:
-            regions.append(Region(part.page, part.box))
+        for at in range(len(regions))[-MAX_REGIONS_BACK:]:
+            if regions[at].page == part.page:
+                regions[at] = Region(part.page, union([regions[at].box, part.box]))
+                break
         else:
-            regions[at] = Region(part.page, union([regions[at].box, part.box]))
+            regions.append(Region(part.page, part.box))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.text.measures import MAX_RAG_EM
 
 
@@ -17,5 +17,5 @@ def table_notes(table: Float) -> list[Passage]:
             if wrapped and first.shift <= 0:
                 notes[-1].extend(stack, line, same_column=True)
             else:
-                notes.append(Passage([Piece(stack, [line])], "footnote", mark=first.text if first.shift > 0 else ""))
+                notes.append(Passage(stack, [line], "footnote", mark=first.text if first.shift > 0 else ""))
     return notes

@@ -14,7 +14,7 @@ from afpdf.organizer.blocks.quotations import is_quotation
 from afpdf.organizer.blocks.regions import cover
 from afpdf.organizer.blocks.table_notes import table_notes
 from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.roles.heading_style import NUMBERING
@@ -41,10 +41,10 @@ class BlockWriter:
         self._lists = ListBuilder()
 
     def write(self, entries: Sequence[Entry]) -> None:
-        owned = {entry.caption.lines[0] for entry in entries if isinstance(entry, Float) and entry.caption}
+        owned = {entry.caption.lines[0] for entry in entries if not isinstance(entry, Passage) and entry.caption}
         captions = {x.first: x for x in entries if isinstance(x, Passage) and x.kind == "caption" and x.first in owned}
         for entry in entries:
-            if isinstance(entry, Float):
+            if not isinstance(entry, Passage):
                 caption = captions.get(entry.caption.lines[0]) if entry.caption else None
                 self._add(self._float(entry, model.Caption(**self._text(caption)) if caption else None))
             elif entry.marker:
@@ -61,7 +61,7 @@ class BlockWriter:
             self._lists.close()
 
     def _text(self, passage: Passage, marker: str = "") -> _Text:
-        runs, regions = self._wording.text([(piece.stack.sheet, piece.lines) for piece in passage.pieces], marker)
+        runs, regions = self._wording.text(passage.pieces, marker)
         rtl = passage.stack.sheet.ink.is_bidirectional and reads_right_to_left(passage.text)
         return {"runs": runs, "regions": regions, "rtl": rtl}
 
@@ -116,4 +116,4 @@ class BlockWriter:
 
 
 def _whole(stack: Stack) -> Passage:
-    return Passage([Piece(stack, stack.lines)])
+    return Passage(stack, stack.lines)

@@ -9,9 +9,9 @@ from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
-from afpdf.organizer.layout.floats import Float, Item
+from afpdf.organizer.layout.floats import Item
+from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.text.measures import MAX_HEAD_LINES
 
 # Neighbouring boxes may overlap by this much, through overhanging glyphs and tight leading.
@@ -19,6 +19,9 @@ OVERLAP_PT = 2.5
 
 
 _Part = TypeVar("_Part")
+_Edge = Callable[[_Part], float]
+_LEFT, _TOP, _RIGHT, _BOTTOM = (attrgetter(f"box.{edge}") for edge in ("x0", "y0", "x1", "y1"))
+_START, _END = attrgetter("x0"), attrgetter("x1")
 
 
 class _Column(Struct, eq=False, gc=False):
@@ -42,13 +45,15 @@ class _Band(Struct, eq=False):
 
 
 def columns_of(items: list[Item]) -> list[list[Item]]:
-    return _split(items, attrgetter("box.x0", "box.x1"))
+    return _split(items, _LEFT, _RIGHT)
 
 
 def bands_of(items: list[Item]) -> list[list[Item]]:
+    if len(items) == 1:
+        return [items]
     bands: list[_Band] = []
-    for row in _split(items, attrgetter("box.y0", "box.y1")):
-        band = _Band(row[:], _joined([_column(item) for item in row]))
+    for row in _split(items, _TOP, _BOTTOM):
+        band = _Band(row[:], _joined(list(map(_column, row))))
         if not bands or not _shares_columns(bands[-1], band):
             bands.append(band)
             continue
@@ -58,41 +63,48 @@ def bands_of(items: list[Item]) -> list[list[Item]]:
     return [band.items for band in bands]
 
 
-def _split(parts: list[_Part], extent: Callable[[_Part], tuple[float, float]]) -> list[list[_Part]]:
+def _split(parts: list[_Part], start: _Edge[_Part], end: _Edge[_Part]) -> list[list[_Part]]:
     """Groups of parts with a clear cut between their extents."""
-    if len(parts) == 1:
-        return [parts]
     groups: list[list[_Part]] = []
     reach = -inf
-    for part in sorted(parts, key=lambda part: extent(part)[0]):
-        start, end = extent(part)
-        if start >= reach - OVERLAP_PT:
+    for part in sorted(parts, key=start):
+        if start(part) >= reach - OVERLAP_PT:
             groups.append([])
         groups[-1].append(part)
-        reach = max(reach, end)
+        if (edge := end(part)) > reach:
+            reach = edge
     return groups
 
 
 def _column(item: Item) -> _Column:
-    if isinstance(item, Float):
+    if not isinstance(item, Stack):
         return _Column(item.box.x0, item.box.x1, inf, -inf, inf, 0)
-    first, last = sorted((item.lines[0].order, item.lines[-1].order))
+    first, last = item.lines[0].order, item.lines[-1].order
+    if first > last:
+        first, last = last, first
     return _Column(item.box.x0, item.box.x1, first, last, len(item.lines), int(len(item.lines) > MAX_HEAD_LINES))
 
 
 def _overlapping(columns: list[_Column]) -> list[list[_Column]]:
-    return _split(columns, attrgetter("x0", "x1"))
+    return _split(columns, _START, _END)
 
 
 def _joined(columns: list[_Column]) -> list[_Column]:
-    return [_as_one(group) for group in _overlapping(columns)]
+    return list(map(_as_one, _overlapping(columns))) if len(columns) > 1 else columns
 
 
 def _as_one(columns: list[_Column]) -> _Column:
     if len(columns) == 1:
         return columns[0]
-    x0, x1, first, last, tallest, passages = zip(*map(astuple, columns), strict=True)
-    return _Column(min(x0), max(x1), min(first), max(last), max(tallest), sum(passages))
+    whole = _Column(inf, -inf, inf, -inf, 0, 0)
+    for part in columns:
+        whole.x0 = part.x0 if part.x0 < whole.x0 else whole.x0
+        whole.x1 = part.x1 if part.x1 > whole.x1 else whole.x1
+        whole.first = part.first if part.first < whole.first else whole.first
+        whole.last = part.last if part.last > whole.last else whole.last
+        whole.tallest = part.tallest if part.tallest > whole.tallest else whole.tallest
+        whole.passages += part.passages
+    return whole
 
 
 def _extend(band: _Band, below: _Band) -> None:
@@ -103,7 +115,7 @@ def _extend(band: _Band, below: _Band) -> None:
 def _shares_columns(above: _Band, below: _Band) -> bool:
     """Whether two bands are parts of the same columns. The content stream settles what geometry leaves open."""
     groups = _overlapping(above.columns + below.columns)
-    if sum(any(column.has_text for column in group) for group in groups) < 2:
+    if len(groups) < 2 or len({at for at, group in enumerate(groups) for column in group if column.has_text}) < 2:
         return False  # nothing but floats stands beside the text, and they have ended
     upper, lower, leftmost = _as_one(above.columns), _as_one(below.columns), set(groups[0])
     if not upper.has_text or not lower.has_text or upper.last > lower.first or leftmost.isdisjoint(below.columns):

@@ -14,7 +14,7 @@ from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line, join_lines, rows_of
 from afpdf.organizer.text.measures import MAX_LABEL_CHARS
-from afpdf.organizer.text.punctuation import MAX_ENDING_CHARS
+from afpdf.organizer.text.punctuation import MAX_ENDING_CHARS, letters_of
 
 # So many titles with leaders are contents. Without leaders, only a longer run tells them from a two-column table.
 MIN_ENTRIES = 3
@@ -49,6 +49,7 @@ MIN_WRAPPED_SHARE = 2 / 3
 _PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
 _LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
 _PAGE_NUMBER = re.compile(_PAGE)
+_LEADER_START = re.compile(r"[.·…_‥․] ?[.·…_‥․]")  # far quicker to miss than a whole leader
 _LED_NUMBER = re.compile(rf"(?:{_LEADER})({_PAGE})$")
 ENTRY_END = re.compile(rf" ?(?:(?:{_LEADER})| )({_PAGE})$")
 
@@ -98,7 +99,7 @@ def _entry(row: list[Line], end: int) -> _Entry | None:
         start -= 1
     fragments = row[start : end + 1]
     text = " ".join([line.text for line in fragments])
-    if sum(map(str.isalpha, text)) < 2 or not (match := _entry_end(text)):
+    if len(letters_of(text)) < 2 or not (match := _entry_end(text)):
         return None
     linked = start == 0 and any(span.link and span.link.page for line in fragments for span in line.spans)
     alone = len(fragments) == len(row) <= MAX_ENTRY_FRAGMENTS
@@ -111,7 +112,7 @@ def _entry_end(text: str) -> re.Match[str] | None:
 
 def _ends_in_led_number(text: str) -> bool:
     ending = text[-MAX_ENDING_CHARS:]
-    return not ending.isalnum() and _LED_NUMBER.search(ending) is not None
+    return _LEADER_START.search(ending) is not None and _LED_NUMBER.search(ending) is not None
 
 
 def _groups(entries: list[_Entry]) -> list[list[_Entry]]:

@@ -27,11 +27,13 @@ BULLET_CLEARANCE_EM = 0.25
 
 def with_drawn_bullets(sheet: Sheet, lines: list[Line]) -> list[Line]:
     graphics = BoxIndex(sheet.graphics)
+    if not graphics.items:
+        return lines
     widest = BULLET_SIZE_RANGE_EM[1] * max([line.size for line in lines], default=0)
     dots = BoxIndex([shape for shape in graphics.items if _is_dot(shape.box, widest)])
     if not 0 < len(dots.items) <= len(lines):
         return lines
-    largest = LARGE_TYPE * median(line.size for line in lines)
+    largest = LARGE_TYPE * median([line.size for line in lines])
     text = BoxIndex(lines)
     bulleted: dict[Box, Line] = {}
     top, bottom = min(dot.box.y0 for dot in dots.items), max(dot.box.y1 for dot in dots.items)

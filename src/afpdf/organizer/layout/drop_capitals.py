@@ -20,8 +20,11 @@ MAX_LAST_LINE_DROP_EM = 0.6
 
 
 def with_drop_capitals(lines: list[Line]) -> list[Line]:
-    least_size = MIN_CAPITAL_SIZE_RATIO * min([line.size for line in lines], default=0)
-    capitals = [x for x in lines if x.size >= least_size and len(x.text) <= MAX_CAPITAL_CHARS and x.text[-1].isupper()]
+    initials = [line for line in lines if len(line.text) <= MAX_CAPITAL_CHARS and line.text[-1].isupper()]
+    least_size = MIN_CAPITAL_SIZE_RATIO * min([line.size for line in lines]) if initials else 0
+    capitals = [line for line in initials if line.size >= least_size]
+    if not capitals:
+        return lines
     index = BoxIndex(lines)
     opened: dict[Line, Line] = {}
     placed: set[Line] = set()

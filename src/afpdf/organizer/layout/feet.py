@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from operator import attrgetter
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
@@ -31,10 +32,11 @@ def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> 
     """For each column, the stacks at its bottom that could be notes, top to bottom."""
     feet: list[list[Stack]] = []
     text: list[Box] = []  # notes never stand above the text of their column
-    for stack in sorted(stacks, key=lambda stack: -stack.box.y1):
-        box, height, tag = stack.box, stack.sheet.frame.height, stack.lines[0].tag
-        tagged = bool(tag and tag.note)
-        if not tagged and any(other.x0 < box.x1 and box.x0 < other.x1 for other in reversed(text)):
+    height = stacks[0].sheet.frame.height if stacks else 0
+    for stack in sorted(stacks, key=attrgetter("box.y1"), reverse=True):
+        box, tag = stack.box, stack.lines[0].tag
+        tagged = tag is not None and tag.note
+        if not tagged and _stands_over(box, text):
             text.append(box)
         elif tagged or _could_be_note(stack, rules, body_size):
             foot = next((foot for foot in feet if not all(side_by_side(note.box, box) for note in foot)), None)
@@ -45,6 +47,14 @@ def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> 
         elif stack.length > MAX_LABEL_CHARS or box.y0 < MIN_FOOTER_SHARE * height:
             text.append(box)
     return sorted((foot[::-1] for foot in feet), key=lambda foot: foot[0].box.x0)
+
+
+def _stands_over(box: Box, others: list[Box]) -> bool:
+    left, right = box.x0, box.x1
+    for other in reversed(others):  # noqa: SIM110
+        if other.x0 < right and left < other.x1:
+            return True
+    return False
 
 
 def _could_be_note(stack: Stack, rules: BoxIndex[Shape], body_size: float) -> bool:

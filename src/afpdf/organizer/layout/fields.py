@@ -12,6 +12,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.punctuation import letters_of
 
 # A prompt stands on its field's row, perhaps with a leader between them, or just above it.
 MAX_PROMPT_GAP_EM = 30
@@ -38,7 +39,7 @@ def take_fields(sheet: Sheet, widgets: Sequence[Widget]) -> list[Field]:
     )
     if not widgets:
         return []
-    worded = BoxIndex([line for line in sheet.lines if sum(map(str.isalpha, line.text)) > 1], _prompting_reach)
+    worded = BoxIndex([line for line in sheet.lines if len(letters_of(line.text)) > 1], _prompting_reach)
     prompts = [_prompt(sheet.frame.from_page(widget.box), worded, ticked=widget.kind in _TICKED) for widget in widgets]
     prompting = set(prompts)
     others = BoxIndex([line for line in worded.items if line not in prompting])

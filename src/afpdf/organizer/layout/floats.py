@@ -55,9 +55,13 @@ Item = Stack | Float
 def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack], profile: Profile) -> None:
     taken = {item.caption for item in floats}
     captions = [stack for stack in stacks if stack.caption and stack not in taken]
+    if not captions:
+        return
     free = BoxIndex([item for item in floats if not item.caption])
     # Tables are usually captioned above and figures below, unless the other way leaves fewer captions over.
-    pairs = max((_paired(captions, free, upside_down=way) for way in (False, True)), key=len)
+    pairs = _paired(captions, free, upside_down=False)
+    if len(pairs) < min(len(captions), len(free.items)):
+        pairs = max(pairs, _paired(captions, free, upside_down=True), key=len)
     for caption in captions:
         if caption in pairs:
             pairs[caption].caption = caption

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 
 from afpdf.model.evidence import Shape
 from afpdf.organizer.layout.feet import TYPED_SEPARATOR, find_feet, separator_width
-from afpdf.organizer.layout.note_marks import Calls, find_calls, note_mark
-from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.layout.note_marks import Calls, note_mark
+from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.layout.stacks import Stack, make_stack, remove_stacks
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.sheets.sheet import Sheet
@@ -36,7 +37,7 @@ class Footnotes:
         feet = find_feet(stacks, rules, self._profile.body.size)
         if not feet:
             return []
-        calls = find_calls([*(line for stack in stacks for line in stack.lines), *others])
+        calls = Calls(chain(*[stack.lines for stack in stacks], others))
         notes: list[Passage] = []
         taken: list[Stack] = []
         for foot in feet:
@@ -58,7 +59,8 @@ class Footnotes:
                 if separator is not None:
                     self._separators.add(separator)
                 return foot[index:]
-            if self._runs_on(stack, first, separator) or any(self._is_called(x, calls) for x in stack.lines[1:]):
+            raised = [line for line in stack.lines[1:] if line.spans[0].shift > 0]
+            if self._runs_on(stack, first, separator) or any(self._is_called(line, calls) for line in raised):
                 return foot[index:]
             start += len(stack.lines)
         return []
@@ -78,8 +80,7 @@ class Footnotes:
         return 2 * sum(found in calls for found in marks) >= len(marks)
 
     def _is_called(self, line: Line, calls: Calls) -> bool:
-        small = not same_size(line.size, self._profile.body.size)
-        return small and line.spans[0].shift > 0 and note_mark(line) in calls
+        return not same_size(line.size, self._profile.body.size) and note_mark(line) in calls
 
     def _next_mark(self) -> str:
         return str(int(self._last.mark) + 1) if self._last and self._last.mark.isdecimal() else ""
@@ -105,9 +106,9 @@ class Footnotes:
                 below = last.last_stack.sheet is stack.sheet and line.baseline > last.last.baseline
                 last.extend(stack, line, same_column=below)
                 continue
-            self._last = Passage([Piece(stack, [line])], "footnote", mark=mark or "")
+            self._last = Passage(stack, [line], "footnote", mark=mark or "")
             notes.append(self._last)
-            if spans := [span for span in calls.pop(mark or "", ()) if span is not line.spans[0]]:
+            if spans := [span for span in calls.take(mark or "") if span is not line.spans[0]]:
                 self._count += 1
                 self._last.note = self._count
                 for span in spans:

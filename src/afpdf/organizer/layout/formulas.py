@@ -11,7 +11,7 @@ from afpdf.organizer.layout.stacks import Stack, make_stack
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.boxes import side_by_side
-from afpdf.organizer.text.equations import EQUATION_NUMBER, RELATION
+from afpdf.organizer.text.equations import EQUATION_NUMBER, has_relation
 from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.text.measures import MIN_PROSE_LINE_EM
 from afpdf.organizer.text.scripts import EAST_ASIAN_LETTER
@@ -40,7 +40,7 @@ _WORD = re.compile(
 
 def take_formulas(sheet: Sheet) -> list[Stack]:
     lines = BoxIndex(sheet.level_lines)
-    displays = (line for line in lines.items if RELATION.search(line.text) and _is_display(line, lines))
+    displays = (line for line in lines.items if has_relation(line.text) and _is_display(line, lines))
     numbered = (seed for line in lines.items if line.text[-1] == ")" and (seed := _numbered_by(line, lines)))
     stacks = []
     taken: set[Line] = set()
@@ -74,7 +74,7 @@ def _numbered_by(number: Line, lines: BoxIndex[Line]) -> Line | None:
         if len(row) > 1 and min(other.x0 for other in row) - line.x1 > PART_REACH_ACROSS_EM * number.size:
             break
         row.append(line)
-    related = [line for line in row if RELATION.search(line.text) and line.text.count(" ") < MAX_FORMULA_SPACES]
+    related = [line for line in row if has_relation(line.text) and line.text.count(" ") < MAX_FORMULA_SPACES]
     symbolic = [line for line in row if not _is_words(line) and any(span.look.italic for span in line.spans)]
     return next(iter(related + symbolic), None)
 

@@ -20,6 +20,8 @@ ALIGNED_EM = 0.1
 MAX_OUTDENT_EM = 2.5
 # A gap is bridged by one of the two lines above or below it, or by the next in double spacing.
 BRIDGE_REACH_EM = 2.6
+# A row of more fragments is searched. Going through a shorter one is quicker.
+MAX_SCANNED_FRAGMENTS = 16
 
 
 class Gutters:
@@ -40,10 +42,7 @@ class Gutters:
                 if left.x1 < line.x0 < far_edge and line.width > MIN_COLUMN_WIDTH_EM * line.size:
                     edges.append(line.x0)
             edges.append(right.x0)
-            if any(
-                sum(abs(edge - other) < ALIGNED_EM * right.size for other in edges) >= MIN_ALIGNED_LINES
-                for edge in edges
-            ):
+            if len(edges) >= MIN_ALIGNED_LINES and _are_aligned(edges, ALIGNED_EM * right.size):
                 return True
         return False
 
@@ -55,16 +54,27 @@ class Gutters:
     def is_bridged(self, left: Line, right: Line, row: int) -> bool:
         """Whether a neighbouring line runs across a gap."""
         middle, reach = (left.x1 + right.x0) / 2, BRIDGE_REACH_EM * right.size
-        near = (line for way in (-1, 1) for line in self._nearby(row, way, reach, middle, middle))
-        return any(line.x0 < middle < line.x1 for line in near)
+        for way in (-1, 1):
+            for line in self._nearby(row, way, reach, middle, middle):
+                if line.x0 < middle < line.x1:
+                    return True
+        return False
 
     def _nearby(self, row: int, way: int, reach: float, x0: float, x1: float) -> Iterator[Line]:
         """The fragments up or down from a row that may lie between `x0` and `x1`, the nearest row first."""
-        baseline = self.rows[row][0].baseline
+        rows = self.rows
+        baseline = rows[row][0].baseline
         row += way
-        while 0 <= row < len(self.rows) and abs(self.rows[row][0].baseline - baseline) <= reach:
-            lines = self.rows[row]
-            if row not in self._reaches:
-                self._reaches[row] = list(accumulate([line.x1 for line in lines], max))
-            yield from lines[bisect_left(self._reaches[row], x0) : bisect_right(lines, x1, key=attrgetter("x0"))]
+        while 0 <= row < len(rows) and abs(rows[row][0].baseline - baseline) <= reach:
+            yield from rows[row] if len(rows[row]) <= MAX_SCANNED_FRAGMENTS else self._between(row, x0, x1)
             row += way
+
+    def _between(self, row: int, x0: float, x1: float) -> list[Line]:
+        lines = self.rows[row]
+        if row not in self._reaches:
+            self._reaches[row] = list(accumulate([line.x1 for line in lines], max))
+        return lines[bisect_left(self._reaches[row], x0) : bisect_right(lines, x1, key=attrgetter("x0"))]
+
+
+def _are_aligned(edges: list[float], slack: float) -> bool:
+    return any(len([x for x in edges if abs(edge - x) < slack]) >= MIN_ALIGNED_LINES for edge in edges)

@@ -66,7 +66,7 @@ def _merged(sheet: Sheet, group: list[Line]) -> Line:
 
 def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row: int) -> bool:
     """Whether a fragment goes on from the group before it, of which `left` reaches furthest."""
-    em = max(left.size, right.size)
+    em = left.size if left.size > right.size else right.size
     gap_em, rise_em = (right.x0 - left.x1) / em, abs(left.baseline - right.baseline) / em
     if gap_em < -MIN_OVERLAP_EM and rise_em > MIN_OVERLAP_RISE_EM and min(left.width, right.width) > MAX_TABBED_EM * em:
         return False

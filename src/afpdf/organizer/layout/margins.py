@@ -29,15 +29,17 @@ def set_margins(own: list[Stack], column: list[Stack]) -> None:
         if stack.size not in margins:
             margins[stack.size] = _margins(stack.size, column)
         stack.left, stack.right, stack.justified = margins[stack.size]
-        if stack.box.x1 < stack.right - stack.size and (_wraps_at_own_edge(stack) or _is_flush(stack)):
+        narrower = len(stack.lines) > 1 and stack.box.x1 < stack.right - stack.size
+        if narrower and (_wraps_at_own_edge(stack) or _is_flush(stack)):
             stack.right, stack.justified = _right_margin([line.x1 for line in stack.lines], stack.size)
 
 
 def _margins(size: float, column: list[Stack]) -> tuple[float, float, bool]:
-    peers = [stack for stack in column if same_size(stack.look.size, size)]
-    if sum([len(stack.lines) for stack in peers]) < MIN_PEER_LINES:
-        peers = column
-    right, justified = _right_margin([line.x1 for stack in peers for line in stack.lines], size)
+    peers = [stack for stack in column if stack.size == size or same_size(stack.size, size)]
+    ends = [line.x1 for stack in peers for line in stack.lines]
+    if len(ends) < MIN_PEER_LINES and len(peers) < len(column):
+        peers, ends = column, [line.x1 for stack in column for line in stack.lines]
+    right, justified = _right_margin(ends, size)
     return min([stack.box.x0 for stack in peers]), right, justified
 
 
@@ -45,8 +47,9 @@ def _right_margin(ends: list[float], size: float) -> tuple[float, bool]:
     """Where lines end at most, and whether many of them end exactly there."""
     ends = sorted(ends, reverse=True)
     usual = ends[len(ends) // JUSTIFIED_OVERRUN_STEP]
-    flush = sum([abs(end - usual) <= FLUSH_EM * size for end in ends])
-    if flush >= max(MIN_FLUSH_LINES, MIN_FLUSH_SHARE * len(ends)) and ends[0] - usual < MAX_RAG_EM * size:
+    slack = FLUSH_EM * size
+    flush = len([end for end in ends if abs(end - usual) <= slack])
+    if flush >= MIN_FLUSH_LINES and flush >= MIN_FLUSH_SHARE * len(ends) and ends[0] - usual < MAX_RAG_EM * size:
         return usual, True
     return ends[len(ends) // RAGGED_OVERRUN_STEP], False
 

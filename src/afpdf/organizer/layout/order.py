@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.layout.bands import bands_of, columns_of
@@ -27,6 +28,11 @@ def _read_column(items: list[Item], depth: int) -> list[Item]:
     ordered: list[Item] = []
     own: list[Stack] = []
     for band in bands_of(items):
+        if len(band) == 1:
+            ordered += band
+            if isinstance(band[0], Stack):
+                own.append(band[0])
+            continue
         columns = columns_of(band)
         if len(columns) > 1 and depth < MAX_DEPTH:
             columns = hang_side_heads(columns)
@@ -34,9 +40,10 @@ def _read_column(items: list[Item], depth: int) -> list[Item]:
         elif (loose := _loosest(band)) and depth < MAX_DEPTH:
             ordered += _insert(loose, _read_column([item for item in band if item is not loose], depth + 1))
         else:
-            ordered += sorted(band, key=lambda item: (item.box.y0, item.box.x0))
+            ordered += sorted(band, key=attrgetter("box.y0", "box.x0"))
             own += [item for item in band if isinstance(item, Stack)]
-    set_margins(own, [item for item in items if isinstance(item, Stack)])
+    if own:
+        set_margins(own, [item for item in items if isinstance(item, Stack)])
     return ordered
 
 

@@ -27,64 +27,62 @@ class Piece(Struct, eq=False):
     lines: list[Line]
 
 
-class Passage(Struct, eq=False):
-    pieces: list[Piece]
-    kind: Kind = "paragraph"
-    marker: Marker | None = None  # what opens it, if that could be a list marker
-    label: Label | None = None  # the legal division or provision that it opens
-    level: int = 0
-    run_in: bool = False  # a heading that shares its line with its paragraph
-    over_float: bool = False  # a figure or table comes next
-    note: int = 0
-    mark: str = ""
+class Passage:
+    """Its lines change only through `extend` and `replace_opening`, which keep what is known about them true."""
+
+    def __init__(self, stack: Stack, lines: list[Line], kind: Kind = "paragraph", mark: str = "") -> None:
+        self.pieces = [Piece(stack, lines)]
+        self.first, self.last = lines[0], lines[-1]
+        self.stack = self.last_stack = stack  # of its first and its last piece
+        self.page = stack.sheet.page.number
+        self.kind = kind
+        self.marker: Marker | None = None  # what opens it, if that could be a list marker
+        self.label: Label | None = None  # the legal division or provision that it opens
+        self.level = 0
+        self.run_in = False  # a heading that shares its line with its paragraph
+        self.over_float = False  # a figure or table comes next
+        self.note = 0
+        self.mark = mark
+        self._text = ""
 
     @property
     def lines(self) -> list[Line]:
         return self.pieces[0].lines if len(self.pieces) == 1 else [x for piece in self.pieces for x in piece.lines]
 
     def has_at_most(self, lines: int) -> bool:
-        return len(self.pieces) <= lines and len(self.lines) <= lines
+        return self.first is self.last or (len(self.pieces) <= lines and len(self.lines) <= lines)
 
     @property
     def is_one_line(self) -> bool:
-        return self.pieces[0].lines[0] is self.pieces[-1].lines[-1]
-
-    @property
-    def first(self) -> Line:
-        return self.pieces[0].lines[0]
-
-    @property
-    def last(self) -> Line:
-        return self.pieces[-1].lines[-1]
-
-    @property
-    def stack(self) -> Stack:
-        return self.pieces[0].stack
-
-    @property
-    def last_stack(self) -> Stack:
-        return self.pieces[-1].stack
-
-    @property
-    def page(self) -> int:
-        return self.pieces[0].stack.sheet.page.number
+        return self.first is self.last
 
     @property
     def text(self) -> str:
         """The lines as printed, with a space at each break."""
-        return " ".join([line.text for piece in self.pieces for line in piece.lines])
+        if self.first is self.last:
+            return self.first.text
+        if not self._text:
+            self._text = " ".join([line.text for line in self.lines])
+        return self._text
 
     @property
     def look(self) -> Look:
         """The style of the longest of its first lines."""
-        return max(self.pieces[0].lines[:MAX_HEAD_LINES], key=lambda line: len(line.text)).look
+        longest = self.first
+        if longest is not self.last:
+            for line in self.pieces[0].lines[1:MAX_HEAD_LINES]:
+                if len(line.text) > len(longest.text):
+                    longest = line
+        return longest.look
 
     @property
     def is_centred(self) -> bool:
         line, stack = self.last, self.last_stack
-        off_centre = abs(line.x_mid - (stack.left + stack.right) / 2)
         inset = line.x0 - stack.left
-        return inset > MIN_INDENT_EM * line.size and off_centre < min(MAX_OFF_CENTRE_SHARE * inset, line.size)
+        if inset <= MIN_INDENT_EM * line.size:
+            return False
+        off_centre = abs(line.x_mid - (stack.left + stack.right) / 2)
+        return off_centre < line.size and off_centre < MAX_OFF_CENTRE_SHARE * inset
 
     @property
     def is_prose(self) -> bool:
@@ -92,7 +90,15 @@ class Passage(Struct, eq=False):
 
     def extend(self, stack: Stack, line: Line, *, same_column: bool) -> None:
         if same_column:
-            self.pieces[-1].stack = stack
-            self.pieces[-1].lines.append(line)
+            piece = self.pieces[-1]
+            piece.stack = stack
+            piece.lines.append(line)
+            self.stack = self.pieces[0].stack
         else:
             self.pieces.append(Piece(stack, [line]))
+        self.last, self.last_stack, self._text = line, stack, ""
+
+    def replace_opening(self, count: int, line: Line) -> None:
+        """Put one line in the place of so many at the start of the first piece."""
+        self.pieces[0].lines[:count] = [line]
+        self.first, self.last, self._text = line, self.pieces[-1].lines[-1], ""

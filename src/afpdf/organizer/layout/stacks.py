@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
@@ -28,6 +27,7 @@ class Stack(Struct, eq=False):
     lines: list[Line]
     box: Box
     look: Look
+    size: float  # of that look
     caption: CaptionKind | None
     left: float
     right: float
@@ -35,23 +35,24 @@ class Stack(Struct, eq=False):
     role: Literal["text", "formula", "entry"] = "text"
 
     @property
-    def size(self) -> float:
-        return self.look.size
-
-    @property
     def length(self) -> int:
         return sum([len(line.text) for line in self.lines])
 
 
 def make_stack(sheet: Sheet, lines: list[Line]) -> Stack:
-    look = lines[0].look
-    if len(lines) > 1:
-        widths: dict[Look, int] = defaultdict(int)
-        for line in lines:
-            widths[line.look] += len(line.text)
-        look = max(widths, key=widths.__getitem__)
-    box = box_of(lines)
-    return Stack(sheet, lines, box, look, caption_kind(lines[0].text), box.x0, box.x1)
+    look, box = lines[0].look, box_of(lines)
+    for line in lines:
+        if line.look is not look:
+            look = _commonest_look(lines)
+            break
+    return Stack(sheet, lines, box, look, look.size, caption_kind(lines[0].text), box.x0, box.x1)
+
+
+def _commonest_look(lines: list[Line]) -> Look:
+    lengths: dict[Look, int] = {}
+    for line in lines:
+        lengths[line.look] = lengths.get(line.look, 0) + len(line.text)
+    return max(lengths, key=lengths.__getitem__)
 
 
 def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
@@ -73,7 +74,7 @@ def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
             pile = open_piles[near[0]]
         else:
             piles.append(pile := [])
-            above += [last for last in open_piles if line.y0 - last.y1 >= MAX_OPEN_GAP_EM * last.size]
+            above += _finished(open_piles, line)
         for last in above:
             open_piles.pop(last, None)
         pile.append(line)
@@ -81,16 +82,24 @@ def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
     return [make_stack(sheet, lines) for lines in piles]
 
 
+def _finished(lasts: Iterable[Line], line: Line) -> list[Line]:
+    return [last for last in lasts if line.y0 - last.y1 >= MAX_OPEN_GAP_EM * last.size]
+
+
 def _follows(last: Line, line: Line) -> bool:
-    if not same_size(last.size, line.size) and not any(span.look == last.look for span in line.spans):
+    if last.size != line.size and not same_size(last.size, line.size) and not has_look(line, last.look):
         return False
-    return not (caption_kind(line.text) and _opens_apart(last, line))
+    return not (_opens_apart(last, line) and caption_kind(line.text))
+
+
+def has_look(line: Line, look: Look) -> bool:
+    return look in [span.look for span in line.spans]
 
 
 def _opens_apart(last: Line, line: Line) -> bool:
     """Whether a line that opens like a caption is one, and not a sentence that wrapped before a reference."""
     turns_bold = line.spans[0].look.bold and not last.spans[-1].look.bold
-    return turns_bold or last.width < line.width - MAX_RAG_EM * line.size
+    return turns_bold or last.x1 - last.x0 < line.x1 - line.x0 - MAX_RAG_EM * line.size
 
 
 def remove_stacks(stacks: list[Stack], placed: Iterable[Stack]) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.layout.stacks import Stack, has_look
 from afpdf.organizer.paragraphs.signs import Sign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import Line, same_size
@@ -51,10 +51,12 @@ class Breaks:
         self.profile = profile
         self.counters = Counters()
 
-    def score(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> float:
-        """Above zero if line `index` of the stack opens a paragraph, and does not carry on the passage."""
+    def opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> bool:
+        """Whether line `index` of the stack opens a paragraph, and does not carry on the passage."""
         piece = passage.pieces[-1]
-        above, line = piece.lines[-1], stack.lines[index]
+        above, line = passage.last, stack.lines[index]
+        if same_column and _shows_no_sign(piece, line):
+            return False
         below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
         closed = ends_sentence(above)
         room = _room(above, piece.stack, line, stack)
@@ -66,19 +68,18 @@ class Breaks:
             score += self._space(piece.lines, line, below)
         elif closed:
             score += _interruption(above, piece.stack, line, stack)
-        return score + _tags(above, line, score, closed=closed, same_column=same_column)
+        return score + _tags(above, line, score, closed=closed, same_column=same_column) > 0
 
     def _is_one_title(self, above: Line, line: Line) -> bool:
         """Whether two lines are in the same heading type, and the second opens no heading of its own."""
         body = self.profile.body
         if above.look != line.look or (above.text.isupper() and not line.text.isupper()):
             return False
-        if line.text[0].isdecimal() or line.text[0] == "(" or parse_label(line.text):
-            return False
         if above.width < line.width / 2 and line.size < DISPLAY_TYPE * body.size:
             return False  # a heading and its subheading
         bold = line.look.bold and line.spans[-1].look.bold and not body.bold
-        return bold or line.size > LARGE_TYPE * body.size or (line.text.isupper() and _centred(above, line))
+        set_off = bold or line.size > LARGE_TYPE * body.size or (line.text.isupper() and _centred(above, line))
+        return set_off and not (line.text[0].isdecimal() or line.text[0] == "(" or parse_label(line.text))
 
     def _space(self, lines: list[Line], line: Line, below: Line | None) -> float:
         step = line.baseline - lines[-1].baseline
@@ -97,7 +98,7 @@ class Breaks:
         if len(lines) > 1:
             own = lines[-1].baseline - lines[-2].baseline
             steady = len(lines) > 2 and abs(lines[-2].baseline - lines[-3].baseline - own) < SAME_PITCH_PT
-            pitch = own if steady else max(own, pitch)
+            pitch = own if steady or own > pitch else pitch
         elif below and line.size not in self.profile.pitches:
             pitch = max(pitch, min(below.baseline - line.baseline, CLOSE_PITCH_EM * line.size))
         if line.size > DISPLAY_TYPE * self.profile.body.size and line.look == lines[-1].look:
@@ -121,6 +122,24 @@ class Breaks:
         return Sign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
 
 
+def _shows_no_sign(piece: Piece, line: Line) -> bool:
+    """Whether there is nothing to weigh, as for half of all lines: lower case, set just like the full line above."""
+    if not line.text[0].islower() or len(piece.lines) < 2:
+        return False
+    above, stack, indent = piece.lines[-1], piece.stack, MIN_INDENT_EM * line.size
+    pitch = above.baseline - piece.lines[-2].baseline
+    return (
+        stack.right - above.x1 < indent
+        and -indent < line.x0 - above.x0 < indent
+        and above.x1 - above.x0 >= MAX_RANGED_RIGHT_SHARE * (above.x1 - stack.left)
+        and (line.baseline - above.baseline - pitch) / line.size < MIN_PARAGRAPH_SPACE_EM
+        and above.size == line.size
+        and above.spans[-1].look is line.spans[0].look
+        and above.tag is line.tag
+        and not parse_marker(line.text)
+    )
+
+
 def _counts_on(first: Line, line: Line) -> bool:
     """Whether two lines open with a bare number and a capital, and the second number is the next."""
     before, after = _BARE_NUMBER.match(first.text), _BARE_NUMBER.match(line.text)
@@ -129,7 +148,8 @@ def _counts_on(first: Line, line: Line) -> bool:
 
 def _rising(weights: tuple[float, float, float], ems: float) -> float:
     least, per_em, most = weights
-    return min(least + per_em * ems, most)
+    weight = least + per_em * ems
+    return weight if weight < most else most
 
 
 def _wording(above: Line, line: Line, closed: bool) -> float:
@@ -149,7 +169,8 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
 def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
     """The strongest sign: the first word of the line would have fitted on the one above."""
     ends_alike = abs(above.x1 - line.x1) < RANGED_RIGHT_EM * line.size
-    if ends_alike and max(above.width, line.width) < MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left):
+    widest = MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left)
+    if ends_alike and above.x1 - above.x0 < widest and line.x1 - line.x0 < widest:
         return Sign.SHORT_LINES_RANGED_RIGHT
     room = own.right - above.x1
     if room < MIN_INDENT_EM * above.size:
@@ -187,9 +208,9 @@ def _style(passage: Passage, above: Line, line: Line) -> float:
         return Sign.OTHER_SIZE_OR_CAPITALS
     if start.bold and not line.spans[-1].look.bold and line.spans[0].text[-1] == ":" and line.text[0].isupper():
         return Sign.OPENS_WITH_BOLD_LABEL
-    if end == start or above.look == line.look == start:
+    if end is start or end == start or above.look == line.look == start:
         return 0.0
-    if not same_size(above.size, line.size) and not any(span.look == above.look for span in line.spans):
+    if not same_size(above.size, line.size) and not has_look(line, above.look):
         return Sign.OTHER_SIZE_OR_CAPITALS
     if above.look != line.look and _could_be_head(passage):
         if end.bold != start.bold:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from afpdf.model.options import Processing
 from afpdf.organizer.layout.floats import Float, Item
-from afpdf.organizer.layout.passage import Passage, Piece
+from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.paragraphs.breaks import Breaks
 from afpdf.organizer.sheets.profile import Profile
@@ -31,6 +32,7 @@ MIN_COLUMN_LINE_EM = 8
 # A paragraph's only line so far, or one that other text comes after, must be plainly full to be carried on.
 MIN_FULL_LINE_EM = 14.5
 _AFTER_CAPTION = re.compile(r"https?:|doi:|DOI|(?:Source|Fonte|Fuente|Quelle)s? ?:")
+_is_monospace = attrgetter("look.monospace")
 
 
 class Flow:
@@ -55,7 +57,7 @@ class Flow:
 
     def _add_stack(self, stack: Stack) -> None:
         if stack.role != "text":
-            self._append(Passage([Piece(stack, stack.lines)], stack.role))
+            self._append(Passage(stack, stack.lines, stack.role))
             return
         current: Passage | None = None
         for index, line in enumerate(stack.lines):
@@ -76,7 +78,8 @@ class Flow:
 
     def _open(self, stack: Stack, index: int) -> Passage:
         line = stack.lines[index]
-        passage = Passage([Piece(stack, [line])], marker=parse_marker(line.text))
+        passage = Passage(stack, [line])
+        passage.marker = parse_marker(line.text)
         if stack.caption and not index:
             passage.kind = "caption"
         elif self._is_code(line):
@@ -91,7 +94,7 @@ class Flow:
             return True
         if self._profile.body.monospace or not line.look.monospace:
             return False
-        return all(span.look.monospace for span in line.spans) and not line.text.startswith(("http", "www."))
+        return all(map(_is_monospace, line.spans)) and not line.text.startswith(("http", "www."))
 
     def _opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> bool:
         line = stack.lines[index]
@@ -99,7 +102,7 @@ class Flow:
             return same_column and _gap_em(passage, line) > MAX_CODE_GAP_EM
         if passage.kind == "caption" and same_column and self._is_legend(passage, stack):
             return _gap_em(passage, line) > MAX_LEGEND_GAP_EM or bool(_AFTER_CAPTION.match(line.text))
-        opens = self._breaks.score(passage, stack, index, same_column=same_column) > 0
+        opens = self._breaks.opens(passage, stack, index, same_column=same_column)
         if passage.kind == "code" and not opens:
             passage.kind = "paragraph"
         return opens
@@ -124,22 +127,22 @@ class Flow:
                 break
             if overtaken and not (mid_sentence and _is_cut_off(passage)):
                 continue
-            overtaken |= passage.kind != "caption" and _overtakes(passage, line)
             same_column, same_type = adjacent and _is_above(passage, stack), _same_type(passage, stack)
             possible = same_column or (same_type and _may_resume(passage, stack, skipped_text, mid_sentence))
             if possible and not self._opens(passage, stack, 0, same_column=same_column):
                 return passage, same_column
             if not mid_sentence and passage.kind != "caption" and (same_type or _heads(passage, line, skipped_text)):
                 break
+            overtaken = overtaken or (passage.kind != "caption" and _overtakes(passage, line))
         return None, False
 
     def _earlier(self, stack: Stack) -> Iterator[tuple[Passage, bool, bool]]:
         """Passages that a stack might continue, latest first, each with what lies between: nothing, or text."""
-        adjacent, skipped_text, page = True, False, stack.sheet.number
+        adjacent, skipped_text, page = True, False, stack.sheet.page.number
         reach = MAX_SKIPPED_PAGES if self._processing.join_pages else 0
         for entry in reversed(self._recent):
             if isinstance(entry, Passage) and entry.kind != "footnote":
-                if page - entry.last_stack.sheet.number > reach:
+                if page - entry.last_stack.sheet.page.number > reach:
                     return
                 if entry.kind in ("formula", "entry"):
                     return
@@ -151,8 +154,8 @@ class Flow:
 def _is_cut_off(passage: Passage) -> bool:
     """Whether a passage of several lines stops in mid-sentence at the end of a full line."""
     last = passage.last
-    full = passage.last_stack.right - last.x1 < MAX_RAG_EM * last.size and not passage.is_centred
-    return full and not passage.is_one_line and not ends_sentence(last)
+    full = passage.last_stack.right - last.x1 < MAX_RAG_EM * last.size
+    return full and not passage.is_one_line and not ends_sentence(last) and not passage.is_centred
 
 
 def _overtakes(passage: Passage, line: Line) -> bool:
@@ -169,7 +172,7 @@ def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:
 def _is_above(passage: Passage, stack: Stack) -> bool:
     own, line = passage.last_stack, stack.lines[0]
     level = own.sheet is stack.sheet and passage.last.baseline < line.baseline
-    return level and line.x0 < max(own.right, own.box.x1) and own.box.x0 < max(line.x1, stack.box.x1)
+    return level and (line.x0 < own.right or line.x0 < own.box.x1) and own.box.x0 < max(line.x1, stack.box.x1)
 
 
 def _same_type(passage: Passage, stack: Stack) -> bool:

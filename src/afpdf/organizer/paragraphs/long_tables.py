@@ -46,12 +46,12 @@ def _goes_on(table: Float, part: Float) -> bool:
 
 
 def _is_remark(passage: Passage, table: Float) -> bool:
-    text = passage.text
     if passage.kind == "caption" and table.caption:
-        return passage.first is not table.caption.lines[0] and caption_label(text) == _label(table)
+        return passage.first is not table.caption.lines[0] and caption_label(passage.text) == _label(table)
     if passage.first.spans[0].artifact:  # how a tagged table repeats its header
         return True
-    return len(text) <= MAX_CONTINUED_CHARS and "cont" in text.lower()
+    short = len(passage.first.text) <= MAX_CONTINUED_CHARS and len(passage.text) <= MAX_CONTINUED_CHARS
+    return short and "cont" in passage.text.lower()
 
 
 def _label(table: Float) -> str:

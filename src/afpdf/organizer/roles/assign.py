@@ -10,7 +10,7 @@ from afpdf.model.options import Processing
 from afpdf.organizer.layout.floats import Float
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.paragraphs.flow import Entry
-from afpdf.organizer.roles.bookmarks import heading_key, match_bookmarks
+from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.roles.headings import mark_headings
 from afpdf.organizer.roles.legal import mark_provisions
 from afpdf.organizer.roles.list_items import confirm_markers
@@ -25,18 +25,19 @@ MAX_FLOAT_GAP_EM = 4
 
 def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing) -> list[Entry]:
     _mark_over_floats(entries)
-    merged = set(mark_provisions(_body(entries), profile))
-    entries = [entry for entry in entries if entry not in merged]
     passages = _body(entries)
+    if merged := set(mark_provisions(passages, profile)):
+        entries = [entry for entry in entries if entry not in merged]
+        passages = _body(entries)
     opens_document = bool(evidence.pages) and evidence.pages[0].number == 1
     title = find_title(passages, profile, evidence.metadata.title) if opens_document else None
     body_start = 0 if title is None else title + 1
-    mark_headings(passages, profile, set(match_bookmarks(passages, evidence.bookmarks)), body_start)
-    keys = {(heading_key(bookmark.title), bookmark.page) for bookmark in evidence.bookmarks}
-    run_in = split_run_in_headings(passages, profile, keys, body_start)
-    entries = list(_with_headings(entries, run_in))
-    passages = _body(entries)
-    assign_levels(passages, match_bookmarks([p for p in passages if p.kind == "heading"], evidence.bookmarks))
+    bookmarks = Bookmarks(evidence.bookmarks)
+    mark_headings(passages, profile, set(bookmarks.match(passages)), body_start)
+    if run_in := split_run_in_headings(passages, profile, bookmarks, body_start):
+        entries = list(_with_headings(entries, run_in))
+        passages = _body(entries)
+    assign_levels(passages, bookmarks.match([passage for passage in passages if passage.kind == "heading"]))
     everything = [entry for entry in entries if isinstance(entry, Passage)]
     if processing.lists:
         confirm_markers(everything)
@@ -52,7 +53,7 @@ def _body(entries: list[Entry]) -> list[Passage]:
 
 def _mark_over_floats(entries: list[Entry]) -> None:
     for entry, following in pairwise(entries):
-        if isinstance(entry, Passage) and (isinstance(following, Float) or following.kind == "caption"):
+        if isinstance(entry, Passage) and (not isinstance(following, Passage) or following.kind == "caption"):
             box = following.box if isinstance(following, Float) else following.stack.box
             entry.over_float = 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size
 

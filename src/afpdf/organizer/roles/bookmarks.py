@@ -2,37 +2,47 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
 from collections.abc import Sequence
+from operator import itemgetter
 
 from afpdf.model.evidence import Bookmark
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.roles.heading_style import NUMBERING
 from afpdf.organizer.text.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
+from afpdf.organizer.text.punctuation import letters_of
 
 
-def heading_key(text: str) -> str:
+class Bookmarks:
+    def __init__(self, bookmarks: Sequence[Bookmark]) -> None:
+        self._levels = [bookmark.level for bookmark in bookmarks]
+        self._indices: dict[tuple[str, int | None], list[int]] = {}  # by key and page, the last first
+        for index in reversed(range(len(bookmarks))):
+            self._indices.setdefault((_heading_key(bookmarks[index].title), bookmarks[index].page), []).append(index)
+        self._keys = {key for key, _ in self._indices if key}
+        self._pages = {page for _, page in self._indices}
+
+    def lists(self, text: str, page: int) -> bool:
+        """Whether a bookmark with this title points to a page."""
+        return page in self._pages and (_heading_key(text), page) in self._indices
+
+    def match(self, passages: Sequence[Passage]) -> dict[Passage, int]:
+        """The passages that bookmarks name, with their levels. A bookmark may point to the page before, or to none."""
+        wanted = {place: indices[:] for place, indices in self._indices.items()}
+        found = {}
+        for passage in passages if wanted else ():
+            targets = None, passage.page, passage.page - 1
+            if self._pages.isdisjoint(targets) or not _could_be_named(passage):
+                continue
+            key = _heading_key(passage.text)
+            if key in self._keys and (named := [left for page in targets if (left := wanted.get((key, page)))]):
+                found[passage] = self._levels[min(named, key=itemgetter(-1)).pop()]
+        return found
+
+
+def _heading_key(text: str) -> str:
     """The letters of a heading without its number, for comparing it with a bookmark."""
     number = NUMBERING.match(text)
-    return "".join(filter(str.isalpha, text[number.end() if number else 0 :].casefold()))
-
-
-def match_bookmarks(passages: Sequence[Passage], bookmarks: Sequence[Bookmark]) -> dict[Passage, int]:
-    """The passages that bookmarks name, with their levels. A bookmark may point to the page before, or to none."""
-    wanted: dict[tuple[str, int | None], deque[int]] = defaultdict(deque)
-    for index, bookmark in enumerate(bookmarks):
-        if key := heading_key(bookmark.title):
-            wanted[key, bookmark.page].append(index)
-    found = {}
-    pages = {page for _, page in wanted}
-    for passage in passages:
-        targets = pages.intersection((None, passage.page, passage.page - 1))
-        if targets and _could_be_named(passage):
-            key = heading_key(passage.text)
-            named = [queue for page in targets if (queue := wanted.get((key, page)))]
-            if named:
-                found[passage] = bookmarks[min(named, key=lambda queue: queue[0]).popleft()].level
-    return found
+    return letters_of((text[number.end() :] if number else text).casefold())
 
 
 def _could_be_named(passage: Passage) -> bool:

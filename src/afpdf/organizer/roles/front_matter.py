@@ -21,8 +21,9 @@ def front_matter(passages: Sequence[Passage], profile: Profile, body_start: int)
         passage = passages[index]
         if passage.page > passages[body_start - 1].page:
             break
-        in_text |= _is_running_text(passage) and passage.look.size >= SMALL_TYPE * profile.body.size
-        if not in_text or passage.look.size < SMALL_TYPE * profile.body.size:
+        small = passage.look.size < SMALL_TYPE * profile.body.size
+        in_text = in_text or (not small and _is_running_text(passage))
+        if small or not in_text:
             front.add(index)
     return front
 
@@ -56,4 +57,4 @@ def _is_running_text(passage: Passage) -> bool:
     if passage.is_one_line or not passage.is_prose:
         return False
     words = passage.text.split()
-    return 2 * sum(not word[0].isupper() for word in words) > len(words)
+    return 2 * sum([not word[0].isupper() for word in words]) > len(words)

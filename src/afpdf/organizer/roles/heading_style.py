@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from operator import attrgetter
 
 from msgspec import Struct
 
@@ -23,7 +21,7 @@ NUMBERING = re.compile(
     r"|(?P<roman>[IVX]{1,5})(?:\.(?= )|\.?$)|(?P<letter>[A-Z])(?:[.)](?= )|\.?$)|(?P<chinese>[一二三四五六七八九十]+、)"
 )
 
-
+_LOWER_CASE = bytes(range(ord("a"), ord("z") + 1))
 _USUAL_NAMES = frozenset((
     "abstract", "introduction", "background", "methods", "materials and methods", "results", "discussion",
     "results and discussion", "conclusion", "conclusions", "acknowledgments", "acknowledgements", "references",
@@ -45,31 +43,47 @@ class Style(Struct, frozen=True, gc=False):
 
 
 def style_of(passage: Passage) -> Style:
-    spans = [span for line in passage.lines for span in line.spans if not span.shift] or passage.first.spans
-    letters = [span for span in spans if any(map(str.isalpha, span.text))] or spans
-    look = max(letters, key=lambda span: len(span.text)).look
-    least = MIN_UNIFORM_SHARE * sum([len(span.text) for span in letters])
-
-    def mostly(has_trait: Callable[[Span], bool]) -> bool:
-        return sum([len(span.text) for span in letters if has_trait(span)]) > least
-
+    spans = _worded_spans(passage)
+    longest = spans[0]
+    total = bold = italic = underlined = 0
+    for span in spans:
+        length = len(span.text)
+        if length > len(longest.text):
+            longest = span
+        total += length
+        bold += length * span.look.bold
+        italic += length * span.look.italic
+        underlined += length * (span.underline and not span.link)
+    look, least = longest.look, MIN_UNIFORM_SHARE * total
+    one_family = len(spans) == 1 or sum([len(x.text) for x in spans if x.look.family == look.family]) > least
     capitals = _is_in_capitals(passage.text)
-    size = max(span.look.size for span in letters) if capitals else look.size
+    size = max([span.look.size for span in spans]) if capitals else look.size
     return Style(
         size=round(size / SIZE_STEP_PT) * SIZE_STEP_PT,
-        bold=mostly(attrgetter("look.bold")),
-        italic=mostly(attrgetter("look.italic")),
+        bold=bold > least,
+        italic=italic > least,
         capitals=capitals,
-        underlined=mostly(lambda span: span.underline and not span.link),
+        underlined=underlined > least,
         rgb=look.rgb,
-        family=look.family if mostly(lambda span: span.look.family == look.family) else "",
+        family=look.family if one_family else "",
         run_in=passage.run_in,
     )
 
 
+def _worded_spans(passage: Passage) -> list[Span]:
+    """The spans that show a passage's style, which scripts, numbers and symbols do only where it has no others."""
+    if passage.is_one_line and len(passage.first.spans) == 1:
+        return passage.first.spans
+    spans = [span for line in passage.lines for span in line.spans if not span.shift] or passage.first.spans
+    return [span for span in spans if any(map(str.isalpha, span.text))] or spans
+
+
 def _is_in_capitals(text: str) -> bool:
-    upper, lower = sum(map(str.isupper, text)), sum(map(str.islower, text))
-    return upper > MAX_MARK_CHARS and upper / (upper + lower) > MIN_UNIFORM_SHARE
+    codes = text.encode()
+    if len(codes) - len(codes.translate(None, _LOWER_CASE)) > (1 - MIN_UNIFORM_SHARE) * len(text) + 1:
+        return False  # ASCII's lower case alone is too much, and is quick to count
+    upper = sum(map(str.isupper, text))
+    return upper > MAX_MARK_CHARS and upper / (upper + sum(map(str.islower, text))) > MIN_UNIFORM_SHARE
 
 
 def is_usual_name(text: str) -> bool:

@@ -14,7 +14,7 @@ from afpdf.organizer.roles.heading_signs import Sign, phrasing, prominence, sett
 from afpdf.organizer.roles.heading_style import Style, is_usual_name, style_of
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.measures import DISPLAY_TYPE, MAX_HEADING_CHARS
-from afpdf.organizer.text.punctuation import ends_sentence
+from afpdf.organizer.text.punctuation import ends_sentence, letters_of
 
 # A heading in a narrow column may take so many lines.
 MAX_HEADING_LINES = 6
@@ -27,11 +27,13 @@ MIN_ESTABLISHED = 4
 # With so many heading tags, a document tags its headings, and not just its title.
 MIN_HEADING_TAGS = 3
 _BARE_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-H]|\d{1,2})\.?")
+# Each alternative opens with a literal and looks back from it, which lets the search skip all other characters.
 _NOT_A_HEADING = re.compile(
-    r"@|https?:|www\.|©|\bdoi\b|\.{4}|^\W*$"  # an address, an imprint or a leader
-    r"|[=<>] ?\d| = |\d[;:]\d|, [A-Z]\.(?:[A-Z]\.|,| &)"  # an equation or a citation
-    r"|^(?:Key ?words|KEY ?WORDS) ?[:—]."
+    r"@|:(?:(?<=http:)|(?<=https:))|\.(?<=www\.)|©|doi(?<!\wdoi)\b|\.\.{3}"  # an address, an imprint or a leader
+    r"|= ?\d|< ?\d|> ?\d|=(?<= =) "  # an equation
+    r"|;(?<=\d;)\d|:(?<=\d:)\d|, [A-Z]\.(?:[A-Z]\.|,| &)"  # a citation
 )
+_KEYWORDS = re.compile(r"(?:Key ?words|KEY ?WORDS) ?[:—].")
 
 
 def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set[Passage], body_start: int) -> None:
@@ -62,10 +64,11 @@ def _scores_by_style(
     """The score of each passage that could be a heading, by its index."""
     scores: dict[Style, dict[int, float]] = defaultdict(dict)
     for index, passage in enumerate(passages):
-        plain = passage not in bookmarked and _is_plain(passage, profile)
-        if passage.kind != "paragraph" or passage.label or plain or not _could_be_heading(passage):
+        if passage.kind != "paragraph" or passage.label:
             continue
-        style, following = style_of(passage), passages[min(index + 1, len(passages) - 1)]
+        if (passage not in bookmarked and _is_plain(passage, profile)) or not _could_be_heading(passage):
+            continue
+        style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
         score = prominence(passage, style, profile.body, following.look.size)
         if score > 0 or passage in bookmarked or is_usual_name(passage.first.text):
             scores[style][index] = (
@@ -97,8 +100,9 @@ def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
 def _is_plain(passage: Passage, profile: Profile) -> bool:
     """Whether a passage is a sentence with nothing to set it off, as most are."""
     look, text = passage.last.look, passage.last.text
-    set_off = look.size > profile.body.size or look.bold or look.italic or text.isupper()
-    return text[-1] == "." and not passage.is_one_line and not set_off
+    if text[-1] != "." or passage.is_one_line:
+        return False
+    return not (look.size > profile.body.size or look.bold or look.italic or text.isupper())
 
 
 def _could_be_heading(passage: Passage) -> bool:
@@ -110,6 +114,9 @@ def _could_be_heading(passage: Passage) -> bool:
     text = passage.text
     if len(text) > MAX_HEADING_CHARS or text[-1] in ",;，；。" or text.count("+") > 1:
         return False
-    if all(span.link and span.link.href for span in first.spans) or _NOT_A_HEADING.search(text):
+    if first.spans[0].link and all(span.link and span.link.href for span in first.spans):
         return False
-    return sum(map(str.isalpha, text)) >= max(2, MIN_LETTER_SHARE * len(text))
+    if _NOT_A_HEADING.search(text) or _KEYWORDS.match(text):
+        return False
+    letters = len(letters_of(text))
+    return letters > 1 and letters >= MIN_LETTER_SHARE * len(text)

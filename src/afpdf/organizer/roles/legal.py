@@ -44,8 +44,9 @@ def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passa
             passage.kind = "heading"
         elif _is_heading(passage, label, profile):
             passage.kind = "heading"
-    gone = set(merged)
-    _mark_listed([passage for passage in passages if passage not in gone])
+    if len(found) > MIN_LISTED_LABELS:
+        gone = set(merged)
+        _mark_listed([passage for passage in passages if passage not in gone])
     return merged
 
 
@@ -64,11 +65,13 @@ def _in_sequence(
     kept = []
     for members in series.values():
         for at, (index, label) in enumerate(members):
-            before = any(_follows(other, label) for _, other in members[max(at - NEIGHBOUR_REACH, 0) : at])
-            after = any(_follows(label, other) for _, other in members[at + 1 : at + 1 + NEIGHBOUR_REACH])
+            before, after = members[max(at - NEIGHBOUR_REACH, 0) : at], members[at + 1 : at + 1 + NEIGHBOUR_REACH]
+            sequenced = any(_follows(x, label) for _, x in reversed(before)) or any(
+                _follows(label, x) for _, x in after
+            )
             passage = passages[index]
-            if before or after or _is_bare(passage, label) or (_stands_out(passage, profile) and _is_short(passage)):
-                kept.append((index, label, before or after))
+            if sequenced or _is_bare(passage, label) or (_stands_out(passage, profile) and _is_short(passage)):
+                kept.append((index, label, sequenced))
     return sorted(kept, key=lambda pair: pair[0])
 
 

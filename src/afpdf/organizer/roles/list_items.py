@@ -19,13 +19,20 @@ def confirm_markers(passages: Sequence[Passage]) -> None:
     markers = [passage.marker for passage in marked if passage.marker]
     for at, (passage, marker) in enumerate(zip(marked, markers, strict=True)):
         tagged = passage.first.tag and passage.first.tag.role == "LI"
-        empty = len(passage.text) <= len(marker.text)
-        before, after = markers[max(at - NEIGHBOUR_REACH, 0) : at], markers[at + 1 : at + 1 + NEIGHBOUR_REACH]
-        if passage.kind != "paragraph" or empty or not (tagged or _is_borne_out(marker, before, after)):
+        empty = len(passage.first.text) <= len(marker.text) and len(passage.text) <= len(marker.text)
+        if passage.kind != "paragraph" or empty or not (tagged or _is_borne_out(markers, at)):
             passage.marker = None
 
 
-def _is_borne_out(marker: Marker, before: list[Marker], after: list[Marker]) -> bool:
+def _is_borne_out(markers: list[Marker], at: int) -> bool:
+    marker = markers[at]
     if marker.is_bullet:
-        return marker.text not in WEAK_BULLETS or marker in (*before[-DASH_REACH:], *after[:DASH_REACH])
-    return any(marker.succeeds(other) for other in reversed(before)) or any(other.succeeds(marker) for other in after)
+        return (
+            marker.text not in WEAK_BULLETS or markers[max(at - DASH_REACH, 0) : at + 1 + DASH_REACH].count(marker) > 1
+        )
+    for step in range(1, NEIGHBOUR_REACH + 1):
+        if step <= at and marker.succeeds(markers[at - step]):
+            return True
+        if at + step < len(markers) and markers[at + step].succeeds(marker):
+            return True
+    return False

@@ -6,8 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from afpdf.organizer.layout.passage import Passage, Piece
-from afpdf.organizer.roles.bookmarks import heading_key
+from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.roles.heading_style import NUMBERING, has_subsection_number
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.text.line import Line, Look, Span
@@ -28,7 +28,7 @@ _Cut = tuple[int, int]  # the line and span at which the paragraph starts
 
 
 def split_run_in_headings(
-    passages: Sequence[Passage], profile: Profile, bookmarks: set[tuple[str, int | None]], body_start: int
+    passages: Sequence[Passage], profile: Profile, bookmarks: Bookmarks, body_start: int
 ) -> dict[Passage, Passage]:
     """Each paragraph that lost its opening words, with the heading they became."""
     styles: dict[tuple[bool, bool, str, str], list[tuple[Passage, _Cut]]] = defaultdict(list)
@@ -41,7 +41,7 @@ def split_run_in_headings(
         convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
         for passage, cut in members:
             text = "".join(span.text for span in _opening(passage, cut))
-            listed = ending != ":" and (heading_key(text), passage.page) in bookmarks
+            listed = ending != ":" and bookmarks.lists(text, passage.page)
             usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
             if has_subsection_number(text) or listed or usual or passage.first.opens_with_heading:
                 headings[passage] = _split(passage, cut)
@@ -52,9 +52,9 @@ def split_run_in_headings(
 def _mark_unaccompanied(passages: Sequence[Passage], looks: set[Look]) -> None:
     """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
     for passage in passages if looks else ():
-        if passage.kind != "paragraph" or passage.marker or not passage.has_at_most(MAX_RUN_IN_LINES):
+        if passage.kind != "paragraph" or passage.marker or passage.last.look not in looks:
             continue
-        emphasised = passage.look.italic or passage.look.bold
+        emphasised = passage.has_at_most(MAX_RUN_IN_LINES) and (passage.look.italic or passage.look.bold)
         if emphasised and passage.last.text[-1] == "." and all(line.look in looks for line in passage.lines):
             passage.kind, passage.run_in = "heading", True
 
@@ -67,9 +67,10 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
     for row, line in enumerate(passage.pieces[0].lines[: MAX_RUN_IN_LINES + 1]):
         for index, span in enumerate(line.spans):
             if _is_plain_text(span, plain):
-                rest = sum(len(other.text) for other in passage.lines) - length
-                whole = MAX_MARK_CHARS < length <= MAX_RUN_IN_CHARS and rest >= MIN_REST_CHARS
-                return (row, index) if whole and _ending(passage, (row, index)) else None
+                if not MAX_MARK_CHARS < length <= MAX_RUN_IN_CHARS:
+                    return None
+                rest = sum([len(other.text) for other in passage.lines]) - length
+                return (row, index) if rest >= MIN_REST_CHARS and _ending(passage, (row, index)) else None
             length += len(span.text)
     return None
 
@@ -117,6 +118,8 @@ def _split(passage: Passage, cut: _Cut) -> Passage:
     offset = sum(len(s.text) for s in line.spans[:index]) + len(span.text) - len(span.text.lstrip(".:— "))
     parts = ink.split(line, [ink.x_at(line, offset)]) if offset else [line]
     head += parts[:-1]
-    piece.lines[: row + 1] = parts[-1:]
+    passage.replace_opening(row + 1, parts[-1])
     passage.marker = None
-    return Passage([Piece(piece.stack, head)], "heading", run_in=True)
+    heading = Passage(piece.stack, head, "heading")
+    heading.run_in = True
+    return heading

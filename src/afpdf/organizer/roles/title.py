@@ -54,8 +54,8 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
         return None
     best = max(scores, key=scores.__getitem__)
     title = passages[best]
-    peers = sum(other.look == title.look for other in passages[best + 2 :])
-    if title.look.size < DISPLAY_TYPE * profile.body.size and peers > 1 and letters_and_digits(title.text) != key:
+    modest = title.look.size < DISPLAY_TYPE * profile.body.size and letters_and_digits(title.text) != key
+    if modest and [other.look for other in passages[best + 2 :]].count(title.look) > 1:
         return None  # the first of the section headings
     title.kind = "title"
     return best
@@ -63,6 +63,9 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
 
 def _score(passage: Passage, profile: Profile, declared: str) -> float:
     text, tag = passage.text, passage.first.tag
+    tagged, ratio = tag is not None and tag.role == "Title", _apparent_ratio(passage, profile.body)
+    if not tagged and ratio < (POSTER_TYPE if NUMBERING.match(text) else MIN_TITLE_RATIO):
+        return 0
     key = letters_and_digits(text)
     if (
         not MAX_MARK_CHARS < len(key) <= MAX_HEADING_CHARS
@@ -71,11 +74,8 @@ def _score(passage: Passage, profile: Profile, declared: str) -> float:
         or _is_sentence(passage)
     ):
         return 0
-    if tag and tag.role == "Title":
+    if tagged:
         return inf
-    ratio = _apparent_ratio(passage, profile.body)
-    if ratio < (POSTER_TYPE if NUMBERING.match(text) else MIN_TITLE_RATIO):
-        return 0
     fullness = min(len(text) / FULL_TITLE_CHARS, 1)
     score = min(ratio, MAX_TITLE_RATIO) * (SHORT_TITLE_WEIGHT + (1 - SHORT_TITLE_WEIGHT) * fullness)
     if min(len(key), len(declared)) >= MIN_DECLARED_CHARS and (declared.startswith(key) or key.startswith(declared)):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-RELATION = re.compile(r"[=≤≥≈≡∝∑∫∏≃≅≠⇌]")
-
-
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
+RELATION = re.compile("[=≤≥≈≡∝∑∫∏≃≅≠⇌]")
+
+
+def has_relation(text: str) -> bool:
+    return "=" in text if text.isascii() else RELATION.search(text) is not None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -26,7 +27,7 @@ _MARKER = re.compile(
     rf"(?:(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= )|–(?={EAST_ASIAN}))"
     r"|(?P<circled>[①-⒇])"
     rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
-    rf"(?P<close>[)\]](?= |$|\(|{EAST_ASIAN})|[）、．]|\.\)?(?= |$|{EAST_ASIAN})|[-–°º](?= |[\u0590-\u06ff])"
+    rf"(?P<close>(?:[)\]]|\.\)?)(?= |$|{EAST_ASIAN})|[)\]](?=\()|[）、．]|[-–°º](?= |[\u0590-\u06ff])"
     r"|(?<=[０-９ア-ト])(?= )))"
 )
 
@@ -43,11 +44,10 @@ class Marker(Struct, frozen=True, gc=False):
 
     def succeeds(self, earlier: Marker) -> bool:
         inserted = earlier.text != self.text  # "9a." after "9."
-        return any(
-            series == other and (place + 1 == next_place or (place == next_place and inserted))
-            for series, place in earlier.readings
-            for other, next_place in self.readings
-        )
+        for series, place in earlier.readings:
+            if (series, place + 1) in self.readings or (inserted and (series, place) in self.readings):
+                return True
+        return False
 
     @property
     def could_be_first(self) -> bool:
@@ -65,17 +65,22 @@ def parse_marker(text: str) -> Marker | None:
         return Marker(
             match[0], (("circled" if match[0] <= "⑳" else "parenthesized", int(unicodedata.numeric(match[0]))),)
         )
-    shape = unicodedata.normalize("NFKC", (match["open"] or "")[-1:] + "{}" + match["close"])
+    return _numbered(*match.group(0, "open", "ordinal", "close"))
+
+
+@lru_cache(maxsize=1024)
+def _numbered(text: str, opening: str | None, ordinal: str, closing: str) -> Marker | None:
+    shape = unicodedata.normalize("NFKC", (opening or "")[-1:] + "{}" + closing)
     if shape[0] in "([" and shape[-1] not in ")]":
         return None
-    readings = tuple((shape.format(series), value) for series, value in ordinal_readings(match["ordinal"]))
-    return Marker(match[0], readings) if readings else None
+    readings = tuple([(shape.replace("{}", series), value) for series, value in ordinal_readings(ordinal)])
+    return Marker(text, readings) if readings else None
 
 
 def ordinal_readings(ordinal: str) -> list[tuple[str, int]]:
     """The series that a number or letter could belong to, with its place in each."""
     if ordinal[0].isdecimal():
-        return [("1", int("".join(filter(str.isdecimal, ordinal))))]
+        return [("1", int(ordinal if ordinal.isdecimal() else "".join(filter(str.isdecimal, ordinal))))]
     if not ordinal.isascii():
         letters = [(name, alphabet.index(ordinal) + 1) for name, alphabet in _ALPHABETS.items() if ordinal in alphabet]
         return letters or ([("一", _chinese_value(ordinal))] if re.fullmatch(CHINESE_NUMBER, ordinal) else [])

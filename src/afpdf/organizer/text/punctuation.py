@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import takewhile
 
 from afpdf.organizer.text.line import Line
 
@@ -14,17 +13,25 @@ MAX_ENDING_CHARS = 24
 
 
 _SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|—|:-)$")
+_ASCII_BUT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
 def ends_sentence(line: Line) -> bool:
     """Whether a line ends in closing punctuation, before any raised citation."""
-    text = line.text
-    if line.spans[-1].shift > 0:
-        raised = takewhile(lambda span: span.shift > 0, reversed(line.spans))
-        text = text[: -sum(len(span.text) for span in raised)] or " "
-    if text[-1].isalnum():
+    text = _before_citation(line) if line.spans[-1].shift > 0 else line.text
+    last = text[-1]
+    if last.isalnum():
         return text.endswith(("; and", "; or"))
-    return text[-1] == "." or (text[-1] not in ",-" and bool(_SENTENCE_END.search(text[-MAX_ENDING_CHARS:])))
+    return last == "." or (last not in ",-" and bool(_SENTENCE_END.search(text[-MAX_ENDING_CHARS:])))
+
+
+def _before_citation(line: Line) -> str:
+    end = len(line.text)
+    for span in reversed(line.spans):
+        if span.shift <= 0:
+            break
+        end -= len(span.text)
+    return line.text[: max(end, 0)] or " "
 
 
 def opens_mid_sentence(line: Line) -> bool:
@@ -36,3 +43,9 @@ def opens_mid_sentence(line: Line) -> bool:
 def letters_and_digits(text: str) -> str:
     """A text without case, spaces and punctuation, for comparing it with another."""
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def letters_of(text: str) -> str:
+    """The letters of a text. Bytes are filtered many times faster than characters, which seldom leaves more to do."""
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _ASCII_BUT_LETTERS).decode("utf-8", "surrogatepass")
+    return rest if not rest or rest.isalpha() else "".join(filter(str.isalpha, rest))

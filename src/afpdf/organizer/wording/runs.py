@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from afpdf.model.article import Region, Run
+from afpdf.organizer.layout.passage import Piece
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.text.punctuation import SOFT_HYPHEN
@@ -33,29 +35,31 @@ class Wording:
             fragments = sorted(fragments, key=lambda line: line.order)
         return self._write([fragments])[0]
 
-    def text(self, pieces: Sequence[tuple[Sheet, Sequence[Line]]], marker: str = "") -> tuple[list[Run], list[Region]]:
+    def text(self, pieces: Sequence[Piece], marker: str = "") -> tuple[list[Run], list[Region]]:
         """The runs of a passage without the marker that opens it, and a region for each of its pieces."""
-        runs, ends = self._write([lines for _, lines in pieces])
+        runs, ends = self._write([piece.lines for piece in pieces])
         if marker:
-            opening = "".join([run.text for run in runs[: len(marker) + 1]])
-            skip = next((at for at, char in enumerate(marker + " ") if opening[at : at + 1] != char), len(marker) + 1)
-            runs, ends = _without_start(runs, skip), [max(end - skip, 0) for end in ends]
-        spans = zip(pieces, [0, *ends], ends, strict=False)
-        return runs, [sheet.region(box_of(lines), start, end) for (sheet, lines), start, end in spans]
+            skip = _shared_start(marker + " ", runs)
+            runs, ends = _without_start(runs, skip), [end - skip if end > skip else 0 for end in ends]
+        regions, start = [], 0
+        for at, piece in enumerate(pieces):
+            regions.append(piece.stack.sheet.region(box_of(piece.lines), start, ends[at]))
+            start = ends[at]
+        return runs, regions
 
     def _write(self, pieces: Sequence[Sequence[Line]]) -> tuple[list[Run], list[int]]:
         """Runs, and the offset at which each piece ends."""
-        parts: list[list[str]] = []
-        kinds: list[_Traits] = []
+        runs: list[Run] = []
+        parts: list[str] = []  # of the open run
         ends: list[int] = []
-        length, previous = 0, ""
+        traits, length, previous = _PLAIN, 0, ""
         for lines in pieces:
             for line in lines:
                 glue = ""
                 if previous:
                     drop, glue = self._vocabulary.joint(previous, line)
                     if drop:
-                        parts[-1][-1] = parts[-1][-1][:-1]
+                        parts[-1] = parts[-1][:-1]
                         length -= 1
                         if ends and ends[-1] > length:
                             ends[-1] = length
@@ -64,24 +68,25 @@ class Wording:
                     if not text.isascii():
                         text = _composed(text)
                     length += len(text)
-                    traits = self._traits(span)
-                    if kinds and kinds[-1] == traits:
-                        parts[-1].append(text)
-                    else:
-                        _open_run(parts, kinds, text, traits)
+                    own = self._traits(span)
+                    if parts and own != traits:
+                        text, parts = _close_run(runs, "".join(parts), traits, text, own), []
+                    parts.append(text)
+                    traits = own
                 previous = line.text
             ends.append(length)
-        runs = [Run(text, *traits) for part, traits in zip(parts, kinds, strict=True) if (text := "".join(part))]
+        if text := "".join(parts):
+            runs.append(Run(text, *traits))
         return runs, ends
 
     def _traits(self, span: Span) -> _Traits:
-        look, link = span.look, span.link
-        href = (link.href or (f"#page={link.page}" if link.page else None)) if link else None
+        look, link, note = span.look, span.link, span.note
+        href, underline, shift = None, span.underline, span.shift
+        if link and (href := link.href or (f"#page={link.page}" if link.page else None)):
+            underline = False
+        if note:
+            href, shift = None, 1 if span.text[-1].isalnum() else shift  # superior figures stand on the baseline
         code = look.monospace and self._marks_code
-        underline = span.underline and not href
-        note = span.note
-        shift = 1 if note and span.text[-1].isalnum() else span.shift  # superior figures stand on the baseline
-        href = None if note else href
         return look.bold, look.italic, underline, span.strikethrough, shift > 0, shift < 0, code, href, note
 
 
@@ -93,21 +98,34 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", _DOTLESS_I.sub("i", text))
 
 
-def _open_run(parts: list[list[str]], kinds: list[_Traits], text: str, traits: _Traits) -> None:
-    """A space between two styles belongs to neither, and keeps only what they share."""
-    if kinds and text[0] == " " and traits != _PLAIN:
-        shared: _Traits = tuple(  # type: ignore[assignment]
-            a if a == b else plain for a, b, plain in zip(kinds[-1], traits, _PLAIN, strict=True)
-        )
-        if shared != traits:
-            text = text[1:]
-            if kinds[-1] == shared:
-                parts[-1].append(" ")
-            else:
-                parts.append([" "])
-                kinds.append(shared)
-    parts.append([text])
-    kinds.append(traits)
+def _close_run(runs: list[Run], text: str, traits: _Traits, following: str, next_traits: _Traits) -> str:
+    """Add a run, and return what opens the next. A space between them belongs to neither and keeps what they share."""
+    space = None
+    if following[0] == " " and next_traits != _PLAIN and (shared := _shared(traits, next_traits)) != next_traits:
+        following = following[1:]
+        if shared == traits:
+            text += " "
+        else:
+            space = Run(" ", *shared)
+    if text:
+        runs.append(Run(text, *traits))
+    if space:
+        runs.append(space)
+    return following
+
+
+@lru_cache(maxsize=256)
+def _shared(first: _Traits, second: _Traits) -> _Traits:
+    kept = [a if a == b else plain for a, b, plain in zip(first, second, _PLAIN, strict=True)]
+    return tuple(kept)  # type: ignore[return-value]
+
+
+def _shared_start(text: str, runs: list[Run]) -> int:
+    """How many of a text's first characters open the runs."""
+    if runs and runs[0].text.startswith(text):
+        return len(text)
+    opening = "".join([run.text for run in runs[: len(text)]])
+    return next((at for at, char in enumerate(text) if opening[at : at + 1] != char), len(text))
 
 
 def _without_start(runs: list[Run], count: int) -> list[Run]:
