@@ -65,16 +65,30 @@ class Cluster(Struct, eq=False, gc=False):
     def shorter_side(self) -> float:
         return min(self.box.width, self.box.height)
 
+    def take_in(self, other: Cluster) -> None:
+        own, box = self.box, other.box
+        if box.y1 > own.y1 or box.x1 > own.x1 or box.x0 < own.x0 or box.y0 < own.y0:
+            self.box = union([own, box])
+        if other.images:
+            self.image = other.image
+            self.images += other.images
+        self.shapes += other.shapes
+        self.curves += other.curves
+
 
 def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
     clusters: dict[Cluster, Box] = {}
     retired: list[Cluster] = []
     for part in sorted(_parts(sheet, prose, recurring), key=attrgetter("box.y0")):
         while near := _touching(clusters, part.box):
-            for cluster in near:
+            first = near[0]
+            before = clusters.pop(first)
+            for cluster in near[1:]:
                 del clusters[cluster]
-            part = join_clusters([*near, part])
-            if part.box == near[0].box:  # it has not grown, so it reaches no other
+                first.take_in(cluster)
+            first.take_in(part)
+            part = first
+            if part.box is before:  # it has not grown, so it reaches no other
                 break
         clusters[part] = part.box
         if len(clusters) > MAX_OPEN_CLUSTERS:
@@ -94,12 +108,9 @@ def _touching(clusters: dict[Cluster, Box], part: Box) -> list[Cluster]:
 
 
 def join_clusters(clusters: list[Cluster]) -> Cluster:
-    whole = Cluster(union([cluster.box for cluster in clusters]))
+    whole = Cluster(clusters[0].box)
     for cluster in clusters:
-        whole.image = cluster.image if cluster.images else whole.image
-        whole.images += cluster.images
-        whole.shapes += cluster.shapes
-        whole.curves += cluster.curves
+        whole.take_in(cluster)
     return whole
 
 
@@ -109,18 +120,22 @@ def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Clus
     texts = BoxIndex([stack.box for stack in prose], lambda box: box)
     least_backdrop = min((box.area / 2 for box in texts.items), default=page_area)
 
-    def is_decoration(box: Box) -> bool:
-        if box.area >= least_backdrop and any(holds_most(box, text) for text in texts.touching(box)):
-            return True
-        return bool(recurring) and _place(box) in recurring
+    def is_part(box: Box, largest: float) -> bool:
+        area = box.area
+        if area > largest or (area >= least_backdrop and _is_backdrop(box, texts)):
+            return False
+        return not recurring or _place(box) not in recurring
 
     largest_shape, largest_image = MAX_BACKGROUND_SHARE * page_area, _largest_image_share(sheet) * page_area
-    parts = [Cluster(image.box, image.index, images=1) for image in sheet.images if image.box.area <= largest_image]
-    shapes = [Cluster(shape.box, shapes=1, curves=1) for shape in sheet.drawings]
-    shapes += [Cluster(fill.box, shapes=1) for fill in sheet.fills if fill.rgba >> 8 != _WHITE]
-    parts += [shape for shape in shapes if shape.box.area <= largest_shape]
-    rules = [Cluster(rule.box, shapes=1) for rule in sheet.rules if not _rules_the_page(rule.box, sheet, texts)]
-    return [part for part in parts if not is_decoration(part.box)] + rules
+    parts = [Cluster(image.box, image.index, images=1) for image in sheet.images if is_part(image.box, largest_image)]
+    parts += [Cluster(shape.box, shapes=1, curves=1) for shape in sheet.drawings if is_part(shape.box, largest_shape)]
+    coloured = [fill.box for fill in sheet.fills if fill.rgba >> 8 != _WHITE]
+    parts += [Cluster(box, shapes=1) for box in coloured if is_part(box, largest_shape)]
+    return parts + [Cluster(rule.box, shapes=1) for rule in sheet.rules if not _rules_the_page(rule.box, sheet, texts)]
+
+
+def _is_backdrop(box: Box, texts: BoxIndex[Box]) -> bool:
+    return any(holds_most(box, text) for text in texts.touching(box))
 
 
 def _largest_image_share(sheet: Sheet) -> float:

@@ -1,28 +1,22 @@
-"""Cut a run of glyphs into words, spans and line fragments."""
+"""The glyphs that spans and lines stand for, by which a line is cut into words or parts."""
 
 from __future__ import annotations
 
 import unicodedata
 from bisect import bisect_left, bisect_right
 from codecs import utf_32_le_decode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cached_property
 from itertools import groupby, pairwise
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
-from afpdf.model.evidence import GlyphFlag, Link, Shape
-from afpdf.model.geometry import Box
-from afpdf.organizer.sheets.decoration import ARTIFACT, STRIKE, UNDERLINE, decorate, link_numbers
-from afpdf.organizer.sheets.glyphs import GlyphRun, Indices
-from afpdf.organizer.sheets.spacing import boundaries
-from afpdf.organizer.text.line import Line, Look, Span, make_line
+from afpdf.organizer.sheets.frame import Floats
+from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, Mask
+from afpdf.organizer.text.line import Line, Span, make_line
 from afpdf.organizer.text.scripts import logical_order
-
-# Producers that round positions move the baseline by less than this; the least subscript moves it by more.
-MAX_BASELINE_JITTER_EM = 0.05
 
 _SPACE = np.array([ord(" ")], "<u4")
 
@@ -30,48 +24,22 @@ _SPACE = np.array([ord(" ")], "<u4")
 class Ink:
     """Glyphs in reading order with the spaces between them decided. Spans and lines index into it."""
 
-    def __init__(self, run: GlyphRun, looks: Sequence[Look], *, from_right: bool | None = None) -> None:
+    def __init__(self, run: GlyphRun, spaces: Mask, *, from_right: bool | None = None) -> None:
         """`from_right` is None unless the run holds right-to-left text, in printed order from that side."""
-        self._run, self._looks, self._from_right = run, looks, from_right
         self.x0, self.x1 = run.x0, run.x1
         self.is_bidirectional = from_right is not None
-        self._starts, self._spaces = boundaries(run)
-        self._gap_widths = run.x0[1:] - run.x1[:-1]
-        self._offsets = np.zeros(len(run) + 1, np.intp)
-        ends = np.add.accumulate(self._spaces + 1, out=self._offsets[1:])
+        self._spaces, self._from_right = spaces, from_right
+        self._offsets = np.zeros(len(spaces) + 1, np.int32)
+        ends = np.add.accumulate(spaces + 1)
+        self._offsets[1:] = ends
         spaced = _SPACE.repeat(self._offsets[-1] + 1)
         spaced[ends] = run.codes
         self._text = utf_32_le_decode(spaced[1:].data)[0]
 
-    def fragments(
-        self, links: Sequence[tuple[Box, Link]] = (), rules: Sequence[Shape] = ()
-    ) -> tuple[list[Line], list[Shape]]:
-        """The line fragments, and the rules that do not underline or strike out their text."""
-        run = self._run
-        traits = run.flags & ARTIFACT
-        spent = decorate(run, self._starts, rules, traits) if rules else set()
-        linked = link_numbers(run, [box for box, _ in links]) if links else None
-        cuts = self._starts.copy()
-        changes = cuts[1:]
-        changes |= np.abs(run.baselines[1:] - run.baselines[:-1]) > MAX_BASELINE_JITTER_EM * run.sizes[1:]
-        for column in (run.styles, run.mcids, traits, linked):
-            if column is not None:
-                changes |= column[1:] != column[:-1]
-        firsts = cuts.nonzero()[0]
-        spans = self._spans(firsts)
-        for at, trait in _set_values(traits[firsts]):
-            span = spans[at]
-            span.underline, span.strikethrough = trait & UNDERLINE > 0, trait & STRIKE > 0
-            span.artifact = trait & ARTIFACT > 0
-        if linked is not None:
-            for at, number in _set_values(linked[firsts]):
-                spans[at].link = links[number - 1][1]
-        openings = self._starts[firsts].nonzero()[0]
-        line = make_line if self._from_right is None else self.line
-        lines = [line(spans[start:end]) for start, end in pairwise([*openings.tolist(), len(spans)])]
-        for at in (run.flags[firsts[openings]] & GlyphFlag.SPACE_BEFORE).nonzero()[0].tolist():
-            lines[at].after_space = True
-        return lines, [rule for index, rule in enumerate(rules) if index not in spent] if spent else list(rules)
+    def texts(self, firsts: Indices) -> list[str]:
+        """The text from each of these glyphs to the next, with the space before it."""
+        text = self._text
+        return [text[start:end] for start, end in pairwise([*self._offsets[firsts].tolist(), len(text)])]
 
     def line(self, spans: list[Span]) -> Line:
         line = make_line(spans)
@@ -140,23 +108,9 @@ class Ink:
             text = " " + text
         return replace(span, text=text, start=start, end=end, x0=self.x0.item(start), x1=self.x1.item(end - 1))
 
-    def _spans(self, firsts: Indices) -> list[Span]:
-        run, text, looks = self._run, self._text, self._looks
-        bounds = [*firsts.tolist(), len(run.codes)]
-        offsets = [*self._offsets[firsts].tolist(), len(text)]
-        return list(
-            map(
-                Span,
-                [text[start:end] for start, end in pairwise(offsets)],
-                bounds,
-                bounds[1:],
-                np.minimum.reduceat(run.x0, firsts).tolist(),
-                np.maximum.reduceat(run.x1, firsts).tolist(),
-                run.baselines[firsts].tolist(),
-                [looks[style] for style in run.styles[firsts].tolist()],
-                run.mcids[firsts].tolist(),
-            )
-        )
+    @cached_property
+    def _gap_widths(self) -> Floats:
+        return self.x0[1:] - self.x1[:-1]
 
     def _in_logical_order(self, spans: list[Span]) -> list[Span]:
         """Spans in printed order, rearranged and respelled in the order they are read."""
@@ -186,12 +140,6 @@ class Ink:
             if char != " ":
                 glyph += 1
         return clusters
-
-
-def _set_values(column: NDArray[np.integer]) -> Iterable[tuple[int, int]]:
-    """The values that are not zero, each after its index."""
-    places = column.nonzero()[0]
-    return zip(places.tolist(), column[places].tolist(), strict=True)
 
 
 class _Cluster(Struct, gc=False):

@@ -13,11 +13,13 @@ from afpdf.model.article import Hidden
 from afpdf.model.evidence import GlyphColumns, Page, PlacedImage, Shape
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
+from afpdf.organizer.sheets.fragments import fragments
 from afpdf.organizer.sheets.frame import Frame
 from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, overprints
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.ink import Ink
 from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.sheets.spacing import boundaries
 from afpdf.organizer.text.boxes import holds_middle
 from afpdf.organizer.text.line import Line, Look, Span, box_of, look_of
 from afpdf.organizer.text.scripts import Script, scripts_among
@@ -57,7 +59,7 @@ def read_page(page: Page, *, remove_hidden: bool) -> PageText:
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
         empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
-        result.sheets.append(_sheet(page, frame, Ink(empty, looks), None))
+        result.sheets.append(_sheet(page, frame, empty, looks, None, is_bidirectional=False))
     main = result.sheets[0]
     main.lines += [line for part in slanted for line in _slanted(page, part, looks, main.frame)]
     return result
@@ -72,11 +74,10 @@ def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: l
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
         run, looks = _without_overprints(run, looks, repeats, originals)
     run = attach_accents(run)
-    from_right = frame.mirrored if is_bidirectional else None
-    if from_right is not None:
-        run = in_printed_order(run, every_row=from_right)
-    ink = Ink(run, looks, from_right=from_right)
-    sheet = _sheet(page, frame, ink, result.sheets[0] if result.sheets else None)
+    if is_bidirectional:
+        run = in_printed_order(run, every_row=frame.mirrored)
+    main = result.sheets[0] if result.sheets else None
+    sheet = _sheet(page, frame, run, looks, main, is_bidirectional=is_bidirectional)
     if not result.sheets:
         result.sheets.append(sheet)
     elif _stands_alone(sheet, result.sheets[0], len(run)):
@@ -98,7 +99,9 @@ def _without_overprints(
     return run.take(keep), [*looks, *(replace(look, bold=True) for look in looks)]
 
 
-def _sheet(page: Page, frame: Frame, ink: Ink, main: Sheet | None) -> Sheet:
+def _sheet(
+    page: Page, frame: Frame, run: GlyphRun, looks: list[Look], main: Sheet | None, *, is_bidirectional: bool
+) -> Sheet:
     """Rules and graphics are the `main` sheet's, where there is one."""
 
     def placed(found: Sequence[Graphic]) -> list[Graphic]:
@@ -108,7 +111,9 @@ def _sheet(page: Page, frame: Frame, ink: Ink, main: Sheet | None) -> Sheet:
 
     is_plain = frame.is_plain
     links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
-    lines, rules = ink.fragments(links, placed(page.rules)) if len(ink.x0) else ([], placed(page.rules))
+    starts, spaces = boundaries(run)
+    ink = Ink(run, spaces, from_right=frame.mirrored if is_bidirectional else None)
+    lines, rules = fragments(run, starts, ink, looks, links, placed(page.rules))
     return Sheet(page, frame, ink, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
 
 

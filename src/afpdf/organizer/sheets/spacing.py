@@ -82,7 +82,8 @@ def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Ma
     inside, firsts = ~cuts, cuts.nonzero()[0]
     counts = stretch_ends(firsts, len(cuts)) - firsts
     tight = inside & (np.abs(gaps) <= MIN_TRACKING_EM)
-    tracking = np.add.reduceat(gaps * tight, firsts) / np.maximum(np.add.reduceat(tight, firsts), 1)
+    tight_counts = np.add.reduceat(tight, firsts)
+    tracking = np.add.reduceat(gaps * tight, firsts) / np.maximum(tight_counts, 1)
     letter_spacing = tracking.repeat(counts)
     letter_spacing[firsts] = 0
     excess = gaps - letter_spacing
@@ -91,16 +92,18 @@ def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Ma
     doubted = typed.repeat(counts) & inside & (run.flags & GlyphFlag.GAP_BEFORE == 0)
     spaces: Mask = excess > MIN_SPACE_EM + MIN_TRACKING_EM
     spaces |= ((excess > MIN_SPACE_EM) & ~doubted) | ((excess > MIN_PRINTED_SPACE_EM) & printed)
-    wide = np.add.reduceat((gaps > MIN_TRACKING_EM) & inside, firsts)
-    for at in ((counts >= MIN_TRACKED_GLYPHS) & (wide >= MIN_TRACKED_SHARE * (counts - 1))).nonzero()[0].tolist():
+    loose = (counts >= MIN_TRACKED_GLYPHS) & (tight_counts <= (1 - MIN_TRACKED_SHARE) * (counts - 1))
+    for at in loose.nonzero()[0].tolist():
         _close_letter_spacing(run, slice(firsts[at], firsts[at] + counts[at]), gaps, printed, spaces)
     return spaces
 
 
 def _close_letter_spacing(run: GlyphRun, stretch: slice, gaps: Floats, printed: Mask, spaces: Mask) -> None:
     """In letter-spaced words, keep only the spaces that are wider than the spacing."""
-    text = "".join(map(chr, run.codes[stretch].tolist()))
     inner = slice(stretch.start + 1, stretch.stop)
+    if np.count_nonzero(gaps[inner] > MIN_TRACKING_EM) < MIN_TRACKED_SHARE * (inner.stop - inner.start):
+        return
+    text = "".join(map(chr, run.codes[stretch].tolist()))
     typed = np.count_nonzero(printed[inner]) > MIN_TRACKED_SHARE * (len(text) - 1)
     if _could_be_words(text, typed=bool(typed)):
         spaces[inner] = gaps[inner] > median(gaps[inner].tolist()) + MIN_SPACE_EM

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise, product
+from itertools import chain, compress, count, pairwise, product
+from operator import or_
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.tables.area import RULE_SLACK_EM, Area, Divider
@@ -14,6 +15,7 @@ from afpdf.organizer.tables.rows import Rows
 from afpdf.organizer.tables.wraps import MIN_CELL_INDENT_EM
 
 Position = tuple[int, int]
+Room = list[Position]  # in row order
 _NOWHERE = Box(0, 0, 0, 0)
 
 
@@ -26,7 +28,7 @@ def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[G
         raise TooLarge
     owners = _place(rows, ys[1:-1])
     for room in _rooms(_openings(columns.dividers, ys), _openings(rows.dividers, xs)):
-        _furnish(room, owners, enclosed=_is_enclosed(room, columns, rows))
+        _furnish(room, owners, columns, rows)
     head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - RULE_SLACK_EM * area.em), height)
     if head > 1:
         _stretch_headers(owners, head, rows, xs)
@@ -73,43 +75,57 @@ def _spread(cell: GridCell, bottom: int, right: int, owners: dict[Position, Grid
     owners.update(dict.fromkeys(_positions(top, left, bottom, right), cell))
 
 
-def _openings(dividers: list[Divider], edges: list[float]) -> set[Position]:
-    """Each ruled divider, with each row or column along it where its rule is missing."""
+def _openings(dividers: list[Divider], edges: list[float]) -> list[list[bool]]:
+    """For each divider, whether it is ruled but lacks its rule at each row or column along it."""
     middles = [(low + high) / 2 for low, high in pairwise(edges)]
-    missing: set[Position] = set()
-    for number, divider in enumerate(dividers):
-        if divider.rulings:
-            along = set(range(len(middles)))
-            for ruling in divider.rulings:
-                along.difference_update(range(bisect_left(middles, ruling.start), bisect_left(middles, ruling.end)))
-            missing.update([(number, at) for at in along])
-    return missing
+    openings = []
+    for divider in dividers:
+        missing = [bool(divider.rulings)] * len(middles)
+        for ruling in divider.rulings:
+            start, end = bisect_left(middles, ruling.start), bisect_left(middles, ruling.end)
+            missing[start:end] = [False] * (end - start)
+        openings.append(missing)
+    return openings
 
 
-def _rooms(across: set[Position], down: set[Position]) -> Iterator[set[Position]]:
-    """The groups of positions that missing rules leave open to each other."""
-    waiting = {(row, column) for column, row in across} | down
-    for start in sorted(waiting):
-        if start in waiting:
-            room, stack = {start}, [start]
-            while stack:
-                row, column = stack.pop()
-                for neighbour, is_open in (
-                    ((row, column + 1), (column, row) in across),
-                    ((row, column - 1), (column - 1, row) in across),
-                    ((row + 1, column), (row, column) in down),
-                    ((row - 1, column), (row - 1, column) in down),
-                ):
-                    if is_open and neighbour not in room:
-                        room.add(neighbour)
-                        stack.append(neighbour)
-            waiting -= room
-            yield room
+def _rooms(across: list[list[bool]], down: list[list[bool]]) -> Iterator[Room]:
+    """The rectangles of several positions that missing rules leave open to each other, and to no other.
+
+    Positions are numbered row by row. The last of a row is closed to the right, and those of the last row below.
+    """
+    width, height = len(across) + 1, len(down) + 1
+    to_right, to_below = [False] * (width * height), [*chain.from_iterable(down), *[False] * width]
+    for column, missing in enumerate(across):
+        to_right[column::width] = missing
+    seen: set[int] = set()
+    for start in compress(count(), map(or_, to_right, to_below)):
+        if start not in seen:
+            room = _reachable(start, to_right, to_below, width)
+            seen |= room
+            (top, left), (bottom, right) = divmod(start, width), divmod(max(room), width)
+            if len(room) == (bottom - top + 1) * (right - left + 1) and all(left <= at % width <= right for at in room):
+                yield _positions(top, left, bottom, right)
 
 
-def _is_enclosed(room: set[Position], columns: Columns, rows: Rows) -> bool:
+def _reachable(start: int, to_right: list[bool], to_below: list[bool], width: int) -> set[int]:
+    room, stack = set(), [start]
+    while stack:
+        if (at := stack.pop()) not in room:
+            room.add(at)
+            if to_right[at]:
+                stack.append(at + 1)
+            if to_right[at - 1]:
+                stack.append(at - 1)
+            if to_below[at]:
+                stack.append(at + width)
+            if to_below[at - width]:
+                stack.append(at - width)
+    return room
+
+
+def _is_enclosed(room: Room, columns: Columns, rows: Rows) -> bool:
     """Whether drawn rules or the table's edges close a room on all sides."""
-    (top, left), (bottom, right) = min(room), max(room)
+    (top, left), (bottom, right) = room[0], room[-1]
     sides = [
         *[rows.dividers[at] for at in (top - 1, bottom) if 0 <= at < len(rows.dividers)],
         *[columns.dividers[at] for at in (left - 1, right) if 0 <= at < len(columns.dividers)],
@@ -117,13 +133,11 @@ def _is_enclosed(room: set[Position], columns: Columns, rows: Rows) -> bool:
     return all(any(ruling.drawn for ruling in side.rulings) for side in sides)
 
 
-def _furnish(room: set[Position], owners: dict[Position, GridCell], *, enclosed: bool) -> None:
-    """Make a rectangular room one cell, if it holds no more than one text."""
-    (top, left), (bottom, right) = min(room), max(room)
-    if len(room) != (bottom - top + 1) * (right - left + 1) or not all(left <= column <= right for _, column in room):
-        return
+def _furnish(room: Room, owners: dict[Position, GridCell], columns: Columns, rows: Rows) -> None:
+    """Make a room one cell, if it holds one text, or is empty and enclosed."""
+    (top, left), (bottom, right) = room[0], room[-1]
     inside = {owners[position] for position in room if position in owners}
-    if len(inside) > 1 or not (inside or enclosed):
+    if len(inside) > 1 or not (inside or _is_enclosed(room, columns, rows)):
         return
     cell = inside.pop() if inside else GridCell(top, left, 1, 1, _NOWHERE, [])
     if (cell.row, cell.column) in room and (cell.row + cell.row_span - 1, cell.column + cell.column_span - 1) in room:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from afpdf.organizer.tables.aligned import MIN_ROWS
 from afpdf.organizer.tables.area import Area
@@ -59,11 +59,15 @@ def is_artwork(area: Area) -> bool:
     if not area.drawings:
         return False
     box, icon = area.box, MAX_ICON_EM * area.em
-    inside = [one for one in area.drawings if holds_most(box, one)]
-    large = [one for one in inside if max(one.width, one.height) > icon and one.area < MAX_FOREGROUND_SHARE * box.area]
+    sizeable = [one for one in area.drawings if one.x1 - one.x0 > icon or one.y1 - one.y0 > icon]
+    large = [one for one in sizeable if holds_most(box, one) and one.area < MAX_FOREGROUND_SHARE * box.area]
+    if MAX_LABELS_PER_SHAPE * len(large) > len(area.lines):
+        return True
     if any(one.area > MIN_PLOT_SHARE * box.area and one.height > icon for one in large):
         return True
-    return MAX_LABELS_PER_SHAPE * len(large) > len(area.lines) or len(inside) > MAX_MARKS_PER_LABEL * len(area.lines)
+    most = MAX_MARKS_PER_LABEL * len(area.lines)
+    marks = (one for one in area.drawings if holds_most(box, one))
+    return len(area.drawings) > most and len(list(islice(marks, most + 1))) > most
 
 
 def is_chart(candidate: Candidate) -> bool:
