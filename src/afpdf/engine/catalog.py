@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
 import pypdfium2.raw as raw
 
 from afpdf.engine.metadata import read_metadata
@@ -20,7 +21,7 @@ def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evi
     source, document = session.source, session.handle
     diagnostics: list[Diagnostic] = []
     structure = _structure(source, pages, limits, diagnostics)
-    widgets = _widgets(source, pages, diagnostics) if session.has_form else ()
+    widgets = _widgets(source, pages, diagnostics) if session.has_form and source.may_hold(b"/Widget") else ()
     if pdfium.FPDF_GetFormType(document) == raw.FORMTYPE_XFA_FULL:
         message = "This is a dynamic XFA form, whose content is not in its pages. Print it to PDF from Adobe Reader."
         diagnostics.append(Diagnostic("xfa_form", "warning", message))
@@ -53,7 +54,8 @@ def _structure(
 
 def _has_marked_content(page: Page) -> bool:
     drawn = (thing.mcid for things in (page.images, page.drawings) for thing in things)
-    return bool((page.glyphs.columns().mcids != NO_MCID).any()) or any(mcid != NO_MCID for mcid in drawn)
+    written = np.frombuffer(page.glyphs.mcids, "<i4")
+    return bool(np.count_nonzero(written != NO_MCID)) or any(mcid != NO_MCID for mcid in drawn)
 
 
 def _widgets(source: Source, pages: Sequence[Page], diagnostics: list[Diagnostic]) -> tuple[Widget, ...]:

@@ -186,9 +186,16 @@ def rows_of(mask: NDArray[Any]) -> Ints:
     return mask.nonzero()[0]
 
 
+# Multiplying by this odd number keeps 64-bit keys apart, and spreads their differences over the top bits.
+_SCRAMBLER = 0x61C8864680B583EB
+
+
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
     """A row for each distinct key, the first that has it, and for each row the place of its key among those."""
-    order = keys.argsort(kind="stable")
+    # numpy sorts 16-bit numbers several times faster than wider ones, and then has little left to do.
+    keys = keys * _SCRAMBLER
+    order = (keys >> 48).astype(np.int16).argsort(kind="stable")
+    order = order[keys[order].argsort(kind="stable")]
     starts, lengths = stretches(keys[order])
     which = np.empty(len(keys), np.int64)
     which[order] = np.arange(len(starts)).repeat(lengths)

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import pypdfium2.raw as raw
+from fontTools.ttLib import getTableModule
 
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.recovery import layouts
 from afpdf.engine.recovery.likeness import model_builds
 from afpdf.engine.recovery.names import adobe_private_use
+from afpdf.engine.recovery.opentype import TABLES
 
 
 def prepare() -> None:
-    """Bind PDFium's functions, and measure the model letters that font recovery compares glyphs with."""
+    """Bind PDFium's functions, and load what font recovery needs: table readers, glyph names and model letters."""
     for name, function in vars(raw).items():
         if isinstance(function, type(raw.FPDF_LoadPage)):
             getattr(pdfium, name)
+    for table in TABLES:
+        getTableModule(table)
     adobe_private_use()
     with LOCK:
         for text in {text for order in layouts.customary_orders() for text in order.values()}:

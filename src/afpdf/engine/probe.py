@@ -38,7 +38,7 @@ class Probe:
         self._document, self._font = document, font
         self._object = as_pointer(pdfium.FPDFPageObj_CreateTextObj(document, font, 1.0))
         self._inks: dict[Glyph, Ink | None] = {}
-        self._advances: dict[str, float] = {}
+        self._advances: dict[Glyph, float] = {}
 
     def close(self) -> None:
         pdfium.FPDFPageObj_Destroy(self._object)
@@ -51,11 +51,12 @@ class Probe:
         return self._inks[glyph]
 
     def advance(self, glyph: Glyph) -> float:
-        if isinstance(glyph, int):
-            return self._bounds(glyph, times=2).right - self._bounds(glyph).right
         if glyph not in self._advances:
-            width = value(pdfium.FPDFFont_GetGlyphWidth, ctypes.c_float, self._font, ord(glyph), 1.0)
-            self._advances[glyph] = width or 0.0
+            if isinstance(glyph, int):
+                width = self._bounds(glyph, times=2).right - self._bounds(glyph).right
+            else:
+                width = value(pdfium.FPDFFont_GetGlyphWidth, ctypes.c_float, self._font, ord(glyph), 1.0) or 0.0
+            self._advances[glyph] = width
         return self._advances[glyph]
 
     def maps(self, character: str) -> bool:

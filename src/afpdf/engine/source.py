@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,8 +34,8 @@ MAX_HELD_BYTES = 32 * MIB
 MAX_JUNK_BYTES = MIB
 
 _OBJECT_START = re.compile(rb"\s*(\d+)\s+\d+\s+obj")
-_XREF_TABLE = re.compile(rb"xref\s+(\d[\d\snf]+)trailer")
-_XREF_LINE = re.compile(rb"(\d+) +(\d+)(?: +([nf]))?")
+_XREF_TABLE = re.compile(rb"xref\s+(\d[\d\snf]+)")
+_XREF_LINE = re.compile(rb"(\d+) +\d+(?: +([nf]))?")
 _OBJECT_STREAM = re.compile(rb"/ObjStm.{0,400}?stream\r?\n", re.S)
 
 
@@ -122,7 +123,7 @@ class Source:
         if not isinstance(self._content, bytes):
             return None
         parts, room = [self._content], MAX_HELD_BYTES
-        for found in _OBJECT_STREAM.finditer(self._content):
+        for found in _object_streams(self._content):
             inflater = zlib.decompressobj()
             end = self._content.find(b"endstream", found.end())
             with suppress(zlib.error):
@@ -167,7 +168,8 @@ def _from_header(source: bytes | Path, size: int) -> bytes | Path:
     if isinstance(source, Path) and size <= MAX_HELD_BYTES:
         source = source.read_bytes()
     with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
-        start = file.read(MAX_JUNK_BYTES).find(b"%PDF-")
+        head = source if isinstance(source, bytes) else file.read(MAX_JUNK_BYTES)
+        start = head.find(b"%PDF-", 0, MAX_JUNK_BYTES)
         if start < 0:
             what = "This file is not a PDF" if size else "This file is empty"
             raise NotAPdfError(f"{what}. Check that the download gave the document itself.")
@@ -175,11 +177,28 @@ def _from_header(source: bytes | Path, size: int) -> bytes | Path:
         return file.read() if start else source
 
 
+def _places(content: bytes, word: bytes) -> Iterator[int]:
+    """Where a word occurs. `find` skips through a file faster than a pattern's own search does."""
+    place = -1
+    while (place := content.find(word, place + 1)) >= 0:
+        yield place
+
+
+def _object_streams(content: bytes) -> Iterator[re.Match[bytes]]:
+    end = 0
+    for place in _places(content, b"/ObjStm"):
+        if place >= end and (found := _OBJECT_STREAM.match(content, place)):
+            end = found.end()
+            yield found
+
+
 def _listed_objects(content: bytes) -> Iterator[tuple[int, int]]:
     """The number and offset of each object in the file's cross-reference tables."""
-    for table in _XREF_TABLE.finditer(content):
+    for before, end in pairwise(chain([0], _places(content, b"trailer"))):
+        start = content.rfind(b"xref", before, end)
+        table = _XREF_TABLE.fullmatch(content, start, end) if start >= 0 else None
         number = 0
-        for first, _, kind in _XREF_LINE.findall(table[1]):
+        for first, kind in _XREF_LINE.findall(table[1]) if table else ():
             value = int(first[-18:])
             if kind == b"n" and value:
                 yield number, value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any, Literal
 
@@ -26,6 +26,7 @@ _SCOPES: dict[str, Literal["row", "column", "both"]] = {"Row": "row", "Column": 
 MAX_ROLE_STEPS = 16
 
 _Identity = tuple[int, int]
+_DIRECT = (0, 0)  # the identity of every object that has no number
 
 
 class CyclicTreeError(ValueError):
@@ -46,9 +47,8 @@ class _Node:
 
     __slots__ = ("children", "element", "identity", "index", "kids", "page", "role")
 
-    def __init__(self, element: Any, index: int, role: str, page: _Identity | None) -> None:
-        self.element, self.index, self.role, self.page = element, index, role, page
-        self.identity = element.objgen
+    def __init__(self, element: Any, identity: _Identity, index: int, role: str, page: _Identity | None) -> None:
+        self.element, self.identity, self.index, self.role, self.page = element, identity, index, role, page
         self.kids = iter(as_list(element.get("/K")))
         self.children: list[int | Mark] = []
 
@@ -67,45 +67,42 @@ class _Reader:
         self.elements: list[StructElement] = []
 
     def read(self) -> list[StructElement]:
-        path = [self._open(self.root, "Document", None)]
+        path = [self._open(self.root, self.root.objgen, "Document", None)]
         while path:
             node = path[-1]
-            child = next(self._child_elements(node, path), None)
-            if child is not None:
-                role = self._role(child)
-                path.append(self._open(child, role, node.page))
+            if child := self._open_next(node, path):
+                path.append(child)
                 if len(path) > self.limits.max_structure_depth + 1:
                     raise self._exceeded("depth", "max_structure_depth")
             elif self._close(path.pop(), is_root=not path) and path:
                 path[-1].children.append(node.index)
         return self.elements
 
-    def _open(self, element: Any, role: str, page: _Identity | None) -> _Node:
+    def _open(self, element: Any, identity: _Identity, role: str, page: _Identity | None) -> _Node:
         if len(self.elements) > self.limits.max_structure_elements:
             raise self._exceeded("size", "max_structure_elements")
         self.elements.append(_UNFINISHED)
-        return _Node(element, len(self.elements) - 1, role, _page_of(element, page))
+        return _Node(element, identity, len(self.elements) - 1, role, _page_of(element, page))
 
     def _exceeded(self, what: str, option: str) -> ResourceLimit:
         return ResourceLimit.exceeded(f"The {what} of the structure tree", option, getattr(self.limits, option))
 
-    def _child_elements(self, node: _Node, path: list[_Node]) -> Iterator[Any]:
-        """Go on through a node's kids, noting its marks and yielding its elements."""
+    def _open_next(self, node: _Node, path: list[_Node]) -> _Node | None:
+        """Go on through a node's kids, noting its marks, as far as its next element."""
         for kid in node.kids:
             if type(kid) is int:
                 self._add_mark(node, node.page, kid, None)
             elif not isinstance(kid, Dictionary):
                 continue
-            elif "/S" not in kid:
+            elif (kind := kid.get("/S")) is None:
                 self._add_mark(node, _page_of(kid, node.page), as_int(kid.get("/MCID"), -1), kid.get("/Stm"))
-            elif (identity := kid.objgen) == (0, 0):
-                yield kid
-            elif identity in self.seen:
+            elif (identity := kid.objgen) != _DIRECT and identity in self.seen:
                 if any(identity == above.identity for above in path):
                     raise CyclicTreeError
-            elif self.wanted is None or identity in self.wanted or node.role == "TR":
+            elif self.wanted is None or identity == _DIRECT or identity in self.wanted or node.role == "TR":
                 self.seen.add(identity)
-                yield kid
+                return self._open(kid, identity, self._role(as_text(kind), kid.get("/NS")), node.page)
+        return None
 
     def _close(self, node: _Node, *, is_root: bool) -> bool:
         """Finish an element, or drop it if it lies on other pages. An empty cell keeps its place in its row."""
@@ -134,7 +131,7 @@ class _Reader:
     def _add_mark(self, node: _Node, page_id: _Identity | None, mcid: int, stream: Any) -> None:
         page = self.pages.get(page_id) if page_id else None
         if page is not None and 0 <= mcid < FORM_MCID_STEP:
-            offset = 0 if stream is None else self._form_offsets(page).get(getattr(stream, "objgen", (0, 0)), 0)
+            offset = 0 if stream is None else self._form_offsets(page).get(getattr(stream, "objgen", _DIRECT), 0)
             node.children.append(Mark(page.number, mcid + offset))
 
     def _form_offsets(self, page: Page) -> dict[_Identity, int]:
@@ -167,8 +164,7 @@ class _Reader:
                     owners.add(above.objgen)
         return owners if self.root.objgen in owners else None
 
-    def _role(self, element: Any) -> str:
-        name, namespace = as_text(element["/S"]), element.get("/NS")
+    def _role(self, name: str, namespace: Any) -> str:
         key = name, getattr(namespace, "objgen", None)
         if key not in self.roles:
             self.roles[key] = self._standard_role(name, namespace)
@@ -187,8 +183,9 @@ class _Reader:
         return "NonStruct"
 
     def _cell_attributes(self, cell: Any) -> tuple[int, int, Literal["", "row", "column", "both"]]:
-        classes = as_dictionary(self.root.get("/ClassMap")) if "/C" in cell else {}
-        groups = [group for name in as_list(cell.get("/C")) for group in as_list(classes.get("/" + as_text(name)))]
+        names = as_list(cell.get("/C"))
+        classes = as_dictionary(self.root.get("/ClassMap")) if names else {}
+        groups = [group for name in names for group in as_list(classes.get("/" + as_text(name)))]
         rows, columns, scope = 1, 1, ""
         for group in groups + as_list(cell.get("/A")):
             if isinstance(group, Dictionary):

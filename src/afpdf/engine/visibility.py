@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import math
 import operator
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -55,9 +57,7 @@ _PAPER = np.array([-1]), np.array([_WHITE]), np.array([False])
 def find_ground(sheet: Sheet, shapes: Shapes, inks: Floats) -> Ground:
     solid = rows_of(shapes.kinds != RULE)
     if len(solid):
-        solid = rows_of(
-            (shapes.rgba & 0xFF == 0xFF) & (shapes.kinds != RULE) & (shapes.filled | (shapes.kinds != DRAWING))
-        )
+        solid = solid[((shapes.rgba & 0xFF == 0xFF) & (shapes.filled | (shapes.kinds != DRAWING)))[solid]]
     images = sheet.images
     if not len(solid) and not images:
         return Ground(np.zeros(len(inks), np.int64), *_PAPER)
@@ -76,7 +76,8 @@ def find_ground(sheet: Sheet, shapes: Shapes, inks: Floats) -> Ground:
         grid[y0:y1, x0:x1] = thing
     centres = np.add(inks.T[:2], inks.T[2:], order="C") * (scale / 2)
     x, y = np.minimum(np.maximum(centres, 0), MAP_CELLS).astype(np.int64)
-    return Ground(grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64), rows, rgba, is_picture)
+    things = grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64)
+    return Ground(things, rows, rgba, is_picture) if np.count_nonzero(things) else Ground(things, *_PAPER)
 
 
 def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, ground: Ground) -> Ints:
@@ -102,15 +103,19 @@ def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, grou
 
 def _doubts(objects: Objects, runs: Runs, run_ids: Ints, ground: Ground) -> Ints | None:
     """The flag that each glyph gets if it proves unseen, or `None` if no glyph is in doubt."""
+    doubtful = objects.marks[runs.rows] & DOUBTFUL
+    colours = [setting.rgba for setting in runs.settings]
+    if len(ground.rows) == 1 and not np.count_nonzero(doubtful) and not any(map(_blends, colours, repeat(_WHITE))):
+        return None
     starts, lengths = stretches(run_ids * len(ground.rows) + ground.things)
     run_ids, things = run_ids[starts], ground.things[starts]
-    rows, own = runs.rows[run_ids], np.array([setting.rgba for setting in runs.settings])[runs.setting_ids[run_ids]]
+    rows, own = runs.rows[run_ids], np.array(colours)[runs.setting_ids[run_ids]]
     pairs = list(zip(own.tolist(), ground.rgba[things].tolist(), strict=True))
     doubts = np.zeros(len(starts), np.int64)
     if blending := {pair for pair in set(pairs) if _blends(*pair)}:
         doubts[[pair in blending for pair in pairs]] = GlyphFlag.BLENDED
     doubts[ground.rows[things] > rows] = GlyphFlag.COVERED
-    doubts[rows_of(objects.marks[rows] & DOUBTFUL)] = GlyphFlag.INVISIBLE
+    doubts[rows_of(doubtful[run_ids])] = GlyphFlag.INVISIBLE
     return doubts.repeat(lengths) if np.count_nonzero(doubts) else None
 
 
@@ -163,6 +168,7 @@ def _is_painted_through(objects: Objects, runs: Runs) -> Mask:
     return through
 
 
+@lru_cache(256)
 def _blends(own: int, under: int) -> bool:
     """Whether a colour is nearly clear, or about that of its ground. A picture may well be white."""
     *channels, opacity = own.to_bytes(4)

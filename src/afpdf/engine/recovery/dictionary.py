@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from fontTools.cffLib import CFFFontSet
-from fontTools.ttLib import TTFont
 from pikepdf import Array, Dictionary, Name, Stream, String
 
 from afpdf.engine.fonts import Font
-from afpdf.engine.recovery.names import is_private, text_of_name
 from afpdf.engine.syntax import as_dictionary, as_int, as_list, as_text, instructions
 from afpdf.engine.typefaces import plain_name
 
@@ -93,12 +89,9 @@ def glyph_names(dictionary: Any) -> dict[int, str]:
 def _built_in_names(program: bytes) -> dict[int, str]:
     if not program.startswith(b"\x01\x00"):
         return {int(code): name.decode("latin-1") for code, name in _TYPE1_ENCODING.findall(program)}
-    try:
-        fonts = CFFFontSet()
-        fonts.decompile(io.BytesIO(program), None)
-        return dict(enumerate(fonts[0].Encoding)) if isinstance(fonts[0].Encoding, list) else {}
-    except Exception:  # fontTools raises all kinds on a damaged font
-        return {}
+    from afpdf.engine.recovery.opentype import cff_names
+
+    return cff_names(program)
 
 
 def glyph_numbers(dictionary: Any) -> dict[int, int] | None:
@@ -115,39 +108,10 @@ def codes_are_glyphs(dictionary: Any) -> bool:
 
 
 def program_texts(dictionary: Any, *, thorough: bool) -> dict[int, str]:
-    """The text of each glyph of a TrueType or OpenType program, by `cmap`, `post` and, if `thorough`, `GSUB`."""
-    try:
-        return _table_texts(TTFont(io.BytesIO(_program(dictionary)), lazy=True), thorough)
-    except Exception:  # fontTools raises all kinds on a damaged font, and on another kind of program
-        return {}
+    """The text of each glyph of a TrueType or OpenType program."""
+    from afpdf.engine.recovery.opentype import glyph_texts
 
-
-def _table_texts(program: TTFont, thorough: bool) -> dict[int, str]:
-    named = "CFF " in program or ("post" in program and program["post"].formatType == 2)
-    if not named:  # or fontTools would make names up
-        program.setGlyphOrder([str(number) for number in range(program["maxp"].numGlyphs)])
-    order = program.getGlyphOrder()
-    characters = (program["cmap"].getBestCmap() if "cmap" in program else None) or {}
-    listed = sorted(characters.items(), reverse=True)
-    texts = {name: chr(code) for code, name in listed if code >= 0x20 and not is_private(chr(code))}
-    if named:
-        texts |= {name: text for name in order if name not in texts and (text := text_of_name(name))}
-    if "GSUB" in program and texts and thorough:
-        _add_substitutes(program["GSUB"].table, texts)
-    return {number: texts[name] for number, name in enumerate(order) if name in texts}
-
-
-def _add_substitutes(table: Any, texts: dict[str, str]) -> None:
-    """A ligature or an alternate form stands for the glyphs that it replaces."""
-    for lookup in table.LookupList.Lookup if table.LookupList else ():
-        for rules in (getattr(part, "ExtSubTable", part) for part in lookup.SubTable):
-            for old, new in getattr(rules, "mapping", {}).items():
-                if isinstance(new, str) and old in texts:
-                    texts.setdefault(new, texts[old])
-            for first, ligatures in getattr(rules, "ligatures", {}).items():
-                for ligature in ligatures:
-                    if all(part in texts for part in (first, *ligature.Component)):
-                        texts.setdefault(ligature.LigGlyph, "".join(texts[p] for p in (first, *ligature.Component)))
+    return glyph_texts(_program(dictionary), thorough=thorough)
 
 
 def claimed_codes(dictionary: Any) -> dict[int, list[int]]:

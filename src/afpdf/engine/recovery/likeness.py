@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from afpdf.engine.native import pdfium
 from afpdf.engine.probe import Ink, Probe
@@ -55,6 +55,7 @@ def model_builds(text: str) -> list[tuple[float, float, float]]:
     return found
 
 
+@lru_cache(4096)
 def misfit(ink: Ink, text: str) -> float | None:
     """How unlike `text` the ink is, where 1 is the most that typefaces differ. `None` if there is no model."""
     if not (models := model_builds(text)):
