@@ -46,19 +46,20 @@ _NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, reverse=True)
 _COUNTERS = "".join(name for name in _DIVISION_OF if name >= FIRST_IDEOGRAPH and len(name) == 1)
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
 _SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?:[.\-–]\d+)*"
-_FORMS = [
-    re.compile(form)
-    for form in (
-        rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|\b[IVXLC]+|\b[A-Z]|(?i:{_WORDS})){_SUFFIX}"
-        r"(?![\w])(?: ?\)(?!\w))?\.?",
-        rf"[第제] ?(?P<number>{CHINESE_NUMBER}|\d{{1,4}}) ?(?P<name>[{_COUNTERS}])"
-        rf"(?:[之の의](?:{CHINESE_NUMBER}|\d+))?",
-        r"(?P<name>第)(?P<number>\d{1,2})(?= [^条条章])",
-        rf"(?P<name>附[件录則则表]|別[表紙]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}}|$)",
-        r"(?P<number>\d{1,3})(?: ?[a-z])? (?P<name>§|kap\.)",
-        rf"(?P<number>(?i:{_WORDS})|\d{{1,2}})[rs.]? (?P<name>(?i:buch|teil|abschnitt|titel|kapitel|schedule))\b",
-    )
-]
+_NAME_FIRST = re.compile(
+    rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|\b[IVXLC]+|\b[A-Z]|(?i:{_WORDS})){_SUFFIX}"
+    r"(?![\w])(?: ?\)(?!\w))?\.?"
+)
+_NUMBER_AND_SIGN = re.compile(r"(?P<number>\d{1,3})(?: ?[a-z])? (?P<name>§|kap\.)")
+# The other forms are seldom tried and slow to compile, so that waits for their first use.
+_LATE_NAME = "(?i:buch|teil|abschnitt|titel|kapitel|schedule)"
+_NAME_SECOND = re.compile(rf"\S+ {_LATE_NAME}\b")
+_NUMBER_FIRST = rf"(?P<number>(?i:{_WORDS})|\d{{1,2}})[rs.]? (?P<name>{_LATE_NAME})\b"
+_EAST_ASIAN_FORMS = (
+    rf"[第제] ?(?P<number>{CHINESE_NUMBER}|\d{{1,4}}) ?(?P<name>[{_COUNTERS}])(?:[之の의](?:{CHINESE_NUMBER}|\d+))?",
+    r"(?P<name>第)(?P<number>\d{1,2})(?= [^条条章])",
+    rf"(?P<name>附[件录則则表]|別[表紙]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}}|$)",
+)
 _TITLED_NUMBER = re.compile(r"(?:\d+\[)?(?P<label>(?P<number>\d{1,4})[A-Z]{0,2}\.) ?[^—–]{3,200}\.[”\]]? ?[—–]")
 # What follows a label that is only mentioned: "Article 6(1) applies", "§ 12 gilt", "第三条规定的".
 _MENTION = re.compile(r"[,;)(、，的第至和及或所之のにをでは]|规定|規定|\.\d| (?:\(\w+\) )?[a-zäöü]| ?(?:Abs|Nr|Satz)\b")
@@ -81,9 +82,7 @@ def parse_label(text: str) -> Label | None:
     if text[0].islower():
         return None
     text = text.removeprefix("• ")
-    if text[:3].isalpha() and text[:3].isascii() and text[:3].lower() not in _OPENINGS:
-        return None
-    match = next((match for form in _FORMS if (match := form.match(text))), None)
+    match = _match_form(text)
     if not match or _MENTION.match(text, match.end()):
         return None
     number, name = match["number"] or "1", match["name"].lower()
@@ -91,3 +90,16 @@ def parse_label(text: str) -> Label | None:
     places = (word,) if word else tuple(place for _, place in ordinal_readings(number))
     division = _DIVISION_OF.get(name)
     return Label(match[0], division, places) if places and division else None
+
+
+def _match_form(text: str) -> re.Match[str] | None:
+    opening = text[:3]
+    if opening[:1].isdecimal():
+        match = _NUMBER_AND_SIGN.match(text)
+    elif opening.isascii() and opening.lower() not in _OPENINGS:
+        return None
+    elif opening.startswith(("第", "제", "附", "別")):
+        return next((match for form in _EAST_ASIAN_FORMS if (match := re.match(form, text))), None)
+    else:
+        match = _NAME_FIRST.match(text)
+    return match or (re.match(_NUMBER_FIRST, text) if _NAME_SECOND.match(text) else None)

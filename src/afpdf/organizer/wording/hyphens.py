@@ -99,7 +99,7 @@ def _is_one_word(known: Spelling, printed_head: str, printed_tail: str, *, in_co
         return False
     head_is_word = head in known.words and (len(head) >= MIN_WORD_LETTERS or head in known.heads or in_compound)
     tail_is_word = tail in known.words and (len(tail) >= MIN_WORD_LETTERS or tail in known.tails or in_compound)
-    productive = (known.heads[head] > 1 and len(tail) > MIN_WORD_LETTERS) or known.tails[tail] > 1
+    productive = (known.heads.get(head, 0) > 1 and len(tail) > MIN_WORD_LETTERS) or known.tails.get(tail, 0) > 1
     return not (head_is_word and tail_is_word) and not productive
 
 

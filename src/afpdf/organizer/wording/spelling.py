@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from functools import cached_property
 from itertools import filterfalse, pairwise
 
@@ -37,7 +36,11 @@ class Spelling:
         unbroken, broken = _part_broken(text.replace(SOFT_HYPHEN, "-"))
         self.words, compounds = _words(unbroken)
         self.pairs = {pair for compound in compounds for pair in pairwise(compound.split("-"))}
-        self.heads, self.tails = Counter([a for a, _ in self.pairs]), Counter([b for _, b in self.pairs])
+        self.heads: dict[str, int] = {}
+        self.tails: dict[str, int] = {}
+        for head, tail in self.pairs:
+            self.heads[head] = self.heads.get(head, 0) + 1
+            self.tails[tail] = self.tails.get(tail, 0) + 1
         self.words.update(self.heads, self.tails)
         halves = _BROKEN.findall(" ".join(set(map(str.lower, broken))))
         solid = [head + tail in self.words for head, tail in halves if (head, tail) not in self.pairs]

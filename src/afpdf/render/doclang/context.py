@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import count
 
@@ -24,12 +23,15 @@ class Context:
     """DocLang has one grid for all pages. It is the commonest page size in points; other pages are scaled onto it."""
 
     def __init__(self, article: Article, *, locate_cells: bool = True) -> None:
-        sizes = Counter(map(page_size, article.pages))
-        self.resolution = width, height = sizes.most_common(1)[0][0] if sizes else DEFAULT_RESOLUTION
+        numbers: dict[tuple[int, int], list[int]] = {}  # of the pages of each size
+        for page in article.pages:
+            numbers.setdefault(page_size(page), []).append(page.number)
+        self.resolution = width, height = max(numbers, key=lambda size: len(numbers[size]), default=DEFAULT_RESOLUTION)
         self._scales = {
-            page.number: (width / size[0], height / size[1])
-            for page in article.pages
-            if (size := page_size(page)) != self.resolution
+            number: (width / size[0], height / size[1])
+            for size in numbers
+            if size != self.resolution
+            for number in numbers[size]
         }
         self.locate_cells = locate_cells
         self._thread_ids = count(1)

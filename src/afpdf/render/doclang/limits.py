@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from zipfile import ZipInfo
+from typing import TYPE_CHECKING
 
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.options import MIB
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 VIEWER_MAX_PARTS = 5000
 VIEWER_MAX_BYTES = 512 * MIB

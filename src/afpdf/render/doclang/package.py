@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import shutil
 import zlib
 from collections.abc import Mapping
@@ -76,7 +75,9 @@ class ArchiveWriter:
 
     def add_asset(self, picture: Picture) -> str:
         """Store a figure's picture unless the same bytes are stored already, and return the part's name."""
-        digest = hashlib.sha256(picture.data).digest()
+        from hashlib import sha256  # it loads OpenSSL, which a document without figures can do without
+
+        digest = sha256(picture.data).digest()
         if digest not in self._assets:
             self._assets[digest] = self._add_picture(f"assets/{len(self._assets) + 1}", picture)
         return self._assets[digest]

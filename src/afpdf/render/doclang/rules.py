@@ -20,6 +20,7 @@ _CELLS = {"fcel", "ecel", "ched", "rhed", "corn", "srow", "lcel", "ucel", "xcel"
 _OPENERS = _CELLS | {"ldiv", "nl", "bdiv"}  # each starts a new head inside its container
 _FREE_FORM = {"head", "custom", "meta"}
 _ANCESTORS = {"field_heading": "field_region", "field_item": "field_region", "key": "field_item", "value": "field_item"}
+_PLACED_TAGS = {_PREFIX + name for name in (*_ANCESTORS, "tabular")}  # these can be wrong even when they are empty
 _DEFAULT_RESOLUTION = 512
 
 
@@ -28,6 +29,8 @@ def violations(root: Element) -> Iterator[Violation]:
     yield from _boxes(root)
     yield from _threads(root)
     for element in root.iter(f"{_PREFIX}*"):
+        if not len(element) and element.tag not in _PLACED_TAGS:
+            continue
         name = _name(element)
         if len(element) and name not in _FREE_FORM:
             yield from _heads(element)
@@ -40,7 +43,8 @@ def violations(root: Element) -> Iterator[Violation]:
 
 
 def _name(element: Element) -> str:
-    return element.tag.removeprefix(_PREFIX) if isinstance(element.tag, str) else ""
+    tag = element.tag
+    return tag.removeprefix(_PREFIX) if isinstance(tag, str) else ""
 
 
 def _boxes(root: Element) -> Iterator[Violation]:
@@ -52,7 +56,7 @@ def _boxes(root: Element) -> Iterator[Violation]:
         value, limit = float(location.get("value", 0)), float(location.get("resolution", default[len(box) % 2]))
         if value >= limit:
             yield location, f"The location {value:g} is off the page: it must be less than the resolution, {limit:g}."
-        box.append(value / max(limit, value, 1))
+        box.append(value / (limit if limit > value and limit > 1 else max(value, 1)))
         if len(box) == 4:
             if box[0] > box[2] or box[1] > box[3]:
                 yield location, "The box is inside out: its locations must be left, top, right and bottom."
@@ -84,7 +88,8 @@ def _heads(element: Element) -> Iterator[Violation]:
         elif name in _HEAD and has_text:
             yield child, f"<{name}> comes after text; an element's properties must come first."
             return
-        has_text = has_text or bool((child.tail or "").strip(" \t\r\n"))
+        if not has_text and (tail := child.tail):
+            has_text = bool(tail.strip(" \t\r\n"))
     if {"xref", "href"} <= names:
         yield element, f"<{_name(element)}> holds both <xref> and <href>; it may have only one of them."
 
@@ -92,9 +97,9 @@ def _heads(element: Element) -> Iterator[Violation]:
 def _rectangle(table: Element) -> Iterator[Violation]:
     widths = [0]
     for child in table:
-        if _name(child) in _CELLS:
+        if (name := _name(child)) in _CELLS:
             widths[-1] += 1
-        elif _name(child) == "nl":
+        elif name == "nl":
             if widths[-1] != widths[0]:
                 yield child, f"Row {len(widths)} has {widths[-1]} cells and row 1 has {widths[0]}; all need as many."
                 return
