@@ -112,3 +112,8 @@ def test_invalid_markup_is_refused_on_whichever_page_it_stands(where):
     xml = f'<doclang xmlns="https://www.doclang.ai/ns/v0">{"<page_break/>".join(pages)}</doclang>'
     with pytest.raises(OutputFailedError, match="caption"):
         check_markup(xml.encode(), "0.10")
+
+
+def test_markup_that_is_not_well_formed_is_refused():
+    with pytest.raises(OutputFailedError, match="mismatch"):
+        check_markup(b'<doclang xmlns="https://www.doclang.ai/ns/v0"><text>open</doclang>', "0.10")

@@ -16,7 +16,7 @@ from afpdf.model.article import Formula, Heading, ListItem, Paragraph, Run, Text
 from afpdf.model.plain import blocks_text, printable
 from afpdf.render.doclang.validation import validate_archive
 from afpdf.render.markdown import to_markdown
-from afpdf.render.runs import split_runs
+from afpdf.render.runs import live_uri, split_runs
 
 COMMONMARK = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin, inline=False)
@@ -118,3 +118,9 @@ def test_runs_are_cut_exactly_at_the_offsets(strings, offsets):
     pieces = split_runs([Run(string) for string in strings], offsets)
     expected = [whole[start:end] for start, end in zip([0, *offsets], [*offsets, None], strict=True)]
     assert ["".join(run.text for run in piece) for piece in pieces] == expected
+
+
+@seeded(300)
+@given(st.text("aZ1.-_~!$&'()*+,;=/:@?#% é", max_size=8))
+def test_an_address_is_written_alike_whether_or_not_it_needs_tidying(rest):
+    assert live_uri(f"https://a.b{rest}") == live_uri(f" HTTPS://a.b{rest}")

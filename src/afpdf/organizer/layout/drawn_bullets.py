@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from operator import attrgetter
-from statistics import median
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.line import Line, Span, make_line
 from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import LARGE_TYPE
+from afpdf.organizer.text.measures import LARGE_TYPE, median
 
 # A drawn bullet is a small square shape about an em before its text.
 BULLET_SIZE_RANGE_EM = (0.15, 0.7)

@@ -123,20 +123,20 @@ class Breaks:
 
 
 def _shows_no_sign(piece: Piece, line: Line) -> bool:
-    """Whether there is nothing to weigh, as for half of all lines: lower case, set just like the full line above."""
-    if not line.text[0].islower() or len(piece.lines) < 2:
+    """Whether there is nothing to weigh, as for most lines: an ordinary word, set just like the full line above."""
+    lines, stack, text = piece.lines, piece.stack, line.text
+    above, indent, start = lines[-1], MIN_INDENT_EM * line.size, line.spans[0].look
+    if len(lines) < 2 or stack.right - above.x1 >= indent or not -indent < line.x0 - above.x0 < indent:
         return False
-    above, stack, indent = piece.lines[-1], piece.stack, MIN_INDENT_EM * line.size
-    pitch = above.baseline - piece.lines[-2].baseline
+    extra_space = (line.baseline - above.baseline) - (above.baseline - lines[-2].baseline)
     return (
-        stack.right - above.x1 < indent
-        and -indent < line.x0 - above.x0 < indent
+        extra_space / line.size < MIN_PARAGRAPH_SPACE_EM
         and above.x1 - above.x0 >= MAX_RANGED_RIGHT_SHARE * (above.x1 - stack.left)
-        and (line.baseline - above.baseline - pitch) / line.size < MIN_PARAGRAPH_SPACE_EM
         and above.size == line.size
-        and above.spans[-1].look is line.spans[0].look
+        and above.spans[-1].look is start
         and above.tag is line.tag
-        and not parse_marker(line.text)
+        and (text[0].islower() or (text[0].isalpha() and not (start.bold or text.isupper() or parse_label(text))))
+        and not parse_marker(text)
     )
 
 

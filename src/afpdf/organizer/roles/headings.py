@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import fmean
+from math import fsum
 
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.roles.front_matter import front_matter, heads_prose
@@ -43,7 +43,7 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
     front = front_matter(passages, profile, body_start)
     for scores in _scores_by_style(passages, profile, bookmarked).values():
         in_body = [score for index, score in scores.items() if index not in front]
-        usual = fmean(in_body or scores.values())
+        usual = fsum(in_body or scores.values()) / len(in_body or scores)
         weight = ESTABLISHED_STYLE_WEIGHT if len(scores) >= MIN_ESTABLISHED else STYLE_WEIGHT
         for index, score in scores.items():
             if index < body_start or (index in front and not heads_prose(passages, index, style_recurs=bool(in_body))):

@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from statistics import fmean
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -74,7 +73,7 @@ def _generalized(ranks: list[_Rank]) -> list[_Rank]:
     for rank in ranks:
         styles[rank.style].append(rank)
     levels = {style: min((x.bookmarked for x in alike if x.bookmarked), default=0) for style, alike in styles.items()}
-    centred = {style: fmean([rank.centred for rank in alike]) for style, alike in styles.items()}
+    centred = {style: sum([rank.centred for rank in alike]) / len(alike) for style, alike in styles.items()}
     seldom, mostly = CENTRED_SHARE_RANGE
     return [
         replace(
