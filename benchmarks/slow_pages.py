@@ -13,6 +13,7 @@ from measure import print_header, print_row
 import afpdf
 from afpdf.batch import find_pdfs
 from afpdf.engine.document import PdfDocument
+from afpdf.pipeline.service import preload
 
 LISTED = 10
 NOTICEABLE_MS = 20  # a quicker page may have any ratio: the fixed cost of organizing a document is most of it
@@ -39,6 +40,7 @@ def timed_pages(path):
 
 
 def main(folders):
+    preload(everything=True)  # as for a worker, so that no page pays for an import
     pages = []
     for path in (path for folder in folders for path in find_pdfs(folder)):
         try:

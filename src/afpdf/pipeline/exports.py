@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hashlib import sha256
 from typing import IO
 from urllib.parse import quote
 
@@ -27,6 +26,8 @@ def write_markdown(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 def _send_figures(reader: Reader, article: Article, folder: str, send: Send) -> dict[int, str]:
     """Each distinct picture once. Returns the link of each figure, by its position in `article.blocks`."""
+    from hashlib import sha256
+
     links: dict[int, str] = {}
     names: dict[bytes, str] = {}
     steps = figure_steps(article, reader.image)

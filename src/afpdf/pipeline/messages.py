@@ -60,6 +60,7 @@ class Job(Struct, frozen=True):
     box: Box | None = None  # of "render"
     image_folder: str = ""  # of "markdown": how its links reach the side files
     steps: tuple[Step, ...] = ()  # of "steps"
+    isolated: bool = False  # its process ends with it
     guarded: bool = False  # every step runs in a further process, so that a crash costs that step only
 
 

@@ -42,7 +42,8 @@ class Run:
 
     def isolated(self) -> Summary:
         """Run in a worker. After a crash, run once more so that each page can crash on its own."""
-        job = replace(self._job, options=replace(self._job.options, workers=self._job.options.workers or cores()))
+        options = replace(self._job.options, workers=self._job.options.workers or cores())
+        job = replace(self._job, options=options, isolated=True)
         with self._outer.calling(self._cancellation.cancel), time_limit(job.options.limits, self._cancellation):
             try:
                 return self._attempt(job)

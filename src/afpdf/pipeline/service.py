@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import gc
 import mmap
-import pkgutil
 import sys
 import traceback
 from importlib import import_module
 
 import msgspec
+import numpy as np
 
 from afpdf.isolation.channel import Channel
 from afpdf.isolation.worker import limit_memory
@@ -17,6 +17,7 @@ from afpdf.model.errors import AfpdfError, InternalError
 from afpdf.model.options import DocLang
 from afpdf.pipeline.messages import Failure, Job, Reply
 from afpdf.pipeline.remote import memory_bytes, out_of_memory
+from afpdf.pipeline.run import cores
 from afpdf.pipeline.tasks import perform
 
 # A worker is short-lived and makes few cycles, so it collects only after this many new containers (some 100 MB).
@@ -25,12 +26,15 @@ COLLECT_AFTER_OBJECTS = 1_000_000
 KEPT_BLOCK_BYTES = 30 << 20
 # Threads take in what helpers send while this process imports or organizes. At the default of 5 ms, helpers wait.
 SWITCH_INTERVAL_S = 0.0003
+# numpy asks for huge pages for a large array. Freed again, they serve the heap, which spares a third of the faults.
+HUGE_HEAP_BYTES = KEPT_BLOCK_BYTES - (2 << 20)
 SPARE_BYTES = 64 << 20  # more than any library that a worker loads
 LOADED_ON_FIRST_USE = (
     "afpdf.organizer.article",
     "afpdf.render.doclang.package",
     "afpdf.pipeline.exports",
     "afpdf.pipeline.extraction",
+    "hashlib",
     "PIL.ImageOps",
     "PIL.TiffImagePlugin",
     "encodings.utf_16_le",
@@ -44,12 +48,17 @@ def preload(everything: bool) -> None:
     """In the template: load what every document needs, or `everything` that any document may."""
     import_module("afpdf.pipeline.archive")
     bytes(KEPT_BLOCK_BYTES)
+    if cores() == 1:  # with more, a worker imports it while a helper reads
+        import_module("afpdf.organizer.article")
     if everything:
+        import pkgutil
+
         engine = import_module("afpdf.engine")
         for module in pkgutil.walk_packages(engine.__path__, "afpdf.engine."):
             import_module(module.name)
         for name in LOADED_ON_FIRST_USE:
             import_module(name)
+        import_module("afpdf.engine.preparation").prepare()
         import_module("PIL.Image").preinit()
         import_module("afpdf.render.doclang.schema").official_schema(DocLang().version)
 
@@ -64,6 +73,7 @@ def serve(request: bytes, channel: Channel) -> None:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     try:
         limit_memory(memory_bytes(job.options.limits))
+        np.empty(HUGE_HEAP_BYTES, np.uint8)
         send(perform(job, send))
     except Exception as error:
         traceback.clear_frames(error.__traceback__)  # frees what a MemoryError's frames still hold

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from queue import Queue
 from typing import IO
 
@@ -22,8 +23,10 @@ READ_AHEAD_STEPS = 16  # lets a helper run on while another is on a slow page, a
 MAX_STEPS_MEANWHILE = 200  # the same bound for all helpers while this process has other work: some 60 MB of pages
 
 
-def open_document(job: Job) -> PdfDocument:
-    return PdfDocument(job.input.content, password=job.password, limits=job.options.limits)
+def open_document(job: Job) -> AbstractContextManager[PdfDocument]:
+    """A worker leaves it open, since the end of the process frees it sooner."""
+    document = PdfDocument(job.input.content, password=job.password, limits=job.options.limits)
+    return nullcontext(document) if job.isolated else document
 
 
 def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, spare_cores: int = 0) -> Iterator[Outcome]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from afpdf.pipeline.messages import Chunk, Job, Send, Summary, Task
@@ -56,6 +56,7 @@ class ChunkStream(io.RawIOBase):
 
 
 def perform(job: Job, send: Send) -> Summary:
+    module, name = FUNCTIONS[job.task].split(":")
     with io.BufferedWriter(ChunkStream(send), CHUNK_BYTES) as stream:
-        summary: Summary = resolve_name(f"afpdf.pipeline.{FUNCTIONS[job.task]}")(job, stream, send)
+        summary: Summary = getattr(import_module(f"afpdf.pipeline.{module}"), name)(job, stream, send)
     return summary
