@@ -85,18 +85,22 @@ def _origins(text_page: int, indices: Ints) -> Floats:
 def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints, flags: Ints) -> GlyphTable:
     """The glyphs with their boxes and baselines, and their codes as yet unspelled."""
     facts = np.array([_facts(setting) for setting in runs.settings]).T.take(specimens.setting_ids, 1)
-    turns, along, down, sizes = facts[:6], facts[:2], facts[2:4], facts[6]
+    sizes, slack, inexact = facts[0], facts[1], facts[2] > 0
     offsets = specimens.origins - runs.origins.take(run_ids[specimens.glyphs], 1)
-    drops = np.add.reduce(offsets * down)
-    vertical = set(specimens.setting_ids[drops > MIN_VERTICAL_DROP_EM * sizes].tolist())
-
-    start, end = _advances(specimens, along, facts[7], facts[8] > 0, runs)
+    loose, ink, turns = specimens.loose, specimens.ink, None
+    if any(setting.angle for setting in runs.settings):  # measure each glyph as if its line were level
+        turns = np.array([_turn(setting.angle) for setting in runs.settings]).take(specimens.setting_ids, 0)
+        back = turns * (1, -1, -1, 1, 0, 0)
+        loose, ink = transform_boxes(loose.T, back).T, transform_boxes(ink.T, back).T
+        offsets = transform_points(offsets, back)
+    start, end = _advances(specimens, loose, inexact | (ink[2] > loose[2] - SIZE_STEP_PT), slack, runs)
     top = -ASCENT_EM * sizes
-    if vertical:  # the glyph is centred on its column
+    if vertical := set(specimens.setting_ids[offsets[1] > MIN_VERTICAL_DROP_EM * sizes].tolist()):
         rows = np.isin(specimens.setting_ids, list(vertical))
-        start[rows], end[rows] = 0, np.abs(2 * np.add.reduce(offsets * along))[rows]
+        start[rows], end[rows] = 0, np.abs(2 * offsets[0, rows])  # the glyph is centred on its column
         top[rows] = -IDEOGRAPH_ASCENT_EM * sizes[rows]
-    reach = transform_boxes(np.array((start, top, end, top + sizes)).T, turns.T)
+    reach = np.array((start, top, end, top + sizes)).T
+    reach = finite(reach) if turns is None else transform_boxes(reach, turns)
 
     of_glyph = specimens.of_glyph
     anchors = np.empty((len(of_glyph), 4))
@@ -108,38 +112,33 @@ def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints, flags: Ints) -
     return GlyphTable(specimens.codes[of_glyph], boxes, inks, baselines, run_ids, flags, vertical)
 
 
-def _facts(setting: Setting) -> tuple[float, ...]:
-    """The matrix that turns a level line to the setting's angle, its size, and what `_advances` asks about it."""
-    x, y = _direction(setting.angle)
-    is_rough = x * y != 0 or setting.font.has_unsteady_ink
+def _facts(setting: Setting) -> tuple[float, float, float]:
+    """Its size, how far its loose boxes may reach beyond the advance, and whether any of them may."""
+    is_rough = setting.angle % 90 != 0 or setting.font.has_unsteady_ink
     slack = setting.size_pt * (MAX_OVERHANG_EM + setting.shear + 2 * is_rough)
-    return x, y, -y, x, 0.0, 0.0, setting.size_pt, slack, float(is_rough or setting.shear >= MIN_ITALIC_SHEAR)
+    return setting.size_pt, slack, float(is_rough or setting.shear >= MIN_ITALIC_SHEAR)
 
 
 @cache
-def _direction(angle: int) -> tuple[float, float]:
-    return round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
+def _turn(angle: int) -> tuple[float, ...]:
+    """The matrix that turns a level line to an angle."""
+    x, y = round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
+    return x, y, -y, x, 0.0, 0.0
 
 
-def _advances(specimens: Specimens, along: Floats, slack: Floats, inexact: Mask, runs: Runs) -> tuple[Floats, Floats]:
-    """Where each specimen's advance starts and ends, measured along the line from its origin.
-
-    Where the ink may have lengthened the loose box, as it does in `inexact` settings, the font's own width is
-    believed if it falls short by less than `slack`.
-    """
-    near, far = specimens.loose[:2] * along, specimens.loose[2:] * along
-    start, end = np.add.reduce(np.minimum(near, far)), np.add.reduce(np.maximum(near, far))
-    ink_end = np.add.reduce(np.maximum(specimens.ink[:2] * along, specimens.ink[2:] * along))
+def _advances(specimens: Specimens, loose: Floats, inexact: Mask, slack: Floats, runs: Runs) -> tuple[Floats, Floats]:
+    """Where each specimen's advance starts and ends. For the `inexact`, the font is asked for the width."""
+    start, end = loose[0], loose[2].copy()
     # Replacement text has no glyphs: PDFium deals out the run's box, and gives every letter the run's origin.
     at_origin = start <= SIZE_STEP_PT
-    rows = rows_of((inexact | (ink_end > end - SIZE_STEP_PT)) & at_origin & ~specimens.is_ligature)
+    rows = rows_of(inexact & at_origin & ~specimens.is_ligature)
     settings = map(runs.settings.__getitem__, specimens.setting_ids[rows].tolist())
     characters = map(chr, np.minimum(specimens.codes[rows], 0x10FFFF).tolist())
     stated = np.array([s.font.probe.advance(c) * s.width for s, c in zip(settings, characters, strict=True)])
     found = end[rows]
     believed = (stated < found + SIZE_STEP_PT) & (stated > np.maximum(found - slack[rows], 0))
     end[rows[believed]] = stated[believed]
-    start[at_origin] = 0
+    start = np.where(at_origin, 0, start)
     return start, np.maximum(end, start)
 
 
@@ -148,7 +147,7 @@ def _baselines(runs: Runs, run_ids: Ints, origins: Floats, vertical: set[int]) -
     if not vertical and not any(setting.angle for setting in runs.settings):
         return runs.origins[1:].take(run_ids)
     angles, settings = [setting.angle for setting in runs.settings], runs.setting_ids[run_ids]
-    is_level = [(abs(y) <= abs(x)) != (number in vertical) for number, (x, y) in enumerate(map(_direction, angles))]
+    is_level = [(abs(y) <= abs(x)) != (number in vertical) for number, (x, y, *_) in enumerate(map(_turn, angles))]
     origins = np.where((np.array(angles) % 90 == 0)[settings], runs.origins.take(run_ids, 1), origins)
     baselines: Floats = np.where(np.array(is_level)[settings], origins[1], origins[0])
     return baselines

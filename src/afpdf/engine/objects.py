@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from afpdf.engine.clips import clip_windows
 from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, Layers, read_marks
-from afpdf.engine.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of
+from afpdf.engine.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of, spread
 from afpdf.engine.space import FAR_PT, Frame, compose, intersect, transform_boxes
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import NO_MCID
@@ -34,7 +35,7 @@ class Objects:
     handles: Ints
     pointers: Pointers
     kinds: Ints
-    holders: Ints  # 0 for the page, n for its nth form
+    holders: Ints  # the page or form that it is a member of, as a row of `outers`
     windows: Floats  # the part of the page in the box around its clip, which is empty on a layer that is off
     mcids: Ints
     marks: Ints  # the bits of `engine.marks`
@@ -64,100 +65,102 @@ def own_matrices(pointers: Pointers) -> Floats:
 
 
 def read_objects(page: int, number: int, frame: Frame, layers: Layers, limits: Limits) -> Objects:
-    walk = _Walk(page, number, limits)
-    handles, pointers, kinds = map(np.concatenate, zip(*walk.members, strict=True))
-    holders = np.arange(len(walk.members)).repeat([len(members) for members, _, _ in walk.members])
-    outers = _outer_matrices(walk, pointers, holders, frame)
+    levels = list(_levels(page, number, limits))
+    handles, pointers, kinds, holders = map(np.concatenate, zip(*levels, strict=True))
+    outers = _outer_matrices(levels, frame)
     windows = clip_windows(pointers, outers, holders, np.array(frame.box))
     mcids, marks, spans = read_marks(pointers, layers)
     mcids[mcids >= FORM_MCID_STEP] = NO_MCID
     columns: list[Any] = [handles, pointers, kinds, holders, windows, mcids, marks, spans]
     objects = Objects(outers, *columns)
-    if walk.forms:
-        _inherit(objects, walk, layers)
-        order = np.fromiter(chain.from_iterable(walk.painted), np.int64)
-        objects = Objects(outers, *(column.take(order, 0) for column in columns))
+    if len(levels) > 1:
+        painted = _open_forms(objects, [len(level.kinds) for level in levels], layers)
+        objects = Objects(outers, *(column.take(painted, 0) for column in columns))
     if layers.any_off:
         objects.windows[objects.marks & LAYER_OFF > 0] = _NOWHERE
     return objects
 
 
-class _Walk:
-    """Lists the members of the page and then those of each form, as one run of rows that includes the forms."""
+class _Level(NamedTuple):
+    """The members of the page, or of all forms at one depth, forms included."""
 
-    def __init__(self, page: int, number: int, limits: Limits) -> None:
-        self._number, self._limits = number, limits
-        self._count = 0
-        self.members: list[tuple[Ints, Pointers, Ints]] = []  # handles, pointers and kinds, for each holder
-        self.forms: list[int] = []  # the row of each form, in painting order
-        self.levels: list[list[int]] = []  # the forms at each depth, as holders
-        self.painted: list[range] = []  # the other rows, in painting order
-        self._visit(page, 0)
+    handles: Ints
+    pointers: Pointers
+    kinds: Ints
+    holders: Ints
 
-    def _visit(self, holder: int, depth: int) -> None:
-        first = start = self._count
-        handles = self._handles(holder, depth)
+
+def _levels(page: int, number: int, limits: Limits) -> Iterator[_Level]:
+    count_members, get_member = pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject
+    holders = as_pointers(np.array([page]))
+    object_count = holder_count = depth = 0
+    while len(holders):
+        counts = np.maximum(ints(count_members, holders), 0)
+        object_count += sum(counts.tolist())
+        if object_count > limits.max_page_objects:
+            what = f"The number of objects on page {number}"
+            raise ResourceLimit.exceeded(what, "max_page_objects", limits.max_page_objects)
+        if depth > limits.max_nesting:
+            raise ResourceLimit.exceeded(f"The nesting of forms on page {number}", "max_nesting", limits.max_nesting)
+        owners, places, _ = spread(counts)
+        handles = ints(get_member, holders.repeat(counts), places)
         pointers = as_pointers(handles)
         kinds = ints(pdfium.FPDFPageObj_GetType, pointers)
-        self.members.append((handles, pointers, kinds))
-        for index in rows_of(kinds == FORM).tolist():
-            self.painted.append(range(start, first + index))
-            start = first + index + 1
-            self.forms.append(first + index)
-            if depth == len(self.levels):
-                self.levels.append([])
-            self.levels[depth].append(len(self.forms))
-            self._visit(int(handles[index]), depth + 1)
-        self.painted.append(range(start, first + len(handles)))
-
-    def _handles(self, holder: int, depth: int) -> Ints:
-        count = max((pdfium.FPDFFormObj_CountObjects if depth else pdfium.FPDFPage_CountObjects)(holder), 0)
-        self._count += count
-        if self._count > self._limits.max_page_objects:
-            what = f"The number of objects on page {self._number}"
-            raise ResourceLimit.exceeded(what, "max_page_objects", self._limits.max_page_objects)
-        if depth > self._limits.max_nesting:
-            what = f"The nesting of forms on page {self._number}"
-            raise ResourceLimit.exceeded(what, "max_nesting", self._limits.max_nesting)
-        return ints(pdfium.FPDFFormObj_GetObject if depth else pdfium.FPDFPage_GetObject, holder, np.arange(count))
+        yield _Level(handles, pointers, kinds, owners + holder_count)
+        count_members, get_member = pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject
+        holders, holder_count, depth = pointers[kinds == FORM], holder_count + len(holders), depth + 1
 
 
-def _outer_matrices(walk: _Walk, pointers: Pointers, holders: Ints, frame: Frame) -> Floats:
-    outers = frame.matrix[None].repeat(len(walk.members), 0)
-    for level in walk.levels:
-        rows = np.array([walk.forms[form - 1] for form in level])
-        outers[level] = compose(own_matrices(pointers[rows]), outers.take(holders[rows], 0))
-    return outers
+def _outer_matrices(levels: list[_Level], frame: Frame) -> Floats:
+    outers = frame.matrix[None]
+    for _, pointers, kinds, holders in levels[:-1]:
+        forms = rows_of(kinds == FORM)
+        outers = np.concatenate((outers, compose(own_matrices(pointers[forms]), outers.take(holders[forms], 0))))
+    return np.ascontiguousarray(outers)
 
 
-def _inherit(objects: Objects, walk: _Walk, layers: Layers) -> None:
-    """Pass on each form's clip, marks and MCID to its members. PDFium does not."""
-    forms, marks, windows = np.array(walk.forms), objects.marks, objects.windows
+def _open_forms(objects: Objects, level_sizes: list[int], layers: Layers) -> Ints:
+    """Pass each form's clip, marks and MCID on to its members, and give the other rows in painting order."""
+    forms, marks, windows = objects.rows(FORM), objects.marks, objects.windows
+    nested = [slice(*ends) for ends in pairwise(accumulate(level_sizes))]
+    parents = forms[objects.holders - 1]
+    order = _painting_order(objects.holders, parents, nested)
+    is_form = objects.kinds[order] == FORM
+    painted_forms = order[is_form]
     opacities = outputs(pdfium.FPDFPageObj_GetFillColor, "i4", 4, objects.pointers[forms], default=255)[3]
     marks[forms[opacities < MIN_FORM_OPACITY]] |= DOUBTFUL
     for form in layers.forms_off:
-        marks[forms[form - 1 : form]] |= LAYER_OFF
-    depths = np.zeros(len(walk.members), np.int64)
-    for depth, level in enumerate(walk.levels, 1):
-        depths[level] = depth
-        rows = rows_of(depths[objects.holders] == depth)
-        above = forms[objects.holders[rows] - 1]
-        marks[rows] |= marks[above]
-        windows[rows] = intersect(windows.take(rows, 0), windows.take(above, 0))
+        marks[painted_forms[form - 1 : form]] |= LAYER_OFF
+    for level in nested:
+        marks[level] |= marks[parents[level]]
+        windows[level] = intersect(windows[level], windows.take(parents[level], 0))
     if np.count_nonzero(objects.mcids != NO_MCID):
-        _number_apart(objects.mcids, walk)
+        _number_apart(objects, painted_forms, forms.searchsorted(painted_forms) + 1)
+    return order.compress(~is_form)
 
 
-def _number_apart(mcids: Ints, walk: _Walk) -> None:
-    """Give a form's members its MCID, or if it has none, keep theirs apart from those before."""
-    ends = list(accumulate(len(handles) for handles, _, _ in walk.members))
-    used = set(mcids[: ends[0]].tolist())
-    for form, (row, (start, end)) in enumerate(zip(walk.forms, pairwise(ends), strict=True), 1):
-        members = mcids[start:end]
-        if mcids[row] != NO_MCID:
-            members[:] = mcids[row]
+def _painting_order(holders: Ints, parents: Ints, nested: list[slice]) -> Ints:
+    """Rows that come level by level, with each form's members moved up behind it."""
+    sizes = np.ones(len(holders), np.int64)  # with all that is inside
+    for level in reversed(nested):
+        np.add.at(sizes, parents[level], sizes[level].copy())
+    places = np.add.accumulate(sizes) - sizes
+    places -= places[holders.searchsorted(holders)]
+    for level in nested:
+        places[level] += places[parents[level]] + 1
+    return places.argsort()
+
+
+def _number_apart(objects: Objects, forms: Ints, as_holders: Ints) -> None:
+    """Give a form's members its MCID, or if it has none, keep theirs apart from those painted before."""
+    mcids, edges = objects.mcids, objects.holders.searchsorted(np.arange(len(forms) + 2)).tolist()
+    used = set(mcids[: edges[1]].tolist())
+    for number, (form, holder) in enumerate(zip(forms.tolist(), as_holders.tolist(), strict=True), 1):
+        members = mcids[edges[holder] : edges[holder + 1]]
+        if mcids[form] != NO_MCID:
+            members[:] = mcids[form]
         elif len(own := rows_of(members != NO_MCID)):
             if not used.isdisjoint(members[own].tolist()):
-                shifted = members[own] + form * FORM_MCID_STEP
+                shifted = members[own] + number * FORM_MCID_STEP
                 members[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)
             used.update(members[own].tolist())
