@@ -151,7 +151,8 @@ def test_artifacts_are_flagged():
     page = doc.page()
     with page.marked("Artifact"):
         page.text(72, 40, "Header")
-    page.text(72, 100, "Body")
+    with page.marked("ArtifactOfAnotherKind"):
+        page.text(72, 100, "Body")
 
     assert text_of(first_page(doc), GlyphFlag.ARTIFACT) == "Header"
 

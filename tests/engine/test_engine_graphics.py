@@ -70,6 +70,22 @@ def test_a_shape_in_a_form_is_placed_and_clipped():
     assert (fill.box, fill.rgba) == (Box(100, 152, 200, 192), 0xFF0000FF)
 
 
+def test_nested_forms_are_read_in_painting_order_and_under_every_clip():
+    doc = Document()
+    page = doc.page()
+
+    def bar(x):
+        return f"{x} 600 10 100 re f"
+
+    inner = form(doc, bar(30))
+    first = form(doc, f"{bar(20)} /I Do {bar(40)}", Dictionary(XObject=Dictionary(I=inner)), BBox=[0, 0, 612, 650])
+    forms = [page.resource("XObject", one) for one in (first, form(doc, ""), form(doc, bar(60)))]
+    page.raw(f"{bar(10)} {forms[0]} Do {bar(50)} {forms[1]} Do {forms[2]} Do {bar(70)}")
+    found = [(fill.box.x0, fill.box.height) for fill in first_page(doc).fills]
+
+    assert found == [(10, 100), (20, 50), (30, 50), (40, 50), (50, 100), (60, 100), (70, 100)]
+
+
 def quarters(mode="RGB"):
     image = Image.new("RGB", (80, 40), "red")
     for corner, colour in (((40, 0), "lime"), ((0, 20), "blue"), ((40, 20), "yellow")):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pikepdf
 import pytest
-from engine_kit import PROSE, codes_of, decoded, evidence_of, first_page, form, text_of
+from engine_kit import PRINTABLE, PROSE, codes_of, decoded, evidence_of, first_page, form, set_by_glyph, text_of
 from pdfs import Document
 from pikepdf import Dictionary, Name
 from PIL import Image
@@ -233,3 +233,19 @@ print(sorted({"pikepdf", "fontTools", "PIL", "numpy.ma"} & set(sys.modules)))
     result = subprocess.run([sys.executable, "-c", script], input=pages().to_bytes(), capture_output=True, check=True)
 
     assert result.stdout.strip() == b"[]"
+
+
+def test_a_prepared_process_reads_the_same():
+    script = """
+import sys
+from afpdf.engine.document import PdfDocument
+from afpdf.engine.preparation import prepare
+prepare()
+with PdfDocument(sys.stdin.buffer.read()) as pdf:
+    print(pdf.read_page(1)[0].glyphs.text)
+"""
+    doc = Document()
+    set_by_glyph(doc.page(), PROSE, PRINTABLE)
+    result = subprocess.run([sys.executable, "-c", script], input=doc.to_bytes(), capture_output=True, check=True)
+
+    assert result.stdout.decode().strip() == PROSE.replace(" ", "")

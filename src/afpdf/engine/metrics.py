@@ -109,7 +109,7 @@ def place_glyphs(specimens: Specimens, runs: Runs, run_ids: Ints, flags: Ints) -
     boxes += anchors
     inks += anchors
     baselines = _baselines(runs, run_ids, specimens.glyph_origins, vertical)
-    return GlyphTable(specimens.codes[of_glyph], boxes, inks, baselines, run_ids, flags, vertical)
+    return GlyphTable(specimens.codes.take(of_glyph), boxes, inks, baselines, run_ids, flags, vertical)
 
 
 def _facts(setting: Setting) -> tuple[float, float, float]:
