@@ -3,6 +3,7 @@
 Each page is read and organized alone, without its image. PDFium's time is that of loading the page and its text.
 """
 
+import gc
 import sys
 import time
 from pathlib import Path
@@ -41,10 +42,12 @@ def timed_pages(path):
 
 def main(folders):
     preload(everything=True)  # as for a worker, so that no page pays for an import
+    gc.disable()  # nor for the garbage of all those before it
     pages = []
     for path in (path for folder in folders for path in find_pdfs(folder)):
         try:
             pages += timed_pages(path)
+            gc.collect()
         except afpdf.AfpdfError as error:
             print(f"{path}: {error.code}", file=sys.stderr)
     noticeable = [page for page in pages if page[0] > NOTICEABLE_MS]
