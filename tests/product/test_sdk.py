@@ -178,7 +178,8 @@ def test_saved_evidence_organizes_again_without_the_engine(tmp_path):
     script = f"""
 import sys, afpdf
 assert "msgspec" not in sys.modules
-print(len(afpdf.organize(afpdf.load_evidence({str(path)!r})).blocks), {{"pypdfium2", "pikepdf"}} & set(sys.modules))"""
+article = afpdf.organize(afpdf.load_evidence({str(path)!r}))
+print(len(article.blocks), {{"pypdfium2_raw", "pikepdf"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{len(result.article.blocks)} set()\n"
 
 

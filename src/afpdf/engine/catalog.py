@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 
 from afpdf.engine.metadata import read_metadata
 from afpdf.engine.native import pdfium

@@ -6,7 +6,6 @@ import ctypes
 import math
 import operator
 import re
-import statistics
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, count, islice
@@ -113,7 +112,10 @@ class Font:
                 stems.append(_Stem(stem.width_em / (CAPITAL_STEM_FACTOR if letter.isupper() else 1), stem.lean))
                 if len(stems) == 2 and (stems[0].is_thick, stems[0].leans) == (stems[1].is_thick, stems[1].leans):
                     break
-        return _Stem(*map(statistics.median, zip(*stems, strict=True))) if len(stems) >= 2 else None
+        if len(stems) < 2:
+            return None
+        widths, leans = map(sorted, zip(*stems, strict=True))
+        return _Stem((widths[1] + widths[-2]) / 2, (leans[1] + leans[-2]) / 2)  # the median of two or three
 
     def _has_one_advance(self) -> bool:
         glyphs = chain(self._present("iltrI", 1), self._present("mnoaeENO", 2))

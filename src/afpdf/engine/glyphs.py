@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 
 from afpdf.engine.bidi import has_right_to_left, logical_letters, restore_brackets
 from afpdf.engine.characters import read_characters, text_page_of

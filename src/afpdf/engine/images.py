@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import operator
 
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 
 from afpdf.engine.native import data, outputs, pdfium, rows_of, utf8
 from afpdf.engine.objects import IMAGE, Objects

@@ -7,10 +7,10 @@ setting, character and loose size are copies of one glyph; one specimen of each 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from msgspec import Struct
 
 from afpdf.engine.native import Floats, Ints, Mask, distinct, outputs, pdfium, rows_of
 from afpdf.engine.probe import Ink
@@ -32,8 +32,7 @@ SIZE_STEP_PT = 0.02
 _BEFORE_AND_AFTER = np.array([[-1], [1]])
 
 
-@dataclass(slots=True)
-class Specimens:
+class Specimens(Struct):
     """Columns with a row per distinct glyph, and two with a row per glyph. Points and boxes have a column per side."""
 
     glyphs: Ints  # the glyph that was measured

@@ -16,7 +16,7 @@ from itertools import chain, islice, repeat, starmap
 from typing import Any, cast
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -28,6 +28,9 @@ Function = Callable[..., Any]
 
 # PDFium is not thread-safe, even across documents.
 LOCK = threading.RLock()
+
+# The bindings alone load in half the time of the `pypdfium2` package. Should that start PDFium too, it does no harm.
+raw.FPDF_InitLibraryWithConfig(raw.FPDF_LIBRARY_CONFIG(version=2))
 
 # These can take seconds, so they let other Python threads run. For the rest, that would cost more than the call.
 _SLOW = ("FPDF_Load", "FPDF_Render", "FPDFText_LoadPage", "FPDFImageObj_Get")

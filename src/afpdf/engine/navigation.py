@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Sequence
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 
 from afpdf.engine.native import as_pointer, data, pdfium, sides, utf16
 from afpdf.engine.space import Frame, as_boxes

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from afpdf.engine.clips import clip_windows
 from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, Layers, read_marks
@@ -27,8 +27,7 @@ MIN_FORM_OPACITY = 8
 _NOWHERE = np.array([FAR_PT, FAR_PT, -FAR_PT, -FAR_PT])
 
 
-@dataclass(slots=True)
-class Objects:
+class Objects(Struct):
     """A matrix for the page and for each form, and columns with a row per object."""
 
     outers: Floats  # from the space of each holder to the reader's

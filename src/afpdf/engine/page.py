@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 from msgspec.structs import replace
 
 from afpdf.engine.glyphs import read_glyphs

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 from PIL import Image
 
 from afpdf.engine.native import Floats, Ints, data, pdfium

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 from fontTools.ttLib import getTableModule
 
 from afpdf.engine.native import LOCK, pdfium

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 from numpy.typing import NDArray
 
 from afpdf.engine.native import pdfium
@@ -101,8 +101,9 @@ def as_image(pixels: Pixels) -> Image:
 
 def encode(image: Image, format: ImageFormat, quality: int = JPEG_QUALITY) -> Picture:
     buffer = io.BytesIO()
+    buffer.name = f"image.{format}"  # given a format instead, Pillow loads the writers of five
     if format == "jpeg":
-        image.save(buffer, "JPEG", quality=quality)
+        image.save(buffer, quality=quality)
     else:
-        (image.convert("RGB") if image.mode == "RGBX" else image).save(buffer, "PNG", compress_level=1)
+        (image.convert("RGB") if image.mode == "RGBX" else image).save(buffer, compress_level=1)
     return Picture(buffer.getvalue(), format, *image.size)

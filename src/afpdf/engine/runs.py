@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from afpdf.engine.fonts import Font, Fonts
 from afpdf.engine.native import Floats, Ints, colours, ints, outputs, pdfium, rows_of, stretches
@@ -55,8 +55,7 @@ class Setting:
         )
 
 
-@dataclass(slots=True)
-class Runs:
+class Runs(Struct):
     """One row per text object, in painting order."""
 
     rows: Ints  # of `Objects`

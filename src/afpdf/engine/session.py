@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 
 from afpdf.engine.fonts import Fonts
 from afpdf.engine.native import pdfium

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from afpdf.engine.native import (
     Floats,
@@ -48,8 +48,7 @@ MIN_RECTANGLE_SHARE = 0.9
 POINTS_PER_OBJECT = 3
 
 
-@dataclass(slots=True)
-class Shapes:
+class Shapes(Struct):
     """One row per shape, in painting order."""
 
     kinds: Ints

@@ -15,7 +15,7 @@ from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pypdfium2.raw as raw
+import pypdfium2_raw as raw
 
 from afpdf.engine.native import pdfium
 from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError

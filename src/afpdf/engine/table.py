@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from afpdf.engine.native import Floats, Ints
 
@@ -10,8 +10,7 @@ from afpdf.engine.native import Floats, Ints
 MIN_PAINTED_PT = 0.1
 
 
-@dataclass(slots=True)
-class GlyphTable:
+class GlyphTable(Struct):
     """One row per glyph, and the settings that write vertically."""
 
     codes: Ints
