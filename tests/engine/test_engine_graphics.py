@@ -187,7 +187,7 @@ def test_a_page_looks_the_same_after_its_picture_was_taken_and_a_cut_is_a_part_o
     assert part.tobytes() == decoded(whole).crop((180, 180, 400, 420)).tobytes()
 
 
-@pytest.mark.parametrize(("look", "mode"), [(None, "L"), (b"1 0 0 rg 0 0 9 9 re f", "RGB")])
+@pytest.mark.parametrize(("look", "mode"), [(None, "L"), (b"1 0 0 rg 0 0 9 9 re f", "P")])
 def test_a_link_adds_colour_only_by_its_appearance(look, mode):
     doc = Document()
     page = doc.page()
@@ -199,9 +199,9 @@ def test_a_link_adds_colour_only_by_its_appearance(look, mode):
         assert decoded(pdf.read_page(1, ImageSpec())[1]).mode == decoded(pdf.render(1, ImageSpec())).mode == mode
 
 
-@pytest.mark.parametrize(("color", "mode"), [((0, 0, 0), "L"), ((1, 0, 0), "RGB")])
-@pytest.mark.parametrize("format", ["auto", "png"])
-def test_a_page_image_has_colour_only_where_the_page_does(color, mode, format):
+@pytest.mark.parametrize("color", [(0, 0, 0), (1, 0, 0)])
+@pytest.mark.parametrize(("format", "coloured"), [("auto", "P"), ("png", "RGB"), ("jpeg", "RGB")])
+def test_a_page_image_has_colour_only_where_the_page_does(color, format, coloured):
     doc = Document()
     page = doc.page()
     page.image(BOX, quarters("L").convert("RGB"))
@@ -209,7 +209,7 @@ def test_a_page_image_has_colour_only_where_the_page_does(color, mode, format):
     with PdfDocument(doc.to_bytes()) as pdf:
         image = decoded(pdf.read_page(1, ImageSpec(format=format))[1])
 
-    assert (image.size, image.mode, image.format) == ((1224, 1584), mode, "JPEG" if format == "auto" else "PNG")
+    assert (image.size, image.mode) == ((1224, 1584), coloured if any(color) else "L")
 
 
 def test_form_values_are_drawn():

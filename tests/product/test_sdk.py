@@ -48,7 +48,7 @@ def test_illustrated_and_plain_pages_give_the_same_archive_with_any_number_of_wo
     (archive,) = {afpdf.to_doclang_bytes(document.to_bytes(deterministic_id=True), {"workers": n}) for n in (1, 2, 3)}
 
     names = parts(archive)
-    assert {f"pages/{number}.jpg" for number in range(1, 21)} < set(names)
+    assert {f"pages/{number}" for number in range(1, 21)} < {name[:-4] for name in names}
     assert sum(name.startswith("assets/") for name in names) == 10
 
 

@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
 from afpdf.engine.colour import has_grey_content, paints_annotations
+from afpdf.engine.encoding import encode
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.page import failed_page, read_evidence
-from afpdf.engine.raster import Pixels, as_image, cut_out, encode
+from afpdf.engine.raster import Pixels, cut_out, grey_if_colourless
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
@@ -190,7 +191,7 @@ def _guarded(number: int) -> Iterator[None]:
 
 
 def _encode(pixels: Pixels, image: ImageSpec) -> Picture:
-    return encode(as_image(pixels), "jpeg" if image.format == "auto" else image.format)
+    return encode(grey_if_colourless(pixels), image.format)
 
 
 def _on_page(box: Box, sheet: Sheet) -> Box:

@@ -10,8 +10,9 @@ import numpy as np
 import pypdfium2_raw as raw
 from PIL import Image
 
+from afpdf.engine.encoding import flat_png, save
 from afpdf.engine.native import Floats, Ints, data, pdfium
-from afpdf.engine.raster import Pixels, bitmap_over, encode, has_colour
+from afpdf.engine.raster import Pixels, bitmap_over, has_colour
 from afpdf.engine.space import Frame, transform_boxes
 from afpdf.model.errors import DamagedError
 from afpdf.model.evidence import PlacedImage
@@ -127,12 +128,12 @@ def _encode(pixels: Pixels) -> Picture:
     """PNG for what is translucent or flat in colour, and JPEG for photographs."""
     size = pixels.shape[1], pixels.shape[0]
     if pixels[..., 3].min() < OPAQUE:
-        return encode(Image.frombytes("RGBA", size, pixels, "raw", "BGRA"), "png")
+        return save(Image.frombytes("RGBA", size, pixels, "raw", "BGRA"), "png")
     if has_colour(pixels):
         image, most = Image.frombytes("RGB", size, pixels, "raw", "BGRX"), MAX_FLAT_COLOURS
     else:
         image, most = Image.fromarray(pixels[..., 1]), MAX_FLAT_COLOURS // 2
         if not (np.asarray(image) + np.uint8(1) > 1).any():
-            return encode(image.convert("1", dither=Image.Dither.NONE), "png")
+            return save(image.convert("1", dither=Image.Dither.NONE), "png")
     flat = image.resize((SAMPLE_PX, SAMPLE_PX), Image.Resampling.NEAREST).getcolors(most)
-    return encode(image, "png") if flat else encode(image, "jpeg", PHOTO_QUALITY)
+    return flat_png(np.asarray(image)) if flat else save(image, "jpeg", PHOTO_QUALITY)

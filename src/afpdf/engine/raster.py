@@ -1,13 +1,11 @@
-"""Rendering a page or a part of it, and encoding the result."""
+"""Painting a page or a part of it."""
 
 from __future__ import annotations
 
 import ctypes
-import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pypdfium2_raw as raw
@@ -16,15 +14,9 @@ from numpy.typing import NDArray
 from afpdf.engine.native import pdfium
 from afpdf.engine.space import Frame
 from afpdf.model.geometry import Box
-from afpdf.model.picture import ImageFormat, Picture
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 Pixels = NDArray[np.uint8]  # rows × columns for grey; rows × columns × 4 for RGB with alpha or padding
 
-# Small print stays crisp at this quality, and a page takes half the bytes that it does at 90.
-JPEG_QUALITY = 75
 # Channels that differ by less than this many levels of 255 look grey.
 MAX_GREY_SPREAD = 12
 
@@ -88,22 +80,5 @@ def has_colour(pixels: Pixels) -> bool:
     return False
 
 
-def as_image(pixels: Pixels) -> Image:
-    """Opaque pixels as an image, grey if they show no colour."""
-    from PIL import Image
-
-    size = pixels.shape[1], pixels.shape[0]
-    if pixels.ndim == 2:
-        return Image.frombuffer("L", size, pixels, "raw", "L", 0, 1)
-    image = Image.frombuffer("RGBX", size, pixels, "raw", "RGBX", 0, 1)
-    return image if has_colour(pixels) else image.getchannel("G")
-
-
-def encode(image: Image, format: ImageFormat, quality: int = JPEG_QUALITY) -> Picture:
-    buffer = io.BytesIO()
-    buffer.name = f"image.{format}"  # given a format instead, Pillow loads the writers of five
-    if format == "jpeg":
-        image.save(buffer, quality=quality)
-    else:
-        (image.convert("RGB") if image.mode == "RGBX" else image).save(buffer, compress_level=1)
-    return Picture(buffer.getvalue(), format, *image.size)
+def grey_if_colourless(pixels: Pixels) -> Pixels:
+    return pixels if pixels.ndim == 2 or has_colour(pixels) else np.ascontiguousarray(pixels[..., 1])

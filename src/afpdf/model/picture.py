@@ -10,7 +10,7 @@ ImageFormat = Literal["png", "jpeg"]
 
 
 class Picture(Struct, frozen=True):
-    """A PNG, or an RGB or grey JPEG."""
+    """A PNG, which may have a palette, or an RGB or grey JPEG."""
 
     data: bytes
     format: ImageFormat

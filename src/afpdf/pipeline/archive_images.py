@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # Up to this many pages never wait, since a cold start has them painted while it imports the organizer.
 MAX_UNWAITING_PAGES = 2
 # A spare core loads and paints about this share of the pages in the time that it takes to organize them all.
-SHARE_PER_SPARE_CORE = 0.35
+SHARE_PER_SPARE_CORE = 0.25
 
 
 class ArchiveImages:

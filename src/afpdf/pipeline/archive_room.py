@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from afpdf.model.article import Article
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.geometry import Box
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
     from afpdf.render.doclang.package import ArchiveWriter
 
 PAGE_SHARE = 0.75  # of the viewer's bytes; figures and markup get the rest
-HEAVY_PAGE_BYTES_PER_DPI2 = 30  # 620 KB at 144 dpi, twice a dense page. Shorter documents need no sampling.
+HEAVY_PAGE_BYTES_PER_DPI2 = 30  # 620 KB at 144 dpi, more than a dense page. Shorter documents need no sampling.
 SAMPLE_PAGES = 7
 DPI_STEP = 0.8  # about a third fewer bytes
 LOWEST_DPI = 36  # below it, not even the layout shows
@@ -94,7 +92,8 @@ class Room:
 
 
 def _lowered(image: ImageSpec) -> ImageSpec:
-    return replace(image, dpi=max(LOWEST_DPI, int(image.dpi * DPI_STEP)))
+    """Coarse print is no longer flat, and is smaller as a JPEG."""
+    return ImageSpec(max(LOWEST_DPI, int(image.dpi * DPI_STEP)), "png" if image.format == "png" else "jpeg")
 
 
 def _fits(picture: Picture, room_bytes: float) -> bool:
