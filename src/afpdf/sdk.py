@@ -203,6 +203,7 @@ def _extract(job: Job, cancellation: Cancellation | None = None) -> Result:
 
 def _warn_of(summary: Summary, *statuses: PageStatus) -> None:
     missing = [f"{describe_pages(pages)} ({status})" for status in statuses if (pages := summary.pages_with(status))]
+    missing += [f"{describe_pages(d.pages)} (in part)" for d in summary.diagnostics if d.code == "content_damaged"]
     if missing:
         message = f"The text of these pages is missing: {'; '.join(missing)}. afpdf.extract gives the diagnostics."
         warnings.warn(message, PartialResultWarning, stacklevel=3)

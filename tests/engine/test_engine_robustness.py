@@ -90,6 +90,40 @@ def test_a_damaged_page_fails_alone(damage):
     assert codes_of(evidence.pages[1]) == ["page_failed"]
 
 
+def flushed(content):
+    deflater = zlib.compressobj()
+    return deflater.compress(content) + deflater.flush(zlib.Z_SYNC_FLUSH)
+
+
+PACKINGS = {
+    "cut short": (lambda content: zlib.compress(content)[:400], True),
+    "overwritten": (lambda content: (packed := zlib.compress(content))[:400] + bytes(9) + packed[409:], True),
+    "whole": (zlib.compress, False),
+    "no checksum": (lambda content: zlib.compress(content)[:-4], False),
+    "only flushed": (flushed, False),
+}
+
+
+@pytest.mark.parametrize(("pack", "is_damaged"), PACKINGS.values(), ids=PACKINGS)
+@pytest.mark.parametrize("place", ["page", "form", "mended file"])
+def test_content_that_breaks_off_halfway_is_reported(pack, is_damaged, place):
+    doc = pages(2)
+    for line in range(60):
+        doc.pages[1].text(72, 120 + 10 * line, f"Tree {line * 7919} bore {line**5} pears.")
+    doc.to_bytes()
+    page = doc.pages.pop(1).obj
+    stream = page.Contents
+    stream.write(pack(stream.read_bytes()), filter=Name.FlateDecode)
+    if place == "form":
+        stream.Subtype, stream.BBox, stream.Resources = Name.Form, page.MediaBox, page.Resources
+        page.Contents, page.Resources = doc.pdf.make_stream(b"/X Do"), Dictionary(XObject=Dictionary(X=stream))
+    data = doc.to_bytes(compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+    evidence = evidence_of(data.replace(b"\n1 0 obj", b"\n%moved\n1 0 obj") if place == "mended file" else data)
+
+    assert "Tree0bore" in evidence.pages[1].glyphs.text
+    assert [(found.code, found.pages) for found in evidence.diagnostics] == [("content_damaged", (2,))] * is_damaged
+
+
 def test_a_crop_box_that_misses_the_page_counts_as_none():
     doc = pages(1)
     doc.pages[0].obj.CropBox = [1000, 1000, 1200, 1200]

@@ -7,7 +7,6 @@ import logging
 import os
 import re
 import warnings
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -16,8 +15,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pypdfium2_raw as raw
+from zlib_ng import zlib_ng
 
 from afpdf.engine.native import pdfium
+from afpdf.engine.streams import InflateError, holds_broken_content, places
 from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError
 from afpdf.model.options import MIB, Limits
 
@@ -97,7 +98,11 @@ class Source:
             self._content += b"\n%%EOF\nnull\n"  # qpdf loses an object that nothing follows
         with suppress(*syntax_errors()), warnings.catch_warnings(action="ignore"):
             self.encrypted = self.pdf.is_encrypted
-            self.pdf.save(copy := io.BytesIO(), fix_metadata_version=False, compress_streams=False)
+            import pikepdf
+
+            as_they_are = pikepdf.StreamDecodeLevel.none  # or a stream that breaks off would look whole
+            copy = io.BytesIO()
+            self.pdf.save(copy, fix_metadata_version=False, compress_streams=False, stream_decode_level=as_they_are)
             self._content = copy.getvalue()
         self.close()
 
@@ -117,6 +122,10 @@ class Source:
             self._names[name] = self._syntax is None or any(part.rfind(name) >= 0 for part in self._syntax)
         return self._names[name]
 
+    def may_break_off(self) -> bool:
+        """False if the content of every page is surely whole, which spares opening the file in pikepdf."""
+        return self.encrypted or not isinstance(self._content, bytes) or holds_broken_content(self._content)
+
     @cached_property
     def _syntax(self) -> list[bytes] | None:
         """The file and its inflated object streams, or `None` if they cannot be searched."""
@@ -124,9 +133,9 @@ class Source:
             return None
         parts, room = [self._content], MAX_HELD_BYTES
         for start in _object_streams(self._content):
-            inflater = zlib.decompressobj()
+            inflater = zlib_ng.decompressobj()
             end = self._content.find(b"endstream", start)
-            with suppress(zlib.error):
+            with suppress(InflateError):
                 parts.append(inflater.decompress(self._content[start:end], room))
             room -= len(parts[-1])
             if not inflater.eof or room <= 0:
@@ -177,22 +186,15 @@ def _from_header(source: bytes | Path, size: int) -> bytes | Path:
         return file.read() if start else source
 
 
-def _places(content: bytes, word: bytes) -> Iterator[int]:
-    """Where a word occurs, the last first. CPython searches backwards twice as fast as forwards."""
-    place = len(content)
-    while (place := content.rfind(word, 0, place)) >= 0:
-        yield place
-
-
 def _object_streams(content: bytes) -> Iterator[int]:
     """Where the data of each object stream starts."""
-    headers = (_OBJECT_STREAM.match(content, place) for place in _places(content, b"/ObjStm"))
+    headers = (_OBJECT_STREAM.match(content, place) for place in places(content, b"/ObjStm"))
     return (start for start, _ in groupby(header.end() for header in headers if header))
 
 
 def _listed_objects(content: bytes) -> Iterator[tuple[int, int]]:
     """The number and offset of each object in the file's cross-reference tables."""
-    for end, before in pairwise(chain(_places(content, b"trailer"), [0])):
+    for end, before in pairwise(chain(places(content, b"trailer"), [0])):
         start = content.rfind(b"xref", before, end)
         table = _XREF_TABLE.fullmatch(content, start, end) if start >= 0 else None
         number = 0

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import warnings
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
 from pikepdf import Array, Dictionary, Name, Stream, String, parse_content_stream
 
+from afpdf.engine.streams import breaks_off
 from afpdf.engine.text import clean
-from afpdf.model.options import MIB
 
 
 def as_list(value: Any) -> list[Any]:
@@ -75,19 +74,30 @@ def painted_forms(holder: Any, resources: Any, above: tuple[Any, ...] = ()) -> I
 
 
 def has_sound_content(page: Any, *, file_is_damaged: bool) -> bool:
-    """Whether the content streams that a page names exist, and begin as their filter demands."""
+    """Whether the content streams that a page names exist, and are whole."""
     if "/Contents" not in page:
         # qpdf drops a reference to a missing object, so only the resources show that there was content.
         resources = as_dictionary(page.get("/Resources"))
         return page.get("/Type") == Name.Page and not (
             file_is_damaged and ("/Font" in resources or "/XObject" in resources)
         )
-    for stream in as_list(page["/Contents"]):
-        if not isinstance(stream, Stream):
-            return False
-        if as_list(stream.get("/Filter"))[:1] == [Name.FlateDecode] and (packed := stream.read_raw_bytes()):
-            try:
-                zlib.decompressobj().decompress(packed, MIB)
-            except zlib.error:
-                return False
-    return True
+    return all(isinstance(stream, Stream) and not _is_broken(stream) for stream in as_list(page["/Contents"]))
+
+
+def lacks_content(page: Any, broken_forms: dict[tuple[int, int], bool]) -> bool:
+    """Whether a page's content, or that of a form that it paints, breaks off. Pages share `broken_forms`."""
+
+    def is_broken(form: Any) -> bool:
+        if form.objgen not in broken_forms:
+            broken_forms[form.objgen] = form.get("/Subtype") == Name.Form and _is_broken(form)
+        return broken_forms[form.objgen]
+
+    if any(_is_broken(stream) for stream in as_list(page.get("/Contents")) if isinstance(stream, Stream)):
+        return True
+    listed = as_dictionary(as_dictionary(page.get("/Resources")).get("/XObject"))
+    at_risk = any(is_broken(form) for _, form in listed.items() if isinstance(form, Stream))
+    return at_risk and any(map(is_broken, painted_forms(page, None)))
+
+
+def _is_broken(stream: Any) -> bool:
+    return as_list(stream.get("/Filter"))[:1] == [Name.FlateDecode] and breaks_off(stream.read_raw_bytes())
