@@ -212,6 +212,22 @@ def test_a_page_image_has_colour_only_where_the_page_does(color, format, coloure
     assert (image.size, image.mode) == ((1224, 1584), coloured if any(color) else "L")
 
 
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_small_colour_is_kept_wherever_it_lies(rotation):
+    doc = Document()
+    page = doc.page(Rotate=rotation)
+    page.text(72, 40, "Ångström", size=30, color=(1, 0, 0))
+    page.text(72, 200, "Pears ripen off the tree.")
+    page.text(300, 500, ".", color=(0, 0, 1))
+    page.line(72, 791, 200, 791, color=(0, 0.6, 0))
+    page.image((400, 600, 410, 605), quarters("RGB"))
+    with PdfDocument(doc.to_bytes()) as pdf:
+        indexed, exact = decoded(pdf.read_page(1, ImageSpec())[1]), decoded(pdf.render(1, ImageSpec(format="png")))
+
+    assert indexed.mode == "P"
+    assert np.abs(np.asarray(indexed.convert("RGB"), int) - np.asarray(exact)).max() <= 15
+
+
 def test_form_values_are_drawn():
     doc = Document()
     page = doc.page()

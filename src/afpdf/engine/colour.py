@@ -1,23 +1,34 @@
-"""Whether a page needs to be painted in colour. Grey paints and encodes a third faster."""
+"""Where a page has colour. A page with none is painted in grey, which is a third faster."""
 
 from __future__ import annotations
 
+import numpy as np
 import pypdfium2_raw as raw
 
 from afpdf.engine.native import pdfium
 from afpdf.engine.raster import MAX_GREY_SPREAD
 from afpdf.engine.shapes import MANY_COLOURS
-from afpdf.model.evidence import Page
+from afpdf.model.evidence import Page, TextStyle
+from afpdf.model.picture import Strips
+
+STRIPS = 200  # to a page, each about a third of a line
+INK_REACH = 0.3  # beyond a glyph's box, as a share of its height, for accents and flourishes
 
 
-def has_grey_content(page: Page) -> bool:
-    """Whether all that the page paints, apart from annotations, is known to be grey."""
-    painted = {thing.rgba for things in (page.styles, page.rules, page.fills, page.drawings) for thing in things}
-    return (
-        all(rgba != MANY_COLOURS and _is_grey(rgba) for rgba in painted)
-        and all(image.color_space in ("DeviceGray", "CalGray") for image in page.images)
-        and all(style.font and style.render_mode % 4 != 2 for style in page.styles)  # not Type 3, nor outlined
-    )
+def coloured_strips(page: Page) -> Strips:
+    """Where the page paints what is not known to be grey, apart from annotations."""
+    shapes = (*page.rules, *page.fills, *page.drawings)
+    colours = {rgba for rgba in {shape.rgba for shape in shapes} if not _is_grey(rgba)}
+    boxes = [shape.box for shape in shapes if shape.rgba in colours]
+    boxes += [image.box for image in page.images if image.color_space not in ("DeviceGray", "CalGray")]
+    extents = np.array([(box.y0, box.y1) for box in boxes]).reshape(-1, 2)
+    if any(lettered := [not _writes_grey(style) for style in page.styles]):
+        glyphs = page.glyphs.columns()
+        lines = glyphs.boxes[np.array(lettered)[glyphs.styles], 1::2]
+        extents = np.concatenate((extents, lines + np.diff(lines) * (-INK_REACH, INK_REACH)))
+    first, last = (extents * (STRIPS / max(page.height_pt, 1))).clip(0, STRIPS - 1).astype(np.int64).T
+    opened = np.bincount(first, minlength=STRIPS + 1) - np.bincount(last + 1, minlength=STRIPS + 1)
+    return bytes(opened.cumsum()[:STRIPS] > 0)
 
 
 def paints_annotations(page: int) -> bool:
@@ -32,6 +43,11 @@ def paints_annotations(page: int) -> bool:
     return False
 
 
+def _writes_grey(style: TextStyle) -> bool:
+    """A Type 3 font, which has no name, and an outline have colours of their own."""
+    return _is_grey(style.rgba) and bool(style.font) and style.render_mode % 4 != 2
+
+
 def _is_grey(rgba: int) -> bool:
     channels = rgba.to_bytes(4)[:3]
-    return max(channels) - min(channels) <= MAX_GREY_SPREAD
+    return rgba != MANY_COLOURS and max(channels) - min(channels) <= MAX_GREY_SPREAD

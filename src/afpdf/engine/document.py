@@ -12,11 +12,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
-from afpdf.engine.colour import has_grey_content, paints_annotations
+from afpdf.engine.colour import coloured_strips, paints_annotations
 from afpdf.engine.encoding import encode
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.page import failed_page, read_evidence
-from afpdf.engine.raster import Pixels, cut_out, grey_if_colourless
+from afpdf.engine.raster import Pixels, cut_out
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
@@ -25,7 +25,7 @@ from afpdf.model.errors import AfpdfError, DamagedError, PageRangeError, UsageEr
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits
-from afpdf.model.picture import ImageSpec, Picture
+from afpdf.model.picture import EVERYWHERE, ImageSpec, Picture, Strips
 
 # PDFium keeps what it has parsed, about 150 KB for a page or a million pixels. After this many, it starts afresh.
 PAGES_PER_SESSION = 200
@@ -81,28 +81,32 @@ class PdfDocument:
                     return page, None
                 if image is None:
                     return page, None
-                pixels = _whole(sheet, image, grey=has_grey_content(page))
+                pixels, coloured = _whole(sheet, image, coloured_strips(page))
         except DamagedError as error:
             return failed_page(number, str(error)), None
-        return replace(page, diagnostics=(*page.diagnostics, *report_reduction(page, image))), _encode(pixels, image)
+        page = replace(page, diagnostics=(*page.diagnostics, *report_reduction(page, image)))
+        return page, encode(pixels, image.format, coloured)
 
     def evidence(self, pages: Sequence[Page]) -> Evidence:
         """`pages`, which any process may have read, with the metadata, bookmarks, structure and widgets."""
         with LOCK:
             return read_catalog(self._current_session(), pages, self._limits)
 
-    def render(self, number: int, image: ImageSpec, box: Box | None = None, *, grey: bool = False) -> Picture:
-        """A page, or the part of it in `box`, with form values drawn. `grey` says that the page has grey content."""
+    def render(self, number: int, image: ImageSpec, box: Box | None = None, coloured: Strips = EVERYWHERE) -> Picture:
+        """A page, or the part of it in `box`, with form values drawn. It is quicker given its `coloured_strips`."""
         with self._sheet(number) as sheet:
-            pixels = sheet.paint(_on_page(box, sheet), image.dpi) if box else _whole(sheet, image, grey=grey)
-        return _encode(pixels, image)
+            if box:
+                pixels, coloured = sheet.paint(_on_page(box, sheet), image.dpi), EVERYWHERE
+            else:
+                pixels, coloured = _whole(sheet, image, coloured)
+        return encode(pixels, image.format, coloured)
 
-    def cut(self, number: int, image: ImageSpec, box: Box, *, grey: bool = False) -> Picture:
+    def cut(self, number: int, image: ImageSpec, box: Box, coloured: Strips = EVERYWHERE) -> Picture:
         """The part of the whole page's image in `box`, which costs no painting straight after `render` gave that."""
         with self._sheet(number) as sheet:
             scale = fitting_dpi(sheet.frame.box, image.dpi) / 72
-            pixels = cut_out(_whole(sheet, image, grey=grey), _on_page(box, sheet), scale)
-        return _encode(pixels, image)
+            pixels = cut_out(_whole(sheet, image, coloured)[0], _on_page(box, sheet), scale)
+        return encode(pixels, image.format)
 
     def picture(self, number: int, index: int, image: ImageSpec | None = None) -> Picture:
         """The image with this `PlacedImage.index`, as it looks on the page.
@@ -174,8 +178,10 @@ def report_reduction(page: Page, image: ImageSpec) -> Iterator[Diagnostic]:
         yield Diagnostic("page_image_reduced", "info", message, (page.number,))
 
 
-def _whole(sheet: Sheet, image: ImageSpec, *, grey: bool) -> Pixels:
-    return sheet.paint(sheet.frame.box, image.dpi, grey=grey and not paints_annotations(sheet.handle))
+def _whole(sheet: Sheet, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:
+    """The page's pixels, and where they may have colour, given where its content has."""
+    coloured = EVERYWHERE if paints_annotations(sheet.handle) else coloured
+    return sheet.paint(sheet.frame.box, image.dpi, grey=1 not in coloured), coloured
 
 
 @contextmanager
@@ -188,10 +194,6 @@ def _guarded(number: int) -> Iterator[None]:
             raise
         except (ArithmeticError, LookupError, ValueError) as error:
             raise DamagedError(f"Page {number} holds something that cannot be read ({error!r}).") from error
-
-
-def _encode(pixels: Pixels, image: ImageSpec) -> Picture:
-    return encode(grey_if_colourless(pixels), image.format)
 
 
 def _on_page(box: Box, sheet: Sheet) -> Box:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import struct
 from typing import TYPE_CHECKING, Literal
 
@@ -10,8 +11,8 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from afpdf.engine.palette import index_colours
-from afpdf.engine.raster import Pixels
-from afpdf.model.picture import ImageFormat, Picture
+from afpdf.engine.raster import Pixels, green_of, has_colour
+from afpdf.model.picture import EVERYWHERE, ImageFormat, Picture, Strips
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,13 +30,19 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_GREY, _PNG_RGB, _PNG_INDEXED = 0, 2, 3
 
 
-def encode(pixels: Pixels, format: ImageFormat | Literal["auto"]) -> Picture:
-    """Opaque pixels as a file. `auto` is PNG for print and line art, and JPEG for photographs and much colour."""
+def encode(pixels: Pixels, format: ImageFormat | Literal["auto"], coloured: Strips = EVERYWHERE) -> Picture:
+    """Opaque pixels as a file, which is grey if they show no colour in the `coloured` strips.
+
+    `auto` is PNG for print and line art, and JPEG for photographs and much colour.
+    """
+    stretches = _rows_of(coloured, len(pixels))
+    if pixels.ndim > 2 and not any(has_colour(pixels[rows]) for rows in stretches):
+        pixels = green_of(pixels)
     sample = np.ascontiguousarray(pixels[min(SAMPLE_STEP_ROWS, len(pixels)) // 2 :: SAMPLE_STEP_ROWS])
     if format != "jpeg" and _is_flat(sample):
         if pixels.ndim == 2 or format == "png":
             return flat_png(pixels if pixels.ndim == 2 else pixels[..., :3])
-        if index_colours(sample, MAX_SAMPLE_COLOURS) and (indexed := index_colours(pixels)):
+        if index_colours(sample, most=MAX_SAMPLE_COLOURS) and (indexed := index_colours(pixels, stretches)):
             return flat_png(*indexed)
     from PIL import Image
 
@@ -49,6 +56,12 @@ def save(image: Image, format: ImageFormat, quality: int = JPEG_QUALITY) -> Pict
     buffer.name = f"image.{format}"  # given a format instead, Pillow loads the writers of five
     image.save(buffer, quality=quality, compress_level=FASTEST)
     return Picture(buffer.getvalue(), format, *image.size)
+
+
+def _rows_of(strips: Strips, height: int) -> list[slice]:
+    """Each stretch of strips as rows of pixels, rounded outwards."""
+    spans = (found.span() for found in re.finditer(b"\x01+", strips))
+    return [slice(start * height // len(strips), end * height // len(strips) + 1) for start, end in spans]
 
 
 def _is_flat(pixels: Pixels) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from afpdf.engine.native import Ints, rows_of
-from afpdf.engine.raster import Pixels
+from afpdf.engine.raster import Pixels, green_of
 
 # The edges of letters need no finer steps than 64 greys, which leave the rest of the 256 places to colours.
 GREY_BITS = 6
@@ -21,7 +22,6 @@ MAX_COLOURED_SHARE = 0.06
 BAND_PIXELS = 1 << 16  # so many stay in the processor's cache
 
 _SHADES = 1 << 12
-_WHITE = 0xFFFFFFFF
 _GREY_RAMP = np.linspace(0, 255, GREYS).repeat(3).reshape(-1, 3)
 
 
@@ -30,39 +30,42 @@ class Indexed(NamedTuple):
     palette: bytes
 
 
-def index_colours(pixels: Pixels, most_colours: int = MAX_COLOURS) -> Indexed | None:
-    """Padded RGB pixels as places in a palette, or `None` if they have too much colour or too many colours.
+def index_colours(
+    pixels: Pixels, stretches: Sequence[slice] = (slice(0, None),), most: int = MAX_COLOURS
+) -> Indexed | None:
+    """Padded RGB pixels as places in a palette, or `None` if they have too much colour or over `most` colours.
 
-    Colours that agree in the top four bits of each channel become their mean, so a flat colour keeps its shade.
+    Colour is looked for in `stretches` of rows. Colours that agree in the top four bits of each channel become their
+    mean, so a flat colour keeps its shade.
     """
+    width = pixels.shape[1]
     packed = pixels.view("<u4").ravel()
-    places, coloured = _greys_and_others(packed)
+    coloured = np.concatenate(
+        [rows.start * width + _not_grey(packed.reshape(-1, width)[rows].ravel()) for rows in stretches]
+    )
     if len(coloured) > MAX_COLOURED_SHARE * len(packed):
         return None
     red, green, blue = _channels(packed[coloured])
     shades = (blue >> 4).astype(np.int64) << 8 | green & 0xF0 | red >> 4
     counts = np.bincount(shades, minlength=_SHADES)
     used = rows_of(counts)
-    if len(used) > most_colours:
+    if len(used) > most:
         return None
+    places = green_of(pixels).ravel()
+    places >>= 8 - GREY_BITS
     places[coloured] = (GREYS - 1 + (counts > 0).cumsum())[shades]
     means = np.column_stack([np.bincount(shades, channel)[used] / counts[used] for channel in (red, green, blue)])
     palette = np.concatenate((_GREY_RAMP, means)).round().astype(np.uint8)
     return Indexed(places.reshape(pixels.shape[:2]), palette.tobytes())
 
 
-def _greys_and_others(packed: NDArray[np.uint32]) -> tuple[Pixels, Ints]:
-    """The place of each pixel among the greys, and the pixels that are not grey."""
-    greys = np.full(len(packed), GREYS - 1, np.uint8)
-    others = [np.empty(0, np.int64)]
+def _not_grey(packed: NDArray[np.uint32]) -> Ints:
+    found = [np.empty(0, np.int64)]
     for start in range(0, len(packed), BAND_PIXELS):
-        band = packed[start : start + BAND_PIXELS]
-        if band.min() < _WHITE:
-            red, green, blue = _channels(band)
-            spread = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-            others.append(start + rows_of(spread > MAX_NEUTRAL_SPREAD))
-            np.right_shift(green, 8 - GREY_BITS, out=greys[start : start + BAND_PIXELS])
-    return greys, np.concatenate(others)
+        red, green, blue = _channels(packed[start : start + BAND_PIXELS])
+        spread = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+        found.append(start + rows_of(spread > MAX_NEUTRAL_SPREAD))
+    return np.concatenate(found)
 
 
 def _channels(packed: NDArray[np.uint32]) -> tuple[Pixels, Pixels, Pixels]:

@@ -80,5 +80,9 @@ def has_colour(pixels: Pixels) -> bool:
     return False
 
 
-def grey_if_colourless(pixels: Pixels) -> Pixels:
-    return pixels if pixels.ndim == 2 or has_colour(pixels) else np.ascontiguousarray(pixels[..., 1])
+def green_of(pixels: Pixels) -> Pixels:
+    """The channel that stands for grey. Narrowing numbers that start with it is twice as fast as picking it out."""
+    green = np.empty(pixels.shape[:2], np.uint8)
+    np.copyto(green.ravel()[:-1], pixels.ravel()[1:-3].view("<u4"), casting="unsafe")
+    green[-1, -1] = pixels[-1, -1, 1]
+    return green

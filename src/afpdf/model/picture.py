@@ -7,6 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 ImageFormat = Literal["png", "jpeg"]
+Strips = bytes  # some of an image's level strips, all of one height: 1 or 0 for each, from the top
+EVERYWHERE: Strips = b"\x01"
 
 
 class Picture(Struct, frozen=True):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from afpdf.engine.colour import has_grey_content
+from afpdf.engine.colour import coloured_strips
 from afpdf.engine.document import is_illustrated, report_reduction
 from afpdf.model.article import Article
 from afpdf.model.evidence import Evidence, Page
@@ -73,7 +73,7 @@ class ArchiveImages:
     def _step_for(self, page: Page) -> Step:
         assert self._image
         self._reader.diagnostics += report_reduction(page, self._image)
-        return Step("render", page.number, self._image, grey=has_grey_content(page))
+        return Step("render", page.number, self._image, coloured=coloured_strips(page))
 
 
 def _in_turn(pages: list[Step], figures: dict[int, Step]) -> list[tuple[Step, int | None]]:
@@ -83,6 +83,6 @@ def _in_turn(pages: list[Step], figures: dict[int, Step]) -> list[tuple[Step, in
     for position, step in figures.items():
         whole = by_page.get(step.page)
         if whole and step.action == "render" and step.image == whole.image:
-            step = replace(step, action="cut", grey=whole.grey)
+            step = replace(step, action="cut", coloured=whole.coloured)
         turns.append((step, position))
     return sorted(turns, key=lambda turn: turn[0].page)

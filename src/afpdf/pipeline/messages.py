@@ -13,7 +13,7 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Page, PageStatus
 from afpdf.model.geometry import Box
 from afpdf.model.options import Options
-from afpdf.model.picture import ImageSpec, Picture
+from afpdf.model.picture import EVERYWHERE, ImageSpec, Picture, Strips
 
 Task = Literal[
     "doclang", "markdown", "text", "json", "result", "render", "inspect", "organize", "validate", "engine", "steps"
@@ -45,7 +45,7 @@ class Step(Struct, frozen=True, array_like=True):
     image: ImageSpec | None = None
     box: Box | None = None
     index: int = 0
-    grey: bool = False
+    coloured: Strips = EVERYWHERE
     figures_follow: bool = False
 
 

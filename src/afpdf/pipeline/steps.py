@@ -54,8 +54,8 @@ def _take(document: PdfDocument, step: Step) -> Outcome:
         if step.action == "picture":
             return Outcome(picture=document.picture(step.page, step.index, step.image))
         if step.action == "cut" and step.box:
-            return Outcome(picture=document.cut(step.page, image, step.box, grey=step.grey))
-        return Outcome(picture=document.render(step.page, image, step.box, grey=step.grey))
+            return Outcome(picture=document.cut(step.page, image, step.box, step.coloured))
+        return Outcome(picture=document.render(step.page, image, step.box, step.coloured))
     except DamagedError as error:
         return Outcome(problem=str(error))
 
