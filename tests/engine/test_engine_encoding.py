@@ -19,7 +19,7 @@ def as_rgb(picture):
     return np.asarray(decoded(picture).convert("RGB"), int)
 
 
-@given(st.integers(1, 140), st.integers(1, 9), st.sampled_from([(), (3,)]))
+@given(st.integers(1, 140), st.integers(1, 9), st.sampled_from([(), (3,), (4,)]))
 def test_a_flat_png_keeps_every_pixel(height, width, channels):
     pixels = noise(height, width, *channels)
     picture = flat_png(pixels)

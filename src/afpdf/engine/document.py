@@ -12,15 +12,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
-from afpdf.engine.colour import coloured_strips, paints_annotations
 from afpdf.engine.encoding import encode
+from afpdf.engine.forecast import coloured_strips, is_illustrated, paints_annotations, report_reduction
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.page import failed_page, read_evidence
 from afpdf.engine.raster import Pixels, cut_out
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
-from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import AfpdfError, DamagedError, PageRangeError, UsageError
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
@@ -32,8 +31,6 @@ PAGES_PER_SESSION = 200
 PIXELS_PER_PAGE = 1_000_000
 # Pages stay loaded for their images up to this many objects in all, some 30 MB or a hundred pages of a paper.
 MAX_KEPT_OBJECTS = 50_000
-# Graphics that cover less of a page are icons and logos. Should one be a figure, painting it again is quick.
-MIN_ILLUSTRATED_SHARE = 0.02
 # A figure keeps at least this many times the resolution of page images: by default 288 dpi, that of print.
 FIGURE_SHARPNESS = 2
 
@@ -165,17 +162,6 @@ class PdfDocument:
         if self._session is not None:
             self._session.close()
             self._session = None
-
-
-def is_illustrated(page: Page) -> bool:
-    area = sum(thing.box.area for things in (page.images, page.drawings) for thing in things)
-    return area >= MIN_ILLUSTRATED_SHARE * page.width_pt * page.height_pt
-
-
-def report_reduction(page: Page, image: ImageSpec) -> Iterator[Diagnostic]:
-    if (dpi := fitting_dpi(Box(0, 0, page.width_pt, page.height_pt), image.dpi)) < image.dpi:
-        message = f"The page is too large for an image at {image.dpi:g} dpi, so its image has {dpi:.3g} dpi."
-        yield Diagnostic("page_image_reduced", "info", message, (page.number,))
 
 
 def _whole(sheet: Sheet, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:

@@ -27,7 +27,8 @@ BAND_ROWS = 64  # so many stay in the processor's cache
 FASTEST = 1
 
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_PNG_GREY, _PNG_RGB, _PNG_INDEXED = 0, 2, 3
+_PNG_INDEXED = 3
+_PNG_COLOUR_TYPES = {1: 0, 3: 2, 4: 6}  # by the number of channels
 
 
 def encode(pixels: Pixels, format: ImageFormat | Literal["auto"], coloured: Strips = EVERYWHERE) -> Picture:
@@ -38,11 +39,10 @@ def encode(pixels: Pixels, format: ImageFormat | Literal["auto"], coloured: Stri
     stretches = _rows_of(coloured, len(pixels))
     if pixels.ndim > 2 and not any(has_colour(pixels[rows]) for rows in stretches):
         pixels = green_of(pixels)
-    sample = np.ascontiguousarray(pixels[min(SAMPLE_STEP_ROWS, len(pixels)) // 2 :: SAMPLE_STEP_ROWS])
-    if format != "jpeg" and _is_flat(sample):
+    if format != "jpeg" and is_flat(pixels):
         if pixels.ndim == 2 or format == "png":
             return flat_png(pixels if pixels.ndim == 2 else pixels[..., :3])
-        if index_colours(sample, most=MAX_SAMPLE_COLOURS) and (indexed := index_colours(pixels, stretches)):
+        if index_colours(_sample(pixels), most=MAX_SAMPLE_COLOURS) and (indexed := index_colours(pixels, stretches)):
             return flat_png(*indexed)
     from PIL import Image
 
@@ -64,18 +64,22 @@ def _rows_of(strips: Strips, height: int) -> list[slice]:
     return [slice(start * height // len(strips), end * height // len(strips) + 1) for start, end in spans]
 
 
-def _is_flat(pixels: Pixels) -> bool:
-    levels = (pixels if pixels.ndim == 2 else pixels[..., 1]).tobytes()
+def _sample(pixels: Pixels) -> Pixels:
+    return np.ascontiguousarray(pixels[min(SAMPLE_STEP_ROWS, len(pixels)) // 2 :: SAMPLE_STEP_ROWS])
+
+
+def is_flat(pixels: Pixels) -> bool:
+    levels = (_sample(pixels) if pixels.ndim == 2 else _sample(pixels)[..., 1]).tobytes()
     return len(zlib_ng.compress(levels, FASTEST)) <= MAX_FLAT_BYTES_PER_PIXEL * len(levels)
 
 
 def flat_png(pixels: Pixels, palette: bytes = b"") -> Picture:
-    """Grey or RGB pixels, or places in a `palette`, as a PNG with no filters.
+    """Grey, RGB or RGBA pixels, or places in a `palette`, as a PNG with no filters.
 
     Pillow tries every filter on every row. That takes five times as long, and does not make print any smaller.
     """
     height, width = pixels.shape[:2]
-    colour_type = _PNG_INDEXED if palette else _PNG_GREY if pixels.ndim == 2 else _PNG_RGB
+    colour_type = _PNG_INDEXED if palette else _PNG_COLOUR_TYPES[pixels[0, 0].size]
     band = np.zeros((BAND_ROWS, 1 + pixels[0].size), np.uint8)  # each row opens with 0, for no filter
     deflater = zlib_ng.compressobj(FASTEST)
     parts = []

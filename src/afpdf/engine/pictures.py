@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2_raw as raw
 from PIL import Image
 
-from afpdf.engine.encoding import flat_png, save
+from afpdf.engine.encoding import flat_png, is_flat, save
 from afpdf.engine.native import Floats, Ints, data, pdfium
 from afpdf.engine.raster import Pixels, bitmap_over, has_colour
 from afpdf.engine.space import Frame, transform_boxes
@@ -128,7 +128,8 @@ def _encode(pixels: Pixels) -> Picture:
     """PNG for what is translucent or flat in colour, and JPEG for photographs."""
     size = pixels.shape[1], pixels.shape[0]
     if pixels[..., 3].min() < OPAQUE:
-        return save(Image.frombytes("RGBA", size, pixels, "raw", "BGRA"), "png")
+        image = Image.frombytes("RGBA", size, pixels, "raw", "BGRA")
+        return flat_png(np.asarray(image)) if is_flat(pixels) else save(image, "png")
     if has_colour(pixels):
         image, most = Image.frombytes("RGB", size, pixels, "raw", "BGRX"), MAX_FLAT_COLOURS
     else:

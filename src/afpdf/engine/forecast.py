@@ -1,6 +1,8 @@
-"""Where a page has colour. A page with none is painted in grey, which is a third faster."""
+"""What a page's evidence tells of its image before it is painted: its colour, its figures and its size."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator
 
 import numpy as np
 import pypdfium2_raw as raw
@@ -8,15 +10,31 @@ import pypdfium2_raw as raw
 from afpdf.engine.native import pdfium
 from afpdf.engine.raster import MAX_GREY_SPREAD
 from afpdf.engine.shapes import MANY_COLOURS
+from afpdf.engine.sheet import fitting_dpi
+from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Page, TextStyle
-from afpdf.model.picture import Strips
+from afpdf.model.geometry import Box
+from afpdf.model.picture import ImageSpec, Strips
 
 STRIPS = 200  # to a page, each about a third of a line
 INK_REACH = 0.3  # beyond a glyph's box, as a share of its height, for accents and flourishes
+# Less of a page, in fewer shapes, is icons and logos. Should one be a figure, painting it again is quick.
+MIN_ILLUSTRATED_SHARE, MAX_ICON_SHAPES = 0.02, 100
+
+
+def is_illustrated(page: Page) -> bool:
+    area = sum(thing.box.area for things in (page.images, page.drawings) for thing in things)
+    return area >= MIN_ILLUSTRATED_SHARE * page.width_pt * page.height_pt or len(page.drawings) > MAX_ICON_SHAPES
+
+
+def report_reduction(page: Page, image: ImageSpec) -> Iterator[Diagnostic]:
+    if (dpi := fitting_dpi(Box(0, 0, page.width_pt, page.height_pt), image.dpi)) < image.dpi:
+        message = f"The page is too large for an image at {image.dpi:g} dpi, so its image has {dpi:.3g} dpi."
+        yield Diagnostic("page_image_reduced", "info", message, (page.number,))
 
 
 def coloured_strips(page: Page) -> Strips:
-    """Where the page paints what is not known to be grey, apart from annotations."""
+    """Where the page paints what is not known to be grey, apart from annotations. Grey paints a third faster."""
     shapes = (*page.rules, *page.fills, *page.drawings)
     colours = {rgba for rgba in {shape.rgba for shape in shapes} if not _is_grey(rgba)}
     boxes = [shape.box for shape in shapes if shape.rgba in colours]
