@@ -40,6 +40,12 @@ def test_a_page_that_crashes_the_engine_fails_alone(faults, tmp_path, workers):
     assert only_the_template_is_left(tmp_path)
 
 
+def test_a_first_call_and_a_later_one_give_the_same_result():
+    launcher.stop()
+    first, later = (afpdf.extract(ORCHARD, {"workers": 2}) for _ in range(2))
+    assert first == later and first.basic.structure
+
+
 def test_an_archive_with_a_crashed_page_is_valid_and_comes_with_a_warning(faults, cli):
     pdf = text_pdf("Apples", "CRASH", "Pears")
     with pytest.warns(afpdf.PartialResultWarning, match=r"2 \(failed\)"):

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
+from msgspec.structs import replace
+
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import Article, Figure
 from afpdf.model.diagnostics import Diagnostic
@@ -14,7 +16,7 @@ from afpdf.model.errors import DamagedError, EngineCrashError, PageRangeError, R
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.picture import ImageSpec, Picture
 from afpdf.pipeline.messages import Job, Outcome, Progress, Send, Step, Summary
-from afpdf.pipeline.steps import open_document, outcomes
+from afpdf.pipeline.steps import PAGES_PER_HELPER, open_document, outcomes
 from afpdf.pipeline.summary import summarize
 
 
@@ -36,21 +38,25 @@ class Reader:
 
     def start(self, steps: Iterable[Step]) -> Iterator[Outcome]:
         """Begin to read the pages. On a cold start a helper does, while this process imports."""
-        is_cold = self.workers > 1 and "afpdf.organizer.article" not in sys.modules
-        return outcomes(self._document, self._job, list(steps), spare_cores=is_cold * self.workers)
+        steps = list(steps)
+        if self.workers == 1 or "afpdf.organizer.article" in sys.modules:
+            return self.take(steps)
+        if len(steps) < 2 * PAGES_PER_HELPER:  # a lone helper ends first, and has time to import what tags need
+            steps.append(Step("catalog", steps[0].page, index=len(steps)))
+        return outcomes(self._document, self._job, steps, spare_cores=self.workers)
 
     def gather(self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None) -> Evidence:
         """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
         import_module("afpdf.organizer.article")
         pages = []
         for outcome in results:
-            assert outcome.page
-            pages.append(outcome.page)
-            if outcome.picture and on_image:
-                on_image(outcome.page.number, outcome.picture)
-            self._send(Progress(len(pages), len(self.numbers)))
+            if outcome.page:
+                pages.append(outcome.page)
+                if outcome.picture and on_image:
+                    on_image(outcome.page.number, outcome.picture)
+                self._send(Progress(len(pages), len(self.numbers)))
         _require_a_page(pages)
-        return self._document.evidence(pages)
+        return replace(outcome.catalog, pages=tuple(pages)) if outcome.catalog else self._document.evidence(pages)
 
     def organize(self, evidence: Evidence) -> Article:
         from afpdf.organizer.article import build_article

@@ -14,6 +14,7 @@ from afpdf.engine.document import PdfDocument
 from afpdf.engine.page import failed_page
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError, EngineCrashError
+from afpdf.model.evidence import Page
 from afpdf.model.picture import ImageSpec
 from afpdf.pipeline.messages import Job, Outcome, Send, Step, Summary
 from afpdf.pipeline.remote import Cancellation, replies
@@ -40,9 +41,17 @@ def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, spare_co
 
 def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
     """The task of a helper."""
+    pages: list[Page] = []
     with open_document(job) as document:
         for step in job.steps:
-            send(_take(document, step))
+            if step.action != "catalog":
+                send(outcome := _take(document, step))
+                if outcome.page and job.steps[-1].action == "catalog":
+                    pages.append(outcome.page)
+            elif len(pages) == step.index:
+                send(Outcome(catalog=replace(document.evidence(pages), pages=())))
+            else:  # this helper took over after a crash
+                send(Outcome())
     return Summary()
 
 
