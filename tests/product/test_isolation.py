@@ -12,11 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import pytest
-from product_kit import ORCHARD, eventually, processes, saved, text_pdf
+from product_kit import ORCHARD, ROOT, eventually, processes, saved, text_pdf
 
 import afpdf
 from afpdf.isolation import launch
 from afpdf.isolation.channel import Channel, FrameTooLarge
+from afpdf.isolation.launch import launcher
 from afpdf.pipeline.messages import Reply
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the faults and signals used here are POSIX")
@@ -42,7 +43,7 @@ def test_a_page_that_crashes_the_engine_fails_alone(faults, tmp_path, workers):
 
 def test_a_first_call_and_a_later_one_give_the_same_result():
     launcher.stop()
-    first, later = (afpdf.extract(ORCHARD, {"workers": 2}) for _ in range(2))
+    first, later = (afpdf.extract(ROOT / "groundtruth/pdf/orchard-tagged.pdf", {"workers": 2}) for _ in range(2))
     assert first == later and first.basic.structure
 
 
