@@ -169,3 +169,10 @@ def test_a_scan_without_text_is_a_picture_of_the_page():
 @pytest.mark.parametrize("name", ["orchard.pdf", "regulation.pdf"])
 def test_the_examples_are_copies(name):
     assert (ROOT / "examples" / name).read_bytes() == (PDFS / name).read_bytes()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_lines_that_show_no_sign_of_a_break_would_score_none(name, monkeypatch):
+    result = afpdf.extract(PDFS / f"{name}.pdf")
+    monkeypatch.setattr("afpdf.organizer.paragraphs.breaks._shows_no_sign", lambda *_: False)
+    assert afpdf.organize(result.basic) == result.article

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from urllib.parse import quote, urlsplit, urlunsplit
 
@@ -59,6 +59,14 @@ def is_styled(run: Run) -> bool:
 
 def is_plain(run: Run) -> bool:
     return run.href is None and run.note is None and not run.code and not is_styled(run)
+
+
+def tagged(text: str, run: Run, tags: Mapping[str, str]) -> str:
+    """`text` inside the element that `tags` names for each style of the run, the first innermost."""
+    for style, tag in tags.items():
+        if getattr(run, style):
+            text = f"<{tag}>{text}</{tag}>"
+    return text
 
 
 def with_entities(text: str) -> str:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, trimmed, with_entities
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
 
 _PAGE_LINK = re.compile("#page=[0-9]+")
 _TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
+_TAGS = {style: style for style in ("subscript", "superscript", "strikethrough", "underline", "italic", "bold")}
 
 
 def escape(text: str) -> str:
@@ -108,28 +109,13 @@ def _styled(runs: Sequence[Run], rtl: bool) -> str:
     for run in runs:
         if is_styled(run):
             before, core, after = split_edges(run.text)
-            markup += (before and _content(before)) + _tagged(literal(core), run) + (after and _content(after))
+            inner = literal(core)
+            markup += _content(before) + (inner and tagged(inner, run, _TAGS)) + _content(after)
         else:
             markup += _content(run.text)
     return f"<rtl>{markup}</rtl>" if rtl and markup else markup
 
 
-def _tagged(text: str, run: Run) -> str:
-    if not text:
-        return ""
-    if run.subscript:
-        text = f"<subscript>{text}</subscript>"
-    if run.superscript:
-        text = f"<superscript>{text}</superscript>"
-    if run.strikethrough:
-        text = f"<strikethrough>{text}</strikethrough>"
-    if run.underline:
-        text = f"<underline>{text}</underline>"
-    if run.italic:
-        text = f"<italic>{text}</italic>"
-    return f"<bold>{text}</bold>" if run.bold else text
-
-
 def _content(text: str) -> str:
-    escaped = escape(text)
+    escaped = text and escape(text)
     return escaped and f"<content>{escaped}</content>"

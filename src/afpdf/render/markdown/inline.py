@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, trimmed, with_entities
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
 
 _SPECIAL = re.compile(
     r"""[\\*`~$_<&\[\]] (?:
@@ -31,6 +31,8 @@ _UNFIT_FOR_BACKTICKS = re.compile(r"[`\n\]]")
 _NEUTRAL = frozenset(" \t!\"#$%&'()+,-./:;<=>?@[\\]^{|}")  # beside these, any delimiter works as one
 
 _Stretch = tuple[str | None, str | None, list[Run]]  # the label of a note and an address, and the runs that lead there
+_TAGS = {"code": "code", "italic": "em", "bold": "strong", "strikethrough": "del", "underline": "u"}
+_TAGS |= {"subscript": "sub", "superscript": "sup"}
 
 
 def escape(text: str) -> str:
@@ -112,7 +114,7 @@ def inline_html(runs: Sequence[Run]) -> str:
     for _, uri, stretch in _stretches(runs, {}):
         text = ""
         for run in stretch:
-            text += _tagged(with_entities(run.text).replace("\n", "<br>"), run)
+            text += tagged(with_entities(run.text).replace("\n", "<br>"), run, _TAGS)
         if uri:
             target = with_entities(uri).replace('"', "&quot;").replace("'", "&#x27;")
             text = f'<a href="{target}">{text}</a>'
@@ -167,7 +169,7 @@ def _span(text: str, escaped: str, run: Run, before: str, after: str) -> str:
     """Markdown's own delimiters where CommonMark's flanking rules are sure to read them, and HTML tags elsewhere."""
     if run.code:
         if before == "`" or _UNFIT_FOR_BACKTICKS.search(text):
-            return _tagged(escaped, run)
+            return tagged(escaped, run, _TAGS)
         escaped, run = f"`{text}`", replace(run, code=False)
     if run.italic or run.bold or run.strikethrough:
         opens = before in _NEUTRAL or (escaped[0].isalnum() and before.isalnum())
@@ -176,20 +178,4 @@ def _span(text: str, escaped: str, run: Run, before: str, after: str) -> str:
                 escaped, run = stars + escaped + stars, replace(run, bold=False, italic=False)
             else:
                 escaped, run = f"~~{escaped}~~", replace(run, strikethrough=False)
-    return _tagged(escaped, run)
-
-
-def _tagged(text: str, run: Run) -> str:
-    if run.code:
-        text = f"<code>{text}</code>"
-    if run.italic:
-        text = f"<em>{text}</em>"
-    if run.bold:
-        text = f"<strong>{text}</strong>"
-    if run.strikethrough:
-        text = f"<del>{text}</del>"
-    if run.underline:
-        text = f"<u>{text}</u>"
-    if run.subscript:
-        text = f"<sub>{text}</sub>"
-    return f"<sup>{text}</sup>" if run.superscript else text
+    return tagged(escaped, run, _TAGS)
