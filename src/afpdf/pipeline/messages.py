@@ -63,6 +63,7 @@ class Job(Struct, frozen=True):
     box: Box | None = None  # of "render"
     image_folder: str = ""  # of "markdown": how its links reach the side files
     steps: tuple[Step, ...] = ()  # of "steps"
+    reports_progress: bool = False
     isolated: bool = False  # its process ends with it
     guarded: bool = False  # every step runs in a further process, so that a crash costs that step only
 

@@ -54,7 +54,8 @@ class Reader:
                 pages.append(outcome.page)
                 if outcome.picture and on_image:
                     on_image(outcome.page.number, outcome.picture)
-                self._send(Progress(len(pages), len(self.numbers)))
+                if self._job.reports_progress:
+                    self._send(Progress(len(pages), len(self.numbers)))
         _require_a_page(pages)
         return replace(outcome.catalog, pages=tuple(pages)) if outcome.catalog else self._document.evidence(pages)
 

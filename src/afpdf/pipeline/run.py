@@ -32,7 +32,7 @@ class Run:
         on_progress: Callable[[Progress], object] | None = None,
         cancellation: Cancellation | None = None,
     ) -> None:
-        self._job = job
+        self._job = replace(job, reports_progress=on_progress is not None)
         self._stream = io.BytesIO() if stream is None else stream
         self._on_file = on_file
         self._on_progress = on_progress

@@ -31,11 +31,15 @@ FUNCTIONS: dict[Task, str] = {
 
 
 class ChunkStream(io.RawIOBase):
-    """A seekable file whose bytes go to the caller, who alone touches the disk."""
+    """A seekable file whose bytes go to the caller, who alone touches the disk.
+
+    It has a buffer of its own, since a `BufferedWriter` would flush each time a ZIP file goes back to a header.
+    """
 
     def __init__(self, send: Send) -> None:
         self._send = send
-        self._position = self._size = 0
+        self._start = self._position = self._size = 0
+        self._pending = bytearray()  # what the file holds from `_start` on
 
     def writable(self) -> bool:
         return True
@@ -48,15 +52,26 @@ class ChunkStream(io.RawIOBase):
         return self._position
 
     def write(self, data: ReadableBuffer) -> int:
-        chunk = bytes(memoryview(data)[:CHUNK_BYTES])
-        self._send(Chunk(self._position, chunk))
-        self._position += len(chunk)
+        view = memoryview(data)
+        for done in range(0, len(view), CHUNK_BYTES):
+            piece, place = view[done : done + CHUNK_BYTES], self._position - self._start
+            if not 0 <= place <= min(len(self._pending), CHUNK_BYTES - len(piece)):
+                self.flush()
+                place = 0
+            self._pending[place : place + len(piece)] = piece
+            self._position += len(piece)
         self._size = max(self._size, self._position)
-        return len(chunk)
+        return len(view)
+
+    def flush(self) -> None:
+        if self._pending:
+            self._send(Chunk(self._start, bytes(self._pending)))
+            self._pending.clear()
+        self._start = self._position
 
 
 def perform(job: Job, send: Send) -> Summary:
     module, name = FUNCTIONS[job.task].split(":")
-    with io.BufferedWriter(ChunkStream(send), CHUNK_BYTES) as stream:
+    with ChunkStream(send) as stream:
         summary: Summary = getattr(import_module(f"afpdf.pipeline.{module}"), name)(job, stream, send)
     return summary
