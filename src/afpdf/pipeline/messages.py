@@ -65,6 +65,7 @@ class Job(Struct, frozen=True):
     steps: tuple[Step, ...] = ()  # of "steps"
     reports_progress: bool = False
     isolated: bool = False  # its process ends with it
+    core: int | None = None  # of "steps": the one that its helper keeps to
     guarded: bool = False  # every step runs in a further process, so that a crash costs that step only
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from queue import Queue
 from typing import IO
 
@@ -41,6 +42,9 @@ def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, spare_co
 
 def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
     """The task of a helper."""
+    if job.core is not None:
+        with suppress(OSError):  # the core may have been taken away since
+            os.sched_setaffinity(0, [job.core])
     pages: list[Page] = []
     with open_document(job) as document:
         for step in job.steps:
@@ -77,12 +81,18 @@ def _from_helpers(job: Job, steps: Sequence[Step], count: int, read_ahead: int) 
         shares[lanes.setdefault(step.page, len(lanes) % count)].append(step)
     queues = [Queue[Outcome | Exception](read_ahead) for _ in shares]
     threads = [
-        threading.Thread(target=_supervise, args=(job, share, queue), daemon=True)
-        for share, queue in zip(shares, queues, strict=True)
+        threading.Thread(target=_supervise, args=(replace(job, core=core), share, queue), daemon=True)
+        for core, share, queue in zip(_cores_for(count), shares, queues, strict=True)
     ]
     for thread in threads:
         thread.start()
     return _gather([queues[lanes[step.page]] for step in steps], threads)
+
+
+def _cores_for(count: int) -> Sequence[int | None]:
+    """A core each, if the helpers fill the machine. A scheduler may leave those that wake one another on one core."""
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return cores if len(cores) == count else [None] * count
 
 
 def _gather(turns: list[Queue[Outcome | Exception]], threads: list[threading.Thread]) -> Iterator[Outcome]:
