@@ -6,6 +6,7 @@ from engine_kit import PRINTABLE, PROSE, codes_of, edited, first_page, helvetica
 from pdfs import Document
 from pikepdf import Dictionary, Name
 
+from afpdf.engine.recovery.dictionary import program_texts
 from afpdf.model.evidence import GlyphFlag
 
 SHUFFLED = "".join(random.Random(1).sample(PRINTABLE, len(PRINTABLE)))
@@ -153,3 +154,11 @@ def test_ligatures_with_private_code_points_are_read_from_their_shape():
     page = first_page(edited(typst.compile(source, ignore_system_fonts=True), make_private))
 
     assert page.glyphs.text == "fineflour,\ufffdot"
+
+
+def test_a_program_that_cannot_be_unpacked_leaves_the_codes_to_be_guessed():
+    doc = Document()
+    program = doc.pdf.make_stream(b"not deflated", Filter=Name.FlateDecode)
+    font = Dictionary(Subtype=Name.Type0, DescendantFonts=[Dictionary(FontDescriptor=Dictionary(FontFile2=program))])
+
+    assert program_texts(font, thorough=False) == {}

@@ -9,6 +9,7 @@ from typing import Any
 from pikepdf import Array, Dictionary, Name, Stream, String
 
 from afpdf.engine.fonts import Font
+from afpdf.engine.source import syntax_errors
 from afpdf.engine.syntax import as_dictionary, as_int, as_list, as_text, instructions
 from afpdf.engine.typefaces import plain_name
 
@@ -111,7 +112,11 @@ def program_texts(dictionary: Any, *, thorough: bool) -> dict[int, str]:
     """The text of each glyph of a TrueType or OpenType program."""
     from afpdf.engine.recovery.opentype import glyph_texts
 
-    return glyph_texts(_program(dictionary), thorough=thorough)
+    try:
+        program = _program(dictionary)
+    except syntax_errors():
+        return {}
+    return glyph_texts(program, thorough=thorough)
 
 
 def claimed_codes(dictionary: Any) -> dict[int, list[int]]:
