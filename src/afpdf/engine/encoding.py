@@ -36,7 +36,7 @@ def encode(pixels: Pixels, format: ImageFormat | Literal["auto"], coloured: Stri
 
     `auto` is PNG for print and line art, and JPEG for photographs and much colour.
     """
-    stretches = _rows_of(coloured, len(pixels))
+    stretches = _stretches(coloured, len(pixels))
     if pixels.ndim > 2 and not any(has_colour(pixels[rows]) for rows in stretches):
         pixels = green_of(pixels)
     if format != "jpeg" and is_flat(pixels):
@@ -58,7 +58,7 @@ def save(image: Image, format: ImageFormat, quality: int = JPEG_QUALITY) -> Pict
     return Picture(buffer.getvalue(), format, *image.size)
 
 
-def _rows_of(strips: Strips, height: int) -> list[slice]:
+def _stretches(strips: Strips, height: int) -> list[slice]:
     """Each stretch of strips as rows of pixels, rounded outwards."""
     spans = (found.span() for found in re.finditer(b"\x01+", strips))
     return [slice(start * height // len(strips), end * height // len(strips) + 1) for start, end in spans]
@@ -88,8 +88,11 @@ def flat_png(pixels: Pixels, palette: bytes = b"") -> Picture:
         filled[:, 1:] = pixels[top : top + BAND_ROWS].reshape(len(filled), -1)
         parts.append(deflater.compress(filled.data))
     header = struct.pack(">2I2B3x", width, height, 8, colour_type)
-    chunks = [(b"IHDR", header), *[(b"PLTE", palette)] * bool(palette), (b"IDAT", b"".join([*parts, deflater.flush()]))]
+    chunks = [(b"IHDR", header)]
+    if palette:
+        chunks.append((b"PLTE", palette))
+    chunks += (b"IDAT", b"".join([*parts, deflater.flush()])), (b"IEND", b"")
     file = [_PNG_SIGNATURE]
-    for kind, data in (*chunks, (b"IEND", b"")):
+    for kind, data in chunks:
         file += len(data).to_bytes(4), kind, data, zlib_ng.crc32(data, zlib_ng.crc32(kind)).to_bytes(4)
     return Picture(b"".join(file), "png", width, height)

@@ -9,7 +9,7 @@ import pypdfium2_raw as raw
 
 from afpdf.engine.native import data, outputs, pdfium, rows_of, utf8
 from afpdf.engine.objects import IMAGE, Objects
-from afpdf.engine.space import Frame, as_boxes, has_area
+from afpdf.engine.space import as_boxes, has_area
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.options import Limits
@@ -21,7 +21,7 @@ _COLOR_SPACES = (
 )
 
 
-def read_images(page: int, number: int, objects: Objects, frame: Frame, limits: Limits) -> tuple[PlacedImage, ...]:
+def read_images(page: int, number: int, objects: Objects, limits: Limits) -> tuple[PlacedImage, ...]:
     rows = objects.rows(IMAGE)
     if not len(rows):
         return ()

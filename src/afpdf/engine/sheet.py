@@ -57,7 +57,7 @@ class Sheet:
 
     @cached_property
     def images(self) -> tuple[PlacedImage, ...]:
-        return read_images(self.handle, self.number, self.objects, self.frame, self.limits)
+        return read_images(self.handle, self.number, self.objects, self.limits)
 
     def paint(self, box: Box, dpi: float, *, grey: bool = False) -> Pixels:
         """A part of the page, at the most of `dpi` that fits one image. The last one painted is remembered."""

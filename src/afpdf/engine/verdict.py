@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -92,10 +93,7 @@ def _report_glyphs(page: Page) -> Iterator[Diagnostic]:
         if count := int((hidden & (2 * flag - 1) == flag).sum()):
             yield Diagnostic("hidden_text", "info", f"Some characters cannot be seen: {reason}.", pages, count)
     unknown = columns.styles[(columns.flags & GlyphFlag.UNMAPPED > 0) & (hidden == 0)]
-    counts: dict[str, int] = {}
-    for style in unknown.tolist():
-        font = page.styles[style].font or "(no name)"
-        counts[font] = counts.get(font, 0) + 1
+    counts = Counter(page.styles[style].font or "(no name)" for style in unknown.tolist())
     for font, count in counts.items():
         message = f"Some characters of the font {font} have no usable Unicode value, and read as U+FFFD."
         yield Diagnostic("unmapped_glyphs", "warning", message, pages, count)

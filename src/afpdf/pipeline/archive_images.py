@@ -69,10 +69,13 @@ class ArchiveImages:
         """The steps that paint the plain pages that are left, and each illustrated page."""
         plain, illustrated = [], {}
         for page in evidence.pages:
-            if self._image and page.status != "failed" and (page.number not in self._done or is_illustrated(page)):
+            if not self._image or page.status == "failed":
+                continue
+            has_artwork = is_illustrated(page)
+            if has_artwork or page.number not in self._done:
                 self._reader.diagnostics += report_reduction(page, self._image)
                 step = Step("render", page.number, self._image, coloured=coloured_strips(page))
-                if is_illustrated(page):
+                if has_artwork:
                     illustrated[page.number] = step
                 else:
                     plain.append(step)

@@ -38,8 +38,6 @@ def literal(text: str) -> str:
 
 def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> str:
     """The body of an element. `anchors` maps a footnote's id to its thread."""
-    if len(runs) == 1 and not rtl and is_plain(runs[0]):
-        return literal(runs[0].text)
     if not rtl and all(map(is_plain, runs)):
         return literal("".join([run.text for run in runs]))
     markup = ""
