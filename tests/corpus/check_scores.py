@@ -1,4 +1,4 @@
-"""Fail when a corpus score is below its floor in floors.json.
+"""Fail when a corpus score is below its floor in floors.json, or a small case that held no longer does.
 
     python tests/corpus/check_scores.py PATH_TO_SHARED [--record]
 
@@ -12,23 +12,42 @@ import tempfile
 from pathlib import Path
 
 FLOORS = Path(__file__).with_name("floors.json")
-SETS = ("papers", "pages", "tables", "legal", "tagged", "untagged")
+# Each scorer with its sets. With none named, it takes all that it has truth for.
+SCORERS = {
+    "score": ("papers", "pages", "tables", "legal", "tagged", "untagged", "latex", "tabular"),
+    "facts": (),
+    "front": (),
+}
 MARGIN = 0.003
 
 
+def run_tool(shared, name, *arguments):
+    command = [sys.executable, "-B", shared / "tools" / f"{name}.py", *arguments]
+    return subprocess.run(command, check=name != "cases", stdout=subprocess.PIPE, text=True).stdout
+
+
 def measure(shared):
-    with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, "-B", shared / "tools" / "score.py", out, "--export", "--json", *SETS]
-        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    scores = {}
+    for scorer, sets in SCORERS.items():
+        with tempfile.TemporaryDirectory() as out:
+            table = json.loads(run_tool(shared, scorer, out, "--export", "--json", *sets))
+        for name, row in table.items():
+            scores[f"{scorer} {name}"] = {metric: score for metric, score in row.items() if metric != "overall"}
+    failed = run_tool(shared, "cases").splitlines()[-1].split("; ")[1:]
+    cases = json.loads((shared / "cases" / "cases.json").read_bytes())
+    scores["cases"] = {case["name"]: float(case["name"] not in failed) for case in cases}
+    return scores
 
 
 def main():
     scores = measure(Path(sys.argv[1]))
     for name, row in scores.items():
-        del row["overall"]
-        print(name, *(f"{metric} {score:.3f}" for metric, score in row.items()))
+        print(f"{name}:", *(f"{metric} {score:.3f}" for metric, score in row.items()))
     if "--record" in sys.argv:
-        floors = {name: {m: round(score - MARGIN, 3) for m, score in row.items()} for name, row in scores.items()}
+        floors = {
+            name: {metric: round(score - MARGIN, 3) for metric, score in row.items() if score > MARGIN}
+            for name, row in scores.items()
+        }
         FLOORS.write_text(json.dumps(floors, indent=1) + "\n")
     below = [
         f"{name} {metric}: {scores[name][metric]:.3f} is below the floor of {floor}"
