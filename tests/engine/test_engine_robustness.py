@@ -189,7 +189,7 @@ def test_recursive_forms_are_refused():
     loop.Resources = page.obj.Resources
 
     with pytest.raises(errors.ResourceLimit, match=r"limits\.max_nesting"):
-        first_page(doc)
+        first_page(doc, limits=Limits(max_nesting=32))
 
 
 def test_nesting_past_the_limit_is_refused():

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from afpdf.engine.catalog import read_catalog
 from afpdf.engine.encoding import encode
-from afpdf.engine.forecast import coloured_strips, is_illustrated, paints_annotations, report_reduction
+from afpdf.engine.forecast import coloured_strips, is_illustrated, report_reduction
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.page import failed_page, read_evidence
 from afpdf.engine.raster import Pixels, cut_out
@@ -166,7 +166,7 @@ class PdfDocument:
 
 def _whole(sheet: Sheet, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:
     """The page's pixels, and where they may have colour, given where its content has."""
-    coloured = EVERYWHERE if paints_annotations(sheet.handle) else coloured
+    coloured = EVERYWHERE if sheet.overlays else coloured
     return sheet.paint(sheet.frame.box, image.dpi, grey=1 not in coloured), coloured
 
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-import pypdfium2_raw as raw
 
-from afpdf.engine.native import pdfium
 from afpdf.engine.raster import MAX_GREY_SPREAD
 from afpdf.engine.shapes import MANY_COLOURS
 from afpdf.engine.sheet import fitting_dpi
@@ -47,18 +45,6 @@ def coloured_strips(page: Page) -> Strips:
     first, last = (extents * (STRIPS / max(page.height_pt, 1))).clip(0, STRIPS - 1).astype(np.int64).T
     opened = np.bincount(first, minlength=STRIPS + 1) - np.bincount(last + 1, minlength=STRIPS + 1)
     return bytes(opened.cumsum()[:STRIPS] > 0)
-
-
-def paints_annotations(page: int) -> bool:
-    """PDFium paints a link only if it has an appearance."""
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.FPDFPage_GetAnnot(page, index)
-        is_link = pdfium.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_LINK
-        paints = not is_link or pdfium.FPDFAnnot_HasKey(annotation, b"AP")
-        pdfium.FPDFPage_CloseAnnot(annotation)
-        if paints:
-            return True
-    return False
 
 
 def _writes_grey(style: TextStyle) -> bool:

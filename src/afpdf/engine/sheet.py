@@ -6,6 +6,7 @@ import math
 from contextlib import suppress
 from functools import cached_property
 
+from afpdf.engine.annotations import Overlay, read_overlays
 from afpdf.engine.images import read_images
 from afpdf.engine.marks import Layers
 from afpdf.engine.native import Ints, ints, pdfium
@@ -59,6 +60,10 @@ class Sheet:
     def images(self) -> tuple[PlacedImage, ...]:
         return read_images(self.handle, self.number, self.objects, self.limits)
 
+    @cached_property
+    def overlays(self) -> tuple[Overlay, ...]:
+        return read_overlays(self.handle, self.frame)
+
     def paint(self, box: Box, dpi: float, *, grey: bool = False) -> Pixels:
         """A part of the page, at the most of `dpi` that fits one image. The last one painted is remembered."""
         scale = fitting_dpi(box, dpi) / 72
@@ -109,7 +114,7 @@ def _user_unit(source: Source, number: int) -> float:
 
 
 def _layers(source: Source, number: int) -> Layers:
-    if source.may_hold(b"/OCProperties") and source.may_hold(b"/OFF"):
+    if source.may_hold(b"/OCProperties") and any(map(source.may_hold, (b"/OFF", b"/OCMD"))):
         from afpdf.engine.layers import read_layers
 
         with suppress(*syntax_errors()):

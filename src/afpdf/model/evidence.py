@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 PageStatus = Literal["text", "scanned", "text_over_scan", "blank", "unreadable_text", "failed"]
+Outline = Literal["", "tick", "cross", "slash", "backslash", "ring", "disc", "target", "frame", "square"]
 NO_MCID = -1
 
 
@@ -30,7 +31,9 @@ class GlyphFlag:
     BLENDED = 128  # the colour of its background
     COVERED = 256  # under an opaque shape or image
     LAYER_OFF = 512
-    HIDDEN = CLIPPED | OFF_PAGE | INVISIBLE | BLENDED | COVERED | LAYER_OFF
+    TINY = 1024  # too small to read
+    STRUCK = 16384  # a strike-out annotation marks it
+    HIDDEN = CLIPPED | OFF_PAGE | INVISIBLE | BLENDED | COVERED | LAYER_OFF | TINY
 
 
 class TextStyle(Struct, frozen=True, omit_defaults=True):
@@ -112,6 +115,7 @@ class Shape(Struct, frozen=True, array_like=True, gc=False):
     box: Box
     rgba: int = 0x000000FF
     mcid: int = NO_MCID
+    outline: Outline = ""  # what a small drawing looks like
 
 
 class PlacedImage(Struct, frozen=True, omit_defaults=True):
@@ -148,6 +152,31 @@ class Widget(Struct, frozen=True, omit_defaults=True):
     read_only: bool = False
 
 
+AnnotationKind = Literal[
+    "comment",
+    "highlight",
+    "underline",
+    "strikeout",
+    "insertion",
+    "redaction",
+    "drawing",
+    "attachment",
+    "typed_text",
+    "stamp",
+]
+
+
+class Annotation(Struct, frozen=True):
+    """Something that was added to a finished page. `text` is what it says; `marked_text` is the words it marks."""
+
+    kind: AnnotationKind
+    page: int
+    box: Box
+    text: str = ""
+    marked_text: str = ""
+    author: str = ""
+
+
 class Page(Struct, frozen=True, omit_defaults=True):
     """One page's evidence. `number` counts from 1."""
 
@@ -166,6 +195,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     links: tuple[Link, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     matrix: tuple[float, float, float, float, float, float] | None = None  # from the PDF's user space to these boxes
+    annotations: tuple[Annotation, ...] = ()
 
 
 class Mark(Struct, frozen=True, array_like=True, gc=False):

@@ -45,7 +45,7 @@ class Limits(Section, frozen=True, kw_only=True):
     max_pages: Annotated[Count, Meta(description="Pages processed.")] = 20_000
     max_pixels: Annotated[Count, Meta(description="Pixels of one decoded or rendered image.")] = 300_000_000
     max_page_objects: Annotated[Count, Meta(description="Text, path and image objects on a page.")] = 500_000
-    max_nesting: Annotated[Count, Meta(description="Depth of Form XObjects on a page.")] = 32
+    max_nesting: Annotated[Count, Meta(description="Depth of Form XObjects on a page.")] = 64
     max_structure_depth: Annotated[Count, Meta(description="Depth of the structure tree.")] = 256
     max_structure_elements: Annotated[Count, Meta(description="Elements in the structure tree.")] = 5_000_000
     max_table_cells: Annotated[Count, Meta(description="Grid positions of a table on one page.")] = 50_000

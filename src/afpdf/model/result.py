@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from afpdf.model.article import Article, Block, Furniture, Hidden, PageInfo
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.evidence import Evidence, Metadata
+from afpdf.model.evidence import Annotation, Evidence, Metadata
 from afpdf.model.geometry import Box
 from afpdf.model.picture import ImageFormat
 
@@ -56,6 +56,11 @@ class Result(Struct):
         """The processed pages, each with its `status`."""
         return self.article.pages
 
+    @property
+    def annotations(self) -> list[Annotation]:
+        """Comments, highlights and other additions to the processed pages, page by page."""
+        return [annotation for page in self.basic.pages for annotation in page.annotations]
+
     def __repr__(self) -> str:
         counts = f"{len(self.pages)} of {self.page_count} pages, {len(self.article.blocks)} blocks"
         return f"<Result: {counts}, {len(self.images)} images, {len(self.diagnostics)} diagnostics>"
@@ -86,5 +91,6 @@ class Report(Struct, omit_defaults=True):
     blocks: list[Block]
     furniture: list[Furniture]
     hidden: list[Hidden]
+    annotations: list[Annotation] | None = None  # always written, but older reports lack it
     images: list[Image] | None = None
     basic: Evidence | None = None

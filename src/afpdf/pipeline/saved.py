@@ -53,6 +53,7 @@ def to_json(result: Result, *, basic: bool = True, page_markers: bool = False) -
         blocks=article.blocks,
         furniture=article.furniture,
         hidden=article.hidden,
+        annotations=result.annotations,
         images=result.images or None,
         basic=result.basic if basic else None,
     )
