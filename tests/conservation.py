@@ -1,34 +1,109 @@
-"""Compare the glyphs of the evidence with the text of the article."""
+"""Compare the glyphs of the evidence with the text of the article, character by character."""
 
+import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+
+import numpy as np
 
 from afpdf.model.article import ContentsEntry, Field, ListItem, Text, walk
 
-# Joining lines removes hyphens, contents and prompts lose their leaders, typed rules above notes go, a drawn bullet
-# gains a character, and right-to-left brackets are named by their role.
-_FREE = set("-\u00ad\u2010\u2011—–_.·…‥․•:")
-_SAME = str.maketrans(")]}»ı`^~ˆˇ", "([{«i\u0300\u0302\u0303\u0302\u030c")
-
-
-def _count(text):
-    return Counter(
-        c for c in unicodedata.normalize("NFKD", text).translate(_SAME) if not c.isspace() and c not in _FREE
-    )
+# Right-to-left brackets are named by their role, a loose accent joins its letter, and a soft hyphen that shows is one.
+_SAME = str.maketrans(")]}»ı`^~ˆˇ\xad", "([{«i\u0300\u0302\u0303\u0302\u030c-")
+_LEADERS = ".·_"
+_LEADER_OR_RULE = re.compile(r"[.·_]{4,}|[-–—=─━═]{4,}")
+# Bullets, boxes, ticks and blanks that are drawn as shapes have no glyph.
+_DRAWN = "•☐☑☒○◉✓✗_"
+_NUMBER = re.compile(r"\d+|\b[ivxlc]+\b", re.I)
+# Where furniture needs no other proof: this share of the page, along each edge.
+_MARGIN = 0.085
 
 
 def lost_and_invented(evidence, article):
     """The characters that the article lacks, and those it has too often."""
-    printed = _count("".join(page.glyphs.text for page in evidence.pages))
-    parts = []
-    for block in walk([*article.blocks, *article.furniture, *article.hidden]):
-        if isinstance(block, Text):
-            parts.append(block.text)
-        if isinstance(block, Field):
-            parts += [block.key[region.start : region.end] for region in block.regions]
-        if isinstance(block, ListItem):
-            parts.append(block.marker)
-        if isinstance(block, ContentsEntry):
-            parts.append(block.target)
-    placed = _count("".join(parts))
-    return printed - placed, placed - printed
+    printed = _plain("".join(page.glyphs.text for page in evidence.pages))
+    blocks = list(walk([*article.blocks, *article.furniture, *article.hidden]))
+    placed = _plain("".join(part for block in blocks for part in _parts(block)))
+    lost, invented = Counter(printed) - Counter(placed), Counter(placed) - Counter(printed)
+    if lost:
+        lost -= _undone_hyphens(evidence, printed, placed)
+        lost -= (_in_leaders(printed) - _in_leaders(placed)) + _beside_titles(evidence, blocks)
+    return lost, Counter({char: count for char, count in invented.items() if char not in _DRAWN})
+
+
+def unproven_furniture(article):
+    """The furniture that neither recurs on another page, numbers apart, nor lies in a margin or across the page."""
+    pages = defaultdict(set)
+    for block in article.furniture:
+        pages[_pattern(block)].add(block.regions[0].page)
+    sizes = {page.number: (page.width_pt, page.height_pt) for page in article.pages}
+    return [
+        block
+        for block in article.furniture
+        if block.role in ("header", "footer")
+        and len(pages[_pattern(block)]) < 2
+        and not _in_margin(block.regions[0].box, *sizes[block.regions[0].page])
+    ]
+
+
+def _pattern(block):
+    return _plain(_NUMBER.sub("0", block.text))
+
+
+def _in_margin(box, width, height):
+    x, y = (box.x0 + box.x1) / 2 / width, (box.y0 + box.y1) / 2 / height
+    return min(x, y, 1 - x, 1 - y) < _MARGIN
+
+
+def _plain(text):
+    return "".join(unicodedata.normalize("NFKD", text).translate(_SAME).split())
+
+
+def _parts(block):
+    if isinstance(block, ListItem):
+        yield block.marker
+    if isinstance(block, Text):
+        yield from (run.text for run in block.runs)
+    if isinstance(block, Field):
+        yield from (block.key[region.start : region.end] for region in block.regions)
+    if isinstance(block, ContentsEntry):
+        yield block.target
+
+
+def _undone_hyphens(evidence, printed, placed):
+    """The hyphens that end a line after a letter, or are soft, and no longer follow that letter."""
+    at_ends = Counter()
+    for page in evidence.pages:
+        text, boxes = page.glyphs.text, page.glyphs.columns().boxes
+        for found in re.finditer("(?<=[^\\W\\d_])[-\u2010\u2011]|(?<=.)\xad", text):
+            at = found.start()
+            size = (boxes[at, 2:] - boxes[at, :2]).max()
+            if at + 1 == len(text) or np.abs(boxes[at + 1, :2] - boxes[at, :2]).max() > size:
+                at_ends[_plain(text[at - 1 : at + 1])[-2:]] += 1
+    undone = Counter()
+    for pair, count in at_ends.items():
+        undone[pair[-1]] += max(min(count, printed.count(pair) - placed.count(pair)), 0)
+    return undone
+
+
+def _in_leaders(text):
+    return Counter("".join(_LEADER_OR_RULE.findall(text)))
+
+
+def _beside_titles(evidence, blocks):
+    """The colon or the short leader that ends a form's prompt or a title in the contents."""
+    glyphs = {page.number: page.glyphs for page in evidence.pages}
+    found = Counter()
+    for block in blocks:
+        if isinstance(block, Field | ContentsEntry):
+            is_field = isinstance(block, Field)
+            text = "".join(_within(glyphs[region.page], region.box) for region in block.regions[is_field:])
+            gone = Counter(_LEADER_OR_RULE.sub("", _plain(text))) - Counter(_plain("".join(_parts(block))))
+            found.update({char: gone[char] for char in _LEADERS + ":" * is_field})
+    return found
+
+
+def _within(glyphs, box):
+    boxes = glyphs.columns().boxes
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    return "".join(glyphs.text[at] for at in ((middles >= box[:2]) & (middles <= box[2:])).all(axis=1).nonzero()[0])
