@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.engine.native import (
     Floats,
@@ -26,10 +27,11 @@ from afpdf.engine.native import (
     spread,
 )
 from afpdf.engine.objects import PATH, SHADING, Objects
+from afpdf.engine.outlines import Points, outline_of
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.space import as_boxes, enclose, finite, intersect, transform_points
 from afpdf.model.errors import ResourceLimit
-from afpdf.model.evidence import Shape
+from afpdf.model.evidence import Outline, Shape
 
 RULE, FILL, DRAWING = 0, 1, 2
 _LINE_TO, _CURVE_TO, _MOVE_TO = 0, 1, 2
@@ -46,6 +48,12 @@ HAIRLINE_PT = 0.1
 MIN_RECTANGLE_SHARE = 0.9
 # One path can hold any number of lines, so its points count against the limit too, this many to an object.
 POINTS_PER_OBJECT = 3
+# A tick or a box to tick is as large as a letter of a slide at most, about square, and has few points.
+MAX_SIGN_PT = 40
+MAX_SIGN_ASPECT = 2.5
+MAX_SIGN_POINTS = 150
+# More small drawings than a full table of ticks has are the marks of a plot, or lettering.
+MAX_SIGNS = 600
 
 
 class Shapes(Struct):
@@ -62,7 +70,16 @@ class Shapes(Struct):
         if not len(self.kinds):
             return [(), (), ()]
         shapes = list(map(Shape, as_boxes(self.boxes), self.rgba.tolist(), objects.mcids[self.rows].tolist()))
+        small = self._small_drawings()
+        for at, outline in zip(small.tolist(), _outlines(objects, self.rows[small], self.filled[small]), strict=True):
+            shapes[at] = replace(shapes[at], outline=outline)
         return [tuple(compress(shapes, (self.kinds == kind).tobytes())) for kind in (RULE, FILL, DRAWING)]
+
+    def _small_drawings(self) -> Ints:
+        widths, heights = _extents(self.boxes)
+        short, long = np.minimum(widths, heights), np.maximum(widths, heights)
+        small = rows_of((self.kinds == DRAWING) & (long <= MAX_SIGN_PT) & (long < MAX_SIGN_ASPECT * short))
+        return small if len(small) <= MAX_SIGNS else _NO_ROWS
 
 
 class _Outlines(NamedTuple):
@@ -187,6 +204,29 @@ def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
     slanted = np.logical_or.reduceat(is_line & (across > np.minimum(MAX_SLANT_PT, along / 2)), starts)
     curved = np.logical_or.reduceat(verbs == _CURVE_TO, starts)
     return _Outlines(path[starts], starts, lengths, enclose(tails, starts), slanted, curved, tails, heads, is_line)
+
+
+def _outlines(objects: Objects, rows: Ints, filled: Mask) -> list[Outline]:
+    """What each of these small drawings looks like."""
+    found: list[Outline] = [""] * len(rows)
+    if not len(paths := rows_of(objects.kinds[rows] == PATH)):
+        return found
+    sizes = ints(pdfium.FPDFPath_CountSegments, objects.pointers[rows[paths]])
+    simple = (sizes > 1) & (sizes <= MAX_SIGN_POINTS)
+    if not len(paths := paths[simple]):
+        return found
+    sizes = sizes[simple]
+    traced = _trace(objects.pointers[rows[paths]], sizes, objects.matrices(rows[paths]))
+    boxes = enclose(traced.tails, sizes.cumsum() - sizes).repeat(sizes, 0)
+    shares = (traced.tails.T - boxes[:, :2]) / np.fmax(boxes[:, 2:] - boxes[:, :2], HAIRLINE_PT)
+    points = list(zip(*shares.round(2).T.tolist(), strict=True))
+    subpaths: dict[int, list[Points]] = {}
+    for at, start, length in zip(paths[traced.paths].tolist(), traced.starts, traced.lengths, strict=True):
+        if length > 1:
+            subpaths.setdefault(at, []).append(tuple(points[start : start + length]))
+    for at, own in subpaths.items():
+        found[at] = outline_of(tuple(own), filled=bool(filled[at]))
+    return found
 
 
 def _fill_parts(outlines: _Outlines, rgba: Ints, rows: Ints) -> Iterator[_Part]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TypeVar
 
-from afpdf.model.article import Article, Block, Field, Furniture, PageInfo, Run
+from afpdf.model.article import Article, Block, Furniture, PageInfo, Run
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
@@ -34,14 +34,17 @@ Placed = TypeVar("Placed", Block, Furniture)
 
 
 def build_article(evidence: Evidence, processing: Processing, limits: Limits) -> Article:
-    texts = [read_page(page, remove_hidden=processing.remove_hidden) for page in evidence.pages]
+    widgets: dict[int, list[Widget]] = defaultdict(list)
+    for widget in evidence.widgets:
+        widgets[widget.page].append(widget)
+    texts = [read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden) for page in evidence.pages]
     sheets = [sheet for text in texts for sheet in text.sheets]
     hidden = [block for text in texts for block in text.hidden]
     body = learn_body(sheets)
     furniture = remove_furniture(sheets, body.size) if processing.remove_furniture else []
     profile = learn_profile(sheets, body)
     vocabulary = Vocabulary([line for sheet in sheets for line in sheet.lines])
-    fields = _fields([text.sheets[0] for text in texts], evidence.widgets)
+    fields = [field for text in texts for field in take_fields(text.sheets[0], widgets[text.sheets[0].number])]
     contents = take_contents(sheets)
     found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)
     grids: dict[Sheet, list[Grid]] = defaultdict(list)
@@ -65,13 +68,6 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
         metadata=evidence.metadata,
         diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
     )
-
-
-def _fields(sheets: Sequence[Sheet], widgets: Sequence[Widget]) -> list[Field]:
-    by_page: dict[int, list[Widget]] = defaultdict(list)
-    for widget in widgets:
-        by_page[widget.page].append(widget)
-    return [field for sheet in sheets for field in take_fields(sheet, by_page[sheet.number])]
 
 
 def _by_page(blocks: list[Placed]) -> list[Placed]:

@@ -6,7 +6,6 @@ import re
 from itertools import pairwise
 from operator import attrgetter
 
-from afpdf.organizer.layout.drawn_bullets import with_drawn_bullets
 from afpdf.organizer.layout.drop_capitals import with_drop_capitals
 from afpdf.organizer.layout.gutters import Gutters
 from afpdf.organizer.sheets.sheet import Sheet
@@ -51,7 +50,7 @@ def join_fragments(sheet: Sheet) -> None:
                 group, reach = [fragment], fragment
         lines.append(_merged(sheet, group))
     lines.sort(key=attrgetter("baseline"))
-    sheet.lines = with_drawn_bullets(sheet, lines) + turned
+    sheet.lines = lines + turned
 
 
 def _merged(sheet: Sheet, group: list[Line]) -> Line:

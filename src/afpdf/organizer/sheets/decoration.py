@@ -22,7 +22,7 @@ GLYPH_MIDDLE_EM = 0.3
 # Struck glyphs share a baseline to within this, unlike the parts of a fraction around its bar.
 MAX_STRUCK_JITTER_EM = 0.1
 # The bits of a glyph's traits.
-UNDERLINE, STRIKE, ARTIFACT = 1, 2, GlyphFlag.ARTIFACT
+UNDERLINE, STRIKE, ARTIFACT = 1, GlyphFlag.STRUCK, GlyphFlag.ARTIFACT
 
 _BANDS_EM = np.array([UNDERLINE_BAND_EM, STRIKE_BAND_EM], np.float32)[:, :, None]
 

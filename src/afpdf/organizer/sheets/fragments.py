@@ -25,7 +25,7 @@ def fragments(
     """The line fragments that begin at `starts`, and the rules that do not underline or strike out their text."""
     if not len(starts):
         return [], rules
-    traits = run.flags & ARTIFACT
+    traits = run.flags & (ARTIFACT | STRIKE)
     spent = decorate(run, starts, rules, traits) if rules else set()
     linked = link_numbers(run, [box for box, _ in links]) if links else None
     firsts = _span_starts(run, starts, [traits] if linked is None else [traits, linked])

@@ -10,9 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.article import Hidden
-from afpdf.model.evidence import GlyphColumns, Page, PlacedImage, Shape
+from afpdf.model.evidence import GlyphColumns, Page, PlacedImage, Shape, Widget
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
+from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
+from afpdf.organizer.sheets.drawn_blanks import find_blanks
+from afpdf.organizer.sheets.drawn_signs import find_signs
 from afpdf.organizer.sheets.fragments import fragments
 from afpdf.organizer.sheets.frame import Frame
 from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, overprints
@@ -20,6 +23,7 @@ from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.ink import Ink
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.sheets.spacing import boundaries
+from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.boxes import holds_middle
 from afpdf.organizer.text.line import Line, Look, Span, box_of, look_of
 from afpdf.organizer.text.scripts import Script, scripts_among
@@ -35,6 +39,8 @@ DRAWING_SAMPLE_STEP = 8
 GRAPHICS_REACH_EM = 2
 # From one glyph of slanted text to the next, over a word space. A longer step starts another label.
 MAX_SLANTED_STEP_EM = 2
+# The line under a form field may lie this far below its widget.
+FIELD_REACH_EM = 0.3
 
 Graphic = TypeVar("Graphic", Shape, PlacedImage)
 
@@ -46,7 +52,7 @@ class PageText(Struct):
     hidden: list[Hidden]
 
 
-def read_page(page: Page, *, remove_hidden: bool) -> PageText:
+def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool) -> PageText:
     columns, hidden = take_hidden(page, remove_hidden=remove_hidden)
     result = PageText([], hidden)
     looks = [look_of(style) for style in page.styles]
@@ -55,7 +61,7 @@ def read_page(page: Page, *, remove_hidden: bool) -> PageText:
         if angle % 90:
             slanted.append(part)
         else:
-            _add_direction(result, page, part, looks, angle)
+            _add_direction(result, page, widgets, part, looks, angle)
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
         empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
@@ -65,7 +71,9 @@ def read_page(page: Page, *, remove_hidden: bool) -> PageText:
     return result
 
 
-def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: list[Look], angle: int) -> None:
+def _add_direction(
+    result: PageText, page: Page, widgets: Sequence[Widget], columns: GlyphColumns, looks: list[Look], angle: int
+) -> None:
     is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
     frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns))
     run = in_frame(columns, np.array([look.size for look in looks], np.float32).take(columns.styles), frame)
@@ -79,12 +87,32 @@ def _add_direction(result: PageText, page: Page, columns: GlyphColumns, looks: l
     main = result.sheets[0] if result.sheets else None
     sheet = _sheet(page, frame, run, looks, main, is_bidirectional=is_bidirectional)
     if not result.sheets:
+        if drawn := _drawn_text(sheet, widgets):
+            sheet = _sheet(page, frame, with_drawn_text(run, drawn), looks, None, is_bidirectional=is_bidirectional)
+            _remove_shapes(sheet, drawn)
         result.sheets.append(sheet)
     elif _stands_alone(sheet, result.sheets[0], len(run)):
         _hand_over_graphics(result.sheets[0], sheet)
         result.sheets.append(sheet)
     else:
         result.sheets[0].lines += [_turned(line, frame, result.sheets[0].frame) for line in sheet.lines]
+
+
+def _drawn_text(sheet: Sheet, widgets: Sequence[Widget]) -> list[DrawnText]:
+    """The shapes that stand for characters. Those under a form's widgets are only the frames of its fields."""
+    page, frame = sheet.page, sheet.frame
+    if not sheet.lines or not (page.rules or sheet.graphics):
+        return []
+    text, fields = BoxIndex(sheet.lines), BoxIndex([frame.from_page(widget.box) for widget in widgets], lambda box: box)
+    rules = page.rules if frame.is_plain else [replace(rule, box=frame.from_page(rule.box)) for rule in page.rules]
+    found = [*find_signs(sheet, text), *find_blanks(sheet, rules, text)]
+    return [drawn for drawn in found if not fields.touching(drawn.box.grown(FIELD_REACH_EM * drawn.line.size))]
+
+
+def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
+    spent = {shape.box for one in drawn for shape in one.shapes}
+    for shapes in (sheet.rules, sheet.fills, sheet.drawings):
+        shapes[:] = [shape for shape in shapes if shape.box not in spent]
 
 
 def _without_overprints(

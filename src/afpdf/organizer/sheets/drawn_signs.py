@@ -1,0 +1,228 @@
+"""Find the shapes that stand for a bullet, a check box, a radio button, a tick or a cross."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.model.evidence import NO_MCID, PlacedImage, Shape
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.sheets.drawn import DrawnText
+from afpdf.organizer.sheets.sheet import Sheet
+from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.text.line import Line
+from afpdf.organizer.text.markers import parse_marker
+from afpdf.organizer.text.measures import LARGE_TYPE, median
+
+# A bullet is smaller than a capital, and so is the square that ends a proof. A box to tick is not.
+BULLET_SIZE_RANGE_EM = (0.15, 0.7)
+MIN_TICK_EM = 0.45
+MAX_SIGN_EM = 2.2
+# Bullets and boxes are about as wide as they are tall.
+SQUARE_ASPECT_RANGE = (0.7, 1.4)
+# A sign stands this close to its label. A bullet opens a line, so it is further than a loose space from text before it.
+MAX_LABEL_GAP_EM = 2.5
+MIN_BULLET_LEAD_EM = 1
+# Shapes this close are one sign. A bullet may be filled and stroked; a box has sides, a ground and a cross.
+CLEARANCE_EM = 0.1
+MAX_BULLET_SHAPES = 2
+MAX_SIGN_SHAPES = 12
+# The middle of a sign is this close to the middle of its line, or to that of a row of up to four lines.
+MAX_LINE_OFFSET_EM = 0.45
+MAX_ROW_OFFSET_EM = 1.5
+# Signs of a column have their middles in one step of this width, or in the next.
+COLUMN_STEP_PT = 1.5
+# Where more of the signs of one size stand in no line or column, all are the marks of a plot.
+MAX_STRAY_SHARE = 0.3
+# A page with more small shapes to a line of text is a drawing.
+MAX_SHAPES_PER_LINE = 40
+# No channel of an empty box's ground is darker than the first, and none of black ink is lighter than the second.
+MIN_PAPER_LEVEL = 0xE0
+MAX_INK_LEVEL = 0x50
+# The dot in a radio button, or the block in a box, leaves a margin.
+MAX_DOT_SHARE = 0.8
+
+Graphic = Shape | PlacedImage
+
+_EMPTY, _CHOSEN = {"frame": "☐", "ring": "○"}, {"frame": "☑", "ring": "◉"}
+
+
+class _Sign(Struct, eq=False):
+    """Small shapes that touch each other and nothing else."""
+
+    box: Box
+    shapes: list[Graphic]
+    text: str = ""  # empty for a plain dot
+    solid: int | None = None  # the colour that fills all of it
+
+    @property
+    def size(self) -> int:
+        return round(self.box.width)
+
+    @property
+    def column(self) -> int:
+        return round((self.box.x0 + self.box.x1) / 2 / COLUMN_STEP_PT)
+
+
+def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
+    em = median([line.size for line in sheet.lines])
+    signs = [sign for sign in _signs(sheet, em) if not any(_overlaps(sign.box, ln) for ln in text.touching(sign.box))]
+    _read_solids(signs, sheet)
+    columns = Counter(sign.column for sign in signs if sign.text)
+    has_ticks = any(sign.text == "✓" for sign in signs)
+    placed: dict[_Sign, DrawnText | None] = {}
+    for sign in signs:
+        if bullet := _as_bullet(sign, text, em):
+            yield bullet
+        elif sign.text:
+            in_column = has_ticks or sum(columns[sign.column + step] for step in (-1, 0, 1)) > 1
+            placed[sign] = _in_row(sign, text, em, in_column=in_column)
+    counts = Counter(sign.size for sign in placed)
+    strays = Counter(sign.size for sign, drawn in placed.items() if not drawn)
+    for sign, drawn in placed.items():
+        if drawn and strays[sign.size] <= MAX_STRAY_SHARE * counts[sign.size]:
+            yield drawn
+
+
+def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
+    largest = MAX_SIGN_EM * em
+    fills = [replace(fill, outline="square") for fill in sheet.fills]
+    shapes: list[Graphic] = [*sheet.images, *sheet.drawings, *fills, *sheet.rules]
+    small = [one for one in shapes if (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
+    if len(small) > MAX_SHAPES_PER_LINE * len(sheet.lines):
+        return
+    index, rules = BoxIndex(shapes), set(map(id, sheet.rules)) if small else set()
+    seen: set[int] = set()
+    for seed in small:
+        if id(seed) in seen:
+            continue
+        box, members = seed.box, [seed]
+        while len(members) <= MAX_SIGN_SHAPES and max(box.width, box.height) <= largest:
+            reach = box.grown(CLEARANCE_EM * em)
+            near = [one for one in index.touching(reach) if not _is_ground(one.box, box, largest)]
+            if len(near) <= len(members):
+                yield _read(_Sign(box, members), rules)
+                break
+            box, members = union(one.box for one in near), near
+        seen.update(map(id, members))
+
+
+def _is_ground(box: Box, sign: Box, largest: float) -> bool:
+    return max(box.width, box.height) > largest and box.holds(sign.x0, sign.y0) and box.holds(sign.x1, sign.y1)
+
+
+def _overlaps(box: Box, line: Line) -> bool:
+    return box.shared_area(line.box.grown(-CLEARANCE_EM * line.size)) > 0
+
+
+def _is_square(box: Box) -> bool:
+    low, high = SQUARE_ASPECT_RANGE
+    return low * box.height < box.width < high * box.height
+
+
+def _read(sign: _Sign, rules: set[int]) -> _Sign:
+    """Give a sign the character that its shapes make up."""
+    shapes = [one for one in sign.shapes if isinstance(one, Shape)]
+    outlines = {one.outline for one in shapes}
+    sides = [one.box for one in shapes if id(one) in rules and not _is_square(one.box)]
+    border = "ring" if "ring" in outlines else "frame" if "frame" in outlines or _is_frame(sides) else ""
+    solids = [one for one in shapes if one.outline in ("disc", "square") or (id(one) in rules and _is_square(one.box))]
+    inked = [one for one in solids if min(one.rgba.to_bytes(4)[:3]) < MIN_PAPER_LEVEL]
+    strokes = [one.box for one in shapes if one.outline in ("slash", "backslash")]
+    scribbles = [one for one in shapes if id(one) not in rules and one.outline in ("", "slash", "backslash")]
+    if not border and "square" in outlines and (len(solids) > 1 or "tick" in outlines):
+        border = "frame" if len(inked) < len(solids) or "tick" in outlines else ""
+    if {"slash", "backslash"} <= outlines and len(strokes) == 2:
+        outlines.add("cross" if 2 * strokes[0].shared_area(strokes[1]) > union(strokes).area else "tick")
+    if "tick" in outlines:
+        sign.text = "☑" if border == "frame" else "✓"
+    elif "cross" in outlines:
+        sign.text = "☒" if border == "frame" else "✗"
+    elif "target" in outlines:
+        sign.text = "◉"
+    elif _is_square(sign.box):
+        if any(one.box.width > MAX_DOT_SHARE * sign.box.width for one in inked):
+            sign.solid = inked[-1].rgba
+        elif border and all(one.box != sign.box for one in scribbles):
+            sign.text = (_CHOSEN if inked or scribbles else _EMPTY)[border]
+    return sign
+
+
+def _is_frame(sides: list[Box]) -> bool:
+    """Whether rules are the four sides of a square, each drawn once or more."""
+    if len(sides) < len(Box._fields):
+        return False
+    box = union(sides)
+    margin = box.width * (1 - MAX_DOT_SHARE)
+    inside = box.grown(-margin)
+    long = [side for side in sides if max(side.width, side.height) > inside.width]
+    places = {(side.width > side.height, side.x1 > inside.x1 and side.y1 > inside.y1) for side in long}
+    return _is_square(box) and len(places) == len(Box._fields) and not any(map(inside.shared_area, sides))
+
+
+def _read_solids(signs: list[_Sign], sheet: Sheet) -> None:
+    """A black shape among empty ones of its size is the chosen one. With other colours, all are a chart's legend."""
+    empty = {sign.size: sign.text for sign in signs if sign.text in _EMPTY.values()}
+    if not empty:
+        return
+    bars = {one.rgba for one in sheet.fills if min(one.box.width, one.box.height) > max(empty) + 1}
+    legends = set()
+    for sign in signs:
+        sizes = [size for size in (sign.size, sign.size + 1, sign.size - 1) if size in empty]
+        if sign.solid is not None and sizes:
+            if sign.solid in bars or max(sign.solid.to_bytes(4)[:3]) > MAX_INK_LEVEL:
+                legends.update(sizes)
+            else:
+                sign.text = "☑" if empty[sizes[0]] == "☐" else "◉"
+    for sign in signs:
+        if sign.size in legends and (sign.solid is not None or sign.text in _EMPTY.values()):
+            sign.text = ""
+
+
+def _neighbours(box: Box, text: BoxIndex[Line], offset: float) -> tuple[Line | None, Line | None]:
+    """The nearest text before and after a sign, of that whose middle is within an offset of its own."""
+    x, y = (box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2
+    row = [line for line in text.between(y - offset, y + offset) if abs(line.y_mid - y) <= offset]
+    before = max((line for line in row if line.x1 < x), key=lambda line: line.x1, default=None)
+    return before, min((line for line in row if line.x0 > x), key=lambda line: line.x0, default=None)
+
+
+def _as_bullet(sign: _Sign, text: BoxIndex[Line], em: float) -> DrawnText | None:
+    box = sign.box
+    if sign.text in ("✓", "✗", "☑", "☒") or not _is_square(box):
+        return None
+    if sign.text != "☐" and len(sign.shapes) > MAX_BULLET_SHAPES:
+        return None
+    before, line = _neighbours(box, text, MAX_LINE_OFFSET_EM * em)
+    if not line or line.size > LARGE_TYPE * em or line.x0 - box.x1 > MAX_LABEL_GAP_EM * line.size:
+        return None
+    low, high = BULLET_SIZE_RANGE_EM
+    if not low <= box.width / line.size <= high or (before and box.x0 - before.x1 < MIN_BULLET_LEAD_EM * line.size):
+        return None
+    if parse_marker(line.text) or (sign.text == "☐" and before):
+        return None
+    return DrawnText("☐" if sign.text == "☐" else "•", box, sign.shapes, line, line.baseline)
+
+
+def _in_row(sign: _Sign, text: BoxIndex[Line], em: float, *, in_column: bool) -> DrawnText | None:
+    """A sign beside its label, or in a column of signs with text on its row."""
+    box = sign.box
+    before, after = _neighbours(box, text, MAX_LINE_OFFSET_EM * em)
+    gaps = {line: max(line.x0 - box.x1, box.x0 - line.x1) / line.size for line in (after, before) if line}
+    label = next((line for line, gap in gaps.items() if gap <= MAX_LABEL_GAP_EM), None)
+    line = label or before or after
+    if line:
+        baseline = line.baseline
+    else:
+        before, after = _neighbours(box, text, MAX_ROW_OFFSET_EM * em)
+        line, baseline = before or after, box.y1
+    least_em = BULLET_SIZE_RANGE_EM[1] if sign.text in "☐○◉" else MIN_TICK_EM
+    if not line or max(box.width, box.height) < least_em * (line.size if after else max(line.size, em)):
+        return None
+    if not (label or in_column or sign.text in "☐☑☒"):
+        return None
+    mcid = max(one.mcid for one in sign.shapes)
+    return DrawnText(sign.text, box, sign.shapes, line, baseline, None if label and mcid == NO_MCID else mcid)
