@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
-import pypdfium2_raw as raw
 from msgspec.structs import replace
 
 from afpdf.engine.glyphs import read_glyphs
@@ -14,6 +11,7 @@ from afpdf.engine.metadata import read_label
 from afpdf.engine.native import Mask, changes, pdfium
 from afpdf.engine.navigation import read_links
 from afpdf.engine.objects import TEXT, Objects
+from afpdf.engine.review import add_annotations
 from afpdf.engine.runs import Runs, read_runs
 from afpdf.engine.shapes import DRAWING, Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
@@ -53,19 +51,7 @@ def read_evidence(sheet: Sheet) -> Page:
         links=read_links(document, sheet.handle, frame),
         matrix=tuple(frame.matrix.tolist()),
     )
-    return replace(page, diagnostics=(*report(page), *_report_annotations(sheet, page)))
-
-
-def _report_annotations(sheet: Sheet, page: Page) -> Iterator[Diagnostic]:
-    total = pdfium.FPDFPage_GetAnnotCount(sheet.handle)
-    count = 0
-    for index in range(total if total > len(page.links) else 0):
-        annotation = pdfium.FPDFPage_GetAnnot(sheet.handle, index)
-        count += pdfium.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
-        pdfium.FPDFPage_CloseAnnot(annotation)
-    if count:
-        message = "Text that was typed onto the page as annotations is in the page image only."
-        yield Diagnostic("annotation_text", "warning", message, (page.number,), count)
+    return add_annotations(sheet, replace(page, diagnostics=tuple(report(page))), read_evidence)
 
 
 def _require_sound_content(sheet: Sheet) -> None:

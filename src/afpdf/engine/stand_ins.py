@@ -37,12 +37,12 @@ def add_stand_ins(sheet: Sheet, glyphs: Glyphs, styles: tuple[TextStyle, ...]) -
         text, box = one_line(replacement_text(span)), union(boxes)
         if text and 0 < box.height <= min(MAX_HEIGHT_PT, box.width / len(text) / MIN_LETTER_WIDTH_EM):
             style = numbers.setdefault(TextStyle("", round(box.height, 2)), len(numbers))
-            parts.append(_set_in(box, text, style, mcid))
+            parts.append(set_in(box, text, style, mcid))
     columns = (b"".join(getattr(part, name) for part in parts) for name in Glyphs.__struct_fields__[1:])
     return Glyphs("".join(part.text for part in parts), *columns), tuple(numbers)
 
 
-def _set_in(box: Box, text: str, style: int, mcid: int) -> Glyphs:
+def set_in(box: Box, text: str, style: int, mcid: int) -> Glyphs:
     places = [place for place, letter in enumerate(text) if not letter.isspace()]
     edges = np.linspace(box.x0, box.x1, len(text) + 1).tolist()
     return GlyphColumns(

@@ -1,0 +1,120 @@
+"""Put the text that annotations print among a page's own glyphs."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2_raw as raw
+from msgspec.structs import astuple, replace
+
+from afpdf.engine.annotations import Overlay
+from afpdf.engine.native import rows_of
+from afpdf.engine.session import Session
+from afpdf.engine.sheet import Sheet
+from afpdf.engine.source import Source, syntax_errors
+from afpdf.engine.stand_ins import set_in
+from afpdf.model.evidence import NO_MCID, GlyphColumns, GlyphFlag, Glyphs, Page, TextStyle
+from afpdf.model.geometry import Box
+
+# Text with no appearance is set with the mean advance and the usual line pitch of Helvetica.
+ADVANCE_EM, PITCH_EM = 0.5, 1.2
+MIN_SIZE_PT = 4  # a box that is too small for its text is no reason to make it unreadable
+
+_BLANK_FILLERS = [ord(character) for character in "_.…"]
+
+
+class Print(NamedTuple):
+    """What one annotation prints. `is_picture` if that is no text, but something else."""
+
+    glyphs: Glyphs = Glyphs()
+    styles: tuple[TextStyle, ...] = ()
+    is_picture: bool = False
+
+
+def read_prints(sheet: Sheet, overlays: Sequence[Overlay], read: Callable[[Sheet], Page]) -> Iterator[Print]:
+    """What each of these annotations prints. `read` gives the evidence of a page."""
+    from afpdf.engine.appearances import DEFAULT_SIZE_PT, read_appearances
+
+    source = sheet.session.source
+    try:
+        content, fallbacks = read_appearances(source.pdf, source.page(sheet.number), [one.place for one in overlays])
+    except syntax_errors():
+        yield from (_typeset(one.contents, one.box, DEFAULT_SIZE_PT) for one in overlays)
+        return
+    with ExitStack() as stack:
+        copy = stack.enter_context(closing(Source(content, None, sheet.limits)))
+        session = stack.enter_context(closing(Session(copy)))
+        for number, (overlay, fallback) in enumerate(zip(overlays, fallbacks, strict=True), 1):
+            if fallback.is_needed:
+                on_page = overlay.box.shared_area(sheet.frame.box) > 0
+                yield _typeset(fallback.text if on_page else "", overlay.box, fallback.size_pt)
+                continue
+            with closing(Sheet(session, number, sheet.limits)) as alone:
+                page = read(alone)
+            is_picture = page.status == "scanned"
+            is_unreadable = is_picture or "\ufffd" in page.glyphs.text
+            if is_unreadable and fallback.text and overlay.subtype == raw.FPDF_ANNOT_FREETEXT:
+                yield _typeset(fallback.text, overlay.box, fallback.size_pt)
+            else:
+                yield Print(page.glyphs, page.styles, is_picture)
+
+
+def _typeset(text: str, box: Box, size: float) -> Print:
+    size = round(max(min(size, box.height), MIN_SIZE_PT), 2)
+    # Text that would run out of the bottom of its box is narrower than average.
+    room = max(box.width / (ADVANCE_EM * size), len(text) / max(box.height // (PITCH_EM * size), 1), 1)
+    lines = [
+        line for part in text.splitlines() for line in textwrap.wrap(part, math.ceil(room), break_long_words=False)
+    ]
+    parts = []
+    for row, line in enumerate(lines):
+        top, width = box.y0 + row * PITCH_EM * size, min(len(line) * ADVANCE_EM * size, max(box.width, size))
+        parts.append(set_in(Box(box.x0, top, box.x0 + width, top + size), line, 0, NO_MCID).columns())
+    return Print(_joined(parts).pack(), (TextStyle("", size),)) if parts else Print()
+
+
+def _joined(parts: Sequence[GlyphColumns]) -> GlyphColumns:
+    return GlyphColumns(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
+
+
+def with_prints(page: Page, prints: Sequence[Print]) -> Page:
+    """The page with each print at the place in its content where a reader meets it."""
+    own = page.glyphs.columns()
+    numbers = {style: number for number, style in enumerate(page.styles)}
+    parts, places = [own], [np.arange(len(page.glyphs), dtype=np.float64)]
+    for one in sorted((one for one in prints if one.glyphs.text), key=_reading_place):
+        added = one.glyphs.columns()
+        styles = np.array([numbers.setdefault(style, len(numbers)) for style in one.styles], np.int32)
+        flags = added.flags & ~np.uint16(GlyphFlag.ARTIFACT)
+        flags[0] |= GlyphFlag.SPACE_BEFORE
+        parts.append(replace(added, styles=styles[added.styles], mcids=np.full_like(added.mcids, NO_MCID), flags=flags))
+        places.append(np.full(len(flags), _glyph_before(own, Box(*added.boxes[0].tolist())) + 0.5))
+    order = np.concatenate(places).argsort(kind="stable")
+    merged = GlyphColumns(*(column.take(order, 0) for column in astuple(_joined(parts))))
+    shows_text = page.status == "blank" and not (merged.flags & GlyphFlag.HIDDEN).all()
+    return replace(page, glyphs=merged.pack(), styles=tuple(numbers), status="text" if shows_text else page.status)
+
+
+def _reading_place(one: Print) -> tuple[int, float]:
+    left, top, *_ = one.glyphs.columns().boxes[0].tolist()
+    return round(top / one.styles[0].size_pt), left
+
+
+def _glyph_before(own: GlyphColumns, first: Box) -> int:
+    """The glyph that a print follows: the end of its prompt on the same line, or else of the line above."""
+    x0, y0, _, y1 = own.boxes.T
+    middle = (first.y0 + first.y1) / 2
+    level = np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2
+    if len(prompt := rows_of(level & (x0 < first.x0))):
+        words = prompt[~np.isin(own.codes[prompt], _BLANK_FILLERS)]
+        return int(words[x0[words].argmax()] if len(words) else prompt[x0[prompt].argmin()] - 1)
+    if len(rest := rows_of(level)):
+        return int(rest[x0[rest].argmin()]) - 1
+    if len(above := rows_of(y1 <= middle)):
+        return int(above[y1[above] > y1[above].max() - first.height / 2][-1])
+    return -1
