@@ -12,9 +12,9 @@ from afpdf.model.evidence import Outline
 # All measures are shares of the path's box. An edge is judged at this many points, its ends included.
 EDGE_SAMPLES = 9
 # The control points of a circle's curves stand this far outside it.
-MAX_ROUND_ERROR = 0.09
+MAX_ROUND_ERROR = 0.12
 # A rounded corner cuts off this much of a square.
-MAX_CORNER_CUT = 0.12
+MAX_CORNER_CUT = 0.08
 # A border, and the hole in it, span this much of the box. The dot of a radio button spans less.
 MIN_BORDER_SPAN = 0.7
 # The edges of a bold arm lie this far from the line that it follows.
@@ -65,10 +65,9 @@ def _border(samples: Floats) -> Outline:
     offsets = _stretched(samples) - 0.5
     if len({*map(tuple, (offsets > 0).tolist())}) < len(_CORNERS):
         return ""
-    if np.abs(np.hypot(*offsets.T) - 0.5).max() < MAX_ROUND_ERROR:
-        return "disc"
-    on_sides = np.abs(offsets).max(axis=1).min() > 0.5 - MAX_CORNER_CUT
-    return "square" if on_sides and _reaches(offsets + 0.5, _CORNERS) else ""
+    if np.abs(offsets).max(axis=1).min() > 0.5 - MAX_CORNER_CUT and _reaches(offsets + 0.5, _CORNERS):
+        return "square"
+    return "disc" if np.abs(np.hypot(*offsets.T) - 0.5).max() < MAX_ROUND_ERROR else ""
 
 
 def _sign(samples: Floats) -> Outline:

@@ -30,6 +30,8 @@ MIN_BULLET_LEAD_EM = 1
 CLEARANCE_EM = 0.1
 MAX_BULLET_SHAPES = 2
 MAX_SIGN_SHAPES = 12
+# Closer to other small drawings, a shape is one of some letters that are drawn as outlines.
+MIN_LETTERING_GAP_EM = 0.4
 # The middle of a sign is this close to the middle of its line, or to that of a row of up to four lines.
 MAX_LINE_OFFSET_EM = 0.45
 MAX_ROW_OFFSET_EM = 1.5
@@ -39,9 +41,8 @@ COLUMN_STEP_PT = 1.5
 MAX_STRAY_SHARE = 0.3
 # A page with more small shapes to a line of text is a drawing.
 MAX_SHAPES_PER_LINE = 40
-# No channel of an empty box's ground is darker than the first, and none of black ink is lighter than the second.
+# No channel of an empty box's ground is darker than this.
 MIN_PAPER_LEVEL = 0xE0
-MAX_INK_LEVEL = 0x50
 # The dot in a radio button, or the block in a box, leaves a margin.
 MAX_DOT_SHARE = 0.8
 
@@ -73,13 +74,15 @@ def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
     _read_solids(signs, sheet)
     columns = Counter(sign.column for sign in signs if sign.text)
     has_ticks = any(sign.text == "✓" for sign in signs)
+    has_choices = has_ticks or any(sign.text == "◉" for sign in signs)
+    lettering = BoxIndex([sign for sign in signs if not sign.text and sign.solid is None])
     placed: dict[_Sign, DrawnText | None] = {}
     for sign in signs:
         if bullet := _as_bullet(sign, text, em):
             yield bullet
-        elif sign.text:
+        elif sign.text and not lettering.touching(sign.box.grown(MIN_LETTERING_GAP_EM * em)):
             in_column = has_ticks or sum(columns[sign.column + step] for step in (-1, 0, 1)) > 1
-            placed[sign] = _in_row(sign, text, em, in_column=in_column)
+            placed[sign] = _in_row(sign, text, em, in_column=in_column and (has_choices or sign.text != "○"))
     counts = Counter(sign.size for sign in placed)
     strays = Counter(sign.size for sign, drawn in placed.items() if not drawn)
     for sign, drawn in placed.items():
@@ -137,6 +140,8 @@ def _read(sign: _Sign, rules: set[int]) -> _Sign:
         border = "frame" if len(inked) < len(solids) or "tick" in outlines else ""
     if {"slash", "backslash"} <= outlines and len(strokes) == 2:
         outlines.add("cross" if 2 * strokes[0].shared_area(strokes[1]) > union(strokes).area else "tick")
+    if "" in [one.outline for one in scribbles] and not border:
+        return sign
     if "tick" in outlines:
         sign.text = "☑" if border == "frame" else "✓"
     elif "cross" in outlines:
@@ -164,22 +169,18 @@ def _is_frame(sides: list[Box]) -> bool:
 
 
 def _read_solids(signs: list[_Sign], sheet: Sheet) -> None:
-    """A black shape among empty ones of its size is the chosen one. With other colours, all are a chart's legend."""
-    empty = {sign.size: sign.text for sign in signs if sign.text in _EMPTY.values()}
-    if not empty:
-        return
-    bars = {one.rgba for one in sheet.fills if min(one.box.width, one.box.height) > max(empty) + 1}
-    legends = set()
-    for sign in signs:
-        sizes = [size for size in (sign.size, sign.size + 1, sign.size - 1) if size in empty]
-        if sign.solid is not None and sizes:
-            if sign.solid in bars or max(sign.solid.to_bytes(4)[:3]) > MAX_INK_LEVEL:
-                legends.update(sizes)
-            else:
-                sign.text = "☑" if empty[sizes[0]] == "☐" else "◉"
-    for sign in signs:
-        if sign.size in legends and (sign.solid is not None or sign.text in _EMPTY.values()):
-            sign.text = ""
+    """Solid shapes among empty ones of their size are chosen. In several colours, or a chart's, all are a legend."""
+    for size, empty in {sign.size: sign.text for sign in signs if sign.text in _EMPTY.values()}.items():
+        alike = [sign for sign in signs if abs(sign.size - size) <= 1]
+        solids = [sign for sign in alike if sign.solid is not None]
+        if not solids:
+            continue
+        charted = {one.rgba for one in [*sheet.fills, *sheet.drawings] if min(one.box.width, one.box.height) > size + 2}
+        colours = {sign.solid for sign in solids}
+        is_legend = len(colours) > 1 or colours <= charted
+        for sign in alike:
+            if sign.solid is not None or (is_legend and sign.text == empty):
+                sign.text = "" if is_legend else "☑" if empty == "☐" else "◉"
 
 
 def _neighbours(box: Box, text: BoxIndex[Line], offset: float) -> tuple[Line | None, Line | None]:
