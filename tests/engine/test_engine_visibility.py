@@ -2,7 +2,7 @@ import pytest
 from engine_kit import PROSE, codes_of, first_page, form, text_of
 from pdfs import BLACK, WHITE, Document
 from pikepdf import Dictionary, Name, String
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from afpdf.model.evidence import GlyphFlag
 
@@ -72,7 +72,42 @@ def drawn_as_outlines(page):
     subject(page, mode=3)
 
 
+def under_rule(page, *, on, beside_its_opposite=False, **rule):
+    group = layer(page, "Notes", on=on)
+    entries = {"VE": [Name.Not, group]} if not rule else {"OCGs": [group], **rule}
+    if beside_its_opposite:
+        page.resource("Properties", Dictionary(Type=Name.OCMD, VE=[Name.And, group]))
+    with page.marked("OC", page.resource("Properties", Dictionary(Type=Name.OCMD, **entries))):
+        subject(page)
+
+
+def annotated(subtype, box=AREA, **entries):
+    x0, y0, x1, y1 = box
+    quad = [x0, 792 - y0, x1, 792 - y0, x0, 792 - y1, x1, 792 - y1]
+    marks = {"QuadPoints": quad} if subtype in ("Highlight", "Redact") else {}
+    return lambda page: page.annotation(box, subtype, **marks, **entries)
+
+
+def in_a_triangle(corners):
+    return [lambda page: page.raw(f"q {corners} h W n"), subject, lambda page: page.raw("Q")]
+
+
+PEN = {"InkList": [[65, 595, 190, 595]], "C": BLACK}
+
 HIDING = {
+    "black square": (GlyphFlag.COVERED, [subject, annotated("Square", IC=BLACK)]),
+    "white square": (GlyphFlag.COVERED, [subject, annotated("Square", IC=WHITE)]),
+    "black highlight": (GlyphFlag.COVERED, [subject, annotated("Highlight", C=BLACK)]),
+    "marker pen": (GlyphFlag.COVERED, [subject, annotated("Ink", BS=Dictionary(W=16), **PEN)]),
+    "marked for redaction": (GlyphFlag.COVERED, [subject, annotated("Redact")]),
+    "bar that misses a tail": (GlyphFlag.COVERED, [subject, lambda page: page.rect((60, 190, 200, 200.7), fill=BLACK)]),
+    "rule all off": (GlyphFlag.LAYER_OFF, [lambda page: under_rule(page, on=True, P=Name.AllOff)]),
+    "rule any on": (GlyphFlag.LAYER_OFF, [lambda page: under_rule(page, on=False, P=Name.AnyOn)]),
+    "expression": (GlyphFlag.LAYER_OFF, [lambda page: under_rule(page, on=True)]),
+    "one of two expressions": (GlyphFlag.LAYER_OFF, [lambda p: under_rule(p, on=True, beside_its_opposite=True)]),
+    "tiny": (GlyphFlag.TINY, [lambda page: subject(page, size=1)]),
+    "in the box of a clip": (GlyphFlag.CLIPPED, in_a_triangle("50 500 m 300 500 l 300 620 l")),
+    "black on a black image": (GlyphFlag.BLENDED, [lambda page: page.image(AREA, Image.new("L", (4, 4), 2)), subject]),
     "clip": (GlyphFlag.CLIPPED, [clipped]),
     "form box": (GlyphFlag.CLIPPED, [outside_its_form]),
     "off the page": (GlyphFlag.OFF_PAGE, [lambda page: page.text(-200, 200, "Subject")]),
@@ -92,6 +127,16 @@ HIDING = {
 }
 
 SHOWING = {
+    "in a frame": [subject, annotated("Square", C=BLACK)],
+    "under a translucent square": [subject, annotated("Square", IC=BLACK, CA=0.4)],
+    "under a square that is not shown": [subject, annotated("Square", IC=BLACK, F=2)],
+    "highlighted": [subject, annotated("Highlight", C=(1, 1, 0))],
+    "under a thin pen": [subject, annotated("Ink", BS=Dictionary(W=1), **PEN)],
+    "rule that shows": [lambda page: under_rule(page, on=False, P=Name.AllOff)],
+    "expression that shows": [lambda page: under_rule(page, on=False, beside_its_opposite=True)],
+    "small print": [lambda page: subject(page, size=3)],
+    "inside a clip": in_a_triangle("50 500 m 300 620 l 50 620 l"),
+    "black on a grey image": [lambda page: page.image(AREA, Image.new("L", (4, 4), 90)), subject],
     "white on a band": [lambda page: page.rect(AREA, fill=NAVY), lambda page: subject(page, color=WHITE)],
     "white on a photo": [lambda page: page.image(AREA, Image.new("L", (4, 4), 40)), lambda p: subject(p, color=WHITE)],
     "white on a thick line": [lambda page: page.line(60, 197, 200, 197, width=20), lambda p: subject(p, color=WHITE)],
@@ -110,12 +155,11 @@ SHOWING = {
 
 
 def drawn(steps):
-    doc = Document()
-    page = doc.page()
-    page.text(72, 100, "Body")
-    for step in steps:
-        step(page)
-    return first_page(doc)
+    return page_of([lambda page: page.text(72, 100, "Body"), *steps])
+
+
+def about_text(page):
+    return [(found.code, found.count) for found in page.diagnostics if found.code != "annotations"]
 
 
 @pytest.mark.parametrize(("flag", "steps"), HIDING.values(), ids=HIDING)
@@ -123,20 +167,29 @@ def test_hidden_text_is_flagged_and_counted(flag, steps):
     page = drawn(steps)
 
     assert (text_of(page), text_of(page, flag), page.status) == ("Body", "Subject", "text")
-    assert [(found.code, found.count) for found in page.diagnostics] == [("hidden_text", len("Subject"))]
+    assert about_text(page) == [("hidden_text", len("Subject"))]
 
 
 @pytest.mark.parametrize("steps", SHOWING.values(), ids=SHOWING)
 def test_visible_text_is_never_flagged(steps):
     page = drawn(steps)
 
-    assert (text_of(page), page.diagnostics) == ("BodySubject", ())
+    assert (text_of(page), about_text(page)) == ("BodySubject", [])
 
 
 def test_only_the_covered_word_of_a_line_is_hidden():
     page = drawn([lambda page: page.text(72, 200, "kept   secret"), lambda p: p.rect((96, 188, 200, 206), fill=BLACK)])
 
     assert (text_of(page), text_of(page, GlyphFlag.COVERED)) == ("Bodykept", "secret")
+
+
+def test_black_text_on_a_dark_background_is_hidden_and_white_text_is_not():
+    night = Image.new("L", (4, 4), 3)
+    page = page_of(
+        [lambda p: p.image((0, 0, 612, 792), night), lambda p: p.text(72, 100, "Body", color=WHITE), subject]
+    )
+
+    assert (text_of(page), text_of(page, GlyphFlag.BLENDED)) == ("Body", "Subject")
 
 
 def scan(page):
@@ -166,6 +219,59 @@ def test_invisible_text_on_a_page_with_real_text_is_no_ocr_layer():
     assert (page.status, text_of(page, GlyphFlag.INVISIBLE)) == ("text", PROSE.upper())
 
 
+def printed(box=(0, 0, 612, 792), *, lines=30, paper=235, ink=20, bar=None):
+    """A step that places a picture of lines of text, the first with its baseline at 200 pt."""
+    image = Image.new("L", (1224, 1584), paper)
+    pen = ImageDraw.Draw(image)
+    for line in range(lines):
+        pen.text((144, 400 + 28 * line), PROSE, fill=ink, font_size=20, anchor="ls")
+    if bar:
+        pen.rectangle([2 * side for side in bar], fill=10)
+    return lambda page: page.image(box, image)
+
+
+def page_of(steps):
+    doc = Document()
+    page = doc.page()
+    for step in steps:
+        step(page)
+    return first_page(doc)
+
+
+QUINCE = (99, 190, 130, 204)
+
+
+@pytest.mark.parametrize(
+    ("steps", "hidden"),
+    [
+        ([printed(), lambda page: page.rect(QUINCE, fill=BLACK)], "quince"),
+        ([printed(), lambda page: page.rect(QUINCE, fill=WHITE)], "quince"),
+        ([printed(), annotated("Square", QUINCE, IC=BLACK)], "quince"),
+        ([printed(), annotated("Redact", QUINCE)], "quince"),
+        ([printed(bar=QUINCE)], "quince"),
+        ([printed(), annotated("Highlight", QUINCE, C=(1, 1, 0))], ""),
+        ([printed(paper=20, ink=235)], ""),
+    ],
+    ids=["bar", "white-out", "annotation", "redaction", "in the pixels", "highlight", "white on black"],
+)
+def test_a_bar_on_a_scan_hides_the_words_of_its_ocr_layer(steps, hidden):
+    page = page_of([*steps, lambda page: page.text(72, 200, PROSE, mode=3)])
+
+    assert (page.status, text_of(page, GlyphFlag.HIDDEN)) == ("text_over_scan", hidden)
+
+
+def test_a_stamp_does_not_displace_a_short_ocr_layer():
+    page = page_of([printed(lines=3), lambda p: p.text(72, 200, PROSE, mode=3), lambda p: p.text(250, 400, "RECEIVED")])
+
+    assert (page.status, text_of(page)) == ("text_over_scan", PROSE + "RECEIVED")
+
+
+def outlines(page):
+    for x in range(72, 540, 12):
+        for y in range(100, 700, 60):
+            page.raw(f"{x} {y} m {x + 2} {y + 8} {x + 4} {y + 8} {x + 6} {y} c f")
+
+
 @pytest.mark.parametrize(
     ("steps", "status"),
     [
@@ -174,12 +280,15 @@ def test_invisible_text_on_a_page_with_real_text_is_no_ocr_layer():
         ([scan], "scanned"),
         ([scan, lambda page: page.text(400, 780, "000123")], "scanned"),
         ([scan, subject], "text"),
+        ([printed(), subject], "scanned"),
+        ([printed(), lambda page: page.text(100, 600, "COPY", size=150, angle=45)], "scanned"),
+        ([printed(), lambda page: page.paragraph(72, 100, PROSE * 3)], "scanned"),
+        ([printed(lines=1), lambda page: page.paragraph(72, 100, PROSE * 3)], "text"),
+        ([printed(lines=0), subject], "text"),
+        ([printed((30, 40, 580, 640)), lambda page: page.text(72, 670, "Figure 1. A letter.")], "text"),
+        ([outlines, lambda page: page.text(300, 770, "5")], "scanned"),
+        ([outlines, subject], "text"),
     ],
 )
 def test_statuses(steps, status):
-    doc = Document()
-    page = doc.page()
-    for step in steps:
-        step(page)
-
-    assert first_page(doc).status == status
+    assert page_of(steps).status == status

@@ -10,7 +10,8 @@ from afpdf.engine.marks import Layers
 from afpdf.engine.syntax import as_dictionary, as_list, as_text, painted_forms
 
 
-def read_layers(pdf: Pdf, page: Any) -> Layers:
+def read_layers(pdf: Pdf, page: Any, *, has_rules: bool) -> Layers:
+    """With `has_rules`, the file may hold membership rules, which can hide content while every layer is on."""
     properties = as_dictionary(pdf.Root.get("/OCProperties"))
     config = as_dictionary(properties.get("/D"))
     groups = _groups(properties.get("/OCGs"))
@@ -21,15 +22,19 @@ def read_layers(pdf: Pdf, page: Any) -> Layers:
         state = as_text(as_dictionary(as_dictionary(group.get("/Usage")).get("/View")).get("/ViewState"))
         if state:  # PDFium draws by this, whatever the configuration says
             (off.add if state == "OFF" else off.discard)(group.objgen)
-    if not off:
+    if not off and not has_rules:
         return Layers()
-    forms = enumerate(painted_forms(page, None), 1)
-    return Layers(
-        any_off=True,
-        shown=frozenset(as_text(group.get("/Name")) for group in groups if group.objgen not in off) - {""},
-        hidden=frozenset(as_text(group.get("/Name")) for group in groups if group.objgen in off) - {""},
-        forms_off=frozenset(number for number, form in forms if not _shows(form.get("/OC"), off)),
-    )
+    forms = list(painted_forms(page, None))
+    conditions = [*groups, *(rule for holder in (page, *forms) for rule in _membership_rules(holder))]
+    states = {(as_text(condition.get("/Name")), _shows(condition, off)) for condition in conditions}
+    hidden = frozenset(name for name, shows in states if not shows)
+    forms_off = frozenset(number for number, form in enumerate(forms, 1) if not _shows(form.get("/OC"), off))
+    return Layers(bool(hidden or forms_off), frozenset(name for name, shows in states if shows), hidden, forms_off)
+
+
+def _membership_rules(holder: Any) -> list[Any]:
+    listed = as_dictionary(as_dictionary(holder.get("/Resources")).get("/Properties"))
+    return [entry for _, entry in listed.items() if as_dictionary(entry).get("/Type") == Name.OCMD]
 
 
 def _groups(value: Any) -> list[Any]:

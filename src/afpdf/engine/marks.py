@@ -11,16 +11,16 @@ from afpdf.engine.native import Ints, Pointers, addresses, as_pointers, ints, pd
 from afpdf.engine.text import decode
 from afpdf.model.evidence import NO_MCID
 
-# Bits of `Objects.marks`. Only a render can tell whether a doubtful object shows.
-ARTIFACT, LAYER_OFF, DOUBTFUL = 1, 2, 4
-_REPLACED = 8
+# Bits of `Objects.marks`. Only a render can tell whether an object with one of the last three shows.
+ARTIFACT, LAYER_OFF, DOUBTFUL, LAYER_UNKNOWN, SHAPED_CLIP = 1, 2, 4, 8, 16
+_REPLACED = 32
 
 _ARTIFACT_NAME, _LAYER_NAME = "Artifact\0".encode("utf-16-le"), "OC\0".encode("utf-16-le")
 _ACTUAL_TEXT = ctypes.create_string_buffer(b"ActualText")
 
 
 class Layers(NamedTuple):
-    """What a page's optional content hides. PDFium gives only the name of an object's layer."""
+    """What a page's optional content hides. PDFium gives only the name of an object's layer, and a rule has none."""
 
     any_off: bool = False
     shown: frozenset[str] = frozenset()
@@ -64,7 +64,7 @@ def _bits(marks: Pointers, layers: Layers) -> Ints:
     for row in rows_of(names == _LAYER_NAME).tolist() if layers.any_off else ():
         layer = _text_parameter(marks[row], b"Name")
         shown, hidden = layer in layers.shown, layer in layers.hidden
-        bits[row] = DOUBTFUL if shown == hidden else LAYER_OFF * hidden
+        bits[row] = LAYER_UNKNOWN if shown == hidden else LAYER_OFF * hidden
     return bits
 
 

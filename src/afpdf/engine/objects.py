@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from afpdf.engine.clips import clip_windows
-from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, Layers, read_marks
+from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, SHAPED_CLIP, Layers, read_marks
 from afpdf.engine.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of, spread
 from afpdf.engine.space import FAR_PT, Frame, compose, intersect, transform_boxes
 from afpdf.model.errors import ResourceLimit
@@ -67,8 +67,9 @@ def read_objects(page: int, number: int, frame: Frame, layers: Layers, limits: L
     levels = list(_levels(page, number, limits))
     handles, pointers, kinds, holders = map(np.concatenate, zip(*levels, strict=True))
     outers = _outer_matrices(levels, frame)
-    windows = clip_windows(pointers, outers, holders, np.array(frame.box))
+    windows, shaped = clip_windows(pointers, outers, holders, np.array(frame.box))
     mcids, marks, spans = read_marks(pointers, layers)
+    marks[shaped] |= SHAPED_CLIP
     mcids[mcids >= FORM_MCID_STEP] = NO_MCID
     columns: list[Any] = [handles, pointers, kinds, holders, windows, mcids, marks, spans]
     objects = Objects(outers, *columns)

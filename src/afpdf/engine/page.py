@@ -13,13 +13,13 @@ from afpdf.engine.navigation import read_links
 from afpdf.engine.objects import TEXT, Objects
 from afpdf.engine.review import add_annotations
 from afpdf.engine.runs import Runs, read_runs
-from afpdf.engine.shapes import DRAWING, Shapes, read_shapes
+from afpdf.engine.shapes import Shapes, read_shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import syntax_errors
 from afpdf.engine.stand_ins import add_stand_ins
 from afpdf.engine.table import GlyphTable
 from afpdf.engine.twins import find_twins
-from afpdf.engine.verdict import report, settle_status
+from afpdf.engine.verdict import report, settle_status, status_without_text
 from afpdf.engine.visibility import find_ground, hidden_flags, spoken_for
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError
@@ -70,18 +70,17 @@ def _require_sound_content(sheet: Sheet) -> None:
 
 def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[TextStyle, ...]]:
     objects = sheet.objects
-    has_artwork = bool(sheet.images or np.count_nonzero(shapes.kinds == DRAWING))
     rows = objects.rows(TEXT)
     runs = read_runs(objects, rows, sheet.session.fonts) if len(rows) else None
     table = read_glyphs(sheet, runs) if runs else None
     if runs is None or table is None:
-        return "scanned" if has_artwork else "blank", Glyphs(), ()
+        return status_without_text(sheet, shapes), Glyphs(), ()
     twins = find_twins(objects, runs, table.runs)
     ground = find_ground(sheet, shapes, table.inks)
     if np.count_nonzero(hidden := hidden_flags(sheet, runs, table, twins, ground)):
         table.flags |= hidden
         table.flags[spoken_for(table, shapes)] &= ~GlyphFlag.INVISIBLE
-    status = settle_status(sheet, table, ground, has_artwork=has_artwork)
+    status = settle_status(sheet, runs, table, ground, shapes)
     return status, *_pack(table, runs, objects, twins.emboldened(runs))
 
 

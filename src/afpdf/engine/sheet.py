@@ -118,5 +118,5 @@ def _layers(source: Source, number: int) -> Layers:
         from afpdf.engine.layers import read_layers
 
         with suppress(*syntax_errors()):
-            return read_layers(source.pdf, source.page(number))
+            return read_layers(source.pdf, source.page(number), has_rules=source.may_hold(b"/OCMD"))
     return Layers()

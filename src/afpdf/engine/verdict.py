@@ -7,16 +7,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from afpdf.engine.native import Mask
+from afpdf.engine.native import Mask, rows_of
+from afpdf.engine.runs import Runs
+from afpdf.engine.scans import typed_share
+from afpdf.engine.shapes import DRAWING, Shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.table import GlyphTable
-from afpdf.engine.visibility import Ground
+from afpdf.engine.visibility import Ground, blotted_out
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import GlyphFlag, Page, PageStatus
 
 # Scanners and archives stamp a line or two of real text in this outer share of a page's height or width.
 STAMP_MARGIN = 0.1
 MAX_STAMP_GLYPHS = 300
+# Text elsewhere on a scan is an addition while it is this share of the print. More glyphs make a page of their own.
+MAX_TYPED_SHARE, MAX_TYPED_GLYPHS = 1 / 3, 800
+# A page whose letters were turned into outlines has a drawing for each letter or word.
+MIN_OUTLINES = 200
 # A scan fills most of its page, even when it is set inside margins.
 MIN_SCAN_COVER = 0.6
 # On a scan, real text is at most a stamp or a correction: this share of the text that was recognised.
@@ -33,31 +40,51 @@ _HIDDEN_REASONS = {
     GlyphFlag.BLENDED: "the colour of the background",
     GlyphFlag.COVERED: "covered",
     GlyphFlag.LAYER_OFF: "on a layer that is switched off",
+    GlyphFlag.TINY: "too small to read",
 }
 
 
-def settle_status(sheet: Sheet, table: GlyphTable, ground: Ground, *, has_artwork: bool) -> PageStatus:
-    """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags."""
+def settle_status(sheet: Sheet, runs: Runs, table: GlyphTable, ground: Ground, shapes: Shapes) -> PageStatus:
+    """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags, except under a bar."""
     is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
-    if not is_scan and not np.bitwise_or.reduce(table.flags) & _NOTABLE:
+    is_outlined = np.count_nonzero((shapes.kinds == DRAWING) & shapes.filled) >= MIN_OUTLINES
+    if not (is_scan or is_outlined or np.bitwise_or.reduce(table.flags) & _NOTABLE):
         return "text"
     shown = table.flags & GlyphFlag.HIDDEN == 0
-    body_count = 0 if is_scan and _is_stamp(sheet, table, shown) else int(shown.sum())
+    body_count = int(shown.sum())
     layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
-    table.flags[layer] &= ~_OCR_STYLES
-    readable = table.flags[shown | layer]
+    if (is_scan or is_outlined) and not layer.any() and _is_added(sheet, table, shown, is_scan=is_scan):
+        body_count, layer = 0, _ocr_layer(table, ground, 0, is_scan=is_scan)
     if not body_count and not layer.any():
-        return "scanned" if has_artwork else "blank"
+        return status_without_text(sheet, shapes)
+    if layer.any():
+        table.flags[layer] &= ~_OCR_STYLES
+        table.flags[blotted_out(sheet, runs, table, ground, rows_of(layer))] |= GlyphFlag.COVERED
+    readable = table.flags[shown | layer]
     if np.count_nonzero(readable & GlyphFlag.UNMAPPED) > MAX_UNKNOWN_SHARE * len(readable):
         return "unreadable_text"
     return "text_over_scan" if layer.any() else "text"
 
 
-def _is_stamp(sheet: Sheet, table: GlyphTable, shown: Mask) -> bool:
-    if np.count_nonzero(shown) > MAX_STAMP_GLYPHS:
+def status_without_text(sheet: Sheet, shapes: Shapes) -> PageStatus:
+    return "scanned" if sheet.images or np.count_nonzero(shapes.kinds == DRAWING) else "blank"
+
+
+def _is_added(sheet: Sheet, table: GlyphTable, shown: Mask, *, is_scan: bool) -> bool:
+    """Whether the text that shows was only added to a picture of the page, as a stamp or a few typed words are."""
+    count = np.count_nonzero(shown)
+    if count > MAX_TYPED_GLYPHS:
         return False
     places = (table.boxes[shown, :2] + table.boxes[shown, 2:]) / 2 / (sheet.frame.width, sheet.frame.height)
-    return bool((np.abs(places - 0.5).max(axis=1) > 0.5 - STAMP_MARGIN).all())
+    in_margin = np.abs(places - 0.5).max(axis=1) > 0.5 - STAMP_MARGIN
+    if count <= MAX_STAMP_GLYPHS and in_margin.all():
+        return True
+    if not is_scan:
+        return False
+    boxes = np.array([image.box for image in sheet.images]) / np.tile((sheet.frame.width, sheet.frame.height), 2)
+    on_picture = ((places >= boxes[:, :2].min(axis=0)) & (places <= boxes[:, 2:].max(axis=0))).all(axis=1)
+    # Text beside a picture is its caption, and the picture a figure.
+    return bool((in_margin | on_picture).all()) and typed_share(sheet, table.inks[shown]) <= MAX_TYPED_SHARE
 
 
 def _ocr_layer(table: GlyphTable, ground: Ground, visible: int, *, is_scan: bool) -> Mask:
@@ -79,7 +106,7 @@ def report(page: Page) -> Iterator[Diagnostic]:
     elif page.status == "text_over_scan":
         yield Diagnostic("ocr_layer", "info", "The text is the OCR layer of a scan, and may hold its errors.", pages)
     elif page.status == "unreadable_text":
-        message = "The page's fonts do not say what their characters are. Run OCR on it to get its text."
+        message = "Fonts on the page do not say what their characters are. Run OCR on it to get all its text."
         yield Diagnostic("unreadable_text", "warning", message, pages)
     if np.bitwise_or.reduce(np.frombuffer(page.glyphs.flags, "<u2")) & _NOTABLE:
         yield from _report_glyphs(page)

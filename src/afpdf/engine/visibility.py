@@ -13,12 +13,14 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
+import pypdfium2_raw as raw
 
-from afpdf.engine.marks import DOUBTFUL, LAYER_OFF
+from afpdf.engine.marks import DOUBTFUL, LAYER_OFF, LAYER_UNKNOWN, SHAPED_CLIP
 from afpdf.engine.native import Floats, Ints, Mask, ints, pdfium, rows_of, stretches
 from afpdf.engine.objects import IMAGE, TEXT, Objects
 from afpdf.engine.raster import paint
 from afpdf.engine.runs import CLIP_MODE, Runs
+from afpdf.engine.scans import MAX_BAR_LEVEL, under_bars
 from afpdf.engine.shapes import DRAWING, MANY_COLOURS, RULE, Shapes
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.space import areas, has_area, intersect
@@ -29,6 +31,13 @@ from afpdf.model.geometry import Box
 
 # A glyph that is cut down to less than this share of its ink cannot be read.
 MIN_SHOWN_SHARE = 0.15
+# A dark bar hides a glyph although this share of its box, such as its tail, sticks out.
+MAX_PROTRUDING_SHARE = 0.35
+# Chart labels go down to 1.7 pt and can be read when enlarged. Text that is not meant to be read is set at 1 pt.
+# The size holds for a page whose longer side is at least that of A5, and shrinks with a smaller one.
+MIN_READABLE_PT, SMALL_PAGE_PT = 1.5, 595
+# A picture over more of the page than this is its background, which text is set to stand out from.
+MAX_PATCH_SHARE = 0.25
 # A glyph that changes no pixel by more than this many levels of 255 is not seen. Faint watermarks change them by 12.
 MAX_UNSEEN_LEVELS = 6
 # Paint is mapped on a grid of this many cells along the page's longer side, about 2 pt on A4.
@@ -39,7 +48,13 @@ TRIAL_SCALE, MAX_TRIAL_PIXELS = 1.5, 4_000_000
 _LAST_LATIN = 0x17F
 # Accents and vowel signs reach this far out of a line's em boxes. Nearly every glyph of an outlined line has a drawing.
 OUTLINE_REACH_EM, MIN_OUTLINED_SHARE, MAX_OUTLINES_PER_LINE = 0.3, 0.9, 1000
-_WHITE = 0xFFFFFFFF
+_WHITE, _ANY_COLOUR = 0xFFFFFFFF, -1
+_DOUBTS = {DOUBTFUL: GlyphFlag.INVISIBLE, LAYER_UNKNOWN: GlyphFlag.LAYER_OFF}
+# Annotations that paint nothing over the words that they lie on, or only a thin line.
+_CLEAR = (
+    *(raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_CARET),
+    *(raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_FILEATTACHMENT),
+)
 
 
 class Ground(NamedTuple):
@@ -51,6 +66,7 @@ class Ground(NamedTuple):
     is_picture: Mask  # an image or a drawing
 
 
+_NONE = np.empty(0, np.int64)
 _PAPER = np.array([-1]), np.array([_WHITE]), np.array([False])
 
 
@@ -65,19 +81,25 @@ def find_ground(sheet: Sheet, shapes: Shapes, inks: Floats) -> Ground:
     boxes = shapes.boxes.take(solid, 0)
     if images:
         image_rows = sheet.objects.rows(IMAGE)[[image.index for image in images]]
-        parts.append((image_rows, np.full(len(images), MANY_COLOURS), np.ones(len(images), bool)))
+        is_patch = [image.box.area <= MAX_PATCH_SHARE * sheet.frame.box.area for image in images]
+        parts.append((image_rows, np.where(is_patch, _ANY_COLOUR, MANY_COLOURS), np.ones(len(images), bool)))
         boxes = np.concatenate((boxes, [image.box for image in images]))
     rows, rgba, is_picture = map(np.concatenate, zip(*parts, strict=True))
+    order = rows.argsort(kind="stable")
+    things = order[_topmost(sheet, boxes[order[1:] - 1], inks)]
+    return Ground(things, rows, rgba, is_picture) if np.count_nonzero(things) else Ground(things, *_PAPER)
+
+
+def _topmost(sheet: Sheet, boxes: Floats, inks: Floats) -> Ints:
+    """The last of `boxes` at the centre of each glyph, counted from 1, or 0."""
     scale = MAP_CELLS / max(sheet.frame.width, sheet.frame.height, 1)
-    cells = (boxes * scale + (0, 0, 1, 1)).astype(np.int64).tolist()
-    grid = np.zeros((MAP_CELLS + 1, MAP_CELLS + 1), np.min_scalar_type(len(rows)))
-    for thing in rows.argsort(kind="stable")[1:].tolist():
-        x0, y0, x1, y1 = cells[thing - 1]
-        grid[y0:y1, x0:x1] = thing
+    cells = np.maximum(boxes * scale + (0, 0, 1, 1), 0).astype(np.int64).tolist()
+    grid = np.zeros((MAP_CELLS + 1, MAP_CELLS + 1), np.min_scalar_type(len(boxes)))
+    for number, (x0, y0, x1, y1) in enumerate(cells, 1):
+        grid[y0:y1, x0:x1] = number
     centres = np.add(inks.T[:2], inks.T[2:], order="C") * (scale / 2)
     x, y = np.minimum(np.maximum(centres, 0), MAP_CELLS).astype(np.int64)
-    things = grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64)
-    return Ground(things, rows, rgba, is_picture) if np.count_nonzero(things) else Ground(things, *_PAPER)
+    return grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64)
 
 
 def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, ground: Ground) -> Ints:
@@ -89,21 +111,75 @@ def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, grou
             if len(glyphs):  # its second print may show, or the two may each show a part
                 flags[glyphs] *= _certain_flags(sheet, runs, np.full(len(glyphs), second), table.inks[glyphs]) > 0
     doubts = _doubts(sheet.objects, runs, table.runs, ground)
-    if doubts is None:
-        return flags
-    doubted = rows_of((doubts > 0) & (flags == 0))
-    doubted = doubted[_can_be_tried(runs, table, doubted)]
+    if len(annotated := _under_annotations(sheet, table.inks)):
+        doubts = np.zeros_like(flags) if doubts is None else doubts
+        doubts[annotated] = GlyphFlag.COVERED
+    if doubts is not None:
+        doubts[flags > 0] = 0
+        unseen = _prove_unseen(sheet, runs, table, twins, doubts)
+        flags[unseen] = doubts[unseen]
+    if len(tiny := _tiny(sheet, runs, table)):
+        flags[tiny[flags[tiny] == 0]] = GlyphFlag.TINY
+    redacted = _redacted(sheet, table.boxes)
+    flags[redacted[flags[redacted] == 0]] = GlyphFlag.COVERED
+    return flags
+
+
+def blotted_out(sheet: Sheet, runs: Runs, table: GlyphTable, ground: Ground, layer: Ints) -> Ints:
+    """The glyphs of an OCR layer whose picture is blacked out, painted over or marked for redaction."""
+    things = ground.things[layer]
+    overlaid = (things > 0) & ~ground.is_picture[things]
+    overlaid[_under_annotations(sheet, table.boxes[layer])] = True
+    blotted = under_bars(sheet, table.boxes[layer], _is_upright(runs, table, layer), overlaid)
+    blotted[_redacted(sheet, table.boxes[layer])] = True
+    return layer[blotted]
+
+
+def _is_upright(runs: Runs, table: GlyphTable, glyphs: Ints) -> Mask:
+    upright = [((s.angle + 45) // 90 % 2 == 1) != (number in table.vertical) for number, s in enumerate(runs.settings)]
+    return np.array(upright).take(runs.setting_ids[table.runs[glyphs]])
+
+
+def _under_annotations(sheet: Sheet, inks: Floats) -> Ints:
+    boxes = [one.box for one in sheet.overlays if one.subtype not in _CLEAR]
+    return rows_of(_topmost(sheet, np.array(boxes), inks)) if boxes else _NONE
+
+
+def _redacted(sheet: Sheet, boxes: Floats) -> Ints:
+    """Glyphs that are marked for redaction. Viewers show the mark as a bar or only as a frame."""
+    marks = [one for one in sheet.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
+    marked = [area for one in marks for area in ([one.box] if one.areas is None else one.areas.tolist())]
+    return rows_of(_topmost(sheet, np.array(marked), boxes)) if marked else _NONE
+
+
+def _tiny(sheet: Sheet, runs: Runs, table: GlyphTable) -> Ints:
+    least = MIN_READABLE_PT * min(1, max(sheet.frame.width, sheet.frame.height) / SMALL_PAGE_PT)
+    if not any(small := [setting.size_pt < least for setting in runs.settings]):
+        return _NONE
+    # A font may draw far beyond its em, so the ink has to agree.
+    extents = (table.inks[:, 2:] - table.inks[:, :2]).max(axis=1)
+    large = np.bincount(runs.setting_ids[table.runs], extents > 2 * least, len(small)) > 0
+    return rows_of((np.array(small) & ~large)[runs.setting_ids[table.runs]])
+
+
+def _prove_unseen(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, doubts: Ints) -> Ints:
+    doubted = rows_of(doubts)
+    can_be_tried = _can_be_tried(runs, table, doubted)
+    doubted, others, unseen = doubted[can_be_tried], doubted[~can_be_tried], [_NONE]
     if len(doubted):
         tried = np.bincount(table.runs[doubted], minlength=len(runs.rows)) > 0
         tried[twins.seconds[tried[twins.firsts]]] = True
-        unseen = doubted[~_change_pixels(sheet, runs.rows[tried], table.inks[doubted])]
-        flags[unseen] = doubts[unseen]
-    return flags
+        covered = doubts[doubted] == GlyphFlag.COVERED
+        unseen.append(doubted[~_change_pixels(sheet, runs.rows[tried], table.inks[doubted], covered)])
+    if len(others := others[doubts[others] == GlyphFlag.COVERED]):
+        upright = _is_upright(runs, table, others)
+        unseen.append(others[under_bars(sheet, table.boxes[others], upright, np.zeros_like(upright))])
+    return np.concatenate(unseen)
 
 
 def _doubts(objects: Objects, runs: Runs, run_ids: Ints, ground: Ground) -> Ints | None:
     """The flag that each glyph gets if it proves unseen, or `None` if no glyph is in doubt."""
-    doubtful = objects.marks[runs.rows] & DOUBTFUL
+    doubtful = objects.marks[runs.rows] & (DOUBTFUL | LAYER_UNKNOWN | SHAPED_CLIP)
     colours = [setting.rgba for setting in runs.settings]
     if len(ground.rows) == 1 and not np.count_nonzero(doubtful) and not any(map(_blends, colours, repeat(_WHITE))):
         return None
@@ -112,10 +188,16 @@ def _doubts(objects: Objects, runs: Runs, run_ids: Ints, ground: Ground) -> Ints
     rows, own = runs.rows[run_ids], np.array(colours)[runs.setting_ids[run_ids]]
     pairs = list(zip(own.tolist(), ground.rgba[things].tolist(), strict=True))
     doubts = np.zeros(len(starts), np.int64)
+    doubts[rows_of(doubtful[run_ids] & SHAPED_CLIP)] = GlyphFlag.CLIPPED
     if blending := {pair for pair in set(pairs) if _blends(*pair)}:
-        doubts[[pair in blending for pair in pairs]] = GlyphFlag.BLENDED
+        blends = np.array([pair in blending for pair in pairs])
+        # A background that bears white text is dark, and may hide text of another colour.
+        is_dark = np.zeros(len(ground.rows), bool)
+        is_dark[things[blends]] = True
+        doubts[blends | (is_dark & (ground.rgba == MANY_COLOURS))[things]] = GlyphFlag.BLENDED
     doubts[ground.rows[things] > rows] = GlyphFlag.COVERED
-    doubts[rows_of(doubtful[run_ids])] = GlyphFlag.INVISIBLE
+    for mark, flag in _DOUBTS.items():
+        doubts[rows_of(doubtful[run_ids] & mark)] = flag
     return doubts.repeat(lengths) if np.count_nonzero(doubts) else None
 
 
@@ -170,7 +252,9 @@ def _is_painted_through(objects: Objects, runs: Runs) -> Mask:
 
 @lru_cache(256)
 def _blends(own: int, under: int) -> bool:
-    """Whether a colour is nearly clear, or about that of its ground. A picture may well be white."""
+    """Whether a colour is nearly clear, or about that of its ground. A background may well be white."""
+    if under == _ANY_COLOUR:
+        return True
     *channels, opacity = own.to_bytes(4)
     ground = (_WHITE if under == MANY_COLOURS else under).to_bytes(4)
     contrast: int = max(map(abs, map(operator.sub, channels, ground)))
@@ -186,7 +270,7 @@ def _can_be_tried(runs: Runs, table: GlyphTable, glyphs: Ints) -> Mask:
     return tried
 
 
-def _change_pixels(sheet: Sheet, rows: Ints, inks: Floats) -> Mask:
+def _change_pixels(sheet: Sheet, rows: Ints, inks: Floats, covered: Mask) -> Mask:
     """Whether the page looks different at each of `inks` without the objects in `rows`."""
     inks = intersect(inks, np.array(sheet.frame.box))
     region = Box(*inks[:, :2].min(axis=0).tolist(), *inks[:, 2:].max(axis=0).tolist()).grown(1)
@@ -199,4 +283,11 @@ def _change_pixels(sheet: Sheet, rows: Ints, inks: Floats) -> Mask:
     changed = np.maximum(shown, without) - np.minimum(shown, without) > MAX_UNSEEN_LEVELS
     corner = np.tile(np.floor(np.array(region[:2]) * scale), 2)
     cells = (inks * scale - corner + (-0.5, -0.5, 1.5, 1.5)).clip(0).astype(np.int64)
-    return np.array([changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in cells.tolist()])
+    seen = np.array([changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in cells.tolist()])
+    for glyph in rows_of(seen & covered).tolist():
+        x0, y0, x1, y1 = cells[glyph]
+        cell = without[y0:y1, x0:x1]
+        if cell[len(cell) // 2, cell.shape[1] // 2, :3].max() <= MAX_BAR_LEVEL:
+            ys, xs, _ = changed[y0:y1, x0:x1].nonzero()
+            seen[glyph] = (np.ptp(ys) + 1) * (np.ptp(xs) + 1) > MAX_PROTRUDING_SHARE * areas(inks[glyph] * scale)
+    return seen

@@ -52,7 +52,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
         grids[grid.sheet].append(grid)
 
     layout = Layout(sheets, profile, index_tags(evidence.structure) if processing.use_tags else {}, processing)
-    flow = Flow(profile, processing)
+    flow = Flow(profile, processing, evidence.pages)
     for sheet in sheets:
         flow.add(layout.arrange(sheet, grids[sheet], contents[sheet]))
     entries, remarks = join_tables(flow.entries) if processing.join_pages else (flow.entries, [])

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
 from afpdf.organizer.layout.floats import Float, Item
 from afpdf.organizer.layout.passage import Passage
@@ -38,7 +39,8 @@ _is_monospace = attrgetter("look.monospace")
 class Flow:
     """Takes each sheet's items in reading order, and collects them as `entries`."""
 
-    def __init__(self, profile: Profile, processing: Processing) -> None:
+    def __init__(self, profile: Profile, processing: Processing, pages: Iterable[Page]) -> None:
+        self._read = {page.number for page in pages if page.status in ("text", "text_over_scan", "blank")}
         self.entries: list[Entry] = []
         self._profile, self._processing = profile, processing
         self._breaks = Breaks(profile)
@@ -139,7 +141,9 @@ class Flow:
     def _earlier(self, stack: Stack) -> Iterator[tuple[Passage, bool, bool]]:
         """Passages that a stack might continue, latest first, each with what lies between: nothing, or text."""
         adjacent, skipped_text, page = True, False, stack.sheet.page.number
-        reach = MAX_SKIPPED_PAGES if self._processing.join_pages else 0
+        reach, most = 0, MAX_SKIPPED_PAGES if self._processing.join_pages and page in self._read else 0
+        while reach < most and page - reach - 1 in self._read:  # a page that was not read may hold any text
+            reach += 1
         for entry in reversed(self._recent):
             if isinstance(entry, Passage) and entry.kind != "footnote":
                 if page - entry.last_stack.sheet.page.number > reach:
