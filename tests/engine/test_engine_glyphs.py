@@ -1,10 +1,11 @@
 import pikepdf
 import pytest
 import typst
-from engine_kit import edited, first_page, form, helvetica_block, set_type3, style_of, text_of
+from engine_kit import edited, first_page, form, helvetica_block, set_by_glyph, set_type3, style_of, text_of
 from pdfs import Document, width_of
 from pikepdf import Dictionary, Name, String
 
+from afpdf import extract_in_process
 from afpdf.engine.typefaces import traits_of
 from afpdf.model.evidence import GlyphFlag
 
@@ -211,3 +212,26 @@ def test_double_printing_reads_once_and_is_bold_unless_it_is_a_shadow(second_col
 
     assert seen.glyphs.text == "Harvestplain"
     assert (style_of(seen, "Harvest").bold, style_of(seen, "plain").bold) == (bold, False)
+
+
+@pytest.mark.parametrize(("glyph", "letters"), [("-\xad\u2010", "-"), ("\xad\u2010", "-"), ("--", "--")])
+def test_a_glyph_that_is_mapped_to_every_kind_of_hyphen_is_one(glyph, letters):
+    doc = Document()
+    doc.page().unicode_text(72, 100, ["a", glyph, "b"])
+
+    assert first_page(doc).glyphs.text == f"a{letters}b"
+
+
+@pytest.mark.parametrize(
+    ("name", "stems", "bold"),
+    [("F1", (115, 160), [False, True]), ("F1", (80, 115), [False, True]), ("Sans-Bold", (115, 160), [True, True])],
+)
+def test_weight_is_relative_to_the_body_where_names_say_nothing(name, stems, bold):
+    doc = Document()
+    page = doc.page()
+    for y, text, font, stem in zip((300, 400), ("lin" * 20, "nil"), (name, "F2"), stems, strict=True):
+        blocks = dict.fromkeys("lin", (50, 0, 50 + stem, 700))
+        set_by_glyph(page, text, "lin", y=y, name=font, blocks=blocks, claims={c: c for c in "lin"})
+    blocks = extract_in_process(doc.to_bytes()).article.blocks
+
+    assert [run.bold for block in blocks for run in block.runs if run.text.strip()] == bold

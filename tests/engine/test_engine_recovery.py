@@ -1,8 +1,22 @@
+import io
 import random
 
 import pytest
 import typst
-from engine_kit import PRINTABLE, PROSE, codes_of, edited, first_page, helvetica_block, set_by_glyph, set_type3, text_of
+from engine_kit import (
+    PRINTABLE,
+    PROSE,
+    block_program,
+    codes_of,
+    edited,
+    first_page,
+    helvetica_block,
+    set_by_glyph,
+    set_type3,
+    text_of,
+)
+from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from pdfs import Document
 from pikepdf import Dictionary, Name
 
@@ -162,3 +176,49 @@ def test_a_program_that_cannot_be_unpacked_leaves_the_codes_to_be_guessed():
     font = Dictionary(Subtype=Name.Type0, DescendantFonts=[Dictionary(FontDescriptor=Dictionary(FontFile2=program))])
 
     assert program_texts(font, thorough=False) == {}
+
+
+HONEST = {c: c for c in PRINTABLE}
+
+
+@pytest.mark.parametrize(
+    "lies",
+    [{"q": "."}, {"y": "“", ",": "T"}, {c: chr(0x3CF + ord(c)) for c in PRINTABLE if c.isalpha()}],
+    ids=["one letter", "two", "another script"],
+)
+def test_glyph_names_overrule_a_map_that_the_ink_belies(lies):
+    assert text_of(by_glyph(PROSE, SHUFFLED, claims=HONEST | lies, keep=["post"])) == PROSE
+
+
+@pytest.mark.parametrize(("glyphs", "claims"), [("αθ≥−", "↵✓\0\0"), ("†", "y")])
+def test_mathematical_glyphs_go_by_their_names(glyphs, claims):
+    blocks = {"α": (40, -10, 600, 440), "θ": (40, -10, 455, 705), "≥": (80, -137, 694, 636), "†": (56, -216, 387, 705)}
+    blocks["−"] = (80, 230, 694, 270)
+    page = by_glyph(glyphs, glyphs, blocks=blocks, claims=dict(zip(glyphs, claims, strict=True)), keep=["post"])
+
+    assert page.glyphs.text == glyphs
+
+
+@pytest.mark.parametrize(("glyphs", "claims"), [("ü", "✓"), ("abc", "жщд"), ("x", "𝑥"), ("❚", "•")])
+def test_a_map_stands_where_the_names_may_be_borrowed(glyphs, claims):
+    blocks = {"❚": (35, 0, 380, 700)}
+    page = by_glyph(glyphs, glyphs, blocks=blocks, claims=dict(zip(glyphs, claims, strict=True)), keep=["post"])
+
+    assert page.glyphs.text == claims
+
+
+def test_a_truetype_font_with_an_encoding_of_its_own_goes_by_its_names():
+    blocks = {"ﬁ": (26, 0, 526, 706), "ﬂ": (26, 0, 526, 706)}
+    program = TTFont(io.BytesIO(block_program("ﬁﬂ’a", blocks=blocks, keep=["cmap", "post"])))
+    table = CmapSubtable.newSubtable(0)
+    table.platformID, table.platEncID, table.language = 1, 0, 0
+    table.cmap = dict(zip(b"\x85\x87\x92a", program.getGlyphOrder()[3:], strict=True))
+    program["cmap"].tables = [table]
+    program.save(saved := io.BytesIO())
+    doc = Document()
+    page = doc.page()
+    font = Dictionary(Type=Name.Font, Subtype=Name.TrueType, BaseFont=Name.Own, FirstChar=0, Widths=[700] * 256)
+    font.FontDescriptor = Dictionary(FontName=Name.Own, Flags=4, FontFile2=doc.pdf.make_stream(saved.getvalue()))
+    page.raw(f"BT {page.resource('Font', font)} 10 Tf 72 700 Td <85618792> Tj ET")
+
+    assert first_page(doc).glyphs.text == "fiafl’"

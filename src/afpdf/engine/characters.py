@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.native import Ints, Mask, ints, pdfium, rows_of
+from afpdf.engine.native import Floats, Ints, Mask, addresses, ints, pdfium, rows_of
+from afpdf.engine.objects import Objects, own_matrices
+from afpdf.engine.runs import Runs
 
 _IS_SPACE = np.zeros(0x3002, bool)
 _IS_SPACE[[0x9, 0xA, 0xD, 0x20, 0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000]] = True
@@ -33,6 +35,22 @@ def text_page_of(page: int) -> Iterator[int]:
         yield text_page
     finally:
         pdfium.FPDFText_ClosePage(text_page)
+
+
+@contextmanager
+def runs_alone(page: int, objects: Objects, runs: Runs, run_ids: Ints, places: Floats) -> Iterator[int]:
+    """A text page of some runs only, each moved to its place, an x and a y in its own space."""
+    everything, chosen = objects.pointers[runs.rows], objects.pointers[runs.rows[run_ids]]
+    matrices = own_matrices(chosen).astype(np.float32, order="C")
+    moved = matrices.copy()
+    moved[:, 4:] = places
+    ints(pdfium.FPDFPageObj_SetIsActive, everything, 0)
+    ints(pdfium.FPDFPageObj_SetIsActive, chosen, 1)
+    ints(pdfium.FPDFPageObj_SetMatrix, chosen, addresses(moved))
+    with text_page_of(page) as text_page:
+        yield text_page
+    ints(pdfium.FPDFPageObj_SetMatrix, chosen, addresses(matrices))
+    ints(pdfium.FPDFPageObj_SetIsActive, everything, 1)
 
 
 def read_characters(text_page: int) -> Characters:

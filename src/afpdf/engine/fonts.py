@@ -69,6 +69,8 @@ class Font:
         # Type 3 glyphs are drawn in any units and either way up. This is their em at font size 1, and its sign.
         self.em, self._way_up = self._type3_em() if self.is_type3 else (1.0, 1)
         self._recovered: dict[str, int] = {}
+        # Set with `traits`, where the stems alone make the font bold.
+        self.bold_stem_em = 0.0
 
     def shape(self, glyph: Glyph) -> Ink | None:
         """A glyph's ink in ems, the right way up."""
@@ -81,8 +83,9 @@ class Font:
 
     def learn_letters(self, texts: dict[int, str]) -> None:
         """Note what the codes of a font with no Unicode map stand for, so that its letters can be measured."""
-        self._recovered = {text: code for code, text in texts.items()}
-        vars(self).pop("traits", None)
+        if not self._recovered and texts:
+            self._recovered = {text: code for code, text in texts.items()}
+            vars(self).pop("traits", None)
 
     @cached_property
     def traits(self) -> Traits:
@@ -90,6 +93,7 @@ class Font:
         bold, italic, monospace = traits_of(self.name)
         flags = max(pdfium.FPDFFont_GetFlags(self._handle), 0)
         if self.has_own_glyphs and (bold is None or (bold and italic is None)) and (stems := self._stems()):
+            self.bold_stem_em = round(stems.width_em, 3) if bold is None and stems.is_thick else 0.0
             bold = stems.is_thick if bold is None else bold
             italic = italic or stems.leans
         if bold is None:

@@ -10,7 +10,7 @@ import pypdfium2_raw as raw
 
 from afpdf.engine.bidi import has_right_to_left, logical_letters, restore_brackets
 from afpdf.engine.characters import read_characters, text_page_of
-from afpdf.engine.hyphens import SOFT_HYPHEN, find_soft
+from afpdf.engine.hyphens import SOFT_HYPHEN, TRUE_HYPHEN, find_soft
 from afpdf.engine.letters import space_flags, spell_out, spell_specimens
 from afpdf.engine.metrics import find_specimens, place_glyphs
 from afpdf.engine.native import Floats, Ints, ints, outputs, pdfium, rows_of
@@ -42,6 +42,7 @@ def read_glyphs(sheet: Sheet, runs: Runs) -> GlyphTable | None:
     table, line_ends = spell_out(table, spellings, specimens.of_glyph, indices.searchsorted(characters.hyphens))
     if not len(table.codes):
         return None
+    table, line_ends = _one_hyphen_per_glyph(table, line_ends)
     _settle_hyphens(sheet, runs, table, line_ends)
     return fit_replacements(sheet.objects, runs, table)
 
@@ -71,6 +72,18 @@ def _restore_ligatures(codes: Ints, indices: Ints, loose: Floats, runs: Runs, ru
         group = indices[start : last + 1]
         letters = "".join(map(chr, codes[group].clip(0, 0x10FFFF).tolist()))
         codes[group] = list(map(ord, logical_letters(letters, runs.settings[runs.setting_ids[run_ids[start]]].font)))
+
+
+def _one_hyphen_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTable, Ints]:
+    """Some maps list every character that a glyph can show: for a hyphen, the hard, the soft and the true one."""
+    rows = rows_of((table.codes[1:] == SOFT_HYPHEN) | (table.codes[1:] == TRUE_HYPHEN)) + 1
+    if not len(rows):
+        return table, line_ends
+    same_place = np.abs(table.boxes[rows] - table.boxes[rows - 1]).max(axis=1) < MIN_PAINTED_PT
+    rows = rows[same_place & np.isin(table.codes[rows - 1], (ord("-"), SOFT_HYPHEN, TRUE_HYPHEN))]
+    table.codes[rows - 1] = ord("-")
+    kept = np.delete(np.arange(len(table.codes)), rows)
+    return table.select(kept), kept.searchsorted(np.setdiff1d(line_ends, rows))
 
 
 def _settle_hyphens(sheet: Sheet, runs: Runs, table: GlyphTable, line_ends: Ints) -> None:

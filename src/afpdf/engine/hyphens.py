@@ -6,13 +6,13 @@ from itertools import compress
 
 import numpy as np
 
-from afpdf.engine.characters import read_characters, text_page_of
+from afpdf.engine.characters import read_characters, runs_alone
 from afpdf.engine.marks import replacement_text
-from afpdf.engine.native import Ints, addresses, ints, pdfium
-from afpdf.engine.objects import Objects, own_matrices
+from afpdf.engine.native import Ints
+from afpdf.engine.objects import Objects
 from afpdf.engine.runs import Runs
 
-SOFT_HYPHEN = 0xAD
+SOFT_HYPHEN, TRUE_HYPHEN = 0xAD, 0x2010
 # Further than any line is long.
 _LINE_STEP = 5000.0
 
@@ -29,18 +29,10 @@ def find_soft(page: int, objects: Objects, runs: Runs, run_ids: Ints) -> list[in
 
 def _last_codes(page: int, objects: Objects, runs: Runs, run_ids: Ints) -> Ints:
     """PDFium hides a hyphen's code only before a line break, so read the runs again, alone and all on one line."""
-    everything, chosen = objects.pointers[runs.rows], objects.pointers[runs.rows[run_ids]]
-    matrices = own_matrices(chosen).astype(np.float32, order="C")
-    in_line = matrices.copy()
-    in_line[:, 4], in_line[:, 5] = np.arange(len(chosen)) * _LINE_STEP, 0
-    ints(pdfium.FPDFPageObj_SetIsActive, everything, 0)
-    ints(pdfium.FPDFPageObj_SetIsActive, chosen, 1)
-    ints(pdfium.FPDFPageObj_SetMatrix, chosen, addresses(in_line))
-    with text_page_of(page) as text_page:
+    places = np.array([(number * _LINE_STEP, 0.0) for number in range(len(run_ids))])
+    with runs_alone(page, objects, runs, run_ids, places) as text_page:
         codes, glyphs, *_ = read_characters(text_page)
         owners = runs.owners(text_page, glyphs, in_order=False)
-    ints(pdfium.FPDFPageObj_SetMatrix, chosen, addresses(matrices))
-    ints(pdfium.FPDFPageObj_SetIsActive, everything, 1)
     last = np.zeros(len(runs.rows), np.int64)
     last[owners] = codes[glyphs]
     return last[run_ids]

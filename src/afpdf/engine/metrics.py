@@ -29,6 +29,7 @@ MIN_VERTICAL_DROP_EM = 0.4
 # Loose boxes that differ by less than this are the same size.
 SIZE_STEP_PT = 0.02
 
+_BEYOND_UNICODE = 0x110000
 _BEFORE_AND_AFTER = np.array([[-1], [1]])
 
 
@@ -60,7 +61,12 @@ def find_specimens(
     settings, loose = runs.setting_ids[run_ids], finite(loose)
     # The offset keeps round sizes, which are common, away from the edge between two steps.
     steps = ((loose[2:0:-1] - loose[::3]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
-    glyphs, of_glyph = distinct(settings << 43 | (codes & 0x1FFFFF) << 22 | steps[0] << 11 | steps[1])
+    kinds = codes & 0x1FFFFF
+    if len(nulls := rows_of(codes == 0)):  # a false map calls many glyphs U+0000, and only their ink tells them apart
+        left, right, bottom, top = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, indices[nulls]))
+        extents = (np.array((right - left, top - bottom)) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x1FF
+        kinds[nulls] = _BEYOND_UNICODE + (extents[0] << 9 | extents[1])
+    glyphs, of_glyph = distinct(settings << 43 | kinds << 22 | steps[0] << 11 | steps[1])
     listed, measured = indices[glyphs], loose.take(glyphs, 1)
     points = loose[:2] + (_origins(text_page, listed) - measured[:2]).take(of_glyph, 1)
     if any(unsteady := [setting.font.has_unsteady_ink for setting in runs.settings]):

@@ -18,7 +18,7 @@ from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import syntax_errors
 from afpdf.engine.stand_ins import add_stand_ins
 from afpdf.engine.table import GlyphTable
-from afpdf.engine.twins import find_twins
+from afpdf.engine.twins import find_twins, move_to_reprints
 from afpdf.engine.verdict import report, settle_status, status_without_text
 from afpdf.engine.visibility import find_ground, hidden_flags, spoken_for
 from afpdf.model.diagnostics import Diagnostic
@@ -78,6 +78,8 @@ def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[
     twins = find_twins(objects, runs, table.runs)
     ground = find_ground(sheet, shapes, table.inks)
     if np.count_nonzero(hidden := hidden_flags(sheet, runs, table, twins, ground)):
+        if len(moved := move_to_reprints(sheet, runs, table, hidden.nonzero()[0])):
+            hidden[moved] = hidden_flags(sheet, runs, table, twins, ground)[moved]
         table.flags |= hidden
         table.flags[spoken_for(table, shapes)] &= ~GlyphFlag.INVISIBLE
     status = settle_status(sheet, runs, table, ground, shapes)

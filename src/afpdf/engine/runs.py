@@ -52,6 +52,7 @@ class Setting:
             render_mode=self.render_mode,
             angle=(self.angle + 90) % 360 if vertical else self.angle,
             vertical=vertical,
+            stem_em=0.0 if self.emboldened or doubled else self.font.bold_stem_em,
         )
 
 

@@ -48,6 +48,7 @@ class TextStyle(Struct, frozen=True, omit_defaults=True):
     render_mode: int = 0
     angle: int = 0  # direction of the baseline on the page, in degrees clockwise: 90 runs down, 270 runs up
     vertical: bool = False  # upright glyphs in vertical writing mode; `angle` is then 90
+    stem_em: float = 0.0  # the width of the font's stems where that alone made it `bold`, or else 0
 
 
 class Glyphs(Struct, frozen=True):

@@ -21,7 +21,7 @@ from afpdf.organizer.layout.tags import index_tags
 from afpdf.organizer.paragraphs.flow import Flow
 from afpdf.organizer.paragraphs.long_tables import join_tables
 from afpdf.organizer.roles.assign import assign_roles
-from afpdf.organizer.sheets.profile import learn_body, learn_profile
+from afpdf.organizer.sheets.profile import learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.tables.detect import find_tables
@@ -37,7 +37,10 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     widgets: dict[int, list[Widget]] = defaultdict(list)
     for widget in evidence.widgets:
         widgets[widget.page].append(widget)
-    texts = [read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden) for page in evidence.pages]
+    texts = [
+        read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden)
+        for page in weighed(evidence.pages)
+    ]
     sheets = [sheet for text in texts for sheet in text.sheets]
     hidden = [block for text in texts for block in text.hidden]
     body = learn_body(sheets)

@@ -23,12 +23,16 @@ from afpdf.engine.recovery.symbols import are_math_operators, symbol_layout
 
 # The customary glyph orders end before this number.
 ORDERED_GLYPHS = 258
+_ENCODINGS = ("mac_roman", "cp1252")
 
 
 class Codebook:
     def __init__(self, font: Font, dictionary: Any) -> None:
         self._font, self._dictionary = font, dictionary
-        self.texts = self._composite_texts(thorough=False) if is_composite(dictionary) else self._simple_texts()
+
+    @cached_property
+    def texts(self) -> Layout:
+        return self._composite_texts(thorough=False) if is_composite(self._dictionary) else self._simple_texts()
 
     def text_of(self, code: int) -> str:
         return self.texts.get(code) or self._substitutes.get(code, "")
@@ -46,13 +50,34 @@ class Codebook:
         texts = set(map(self.text_of, codes))
         return texts.pop() if len(texts) == 1 else ""
 
+    def text_by_name(self, code_point: int, ink: Ink) -> str:
+        """What the font itself calls the glyph with this ink that is said to be `code_point`. Nothing is guessed."""
+        probe, codes = self._font.probe, self._claimed.get(code_point)
+        if codes is None:
+            if is_composite(self._dictionary):
+                return ""
+            # With no entry in a map, PDFium went by a name, or by the encoding of the Macintosh or of Windows.
+            by_name = [code for code, text in self._named.items() if text == chr(code_point)]
+            codes = by_name + [code for name in _ENCODINGS for code in chr(code_point).encode(name, "ignore")]
+        texts = {self._named.get(code, "") for code in codes if ink.matches(probe.ink(code))}
+        return texts.pop() if len(texts) == 1 else ""
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return glyph_names(self._dictionary)
+
+    @cached_property
+    def _named(self) -> Layout:
+        if is_composite(self._dictionary):
+            return self._program_texts(thorough=False) if codes_are_glyphs(self._dictionary) else {}
+        return {code: text for code, name in self._names.items() if (text := text_of_name(name))}
+
     @cached_property
     def _claimed(self) -> dict[int, list[int]]:
         return claimed_codes(self._dictionary)
 
     def _simple_texts(self) -> Layout:
-        names = glyph_names(self._dictionary)
-        named = {code: text for code, name in names.items() if (text := text_of_name(name))}
+        names, named = self._names, self._named
         unnamed = [code for code in names or range(256) if code not in named]
         if not names and (symbols := symbol_layout(self._font.name)):
             return symbols
@@ -72,13 +97,15 @@ class Codebook:
     def _composite_texts(self, *, thorough: bool) -> Layout:
         if not codes_are_glyphs(self._dictionary):
             return {}
+        texts = self._program_texts(thorough=True) if thorough else self._named
+        return texts or self._guess({code: code for code in range(1, ORDERED_GLYPHS)}, fewest=MIN_TELLING_GLYPHS)
+
+    def _program_texts(self, *, thorough: bool) -> Layout:
         numbers = glyph_numbers(self._dictionary)
         texts = program_texts(self._dictionary, thorough=thorough)
         if not texts and symbol_layout(self._font.name) is layouts.WINGDINGS:
             texts = layouts.WINGDINGS_GLYPHS
-        if texts:
-            return {code: texts[n] for code, n in numbers.items() if n in texts} if numbers else texts
-        return self._guess({code: code for code in range(1, ORDERED_GLYPHS)}, fewest=MIN_TELLING_GLYPHS)
+        return {code: texts[n] for code, n in numbers.items() if n in texts} if numbers else texts
 
     def _guess(self, numbers: dict[int, int], *, fewest: int) -> Layout:
         """Read codes by a customary order of their numbers, if the glyphs look the part."""

@@ -88,6 +88,10 @@ def glyph_names(dictionary: Any) -> dict[int, str]:
 
 
 def _built_in_names(program: bytes) -> dict[int, str]:
+    if program.startswith((b"\x00\x01\x00\x00", b"true")):
+        from afpdf.engine.recovery.opentype import truetype_names
+
+        return truetype_names(program)
     if not program.startswith(b"\x01\x00"):
         return {int(code): name.decode("latin-1") for code, name in _TYPE1_ENCODING.findall(program)}
     from afpdf.engine.recovery.opentype import cff_names

@@ -24,6 +24,18 @@ def cff_names(program: bytes) -> dict[int, str]:
         return {}
 
 
+def truetype_names(program: bytes) -> dict[int, str]:
+    """The names of the codes in a TrueType program's own encoding, which is its symbol or its Macintosh `cmap`."""
+    try:
+        font = TTFont(io.BytesIO(program), lazy=True)
+        if font["post"].formatType != 2:
+            return {}
+        table = font["cmap"].getcmap(3, 0) or font["cmap"].getcmap(1, 0)
+        return {code & 0xFF: name for code, name in table.cmap.items()}
+    except Exception:  # fontTools raises all kinds on a damaged font, and on one that lacks a table
+        return {}
+
+
 def glyph_texts(program: bytes, *, thorough: bool) -> dict[int, str]:
     """The text of each glyph of a TrueType or OpenType program, by `cmap`, `post` and, if `thorough`, `GSUB`."""
     try:

@@ -15,6 +15,7 @@ from afpdf.engine.native import Ints, Mask, rows_of
 from afpdf.engine.probe import Glyph, Ink
 from afpdf.engine.recovery import layouts
 from afpdf.engine.recovery.ciphers import find_ciphers
+from afpdf.engine.recovery.disputes import Suspects, settle_disputes
 from afpdf.engine.recovery.ligatures import ligature_letters
 from afpdf.engine.recovery.likeness import MIN_FITTING_SHARE, fitting_share, read_by_best_layout
 from afpdf.engine.recovery.symbols import impostors, symbol_layout
@@ -59,6 +60,7 @@ class Speller:
         self._source = source
         self._codebooks: dict[Font, Codebook | None] = {}
         self._impostors = cache(impostors)
+        self._suspects = cache(Suspects)
 
     def spell(self, page: int, glyphs: Sightings, inks_of: InkReader) -> list[str]:
         """The text of each glyph, `UNKNOWN` where there is none. `inks_of` takes rows of `glyphs`."""
@@ -77,12 +79,27 @@ class Speller:
                 if font in with_text or len(found) <= MAX_SPACE_KINDS or set(found.values()) != {" "}:
                     for row, text in found.items():
                         texts[row] = text or UNKNOWN
+        for font, number in with_text.items():
+            if font.has_own_glyphs and not font.is_type3:
+                rows = rows_of(owners == number)
+                codes = glyphs.codes[rows].tolist()
+                if self._suspects(font).among(codes):
+                    for at, text in self._by_names(page, font, codes, inks_of(rows.tolist())).items():
+                        texts[rows[at]], letters[rows[at]] = text, ord(text[0])
+                        owners[rows[at]] = len(glyphs.fonts)
         for number in find_ciphers(glyphs.fonts, owners, letters, glyphs.counts):
             claimed = rows_of((glyphs.font_ids == number) & glyphs.mapped).tolist()
             deciphered = self._decipher(page, glyphs.fonts[number], glyphs.codes[claimed].tolist(), inks_of(claimed))
             for row, text in zip(claimed, deciphered, strict=True):
                 texts[row] = text or UNKNOWN
         return texts
+
+    def _by_names(self, page: int, font: Font, codes: list[int], inks: list[Ink]) -> dict[int, str]:
+        """The text of those glyphs, by index, for which the font's own names are right and its map is not."""
+        if book := self._codebook(page, font):
+            with suppress(*syntax_errors()):
+                return settle_disputes(list(map(chr, codes)), list(map(book.text_by_name, codes, inks)), inks)
+        return {}
 
     def _recover_all(
         self, page: int, glyphs: Sightings, rows: list[int], inks: list[Ink]
@@ -102,7 +119,10 @@ class Speller:
         text = ""
         if book:
             with suppress(*syntax_errors()):
-                text = book.text_behind(code, ink) if mapped else book.text_of(code)
+                # PDFium gives 0 for the code 0, and for any code that the map calls U+0000.
+                text = book.text_by_name(0, ink) if code == 0 else ""
+                text = text or (book.text_behind(code, ink) if mapped else book.text_of(code))
+                font.learn_letters(book.texts)
         blank = font.has_own_glyphs and ink.top - ink.bottom < BLANK_EM * font.em
         if text or blank:
             return text or " "
@@ -114,6 +134,7 @@ class Speller:
         book = self._codebook(page, font)
         if book:
             with suppress(*syntax_errors()):
+                font.learn_letters(book.texts)
                 texts = [book.text_behind(code, ink) for code, ink in zip(codes, inks, strict=True)]
                 seen = [(font.in_ems(ink), text) for ink, text in zip(inks, texts, strict=True)]
                 if fitting_share((ink, text) for ink, text in seen if text.strip()) >= MIN_FITTING_SHARE:
@@ -128,8 +149,7 @@ class Speller:
             self._codebooks[font] = None
             with suppress(*syntax_errors()):
                 if (dictionary := find_dictionary(self._source.page(page), font)) is not None:
-                    book = self._codebooks[font] = Codebook(font, dictionary)
-                    font.learn_letters(book.texts)
+                    self._codebooks[font] = Codebook(font, dictionary)
         return self._codebooks[font]
 
 

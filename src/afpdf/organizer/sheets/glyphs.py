@@ -1,8 +1,10 @@
-"""Glyphs in reading coordinates, cleaned of the tricks of printing: overprints and loose accents."""
+"""Glyphs in reading coordinates, cleaned of overprints, loose accents and letters set out of turn."""
 
 from __future__ import annotations
 
 import unicodedata
+from collections import defaultdict
+from itertools import compress, product
 
 import numpy as np
 from msgspec import Struct
@@ -18,6 +20,18 @@ Mask = NDArray[np.bool_]
 # A second impression that fakes bold is offset by a small part of the glyph, a repeated letter by all of it.
 MAX_OVERPRINT_SHIFT_WIDTHS = 0.3
 MAX_OVERPRINT_RISE_EM = 0.12
+# A shadow lies further off, by more than a narrow letter's width. Its shift shows in that this many letters share it,
+# each of which still covers this share of its twin's width.
+MAX_SHADOW_SHIFT_EM = 0.2
+MIN_SHADOWED_LETTERS = 3
+MIN_SHADOWED_WIDTHS = 0.5
+# Shifts are the same to within this.
+SHIFT_STEP_PT = 0.05
+# The shadow of a doubled letter may lie beyond the next, so a twin is up to this many like glyphs away.
+MAX_TWIN_DISTANCE = 3
+# Letters of one word are closer than this, and kerning takes no more than this share of a letter's width.
+MAX_LETTER_GAP_EM = 0.08
+MAX_KERNING_WIDTHS = 0.5
 # Scripts shift the baseline by up to half an em, and the next line is at least most of an em away.
 MAX_BASELINE_STEP_EM = 0.6
 # A smaller glyph may be lifted further, by this share of the difference in size, as far as scripts are smaller.
@@ -84,19 +98,66 @@ def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphRun:
 
 
 def overprints(run: GlyphRun) -> tuple[Indices, Indices]:
-    """The glyphs that repeat another in the same place, and the ones they repeat."""
+    """The glyphs that repeat another in the same place or as its shadow, and the ones they repeat."""
     order = _like_next_to_like(run)
     x0, codes = run.x0.take(order), run.codes.take(order)
-    near = np.abs(x0[1:] - x0[:-1]) < MAX_OVERPRINT_SHIFT_WIDTHS * (run.x1.take(order) - x0)[1:]
-    hits = (near & (codes[1:] == codes[:-1])).nonzero()[0]
-    if not len(hits):
-        return hits, hits
-    a, b = order[hits], order[1:][hits]
-    first, second = np.minimum(a, b), np.maximum(a, b)
-    rises, sizes = np.abs(run.baselines[a] - run.baselines[b]), run.sizes[a]
-    ligature = (second - first < MAX_LIGATURE_LETTERS) & (run.x0[a] == run.x0[b]) & (rises == 0)
-    real = (rises < MAX_OVERPRINT_RISE_EM * sizes) & ~ligature & (sizes == run.sizes[b])
+    near = np.abs(x0[1:] - x0[:-1]) < MIN_SHADOWED_WIDTHS * (run.x1.take(order) - x0)[1:]
+    if not (near & (codes[1:] == codes[:-1])).any():
+        return order[:0], order[:0]
+    steps = range(1, MAX_TWIN_DISTANCE + 1)
+    pairs = np.concatenate([np.stack((order[:-n], order[n:]))[:, codes[:-n] == codes[n:]] for n in steps], 1)
+    first, second = pairs.min(axis=0), pairs.max(axis=0)
+    along, across = run.x0[second] - run.x0[first], run.baselines[second] - run.baselines[first]
+    sizes, widths = run.sizes[first], run.x1[first] - run.x0[first]
+    ligature = (second - first < MAX_LIGATURE_LETTERS) & (along == 0) & (across == 0)
+    alike = (sizes == run.sizes[second]) & ~ligature
+    close = alike & (np.abs(along) < MAX_OVERPRINT_SHIFT_WIDTHS * widths)
+    close &= np.abs(across) < MAX_OVERPRINT_RISE_EM * sizes
+    shadow = alike & (np.maximum(np.abs(along), np.abs(across)) < MAX_SHADOW_SHIFT_EM * sizes)
+    covering = np.abs(along) < MIN_SHADOWED_WIDTHS * widths
+    signs = np.sign(np.where(across == 0, along, across))
+    shadow[shadow] = _is_common(
+        (np.stack((along, across)) * signs)[:, shadow], run.codes[first[shadow]], covering[shadow]
+    )
+    # PDFium may deliver a few letters before their shadows and the rest after. One print is kept whole.
+    turned = shadow & (run.styles[first] != run.styles[second])
+    turned &= signs == (-1 if signs[turned].sum() >= 0 else 1)
+    first, second = np.where(turned, second, first), np.where(turned, first, second)
+    # The shadow of one letter may fall close to the next, which is then no second print of it.
+    shadowed = np.zeros(len(run), np.bool_)
+    shadowed[first[shadow]] = shadowed[second[shadow]] = True
+    real = shadow | (close & ~(shadowed[first] & shadowed[second]))
     return second[real], first[real]
+
+
+def _is_common(offsets: Floats, codes: NDArray[np.uint32], telling: Mask) -> Mask:
+    """Which shifts are shared by several different letters among the `telling` ones."""
+    shifts = list(zip(*(offsets / SHIFT_STEP_PT).round().tolist(), strict=True))
+    letters: dict[tuple[float, ...], set[int]] = defaultdict(set)
+    for (x, y), code in set(compress(zip(shifts, codes.tolist(), strict=True), telling)):
+        for near in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
+            letters[near].add(code)
+    return np.array([len(letters[shift]) >= MIN_SHADOWED_LETTERS for shift in shifts], np.bool_)
+
+
+def interlock(run: GlyphRun) -> GlyphRun:
+    """Put in order each row whose letters are set in turns, later ones into the gaps that earlier ones left."""
+    level = run.baselines[1:] == run.baselines[:-1]
+    backs = (level & (run.x0[1:] < run.x0[:-1])).nonzero()[0]
+    if not len(backs):
+        return run
+    bounds = np.concatenate(([0], (~level).nonzero()[0] + 1, [len(run)]))
+    order = np.arange(len(run))
+    for row in set(bounds.searchsorted(backs, "right").tolist()):
+        start, end = bounds[row - 1], bounds[row]
+        by_place = start + run.x0[start:end].argsort(kind="stable")
+        x0, x1 = run.x0[by_place], run.x1[by_place]
+        gaps, widths = x0[1:] - x1[:-1], x1 - x0
+        collide = (gaps < -MAX_KERNING_WIDTHS * np.minimum(widths[1:], widths[:-1])) & (x0[1:] != x0[:-1])
+        filled = (np.diff(by_place) < 0) & (np.abs(gaps) < MAX_LETTER_GAP_EM * run.sizes[start])
+        if filled.any() and not collide.any():
+            order[start:end] = by_place
+    return run.take(order)
 
 
 def attach_accents(run: GlyphRun) -> GlyphRun:
@@ -131,9 +192,16 @@ def _letter_under(run: GlyphRun, accent: int) -> int | None:
 
 
 def _like_next_to_like(run: GlyphRun) -> Indices:
-    """The glyphs by band of 4 pt, then character, then quarter point along the line.
+    """The glyphs by band of close baselines, then character, then quarter point along the line.
 
     The keys are cut to 16 bits, which numpy sorts in linear time.
     """
-    bands, places = (run.baselines * 0.25).astype(np.int64), (run.x0 * 4).astype(np.int64)
-    return np.lexsort((places.astype(np.uint16), run.codes.astype(np.uint16), bands.astype(np.uint16)))
+    if not len(run):
+        return np.arange(0)
+    firsts = np.concatenate(([0], (run.baselines[1:] != run.baselines[:-1]).nonzero()[0] + 1))
+    downwards = run.baselines[firsts].argsort()
+    heights, sizes = run.baselines[firsts[downwards]], run.sizes[firsts[downwards]]
+    bands = np.zeros(len(firsts), np.uint16)
+    bands[downwards[1:]] = (heights[1:] - heights[:-1] > MAX_SHADOW_SHIFT_EM * sizes[1:]).cumsum()
+    bands, places = bands.repeat(stretch_ends(firsts, len(run)) - firsts), (run.x0 * 4).astype(np.int64)
+    return np.lexsort((places.astype(np.uint16), run.codes.astype(np.uint16), bands))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
+from afpdf.model.evidence import Page
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.boxes import side_by_side
 from afpdf.organizer.text.line import Line, Look, same_size
@@ -31,6 +34,9 @@ SHORT_LINE_WEIGHT = 0.1
 # Type of this size is no small print. Small print is up to three points below a body of ten.
 USUAL_BODY_PT = 10.0
 MAX_BODY_TO_SMALL_RATIO = 1.4
+# The sturdiest regular faces have stems of up to this width. Bold is thicker than its regular by at least this factor.
+MAX_REGULAR_STEM_EM = 0.135
+MIN_BOLD_STEM_RATIO = 1.18
 
 _FALLBACK = Look("", "", USUAL_BODY_PT, False, False, False, 0)
 
@@ -48,6 +54,24 @@ class Profile(Struct):
 
     def is_body(self, look: Look) -> bool:
         return look.family == self.body.family and same_size(look.size, self.body.size)
+
+
+def weighed(pages: Sequence[Page]) -> Sequence[Page]:
+    """The pages with weight made relative: where most text is bold by its stems alone, only thicker stems are bold."""
+    if not any(style.stem_em for page in pages for style in page.styles):
+        return pages
+    counts: Counter[float] = Counter()
+    for page in pages:
+        for style, count in zip(page.styles, np.bincount(page.glyphs.columns().styles).tolist(), strict=False):
+            counts[style.stem_em] += count
+    body = max(counts.keys() - {0}, key=lambda stem: (counts[stem], stem), default=0)
+    least = MIN_BOLD_STEM_RATIO * body
+    if body > MAX_REGULAR_STEM_EM or 2 * sum(n for stem, n in counts.items() if 0 < stem < least) <= counts.total():
+        return pages
+    return [
+        replace(page, styles=tuple(replace(s, bold=False) if 0 < s.stem_em < least else s for s in page.styles))
+        for page in pages
+    ]
 
 
 def learn_body(sheets: Sequence[Sheet]) -> Look:

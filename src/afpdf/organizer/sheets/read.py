@@ -18,7 +18,7 @@ from afpdf.organizer.sheets.drawn_blanks import find_blanks
 from afpdf.organizer.sheets.drawn_signs import find_signs
 from afpdf.organizer.sheets.fragments import fragments
 from afpdf.organizer.sheets.frame import Frame
-from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, overprints
+from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, interlock, overprints
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.ink import Ink
 from afpdf.organizer.sheets.sheet import Sheet
@@ -82,8 +82,7 @@ def _add_direction(
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
         run, looks = _without_overprints(run, looks, repeats, originals)
     run = attach_accents(run)
-    if is_bidirectional:
-        run = in_printed_order(run, every_row=frame.mirrored)
+    run = in_printed_order(run, every_row=frame.mirrored) if is_bidirectional else interlock(run)
     main = result.sheets[0] if result.sheets else None
     sheet = _sheet(page, frame, run, looks, main, is_bidirectional=is_bidirectional)
     if not result.sheets:
@@ -118,9 +117,11 @@ def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
 def _without_overprints(
     run: GlyphRun, looks: list[Look], repeats: Indices, originals: Indices
 ) -> tuple[GlyphRun, list[Look]]:
-    """Drop second impressions. One that is offset makes its original bold."""
+    """Drop second impressions. One that is offset, and no shadow in another colour, makes its original bold."""
     run = replace(run, styles=run.styles.copy())
     offset = (run.x0[repeats] != run.x0[originals]) | (run.baselines[repeats] != run.baselines[originals])
+    colours = np.array([look.rgb for look in looks])
+    offset &= colours[run.styles[repeats]] == colours[run.styles[originals]]
     run.styles[originals[offset]] += len(looks)  # once each, however often an index comes
     keep = np.ones(len(run), np.bool_)
     keep[repeats] = False
