@@ -33,6 +33,8 @@ from afpdf.model.geometry import Box
 MIN_SHOWN_SHARE = 0.15
 # A dark bar hides a glyph although this share of its box, such as its tail, sticks out.
 MAX_PROTRUDING_SHARE = 0.35
+# A bar darkens this share of a glyph's surroundings, which a second print of the glyph does not.
+MIN_BAR_SHARE = 0.6
 # Chart labels go down to 1.7 pt and can be read when enlarged. Text that is not meant to be read is set at 1 pt.
 # The size holds for a page whose longer side is at least that of A5, and shrinks with a smaller one.
 MIN_READABLE_PT, SMALL_PAGE_PT = 1.5, 595
@@ -286,8 +288,7 @@ def _change_pixels(sheet: Sheet, rows: Ints, inks: Floats, covered: Mask) -> Mas
     seen = np.array([changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in cells.tolist()])
     for glyph in rows_of(seen & covered).tolist():
         x0, y0, x1, y1 = cells[glyph]
-        cell = without[y0:y1, x0:x1]
-        if cell[len(cell) // 2, cell.shape[1] // 2, :3].max() <= MAX_BAR_LEVEL:
+        if np.mean(without[y0:y1, x0:x1, :3].max(axis=2) <= MAX_BAR_LEVEL) >= MIN_BAR_SHARE:
             ys, xs, _ = changed[y0:y1, x0:x1].nonzero()
             seen[glyph] = (np.ptp(ys) + 1) * (np.ptp(xs) + 1) > MAX_PROTRUDING_SHARE * areas(inks[glyph] * scale)
     return seen
