@@ -56,9 +56,19 @@ def test_typed_answers_follow_their_prompts(look, blank):
     expected = " ".join(
         [PROSE, *(f"{prompt} {answer}" for prompt, answer in ANSWERS.items()), "Send this back by May."]
     )
-    assert result.article.text().replace("_", " ").split() == expected.split()
+    assert result.article.text().split() == expected.split()
     assert [(one.kind, one.text) for one in result.annotations][::-1] == [("typed_text", a) for a in ANSWERS.values()]
     assert "annotations" not in codes_of(result)
+
+
+def test_answers_in_the_blanks_of_a_sentence_stay_in_it():
+    doc, page = prose()
+    page.text(72, 200, "I, ______________________, agree to pay ____________ pounds... or less.")
+    for answer, box in (("1,200", (275, 187, 330, 203)), ("Odile Marsh", (90, 187, 190, 203))):
+        page.annotation(box, "FreeText", AP=appearance(page, answer, box))
+    sentence = afpdf.extract_in_process(doc.to_bytes()).article.blocks[-1].text
+
+    assert " ".join(sentence.replace("_", "").split()) == "I, Odile Marsh , agree to pay 1,200 pounds... or less."
 
 
 @pytest.mark.parametrize("way", ["hidden", "no view", "layer", "off the page", "empty appearance"])
@@ -131,6 +141,7 @@ def test_review_marks_are_listed_with_the_words_they_mark():
     }
     assert [one.count for one in result.diagnostics if one.code == "annotations"] == [5]
     assert text_of(result.basic.pages[0], GlyphFlag.STRUCK) == "six"
+    assert "for ~~six~~ weeks" in afpdf.to_markdown(result.article)
     assert not any(words in afpdf.to_markdown(result.article) for words in ("ten", "Which", "green", "vague"))
 
 

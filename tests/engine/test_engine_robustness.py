@@ -1,7 +1,9 @@
+import base64
 import re
 import subprocess
 import sys
 import tracemalloc
+import unicodedata
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +14,7 @@ from pdfs import Document
 from pikepdf import Dictionary, Name
 from PIL import Image
 
+import afpdf
 from afpdf.engine import document, source
 from afpdf.engine.document import PdfDocument
 from afpdf.model import errors
@@ -105,7 +108,7 @@ PACKINGS = {
 
 
 @pytest.mark.parametrize(("pack", "is_damaged"), PACKINGS.values(), ids=PACKINGS)
-@pytest.mark.parametrize("place", ["page", "form", "mended file"])
+@pytest.mark.parametrize("place", ["page", "form", "mended file", "ASCII85"])
 def test_content_that_breaks_off_halfway_is_reported(pack, is_damaged, place):
     doc = pages(2)
     for line in range(60):
@@ -114,6 +117,8 @@ def test_content_that_breaks_off_halfway_is_reported(pack, is_damaged, place):
     page = doc.pages.pop(1).obj
     stream = page.Contents
     stream.write(pack(stream.read_bytes()), filter=Name.FlateDecode)
+    if place == "ASCII85":
+        stream.write(base64.a85encode(stream.read_raw_bytes()) + b"~>", filter=[Name.ASCII85Decode, Name.FlateDecode])
     if place == "form":
         stream.Subtype, stream.BBox, stream.Resources = Name.Form, page.MediaBox, page.Resources
         page.Contents, page.Resources = doc.pdf.make_stream(b"/X Do"), Dictionary(XObject=Dictionary(X=stream))
@@ -122,6 +127,78 @@ def test_content_that_breaks_off_halfway_is_reported(pack, is_damaged, place):
 
     assert "Tree0bore" in evidence.pages[1].glyphs.text
     assert [(found.code, found.pages) for found in evidence.diagnostics] == [("content_damaged", (2,))] * is_damaged
+
+
+def losses(evidence):
+    found = [*evidence.diagnostics, *(one for page in evidence.pages for one in page.diagnostics)]
+    return [one.pages for one in found if one.code == "content_damaged"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "is_damaged"),
+    [
+        (lambda content: content[:-20], True),
+        (lambda content: content[:300] + bytes(200) + content[500:], True),
+        (lambda content: content.replace(b"ET", b"ET \x93\xfa\x81k", 1), True),
+        (lambda content: content + b"\nBT (caf\xe9 /Lost Do BT) Tj ET" + bytes(99), False),
+        (lambda content: content + b"\nBI /W 99 /H 1 /BPC 8 /CS /G ID " + bytes(99) + b" EI", False),
+    ],
+    ids=["cut", "zeros", "noise", "odd string and padding", "inline image"],
+)
+def test_damage_to_uncompressed_content_is_reported(damage, is_damaged):
+    doc = pages(2)
+    for line in range(9):
+        doc.pages[1].text(72, 120 + 12 * line, PROSE)
+    doc.pages[1].operators = [damage("\n".join(doc.pages[1].operators).encode()).decode("latin-1")]
+
+    assert losses(evidence_of(doc.to_bytes(compress_streams=False))) == [(2,)] * is_damaged
+
+
+@pytest.mark.parametrize("kind", ["form", "image", "font", "image in a form"])
+@pytest.mark.parametrize("fate", ["whole", "unlisted", "dangling"])
+def test_a_missing_resource_is_reported_on_its_page(kind, fate):
+    doc = pages(2)
+    for page in doc.pages:
+        if kind == "font":
+            page.text(72, 200, PROSE)
+        elif kind == "form":
+            page.raw(f"{page.resource('XObject', form(doc, '0 0 9 9 re f'))} Do")
+        else:
+            page.image((72, 200, 172, 300), Image.new("L", (8, 8)))
+    holder, name = page.obj.Resources.get("/XObject", page.obj.Resources.Font), "/F2" if kind == "font" else "/X1"
+    if kind == "image in a form":
+        holder.X1 = form(doc, "/X1 Do", Dictionary(XObject=Dictionary(X1=holder.X1)))
+        holder = holder.X1.Resources.XObject
+    if fate == "unlisted":
+        del holder[name]
+    elif fate == "dangling":
+        holder[name] = 777777
+    data = doc.to_bytes().replace(b" 777777", b" 99 0 R")
+
+    assert losses(evidence_of(data)) == [(2,)] * (fate != "whole")
+
+
+@pytest.mark.parametrize("held_bytes", [0, source.MAX_HELD_BYTES])
+@pytest.mark.parametrize("streams", [pikepdf.ObjectStreamMode.disable, pikepdf.ObjectStreamMode.generate])
+def test_one_misplaced_object_is_found_in_a_file_of_any_size(held_bytes, streams, monkeypatch, tmp_path):
+    data = pages().to_bytes(object_stream_mode=streams)
+    content = re.search(rb"(\d+ 0 obj\n)<< [^<>]*?/Length (\d+)(?: /Filter /FlateDecode)? >>\nstream", data)
+    moved = b"%\n" + content[1] + b"<</Filter /FlateDecode /Length %s>>\nstream" % content[2]
+    path = tmp_path / "moved.pdf"
+    path.write_bytes(data.replace(content[0], moved))
+    monkeypatch.setattr(source, "MAX_HELD_BYTES", held_bytes)
+
+    assert evidence_of(path).pages == evidence_of(data).pages
+
+
+def test_a_fault_of_our_own_costs_one_page_and_is_not_called_damage(monkeypatch):
+    read = document.read_evidence
+    monkeypatch.setattr(document, "read_evidence", lambda sheet: read(sheet) if sheet.number > 1 else [][0])
+    first, second = evidence_of(pages()).pages
+
+    assert (first.status, codes_of(first), second.status) == ("failed", ["internal"], "text")
+    with pytest.raises(errors.InternalError, match="IndexError"):
+        afpdf.extract_in_process(pages(1).to_bytes())
 
 
 def test_a_crop_box_that_misses_the_page_counts_as_none():
@@ -181,15 +258,28 @@ def test_an_a0_drawing_passes_and_a_huge_page_gets_a_smaller_image():
     assert decoded(reduced).width < 10_000
 
 
-def test_recursive_forms_are_refused():
+def test_recursive_forms_are_reported():
     doc = pages(1)
     page = doc.pages[0]
     loop = form(doc, "0 0 9 9 re f /X1 Do", page.obj.Resources)
     page.raw(f"{page.resource('XObject', loop)} Do")
     loop.Resources = page.obj.Resources
 
-    with pytest.raises(errors.ResourceLimit, match=r"limits\.max_nesting"):
-        first_page(doc, limits=Limits(max_nesting=32))
+    seen = first_page(doc)
+
+    assert (PROSE in text_of(seen), codes_of(seen)) == (True, ["content_damaged"])
+
+
+@pytest.mark.parametrize("depth", [39, 40, 41, 42, 99])
+def test_deep_forms_are_read_or_reported(depth):
+    doc = pages(1)
+    inner = form(doc, "0 0 9 9 re f")
+    for _ in range(depth - 1):
+        inner = form(doc, "/I Do", Dictionary(XObject=Dictionary(I=inner)))
+    doc.pages[0].raw(f"{doc.pages[0].resource('XObject', inner)} Do")
+    seen = first_page(doc)
+
+    assert (len(seen.fills), codes_of(seen)) == ((1, []) if depth <= 40 else (0, ["content_damaged"]))
 
 
 def test_nesting_past_the_limit_is_refused():
@@ -227,6 +317,16 @@ def tagged():
 def test_limits_name_their_option(option):
     with pytest.raises(errors.ResourceLimit, match=rf"limits\.{option}"):
         evidence_of(tagged()[0], limits=Limits(**{option: 1}))
+
+
+@pytest.mark.parametrize("cipher", [{"R": 3, "aes": False, "metadata": False}, {"R": 4}, {"R": 6}], ids=str)
+@pytest.mark.parametrize("password", ["poiré", "Škoda 5€"])
+@pytest.mark.parametrize("typed_as", ["NFC", "NFD"])
+def test_a_password_beyond_ascii_opens_the_tags_too(cipher, password, typed_as):
+    locked = tagged()[0].to_bytes(encryption=pikepdf.Encryption(user=password, owner="other", **cipher))
+    evidence = evidence_of(locked, password=unicodedata.normalize(typed_as, password))
+
+    assert (evidence.structure, evidence.diagnostics) == (evidence_of(tagged()[0]).structure, ())
 
 
 def test_a_cyclic_tag_tree_is_dropped_and_a_cyclic_outline_read_once():

@@ -23,9 +23,9 @@ def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evi
     diagnostics: list[Diagnostic] = []
     structure = _structure(source, pages, limits, diagnostics)
     widgets = _widgets(source, pages, diagnostics) if session.has_form and source.may_hold(b"/Widget") else ()
-    if source.may_break_off() and (cut_short := _cut_short(source, pages)):
-        message = "The content of the page breaks off, so some of it may be missing. Get a new copy of the PDF."
-        diagnostics.append(Diagnostic("content_damaged", "warning", message, cut_short))
+    if source.may_be_damaged() and (incomplete := _incomplete(source, pages)):
+        message = "Some of the page's content breaks off or is missing from the file. Get a new copy of the PDF."
+        diagnostics.append(Diagnostic("content_damaged", "warning", message, incomplete))
     if pdfium.FPDF_GetFormType(document) == raw.FORMTYPE_XFA_FULL:
         message = "This is a dynamic XFA form, whose content is not in its pages. Print it to PDF from Adobe Reader."
         diagnostics.append(Diagnostic("xfa_form", "warning", message))
@@ -41,14 +41,14 @@ def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evi
     )
 
 
-def _cut_short(source: Source, pages: Sequence[Page]) -> tuple[int, ...]:
+def _incomplete(source: Source, pages: Sequence[Page]) -> tuple[int, ...]:
     from afpdf.engine.syntax import lacks_content
 
     numbers = []
-    broken_forms: dict[tuple[int, int], bool] = {}
+    verdicts: dict[tuple[int, int], bool] = {}
     for page in pages:
         with suppress(*syntax_errors()):
-            if page.status != "failed" and lacks_content(source.page(page.number), broken_forms):
+            if page.status != "failed" and lacks_content(source.page(page.number), verdicts):
                 numbers.append(page.number)
     return tuple(numbers)
 

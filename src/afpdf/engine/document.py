@@ -14,13 +14,15 @@ from msgspec.structs import replace
 from afpdf.engine.catalog import read_catalog
 from afpdf.engine.encoding import encode
 from afpdf.engine.forecast import coloured_strips, is_illustrated, report_reduction
+from afpdf.engine.losses import report_losses
 from afpdf.engine.native import LOCK, pdfium
 from afpdf.engine.page import failed_page, read_evidence
 from afpdf.engine.raster import Pixels, cut_out
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet, fitting_dpi
 from afpdf.engine.source import Source
-from afpdf.model.errors import AfpdfError, DamagedError, PageRangeError, UsageError
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.errors import AfpdfError, DamagedError, InternalError, PageRangeError, UsageError
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits
@@ -73,6 +75,7 @@ class PdfDocument:
             with self._sheet(number) as sheet:
                 sheet.show_all()
                 page = read_evidence(sheet)
+                page = replace(page, diagnostics=(*page.diagnostics, *report_losses(sheet, page)))
                 if figures_follow and is_illustrated(page):
                     self._keep(sheet)
                     return page, None
@@ -81,6 +84,9 @@ class PdfDocument:
                 pixels, coloured = _whole(sheet, image, coloured_strips(page))
         except DamagedError as error:
             return failed_page(number, str(error)), None
+        except InternalError as error:
+            fault = Diagnostic(error.code, "error", str(error), (number,))
+            return replace(failed_page(number, str(error)), diagnostics=(fault,)), None
         page = replace(page, diagnostics=(*page.diagnostics, *report_reduction(page, image)))
         return page, encode(pixels, image.format, coloured)
 
@@ -172,14 +178,15 @@ def _whole(sheet: Sheet, image: ImageSpec, coloured: Strips) -> tuple[Pixels, St
 
 @contextmanager
 def _guarded(number: int) -> Iterator[None]:
-    """Hold the lock, and let values that no sound PDF holds cost one page only."""
+    """Hold the lock, and let a fault of afpdf's own cost one page only."""
     with LOCK, np.errstate(all="ignore"):
         try:
             yield
         except AfpdfError:
             raise
         except (ArithmeticError, LookupError, ValueError) as error:
-            raise DamagedError(f"Page {number} holds something that cannot be read ({error!r}).") from error
+            message = f"afpdf met a fault of its own on page {number}: {error!r}. Please report it with the file."
+            raise InternalError(message) from error
 
 
 def _on_page(box: Box, sheet: Sheet) -> Box:

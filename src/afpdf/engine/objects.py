@@ -39,6 +39,7 @@ class Objects(Struct):
     mcids: Ints
     marks: Ints  # the bits of `engine.marks`
     spans: Ints  # the handle of the mark that gives it replacement text, or 0
+    depth: int = 0  # how deep forms are nested
 
     def rows(self, kind: int) -> Ints:
         return rows_of(self.kinds == kind)
@@ -76,6 +77,7 @@ def read_objects(page: int, number: int, frame: Frame, layers: Layers, limits: L
     if len(levels) > 1:
         painted = _open_forms(objects, [len(level.kinds) for level in levels], layers)
         objects = Objects(outers, *(column.take(painted, 0) for column in columns))
+        objects.depth = len(levels) - 1
     if layers.any_off:
         objects.windows[objects.marks & LAYER_OFF > 0] = _NOWHERE
     return objects

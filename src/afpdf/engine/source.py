@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import io
 import logging
+import mmap
 import os
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +20,8 @@ import pypdfium2_raw as raw
 from zlib_ng import zlib_ng
 
 from afpdf.engine.native import pdfium
-from afpdf.engine.streams import InflateError, holds_broken_content, places
+from afpdf.engine.streams import InflateError, may_lack_content, places
+from afpdf.engine.xref import offsets_hold
 from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError
 from afpdf.model.options import MIB, Limits
 
@@ -34,9 +37,6 @@ MAX_HELD_BYTES = 32 * MIB
 # How far into a file a header is looked for. PDFium itself looks at 1 KiB.
 MAX_JUNK_BYTES = MIB
 
-_OBJECT_START = re.compile(rb"\s*(\d+)\s+\d+\s+obj")
-_XREF_TABLE = re.compile(rb"xref\s+(\d[\d\snf]+)")
-_XREF_LINE = re.compile(rb"(\d+) +\d+(?: +([nf]))?")
 _OBJECT_STREAM = re.compile(rb"/ObjStm.{0,400}?stream\r?\n", re.S)
 
 
@@ -69,11 +69,13 @@ class Source:
         return handle
 
     def _load(self) -> int | None:
-        password = self._password.encode("utf-8", "replace")
-        if isinstance(self._content, bytes):
-            handle: int | None = pdfium.FPDF_LoadMemDocument64(self._content, len(self._content), password)
-        else:
-            handle = pdfium.FPDF_LoadDocument(os.fsencode(self._content), password)
+        for password in _spellings(self._password):
+            if isinstance(self._content, bytes):
+                handle: int | None = pdfium.FPDF_LoadMemDocument64(self._content, len(self._content), password)
+            else:
+                handle = pdfium.FPDF_LoadDocument(os.fsencode(self._content), password)
+            if handle or pdfium.FPDF_GetLastError() != raw.FPDF_ERR_PASSWORD:
+                break
         if handle and pdfium.FPDF_GetPageCount(handle) < 1:
             pdfium.FPDF_CloseDocument(handle)
             return None
@@ -109,12 +111,10 @@ class Source:
     @cached_property
     def _offsets_hold(self) -> bool:
         """Whether the cross-reference tables are right. PDFium reads a misplaced object as null."""
-        if not isinstance(self._content, bytes):
-            return True
-        return all(
-            (found := _OBJECT_START.match(self._content, offset)) and int(found[1]) == number
-            for number, offset in _listed_objects(self._content)
-        )
+        if isinstance(self._content, bytes):
+            return offsets_hold(self._content)
+        with self._content.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
+            return offsets_hold(mapped)
 
     def may_hold(self, name: bytes) -> bool:
         """False if the file surely has no such dictionary key, which spares opening it in pikepdf."""
@@ -122,9 +122,11 @@ class Source:
             self._names[name] = self._syntax is None or any(part.rfind(name) >= 0 for part in self._syntax)
         return self._names[name]
 
-    def may_break_off(self) -> bool:
+    def may_be_damaged(self) -> bool:
         """False if the content of every page is surely whole, which spares opening the file in pikepdf."""
-        return self.encrypted or not isinstance(self._content, bytes) or holds_broken_content(self._content)
+        if self.encrypted or self.mended or self._syntax is None:
+            return True
+        return may_lack_content(self._syntax[0], self._syntax)
 
     @cached_property
     def _syntax(self) -> list[bytes] | None:
@@ -147,9 +149,14 @@ class Source:
         """The file in pikepdf. Using it may raise any of `syntax_errors()`."""
         import pikepdf
 
-        if self._pdf is None:
-            file = io.BytesIO(self._content) if isinstance(self._content, bytes) else self._content
-            self._pdf = pikepdf.open(file, password=self._password if self.encrypted else "")
+        if self._pdf is not None:
+            return self._pdf
+        file = io.BytesIO(self._content) if isinstance(self._content, bytes) else self._content
+        for password in _spellings(self._password) if self._password else ():
+            with suppress(pikepdf.PasswordError), warnings.catch_warnings(action="ignore"):  # of a needless password
+                self._pdf = pikepdf.open(file, password=password)
+                return self._pdf
+        self._pdf = pikepdf.open(file)
         return self._pdf
 
     def page(self, number: int) -> pikepdf.Object:
@@ -173,6 +180,19 @@ def syntax_errors() -> tuple[type[Exception], ...]:
     return (pikepdf.PdfError, pikepdf.PasswordError, pikepdf.DataDecodingError, *wrong_type)
 
 
+def _spellings(password: str) -> Iterator[bytes]:
+    """The bytes that a password may be stored as: UTF-8 with AES-256, and one byte a letter with older ciphers."""
+    yield password.encode("utf-8", "replace")
+    if not password.isascii():
+        import pikepdf.codec  # noqa: F401  # it registers PDFDocEncoding
+
+        composed = unicodedata.normalize("NFC", password)
+        yield unicodedata.normalize("NFKC", password).encode("utf-8", "replace")
+        for encoding in ("pdfdoc_pikepdf", "latin-1", "cp1252"):
+            with suppress(UnicodeEncodeError):
+                yield composed.encode(encoding)
+
+
 def _from_header(source: bytes | Path, size: int) -> bytes | Path:
     if isinstance(source, Path) and size <= MAX_HELD_BYTES:
         source = source.read_bytes()
@@ -190,16 +210,3 @@ def _object_streams(content: bytes) -> Iterator[int]:
     """Where the data of each object stream starts."""
     headers = (_OBJECT_STREAM.match(content, place) for place in places(content, b"/ObjStm"))
     return (start for start, _ in groupby(header.end() for header in headers if header))
-
-
-def _listed_objects(content: bytes) -> Iterator[tuple[int, int]]:
-    """The number and offset of each object in the file's cross-reference tables."""
-    for end, before in pairwise(chain(places(content, b"trailer"), [0])):
-        start = content.rfind(b"xref", before, end)
-        table = _XREF_TABLE.fullmatch(content, start, end) if start >= 0 else None
-        number = 0
-        for first, kind in _XREF_LINE.findall(table[1]) if table else ():
-            value = int(first[-18:])
-            if kind == b"n" and value:
-                yield number, value
-            number = number + 1 if kind else value

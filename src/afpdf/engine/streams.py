@@ -1,9 +1,11 @@
-"""Searching a file's bytes for compressed streams that break off. PDFium reads up to the break, and says nothing."""
+"""Searching a file's bytes for signs of lost content. PDFium reads what is left, and says nothing."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from mmap import mmap
 from typing import cast
 
 from zlib_ng import zlib_ng
@@ -11,33 +13,49 @@ from zlib_ng import zlib_ng
 from afpdf.model.options import MIB
 
 PIECE_BYTES = 1 << 16  # inflated at a time; the most that this gives is 64 MiB
-MAX_HEADER_BYTES = 1000  # of a stream's dictionary, enough for a form that lists its resources
+MAX_HEADER_BYTES = 1 << 14  # of a stream's dictionary, enough for a form that lists its resources
+MAX_GAP_BYTES = 100  # of white space between a dictionary and its stream
 # Past this much, a stream is no page's content that could be read within the limits.
 MAX_INFLATED_BYTES = 256 * MIB
+MAX_INSTRUCTION_BYTES = 200  # a name has at most 127, and may straddle two pieces
 
 InflateError = cast(type[Exception], zlib_ng.error)  # its stub declares an instance
 
 _FLUSH = b"\x00\x00\xff\xff"
 _DEFLATED = re.compile(rb"/Filter[\s\[]*/Fl")
-_NOT_CONTENT = re.compile(rb"/(?:Width|Length1|Type1C|CIDFontType0C|OpenType|ObjStm|XRef|EmbeddedFile|N ?\d)")
+_NOT_CONTENT = re.compile(
+    rb"/(?:Width\b|Length1|Type1C|CIDFontType0C|OpenType|ObjStm|XRef|EmbeddedFile|XML|FunctionType|ShadingType|N ?\d)"
+)
+_NOT_ASCII = re.compile(rb"[\0\x80-\xff]")
+_OBJECT_NUMBER = re.compile(rb"(?<!\d)(\d+)\s+\d+\s+obj")
+_NAMED_REFERENCE = re.compile(rb"/([^\s/]+)\s+(\d+)\s+\d+\s+R")
+_CONTENTS_ARRAY = re.compile(rb"/Contents\s*\[([\d\sR]*)\]")
+PAINTED_NAME = re.compile(rb"/([^\s/]+)\s+Do\b")
 
 
-def places(content: bytes, word: bytes) -> Iterator[int]:
+def places(content: bytes | mmap, word: bytes) -> Iterator[int]:
     """Where a word occurs, the last first. CPython searches backwards twice as fast as forwards."""
     place = len(content)
     while (place := content.rfind(word, 0, place)) >= 0:
         yield place
 
 
-def breaks_off(packed: bytes) -> bool:
-    """Whether deflated data is corrupt or cut short. Some producers only flush it, or leave out the checksum."""
+def breaks_off(packed: bytes, painted: set[bytes] | None = None) -> bool:
+    """Whether deflated data is corrupt or cut short. Some producers only flush it, or leave out the checksum.
+
+    `painted` gains the names of the forms and images that the data paints.
+    """
     inflater, checksum, size = zlib_ng.decompressobj(-zlib_ng.MAX_WBITS), 1, 0
+    tail = b""
     try:
         for start in range(2, len(packed), PIECE_BYTES):
             piece = inflater.decompress(packed[start : start + PIECE_BYTES])
             checksum, size = zlib_ng.adler32(piece, checksum), size + len(piece)
             if size > MAX_INFLATED_BYTES:
                 return False
+            if painted is not None:
+                piece, tail = tail + piece, piece[-MAX_INSTRUCTION_BYTES:]
+                painted.update(PAINTED_NAME.findall(piece) if b"Do" in piece else ())
     except InflateError:
         return True
     if not inflater.eof:
@@ -46,16 +64,47 @@ def breaks_off(packed: bytes) -> bool:
     return len(stated) == 4 and int.from_bytes(stated) not in (checksum, 0)
 
 
-def holds_broken_content(content: bytes) -> bool:
-    """Whether some stream of an unencrypted file that may be a page's content `breaks_off`."""
+def may_lack_content(content: bytes, syntax: list[bytes]) -> bool:
+    """False if the streams of an unencrypted file that may be content are whole, and all that they paint is there.
+
+    `syntax` is the file and its inflated object streams.
+    """
+    numbers: set[bytes] = set()
+    uses: Counter[bytes] = Counter()
+    for header, start, end in _streams(content):
+        numbers.update(_OBJECT_NUMBER.findall(header)[-1:])
+        if not _NOT_CONTENT.search(header):
+            painted: set[bytes] = set()
+            if _may_be_broken(header, content[start:end].lstrip(b"\r\n "), painted):
+                return True
+            uses.update(painted)
+    for part in syntax:
+        if any(not numbers.issuperset(array.split()[::3]) for array in _CONTENTS_ARRAY.findall(part)):
+            return True
+        for name, number in _NAMED_REFERENCE.findall(part) if uses else ():
+            if name in uses:
+                if number not in numbers:
+                    return True
+                uses[name] -= 1
+    # Each stream that paints a name has its own entry for it, unless streams share their resources.
+    return any(count > 0 for count in uses.values())
+
+
+def _streams(content: bytes) -> Iterator[tuple[bytes, int, int]]:
+    """Each stream's header, and where its data starts and ends. No two overlap."""
     end = len(content)
     for place in places(content, b"stream"):
         if content.endswith(b"end", 0, place):
             end = place - 3
-            continue
-        header = content[max(place - MAX_HEADER_BYTES, 0) : place].rpartition(b"endobj")[2]
-        if _DEFLATED.search(header) and not _NOT_CONTENT.search(header):
-            if breaks_off(content[place + len(b"stream") : end].lstrip(b"\r\n ")):
-                return True
-            end = place  # so that no byte is inflated twice
-    return False
+        elif content[max(place - MAX_GAP_BYTES, 0) : place].rstrip().endswith(b">>"):
+            earliest = max(place - MAX_HEADER_BYTES, 0)
+            header = content[max(content.rfind(b"endobj", earliest, place), earliest) : place]
+            yield header, place + len(b"stream"), end
+            end = place
+
+
+def _may_be_broken(header: bytes, data: bytes, painted: set[bytes]) -> bool:
+    if _DEFLATED.search(header):
+        return breaks_off(data, painted)
+    painted.update(PAINTED_NAME.findall(data))
+    return b"/Filter" in header or data.rfind(b"BT") > data.rfind(b"ET") or bool(_NOT_ASCII.search(data))

@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from pikepdf import Array, Dictionary, Name, Stream, String, parse_content_stream
+from pikepdf import (
+    Array,
+    DataDecodingError,
+    Dictionary,
+    Name,
+    Object,
+    Pdf,
+    PdfError,
+    Stream,
+    StreamDecodeLevel,
+    String,
+    parse_content_stream,
+)
 
-from afpdf.engine.streams import breaks_off
+from afpdf.engine.streams import PAINTED_NAME, breaks_off
 from afpdf.engine.text import clean
+
+_NAME = re.compile(rb"(?:[^\0#%()<>\[\]{}]|#[1-9a-fA-F][0-9a-fA-F])+")
+_ZEROS = bytes(64)  # more than a string of missing glyphs holds, and less than a sector of a disk
 
 
 def as_list(value: Any) -> list[Any]:
@@ -84,20 +100,63 @@ def has_sound_content(page: Any, *, file_is_damaged: bool) -> bool:
     return all(isinstance(stream, Stream) and not _is_broken(stream) for stream in as_list(page["/Contents"]))
 
 
-def lacks_content(page: Any, broken_forms: dict[tuple[int, int], bool]) -> bool:
-    """Whether a page's content, or that of a form that it paints, breaks off. Pages share `broken_forms`."""
+def lacks_content(page: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
+    """Whether a page's content, or that of a form that it paints, is broken or paints something that is missing.
 
-    def is_broken(form: Any) -> bool:
-        if form.objgen not in broken_forms:
-            broken_forms[form.objgen] = form.get("/Subtype") == Name.Form and _is_broken(form)
-        return broken_forms[form.objgen]
+    Pages share `verdicts` on their forms.
+    """
+    streams = as_list(page.get("/Contents"))
+    return not all(isinstance(one, Stream) for one in streams) or _lacks(
+        page, streams, page.get("/Resources"), verdicts
+    )
 
-    if any(_is_broken(stream) for stream in as_list(page.get("/Contents")) if isinstance(stream, Stream)):
+
+def _lacks(holder: Any, streams: list[Any], resources: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
+    if any(map(_is_broken, streams)):
         return True
-    listed = as_dictionary(as_dictionary(page.get("/Resources")).get("/XObject"))
-    at_risk = any(is_broken(form) for _, form in listed.items() if isinstance(form, Stream))
-    return at_risk and any(map(is_broken, painted_forms(page, None)))
+    content = b"\n".join(stream.read_bytes(StreamDecodeLevel.specialized) for stream in streams)
+    if not all(Name.FlateDecode in as_list(stream.get("/Filter")) for stream in streams) and _is_garbled(
+        holder, content
+    ):
+        return True
+    # Like PDFium, look in the resources of the page for a form that lists none of this kind.
+    own = as_dictionary(holder.get("/Resources"))
+    resources = own if "/XObject" in own else as_dictionary(resources)
+    listed = as_dictionary(resources.get("/XObject"))
+    names = [Object.parse(b"/" + name) for name in set(PAINTED_NAME.findall(content)) if _NAME.fullmatch(name)]
+    if missing := {name.unparse() for name in names if not isinstance(listed.get(name), Stream)}:
+        # What looks like an instruction may be inside a string.
+        painted = (name for one in instructions(holder, "Do") for name in one.operands if isinstance(name, Name))
+        if any(name.unparse() in missing for name in painted):
+            return True
+    for form in map(listed.get, names):
+        if isinstance(form, Stream) and form.get("/Subtype") == Name.Form:
+            if form.objgen not in verdicts:
+                verdicts[form.objgen] = False  # while it is judged, as it may paint itself
+                verdicts[form.objgen] = _lacks(form, [form], resources, verdicts)
+            if verdicts[form.objgen]:
+                return True
+    return False
 
 
 def _is_broken(stream: Any) -> bool:
-    return as_list(stream.get("/Filter"))[:1] == [Name.FlateDecode] and breaks_off(stream.read_raw_bytes())
+    filters = as_list(stream.get("/Filter"))
+    if Name.FlateDecode not in filters:
+        return False
+    packed = stream.read_raw_bytes()
+    if outer := filters[: filters.index(Name.FlateDecode)]:
+        with Pdf.new() as scratch:
+            try:
+                packed = scratch.make_stream(packed, Filter=outer).read_bytes(StreamDecodeLevel.specialized)
+            except (PdfError, DataDecodingError):
+                return True
+    return breaks_off(packed)
+
+
+def _is_garbled(holder: Any, content: bytes) -> bool:
+    """Whether content with no checksum ends in the middle of a text, or was overwritten with zeros or noise."""
+    operators = [instruction.operator.unparse() for instruction in instructions(holder, "")]
+    if [operator for operator in operators if operator in (b"BT", b"ET")][-1:] == [b"BT"]:
+        return True
+    has_bitmaps = b"INLINE IMAGE" in operators
+    return not all(map(bytes.isascii, operators)) or (not has_bitmaps and _ZEROS in content.rstrip(b"\0\r\n "))

@@ -13,7 +13,7 @@ import pypdfium2_raw as raw
 from msgspec.structs import astuple, replace
 
 from afpdf.engine.annotations import Overlay
-from afpdf.engine.native import rows_of
+from afpdf.engine.native import Ints, Mask, rows_of, stretches
 from afpdf.engine.session import Session
 from afpdf.engine.sheet import Sheet
 from afpdf.engine.source import Source, syntax_errors
@@ -24,6 +24,7 @@ from afpdf.model.geometry import Box
 # Text with no appearance is set with the mean advance and the usual line pitch of Helvetica.
 ADVANCE_EM, PITCH_EM = 0.5, 1.2
 MIN_SIZE_PT = 4  # a box that is too small for its text is no reason to make it unreadable
+MIN_BLANK_GLYPHS = 4  # three dots are an ellipsis
 
 _BLANK_FILLERS = [ord(character) for character in "_.…"]
 
@@ -83,8 +84,10 @@ def _joined(parts: Sequence[GlyphColumns]) -> GlyphColumns:
 
 
 def with_prints(page: Page, prints: Sequence[Print]) -> Page:
-    """The page with each print at the place in its content where a reader meets it."""
+    """The page with each print at the place in its content where a reader meets it. It covers a blank that it fills."""
     own = page.glyphs.columns()
+    own = replace(own, flags=own.flags.copy())
+    blanks = _blanks(own)
     numbers = {style: number for number, style in enumerate(page.styles)}
     parts, places = [own], [np.arange(len(page.glyphs), dtype=np.float64)]
     for one in sorted((one for one in prints if one.glyphs.text), key=_reading_place):
@@ -92,6 +95,8 @@ def with_prints(page: Page, prints: Sequence[Print]) -> Page:
         styles = np.array([numbers.setdefault(style, len(numbers)) for style in one.styles], np.int32)
         flags = added.flags & ~np.uint16(GlyphFlag.ARTIFACT)
         flags[0] |= GlyphFlag.SPACE_BEFORE
+        box = Box(*added.boxes[:, :2].min(axis=0).tolist(), *added.boxes[:, 2:].max(axis=0).tolist())
+        _cover_blanks(own, blanks, box)
         parts.append(replace(added, styles=styles[added.styles], mcids=np.full_like(added.mcids, NO_MCID), flags=flags))
         places.append(np.full(len(flags), _glyph_before(own, Box(*added.boxes[0].tolist())) + 0.5))
     order = np.concatenate(places).argsort(kind="stable")
@@ -105,16 +110,40 @@ def _reading_place(one: Print) -> tuple[int, float]:
     return round(top / one.styles[0].size_pt), left
 
 
+def _blanks(own: GlyphColumns) -> Ints:
+    """For each glyph, the number of the typed blank that it is a part of, or 0."""
+    is_filler = np.isin(own.codes, _BLANK_FILLERS)
+    _, lengths = stretches(np.array([is_filler, own.baselines.round()]))
+    numbers = (np.arange(1, len(lengths) + 1) * (lengths >= MIN_BLANK_GLYPHS)).repeat(lengths)
+    blanks: Ints = numbers * is_filler
+    return blanks
+
+
+def _cover_blanks(own: GlyphColumns, blanks: Ints, box: Box) -> None:
+    """An answer replaces a blank that ends its line. In a sentence, the rest of the blank holds the line together."""
+    margin = ADVANCE_EM * box.height
+    under = _under(own, Box(box.x0 - margin, box.y0, box.x1 + margin, box.y1)) & (blanks > 0)
+    for number in set(blanks[under].tolist()):
+        rows = rows_of(blanks == number)
+        goes_on = (np.abs(own.baselines[rows[-1] + 1 : rows[-1] + 2] - own.baselines[rows[-1]]) < margin).any()
+        own.flags[rows[under[rows]] if goes_on else rows] |= GlyphFlag.COVERED
+
+
+def _under(own: GlyphColumns, box: Box) -> Mask:
+    x, y = ((own.boxes[:, :2] + own.boxes[:, 2:]) / 2).T
+    under: Mask = (x > box.x0) & (x < box.x1) & (y > box.y0) & (y < box.y1)
+    return under
+
+
 def _glyph_before(own: GlyphColumns, first: Box) -> int:
     """The glyph that a print follows: the end of its prompt on the same line, or else of the line above."""
     x0, y0, _, y1 = own.boxes.T
     middle = (first.y0 + first.y1) / 2
-    level = np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2
+    level = (own.flags & GlyphFlag.HIDDEN == 0) & (np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2)
     if len(prompt := rows_of(level & (x0 < first.x0))):
-        words = prompt[~np.isin(own.codes[prompt], _BLANK_FILLERS)]
-        return int(words[x0[words].argmax()] if len(words) else prompt[x0[prompt].argmin()] - 1)
+        return int(prompt[x0[prompt].argmax()])
     if len(rest := rows_of(level)):
         return int(rest[x0[rest].argmin()]) - 1
     if len(above := rows_of(y1 <= middle)):
-        return int(above[y1[above] > y1[above].max() - first.height / 2][-1])
+        return int(above[y1[above] >= y1[above].max() - first.height / 2][-1])
     return -1

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import Article, Figure
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.errors import DamagedError, EngineCrashError, PageRangeError, ResourceLimit
+from afpdf.model.errors import DamagedError, EngineCrashError, InternalError, PageRangeError, ResourceLimit
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.picture import ImageSpec, Picture
 from afpdf.pipeline.messages import Job, Outcome, Progress, Send, Step, Summary
@@ -123,4 +123,6 @@ def _require_a_page(pages: list[Page]) -> None:
     for diagnostic in pages[0].diagnostics:
         if diagnostic.code == EngineCrashError.code:
             raise EngineCrashError(diagnostic.message)
+        if diagnostic.code == InternalError.code:
+            raise InternalError(diagnostic.message)
     raise DamagedError("None of the requested pages could be read. Get a new copy, or save it again from a PDF reader.")

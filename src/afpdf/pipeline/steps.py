@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from afpdf.engine.document import PdfDocument
 from afpdf.engine.page import failed_page
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.errors import DamagedError, EngineCrashError
+from afpdf.model.errors import DamagedError, EngineCrashError, InternalError
 from afpdf.model.evidence import Page
 from afpdf.model.picture import ImageSpec
 from afpdf.pipeline.messages import Job, Outcome, Send, Step, Summary
@@ -69,7 +69,7 @@ def _take(document: PdfDocument, step: Step) -> Outcome:
         if step.action == "cut" and step.box:
             return Outcome(picture=document.cut(step.page, image, step.box, step.coloured))
         return Outcome(picture=document.render(step.page, image, step.box, step.coloured))
-    except DamagedError as error:
+    except (DamagedError, InternalError) as error:
         return Outcome(problem=str(error))
 
 
