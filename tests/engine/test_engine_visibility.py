@@ -192,6 +192,11 @@ def test_black_text_on_a_dark_background_is_hidden_and_white_text_is_not():
     assert (text_of(page), text_of(page, GlyphFlag.BLENDED)) == ("Body", "Subject")
 
 
+@pytest.mark.parametrize("bar", [lambda page: page.rect(AREA, fill=BLACK), annotated("Square", IC=BLACK)])
+def test_a_bar_hides_lettering_that_is_drawn_as_outlines(bar):
+    assert text_of(drawn([drawn_as_outlines, bar])) == "Body"
+
+
 def scan(page):
     page.image((0, 0, 612, 792), Image.effect_noise((60, 80), 60))
 
@@ -266,10 +271,10 @@ def test_a_stamp_does_not_displace_a_short_ocr_layer():
     assert (page.status, text_of(page)) == ("text_over_scan", PROSE + "RECEIVED")
 
 
-def outlines(page):
+def outlines(page, widths=13):
     for x in range(72, 540, 12):
         for y in range(100, 700, 60):
-            page.raw(f"{x} {y} m {x + 2} {y + 8} {x + 4} {y + 8} {x + 6} {y} c f")
+            page.raw(f"{x} {y} m {x + 1} {y + 8} {x + 3} {y + 8} {x + 4 + x % widths / 3} {y} c f")
 
 
 @pytest.mark.parametrize(
@@ -287,7 +292,9 @@ def outlines(page):
         ([printed(lines=0), subject], "text"),
         ([printed((30, 40, 580, 640)), lambda page: page.text(72, 670, "Figure 1. A letter.")], "text"),
         ([outlines, lambda page: page.text(300, 770, "5")], "scanned"),
-        ([outlines, subject], "text"),
+        ([outlines, subject], "scanned"),
+        ([outlines, lambda page: page.text(72, 705, "Figure 1. A letter.")], "text"),
+        ([lambda page: outlines(page, widths=1), subject], "text"),
     ],
 )
 def test_statuses(steps, status):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from afpdf.engine.native import Mask, rows_of
+from afpdf.engine.native import Floats, Mask, rows_of
 from afpdf.engine.runs import Runs
 from afpdf.engine.scans import typed_share
 from afpdf.engine.shapes import DRAWING, Shapes
@@ -24,6 +24,8 @@ MAX_STAMP_GLYPHS = 300
 MAX_TYPED_SHARE, MAX_TYPED_GLYPHS = 1 / 3, 800
 # A page whose letters were turned into outlines has a drawing for each letter or word.
 MIN_OUTLINES = 200
+# They differ in width, and stand side by side on baselines.
+MIN_OUTLINE_WIDTHS, MIN_OUTLINES_PER_LINE = 10, 8
 # A scan fills most of its page, even when it is set inside margins.
 MIN_SCAN_COVER = 0.6
 # On a scan, real text is at most a stamp or a correction: this share of the text that was recognised.
@@ -47,13 +49,13 @@ _HIDDEN_REASONS = {
 def settle_status(sheet: Sheet, runs: Runs, table: GlyphTable, ground: Ground, shapes: Shapes) -> PageStatus:
     """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags, except under a bar."""
     is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
-    is_outlined = np.count_nonzero((shapes.kinds == DRAWING) & shapes.filled) >= MIN_OUTLINES
-    if not (is_scan or is_outlined or np.bitwise_or.reduce(table.flags) & _NOTABLE):
+    pictures = np.array([image.box for image in sheet.images]) if is_scan else _outlined_print(shapes)
+    if not (len(pictures) or np.bitwise_or.reduce(table.flags) & _NOTABLE):
         return "text"
     shown = table.flags & GlyphFlag.HIDDEN == 0
     body_count = int(shown.sum())
     layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
-    if (is_scan or is_outlined) and not layer.any() and _is_added(sheet, table, shown, is_scan=is_scan):
+    if len(pictures) and not layer.any() and _is_added(sheet, table, shown, pictures, is_scan=is_scan):
         body_count, layer = 0, _ocr_layer(table, ground, 0, is_scan=is_scan)
     if not body_count and not layer.any():
         return status_without_text(sheet, shapes)
@@ -70,7 +72,18 @@ def status_without_text(sheet: Sheet, shapes: Shapes) -> PageStatus:
     return "scanned" if sheet.images or np.count_nonzero(shapes.kinds == DRAWING) else "blank"
 
 
-def _is_added(sheet: Sheet, table: GlyphTable, shown: Mask, *, is_scan: bool) -> bool:
+def _outlined_print(shapes: Shapes) -> Floats:
+    """The boxes of letters that were turned into drawings, if they make a text. Marks of a chart are all one size."""
+    boxes: Floats = shapes.boxes[(shapes.kinds == DRAWING) & shapes.filled]
+    if len(boxes) >= MIN_OUTLINES:
+        _, lines, counts = np.unique(boxes[:, 3].round(), return_inverse=True, return_counts=True)
+        widths = set((boxes[:, 2] - boxes[:, 0]).round(1).tolist())
+        if len(widths) >= MIN_OUTLINE_WIDTHS and np.median(counts[lines]) >= MIN_OUTLINES_PER_LINE:
+            return boxes
+    return boxes[:0]
+
+
+def _is_added(sheet: Sheet, table: GlyphTable, shown: Mask, pictures: Floats, *, is_scan: bool) -> bool:
     """Whether the text that shows was only added to a picture of the page, as a stamp or a few typed words are."""
     count = np.count_nonzero(shown)
     if count > MAX_TYPED_GLYPHS:
@@ -79,9 +92,7 @@ def _is_added(sheet: Sheet, table: GlyphTable, shown: Mask, *, is_scan: bool) ->
     in_margin = np.abs(places - 0.5).max(axis=1) > 0.5 - STAMP_MARGIN
     if count <= MAX_STAMP_GLYPHS and in_margin.all():
         return True
-    if not is_scan:
-        return False
-    boxes = np.array([image.box for image in sheet.images]) / np.tile((sheet.frame.width, sheet.frame.height), 2)
+    boxes = pictures / np.tile((sheet.frame.width, sheet.frame.height), 2)
     on_picture = ((places >= boxes[:, :2].min(axis=0)) & (places <= boxes[:, 2:].max(axis=0))).all(axis=1)
     # Text beside a picture is its caption, and the picture a figure.
     return bool((in_margin | on_picture).all()) and typed_share(sheet, table.inks[shown]) <= MAX_TYPED_SHARE

@@ -117,13 +117,15 @@ def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, grou
         doubts = np.zeros_like(flags) if doubts is None else doubts
         doubts[annotated] = GlyphFlag.COVERED
     if doubts is not None:
-        doubts[flags > 0] = 0
+        # Invisible text may yet prove to stand for outlines, which a bar hides as well.
+        barred = (doubts == GlyphFlag.COVERED) & ~ground.is_picture[ground.things]
+        barred[annotated] = True
+        doubts[(flags > 0) & ~(barred & (flags == GlyphFlag.INVISIBLE))] = 0
         unseen = _prove_unseen(sheet, runs, table, twins, doubts)
-        flags[unseen] = doubts[unseen]
+        flags[unseen] |= doubts[unseen]
     if len(tiny := _tiny(sheet, runs, table)):
         flags[tiny[flags[tiny] == 0]] = GlyphFlag.TINY
-    redacted = _redacted(sheet, table.boxes)
-    flags[redacted[flags[redacted] == 0]] = GlyphFlag.COVERED
+    flags[_redacted(sheet, table.boxes)] |= GlyphFlag.COVERED
     return flags
 
 
