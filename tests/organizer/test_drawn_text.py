@@ -167,3 +167,11 @@ def test_an_underlined_space_is_no_underscore():
     x = 72 + width_of("ripe")
     page.line(x, 201.2, x + width_of(" "), 201.2)
     assert text_of(document) == "ripe pears"
+
+
+@pytest.mark.parametrize("path", [f"{CROSS} -5 5 m 15 5 l S", f"{BOX} 3 3 m 5 7 l 7 3 l S"])
+def test_a_lone_icon_or_the_sample_of_a_plotted_line_is_no_sign(path):
+    document, page = one_page()
+    draw(page, 72, 200, path)
+    page.text(92, 200, "Late pears")
+    assert text_of(document) == "Late pears"

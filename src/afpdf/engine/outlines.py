@@ -22,6 +22,8 @@ MAX_ARM_REACH = 0.3
 # A tick turns in the left part of its box. Its short arm starts below the top, unlike that of a V or an arrowhead.
 TICK_TURN_RANGE = (0.15, 0.55)
 MIN_TICK_START = 0.2
+# A border with its hole, and the two strokes of a cross.
+MAX_SUBPATHS = 4
 
 _STEPS = np.linspace(0, 1, EDGE_SAMPLES)[:, None, None]
 _CORNERS = np.array([(0, 0), (1, 1), (0, 1), (1, 0)])
@@ -33,6 +35,8 @@ Points = tuple[tuple[float, float], ...]
 def outline_of(subpaths: tuple[Points, ...], *, filled: bool) -> Outline:
     """The points are shares of the path's box. A border with a sign inside counts as that sign."""
     borders, signs = [], []
+    if len(subpaths) > MAX_SUBPATHS:
+        return ""
     for points in subpaths:
         samples = _sampled(np.array([*points, points[0]] if filled else points))
         border = _border(samples) if np.ptp(samples, axis=0).min() >= MIN_BORDER_SPAN else ""
@@ -63,11 +67,12 @@ def _stretched(samples: Floats) -> Floats:
 
 def _border(samples: Floats) -> Outline:
     offsets = _stretched(samples) - 0.5
-    if len({*map(tuple, (offsets > 0).tolist())}) < len(_CORNERS):
+    radii = np.hypot(*offsets.T)
+    if radii.min() < 0.5 - MAX_ROUND_ERROR or not np.bincount((offsets > 0) @ (1, 2), minlength=len(_CORNERS)).all():
         return ""
     if np.abs(offsets).max(axis=1).min() > 0.5 - MAX_CORNER_CUT and _reaches(offsets + 0.5, _CORNERS):
         return "square"
-    return "disc" if np.abs(np.hypot(*offsets.T) - 0.5).max() < MAX_ROUND_ERROR else ""
+    return "disc" if radii.max() < 0.5 + MAX_ROUND_ERROR else ""
 
 
 def _sign(samples: Floats) -> Outline:

@@ -49,11 +49,13 @@ MIN_RECTANGLE_SHARE = 0.9
 # One path can hold any number of lines, so its points count against the limit too, this many to an object.
 POINTS_PER_OBJECT = 3
 # A tick or a box to tick is as large as a letter of a slide at most, about square, and has few points.
-MAX_SIGN_PT = 40
+MIN_SIGN_PT, MAX_SIGN_PT = 3, 40
 MAX_SIGN_ASPECT = 2.5
 MAX_SIGN_POINTS = 150
 # More small drawings than a full table of ticks has are the marks of a plot, or lettering.
-MAX_SIGNS = 600
+MAX_SIGNS = 400
+# Letters drawn as outlines stand closer together than this share of their size, and need no look.
+MIN_SIGN_CLEARANCE = 0.4
 
 
 class Shapes(Struct):
@@ -78,8 +80,14 @@ class Shapes(Struct):
     def _small_drawings(self) -> Ints:
         widths, heights = _extents(self.boxes)
         short, long = np.minimum(widths, heights), np.maximum(widths, heights)
-        small = rows_of((self.kinds == DRAWING) & (long <= MAX_SIGN_PT) & (long < MAX_SIGN_ASPECT * short))
-        return small if len(small) <= MAX_SIGNS else _NO_ROWS
+        small = rows_of((self.kinds == DRAWING) & (long <= MAX_SIGN_PT))
+        if not 0 < len(small) <= MAX_SIGNS:
+            return _NO_ROWS
+        boxes, long = self.boxes[small], long[small]
+        gaps = boxes[:, None, :2] - boxes[:, 2:]
+        gaps = np.maximum(gaps, gaps.transpose(1, 0, 2)).max(axis=2)
+        crowded = ((gaps > 0) & (gaps < MIN_SIGN_CLEARANCE * long[:, None])).any(axis=1)
+        return small.compress(~crowded & (long >= MIN_SIGN_PT) & (long < MAX_SIGN_ASPECT * short[small]))
 
 
 class _Outlines(NamedTuple):

@@ -61,7 +61,7 @@ def find_blanks(sheet: Sheet, rules: Sequence[Shape], text: BoxIndex[Line]) -> I
         # In a table a rule meets others, or the cell beside it has one too.
         beside = others.touching(box._replace(x0=drawn.line.x_mid, x1=drawn.line.x_mid)) if drawn.spaced else []
         met = [*others.touching(box.grown(MAX_JOINT_PT)), *beside]
-        if all(one in pieces or _is_around(one.box, box) for one in met):
+        if all(_is_around(one.box, box) for one in {*met} - {*pieces}):
             yield drawn
 
 

@@ -58,6 +58,7 @@ class _Sign(Struct, eq=False):
     shapes: list[Graphic]
     text: str = ""  # empty for a plain dot
     solid: int | None = None  # the colour that fills all of it
+    needs_empty: bool = False  # it could be an icon, unless there is an empty sign of its size
 
     @property
     def size(self) -> int:
@@ -72,6 +73,10 @@ def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
     em = median([line.size for line in sheet.lines])
     signs = [sign for sign in _signs(sheet, em) if not any(_overlaps(sign.box, ln) for ln in text.touching(sign.box))]
     _read_solids(signs, sheet)
+    empty = {sign.size + step for sign in signs if sign.text in _EMPTY.values() for step in (-1, 0, 1)}
+    for sign in signs:
+        if sign.needs_empty and sign.size not in empty:
+            sign.text = ""
     columns = Counter(sign.column for sign in signs if sign.text)
     has_ticks = any(sign.text == "✓" for sign in signs)
     has_choices = has_ticks or any(sign.text == "◉" for sign in signs)
@@ -140,19 +145,20 @@ def _read(sign: _Sign, rules: set[int]) -> _Sign:
         border = "frame" if len(inked) < len(solids) or "tick" in outlines else ""
     if {"slash", "backslash"} <= outlines and len(strokes) == 2:
         outlines.add("cross" if 2 * strokes[0].shared_area(strokes[1]) > union(strokes).area else "tick")
-    if "" in [one.outline for one in scribbles] and not border:
+    if not border and (sides or "" in [one.outline for one in scribbles]):
         return sign
     if "tick" in outlines:
         sign.text = "☑" if border == "frame" else "✓"
     elif "cross" in outlines:
         sign.text = "☒" if border == "frame" else "✗"
     elif "target" in outlines:
-        sign.text = "◉"
+        sign.text, sign.needs_empty = "◉", True
     elif _is_square(sign.box):
         if any(one.box.width > MAX_DOT_SHARE * sign.box.width for one in inked):
             sign.solid = inked[-1].rgba
         elif border and all(one.box != sign.box for one in scribbles):
             sign.text = (_CHOSEN if inked or scribbles else _EMPTY)[border]
+            sign.needs_empty = bool(inked or scribbles)
     return sign
 
 
