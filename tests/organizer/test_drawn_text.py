@@ -34,6 +34,7 @@ def text_of(document):
         (BOX, f"0 0 10 10 re {CROSS}", "☐☒"),
         (BOX, f"{BOX} {TICK}", "☐☑"),
         (BOX, f"{BOX} 2 5 m 4 2.5 l S 4 2.5 m 8.5 8 l S", "☐☑"),
+        (BOX, f"2.5 2.5 m 7.5 7.5 l 2.5 7.5 m 7.5 2.5 l S {BOX}", "☐☒"),
         (BOX, "0 0 10 10 re B", "☐☑"),
         (BOX, "0 0 1 rg 0 0 10 10 re B", "☐☑"),
         (BOX, f"{BOX} 2.5 2.5 5 5 re f", "☐☑"),

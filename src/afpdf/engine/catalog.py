@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
-import pypdfium2_raw as raw
 
+from afpdf.engine.enclosures import report_enclosures
 from afpdf.engine.metadata import read_metadata
 from afpdf.engine.native import pdfium
 from afpdf.engine.navigation import read_bookmarks
@@ -26,9 +26,7 @@ def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evi
     if source.may_be_damaged() and (incomplete := _incomplete(source, pages)):
         message = "Some of the page's content breaks off or is missing from the file. Get a new copy of the PDF."
         diagnostics.append(Diagnostic("content_damaged", "warning", message, incomplete))
-    if pdfium.FPDF_GetFormType(document) == raw.FORMTYPE_XFA_FULL:
-        message = "This is a dynamic XFA form, whose content is not in its pages. Print it to PDF from Adobe Reader."
-        diagnostics.append(Diagnostic("xfa_form", "warning", message))
+    diagnostics += report_enclosures(session, widgets)
     tagged = bool(structure or pdfium.FPDFCatalog_IsTagged(document))
     return Evidence(
         page_count=pdfium.FPDF_GetPageCount(document),

@@ -99,7 +99,10 @@ def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
     largest = MAX_SIGN_EM * em
     fills = [replace(fill, outline="square") for fill in sheet.fills]
     shapes: list[Graphic] = [*sheet.images, *sheet.drawings, *fills, *sheet.rules]
-    small = [one for one in shapes if (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
+    # A sign is found from its widest part, which takes in what lies inside it. Of a box, that is its top.
+    least = BULLET_SIZE_RANGE_EM[0] * em
+    small = [one for one in shapes if least <= (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
+    small.sort(key=lambda one: one.box.x0 - one.box.x1)
     if len(small) > MAX_SHAPES_PER_LINE * len(sheet.lines):
         return
     index, rules = BoxIndex(shapes), set(map(id, sheet.rules)) if small else set()
