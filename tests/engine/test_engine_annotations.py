@@ -98,6 +98,24 @@ def test_a_stamp_is_read_where_it_shows(rotation):
     assert [(one.kind, one.text) for one in (stamp, comment)] == [("stamp", "VOID"), ("comment", "Ask Ines")]
 
 
+def test_typed_text_whose_appearance_is_damaged_is_read_from_its_contents():
+    doc, page = prose()
+    box = (72, 200, 272, 216)
+    typed = page.annotation(box, "FreeText", AP=appearance(page, "Odile", box), Contents="Odile")
+    typed.AP.N.write(b"not deflated at all", filter=Name.FlateDecode)
+
+    assert text_of(first_page(doc.to_bytes(compress_streams=False))) == f"{PROSE} Odile"
+
+
+def test_a_stamp_across_a_sentence_does_not_split_it():
+    doc, page = prose()
+    box = (200, 88, 300, 104)
+    page.annotation(box, "Stamp", AP=appearance(page, "NOT APPROVED", box))
+    blocks = afpdf.extract_in_process(doc.to_bytes()).article.blocks
+
+    assert {block.text for block in blocks} == {PROSE, "NOT APPROVED"}
+
+
 def test_a_stamp_reads_as_its_name_only_when_it_has_no_appearance():
     doc, page = prose()
     box = (72, 200, 272, 230)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pikepdf
 from pikepdf import Dictionary, Name, Stream
 
-from afpdf.engine.syntax import as_dictionary, as_int, as_list, as_text
+from afpdf.engine.syntax import as_dictionary, as_int, as_list, as_text, is_broken
 
 # The size of typed text that states none: the default of PDF editors.
 DEFAULT_SIZE_PT = 12.0
@@ -45,14 +45,14 @@ def _copied(pdf: pikepdf.Pdf, copy: pikepdf.Pdf, value: Any) -> Any:
 
 
 def _add_page(pdf: pikepdf.Pdf, copy: pikepdf.Pdf, page: Any, annotation: Any) -> bool:
-    """Add a page like `page` that shows only the annotation's appearance, and tell whether it has one."""
+    """Add a page like `page` that shows only the annotation's appearance, and tell whether it has a sound one."""
     added = copy.add_blank_page().obj
     for key in ("/MediaBox", "/CropBox", "/Rotate", "/UserUnit"):
         if key in page:
             added[key] = _copied(pdf, copy, page[key])
     wrapper = pikepdf.Annotation(annotation)
     appearance = wrapper.get_appearance_stream(Name.N)
-    if not isinstance(appearance, Stream):
+    if not isinstance(appearance, Stream) or is_broken(appearance):
         return False
     content = wrapper.get_page_content_for_appearance(Name.A, as_int(page.get("/Rotate")) % 360, 0, 0)
     form = copy.copy_foreign(appearance)

@@ -97,7 +97,7 @@ def has_sound_content(page: Any, *, file_is_damaged: bool) -> bool:
         return page.get("/Type") == Name.Page and not (
             file_is_damaged and ("/Font" in resources or "/XObject" in resources)
         )
-    return all(isinstance(stream, Stream) and not _is_broken(stream) for stream in as_list(page["/Contents"]))
+    return all(isinstance(stream, Stream) and not is_broken(stream) for stream in as_list(page["/Contents"]))
 
 
 def lacks_content(page: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
@@ -112,7 +112,7 @@ def lacks_content(page: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
 
 
 def _lacks(holder: Any, streams: list[Any], resources: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
-    if any(map(_is_broken, streams)):
+    if any(map(is_broken, streams)):
         return True
     content = b"\n".join(stream.read_bytes(StreamDecodeLevel.specialized) for stream in streams)
     if not all(Name.FlateDecode in as_list(stream.get("/Filter")) for stream in streams) and _is_garbled(
@@ -139,7 +139,8 @@ def _lacks(holder: Any, streams: list[Any], resources: Any, verdicts: dict[tuple
     return False
 
 
-def _is_broken(stream: Any) -> bool:
+def is_broken(stream: Any) -> bool:
+    """Whether a stream is deflated, and breaks off."""
     filters = as_list(stream.get("/Filter"))
     if Name.FlateDecode not in filters:
         return False

@@ -25,6 +25,7 @@ from afpdf.model.geometry import Box
 ADVANCE_EM, PITCH_EM = 0.5, 1.2
 MIN_SIZE_PT = 4  # a box that is too small for its text is no reason to make it unreadable
 MIN_BLANK_GLYPHS = 4  # three dots are an ellipsis
+MAX_TOUCHED_GLYPHS = 2  # an answer may brush its prompt; a print over more text is no part of that line
 
 _BLANK_FILLERS = [ord(character) for character in "_.…"]
 
@@ -97,6 +98,8 @@ def with_prints(page: Page, prints: Sequence[Print]) -> Page:
         flags[0] |= GlyphFlag.SPACE_BEFORE
         box = Box(*added.boxes[:, :2].min(axis=0).tolist(), *added.boxes[:, 2:].max(axis=0).tolist())
         _cover_blanks(own, blanks, box)
+        if np.count_nonzero(_under(own, box) & (own.flags & GlyphFlag.HIDDEN == 0)) > MAX_TOUCHED_GLYPHS:
+            flags |= GlyphFlag.OVERLAID
         parts.append(replace(added, styles=styles[added.styles], mcids=np.full_like(added.mcids, NO_MCID), flags=flags))
         places.append(np.full(len(flags), _glyph_before(own, Box(*added.boxes[0].tolist())) + 0.5))
     order = np.concatenate(places).argsort(kind="stable")

@@ -33,6 +33,7 @@ class GlyphFlag:
     LAYER_OFF = 512
     TINY = 1024  # too small to read
     STRUCK = 16384  # a strike-out annotation marks it
+    OVERLAID = 32768  # an annotation prints it across the page's own text
     HIDDEN = CLIPPED | OFF_PAGE | INVISIBLE | BLENDED | COVERED | LAYER_OFF | TINY
 
 

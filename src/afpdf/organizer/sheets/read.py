@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.article import Hidden
-from afpdf.model.evidence import GlyphColumns, Page, PlacedImage, Shape, Widget
+from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, PlacedImage, Shape, Widget
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
 from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
@@ -57,6 +57,9 @@ def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool) -> 
     result = PageText([], hidden)
     looks = [look_of(style) for style in page.styles]
     slanted = []
+    if np.count_nonzero(overlaid := columns.flags & GlyphFlag.OVERLAID):  # it must not join the lines that it crosses
+        slanted += [part for _, part in by_angle(page.styles, select(columns, overlaid.nonzero()[0]))]
+        columns = select(columns, (overlaid == 0).nonzero()[0])
     for angle, part in by_angle(page.styles, columns):
         if angle % 90:
             slanted.append(part)
