@@ -97,15 +97,16 @@ def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
 
 def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
     largest = MAX_SIGN_EM * em
-    fills = [replace(fill, outline="square") for fill in sheet.fills]
-    shapes: list[Graphic] = [*sheet.images, *sheet.drawings, *fills, *sheet.rules]
-    # A sign is found from its widest part, which takes in what lies inside it. Of a box, that is its top.
+    squares = [replace(fill, outline="square") for fill in sheet.fills if _is_square(fill.box)]
+    parts: list[Graphic] = [*sheet.images, *sheet.drawings, *squares, *sheet.rules]
     least = BULLET_SIZE_RANGE_EM[0] * em
-    small = [one for one in shapes if least <= (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
-    small.sort(key=lambda one: one.box.x0 - one.box.x1)
-    if len(small) > MAX_SHAPES_PER_LINE * len(sheet.lines):
+    small = [one for one in parts if least <= (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
+    if not 0 < len(small) <= MAX_SHAPES_PER_LINE * len(sheet.lines):
         return
-    index, rules = BoxIndex(shapes), set(map(id, sheet.rules)) if small else set()
+    # A sign is found from its widest part, which takes in what lies inside it.
+    small.sort(key=lambda one: -one.box.width)
+    index = BoxIndex([*parts, *(fill for fill in sheet.fills if not _is_square(fill.box))])
+    rules = set(map(id, sheet.rules))
     seen: set[int] = set()
     for seed in small:
         if id(seed) in seen:
