@@ -101,7 +101,8 @@ def _topmost(sheet: Sheet, boxes: Floats, inks: Floats) -> Ints:
         grid[y0:y1, x0:x1] = number
     centres = np.add(inks.T[:2], inks.T[2:], order="C") * (scale / 2)
     x, y = np.minimum(np.maximum(centres, 0), MAP_CELLS).astype(np.int64)
-    return grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64)
+    numbers: Ints = grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64)
+    return numbers
 
 
 def hidden_flags(sheet: Sheet, runs: Runs, table: GlyphTable, twins: Twins, ground: Ground) -> Ints:
