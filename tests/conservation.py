@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from afpdf.model import powers
 from afpdf.model.article import ContentsEntry, Field, ListItem, Text, walk
 
 # Right-to-left brackets are named by their role, a loose accent joins its letter, and a soft hyphen that shows is one.
@@ -63,7 +64,7 @@ def _parts(block):
     if isinstance(block, ListItem):
         yield block.marker
     if isinstance(block, Text):
-        yield from (run.text for run in block.runs)
+        yield from map(powers.printed, block.runs)
     if isinstance(block, Field):
         yield from (block.key[region.start : region.end] for region in block.regions)
     if isinstance(block, ContentsEntry):

@@ -114,13 +114,13 @@ def test_styles_and_links(name):
     assert runs["six"].formatting.strikethrough
     assert str(runs["shed page"].hyperlink) == "https://example.org/rota?week=1&shed=2"
     assert str(runs["Grading"].hyperlink) == "#page=3"
-    assert archives.xpath(exported(name), "//d:superscript/text() | //d:subscript/text()") == ["3", "2"]
+    assert archives.xpath(exported(name), "//d:superscript/text() | //d:subscript/text()") == ["³", "2"]
 
 
 @pytest.mark.parametrize("name", ["orchard", "orchard-tagged", "regulation", "regulation-tagged"])
 def test_the_call_points_at_its_footnote(name):
     [call] = archives.xpath(exported(name), "//d:text[d:xref]")
-    assert "".join(call.itertext()) == "1"
+    assert "".join(call.itertext()) == "¹"
     assert [call[0].get("thread_id")] == archives.xpath(exported(name), "//d:footnote/d:thread/@thread_id")
 
 

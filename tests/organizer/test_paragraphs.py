@@ -121,7 +121,7 @@ def test_styles_scripts_and_links_become_runs():
             page.line(start, 100 + drop, x, 100 + drop)
     page.link((start, 91, x, 103), "https://example.org/map")
     (paragraph,) = organize(document).blocks
-    assert paragraph.text == "Plain then strong aslant H2O m3 under struck map"
+    assert paragraph.text == "Plain then strong aslant H2O m³ under struck map"
     traits = ("bold", "italic", "subscript", "superscript", "underline", "strikethrough", "href")
     marked = [[run.text for run in paragraph.runs if getattr(run, trait)] for trait in traits]
     assert marked == [["strong"], ["aslant"], ["2"], ["3"], ["under"], ["struck"], ["map"]]

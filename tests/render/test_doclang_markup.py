@@ -108,7 +108,7 @@ def test_a_float_and_a_note_that_follow_a_split_paragraph_stay_on_their_own_page
     ]
     archive = archive_of(article(*blocks))
     assert outline(load(archive)) == [
-        "paragraph @1,2: Starts1 and ends.",
+        "paragraph @1,2: Starts¹ and ends.",
         "picture @1",
         "footnote @1,2: 1 A note that runs on.",
         "paragraph @2: Next.",
@@ -187,7 +187,7 @@ def test_table_spans_headers_boxes_caption_and_notes():
         "  | Hillside (1x3) |",
         "  | A (2x1) | fallow (2x2) |",
         "  |  |",
-        "  | 12 m2 |  | wet\\ncold |",
+        "  | 12 m² |  | wet\\ncold |",
         "  |  (1x2) |  |",
         "  footnote @1: a Dry weight.",
     ]
@@ -204,8 +204,8 @@ def test_a_table_s_note_with_a_link_stays_one_paragraph():
 
 
 def test_a_header_keeps_markup_that_changes_its_meaning():
-    archive = archive_of(article(table(cell(0, 0, Run("m", bold=True), Run("2", superscript=True), role="corner"))))
-    assert xpath(archive, "//d:superscript/text()") == ["2"]
+    archive = archive_of(article(table(cell(0, 0, Run("m", bold=True), Run("*", superscript=True), role="corner"))))
+    assert xpath(archive, "//d:superscript/text()") == ["*"]
 
 
 def test_a_table_over_pages_is_one_table_and_its_notes_stay_on_their_page():
@@ -330,3 +330,8 @@ def test_every_extension_element_follows_our_schema():
     assert {etree.QName(element).localname for element in elements} == set(schema.elements)
     assert xpath(archive, "d:head/*[position() < 4]//text()") == ["Orchard", "Ada", "2026-01-02"]
     assert "glyphs" not in load(archive).export_to_markdown()
+
+
+def test_struck_out_words_stay_struck_in_a_paragraph_over_two_pages():
+    archive = archive_of(article(text("Pay within", 2, " ", Run("ten", strikethrough=True), " five", 3, " days.")))
+    assert load(archive).export_to_markdown().split() == ["Pay", "within", "~~ten~~", "five", "days."]

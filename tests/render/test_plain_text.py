@@ -61,3 +61,10 @@ def test_a_marker_stands_wherever_the_page_changes_but_never_inside_a_word():
 
 def test_text_cannot_drive_a_terminal():
     assert blocks_text([text("a\x1b[2J\x9b\x07\rb")]) == "a[2Jb"
+
+
+def test_struck_out_words_do_not_read_as_live_text():
+    struck = Run("ten ", strikethrough=True), Run("days ", strikethrough=True, bold=True)
+    blocks = [text("Within ", *struck, 2, "a week."), table(cell(0, 0, Run("40", strikethrough=True), " 45", page=2))]
+    assert blocks_text(blocks) == "Within [struck out: ten days] a week.\n\n[struck out: 40] 45"
+    assert blocks_text(blocks[:1], page_markers=True) == "Within [struck out: ten days] a [page 2] week."

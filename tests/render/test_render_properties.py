@@ -14,6 +14,7 @@ from strategies import any_articles, lists, seeded, tables, texts
 
 from afpdf.model.article import Formula, Heading, ListItem, Paragraph, Run, Text, walk
 from afpdf.model.plain import blocks_text, printable
+from afpdf.model.powers import printed
 from afpdf.render.doclang.validation import validate_archive
 from afpdf.render.markdown import to_markdown
 from afpdf.render.runs import live_uri, split_runs
@@ -26,6 +27,11 @@ OUR_TAGS = "div|section|p|h[1-6r]|blockquote|pre|[uo]l|li|t(able|head|body|[rhd]
 
 def ink(text):
     return "".join(printable(text).split())
+
+
+def unspelled(block):
+    """The characters of a block in Markdown, which raises them with tags."""
+    return "".join(map(printed, block.runs))
 
 
 def page_of(markdown, parser=COMMONMARK):
@@ -86,7 +92,7 @@ def test_markdown_reads_back_as_the_same_text(block, page_markers):
     if not isinstance(block, Text):
         block.caption, block.notes = None, []
     page = page_of(to_markdown(article(block), page_markers=page_markers))
-    assert ink(page.text_content()) == ink("".join(part.text for part in walk([block]) if isinstance(part, Text)))
+    assert ink(page.text_content()) == ink("".join(unspelled(p) for p in walk([block]) if isinstance(p, Text)))
     assert len(page.xpath("*")) <= 1
 
 
@@ -100,7 +106,7 @@ def test_markdown_lists_keep_their_items_and_depth(block, page_markers):
     assert [len(item.xpath("ancestor::li")) for item in read] == depths(block)
     for element, item in zip(read, (part for part in walk([block]) if isinstance(part, ListItem)), strict=True):
         own = ink("".join(element.xpath("text() | *[not(self::ul or self::ol)]//text()")))
-        assert own in (ink(item.text), ink(item.marker + item.text))
+        assert own in (ink(unspelled(item)), ink(item.marker + unspelled(item)))
 
 
 @seeded(50)

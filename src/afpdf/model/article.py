@@ -10,6 +10,7 @@ from msgspec import Struct
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Metadata, PageStatus
 from afpdf.model.geometry import Box
+from afpdf.model.powers import plain_text
 
 if TYPE_CHECKING:
     from afpdf.model.sections import Section
@@ -60,7 +61,8 @@ class Text(Located, kw_only=True):
 
     @property
     def text(self) -> str:
-        return "".join([run.text for run in self.runs])
+        """The runs without their styles, character for character. A power is spelled as in 10⁴."""
+        return plain_text(self.runs)
 
 
 class Title(Text, tag="title"):

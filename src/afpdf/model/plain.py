@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from afpdf.model.article import Block, Cell, Contents, Field, Figure, ListBlock, Located, Table, Text
 
@@ -41,7 +41,7 @@ def table_rows(table: Table) -> list[list[Cell | None]]:
 
 def figure_text(figure: Figure) -> str:
     """What is printed inside a figure, set off so that it does not read as prose."""
-    return f"[figure text: {'; '.join(label.text for label in figure.labels)}]" if figure.labels else ""
+    return f"[figure text: {'; '.join(map(_wording, figure.labels))}]" if figure.labels else ""
 
 
 def field_text(field: Field) -> str:
@@ -54,6 +54,32 @@ def blocks_text(blocks: Iterable[Block], *, page_markers: bool = False) -> str:
     """Blocks as text. With `page_markers`, `[page N]` stands wherever the text moves on from page 1 or a later one."""
     writer = _Writer(page_markers)
     return printable("\n\n".join(filter(None, map(writer.block, blocks))))
+
+
+def _wording(block: Text) -> str:
+    return _inserted(block.text, _strikes(block))
+
+
+def _strikes(block: Text) -> list[tuple[int, str]]:
+    """What to insert, and where, so that struck-out words do not read as live text."""
+    insertions: list[tuple[int, str]] = []
+    if any(run.strikethrough for run in block.runs):
+        end = 0
+        for struck, runs in groupby(block.runs, lambda run: run.strikethrough):
+            text = "".join([run.text for run in runs])
+            start, end = end, end + len(text)
+            if struck and text.strip():
+                insertions += (end - len(text.lstrip()), "[struck out: "), (start + len(text.rstrip()), "]")
+    return insertions
+
+
+def _inserted(text: str, insertions: list[tuple[int, str]]) -> str:
+    parts: list[str] = []
+    start = 0
+    for offset, insertion in sorted(insertions, key=lambda pair: pair[0]):
+        parts += text[start:offset], insertion
+        start = offset
+    return "".join([*parts, text[start:]])
 
 
 class _Writer:
@@ -83,13 +109,10 @@ class _Writer:
         return f"{before}[page {page}]{after}"
 
     def _text(self, block: Text, after_marker: str, prefix: str = "") -> str:
-        text = block.text
-        parts, start = [self._turn(block.regions[0].page, after_marker), prefix], 0
-        for offset, page in page_turns(block).items() if self._marks_pages else ():
-            end = word_end(text, max(offset, start))
-            parts += text[start:end], self._turn(page, "", " ")
-            start = end
-        return "".join([*parts, text[start:]])
+        opening, text = self._turn(block.regions[0].page, after_marker), block.text
+        turns = page_turns(block) if self._marks_pages else {}
+        markers = [(word_end(text, offset), self._turn(page, "", " ")) for offset, page in turns.items()]
+        return opening + prefix + _inserted(text, _strikes(block) + markers)
 
     def _caption(self, block: Table | Figure) -> str:
         return self.block(block.caption) if block.caption else ""
@@ -110,6 +133,6 @@ class _Writer:
         turns = {0: table.regions[0].page} | page_turns(table)
         return "\n".join(
             self._turn(turns.get(number, self._page), "\n" if number else "\n\n")
-            + "\t".join(" ".join(cell.text.split()) if cell else "" for cell in row)
+            + "\t".join(" ".join(_wording(cell).split()) if cell else "" for cell in row)
             for number, row in enumerate(table_rows(table))
         )

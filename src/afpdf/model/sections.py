@@ -56,7 +56,8 @@ def build_sections(blocks: Sequence[Block]) -> list[Section]:
 
 def _opened_by(block: Block) -> Section | None:
     if isinstance(block, Heading):
-        title = block.text.partition(block.label)[2].lstrip(" .:–—-|") if block.label else block.text
+        rest = "".join([run.text for run in block.runs]).partition(block.label)[2] if block.label else None
+        title = block.text if rest is None else block.text[len(block.text) - len(rest) :].lstrip(" .:–—-|")
         return Section(block.label, title, block.level, [], [], "", [])
     if isinstance(block, Paragraph) and block.level:
         return Section(block.label, "", block.level, [], [], "", [])

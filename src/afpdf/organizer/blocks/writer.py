@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from afpdf.model import article as model
 from afpdf.model.article import Block, Furniture, Region, Run
+from afpdf.model.powers import plain_text
 from afpdf.organizer.blocks.code import code_block
 from afpdf.organizer.blocks.contents import contents_entry
 from afpdf.organizer.blocks.lists import ListBuilder
@@ -93,7 +94,7 @@ class BlockWriter:
             self.blocks.append(block)
 
     def _add_entry(self, passage: Passage) -> None:
-        entry = contents_entry(passage, "".join([run.text for run in self._text(passage)["runs"]]))
+        entry = contents_entry(passage, plain_text(self._text(passage)["runs"]))
         contents = self.blocks[-1] if self.blocks else None
         if not isinstance(contents, model.Contents):
             self._add(contents := model.Contents(regions=[], entries=[]))

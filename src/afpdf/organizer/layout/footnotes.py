@@ -37,7 +37,7 @@ class Footnotes:
         feet = find_feet(stacks, rules, self._profile.body.size)
         if not feet:
             return []
-        calls = Calls(chain(*[stack.lines for stack in stacks], others))
+        calls = Calls(chain(*[stack.lines for stack in stacks], others), sheet.number)
         notes: list[Passage] = []
         taken: list[Stack] = []
         for foot in feet:

@@ -15,6 +15,7 @@ from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.text.punctuation import SOFT_HYPHEN
 from afpdf.organizer.wording.hyphens import Vocabulary
+from afpdf.organizer.wording.spans import writable
 
 _Traits = tuple[bool, bool, bool, bool, bool, bool, bool, str | None, int | None]  # the fields of Run after its text
 _DOTLESS_I = re.compile("ı(?=[\u0300-\u036f])")  # how TeX sets an accent on an i
@@ -63,7 +64,7 @@ class Wording:
                         length -= 1
                         if ends and ends[-1] > length:
                             ends[-1] = length
-                for span in line.spans:
+                for span in writable(line.spans) if len(line.spans) > 1 else line.spans:
                     text, glue = glue + span.text, ""
                     if not text.isascii():
                         text = _composed(text)

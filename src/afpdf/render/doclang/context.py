@@ -7,6 +7,7 @@ from itertools import count
 
 from afpdf.model.article import Article, Footnote, PageInfo, Region, Run, Text
 from afpdf.model.geometry import Box, union
+from afpdf.model.powers import spelled
 from afpdf.render.doclang import inline
 from afpdf.render.runs import linked_notes
 
@@ -66,7 +67,7 @@ class Context:
             return ""
         elsewhere = "".join(self.extra_region(region) for region in caption.regions if region.page != page)
         head = self.location_on(page, caption.regions) + custom(elsewhere)
-        return f"<caption>{head}{self.body(caption.runs, caption.rtl)}</caption>"
+        return f"<caption>{head}{self.body(spelled(caption.runs), caption.rtl)}</caption>"
 
     def _on_grid(self, page: int, box: Box) -> tuple[int, int, int, int]:
         width, height = self.resolution

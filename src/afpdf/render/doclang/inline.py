@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
+from afpdf.model.powers import printed
 from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
 
 _PAGE_LINK = re.compile("#page=[0-9]+")
@@ -81,7 +82,7 @@ def tex(runs: Sequence[Run]) -> str:
     parts = []
     taken = ""  # the scripts that the last base already has; TeX refuses a second of either kind
     for script, group in groupby(runs, lambda run: "^" if run.superscript else "_" if run.subscript else ""):
-        text = "".join([run.text for run in group]).translate(_TEX)
+        text = "".join(map(printed, group)).translate(_TEX)
         if not script:
             parts.append(text)
             taken = "" if text.strip() else taken

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from afpdf.model.article import ListBlock, ListItem
+from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import literal, nested_elements, without_emphasis
 
@@ -60,11 +61,12 @@ def _list(block: ListBlock, thread: str, page: int, items: list[tuple[ListItem, 
 def _item(item: ListItem, sublists: str, context: Context) -> str:
     opening = f"<ldiv><marker>{literal(item.marker)}</marker></ldiv>" if item.marker else "<ldiv/>"
     location = context.location(item.regions[0].page, item.regions[0].box)
+    runs = spelled(item.runs)
     if sublists:
         # Docling reads a parent item of several styles as an empty item followed by a paragraph.
-        runs = without_emphasis(item.runs) if len(item.runs) > 1 else item.runs
+        runs = without_emphasis(runs) if len(runs) > 1 else runs
         return f"{opening}<text>{location}{context.body(runs, item.rtl)}</text>{sublists}"
-    body = context.body(item.runs, item.rtl)
+    body = context.body(runs, item.rtl)
     if len(item.runs) > 1 and nested_elements(body) > 1:
         body = f"<text>{body}</text>"  # or the second link reads as a second paragraph
     return opening + location + body

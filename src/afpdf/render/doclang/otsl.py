@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from afpdf.model.article import Cell, Contents, ContentsEntry, Table, Text
+from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment
 from afpdf.render.doclang.inline import literal, without_emphasis
 from afpdf.render.doclang.texts import text_fragments
@@ -66,16 +69,21 @@ def _rows(table: Table, context: Context) -> list[list[str]]:
 
 
 def _cell(cell: Cell, context: Context) -> str:
+    runs = spelled(cell.runs)
     if cell.role == "data":
-        body = context.body(cell.runs, cell.rtl)
+        body = context.body(runs, cell.rtl)
         return _opened("<fcel/>", cell, body, context) or _EMPTY
-    # Docling forgets that a cell is a header when it holds any style.
+    # Docling forgets that a cell is a header when it holds any style. Characters that are raised need none.
+    runs = [
+        run if run.text == source.text else replace(run, superscript=False, subscript=False)
+        for run, source in zip(runs, cell.runs, strict=True)
+    ]
     token = _TOKENS[cell.role]
-    return _opened(token, cell, context.body(without_emphasis(cell.runs)), context) or token
+    return _opened(token, cell, context.body(without_emphasis(runs)), context) or token
 
 
 def _entry(entry: ContentsEntry, context: Context) -> list[str]:
-    bodies = context.body(entry.runs, entry.rtl), literal(entry.target)
+    bodies = context.body(spelled(entry.runs), entry.rtl), literal(entry.target)
     return [_opened("<fcel/>", entry, body, context) or _EMPTY for body in bodies]
 
 

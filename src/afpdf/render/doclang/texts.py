@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from afpdf.model.article import Caption, Code, Footnote, Formula, Furniture, Heading, Paragraph, Run, Text, Title
+from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import empty_element, literal, nested_elements, tex
 from afpdf.render.runs import is_plain, split_runs
@@ -21,13 +22,18 @@ def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> l
     split = len(block.regions) > 1
     if split or (isinstance(block, Footnote) and block.id):
         head += context.thread(block)
-    pieces = split_runs(block.runs, [region.start for region in block.regions[1:]]) if split else [block.runs]
+    runs = block.runs if tag == "formula" else spelled(block.runs)
+    pieces = split_runs(runs, [region.start for region in block.regions[1:]]) if split else [runs]
     # Docling joins fragments only when each has one child, and reorders them when just some do.
     styled_thread = split and tag in ("text", "footnote") and (block.rtl or not all(map(is_plain, block.runs)))
+    # It drops the styles of what it joins, so fragments with struck-out words get more children and stay apart.
+    struck_thread = styled_thread and any(run.strikethrough for run in runs)
     fragments = []
     for at, region in enumerate(block.regions):
         body = _body(tag, block, pieces[at], context)
-        if styled_thread or (grouped and nested_elements(body)):
+        if struck_thread:
+            body = f"<content/>{body}<content/>"
+        elif styled_thread or (grouped and nested_elements(body)):
             body = f"<text>{body}</text>"
         location = context.location(region.page, region.box)
         fragments.append((region.page, f"<{tag}{attributes}>{head}{location}{extension}{body}</{tag}>"))
@@ -41,7 +47,7 @@ def furniture_element(block: Furniture, context: Context) -> str:
     label = "" if running else f'<label value="{block.role}"/>'
     layer = "background" if block.role == "watermark" else "furniture"
     location = context.location(block.regions[0].page, block.regions[0].box)
-    return f'<{tag}>{label}<layer value="{layer}"/>{location}{context.body(block.runs, block.rtl)}</{tag}>'
+    return f'<{tag}>{label}<layer value="{layer}"/>{location}{context.body(spelled(block.runs), block.rtl)}</{tag}>'
 
 
 def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:

@@ -105,9 +105,10 @@ def _heading(block: Title | Heading, flow: Flow) -> str:
 def _footnote(note: Footnote, flow: Flow) -> str:
     label = flow.labels[note.id]
     runs: list[Run] | None = None
-    if label.partition("-")[0] == note.mark and note.text.startswith(note.mark):
+    text = "".join([run.text for run in note.runs])
+    if label.partition("-")[0] == note.mark and text.startswith(note.mark):
         # The label holds the mark, so the text need not. Blanks keep the offsets of the page breaks true.
-        end = len(note.mark) + note.text.startswith((". ", ") "), len(note.mark))
+        end = len(note.mark) + text.startswith((". ", ") "), len(note.mark))
         runs = [Run(" " * end), *split_runs(note.runs, [end])[1]]
     line = flow.line(note, runs)
     return f"[^{label}]: {line}" + (f" {SEPARATOR}" if _LINK_DEFINITION.fullmatch(line) else "")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Run
 from afpdf.model.plain import printable
+from afpdf.model.powers import printed
 from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
 
 _SPECIAL = re.compile(
@@ -128,8 +129,8 @@ def _stretches(runs: Sequence[Run], labels: Mapping[int, str]) -> list[_Stretch]
     stretch: list[Run] = []
     last_label = last_uri = last_style = None
     for run in runs:
-        if not run.text.isprintable():
-            run = replace(run, text=printable(run.text))
+        if run.superscript or not run.text.isprintable():
+            run = replace(run, text=printable(printed(run)))
         if not run.text:
             continue
         label = labels.get(run.note) if run.note else None

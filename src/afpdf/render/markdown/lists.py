@@ -11,7 +11,7 @@ from afpdf.render.markdown.inline import escape, guard_line
 
 SEPARATOR = "<!-- -->"  # without it, Markdown runs two lists together and renumbers the second
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,7})([.)])")
-_TICKS = frozenset("☐☑☒✓✔✗✘")  # bullets that say something
+_TICKS = frozenset("☐☑☒◉✓✔✗✘")  # bullets that say something
 
 
 def list_lines(block: ListBlock, flow: Flow) -> list[str]:
