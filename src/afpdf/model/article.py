@@ -191,7 +191,9 @@ class Furniture(Text, tag="furniture", kw_only=True):
     role: Literal["header", "footer", "line_number", "stamp", "watermark", "table_header"]
 
 
-HiddenReason = Literal["clipped", "off_page", "invisible", "blended", "covered", "layer_off", "overprint", "unreadable"]
+HiddenReason = Literal[
+    "clipped", "off_page", "invisible", "blended", "covered", "layer_off", "overprint", "unreadable", "tiny"
+]
 
 
 class Hidden(Text, tag="hidden", kw_only=True):

@@ -20,7 +20,7 @@ _REASONS: dict[int, HiddenReason] = {
     GlyphFlag.INVISIBLE: "invisible",
     GlyphFlag.COVERED: "covered",
     GlyphFlag.BLENDED: "blended",
-    GlyphFlag.TINY: "invisible",
+    GlyphFlag.TINY: "tiny",
 }
 # With more than this share of its characters unknown, hardly a word in a style is whole.
 MAX_UNKNOWN_SHARE = 0.3
