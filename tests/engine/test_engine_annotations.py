@@ -160,6 +160,7 @@ def test_review_marks_are_listed_with_the_words_they_mark():
     assert [one.count for one in result.diagnostics if one.code == "annotations"] == [5]
     assert text_of(result.basic.pages[0], GlyphFlag.STRUCK) == "six"
     assert "for ~~six~~ weeks" in afpdf.to_markdown(result.article)
+    assert "for [struck out: six] weeks" in result.article.text()
     assert not any(words in afpdf.to_markdown(result.article) for words in ("ten", "Which", "green", "vague"))
 
 
