@@ -63,7 +63,7 @@ def move_to_reprints(sheet: Sheet, runs: Runs, table: GlyphTable, hidden: Ints) 
     firsts = table.runs[hidden]
     keys = zip(lines[firsts].tolist(), table.codes[hidden].tolist(), _places(table.inks[hidden]), strict=True)
     table.runs[hidden] = [best.get(key, first) for key, first in zip(keys, firsts.tolist(), strict=True)]
-    return hidden[table.runs[hidden] != firsts]
+    return hidden[rows_of(table.runs[hidden] != firsts)]
 
 
 def _lines(runs: Runs) -> Ints:

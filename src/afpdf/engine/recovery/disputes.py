@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import re
 import unicodedata
 
 from afpdf.engine.fonts import Font
 from afpdf.engine.probe import Ink
 from afpdf.engine.recovery.layouts import WINDOWS
-from afpdf.engine.recovery.likeness import CLOSE_FIT, MIN_FITTING_SHARE, MIN_TELLING_GLYPHS, misfit
+from afpdf.engine.recovery.likeness import CLOSE_FIT, MAX_MISFIT, MIN_FITTING_SHARE, MIN_TELLING_GLYPHS, misfit
 
 # Names are slow to read, so an ASCII glyph must be this unlike its character first. Sound faces seldom are.
 MIN_SUSPECT_MISFIT = 1.5
+# Characters that differ too much between sound faces to raise a doubt, circled numbers and bullets among them.
+_VARIES = re.compile("[J@/|*®′″\u2460-\u25ff]")
 # A capital with an accent above it is taller than this, and than the ligatures that often pose as one.
 MIN_ACCENTED_CAPITAL_EM = 0.75
 _ACCENT_ABOVE = 230  # a combining class
@@ -45,12 +48,14 @@ class Suspects:
         return not self._found.isdisjoint(codes)
 
     def _is_suspect(self, character: str) -> bool:
-        if (ink := self._font.shape(character)) is None:
+        if _VARIES.match(character) or (ink := self._font.shape(character)) is None:
             return False
         if character >= FIRST_EAST_ASIAN:
             return _IDEOGRAPHS[0] <= character <= _IDEOGRAPHS[1] and ink.right < MIN_IDEOGRAPH_REACH_EM
         if (found := _misfit(ink, character)) is None:
             return _SYMBOLS[0] <= character <= _SYMBOLS[1] or (character > "\u036f" and character.isalpha())
+        if character.isdigit() or character >= _SYMBOLS[0]:  # old-style digits and operators stray further
+            return found > MAX_MISFIT
         return found > (MIN_SUSPECT_MISFIT if character.isascii() else 1)
 
 
