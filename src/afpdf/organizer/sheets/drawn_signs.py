@@ -100,7 +100,10 @@ def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
     squares = [replace(fill, outline="square") for fill in sheet.fills if _is_square(fill.box)]
     parts: list[Graphic] = [*sheet.images, *sheet.drawings, *squares, *sheet.rules]
     least = BULLET_SIZE_RANGE_EM[0] * em
-    small = [one for one in parts if least <= (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
+    # Without short upright rules there is no ruled box, and no square that is thin enough to count as a rule.
+    has_sides = any(least <= (box := rule.box).y1 - box.y0 <= largest for rule in sheet.rules)
+    seeds = parts if has_sides else parts[: len(parts) - len(sheet.rules)]
+    small = [one for one in seeds if least <= (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
     if not 0 < len(small) <= MAX_SHAPES_PER_LINE * len(sheet.lines):
         return
     # A sign is found from its widest part, which takes in what lies inside it.
