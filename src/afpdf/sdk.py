@@ -90,12 +90,8 @@ def extract_text(
 
     Raises `NoTextLayerError` when the pages hold no text, and warns when only some of them cannot be read.
     """
-    job = _job("text", source, resolve(options, {"output.page_markers": True}), pages, password)
-    run = Run(job)
+    run = Run(_job("text", source, resolve(options, {"output.page_markers": True}), pages, password))
     summary = run.isolated()
-    if not run.output() and summary.pages_with("text", "text_over_scan"):  # a lone line may pass for a header
-        run = Run(replace(job, options=resolve(job.options, {"processing.remove_furniture": False})))
-        summary = run.isolated()
     text = run.output().decode().removesuffix("\n")
     if not text:
         _warn_of(summary, "failed")

@@ -1,7 +1,10 @@
-from article_kit import BOLD, centred, one_page, organize, prose, set_lines, texts
+from itertools import product
+
+import pytest
+from article_kit import BOLD, centred, found, one_page, organize, prose, set_lines, texts
 from pdfs import Document, wrap
 
-from afpdf.model.article import Heading, Paragraph
+from afpdf.model.article import Heading, Paragraph, Table
 
 
 def book(pages=6):
@@ -107,3 +110,149 @@ def test_paragraph_numbers_in_the_margin_are_not_line_numbers():
 def test_too_few_pages_are_reported():
     assert [d.code for d in organize(book(), pages=[2]).diagnostics] == ["furniture_uncertain"]
     assert not organize(book()).diagnostics
+
+
+def body_of(article):
+    return " ".join(article.text().split())
+
+
+def test_text_between_the_line_numbers_of_pleading_paper_stays():
+    document = Document()
+    lines = wrap(prose(1, 1500), 400)[:81]
+    for start in (0, 27, 54):
+        page = document.page()
+        page.text(72, 30, f"Orchard v. Quarry, page {start // 27 + 1}", size=8)
+        for number in range(1, 29):
+            page.text(72, 52 + 24 * number, str(number))
+        for number, line in enumerate(lines[start : start + 27], 1):
+            page.text(110, 64 + 24 * number, line)
+    article = organize(document)
+    assert body_of(article) == " ".join(lines)
+
+
+def test_equal_cells_beside_the_prose_do_not_recur():
+    document = book(1)
+    document.pages[0].text(72, 400, "Crates packed")
+    for x in (555, 575, 595):
+        document.pages[0].text(x, 400, "25", size=6)
+    assert roles(organize(document)) == []
+
+
+def test_the_last_row_of_a_table_stays_though_it_reaches_into_the_margin():
+    document = book(5)
+    for y, *cells in ((705, "Pears", "120", "140"), (725, "Plums", "310", "350"), (745, "All fruit", "430", "490")):
+        for x, cell in zip((72, 400, 480), cells, strict=True):
+            document.pages[2].text(x, y, cell, size=8)
+    assert roles(organize(document)) == []
+
+
+def test_the_last_paragraph_of_a_full_page_stays():
+    document = book(5)
+    document.pages[2].paragraph(72, 735, prose(9, 40), size=8)
+    assert roles(organize(document)) == []
+
+
+def test_copies_of_a_page_keep_their_clauses_and_lose_their_page_numbers():
+    document = Document()
+    clauses = [f"Clause {number}. {prose(number, 25)}" for number in range(1, 19)]
+    for number in (1, 2, 3):
+        page, y = document.page(), 60
+        for clause in clauses:
+            y = set_lines(page, 72, y, wrap(clause, 460)) + 10
+        centred(page, 775, f"Page {number} of 3")
+    assert [text for _, text in roles(organize(document))] == [f"Page {number} of 3" for number in (1, 2, 3)]
+
+
+def test_pages_from_one_template_keep_their_title_and_what_is_filled_in():
+    document = Document()
+    for name, amount in (("Ada Lowe", 101), ("Bo Finch", 102), ("Cy Marsh", 103)):
+        page = document.page()
+        page.text(72, 50, "Notice of renewal", size=18, font=BOLD)
+        page.text(72, 100, "Issued to the holder of the plot")
+        page.text(400, 100, name)
+        page.paragraph(72, 250, prose(1, 200))
+        page.text(72, 660, f"Amount due: {amount}")
+    text = organize(document).text()
+    assert all(words in text for words in ("Notice of renewal", "Ada Lowe", "Cy Marsh", "due: 101", "due: 103"))
+
+
+@pytest.mark.parametrize("label", ["{}", "A-{}", "Orchard Ltd | Annual report | {}"])
+def test_a_footer_that_follows_the_text_goes_at_any_height(label):
+    document = Document()
+    for number, words in enumerate((200, 420, 90, 310), 1):
+        page = document.page()
+        y = set_lines(page, 72, 72, wrap(prose(number, words), 460))
+        centred(page, y + 30, "Private and confidential")
+        centred(page, y + 42, label.format(number))
+    footers = [text for number in range(1, 5) for text in ("Private and confidential", label.format(number))]
+    assert roles(organize(document)) == [("footer", text) for text in footers]
+
+
+@pytest.mark.parametrize(("before", "after", "count"), [("and the", "next morning", 4), ("at last.", "Next day", 0)])
+def test_numbers_in_mid_page_go_if_they_break_sentences_and_stay_if_they_open_sections(before, after, count):
+    document = Document()
+    for number, words in enumerate((200, 320, 150, 260), 1):
+        page = document.page()
+        y = set_lines(page, 72, 72, wrap(f"{prose(number, words)} Rain fell {before}", 460))
+        centred(page, y + 20, str(number))
+        page.paragraph(72, y + 50, f"{after} {prose(number + 9, 80)}")
+    assert len(organize(document).furniture) == count
+
+
+@pytest.mark.parametrize(("angle", "color"), [(-30, (0.8, 0.8, 0.8)), (-30, (0.3, 0.3, 0.3)), (0, (0.8, 0.8, 0.8))])
+def test_a_tiled_watermark_leaves_the_body(angle, color):
+    document = book(1)
+    for x, y in product((60, 260, 460), (160, 360, 560)):
+        document.pages[0].text(x, y, "Copy for A. Lowe", size=12, angle=angle, color=color)
+    article = organize(document)
+    assert roles(article) == [("watermark", "Copy for A. Lowe")] * 9
+    assert [block.text for block in article.blocks] == [prose(1, 200)]
+
+
+def test_pale_words_that_repeat_beside_the_text_are_no_watermark():
+    document = book(1)
+    for y in (320, 440, 560, 680):
+        document.pages[0].text(72, y, "Not yet picked", color=(0.7, 0.7, 0.7))
+    assert roles(organize(document)) == []
+
+
+@pytest.mark.parametrize(
+    ("between", "tables"), [("(continued)", 1), ("Yields (cont’d)", 1), ("Control group", 2), ("Continued care", 2)]
+)
+def test_only_a_remark_that_a_table_goes_on_joins_its_parts(between, tables):
+    document = Document()
+    first, second = document.page(), document.page()
+    set_lines(first, 72, 100, [*wrap(prose(1, 300), 460), "See the table."])
+    second.text(72, 110, between)
+    for page, top, fruit in ((first, 600, "Pear"), (second, 130, "Plum")):
+        page.grid([72, 220, 370, 520], range(top, top + 101, 20))
+        rows = [("Fruit", "Crates", "Price"), *((f"{fruit} {x}", "12", "3.50") for x in "ABCD")]
+        for index, row in enumerate(rows):
+            for x, cell in zip((78, 226, 376), row, strict=True):
+                page.text(x, top + 14 + 20 * index, cell)
+    article = organize(document)
+    assert len(found(article, Table)) == tables
+    assert (between in article.text()) == (tables == 2)
+
+
+def test_a_sentence_goes_on_over_a_page_break_that_leaves_its_line_short():
+    document = Document()
+    set_lines(document.page(), 72, 100, [*wrap(prose(1, 120), 460)[:-1], "and the crates are subject"])
+    document.page().paragraph(72, 100, f"to a count at the gate. {prose(2, 80)}", width=460)
+    assert len(texts(organize(document), Paragraph)) == 1
+
+
+def test_the_rest_of_a_paragraph_stays_in_the_body_though_tagged_as_a_note():
+    document, page = one_page()
+    with page.tagged("Note"):
+        page.paragraph(72, 100, prose(1, 80))
+    with page.tagged("P"):
+        page.paragraph(72, 300, prose(2, 80))
+    assert texts(organize(document), Paragraph) == [prose(1, 80), prose(2, 80)]
+
+
+@pytest.mark.parametrize(("line", "count"), [("Signed: A. Lowe", 0), ("The Orchard Year", 1)])
+def test_a_filled_in_line_at_the_foot_of_a_lone_page_stays(line, count):
+    document = book(1)
+    document.pages[0].text(72, 760, line)
+    assert len(organize(document).furniture) == count

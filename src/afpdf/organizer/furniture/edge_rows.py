@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import islice, pairwise
 from operator import attrgetter
 from typing import Literal
 
@@ -11,7 +10,8 @@ from msgspec import Struct
 
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.boxes import misalignment
-from afpdf.organizer.text.line import Line, rows_of
+from afpdf.organizer.text.line import Line, rows_of, same_size
+from afpdf.organizer.text.measures import MIN_PROSE_LINE_EM
 
 # Repeated text is looked for this far into the page, since small formats are often printed on large paper.
 REPEAT_ZONE_SHARE = 0.24
@@ -19,8 +19,14 @@ REPEAT_ZONE_SHARE = 0.24
 MARGIN_ZONE_SHARE = 0.1
 # White space between furniture and the body, beyond that between two lines.
 MIN_SEPARATION_EM = 0.75
-# Rows of a table may be spaced this far apart.
-MIN_TABLE_SEPARATION_EM = 1.3
+# Rows of a table may be spaced this far apart, and a total may be set off by the second.
+MAX_ROW_GAP_EM = 1.3
+MAX_TOTAL_GAP_EM = 3
+# Double spacing leaves this much between lines. Equal gaps differ by less than the second.
+MAX_LINE_GAP_EM = 1.6
+SAME_GAP_EM = 0.15
+# The lines of a paragraph start within an indent of each other.
+MAX_INDENT_EM = 4
 # A masthead or an imprint takes up to so many rows, of up to so many fragments each.
 MAX_ROWS = 6
 MAX_ROW_FRAGMENTS = 5
@@ -52,8 +58,20 @@ class EdgeRow(Struct, eq=False):
     clearance_em: float  # white space between it and the next row inwards
     size: float
     inner: list[Line]  # the next row inwards
-    repeats: bool = False  # nearby pages have its text at its height
+    beyond: list[list[Line]]  # and some more after that
+    runs_on: bool  # it and the next row inwards are lines of one paragraph
+    repeats: bool = False  # other pages have its text at its height
+    counts: bool = False  # a number in it rises with the pages
+    templated: bool = False  # its page is much like another all over, so that what repeats there proves little
     running: bool = False  # it stands at the height of a running head
+
+    @property
+    def text(self) -> str:
+        return " ".join([line.text for line in self.lines])
+
+    @property
+    def ends_sentence(self) -> bool:
+        return self.lines[-1].text[-1] in ".:;。："
 
     @property
     def in_margin(self) -> bool:
@@ -65,13 +83,19 @@ class EdgeRow(Struct, eq=False):
 
     @property
     def tabular(self) -> bool:
-        """Whether its fragments line up with those of the next row inwards."""
-        return self.clearance_em < MIN_TABLE_SEPARATION_EM and _share_columns(self.lines, self.inner)
+        """Whether its fragments line up with the cells of a table further in."""
+        if len(self.lines) < 2 or self.clearance_em >= MAX_TOTAL_GAP_EM:
+            return False
+        if self.clearance_em < MAX_ROW_GAP_EM and _share_columns(self.lines, self.inner):
+            return True
+        if self.in_margin and (self.repeats or self.running):
+            return False
+        rows = [self.inner] if self.in_margin else [self.inner, *self.beyond]
+        return any(_are_cells(row[1:], len(self.lines) - 1) and _share_columns(self.lines, row) for row in rows)
 
     @property
     def is_page_number(self) -> bool:
-        text = " ".join([line.text for line in self.lines])
-        return len(self.lines) <= MAX_HEAD_PARTS and bool(PAGE_NUMBER.fullmatch(text))
+        return len(self.lines) <= MAX_HEAD_PARTS and bool(PAGE_NUMBER.fullmatch(self.text))
 
 
 def edge_rows(sheet: Sheet, edge: Edge) -> list[EdgeRow]:
@@ -82,24 +106,46 @@ def edge_rows(sheet: Sheet, edge: Edge) -> list[EdgeRow]:
     if edge == "footer":
         rows.reverse()
     result: list[EdgeRow] = []
-    for lines, inner in islice(pairwise([*rows, []]), MAX_ROWS):
-        main = lines[0] if len(lines) == 1 else max(lines, key=attrgetter("width"))
+    rows += [], []
+    for index, lines in enumerate(rows[:-2][:MAX_ROWS]):
+        inner, *beyond = rows[index + 1 : index + MAX_ROWS]
+        main = _widest(lines)
         depth = main.baseline if edge == "header" else height - main.baseline
         could_be_framed_head = not result and depth <= MARGIN_ZONE_SHARE * height
         if depth > REPEAT_ZONE_SHARE * height or (not could_be_framed_head and sheet.is_boxed(main)):
             break
         gaps = [line.y0 - main.y1 if edge == "header" else main.y0 - line.y1 for line in inner]
         clearance_em = (min(gaps) if gaps else height) / main.size
-        result.append(EdgeRow(sheet, lines, depth, clearance_em, main.size, inner))
+        result.append(
+            EdgeRow(sheet, lines, depth, clearance_em, main.size, inner, beyond, _runs_on(main, inner, beyond[0]))
+        )
     return result
 
 
-def body_depths(margins: list[list[EdgeRow]]) -> list[float]:
-    """How far from the edge each sheet's first row that is no running head lies."""
-    return [depth for rows in margins if (depth := next((row.depth for row in rows if not row.running), None))]
+def _widest(lines: list[Line]) -> Line:
+    return lines[0] if len(lines) == 1 else max(lines, key=attrgetter("width"))
+
+
+def _runs_on(line: Line, inner: list[Line], beyond: list[Line]) -> bool:
+    """Whether a line has the style, the pitch and the margin of the text that follows it inwards."""
+    if not inner:
+        return False
+    other, size = _widest(inner), line.size
+    upper, lower = (line, other) if line.baseline < other.baseline else (other, line)
+    if not same_size(size, other.size) or line.look.bold != other.look.bold or upper.width < MIN_PROSE_LINE_EM * size:
+        return False
+    gap_em = (lower.y0 - upper.y1) / size
+    if gap_em > MAX_LINE_GAP_EM or abs(upper.x0 - lower.x0) > MAX_INDENT_EM * size:
+        return False
+    pitch = abs(_widest(beyond).baseline - other.baseline) if beyond else 0
+    return gap_em < MIN_SEPARATION_EM or abs(lower.baseline - upper.baseline - pitch) < SAME_GAP_EM * size
+
+
+def _are_cells(lines: list[Line], least: int) -> bool:
+    return sum(line.width < MIN_PROSE_LINE_EM * line.size for line in lines) >= least
 
 
 def _share_columns(lines: list[Line], inner: list[Line]) -> bool:
-    if len(lines) < 2 or len(inner) > len(lines) + MAX_EMPTY_CELLS:
+    if len(inner) > len(lines) + MAX_EMPTY_CELLS:
         return False
     return sum(any(misalignment(a, b) < ALIGNED_PT for b in inner) for a in lines) > len(lines) / 2

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from afpdf.model.article import Furniture, Run
-from afpdf.organizer.furniture.edge_rows import Edge
+from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION, Edge
+from afpdf.organizer.furniture.floating_footers import floating_footers
 from afpdf.organizer.furniture.line_numbers import take_line_numbers
 from afpdf.organizer.furniture.running_heads import running_heads
 from afpdf.organizer.furniture.side_margins import find_in_side_margins
@@ -21,12 +22,14 @@ Role = Literal["header", "footer", "line_number", "stamp", "watermark"]
 def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> list[Furniture]:
     printed = [sheet.lines[:] for sheet in sheets]
     found = _take((sheet, [line], role) for sheet, line, role in find_stamps(sheets, body_size))
+    found += [_block(sheet, [line], "line_number") for sheet, line in take_line_numbers(sheets)]
+    found += _take((sheet, lines, "footer") for sheet, lines in floating_footers(sheets, body_size))
     found += _take((sheet, [line], _nearer_edge(sheet, line)) for sheet, line in find_in_side_margins(sheets))
     edges: tuple[Edge, Edge] = ("header", "footer")
     for edge in edges:
         found += _take((row.sheet, row.lines, edge) for row in running_heads(sheets, edge, body_size))
-    found += [_block(sheet, [line], "line_number") for sheet, line in take_line_numbers(sheets)]
-    if not any(sheet.lines or sheet.graphics for sheet in sheets):  # a label or a ticket: this was all there is
+    has_pictures = len(sheets) >= MIN_PAGES_FOR_REPETITION and any(sheet.graphics for sheet in sheets)
+    if not has_pictures and not any(sheet.lines for sheet in sheets):  # a label or a ticket: this was all there is
         for sheet, lines in zip(sheets, printed, strict=True):
             sheet.lines = lines
         return []

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
-from collections import defaultdict
-from functools import lru_cache
-from math import inf
+from collections import Counter, defaultdict
+from functools import cache, lru_cache
 
-from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, EdgeRow, body_depths
+from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, REPEAT_ZONE_SHARE, EdgeRow
+from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.line import Line
 from afpdf.organizer.text.measures import MAX_NUMBER_CHARS
 from afpdf.organizer.text.provisions import parse_label
@@ -20,10 +20,15 @@ MIN_REPEAT_SHARE = 0.5
 # A running head keeps its height to within this. Papers within the second of each other are one format.
 SAME_HEIGHT_PT = 2.5
 SAME_PAPER_PT = 10
+# Pages that share this much of the text between their margins are copies, or filled in from one template.
+MIN_TEMPLATE_SHARE = 0.5
+# A head that has this many pages is no chance repetition, even if other sections have their body at its height.
+MIN_SECTION_PAGES = 5
 
 
 # Digits anywhere, or a roman numeral as the first or last word. Opening with a class lets the search skip ahead.
 _NUMBER = re.compile(r"([\divx](?:(?<=\d)\d{0,8}|(?<=^.)[ivx]{0,5}\b|(?<= .)[ivx]{0,5}$))")
+_ITEM_NUMBER = re.compile(r"[\d.]+[.)]")
 
 
 def _count_pages(earlier: list[str], later: list[str], pages: int) -> bool:
@@ -36,43 +41,64 @@ def _count_pages(earlier: list[str], later: list[str], pages: int) -> bool:
 
 @lru_cache(maxsize=1)  # a line is compared with several pages in turn
 def _is_bare_label(text: str) -> bool:
-    """Whether a line is like "Article 7", whose number may rise with the page by chance."""
+    """Whether a line is like "Article 7" or "7.", whose number may rise with the page by chance."""
     label = parse_label(text)
-    return label is not None and label.text == text
+    return (label is not None and label.text == text) or bool(_ITEM_NUMBER.fullmatch(text))
 
 
-def mark_running(margins: list[list[EdgeRow]]) -> None:
-    """Set `repeats` and `running` on the rows that the sheets have at one edge."""
+def mark_running(margins: list[list[EdgeRow]], body_size: float) -> None:
+    """Record on the rows that the sheets have at one edge what the other pages show of them."""
     rows = [row for margin in margins for row in margin]
     _mark_repeats(rows)
     _mark_heights(rows)
-    _unmark_body(rows, sorted(body_depths(margins)))
+    _unmark_body(margins, body_size)
     _mark_strays(rows)
 
 
 def _mark_repeats(rows: list[EdgeRow]) -> None:
     """A row repeats when half of its text does, or when it stands clear and a number in it counts the pages."""
-    seen: dict[str, list[tuple[EdgeRow, int, list[str]]]] = defaultdict(list)
-    repeated_chars: dict[EdgeRow, dict[Line | str, float]] = defaultdict(dict)
+    seen: dict[str, list[tuple[EdgeRow, Line, list[str]]]] = defaultdict(list)
+    repeated: dict[EdgeRow, set[Line]] = defaultdict(set)
+    sources: dict[EdgeRow, set[Sheet]] = defaultdict(set)
     for row in rows:
         page = row.sheet.number
         for line in row.lines:
-            text = line.text.lower()
-            parts = _NUMBER.split(text)
-            numbers = parts[1::2]
-            earlier = seen["#".join(parts[::2]).replace(" ", "")]
-            for other, other_page, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
-                if page == other_page or abs(other.depth - row.depth) > 2 * SAME_HEIGHT_PT:
+            parts = _NUMBER.split(line.text.lower())
+            wording, numbers = "#".join(parts[::2]).replace(" ", ""), parts[1::2]
+            for other, other_line, other_numbers in seen[wording][-2 * REPEAT_REACH_PAGES :]:
+                apart = page - other.sheet.number
+                if not apart or abs(other.depth - row.depth) > 2 * SAME_HEIGHT_PT:
                     continue
-                counts = numbers != other_numbers
-                if not counts or (
-                    _count_pages(other_numbers, numbers, page - other_page) and not _is_bare_label(line.text)
-                ):
-                    chars = inf if counts and row.stands_clear else len(text)
-                    repeated_chars[row][line] = repeated_chars[other][text] = chars
-            earlier.append((row, page, numbers))
-    for row, found in repeated_chars.items():
-        row.repeats = 2 * sum(found.values()) >= sum([len(line.text) for line in row.lines])
+                if numbers != other_numbers:
+                    if not _count_pages(other_numbers, numbers, apart) or _is_bare_label(line.text):
+                        continue
+                    row.counts = other.counts = True
+                repeated[row].add(line)
+                repeated[other].add(other_line)
+                sources[row].add(other.sheet)
+                sources[other].add(row.sheet)
+            seen[wording].append((row, line, numbers))
+    middle = cache(_middle)
+    for row, found in repeated.items():
+        row.templated = all(_are_alike(middle(row.sheet), middle(sheet)) for sheet in sources[row])
+        if row.templated:
+            is_set_off = row.in_margin and row.stands_clear and not row.runs_on
+            row.repeats = len(found) == len(row.lines) and (row.is_page_number or is_set_off)
+        else:
+            most = 2 * sum([len(line.text) for line in found]) >= sum([len(line.text) for line in row.lines])
+            row.repeats = most or (row.counts and row.stands_clear)
+
+
+def _middle(sheet: Sheet) -> set[str]:
+    """The lines that are too far from the edges to be running heads."""
+    zone = REPEAT_ZONE_SHARE * sheet.frame.height
+    end = sheet.frame.height - zone
+    return {line.text for line in sheet.lines if zone < line.baseline < end}
+
+
+def _are_alike(a: set[str], b: set[str]) -> bool:
+    shared = a & b
+    return bool(shared) and sum(map(len, shared)) >= MIN_TEMPLATE_SHARE * max(sum(map(len, a)), sum(map(len, b)))
 
 
 def _mark_heights(rows: list[EdgeRow]) -> None:
@@ -82,20 +108,37 @@ def _mark_heights(rows: list[EdgeRow]) -> None:
         heights[round(row.sheet.frame.height / SAME_PAPER_PT), round(row.depth / SAME_HEIGHT_PT)].append(row)
     for (paper, step), here in heights.items():
         near = [*heights.get((paper, step - 1), ()), *here, *heights.get((paper, step + 1), ())]
-        repeated = [row.size for row in near if row.repeats]
+        repeated = [row for row in near if row.repeats]
         if len(repeated) > 1 and len(repeated) >= MIN_REPEAT_SHARE * len(near):
-            sizes = set(repeated)
+            looks = {line.look for row in repeated for line in row.lines}
             for row in here:
-                row.running = row.repeats or (row.size in sizes and row.stands_clear)
+                row.running = row.repeats or (row.lines[0].look in looks and _is_label(row))
 
 
-def _unmark_body(rows: list[EdgeRow], body_starts: list[float]) -> None:
-    """A row that repeats where most other pages have their body, as in a form letter, is body too."""
-    running = sorted(row.depth for row in rows if row.running)
-    for row in rows:
-        if row.running and not row.is_page_number:
-            peers = bisect(running, row.depth + SAME_HEIGHT_PT) - bisect(running, row.depth - SAME_HEIGHT_PT)
-            row.running = bisect(body_starts, row.depth + row.size) <= peers
+def _is_label(row: EdgeRow) -> bool:
+    return row.stands_clear and not (row.runs_on or row.templated or (row.ends_sentence and not row.in_margin))
+
+
+def _unmark_body(margins: list[list[EdgeRow]], body_size: float) -> None:
+    """A row that repeats where most other pages have their body, as in a form letter, is body too.
+
+    The exception is a section's title in small type, said again at the head of its later pages.
+    """
+    starts = sorted(depth for rows in margins if (depth := next((r.depth for r in rows if not r.running), None)))
+    running = [row for rows in margins for row in rows if row.running]
+    depths = sorted(row.depth for row in running)
+    inside = [
+        row
+        for row in running
+        if bisect(starts, row.depth + row.size)
+        > bisect(depths, row.depth + SAME_HEIGHT_PT) - bisect(depths, row.depth - SAME_HEIGHT_PT)
+    ]
+    pages = Counter(row.text for row in inside)
+    said: set[str] = set()
+    for row in inside:
+        is_title = pages[row.text] >= MIN_SECTION_PAGES and row.in_margin and row.size < body_size
+        row.running = row.is_page_number or (is_title and row.text in said)
+        said.add(row.text)
 
 
 def _mark_strays(rows: list[EdgeRow]) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 
 from afpdf.organizer.furniture.edge_rows import (
     MARGIN_ZONE_SHARE,
@@ -12,14 +14,14 @@ from afpdf.organizer.furniture.edge_rows import (
     PAGE_NUMBER,
     Edge,
     EdgeRow,
-    body_depths,
     edge_rows,
 )
 from afpdf.organizer.furniture.repetition import mark_running
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.captions import caption_kind
+from afpdf.organizer.text.line import Line, rows_of
 from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE, median
+from afpdf.organizer.text.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE, SMALL_TYPE, SMALLER_TYPE
 
 # A page number outside the margin proper stands well clear of the text, unlike the last cell of a column.
 MIN_FOLIO_CLEARANCE_EM = 1.5
@@ -29,46 +31,113 @@ MIN_OUTSIDE_BODY_EM = 1.2
 MIN_PART_GAP_EM = 2
 # Without repetition, type as large as the body must lie in the outer half of the margin, and this clear of the text.
 MIN_LONE_CLEARANCE_EM = 2
+# A paragraph of more lines than this that does not recur is text, however small and far out.
+MAX_IMPRINT_LINES = 3
+# The body's frame is where the fullest pages end. This share of the pages may have something else further out.
+OUTLYING_PAGE_SHARE = 0.1
+# A head on more of the pages than this names the document itself, if only on every other page.
+MAX_PART_SHARE = 0.3
+# Slides share a title more often. Display type on more pages than this is a logo.
+MAX_SLIDE_SHARE = 0.6
 
 
 def running_heads(sheets: Sequence[Sheet], edge: Edge, body_size: float) -> list[EdgeRow]:
     margins = [edge_rows(sheet, edge) for sheet in sheets]
-    mark_running(margins)
-    depths = body_depths(margins)
-    body_depth = median(depths) if len(depths) >= MIN_PAGES_FOR_REPETITION else None
-    return [row for rows in margins for row in _furniture_rows(rows, body_size, body_depth)]
+    mark_running(margins, body_size)
+    frame = _frame_depth(margins, body_size)
+    found = [row for rows in margins for row in _furniture_rows(rows, body_size, frame)]
+    return _without_titles(found, sheets, body_size) if edge == "header" else found
 
 
-def _furniture_rows(rows: list[EdgeRow], body_size: float, body_depth: float | None) -> list[EdgeRow]:
-    """The outer rows that are furniture: those up to the last that is, provided white space follows."""
-    count = 0
+def _frame_depth(margins: list[list[EdgeRow]], body_size: float) -> float | None:
+    """How near to the edge the body comes, if there are pages enough to tell. The first may have a masthead."""
+    depths = []
+    for rows in margins[1:]:
+        for row in rows:
+            could_be_head = row.in_margin and row.size < SMALLER_TYPE * body_size and not row.tabular
+            if not (row.running or row.is_page_number or could_be_head):
+                depths.append(row.depth)
+                break
+    if len(depths) < MIN_PAGES_FOR_REPETITION - 1:
+        return None
+    return sorted(depths)[int(OUTLYING_PAGE_SHARE * len(depths))]
+
+
+def _is_body_text(row: EdgeRow, body_size: float) -> bool:
+    return row.tabular or (row.runs_on and row.size >= SMALL_TYPE * body_size)
+
+
+def _furniture_rows(rows: list[EdgeRow], body_size: float, frame: float | None) -> list[EdgeRow]:
+    """The outer rows that each have a proof, and that are parted from the body."""
+    found: list[EdgeRow] = []
+    pending: list[EdgeRow] = []  # set close to the next row, so that they go only if it does
     for index, row in enumerate(rows):
-        if _is_furniture(row, body_size, body_depth, outermost=index == count):
-            if row.stands_clear or _is_sure(row):
-                count = index + 1
-        elif row.size > LARGE_TYPE * body_size or not any(x.running and x.repeats for x in rows[index + 1 :]):
+        if _is_furniture(row, body_size, frame, outermost=index == len(found)):
+            pending.append(row)
+            if sum(one.runs_on and not one.running for one in pending) >= MAX_IMPRINT_LINES:
+                break
+            if _is_parted(row):
+                found += pending
+                pending = []
+        elif row.size > LARGE_TYPE * body_size or _is_body_text(row, body_size):
             break
-    return rows[:count]
+        elif any(inner.running and inner.repeats for inner in rows[index + 1 :]):
+            pending = []
+        else:
+            break
+    return found
 
 
-def _is_sure(row: EdgeRow) -> bool:
-    """Furniture even where it is set close to the body. A table's header row also repeats, but has many cells."""
-    return (row.running and row.repeats and len(row.lines) <= MAX_HEAD_PARTS) or row.is_page_number
+def _is_parted(row: EdgeRow) -> bool:
+    """A head that repeats may be set close to the body. A table's header row also repeats, but has many cells."""
+    if row.is_page_number:
+        return True
+    if row.runs_on and not row.counts:
+        return False
+    return row.stands_clear or (row.running and row.repeats and len(row.lines) <= MAX_HEAD_PARTS)
 
 
-def _is_furniture(row: EdgeRow, body_size: float, body_depth: float | None, *, outermost: bool) -> bool:
+def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outermost: bool) -> bool:
     first = row.lines[0]
-    if _is_float_or_note(row):
+    recurs = row.running and row.repeats
+    is_item = not (row.is_page_number or (recurs and row.in_margin)) and parse_marker(row.text)
+    if is_item or _is_float_or_note(row):
         return False
-    if row.running and row.repeats:  # slides and forms repeat their headings too, but lower down and in larger type
-        return row.in_margin or row.size <= LARGER_TYPE * body_size or not first.look.bold
-    if parse_marker(first.text) and not row.is_page_number:
-        return False
+    if recurs:  # slides and forms repeat their headings too, but lower down and in larger type
+        largest = LARGER_TYPE if first.look.bold else LARGE_TYPE
+        return row.in_margin or row.is_page_number or row.size <= largest * body_size
     if row.running:
         return row.size <= DISPLAY_TYPE * body_size
     if row.in_margin and all(line.spans[0].artifact for line in row.lines):
         return True
-    return row.size <= LARGE_TYPE * body_size and _is_placed_apart(row, body_size, body_depth, outermost=outermost)
+    return row.size <= LARGE_TYPE * body_size and _is_placed_apart(row, body_size, frame, outermost=outermost)
+
+
+def _without_titles(heads: list[EdgeRow], sheets: Sequence[Sheet], body_size: float) -> list[EdgeRow]:
+    """A head in large type that names a part of the document, and echoes no heading, is its title where it starts."""
+    parts: dict[str, list[EdgeRow]] = defaultdict(list)
+    for row in heads:
+        if row.size > LARGER_TYPE * body_size and row.running and not (row.counts or row.is_page_number):
+            parts[row.text].append(row)
+    titles: dict[Sheet, float] = {}
+    for first, *later in parts.values():
+        share = MAX_SLIDE_SHARE if first.size > DISPLAY_TYPE * body_size else MAX_PART_SHARE
+        names_part = first.sheet is not sheets[0] and len(later) < share * len(sheets)  # and is no masthead
+        if (first.templated or names_part) and not _is_echo(first, sheets[0]):
+            titles[first.sheet] = min(first.depth, titles.get(first.sheet, inf))
+    return [row for row in heads if row.depth < titles.get(row.sheet, inf) or row.counts]
+
+
+def _is_echo(head: EdgeRow, title_page: Sheet) -> bool:
+    """Whether the file marks a head as no content, or it repeats a heading on its page or the document's title."""
+    large = [line for line in title_page.lines if line.size > head.size] if title_page is not head.sheet else []
+    own = rows_of(line for line in head.sheet.lines if line not in head.lines)
+    words = _words(head.lines)
+    return head.lines[0].spans[0].artifact or words in _words(large) or words in map(_words, own)
+
+
+def _words(lines: list[Line]) -> str:
+    return "".join(filter(str.isalpha, "".join([line.text for line in lines]).casefold()))
 
 
 def _is_float_or_note(row: EdgeRow) -> bool:
@@ -78,18 +147,28 @@ def _is_float_or_note(row: EdgeRow) -> bool:
     return is_table_row or is_note or caption_kind(first.text) is not None
 
 
-def _is_placed_apart(row: EdgeRow, body_size: float, body_depth: float | None, *, outermost: bool) -> bool:
+def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, outermost: bool) -> bool:
     """Whether a row that does not repeat is furniture by its place and size."""
     first, last = row.lines[0], row.lines[-1]
     if row.is_page_number:
         return outermost and (row.in_margin or row.clearance_em >= MIN_FOLIO_CLEARANCE_EM)
     if first.text[0] in "*†‡":
         return False
-    if body_depth is not None:
-        return row.in_margin and row.size <= body_size and row.depth < body_depth - MIN_OUTSIDE_BODY_EM * row.size
-    if len(row.lines) > 1 and (PAGE_NUMBER.fullmatch(last.text) or PAGE_NUMBER.fullmatch(first.text)):
+    has_number = len(row.lines) > 1 and any(PAGE_NUMBER.fullmatch(line.text) for line in (first, last))
+    if frame is not None:
+        is_outside = row.in_margin and row.size <= body_size and row.depth < frame - MIN_OUTSIDE_BODY_EM * row.size
+        is_small = row.size < SMALLER_TYPE * body_size
+        if row.sheet.number > 1:  # only the first page has a masthead and an imprint of its own
+            return has_number and (
+                is_outside or (is_small and row.in_margin and bool(PAGE_NUMBER.fullmatch(last.text)))
+            )
+        if is_outside or not is_small:
+            return is_outside and (is_small or not row.ends_sentence)
+    if has_number:
         return _is_head_with_page_number(row, outermost=outermost)
-    return row.in_margin and last.text[-1] != "." and (row.size < body_size or _is_far_out(row))
+    if len(row.lines) > 1 and len(row.inner) > MAX_HEAD_PARTS:  # the header of a table, however its cells are aligned
+        return False
+    return row.in_margin and not row.ends_sentence and (row.size < body_size or _is_far_out(row))
 
 
 def _is_head_with_page_number(row: EdgeRow, *, outermost: bool) -> bool:
@@ -103,4 +182,5 @@ def _is_head_with_page_number(row: EdgeRow, *, outermost: bool) -> bool:
 
 def _is_far_out(row: EdgeRow) -> bool:
     at_edge = row.depth < MARGIN_ZONE_SHARE / 2 * row.sheet.frame.height
-    return at_edge and row.clearance_em > MIN_LONE_CLEARANCE_EM and not row.lines[0].look.bold
+    is_field = ": " in row.text  # such as a signature or an amount
+    return at_edge and not is_field and row.clearance_em > MIN_LONE_CLEARANCE_EM and not row.lines[0].look.bold

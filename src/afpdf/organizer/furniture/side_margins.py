@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
 
 from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.sheets.sheet import Sheet
@@ -17,6 +16,8 @@ MIN_PAGE_SHARE = 0.3
 # So many lines of this width show where the body's margins are.
 MIN_FULL_LINES = 3
 MIN_FULL_LINE_EM = 20
+# More lines than this in one style beside the prose are a table's figures, or a column of their own.
+MAX_MARGIN_LINES = 5
 # Heights are compared in steps of this.
 HEIGHT_STEP_PT = 4
 
@@ -28,13 +29,20 @@ def find_in_side_margins(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
         if len(full) < MIN_FULL_LINES:
             continue
         left, _, right, _ = box_of(full)
-        for line in sheet.lines:
-            if (line.x0 > right + line.size or line.x1 < left - line.size) and not line.turned:
-                place = _constant_text(line, sheet), line.x0 > right, round(line.baseline / HEIGHT_STEP_PT)
-                places[place].append((sheet, line))
+        beside = [line for line in sheet.level_lines if line.x0 > right + line.size or line.x1 < left - line.size]
+        looks = Counter(line.look for line in beside)
+        for line in beside:
+            if looks[line.look] > MAX_MARGIN_LINES:
+                continue
+            place = _constant_text(line, sheet), line.x0 > right, round(line.baseline / HEIGHT_STEP_PT)
+            places[place].append((sheet, line))
     least = max(MIN_PAGES_FOR_REPETITION, MIN_PAGE_SHARE * len(sheets))
-    recurring = [found for (text, _, _), found in places.items() if len(found) >= least and not parse_marker(text)]
-    return list(chain.from_iterable(recurring))
+    return [
+        one
+        for (text, _, _), found in places.items()
+        if len({sheet.number for sheet, _ in found}) >= least and not parse_marker(text)
+        for one in found
+    ]
 
 
 def _constant_text(line: Line, sheet: Sheet) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from afpdf.model.evidence import PlacedImage, Shape
@@ -11,8 +12,8 @@ from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, MIN_PAGES_FOR
 from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.boxes import holds_most
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.measures import MAX_NUMBER_CHARS, POSTER_TYPE
+from afpdf.organizer.text.line import Line, Look, box_of
+from afpdf.organizer.text.measures import MAX_NUMBER_CHARS, MIN_PROSE_LINE_EM, POSTER_TYPE
 
 # A page with more turned lines than this is a chart or a map.
 MAX_STAMPS = 200
@@ -22,6 +23,9 @@ MIN_WATERMARK_LIGHTNESS = 0.65
 MIN_COVERED_SHARE = 0.1
 # The box of an upright line is one em thick, and that of a slanted one far thicker.
 MIN_SLANTED_THICKNESS_EM = 2
+# A tiled watermark has at least so many tiles, spread over this share of the page's height.
+MIN_TILES = 4
+MIN_TILED_SHARE = 0.4
 # The title of an axis stands this close to its ticks or its chart.
 AXIS_TITLE_REACH_EM = 2
 
@@ -39,7 +43,10 @@ def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[She
         for line in lines:
             places[_place(line)].add(sheet)
     least = max(2 if len(sheets) < MIN_PAGES_FOR_REPETITION else MIN_PAGES_FOR_REPETITION, len(sheets) / 2)
-    for sheet, lines in zip(sheets, suspects, strict=True):
+    for sheet, suspected in zip(sheets, suspects, strict=True):
+        tiles = _tiles(sheet)
+        yield from ((sheet, line, "watermark") for line in tiles)
+        lines = [line for line in suspected if line not in tiles]
         if not 0 < len(lines) < MAX_STAMPS:
             continue
         odd = set(lines)
@@ -53,17 +60,45 @@ def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[She
                 yield sheet, line, "stamp"
 
 
+def _tiles(sheet: Sheet) -> dict[Line, None]:
+    """A small watermark: the same pale or slanted words all over the page, with no regard for the text under them."""
+    styles: dict[Look, list[Line]] = defaultdict(list)
+    for line in sheet.lines:
+        if _is_faint(line.look.rgb) or (line.turned and _is_slanted(line)):
+            styles[line.look].append(line)
+    tiles: dict[Line, None] = {}
+    for look, lines in styles.items():
+        words, count = Counter(line.text for line in lines).most_common(1)[0]
+        if count < MIN_TILES or len(words) <= MAX_NUMBER_CHARS:
+            continue
+        alike = [line for line in lines if line.text in words]  # the page's edge cuts some short
+        if box_of(alike).height < MIN_TILED_SHARE * sheet.frame.height:
+            continue
+        if (alike[0].turned and _is_faint(look.rgb)) or _cross_prose(alike, sheet):
+            tiles |= dict.fromkeys(alike)
+    return tiles
+
+
+def _cross_prose(tiles: list[Line], sheet: Sheet) -> bool:
+    prose = [
+        line for line in sheet.level_lines if line.look != tiles[0].look and line.width > MIN_PROSE_LINE_EM * line.size
+    ]
+    index = BoxIndex(prose)
+    return sum(bool(index.touching(tile.box)) for tile in tiles) > 1
+
+
 def _place(line: Line) -> tuple[str, int]:
     return line.text, round(line.y0)
 
 
 def _could_be_watermark(line: Line) -> bool:
     """Of a level line in poster type."""
-    return line.spans[0].artifact or _is_faint(line)
+    return line.spans[0].artifact or _is_faint(line.look.rgb)
 
 
-def _is_faint(line: Line) -> bool:
-    return sum(line.look.rgb.to_bytes(3)) / 3 / 0xFF >= MIN_WATERMARK_LIGHTNESS
+@lru_cache(maxsize=256)
+def _is_faint(rgb: int) -> bool:
+    return sum(rgb.to_bytes(3)) / 3 / 0xFF >= MIN_WATERMARK_LIGHTNESS
 
 
 def _is_slanted(line: Line) -> bool:

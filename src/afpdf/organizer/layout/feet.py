@@ -12,7 +12,7 @@ from afpdf.organizer.layout.stacks import Stack
 from afpdf.organizer.text.box_index import BoxIndex
 from afpdf.organizer.text.boxes import side_by_side
 from afpdf.organizer.text.line import same_size
-from afpdf.organizer.text.measures import LARGE_TYPE, MAX_LABEL_CHARS
+from afpdf.organizer.text.measures import LARGE_TYPE, MAX_LABEL_CHARS, SMALLER_TYPE
 
 # The rule above the notes starts at the margin and lies within a line or two of them.
 MAX_SEPARATOR_GAP_EM = 2.5
@@ -34,8 +34,7 @@ def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> 
     text: list[Box] = []  # notes never stand above the text of their column
     height = stacks[0].sheet.frame.height if stacks else 0
     for stack in sorted(stacks, key=attrgetter("box.y1"), reverse=True):
-        box, tag = stack.box, stack.lines[0].tag
-        tagged = tag is not None and tag.note
+        box, tagged = stack.box, _is_tagged_note(stack, text, feet, body_size)
         if not tagged and _stands_over(box, text):
             text.append(box)
         elif tagged or _could_be_note(stack, rules, body_size):
@@ -47,6 +46,17 @@ def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> 
         elif stack.length > MAX_LABEL_CHARS or box.y0 < MIN_FOOTER_SHARE * height:
             text.append(box)
     return sorted((foot[::-1] for foot in feet), key=lambda foot: foot[0].box.x0)
+
+
+def _is_tagged_note(stack: Stack, text: list[Box], feet: list[list[Stack]], body_size: float) -> bool:
+    """Tags may put the rest of a paragraph inside a note that it calls. It then stands over text or smaller notes."""
+    first = stack.lines[0]
+    if not (first.tag and first.tag.note):
+        return False
+    if not same_size(stack.size, body_size) or note_mark(first):
+        return True
+    smaller = [foot[-1].box for foot in feet if foot[-1].size < SMALLER_TYPE * body_size]
+    return not (_stands_over(stack.box, text) or _stands_over(stack.box, smaller))
 
 
 def _stands_over(box: Box, others: list[Box]) -> bool:

@@ -62,6 +62,9 @@ class Breaks:
         room = _room(above, piece.stack, line, stack)
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
             room = min(room, Sign.MOST_ROOM_BEFORE_SUBTITLE if closed else Sign.MOST_ROOM_IN_TITLE)
+        turns_page = piece.stack.sheet is not stack.sheet and not passage.is_one_line
+        if turns_page and not closed and opens_mid_sentence(line) and not parse_marker(line.text):
+            room = min(room, Sign.MOST_ROOM_AT_PAGE_BREAK)
         score = Sign.PRIOR + room + _wording(above, line, closed) + _style(passage, above, line)
         score += _indent(passage, stack, above, line, below, same_column) + self._opening(passage, line, closed)
         if same_column:

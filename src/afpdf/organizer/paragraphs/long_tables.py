@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from afpdf.organizer.layout.floats import Float
 from afpdf.organizer.layout.passage import Passage
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.tables.assemble import continues
 from afpdf.organizer.text.captions import caption_label
 
-# "(Continued)" and its like, between two parts of a table.
+# "(Continued)" and its like, between two parts of a table: alone, or set off at the end of the table's name.
 MAX_CONTINUED_CHARS = 40
+_GOES_ON = (
+    r"(?:continued|continues|cont(?:['’]?d)?\.?|continuation|continuación|continuação|continua|continúa|suite"
+    r"|fortsetzung|fortgesetzt|vervolg|segue|续表?|續表?)"
+)
+_CONTINUED = re.compile(
+    rf"(?:(?:table )?|.*[(\[（,:–—-] ?|.*\d\.? ){_GOES_ON}(?: (?:on|from|overleaf)\b[\w ]*)?[)\]）.… ]*", re.IGNORECASE
+)
 
 
 def join_tables(entries: list[Entry]) -> tuple[list[Entry], list[Passage]]:
@@ -51,7 +60,7 @@ def _is_remark(passage: Passage, table: Float) -> bool:
     if passage.first.spans[0].artifact:  # how a tagged table repeats its header
         return True
     short = len(passage.first.text) <= MAX_CONTINUED_CHARS and len(passage.text) <= MAX_CONTINUED_CHARS
-    return short and "cont" in passage.text.lower()
+    return short and bool(_CONTINUED.fullmatch(passage.text))
 
 
 def _label(table: Float) -> str:

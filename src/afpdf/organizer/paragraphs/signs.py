@@ -24,6 +24,7 @@ class Sign:
     SHORT_LINES_RANGED_RIGHT = 4.0
     MOST_ROOM_IN_TITLE = 2.0  # since titles are broken by hand
     MOST_ROOM_BEFORE_SUBTITLE = 0.5
+    MOST_ROOM_AT_PAGE_BREAK = 3.0  # in mid-sentence, since a web page keeps the breaks of the pages it was made from
 
     # White space above the line: (for the least that counts, for each further em, at most).
     SPACE_ABOVE = (2.5, 6.0, DECISIVE)
