@@ -190,7 +190,7 @@ def test_glyph_names_overrule_a_map_that_the_ink_belies(lies):
     assert text_of(by_glyph(PROSE, SHUFFLED, claims=HONEST | lies, keep=["post"])) == PROSE
 
 
-@pytest.mark.parametrize(("glyphs", "claims"), [("αθ≥−", "↵✓\0\0"), ("†", "y")])
+@pytest.mark.parametrize(("glyphs", "claims"), [("αθ≥−", "↵✓\0\0"), ("α", "↵"), ("†", "y")])
 def test_mathematical_glyphs_go_by_their_names(glyphs, claims):
     blocks = {"α": (40, -10, 600, 440), "θ": (40, -10, 455, 705), "≥": (80, -137, 694, 636), "†": (56, -216, 387, 705)}
     blocks["−"] = (80, 230, 694, 270)

@@ -53,8 +53,10 @@ class Suspects:
         if character >= FIRST_EAST_ASIAN:
             return _IDEOGRAPHS[0] <= character <= _IDEOGRAPHS[1] and ink.right < MIN_IDEOGRAPH_REACH_EM
         if (found := _misfit(ink, character)) is None:
-            return _SYMBOLS[0] <= character <= _SYMBOLS[1] or (character > "\u036f" and character.isalpha())
-        if character.isdigit() or character >= _SYMBOLS[0]:  # old-style digits and operators stray further
+            return _SYMBOLS[0] <= character <= _SYMBOLS[1] or (character > "\u017f" and character.isalpha())
+        if (
+            character.isdigit() or unicodedata.category(character) == "Sm"
+        ):  # old-style digits and operators stray further
             return found > MAX_MISFIT
         return found > (MIN_SUSPECT_MISFIT if character.isascii() else 1)
 
