@@ -33,16 +33,17 @@ def lost_and_invented(evidence, article):
 
 
 def unproven_furniture(article):
-    """The furniture that neither recurs on another page, numbers apart, nor lies in a margin or across the page."""
+    """The headers and footers that lie in no margin, and at no height where one recurs, numbers apart."""
     pages = defaultdict(set)
     for block in article.furniture:
         pages[_pattern(block)].add(block.regions[0].page)
+    edges = [block for block in article.furniture if block.role in ("header", "footer")]
+    heights = {round(block.regions[0].box.y0) for block in edges if len(pages[_pattern(block)]) > 1}
     sizes = {page.number: (page.width_pt, page.height_pt) for page in article.pages}
     return [
         block
-        for block in article.furniture
-        if block.role in ("header", "footer")
-        and len(pages[_pattern(block)]) < 2
+        for block in edges
+        if round(block.regions[0].box.y0) not in heights
         and not _in_margin(block.regions[0].box, *sizes[block.regions[0].page])
     ]
 

@@ -2,7 +2,7 @@
 
 import random
 
-from conservation import lost_and_invented
+from conservation import lost_and_invented, unproven_furniture
 from pdfs import Document, width_of, wrap
 
 from afpdf.engine.document import PdfDocument
@@ -62,6 +62,7 @@ def organize(document, pages=None, **processing):
         evidence = pdf.evidence([pdf.read_page(number)[0] for number in pages or range(1, pdf.page_count + 1)])
     article = build_article(evidence, Processing(**processing), Limits())
     assert lost_and_invented(evidence, article) == ({}, {})
+    assert unproven_furniture(article) == []
     return article
 
 
