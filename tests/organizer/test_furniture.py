@@ -256,3 +256,10 @@ def test_a_filled_in_line_at_the_foot_of_a_lone_page_stays(line, count):
     document = book(1)
     document.pages[0].text(72, 760, line)
     assert len(organize(document).furniture) == count
+
+
+def test_a_bold_heading_at_the_height_of_the_running_head_stays():
+    document = book(5)
+    for page, head in zip(document.pages, ["Orchard Ltd"] * 4 + ["Signatures"], strict=True):
+        page.text(72, 60, head, font=BOLD)
+    assert roles(organize(document)) == [("header", "Orchard Ltd")] * 4

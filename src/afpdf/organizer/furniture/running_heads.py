@@ -114,10 +114,11 @@ def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outerm
 
 
 def _without_titles(heads: list[EdgeRow], sheets: Sequence[Sheet], body_size: float) -> list[EdgeRow]:
-    """A head in large type that names a part of the document, and echoes no heading, is its title where it starts."""
+    """A head that stands out, names a part of the document and echoes no heading is its title where it starts."""
     parts: dict[str, list[EdgeRow]] = defaultdict(list)
     for row in heads:
-        if row.size > LARGER_TYPE * body_size and row.running and not (row.counts or row.is_page_number):
+        stands_out = row.size > LARGER_TYPE * body_size or (row.lines[0].look.bold and not row.repeats)
+        if stands_out and row.running and not (row.counts or row.is_page_number):
             parts[row.text].append(row)
     titles: dict[Sheet, float] = {}
     for first, *later in parts.values():
@@ -166,7 +167,8 @@ def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, out
             return is_outside and (is_small or not row.ends_sentence)
     if has_number:
         return _is_head_with_page_number(row, outermost=outermost)
-    if len(row.lines) > 1 and len(row.inner) > MAX_HEAD_PARTS:  # the header of a table, however its cells are aligned
+    has_bold_cells = len(row.lines) > MAX_HEAD_PARTS and first.look.bold and last.look.bold
+    if has_bold_cells or (len(row.lines) > 1 and len(row.inner) > MAX_HEAD_PARTS):  # the header of a table
         return False
     return row.in_margin and not row.ends_sentence and (row.size < body_size or _is_far_out(row))
 
