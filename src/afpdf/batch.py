@@ -17,7 +17,7 @@ from afpdf.model.errors import AfpdfError, NotFoundError, OutputFailedError
 from afpdf.pipeline.inputs import as_text, to_input
 from afpdf.pipeline.messages import Job, Progress, Summary
 from afpdf.pipeline.remote import Cancellation
-from afpdf.pipeline.run import Run, cores
+from afpdf.pipeline.run import JobRunner, cores
 
 SUFFIXES = {"doclang": ".dclx", "markdown": ".md", "text": ".txt", "json": ".json"}
 
@@ -92,7 +92,7 @@ def export(
         if job.input.path and output.exists() and os.path.samefile(output, job.input.path):
             raise OutputFailedError(f"{output} is the input. Choose another output.")
         with staged.create(output) as stream:
-            return Run(
+            return JobRunner(
                 replace(job, image_folder=folder),
                 stream,
                 on_file=lambda file: staged.write(output.parent / folder / file.name, file.data),

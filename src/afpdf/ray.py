@@ -16,7 +16,7 @@ from afpdf.model.errors import AfpdfError, NotFoundError, OutputExistsError, Out
 from afpdf.model.options import Options
 from afpdf.pipeline.inputs import describe_pages, to_input
 from afpdf.pipeline.messages import Input, Job, Summary
-from afpdf.pipeline.run import Run
+from afpdf.pipeline.run import JobRunner
 from afpdf.settings import OptionsLike, resolve
 
 DOCUMENTS_PER_TASK = 8  # enough to outweigh scheduling, and few enough to spread a small folder
@@ -77,7 +77,7 @@ class Exporter(msgspec.Struct):
         summary, status, code, message = Summary(), "skipped", "", ""
         try:
             if self._is_wanted(row["output"]):
-                run = Run(msgspec.structs.replace(self.job, input=self._read(row["input"], self.job.options)))
+                run = JobRunner(msgspec.structs.replace(self.job, input=self._read(row["input"], self.job.options)))
                 summary = run.isolated()
                 self._write(row["output"], run.output())
                 status = summary.status

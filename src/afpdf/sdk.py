@@ -24,7 +24,7 @@ from afpdf.model.result import Result
 from afpdf.pipeline.inputs import Pages, Source, describe_pages, to_box, to_input, to_ranges
 from afpdf.pipeline.messages import Job, Summary, Task
 from afpdf.pipeline.remote import Cancellation
-from afpdf.pipeline.run import Run
+from afpdf.pipeline.run import JobRunner
 from afpdf.settings import OptionsLike, resolve
 
 __all__ = [
@@ -49,7 +49,7 @@ def extract_in_process(
     source: Source, options: OptionsLike = None, *, pages: Pages = None, password: str | None = None
 ) -> Result:
     """`extract` for trusted input. A native crash ends this process, and time and memory are not limited."""
-    run = Run(_job("result", source, resolve(options), pages, password))
+    run = JobRunner(_job("result", source, resolve(options), pages, password))
     run.in_process()
     return msgspec.msgpack.decode(run.output(), type=Result)
 
@@ -90,7 +90,7 @@ def extract_text(
 
     Raises `NoTextLayerError` when the pages hold no text, and warns when only some of them cannot be read.
     """
-    run = Run(_job("text", source, resolve(options, {"output.page_markers": True}), pages, password))
+    run = JobRunner(_job("text", source, resolve(options, {"output.page_markers": True}), pages, password))
     summary = run.isolated()
     text = run.output().decode().removesuffix("\n")
     if not text:
@@ -121,7 +121,7 @@ def to_doclang(
     if pages_with_tables is not None:
         switches["pages_with_tables"] = list(pages_with_tables)
     changes = {"processing": {key: value for key, value in switches.items() if value is not None}}
-    run = Run(_job("doclang", path, resolve(options, changes), pages, password, name))
+    run = JobRunner(_job("doclang", path, resolve(options, changes), pages, password, name))
     _warn_of(run.isolated(), "failed")
     return run.output()
 
@@ -161,14 +161,14 @@ def render_page(
     """An image of a page, or of a box on it, as `options.images` says. A box is in points from the top left."""
     if page is None or isinstance(page, Iterable):
         raise UsageError("page must be one number.")
-    run = Run(replace(_job("render", source, resolve(options), page, password), box=to_box(box)))
+    run = JobRunner(replace(_job("render", source, resolve(options), page, password), box=to_box(box)))
     run.isolated()
     return msgspec.msgpack.decode(run.output(), type=Picture)
 
 
 def organize(basic: Evidence, processing: Processing | None = None, limits: Limits | None = None) -> Article:
     """Organize evidence again, with neither the PDF nor the engine."""
-    from afpdf.organizer.article import build_article
+    from afpdf.organizer.run import build_article
 
     if not isinstance(basic, Evidence):
         raise UsageError("basic must be evidence: `result.basic`, or what afpdf.load_evidence returns.")
@@ -192,7 +192,7 @@ def _job(
 
 
 def _extract(job: Job, cancellation: Cancellation | None = None) -> Result:
-    run = Run(job, cancellation=cancellation)
+    run = JobRunner(job, cancellation=cancellation)
     run.isolated()
     return msgspec.msgpack.decode(run.output(), type=Result)
 

@@ -4,7 +4,7 @@ from engine_kit import decoded
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afpdf.engine.encoding import encode, flat_png
+from afpdf.engine.images.encoding import encode, flat_png
 
 
 def paper(height=400, width=300):

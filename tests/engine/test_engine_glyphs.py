@@ -6,7 +6,7 @@ from pdfs import Document, width_of
 from pikepdf import Dictionary, Name, String
 
 from afpdf import extract_in_process
-from afpdf.engine.typefaces import traits_of
+from afpdf.engine.fonts.typefaces import traits_of
 from afpdf.model.evidence import GlyphFlag
 
 

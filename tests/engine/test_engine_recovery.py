@@ -20,7 +20,7 @@ from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from pdfs import Document
 from pikepdf import Dictionary, Name
 
-from afpdf.engine.recovery.dictionary import program_texts
+from afpdf.engine.fonts.recovery.dictionary import program_texts
 from afpdf.model.evidence import GlyphFlag
 
 SHUFFLED = "".join(random.Random(1).sample(PRINTABLE, len(PRINTABLE)))

@@ -15,8 +15,9 @@ from pikepdf import Dictionary, Name
 from PIL import Image
 
 import afpdf
-from afpdf.engine import document, source
+from afpdf.engine import document
 from afpdf.engine.document import PdfDocument
+from afpdf.engine.file import source
 from afpdf.model import errors
 from afpdf.model.options import Limits
 from afpdf.model.picture import ImageSpec

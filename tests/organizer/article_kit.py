@@ -8,7 +8,7 @@ from pdfs import Document, width_of, wrap
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import walk
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.article import build_article
+from afpdf.organizer.run import build_article
 
 BOLD, ITALIC = "Helvetica-Bold", "Helvetica-Oblique"
 _WORDS = [

@@ -23,7 +23,7 @@ from afpdf.model.evidence import (
 )
 from afpdf.model.geometry import Box
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.article import build_article
+from afpdf.organizer.run import build_article
 
 PHRASES = [
     "the pears ripen late on the north wall and are", "picked before the first frost comes.", "long-", "soft\u00ad",

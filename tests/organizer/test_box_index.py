@@ -5,7 +5,7 @@ import random
 import pytest
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.geometry.box_index import BoxIndex
 
 
 def some_box(rng):

@@ -3,7 +3,7 @@ from article_kit import BOLD, centred, found, one_page, organize, prose, set_lin
 from pdfs import Document
 
 from afpdf.model.article import Contents, Heading, Paragraph
-from afpdf.organizer.text.provisions import parse_label
+from afpdf.organizer.lexicon.provisions import parse_label
 
 
 def tree(sections):

@@ -8,13 +8,13 @@ from pdfs import Document
 from product_kit import noise, text_pdf
 
 from afpdf.pipeline.messages import Input, Job
-from afpdf.pipeline.run import Run
+from afpdf.pipeline.run import JobRunner
 from afpdf.render.doclang import limits
 from afpdf.settings import resolve
 
 
 def export(pdf, options=None):
-    run = Run(Job("doclang", Input("a.pdf", pdf), resolve(options)))
+    run = JobRunner(Job("doclang", Input("a.pdf", pdf), resolve(options)))
     diagnostics = {diagnostic.code: diagnostic.pages for diagnostic in run.in_process().diagnostics}
     return {part.filename: part.file_size for part in zipfile.ZipFile(io.BytesIO(run.output())).infolist()}, diagnostics
 

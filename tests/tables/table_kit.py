@@ -8,7 +8,7 @@ from pikepdf import Dictionary, Name
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import Table, Text, walk
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.article import build_article
+from afpdf.organizer.run import build_article
 
 BOLD = "Helvetica-Bold"
 GREY = (0.85, 0.85, 0.85)

@@ -13,7 +13,7 @@ from afpdf.isolation.launch import CAN_FORK
 from afpdf.model.errors import AfpdfError
 from afpdf.model.options import Options
 from afpdf.pipeline.messages import Input, Job
-from afpdf.pipeline.run import Run
+from afpdf.pipeline.run import JobRunner
 
 PROOF_TEXT = "The engine reads this line."
 PROOF_PDF = f"""%PDF-1.4
@@ -31,7 +31,7 @@ REPAIR = f"Reinstall it with: {sys.executable} -m pip install --force-reinstall 
 
 def _facts() -> dict[str, Any]:
     platform = {"memory_limit_enforced": sys.platform == "linux", "worker_start": "fork" if CAN_FORK else "spawn"}
-    run = Run(Job("engine", Input(""), Options()))
+    run = JobRunner(Job("engine", Input(""), Options()))
     try:
         run.isolated()
     except AfpdfError as error:

@@ -16,7 +16,7 @@ from afpdf.model.errors import UsageError
 from afpdf.model.picture import Picture
 from afpdf.pipeline.inputs import to_box, to_ranges
 from afpdf.pipeline.messages import Job, SideFile, Summary
-from afpdf.pipeline.run import Run
+from afpdf.pipeline.run import JobRunner
 from afpdf.settings import resolve
 
 FORMAT_OF_SUFFIX = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
@@ -30,7 +30,7 @@ def inspect(args: Namespace, events: Events) -> int:
             staged.write(folder / file.name, file.data)
 
         def run(job: Job, on_progress: OnProgress) -> Summary:
-            return Run(job, on_file=save, on_progress=on_progress).isolated()
+            return JobRunner(job, on_file=save, on_progress=on_progress).isolated()
 
         summary = run_one(job, args, events, run)
     return finish(events, summary, input=args.input, output=args.out, images=list(map(str, staged.paths)))

@@ -18,7 +18,7 @@ from afpdf.cli.progress import progress
 from afpdf.model.errors import PasswordRequiredError
 from afpdf.pipeline.inputs import as_text, describe_pages, to_input, to_ranges
 from afpdf.pipeline.messages import Input, Job, Progress, Summary, Task
-from afpdf.pipeline.run import Run
+from afpdf.pipeline.run import JobRunner
 
 OnProgress = Callable[[Progress], None]
 
@@ -47,7 +47,9 @@ def run_one(job: Job, args: Namespace, events: Events, run: Callable[[Job, OnPro
 
 def run_to_memory(job: Job, args: Namespace, events: Events) -> tuple[Summary, bytes]:
     output = io.BytesIO()
-    summary = run_one(job, args, events, lambda job, on_progress: Run(job, output, on_progress=on_progress).isolated())
+    summary = run_one(
+        job, args, events, lambda job, on_progress: JobRunner(job, output, on_progress=on_progress).isolated()
+    )
     return summary, output.getvalue()
 
 

@@ -11,16 +11,16 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace
 
-from afpdf.engine.catalog import read_catalog
-from afpdf.engine.encoding import encode
-from afpdf.engine.forecast import coloured_strips, is_illustrated, report_reduction
-from afpdf.engine.losses import report_losses
-from afpdf.engine.native import LOCK, pdfium
+from afpdf.engine.file.losses import report_losses
+from afpdf.engine.file.source import Source
+from afpdf.engine.images.encoding import encode
+from afpdf.engine.images.estimate import coloured_strips, is_illustrated, report_reduction
+from afpdf.engine.images.raster import Pixels, cut_out
 from afpdf.engine.page import failed_page, read_evidence
-from afpdf.engine.raster import Pixels, cut_out
-from afpdf.engine.session import Session
-from afpdf.engine.sheet import Sheet, fitting_dpi
-from afpdf.engine.source import Source
+from afpdf.engine.pdfium.loaded_page import LoadedPage, fitting_dpi
+from afpdf.engine.pdfium.native import LOCK, pdfium
+from afpdf.engine.pdfium.session import Session
+from afpdf.engine.structure.catalog import read_catalog
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import AfpdfError, DamagedError, InternalError, PageRangeError, UsageError
 from afpdf.model.evidence import Evidence, Page
@@ -45,8 +45,8 @@ class PdfDocument:
     def __init__(self, source: bytes | Path, *, password: str | None = None, limits: Limits = _DEFAULT_LIMITS) -> None:
         self._source = Source(source, password, limits)
         self._limits = limits
-        self._current: Sheet | None = None
-        self._kept: dict[int, Sheet] = {}
+        self._current: LoadedPage | None = None
+        self._kept: dict[int, LoadedPage] = {}
         self._objects_kept = 0
         self._pages_held = 0.0
         with LOCK:
@@ -120,7 +120,7 @@ class PdfDocument:
             return sheet.picture(index, image.dpi * FIGURE_SHARPNESS if image else math.inf)
 
     @contextmanager
-    def _sheet(self, number: int) -> Iterator[Sheet]:
+    def _sheet(self, number: int) -> Iterator[LoadedPage]:
         """The page, which stays loaded until another is asked for or its use fails."""
         with _guarded(number):
             if self._current is None or self._current.number != number:
@@ -132,10 +132,10 @@ class PdfDocument:
                 self._release()
                 raise
 
-    def _load(self, number: int) -> Sheet:
+    def _load(self, number: int) -> LoadedPage:
         if not 1 <= number <= self.page_count:
             raise PageRangeError(f"There is no page {number}. Choose pages from 1 to {self.page_count}.")
-        sheet = Sheet(self._current_session(), number, self._limits)
+        sheet = LoadedPage(self._current_session(), number, self._limits)
         try:
             self._pages_held += 1 + sum(image.width_px * image.height_px for image in sheet.images) / PIXELS_PER_PAGE
         except BaseException:
@@ -143,7 +143,7 @@ class PdfDocument:
             raise
         return sheet
 
-    def _keep(self, sheet: Sheet) -> None:
+    def _keep(self, sheet: LoadedPage) -> None:
         self._objects_kept += len(sheet.objects.kinds)
         if self._objects_kept <= MAX_KEPT_OBJECTS:
             self._kept[sheet.number], self._current = sheet, None
@@ -170,7 +170,7 @@ class PdfDocument:
             self._session = None
 
 
-def _whole(sheet: Sheet, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:
+def _whole(sheet: LoadedPage, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:
     """The page's pixels, and where they may have colour, given where its content has."""
     coloured = EVERYWHERE if sheet.overlays else coloured
     return sheet.paint(sheet.frame.box, image.dpi, grey=1 not in coloured), coloured
@@ -189,7 +189,7 @@ def _guarded(number: int) -> Iterator[None]:
             raise InternalError(message) from error
 
 
-def _on_page(box: Box, sheet: Sheet) -> Box:
+def _on_page(box: Box, sheet: LoadedPage) -> Box:
     page = sheet.frame.box
     if not page.shared_area(box) > 0:
         size = f"{page.width:g} by {page.height:g} points"

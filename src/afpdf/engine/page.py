@@ -5,28 +5,28 @@ from __future__ import annotations
 import numpy as np
 from msgspec.structs import replace
 
-from afpdf.engine.glyphs import read_glyphs
-from afpdf.engine.marks import ARTIFACT
-from afpdf.engine.metadata import read_label
-from afpdf.engine.native import Mask, changes, pdfium
-from afpdf.engine.navigation import read_links
-from afpdf.engine.objects import TEXT, Objects
-from afpdf.engine.review import add_annotations
-from afpdf.engine.runs import Runs, read_runs
-from afpdf.engine.shapes import Shapes, read_shapes
-from afpdf.engine.sheet import Sheet
-from afpdf.engine.source import syntax_errors
-from afpdf.engine.stand_ins import add_stand_ins
-from afpdf.engine.table import GlyphTable
-from afpdf.engine.twins import find_twins, move_to_reprints
-from afpdf.engine.verdict import report, settle_status, status_without_text
-from afpdf.engine.visibility import find_ground, hidden_flags, spoken_for
+from afpdf.engine.annotations.review import add_annotations
+from afpdf.engine.file.source import syntax_errors
+from afpdf.engine.graphics.shapes import Shapes, read_shapes
+from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.pdfium.marked_content import ARTIFACT
+from afpdf.engine.pdfium.native import Mask, changes, pdfium
+from afpdf.engine.pdfium.objects import TEXT, Objects
+from afpdf.engine.structure.metadata import read_label
+from afpdf.engine.structure.navigation import read_links
+from afpdf.engine.text.drawn_text import add_stand_ins
+from afpdf.engine.text.glyph_table import GlyphTable
+from afpdf.engine.text.glyphs import read_glyphs
+from afpdf.engine.text.overprint import find_twins, move_to_reprints
+from afpdf.engine.text.status import report, settle_status, status_without_text
+from afpdf.engine.text.text_objects import TextObjects, read_text_objects
+from afpdf.engine.text.visibility import find_ground, hidden_flags, spoken_for
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, Page, PageStatus, TextStyle
 
 
-def read_evidence(sheet: Sheet) -> Page:
+def read_evidence(sheet: LoadedPage) -> Page:
     objects, frame, document = sheet.objects, sheet.frame, sheet.session.handle
     if not len(objects.kinds):
         _require_sound_content(sheet)
@@ -54,9 +54,9 @@ def read_evidence(sheet: Sheet) -> Page:
     return add_annotations(sheet, replace(page, diagnostics=tuple(report(page))), read_evidence)
 
 
-def _require_sound_content(sheet: Sheet) -> None:
+def _require_sound_content(sheet: LoadedPage) -> None:
     """PDFium shows a page whose content is lost or corrupt as an empty one."""
-    from afpdf.engine.syntax import has_sound_content
+    from afpdf.engine.file.syntax import has_sound_content
 
     source = sheet.session.source
     try:
@@ -68,10 +68,10 @@ def _require_sound_content(sheet: Sheet) -> None:
         raise DamagedError(f"The content of page {sheet.number} is lost or corrupt. Get a new copy of the PDF.")
 
 
-def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[TextStyle, ...]]:
+def _read_text(sheet: LoadedPage, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[TextStyle, ...]]:
     objects = sheet.objects
     rows = objects.rows(TEXT)
-    runs = read_runs(objects, rows, sheet.session.fonts) if len(rows) else None
+    runs = read_text_objects(objects, rows, sheet.session.fonts) if len(rows) else None
     table = read_glyphs(sheet, runs) if runs else None
     if runs is None or table is None:
         return status_without_text(sheet, shapes), Glyphs(), ()
@@ -86,7 +86,9 @@ def _read_text(sheet: Sheet, shapes: Shapes) -> tuple[PageStatus, Glyphs, tuple[
     return status, *_pack(table, runs, objects, twins.emboldened(runs))
 
 
-def _pack(table: GlyphTable, runs: Runs, objects: Objects, doubled: Mask) -> tuple[Glyphs, tuple[TextStyle, ...]]:
+def _pack(
+    table: GlyphTable, runs: TextObjects, objects: Objects, doubled: Mask
+) -> tuple[Glyphs, tuple[TextStyle, ...]]:
     looks = 2 * runs.setting_ids + doubled
     styles: dict[TextStyle, int] = {}
     style_of = [0] * (2 * len(runs.settings))

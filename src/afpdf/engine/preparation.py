@@ -5,11 +5,11 @@ from __future__ import annotations
 import pypdfium2_raw as raw
 from fontTools.ttLib import getTableModule
 
-from afpdf.engine.native import LOCK, pdfium
-from afpdf.engine.recovery import layouts
-from afpdf.engine.recovery.likeness import model_builds
-from afpdf.engine.recovery.names import adobe_private_use
-from afpdf.engine.recovery.opentype import TABLES
+from afpdf.engine.fonts.recovery import layouts
+from afpdf.engine.fonts.recovery.likeness import model_builds
+from afpdf.engine.fonts.recovery.names import adobe_private_use
+from afpdf.engine.fonts.recovery.opentype import TABLES
+from afpdf.engine.pdfium.native import LOCK, pdfium
 
 
 def prepare() -> None:

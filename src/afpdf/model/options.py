@@ -12,11 +12,11 @@ DEFAULT_MEMORY_BYTES = 8192 * MIB  # a few copies of an image of `max_pixels`, o
 Count = Annotated[int, Meta(ge=1, le=1 << 53)]  # as far as JSON readers count exactly
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class OptionGroup(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A group of settings."""
 
 
-class Processing(Section, frozen=True, kw_only=True):
+class Processing(OptionGroup, frozen=True, kw_only=True):
     """How evidence is organized into an article."""
 
     remove_furniture: Annotated[bool, Meta(description="Move headers, footers and stamps out of the body.")] = True
@@ -32,7 +32,7 @@ class Processing(Section, frozen=True, kw_only=True):
     ] = None
 
 
-class Limits(Section, frozen=True, kw_only=True):
+class Limits(OptionGroup, frozen=True, kw_only=True):
     """What one document may cost."""
 
     timeout_s: Annotated[float, Meta(gt=0, le=1_000_000, description="Wall time.")] = 900
@@ -51,7 +51,7 @@ class Limits(Section, frozen=True, kw_only=True):
     max_table_cells: Annotated[Count, Meta(description="Grid positions of a table on one page.")] = 50_000
 
 
-class Images(Section, frozen=True, kw_only=True):
+class Images(OptionGroup, frozen=True, kw_only=True):
     """How pages and regions are rendered."""
 
     dpi: Annotated[float, Meta(ge=10, le=2400, description="Resolution in dots per inch.")] = 144
@@ -60,7 +60,7 @@ class Images(Section, frozen=True, kw_only=True):
     ] = "auto"
 
 
-class Extract(Section, frozen=True, kw_only=True):
+class Extract(OptionGroup, frozen=True, kw_only=True):
     """What an extraction gathers beside the text."""
 
     image_mode: Annotated[
@@ -69,7 +69,7 @@ class Extract(Section, frozen=True, kw_only=True):
     ] = "none"
 
 
-class Output(Section, frozen=True, kw_only=True):
+class Output(OptionGroup, frozen=True, kw_only=True):
     """What JSON, Markdown and text output hold."""
 
     basic: Annotated[bool, Meta(description="Add the evidence to JSON, so that it can be organized again.")] = False
@@ -77,7 +77,7 @@ class Output(Section, frozen=True, kw_only=True):
     image_files: Annotated[bool, Meta(description="Save figures in a folder beside a Markdown file.")] = False
 
 
-class DocLang(Section, frozen=True, kw_only=True):
+class DocLang(OptionGroup, frozen=True, kw_only=True):
     """What a DocLang archive holds."""
 
     version: Annotated[Literal["0.9", "0.10"], Meta(description="The DocLang version to declare.")] = "0.10"
@@ -91,7 +91,7 @@ class DocLang(Section, frozen=True, kw_only=True):
     ] = True
 
 
-class Options(Section, frozen=True, kw_only=True):
+class Options(OptionGroup, frozen=True, kw_only=True):
     """All settings."""
 
     processing: Processing = Processing()

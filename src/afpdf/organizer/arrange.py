@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from afpdf.model.options import Processing
+from afpdf.organizer.figures.captions import Float, Item, attach_captions, take_table_notes, widen_table_titles
 from afpdf.organizer.figures.clusters import ornaments
 from afpdf.organizer.figures.find import find_figures
-from afpdf.organizer.layout.floats import Float, Item, attach_captions, take_table_notes, widen_table_titles
-from afpdf.organizer.layout.footnotes import Footnotes
-from afpdf.organizer.layout.formulas import take_formulas
-from afpdf.organizer.layout.joining import join_fragments
-from afpdf.organizer.layout.order import reading_order
-from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.layout.stacks import Stack, build_stacks
-from afpdf.organizer.layout.tags import Tags, describe, in_tag_order, tag_lines
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.lines.joining import join_fragments
+from afpdf.organizer.lines.stacks import Stack, build_stacks
+from afpdf.organizer.lines.tags import Tags, describe, in_tag_order, tag_lines
+from afpdf.organizer.maths.display import take_formulas
+from afpdf.organizer.notes.footnotes import Footnotes
+from afpdf.organizer.order.reading_order import reading_order
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.tables.grid import Grid
-from afpdf.organizer.text.box_index import BoxIndex
+from afpdf.organizer.types.grid import Grid
+from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.sheet import Sheet
 
 
 class Layout:

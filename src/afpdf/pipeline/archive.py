@@ -6,7 +6,7 @@ from typing import IO
 
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.pipeline.archive_images import ArchiveImages
-from afpdf.pipeline.archive_room import Room
+from afpdf.pipeline.image_budget import ImageBudget
 from afpdf.pipeline.messages import Job, Send, Summary
 from afpdf.pipeline.reader import Reader, reading
 from afpdf.render.doclang import limits
@@ -18,7 +18,7 @@ def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
         source_bytes = job.input.size if _has_source(job, reader) else 0
         # A source that was asked for may have put the archive beyond the viewer already.
         fit = options.fit_viewer and source_bytes <= limits.VIEWER_MAX_PART_BYTES
-        room = Room(reader, limits.VIEWER_MAX_BYTES - source_bytes, fit=fit)
+        room = ImageBudget(reader, limits.VIEWER_MAX_BYTES - source_bytes, fit=fit)
         images = ArchiveImages(reader, room, room.plan() if options.page_images else None)
 
         from afpdf.render.doclang.package import ArchiveWriter  # on a cold start, while the pages are read

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from afpdf.engine.forecast import coloured_strips, is_illustrated, report_reduction
+from afpdf.engine.images.estimate import coloured_strips, is_illustrated, report_reduction
 from afpdf.model.article import Article
 from afpdf.model.evidence import Evidence
 from afpdf.model.picture import ImageSpec, Picture
-from afpdf.pipeline.archive_room import Room
+from afpdf.pipeline.image_budget import ImageBudget
 from afpdf.pipeline.messages import Step
 from afpdf.pipeline.reader import Reader, figure_steps
 from afpdf.pipeline.steps import MAX_STEPS_MEANWHILE, PAGES_PER_HELPER
@@ -32,7 +32,7 @@ SHARE_PER_SPARE_CORE = 0.25
 class ArchiveImages:
     """Reads the pages, starting now, and adds their images as `image` says."""
 
-    def __init__(self, reader: Reader, room: Room, image: ImageSpec | None) -> None:
+    def __init__(self, reader: Reader, room: ImageBudget, image: ImageSpec | None) -> None:
         self._reader, self._room, self._image = reader, room, image
         self._done: set[int] = set()
         count = len(reader.numbers)

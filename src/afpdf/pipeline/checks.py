@@ -17,7 +17,7 @@ def write_problems(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 
 def write_engine_facts(job: Job, stream: IO[bytes], send: Send) -> Summary:
-    from afpdf.engine.build import describe_build
+    from afpdf.engine.pdfium.build import describe_build
 
     stream.write(msgspec.json.encode(describe_build()))
     return Summary()

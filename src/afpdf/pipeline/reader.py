@@ -39,7 +39,7 @@ class Reader:
     def start(self, steps: Iterable[Step]) -> Iterator[Outcome]:
         """Begin to read the pages. On a cold start a helper does, while this process imports."""
         steps = list(steps)
-        if self.workers == 1 or "afpdf.organizer.article" in sys.modules:
+        if self.workers == 1 or "afpdf.organizer.run" in sys.modules:
             return self.take(steps)
         if len(steps) < 2 * PAGES_PER_HELPER:  # a lone helper ends first, and has time to import what tags need
             steps.append(Step("catalog", steps[0].page, index=len(steps)))
@@ -47,7 +47,7 @@ class Reader:
 
     def gather(self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None) -> Evidence:
         """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
-        import_module("afpdf.organizer.article")
+        import_module("afpdf.organizer.run")
         pages = []
         for outcome in results:
             if outcome.page:
@@ -60,7 +60,7 @@ class Reader:
         return replace(outcome.catalog, pages=tuple(pages)) if outcome.catalog else self._document.evidence(pages)
 
     def organize(self, evidence: Evidence) -> Article:
-        from afpdf.organizer.article import build_article
+        from afpdf.organizer.run import build_article
 
         return build_article(evidence, self._job.options.processing, self._job.options.limits)
 

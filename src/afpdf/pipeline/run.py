@@ -20,7 +20,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Run:
+class JobRunner:
     """One job on its way, with its main output going to `stream` or else to memory."""
 
     def __init__(

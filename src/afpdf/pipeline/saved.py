@@ -78,7 +78,7 @@ def load(content: bytes | Path) -> tuple[Evidence, list[Image]]:
 
 
 def write_organized(job: Job, stream: IO[bytes], send: Send) -> Summary:
-    from afpdf.organizer.article import build_article
+    from afpdf.organizer.run import build_article
 
     evidence, images = load(job.input.content)
     article = build_article(evidence, job.options.processing, job.options.limits)

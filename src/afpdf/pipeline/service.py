@@ -30,7 +30,7 @@ SWITCH_INTERVAL_S = 0.0003
 HUGE_HEAP_BYTES = KEPT_BLOCK_BYTES - (2 << 20)
 SPARE_BYTES = 64 << 20  # more than any library that a worker loads
 LOADED_ON_FIRST_USE = (
-    "afpdf.organizer.article",
+    "afpdf.organizer.run",
     "afpdf.render.doclang.package",
     "afpdf.pipeline.exports",
     "afpdf.pipeline.extraction",
@@ -49,7 +49,7 @@ def preload(everything: bool) -> None:
     import_module("afpdf.pipeline.archive")
     bytes(KEPT_BLOCK_BYTES)
     if cores() == 1:  # with more, a worker imports it while a helper reads
-        import_module("afpdf.organizer.article")
+        import_module("afpdf.organizer.run")
     if everything:
         import pkgutil
 

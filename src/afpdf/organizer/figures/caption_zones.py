@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.figures.clusters import Cluster, join_clusters
-from afpdf.organizer.layout.stacks import Stack
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import gaps_between, holds_most, side_by_side
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import gaps_between, holds_most, side_by_side
+from afpdf.organizer.lines.stacks import Stack
 
 # Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
 MIN_FIGURE_SIDE_PT = 20

@@ -11,10 +11,10 @@ from operator import attrgetter
 from msgspec import Struct
 
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.layout.stacks import Stack
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import holds_most
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.types.sheet import Sheet
 
 # The parts of one drawing touch or nearly touch.
 CLUSTER_GAP_PT = 5

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import chain
 
 from afpdf.organizer.figures.caption_zones import MIN_FIGURE_SIDE_PT, claim_graphics
+from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join_clusters
 from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_labels
-from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.stacks import Stack, remove_stacks
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.lines.stacks import Stack, remove_stacks
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import holds_most
+from afpdf.organizer.types.sheet import Sheet
 
 # Without a caption, a smaller drawing is an icon or a symbol.
 MIN_DRAWING_SIDE_PT = 36

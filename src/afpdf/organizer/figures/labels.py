@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.figures.caption_zones import MAX_CAPTION_OVERLAP_PT
-from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.stacks import Stack
-from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import holds_most
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.measures import (
+from afpdf.organizer.figures.captions import Float
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     LARGER_TYPE,
     MAX_MARK_CHARS,
@@ -19,7 +16,10 @@ from afpdf.organizer.text.measures import (
     SMALLER_TYPE,
     TINY_TYPE,
 )
-from afpdf.organizer.text.scripts import is_ideograph
+from afpdf.organizer.lexicon.writing_systems import is_ideograph
+from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.line import Line
 
 # Ticks, axis titles and legends stand this close to what they label, or twice as far where a caption vouches for it.
 LABEL_REACH_EM = 1.6
@@ -57,9 +57,9 @@ def part_prose(stacks: list[Stack], profile: Profile) -> tuple[list[Stack], list
 
 def _is_prose(stack: Stack, profile: Profile) -> bool:
     body = profile.body
-    if stack.look.monospace and not body.monospace and len(stack.lines) > 1 and stack.size > TINY_TYPE * body.size:
+    if stack.font.monospace and not body.monospace and len(stack.lines) > 1 and stack.size > TINY_TYPE * body.size:
         return True  # a listing
-    if profile.is_body(stack.look):
+    if profile.is_body(stack.font):
         return any(map(_is_prose_line, stack.lines)) or stack.length > MIN_BODY_PROSE_CHARS
     prose_lines = sum(map(_is_prose_line, stack.lines))
     if prose_lines > MAX_LABEL_PROSE_LINES and stack.size > SMALL_TYPE * body.size:
@@ -79,7 +79,7 @@ def _adjoins(stack: Stack, passages: BoxIndex[Stack], profile: Profile) -> bool:
     if em < SMALL_TYPE * profile.body.size:
         return False
     for other in passages.touching(box.grown(MAX_ADJOINING_SHIFT_EM * em)):
-        heads, ends = abs(other.box.y0 - box.y1) < em, other.look == stack.look and abs(box.y0 - other.box.y1) < em
+        heads, ends = abs(other.box.y0 - box.y1) < em, other.font == stack.font and abs(box.y0 - other.box.y1) < em
         if (heads or ends) and abs(other.box.x0 - box.x0) < MAX_ADJOINING_SHIFT_EM * em:
             return True
     return False
@@ -133,5 +133,5 @@ def _is_set_as_label(stack: Stack, figure: Float, profile: Profile) -> bool:
         return False
     small = stack.size < SMALLER_TYPE * body.size
     if figure.caption is None:
-        return small and not stack.look.bold
-    return small or (stack.look.family != body.family and stack.size <= LARGER_TYPE * body.size)
+        return small and not stack.font.bold
+    return small or (stack.font.family != body.family and stack.size <= LARGER_TYPE * body.size)

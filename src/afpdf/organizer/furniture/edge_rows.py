@@ -8,10 +8,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.boxes import misalignment
-from afpdf.organizer.text.line import Line, rows_of, same_size
-from afpdf.organizer.text.measures import MIN_PROSE_LINE_EM
+from afpdf.organizer.geometry.boxes import misalignment
+from afpdf.organizer.geometry.measures import MIN_PROSE_LINE_EM
+from afpdf.organizer.types.line import Line, rows_of, same_size
+from afpdf.organizer.types.sheet import Sheet
 
 # Repeated text is looked for this far into the page, since small formats are often printed on large paper.
 REPEAT_ZONE_SHARE = 0.24
@@ -101,7 +101,7 @@ class EdgeRow(Struct, eq=False):
 def edge_rows(sheet: Sheet, edge: Edge) -> list[EdgeRow]:
     """The rows nearest an edge, from the outside in."""
     height = sheet.frame.height
-    level = sorted(sheet.level_lines, key=attrgetter("baseline"), reverse=edge == "footer")
+    level = sorted(sheet.horizontal_lines, key=attrgetter("baseline"), reverse=edge == "footer")
     rows = rows_of(level[: MAX_ROW_FRAGMENTS * MAX_ROWS])
     if edge == "footer":
         rows.reverse()
@@ -132,7 +132,7 @@ def _runs_on(line: Line, inner: list[Line], beyond: list[Line]) -> bool:
         return False
     other, size = _widest(inner), line.size
     upper, lower = (line, other) if line.baseline < other.baseline else (other, line)
-    if not same_size(size, other.size) or line.look.bold != other.look.bold or upper.width < MIN_PROSE_LINE_EM * size:
+    if not same_size(size, other.size) or line.font.bold != other.font.bold or upper.width < MIN_PROSE_LINE_EM * size:
         return False
     gap_em = (lower.y0 - upper.y1) / size
     if gap_em > MAX_LINE_GAP_EM or abs(upper.x0 - lower.x0) > MAX_INDENT_EM * size:

@@ -16,11 +16,11 @@ from afpdf.organizer.furniture.edge_rows import (
     PAGE_NUMBER,
 )
 from afpdf.organizer.furniture.repetition import REPEAT_REACH_PAGES
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.boxes import misalignment
-from afpdf.organizer.text.captions import caption_kind
-from afpdf.organizer.text.line import Line, rows_of
-from afpdf.organizer.text.measures import LARGER_TYPE, MIN_PROSE_LINE_EM, SMALLER_TYPE
+from afpdf.organizer.geometry.boxes import misalignment
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MIN_PROSE_LINE_EM, SMALLER_TYPE
+from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.types.line import Line, rows_of
+from afpdf.organizer.types.sheet import Sheet
 
 # The line that ends in a page number is short.
 MAX_FOLIO_CHARS = 80
@@ -73,7 +73,7 @@ def _runs(sheets: Sequence[Sheet], body_size: float) -> list[list[Folio]]:
     runs: list[list[Folio]] = []
     awaited: dict[tuple[str, int], list[Folio]] = {}
     for sheet in sheets:
-        rows = rows_of(sheet.level_lines)
+        rows = rows_of(sheet.horizontal_lines)
         for index, row in enumerate(rows):
             line = row[0]
             if len(row) > 1 or line.size > LARGER_TYPE * body_size or not (counter := _counter(line.text)):

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.boxes import side_by_side
-from afpdf.organizer.text.line import Line, box_of
-from afpdf.organizer.text.measures import MIN_INDENT_EM, POSTER_TYPE, SMALL_TYPE
+from afpdf.organizer.geometry.boxes import side_by_side
+from afpdf.organizer.geometry.measures import MIN_INDENT_EM, POSTER_TYPE, SMALL_TYPE
+from afpdf.organizer.types.line import Line, box_of
+from afpdf.organizer.types.sheet import Sheet
 
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
@@ -86,7 +86,7 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
         return False
     members = set(column)
     top, bottom = column[0].y0, column[-1].y1
-    beside = [line for line in sheet.level_lines if line not in members and top <= line.y_mid <= bottom]
+    beside = [line for line in sheet.horizontal_lines if line not in members and top <= line.y_mid <= bottom]
     if _is_fine_print(column, beside):
         return True
     lines_counted = step * (len(column) - 1) + 1

@@ -13,8 +13,8 @@ from afpdf.organizer.furniture.line_numbers import take_line_numbers
 from afpdf.organizer.furniture.running_heads import running_heads
 from afpdf.organizer.furniture.side_margins import find_in_side_margins
 from afpdf.organizer.furniture.stamps import find_stamps
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.line import Line, box_of, join_lines
+from afpdf.organizer.types.line import Line, box_of, join_lines
+from afpdf.organizer.types.sheet import Sheet
 
 Role = Literal["header", "footer", "line_number", "stamp", "watermark"]
 

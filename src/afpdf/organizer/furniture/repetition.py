@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from functools import cache, lru_cache
 
 from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, REPEAT_ZONE_SHARE, EdgeRow
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.measures import MAX_NUMBER_CHARS
-from afpdf.organizer.text.provisions import parse_label
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.lexicon.provisions import parse_label
+from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.sheet import Sheet
 
 # Running heads alternate between facing pages and skip chapter openings and full-page floats.
 REPEAT_REACH_PAGES = 4
@@ -110,9 +110,9 @@ def _mark_heights(rows: list[EdgeRow]) -> None:
         near = [*heights.get((paper, step - 1), ()), *here, *heights.get((paper, step + 1), ())]
         repeated = [row for row in near if row.repeats]
         if len(repeated) > 1 and len(repeated) >= MIN_REPEAT_SHARE * len(near):
-            looks = {line.look for row in repeated for line in row.lines}
+            fonts = {line.font for row in repeated for line in row.lines}
             for row in here:
-                row.running = row.repeats or (row.lines[0].look in looks and _is_label(row))
+                row.running = row.repeats or (row.lines[0].font in fonts and _is_label(row))
 
 
 def _is_label(row: EdgeRow) -> bool:

@@ -17,11 +17,11 @@ from afpdf.organizer.furniture.edge_rows import (
     edge_rows,
 )
 from afpdf.organizer.furniture.repetition import mark_running
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.captions import caption_kind
-from afpdf.organizer.text.line import Line, rows_of
-from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE, SMALL_TYPE, SMALLER_TYPE
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE, SMALL_TYPE, SMALLER_TYPE
+from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.types.line import Line, rows_of
+from afpdf.organizer.types.sheet import Sheet
 
 # A page number outside the margin proper stands well clear of the text, unlike the last cell of a column.
 MIN_FOLIO_CLEARANCE_EM = 1.5
@@ -104,7 +104,7 @@ def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outerm
     if is_item or _is_float_or_note(row):
         return False
     if recurs:  # slides and forms repeat their headings too, but lower down and in larger type
-        largest = LARGER_TYPE if first.look.bold else LARGE_TYPE
+        largest = LARGER_TYPE if first.font.bold else LARGE_TYPE
         return row.in_margin or row.is_page_number or row.size <= largest * body_size
     if row.running:
         return row.size <= DISPLAY_TYPE * body_size
@@ -117,7 +117,7 @@ def _without_titles(heads: list[EdgeRow], sheets: Sequence[Sheet], body_size: fl
     """A head that stands out, names a part of the document and echoes no heading is its title where it starts."""
     parts: dict[str, list[EdgeRow]] = defaultdict(list)
     for row in heads:
-        stands_out = row.size > LARGER_TYPE * body_size or (row.lines[0].look.bold and not row.repeats)
+        stands_out = row.size > LARGER_TYPE * body_size or (row.lines[0].font.bold and not row.repeats)
         if stands_out and row.running and not (row.counts or row.is_page_number):
             parts[row.text].append(row)
     titles: dict[Sheet, float] = {}
@@ -167,7 +167,7 @@ def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, out
             return is_outside and (is_small or not row.ends_sentence)
     if has_number:
         return _is_head_with_page_number(row, outermost=outermost)
-    has_bold_cells = len(row.lines) > MAX_HEAD_PARTS and first.look.bold and last.look.bold
+    has_bold_cells = len(row.lines) > MAX_HEAD_PARTS and first.font.bold and last.font.bold
     if has_bold_cells or (len(row.lines) > 1 and len(row.inner) > MAX_HEAD_PARTS):  # the header of a table
         return False
     return row.in_margin and not row.ends_sentence and (row.size < body_size or _is_far_out(row))
@@ -179,10 +179,10 @@ def _is_head_with_page_number(row: EdgeRow, *, outermost: bool) -> bool:
         return False
     if max(b.x0 - a.x1 for a, b in pairwise(row.lines)) > MIN_PART_GAP_EM * row.size:
         return row.in_margin or outermost
-    return row.in_margin and not row.lines[0].look.bold
+    return row.in_margin and not row.lines[0].font.bold
 
 
 def _is_far_out(row: EdgeRow) -> bool:
     at_edge = row.depth < MARGIN_ZONE_SHARE / 2 * row.sheet.frame.height
     is_field = ": " in row.text  # such as a signature or an amount
-    return at_edge and not is_field and row.clearance_em > MIN_LONE_CLEARANCE_EM and not row.lines[0].look.bold
+    return at_edge and not is_field and row.clearance_em > MIN_LONE_CLEARANCE_EM and not row.lines[0].font.bold

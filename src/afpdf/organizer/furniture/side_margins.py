@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.line import Line, box_of
-from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.types.line import Line, box_of
+from afpdf.organizer.types.sheet import Sheet
 
 # They alternate between facing pages, so each side has them on less than half.
 MIN_PAGE_SHARE = 0.3
@@ -29,10 +29,10 @@ def find_in_side_margins(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
         if len(full) < MIN_FULL_LINES:
             continue
         left, _, right, _ = box_of(full)
-        beside = [line for line in sheet.level_lines if line.x0 > right + line.size or line.x1 < left - line.size]
-        looks = Counter(line.look for line in beside)
+        beside = [line for line in sheet.horizontal_lines if line.x0 > right + line.size or line.x1 < left - line.size]
+        fonts = Counter(line.font for line in beside)
         for line in beside:
-            if looks[line.look] > MAX_MARGIN_LINES:
+            if fonts[line.font] > MAX_MARGIN_LINES:
                 continue
             place = _constant_text(line, sheet), line.x0 > right, round(line.baseline / HEIGHT_STEP_PT)
             places[place].append((sheet, line))

@@ -9,11 +9,11 @@ from typing import Literal
 
 from afpdf.model.evidence import PlacedImage, Shape
 from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, MIN_PAGES_FOR_REPETITION
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import holds_most
-from afpdf.organizer.text.line import Line, Look, box_of
-from afpdf.organizer.text.measures import MAX_NUMBER_CHARS, MIN_PROSE_LINE_EM, POSTER_TYPE
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS, MIN_PROSE_LINE_EM, POSTER_TYPE
+from afpdf.organizer.types.line import FontStyle, Line, box_of
+from afpdf.organizer.types.sheet import Sheet
 
 # A page with more turned lines than this is a chart or a map.
 MAX_STAMPS = 200
@@ -62,26 +62,28 @@ def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[She
 
 def _tiles(sheet: Sheet) -> dict[Line, None]:
     """A small watermark: the same pale or slanted words all over the page, with no regard for the text under them."""
-    styles: dict[Look, list[Line]] = defaultdict(list)
+    styles: dict[FontStyle, list[Line]] = defaultdict(list)
     for line in sheet.lines:
-        if _is_faint(line.look.rgb) or (line.turned and _is_slanted(line)):
-            styles[line.look].append(line)
+        if _is_faint(line.font.rgb) or (line.turned and _is_slanted(line)):
+            styles[line.font].append(line)
     tiles: dict[Line, None] = {}
-    for look, lines in styles.items():
+    for font, lines in styles.items():
         words, count = Counter(line.text for line in lines).most_common(1)[0]
         if count < MIN_TILES or len(words) <= MAX_NUMBER_CHARS:
             continue
         alike = [line for line in lines if line.text in words]  # the page's edge cuts some short
         if box_of(alike).height < MIN_TILED_SHARE * sheet.frame.height:
             continue
-        if (alike[0].turned and _is_faint(look.rgb)) or _cross_prose(alike, sheet):
+        if (alike[0].turned and _is_faint(font.rgb)) or _cross_prose(alike, sheet):
             tiles |= dict.fromkeys(alike)
     return tiles
 
 
 def _cross_prose(tiles: list[Line], sheet: Sheet) -> bool:
     prose = [
-        line for line in sheet.level_lines if line.look != tiles[0].look and line.width > MIN_PROSE_LINE_EM * line.size
+        line
+        for line in sheet.horizontal_lines
+        if line.font != tiles[0].font and line.width > MIN_PROSE_LINE_EM * line.size
     ]
     index = BoxIndex(prose)
     return sum(bool(index.touching(tile.box)) for tile in tiles) > 1
@@ -93,7 +95,7 @@ def _place(line: Line) -> tuple[str, int]:
 
 def _could_be_watermark(line: Line) -> bool:
     """Of a level line in poster type."""
-    return line.spans[0].artifact or _is_faint(line.look.rgb)
+    return line.spans[0].artifact or _is_faint(line.font.rgb)
 
 
 @lru_cache(maxsize=256)

@@ -4,13 +4,7 @@ from __future__ import annotations
 
 import re
 
-from afpdf.organizer.layout.passage import Passage, Piece
-from afpdf.organizer.layout.stacks import Stack, has_look
-from afpdf.organizer.paragraphs.signs import Sign
-from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.line import Line, same_size
-from afpdf.organizer.text.markers import WEAK_BULLETS, Counters, parse_marker
-from afpdf.organizer.text.measures import (
+from afpdf.organizer.geometry.measures import (
     CLOSE_PITCH_EM,
     DISPLAY_TYPE,
     LARGE_TYPE,
@@ -18,9 +12,15 @@ from afpdf.organizer.text.measures import (
     MAX_MARK_CHARS,
     MIN_INDENT_EM,
 )
-from afpdf.organizer.text.provisions import parse_label
-from afpdf.organizer.text.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
-from afpdf.organizer.text.scripts import is_ideograph
+from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_marker
+from afpdf.organizer.lexicon.provisions import parse_label
+from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
+from afpdf.organizer.lexicon.writing_systems import is_ideograph
+from afpdf.organizer.lines.stacks import Stack, has_font
+from afpdf.organizer.paragraphs.signs import BreakSign
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.line import Line, same_size
+from afpdf.organizer.types.passage import Passage, Piece
 
 # Paragraph spacing is at least a quarter of a line; less is rounding or a tall symbol.
 MIN_PARAGRAPH_SPACE_EM = 0.22
@@ -61,11 +61,11 @@ class Breaks:
         closed = ends_sentence(above)
         room = _room(above, piece.stack, line, stack)
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
-            room = min(room, Sign.MOST_ROOM_BEFORE_SUBTITLE if closed else Sign.MOST_ROOM_IN_TITLE)
+            room = min(room, BreakSign.MOST_ROOM_BEFORE_SUBTITLE if closed else BreakSign.MOST_ROOM_IN_TITLE)
         turns_page = piece.stack.sheet is not stack.sheet and not passage.is_one_line
         if turns_page and not closed and opens_mid_sentence(line) and not parse_marker(line.text):
-            room = min(room, Sign.MOST_ROOM_AT_PAGE_BREAK)
-        score = Sign.PRIOR + room + _wording(above, line, closed) + _style(passage, above, line)
+            room = min(room, BreakSign.MOST_ROOM_AT_PAGE_BREAK)
+        score = BreakSign.PRIOR + room + _wording(above, line, closed) + _style(passage, above, line)
         score += _indent(passage, stack, above, line, below, same_column) + self._opening(passage, line, closed)
         if same_column:
             score += self._space(piece.lines, line, below)
@@ -76,11 +76,11 @@ class Breaks:
     def _is_one_title(self, above: Line, line: Line) -> bool:
         """Whether two lines are in the same heading type, and the second opens no heading of its own."""
         body = self.profile.body
-        if above.look != line.look or (above.text.isupper() and not line.text.isupper()):
+        if above.font != line.font or (above.text.isupper() and not line.text.isupper()):
             return False
         if above.width < line.width / 2 and line.size < DISPLAY_TYPE * body.size:
             return False  # a heading and its subheading
-        bold = line.look.bold and line.spans[-1].look.bold and not body.bold
+        bold = line.font.bold and line.spans[-1].font.bold and not body.bold
         set_off = bold or line.size > LARGE_TYPE * body.size or (line.text.isupper() and _centred(above, line))
         return set_off and not (line.text[0].isdecimal() or line.text[0] == "(" or parse_label(line.text))
 
@@ -89,7 +89,7 @@ class Breaks:
         if len(lines) == 1 and self._is_double_spacing(step):
             return 0.0
         extra_em = (step - self._expected_pitch(lines, line, below)) / line.size - MIN_PARAGRAPH_SPACE_EM
-        return _rising(Sign.SPACE_ABOVE, extra_em) if extra_em >= 0 else 0.0
+        return _rising(BreakSign.SPACE_ABOVE, extra_em) if extra_em >= 0 else 0.0
 
     def _is_double_spacing(self, step: float) -> bool:
         profile = self.profile
@@ -104,7 +104,7 @@ class Breaks:
             pitch = own if steady or own > pitch else pitch
         elif below and line.size not in self.profile.pitches:
             pitch = max(pitch, min(below.baseline - line.baseline, CLOSE_PITCH_EM * line.size))
-        if line.size > DISPLAY_TYPE * self.profile.body.size and line.look == lines[-1].look:
+        if line.size > DISPLAY_TYPE * self.profile.body.size and line.font == lines[-1].font:
             return max(pitch, CLOSE_PITCH_EM * line.size)  # the lines of a title are often set far apart
         return pitch
 
@@ -112,23 +112,25 @@ class Breaks:
         marker, open_item = parse_marker(line.text), passage.marker
         if marker and marker.is_bullet:
             if marker.text not in WEAK_BULLETS or marker == open_item:
-                return Sign.BULLET
-            return Sign.DASH_AFTER_SENTENCE if closed else 0.0
+                return BreakSign.BULLET
+            return BreakSign.DASH_AFTER_SENTENCE if closed else 0.0
         if marker and self.counters.expects(marker):
             if open_item and not open_item.is_bullet:
-                return Sign.NEXT_NUMBER_IN_LIST
+                return BreakSign.NEXT_NUMBER_IN_LIST
             if not closed:
-                return Sign.NUMBER_IN_MID_SENTENCE
-            return Sign.FIRST_NUMBER_AFTER_SENTENCE if marker.could_be_first else Sign.NEXT_NUMBER_AFTER_SENTENCE
+                return BreakSign.NUMBER_IN_MID_SENTENCE
+            return (
+                BreakSign.FIRST_NUMBER_AFTER_SENTENCE if marker.could_be_first else BreakSign.NEXT_NUMBER_AFTER_SENTENCE
+            )
         if line.text[0].isdecimal() and _counts_on(passage.first, line):
-            return Sign.NEXT_NUMBER_IN_LIST
-        return Sign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
+            return BreakSign.NEXT_NUMBER_IN_LIST
+        return BreakSign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
 
 
 def _shows_no_sign(piece: Piece, line: Line) -> bool:
     """Whether there is nothing to weigh, as for most lines: an ordinary word, set just like the full line above."""
     lines, stack, text = piece.lines, piece.stack, line.text
-    above, indent, start = lines[-1], MIN_INDENT_EM * line.size, line.spans[0].look
+    above, indent, start = lines[-1], MIN_INDENT_EM * line.size, line.spans[0].font
     if len(lines) < 2 or stack.right - above.x1 >= indent or not -indent < line.x0 - above.x0 < indent:
         return False
     extra_space = (line.baseline - above.baseline) - (above.baseline - lines[-2].baseline)
@@ -136,7 +138,7 @@ def _shows_no_sign(piece: Piece, line: Line) -> bool:
         extra_space / line.size < MIN_PARAGRAPH_SPACE_EM
         and above.x1 - above.x0 >= MAX_RANGED_RIGHT_SHARE * (above.x1 - stack.left)
         and above.size == line.size
-        and above.spans[-1].look is start
+        and above.spans[-1].font is start
         and above.tag is line.tag
         and (text[0].islower() or (text[0].isalpha() and not (start.bold or text.isupper() or parse_label(text))))
         and not parse_marker(text)
@@ -156,17 +158,17 @@ def _rising(weights: tuple[float, float, float], ems: float) -> float:
 
 
 def _wording(above: Line, line: Line, closed: bool) -> float:
-    score = Sign.SENTENCE_ENDS if closed else Sign.SENTENCE_GOES_ON
+    score = BreakSign.SENTENCE_ENDS if closed else BreakSign.SENTENCE_GOES_ON
     last, first = above.text[-1], line.text[0]
     if last in HYPHENS and above.text[-2:-1].isalpha() and above.text[-2].islower() == first.islower():
-        return score + Sign.BROKEN_WORD
+        return score + BreakSign.BROKEN_WORD
     if first == "_" and (last == "_" or not line.text.strip("_")):
-        return Sign.TYPED_RULE
+        return BreakSign.TYPED_RULE
     if len(line.text) == 1 and _PART_AND_SUBPART.fullmatch(f"{above.text} {first}"):
-        return Sign.FIRST_SUBPART
+        return BreakSign.FIRST_SUBPART
     if opens_mid_sentence(line):
-        return score + Sign.LOWER_CASE_START
-    return score + Sign.COMMA_OR_DASH if last in ",-–" else score
+        return score + BreakSign.LOWER_CASE_START
+    return score + BreakSign.COMMA_OR_DASH if last in ",-–" else score
 
 
 def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
@@ -174,17 +176,17 @@ def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
     ends_alike = abs(above.x1 - line.x1) < RANGED_RIGHT_EM * line.size
     widest = MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left)
     if ends_alike and above.x1 - above.x0 < widest and line.x1 - line.x0 < widest:
-        return Sign.SHORT_LINES_RANGED_RIGHT
+        return BreakSign.SHORT_LINES_RANGED_RIGHT
     room = own.right - above.x1
     if room < MIN_INDENT_EM * above.size:
-        return Sign.JUSTIFIED_LINE_IS_FULL if own.justified else 0.0
+        return BreakSign.JUSTIFIED_LINE_IS_FULL if own.justified else 0.0
     if _centred(above, line):
         room = min(2 * room, own.right - own.left - above.width)
     spare_em = (room - _first_word_width(line, stack)) / above.size - WORD_SPACE_EM
     if spare_em > 0:
-        return _rising(Sign.ROOM_IN_JUSTIFIED_TEXT if own.justified else Sign.ROOM_IN_RAGGED_TEXT, spare_em)
+        return _rising(BreakSign.ROOM_IN_JUSTIFIED_TEXT if own.justified else BreakSign.ROOM_IN_RAGGED_TEXT, spare_em)
     may_stay_short = is_ideograph(line.text[0]) or "/" in line.text[:ADDRESS_START_CHARS]
-    return Sign.JUSTIFIED_LINE_IS_SHORT if own.justified and not may_stay_short else 0.0
+    return BreakSign.JUSTIFIED_LINE_IS_SHORT if own.justified and not may_stay_short else 0.0
 
 
 def _first_word_width(line: Line, stack: Stack) -> float:
@@ -201,37 +203,37 @@ def _centred(above: Line, line: Line) -> bool:
 
 def _interruption(above: Line, own: Stack, line: Line, stack: Stack) -> float:
     if own.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
-        return Sign.PAST_A_FLOAT
-    return 0.0 if own.justified else Sign.NEW_RAGGED_COLUMN
+        return BreakSign.PAST_A_FLOAT
+    return 0.0 if own.justified else BreakSign.NEW_RAGGED_COLUMN
 
 
 def _style(passage: Passage, above: Line, line: Line) -> float:
-    end, start = above.spans[-1].look, line.spans[0].look
+    end, start = above.spans[-1].font, line.spans[0].font
     if above.text.isupper() and line.text.isupper() and " " in line.text and _capitals(above) != _capitals(line):
-        return Sign.OTHER_SIZE_OR_CAPITALS
-    if start.bold and not line.spans[-1].look.bold and line.spans[0].text[-1] == ":" and line.text[0].isupper():
-        return Sign.OPENS_WITH_BOLD_LABEL
-    if end is start or end == start or above.look == line.look == start:
+        return BreakSign.OTHER_SIZE_OR_CAPITALS
+    if start.bold and not line.spans[-1].font.bold and line.spans[0].text[-1] == ":" and line.text[0].isupper():
+        return BreakSign.OPENS_WITH_BOLD_LABEL
+    if end is start or end == start or above.font == line.font == start:
         return 0.0
-    if not same_size(above.size, line.size) and not has_look(line, above.look):
-        return Sign.OTHER_SIZE_OR_CAPITALS
-    if above.look != line.look and _could_be_head(passage):
+    if not same_size(above.size, line.size) and not has_font(line, above.font):
+        return BreakSign.OTHER_SIZE_OR_CAPITALS
+    if above.font != line.font and _could_be_head(passage):
         if end.bold != start.bold:
-            return Sign.WEIGHT_CHANGES_AFTER_HEAD
+            return BreakSign.WEIGHT_CHANGES_AFTER_HEAD
         if end.rgb != start.rgb or end.family != start.family or (end.italic and not start.italic):
-            return Sign.FACE_CHANGES_AFTER_HEAD
-    return Sign.OPENS_IN_BOLD if start.bold and not end.bold else 0.0
+            return BreakSign.FACE_CHANGES_AFTER_HEAD
+    return BreakSign.OPENS_IN_BOLD if start.bold and not end.bold else 0.0
 
 
 def _capitals(line: Line) -> set[float]:
     """The sizes of a line's capitals. Capitals, small capitals and a mix of the two are three ranks."""
-    return {span.look.size for span in line.spans if span.text.isupper() and not span.shift}
+    return {span.font.size for span in line.spans if span.text.isupper() and not span.shift}
 
 
 def _could_be_head(passage: Passage) -> bool:
     """Whether a passage is short and keeps one style from start to end."""
     last = passage.last
-    uniform = passage.first.look == last.look == last.spans[0].look == last.spans[-1].look
+    uniform = passage.first.font == last.font == last.spans[0].font == last.spans[-1].font
     return uniform and passage.has_at_most(MAX_HEAD_LINES)
 
 
@@ -243,19 +245,19 @@ def _indent(passage: Passage, stack: Stack, above: Line, line: Line, below: Line
     if above is first:
         indented = _indent_from(line, below) > step
         if abs(shift) < step:
-            return Sign.SECOND_INDENTED_LINE if indented else 0.0
-        return 0.0 if shift > 0 and indented else Sign.SECOND_LINE_SHIFTS
+            return BreakSign.SECOND_INDENTED_LINE if indented else 0.0
+        return 0.0 if shift > 0 and indented else BreakSign.SECOND_LINE_SHIFTS
     if abs(shift) < step:
-        return Sign.HANGS_WITHIN_ITEM if passage.marker and same_column and line.x0 - first.x0 > step else 0.0
+        return BreakSign.HANGS_WITHIN_ITEM if passage.marker and same_column and line.x0 - first.x0 > step else 0.0
     if same_column and _centred(above, line):
         return 0.0
     leaves_inset = shift < 0 and abs(first.x0 - above.x0) < step and not passage.marker
     if leaves_inset or abs(shift) > MAX_INDENT_EM * line.size:
-        return Sign.FLOWS_AROUND_SOMETHING
+        return BreakSign.FLOWS_AROUND_SOMETHING
     inset = _indent_from(line, below)
     if abs(inset) > step and (inset > 0) == (shift > 0):
-        return Sign.INDENT_CHANGES_FOR_ONE_LINE
-    return Sign.INDENT_CHANGES if same_column else Sign.INDENT_DIFFERS_ACROSS_COLUMNS
+        return BreakSign.INDENT_CHANGES_FOR_ONE_LINE
+    return BreakSign.INDENT_CHANGES if same_column else BreakSign.INDENT_DIFFERS_ACROSS_COLUMNS
 
 
 def _indent_from(line: Line, below: Line | None) -> float:
@@ -268,7 +270,7 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
         return 0.0
     if above.tag is line.tag:
         ends = closed or len(above.text) <= MAX_MARK_CHARS
-        return 0.0 if ends and score > Sign.CERTAIN_BREAK else Sign.SAME_TAG
-    wraps = not closed and score <= (Sign.CERTAIN_WRAP if same_column else Sign.CERTAIN_WRAP_ACROSS_COLUMNS)
-    is_heading_edge = above.tag.role == "H" or (line.tag.role == "H" and above.look != line.look)
-    return 0.0 if wraps and not is_heading_edge else Sign.OTHER_TAG
+        return 0.0 if ends and score > BreakSign.CERTAIN_BREAK else BreakSign.SAME_TAG
+    wraps = not closed and score <= (BreakSign.CERTAIN_WRAP if same_column else BreakSign.CERTAIN_WRAP_ACROSS_COLUMNS)
+    is_heading_edge = above.tag.role == "H" or (line.tag.role == "H" and above.font != line.font)
+    return 0.0 if wraps and not is_heading_edge else BreakSign.OTHER_TAG

@@ -9,15 +9,15 @@ from operator import attrgetter
 
 from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
-from afpdf.organizer.layout.floats import Float, Item
-from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.layout.stacks import Stack
+from afpdf.organizer.figures.captions import Float, Item
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, MAX_RAG_EM, SMALLER_TYPE
+from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.paragraphs.breaks import Breaks
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.line import Line, same_size
-from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, MAX_RAG_EM, SMALLER_TYPE
-from afpdf.organizer.text.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.types.line import Line, same_size
+from afpdf.organizer.types.passage import Passage
 
 Entry = Passage | Float
 
@@ -94,7 +94,7 @@ class Flow:
     def _is_code(self, line: Line) -> bool:
         if line.tag and line.tag.role == "Code":
             return True
-        if self._profile.body.monospace or not line.look.monospace:
+        if self._profile.body.monospace or not line.font.monospace:
             return False
         return all(map(_is_monospace, line.spans)) and not line.text.startswith(("http", "www."))
 
@@ -114,7 +114,7 @@ class Flow:
         if stack is caption.stack and caption.is_one_line and len(caption.first.text) <= MAX_LABEL_CHARS:
             return True
         largest = min(LARGER_TYPE * caption.last.size, self._profile.body.size)
-        return stack.size <= largest and not self._profile.is_body(stack.look)
+        return stack.size <= largest and not self._profile.is_body(stack.font)
 
     def _resumed(self, stack: Stack) -> tuple[Passage | None, bool]:
         """The passage that a stack's first line carries on, and whether that lies right above it."""
@@ -122,7 +122,7 @@ class Flow:
         if stack.caption or line.turned:
             return None, False
         mid_sentence = opens_mid_sentence(line)
-        may_skip_text = mid_sentence or (self._profile.is_body(stack.look) and not line.look.bold)
+        may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not line.font.bold)
         overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
         for passage, adjacent, skipped_text in self._earlier(stack):
             if skipped_text and not may_skip_text:
@@ -165,12 +165,12 @@ def _is_cut_off(passage: Passage) -> bool:
 def _overtakes(passage: Passage, line: Line) -> bool:
     if passage.first.turned:
         return False
-    return passage.kind == "code" or passage.look.size >= SMALLER_TYPE * line.size
+    return passage.kind == "code" or passage.font.size >= SMALLER_TYPE * line.size
 
 
 def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:
     """Whether a passage in another type could be the heading that a line stands under."""
-    return not skipped_text and passage.has_at_most(MAX_HEAD_LINES) and passage.look.size >= SMALLER_TYPE * line.size
+    return not skipped_text and passage.has_at_most(MAX_HEAD_LINES) and passage.font.size >= SMALLER_TYPE * line.size
 
 
 def _is_above(passage: Passage, stack: Stack) -> bool:
@@ -180,8 +180,8 @@ def _is_above(passage: Passage, stack: Stack) -> bool:
 
 
 def _same_type(passage: Passage, stack: Stack) -> bool:
-    a, b = passage.last_stack.look, stack.look
-    if passage.last.look == stack.lines[0].look:
+    a, b = passage.last_stack.font, stack.font
+    if passage.last.font == stack.lines[0].font:
         return True
     return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
 
@@ -207,7 +207,7 @@ def _stands_apart(passage: Passage, skipped_text: bool) -> bool:
     """Whether a passage could be a heading, or is too slight to be carried on past other text."""
     last = passage.last
     if passage.is_one_line:
-        return skipped_text or last.look.bold or last.text.isupper()
+        return skipped_text or last.font.bold or last.text.isupper()
     return skipped_text and last.width < MIN_FULL_LINE_EM * last.size
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.figures.captions import Float
+from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.tables.assemble import continues
-from afpdf.organizer.text.captions import caption_label
+from afpdf.organizer.types.passage import Passage
 
 # "(Continued)" and its like, between two parts of a table: alone, or set off at the end of the table's name.
 MAX_CONTINUED_CHARS = 40

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 
-class Sign:
+class BreakSign:
     PRIOR = -2.0  # most lines open none
     DECISIVE = 9.0
 

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from afpdf.model.evidence import Evidence
 from afpdf.model.options import Processing
-from afpdf.organizer.layout.floats import Float
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.roles.headings import mark_headings
@@ -18,6 +17,7 @@ from afpdf.organizer.roles.outline import assign_levels
 from afpdf.organizer.roles.run_in import split_run_in_headings
 from afpdf.organizer.roles.title import find_title
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.passage import Passage
 
 # A heading stands within a few lines of the float under it.
 MAX_FLOAT_GAP_EM = 4

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from afpdf.model.evidence import Bookmark
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
+from afpdf.organizer.lexicon.punctuation import letters_of
 from afpdf.organizer.roles.heading_style import NUMBERING
-from afpdf.organizer.text.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
-from afpdf.organizer.text.punctuation import letters_of
+from afpdf.organizer.types.passage import Passage
 
 
 class Bookmarks:

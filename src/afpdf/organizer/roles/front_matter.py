@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import SMALL_TYPE
 from afpdf.organizer.roles.heading_style import NUMBERING, is_usual_name
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.measures import SMALL_TYPE
+from afpdf.organizer.types.passage import Passage
 
 _DATE = re.compile(r"\d,? (?:\w+ )?(?:19|20)\d\d$")
 
@@ -21,7 +21,7 @@ def front_matter(passages: Sequence[Passage], profile: Profile, body_start: int)
         passage = passages[index]
         if passage.page > passages[body_start - 1].page:
             break
-        small = passage.look.size < SMALL_TYPE * profile.body.size
+        small = passage.font.size < SMALL_TYPE * profile.body.size
         in_text = in_text or (not small and _is_running_text(passage))
         if small or not in_text:
             front.add(index)
@@ -37,7 +37,7 @@ def heads_prose(passages: Sequence[Passage], index: int, *, style_recurs: bool) 
     following = passages[index + 1]
     if following.first.spans[0].shift > 0 or following.stack.sheet is not passage.stack.sheet:
         return False
-    if NUMBERING.match(text) or is_usual_name(text) or (style_recurs and not passage.look.italic):
+    if NUMBERING.match(text) or is_usual_name(text) or (style_recurs and not passage.font.italic):
         return True
     if style_recurs:  # addresses may share the italics of a subheading, but no text follows them
         return (

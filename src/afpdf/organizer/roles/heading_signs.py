@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import LARGE_TYPE, LARGER_TYPE, MAX_MARK_CHARS, MAX_NUMBER_CHARS, SMALLER_TYPE
+from afpdf.organizer.lexicon.punctuation import opens_mid_sentence
 from afpdf.organizer.roles.heading_style import NUMBERING, Style, has_subsection_number, is_usual_name, style_of
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.line import Look, Span, same_size
-from afpdf.organizer.text.measures import LARGE_TYPE, LARGER_TYPE, MAX_MARK_CHARS, MAX_NUMBER_CHARS, SMALLER_TYPE
-from afpdf.organizer.text.punctuation import opens_mid_sentence
+from afpdf.organizer.types.line import FontStyle, Span, same_size
+from afpdf.organizer.types.passage import Passage
 
 # A heading is seldom longer than a line of text. Up to the second, one with a full stop may still be a mere phrase.
 LONG_HEADING_CHARS = 90
@@ -32,7 +32,7 @@ MAX_SPACE_BELOW_RATIO = 1.5
 SPACE_SLACK_PT = 3
 
 
-class Sign:
+class HeadingSign:
     """The weights, which add up to a passage's score. `ENOUGH` makes a heading."""
 
     ENOUGH = 2.5
@@ -88,49 +88,54 @@ def _total(*signs: tuple[bool, float]) -> float:
     return sum([weight for present, weight in signs if present])
 
 
-def prominence(passage: Passage, style: Style, body: Look, following_size: float) -> float:
+def prominence(passage: Passage, style: Style, body: FontStyle, following_size: float) -> float:
     """How far a passage's type sets it apart from the body."""
     score = _size(style, body, following_size) + _total(
-        (passage.is_centred, Sign.CENTRED),
-        (style.bold and not body.bold, Sign.BOLD),
-        (style.italic and not body.italic, Sign.ITALIC),
-        (style.capitals, Sign.CAPITALS),
-        (style.underlined, Sign.UNDERLINED),
-        (style.rgb != body.rgb, Sign.OTHER_COLOUR),
-        (style.family not in ("", body.family), Sign.OTHER_FAMILY),
+        (passage.is_centred, HeadingSign.CENTRED),
+        (style.bold and not body.bold, HeadingSign.BOLD),
+        (style.italic and not body.italic, HeadingSign.ITALIC),
+        (style.capitals, HeadingSign.CAPITALS),
+        (style.underlined, HeadingSign.UNDERLINED),
+        (style.rgb != body.rgb, HeadingSign.OTHER_COLOUR),
+        (style.family not in ("", body.family), HeadingSign.OTHER_FAMILY),
     )
     if has_subsection_number(passage.first.text):
-        score += Sign.SUBSECTION_NUMBER
+        score += HeadingSign.SUBSECTION_NUMBER
     elif score > 0 and (passage.marker or NUMBERING.match(passage.first.text)):
-        score += Sign.OTHER_NUMBER
-    return min(score, Sign.MOST_FOR_TYPE)
+        score += HeadingSign.OTHER_NUMBER
+    return min(score, HeadingSign.MOST_FOR_TYPE)
 
 
-def _size(style: Style, body: Look, following_size: float) -> float:
+def _size(style: Style, body: FontStyle, following_size: float) -> float:
     if same_size(style.size, body.size):
         return 0.0
     ratio = style.size / body.size
     if ratio > 1:
-        return min(Sign.LARGER + Sign.PER_BODY_SIZE * (ratio - 1), Sign.MOST_FOR_SIZE)
+        return min(HeadingSign.LARGER + HeadingSign.PER_BODY_SIZE * (ratio - 1), HeadingSign.MOST_FOR_SIZE)
     excused = style.capitals or style.size > following_size - SIZE_SLACK_PT
-    return Sign.PER_BODY_SIZE * min(ratio - (MIN_EXCUSED_SIZE_RATIO if excused else MIN_HEADING_SIZE_RATIO), 0)
+    return HeadingSign.PER_BODY_SIZE * min(ratio - (MIN_EXCUSED_SIZE_RATIO if excused else MIN_HEADING_SIZE_RATIO), 0)
 
 
-def phrasing(passage: Passage, style: Style, body: Look) -> float:
+def phrasing(passage: Passage, style: Style, body: FontStyle) -> float:
     """How much a passage reads like a heading, and not like a sentence, a remark or a row of a table."""
     text = (passage.text[len(passage.marker.text) + 1 :] or ".") if passage.marker else passage.text
     excess = max(len(text) - LONG_HEADING_CHARS, 0)
     stopped = text[-1] == "." and (excess > 0 or style.size < LARGE_TYPE * body.size)
-    weights = {span.look.bold for line in passage.lines for span in line.spans if len(span.text) > MAX_MARK_CHARS}
-    return max(excess * Sign.PER_EXCESS_CHAR, Sign.MOST_FOR_LENGTH) + _total(
-        (is_usual_name(text), Sign.USUAL_NAME),
-        (text[0].islower() and not text[1:2].isupper(), Sign.LOWER_CASE_START),
-        (text[0] in "(（[*", Sign.BRACKET_OR_STAR),
-        (text[0] in '“"', Sign.QUOTATION_MARK),
-        (stopped, Sign.FULL_STOP_AFTER_PHRASE if len(text) < MAX_PHRASE_CHARS else Sign.FULL_STOP_AFTER_SENTENCE),
-        (text[-1] == ":", Sign.COLON),
-        (len(weights) > 1, Sign.PARTLY_BOLD),
-        (_is_tabbed(passage.first.spans, style.size), Sign.ROW_OF_CELLS),
+    weights = {span.font.bold for line in passage.lines for span in line.spans if len(span.text) > MAX_MARK_CHARS}
+    return max(excess * HeadingSign.PER_EXCESS_CHAR, HeadingSign.MOST_FOR_LENGTH) + _total(
+        (is_usual_name(text), HeadingSign.USUAL_NAME),
+        (text[0].islower() and not text[1:2].isupper(), HeadingSign.LOWER_CASE_START),
+        (text[0] in "(（[*", HeadingSign.BRACKET_OR_STAR),
+        (text[0] in '“"', HeadingSign.QUOTATION_MARK),
+        (
+            stopped,
+            HeadingSign.FULL_STOP_AFTER_PHRASE
+            if len(text) < MAX_PHRASE_CHARS
+            else HeadingSign.FULL_STOP_AFTER_SENTENCE,
+        ),
+        (text[-1] == ":", HeadingSign.COLON),
+        (len(weights) > 1, HeadingSign.PARTLY_BOLD),
+        (_is_tabbed(passage.first.spans, style.size), HeadingSign.ROW_OF_CELLS),
     )
 
 
@@ -144,45 +149,45 @@ def setting(passages: Sequence[Passage], index: int, style: Style, profile: Prof
     passage = passages[index]
     after = passages[index + 1 : index + 2 + MAX_PASSAGES_TO_PROSE]
     if passage.over_float:
-        return Sign.OVER_FLOAT
+        return HeadingSign.OVER_FLOAT
     if not after:
-        return Sign.OVER_NOTHING
+        return HeadingSign.OVER_NOTHING
     following = after[0]
     score = _what_follows(after, style, profile.body)
     if (
         opens_mid_sentence(following.first)
         and not following.marker
-        and following.look.size >= SMALLER_TYPE * style.size
+        and following.font.size >= SMALLER_TYPE * style.size
     ):
-        score += Sign.OVER_REST_OF_SENTENCE
+        score += HeadingSign.OVER_REST_OF_SENTENCE
     above = _gap(passages[index - 1], passage) if index else None
     return score + _white_space(above, _gap(passage, following), profile)
 
 
-def _what_follows(after: Sequence[Passage], style: Style, body: Look) -> float:
+def _what_follows(after: Sequence[Passage], style: Style, body: FontStyle) -> float:
     following = after[0]
     is_text = following.is_prose or following.kind == "entry"
     alike = not is_text and style_of(following) == style
     if is_text or (following.marker and not alike):
-        larger = following.look.size > LARGER_TYPE * max(style.size, body.size)
-        return Sign.OVER_LARGER_TEXT if larger else Sign.OVER_TEXT
+        larger = following.font.size > LARGER_TYPE * max(style.size, body.size)
+        return HeadingSign.OVER_LARGER_TEXT if larger else HeadingSign.OVER_TEXT
     if alike and not NUMBERING.match(following.text):
-        return Sign.OVER_ITS_LIKE
+        return HeadingSign.OVER_ITS_LIKE
     if any(other.is_prose for other in after[:MAX_PASSAGES_TO_PROSE]):
-        return Sign.PROSE_NEAR
-    return 0.0 if after[-1].is_prose else Sign.NO_PROSE_NEAR
+        return HeadingSign.PROSE_NEAR
+    return 0.0 if after[-1].is_prose else HeadingSign.NO_PROSE_NEAR
 
 
 def _white_space(above: float | None, below: float | None, profile: Profile) -> float:
     if above is None:
-        return Sign.TOP_OF_COLUMN
+        return HeadingSign.TOP_OF_COLUMN
     em = profile.body.size
     leading = profile.pitch(em) - em
     if above < leading + MIN_SPACE_ABOVE_EM * em:
-        return Sign.NO_SPACE_ABOVE if leading < MIN_WIDE_LEADING_EM * em else 0.0
+        return HeadingSign.NO_SPACE_ABOVE if leading < MIN_WIDE_LEADING_EM * em else 0.0
     if below is not None and below > MAX_SPACE_BELOW_RATIO * above + SPACE_SLACK_PT:
-        return Sign.MORE_SPACE_BELOW
-    return Sign.SPACE_ABOVE
+        return HeadingSign.MORE_SPACE_BELOW
+    return HeadingSign.SPACE_ABOVE
 
 
 def _gap(upper: Passage, lower: Passage) -> float | None:

@@ -6,9 +6,9 @@ import re
 
 from msgspec import Struct
 
-from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.text.line import Span
-from afpdf.organizer.text.measures import MAX_MARK_CHARS
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
+from afpdf.organizer.types.line import Span
+from afpdf.organizer.types.passage import Passage
 
 # A heading is bold, italic or in a family when this share of its text is, which leaves room for a symbol or a name.
 MIN_UNIFORM_SHARE = 0.8
@@ -51,21 +51,21 @@ def style_of(passage: Passage) -> Style:
         if length > len(longest.text):
             longest = span
         total += length
-        bold += length * span.look.bold
-        italic += length * span.look.italic
+        bold += length * span.font.bold
+        italic += length * span.font.italic
         underlined += length * (span.underline and not span.link)
-    look, least = longest.look, MIN_UNIFORM_SHARE * total
-    one_family = len(spans) == 1 or sum([len(x.text) for x in spans if x.look.family == look.family]) > least
+    font, least = longest.font, MIN_UNIFORM_SHARE * total
+    one_family = len(spans) == 1 or sum([len(x.text) for x in spans if x.font.family == font.family]) > least
     capitals = _is_in_capitals(passage.text)
-    size = max([span.look.size for span in spans]) if capitals else look.size
+    size = max([span.font.size for span in spans]) if capitals else font.size
     return Style(
         size=round(size / SIZE_STEP_PT) * SIZE_STEP_PT,
         bold=bold > least,
         italic=italic > least,
         capitals=capitals,
         underlined=underlined > least,
-        rgb=look.rgb,
-        family=look.family if one_family else "",
+        rgb=font.rgb,
+        family=font.family if one_family else "",
         run_in=passage.run_in,
     )
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import fsum
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, MAX_HEADING_CHARS
+from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_of
 from afpdf.organizer.roles.front_matter import front_matter, heads_prose
-from afpdf.organizer.roles.heading_signs import Sign, phrasing, prominence, setting
+from afpdf.organizer.roles.heading_signs import HeadingSign, phrasing, prominence, setting
 from afpdf.organizer.roles.heading_style import Style, is_usual_name, style_of
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.measures import DISPLAY_TYPE, MAX_HEADING_CHARS
-from afpdf.organizer.text.punctuation import ends_sentence, letters_of
+from afpdf.organizer.types.passage import Passage
 
 # A heading in a narrow column may take so many lines.
 MAX_HEADING_LINES = 6
@@ -51,10 +51,10 @@ def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set
             passage, tag = passages[index], passages[index].first.tag
             score += weight * (usual - score)
             if passage in bookmarked:
-                score += Sign.BOOKMARKED
+                score += HeadingSign.BOOKMARKED
             if tags_headings and tag and tag.role != "H":
-                score += Sign.TAGGED_AS_TEXT
-            if score >= Sign.ENOUGH:
+                score += HeadingSign.TAGGED_AS_TEXT
+            if score >= HeadingSign.ENOUGH:
                 passage.kind = "heading"
 
 
@@ -69,7 +69,7 @@ def _scores_by_style(
         if (passage not in bookmarked and _is_plain(passage, profile)) or not _could_be_heading(passage):
             continue
         style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
-        score = prominence(passage, style, profile.body, following.look.size)
+        score = prominence(passage, style, profile.body, following.font.size)
         if score > 0 or passage in bookmarked or is_usual_name(passage.first.text):
             scores[style][index] = (
                 score + phrasing(passage, style, profile.body) + setting(passages, index, style, profile)
@@ -91,7 +91,7 @@ def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
     for following, passage in pairwise(reversed(passages)):
         if passage.kind != "paragraph" or not passage.is_one_line or not _BARE_NUMBER.fullmatch(passage.first.text):
             continue
-        is_ornament = passage.look.size >= DISPLAY_TYPE * following.look.size
+        is_ornament = passage.font.size >= DISPLAY_TYPE * following.font.size
         heads_text = following.is_prose or following.kind == "heading" or ends_sentence(following.last)
         if passage.is_centred and not is_ornament and heads_text:
             passage.kind = "heading"
@@ -99,10 +99,10 @@ def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
 
 def _is_plain(passage: Passage, profile: Profile) -> bool:
     """Whether a passage is a sentence with nothing to set it off, as most are."""
-    look, text = passage.last.look, passage.last.text
+    font, text = passage.last.font, passage.last.text
     if text[-1] != "." or passage.is_one_line:
         return False
-    return not (look.size > profile.body.size or look.bold or look.italic or text.isupper())
+    return not (font.size > profile.body.size or font.bold or font.italic or text.isupper())
 
 
 def _could_be_heading(passage: Passage) -> bool:

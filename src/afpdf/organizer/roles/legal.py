@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES
+from afpdf.organizer.lexicon.provisions import PROVISIONS, Label, parse_label, parse_titled_number
+from afpdf.organizer.lexicon.punctuation import ends_sentence
+from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.line import same_size
-from afpdf.organizer.text.measures import LARGER_TYPE, MAX_HEAD_LINES
-from afpdf.organizer.text.provisions import PROVISIONS, Label, parse_label, parse_titled_number
-from afpdf.organizer.text.punctuation import ends_sentence
-from afpdf.organizer.text.scripts import is_ideograph
+from afpdf.organizer.types.line import same_size
+from afpdf.organizer.types.passage import Passage
 
 # Repealed provisions leave holes in the numbering.
 MAX_NUMBER_STEP = 12
@@ -85,8 +85,8 @@ def _follows(earlier: Label, later: Label) -> bool:
 
 
 def _stands_out(passage: Passage, profile: Profile) -> bool:
-    look, body, last = passage.last.look, profile.body, passage.last
-    emphasised = look.is_emphasised_in(body) or look.size > LARGER_TYPE * body.size
+    font, body, last = passage.last.font, profile.body, passage.last
+    emphasised = font.is_emphasised_in(body) or font.size > LARGER_TYPE * body.size
     return emphasised or passage.text.isupper() or (passage.is_centred and last.text[-1] != ".")
 
 
@@ -112,7 +112,7 @@ def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
 
 
 def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:
-    if not sequenced and not same_size(passage.look.size, label.look.size):
+    if not sequenced and not same_size(passage.font.size, label.font.size):
         return False
     if passage.kind != "paragraph" or passage.marker or parse_label(passage.first.text) or not _is_short(passage):
         return False

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from afpdf.organizer.layout.passage import Passage
-from afpdf.organizer.text.markers import WEAK_BULLETS, Marker
+from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Marker
+from afpdf.organizer.types.passage import Passage
 
 # Sublists, quotations and further paragraphs may lie between two numbers of one list.
 NEIGHBOUR_REACH = 30

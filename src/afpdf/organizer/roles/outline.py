@@ -10,11 +10,11 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.lexicon.markers import Marker
+from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS
 from afpdf.organizer.roles.heading_style import NUMBERING, Style, style_of
-from afpdf.organizer.text.line import same_size
-from afpdf.organizer.text.markers import Marker
-from afpdf.organizer.text.provisions import DIVISIONS, PROVISIONS
+from afpdf.organizer.types.line import same_size
+from afpdf.organizer.types.passage import Passage
 
 # No document nests deeper on purpose.
 MAX_LEVEL = 9

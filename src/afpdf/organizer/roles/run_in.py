@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_INDENT_EM
 from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.roles.heading_style import NUMBERING, has_subsection_number
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.line import Line, Look, Span
-from afpdf.organizer.text.measures import MAX_MARK_CHARS, MIN_INDENT_EM
+from afpdf.organizer.types.line import FontStyle, Line, Span
+from afpdf.organizer.types.passage import Passage
 
 # A quad after the heading stands in for its full stop.
 MIN_QUAD_EM = 0.6
@@ -34,8 +34,8 @@ def split_run_in_headings(
     styles: dict[tuple[bool, bool, str, str], list[tuple[Passage, _Cut]]] = defaultdict(list)
     for passage in passages[body_start:]:
         if passage.kind == "paragraph" and not passage.label and (cut := _cut(passage, profile)):
-            look = next((s.look for s in passage.first.spans if s.text[-1:].isalpha()), passage.first.spans[0].look)
-            styles[look.bold, look.italic, look.family, _ending(passage, cut)].append((passage, cut))
+            font = next((s.font for s in passage.first.spans if s.text[-1:].isalpha()), passage.first.spans[0].font)
+            styles[font.bold, font.italic, font.family, _ending(passage, cut)].append((passage, cut))
     headings = {}
     for (_, _, _, ending), members in styles.items():
         convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
@@ -45,17 +45,17 @@ def split_run_in_headings(
             usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
             if has_subsection_number(text) or listed or usual or passage.first.opens_with_heading:
                 headings[passage] = _split(passage, cut)
-    _mark_unaccompanied(passages[body_start:], {heading.first.spans[0].look for heading in headings.values()})
+    _mark_unaccompanied(passages[body_start:], {heading.first.spans[0].font for heading in headings.values()})
     return headings
 
 
-def _mark_unaccompanied(passages: Sequence[Passage], looks: set[Look]) -> None:
+def _mark_unaccompanied(passages: Sequence[Passage], fonts: set[FontStyle]) -> None:
     """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
-    for passage in passages if looks else ():
-        if passage.kind != "paragraph" or passage.marker or passage.last.look not in looks:
+    for passage in passages if fonts else ():
+        if passage.kind != "paragraph" or passage.marker or passage.last.font not in fonts:
             continue
-        emphasised = passage.has_at_most(MAX_RUN_IN_LINES) and (passage.look.italic or passage.look.bold)
-        if emphasised and passage.last.text[-1] == "." and all(line.look in looks for line in passage.lines):
+        emphasised = passage.has_at_most(MAX_RUN_IN_LINES) and (passage.font.italic or passage.font.bold)
+        if emphasised and passage.last.text[-1] == "." and all(line.font in fonts for line in passage.lines):
             passage.kind, passage.run_in = "heading", True
 
 
@@ -63,7 +63,7 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
     """Where emphasised opening words give way to plain text."""
     if not _could_have_run_in(passage, profile):
         return None
-    plain, length = passage.last.look, 0
+    plain, length = passage.last.font, 0
     for row, line in enumerate(passage.pieces[0].lines[: MAX_RUN_IN_LINES + 1]):
         for index, span in enumerate(line.spans):
             if _is_plain_text(span, plain):
@@ -76,8 +76,8 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
 
 
 def _could_have_run_in(passage: Passage, profile: Profile) -> bool:
-    lines, first, plain = passage.pieces[0].lines, passage.first, passage.last.look
-    if len(first.spans) == 1 and (len(lines) == 1 or first.look == plain):
+    lines, first, plain = passage.pieces[0].lines, passage.first, passage.last.font
+    if len(first.spans) == 1 and (len(lines) == 1 or first.font == plain):
         return False
     if plain.bold or abs(plain.size - profile.body.size) > BODY_SIZE_SLACK * plain.size:
         return False
@@ -87,8 +87,8 @@ def _could_have_run_in(passage: Passage, profile: Profile) -> bool:
     return not hangs or NUMBERING.match(first.text) is not None
 
 
-def _is_plain_text(span: Span, plain: Look) -> bool:
-    emphasised = span.look.is_emphasised_in(plain) or span.look.family != plain.family
+def _is_plain_text(span: Span, plain: FontStyle) -> bool:
+    emphasised = span.font.is_emphasised_in(plain) or span.font.family != plain.family
     return not emphasised and not span.shift and any(map(str.isalpha, span.text))
 
 
@@ -106,7 +106,7 @@ def _ending(passage: Passage, cut: _Cut) -> str:
         return ""
     if mark:
         return ":" if mark == ":" else "."
-    return " " if cut[1] and after.x0 - before.x1 >= MIN_QUAD_EM * after.look.size else ""
+    return " " if cut[1] and after.x0 - before.x1 >= MIN_QUAD_EM * after.font.size else ""
 
 
 def _split(passage: Passage, cut: _Cut) -> Passage:

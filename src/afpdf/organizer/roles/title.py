@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import inf
 
-from afpdf.organizer.layout.passage import Passage
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, MAX_HEADING_CHARS, MAX_MARK_CHARS, POSTER_TYPE
+from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
 from afpdf.organizer.roles.heading_style import NUMBERING
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.text.line import Look
-from afpdf.organizer.text.measures import DISPLAY_TYPE, MAX_HEADING_CHARS, MAX_MARK_CHARS, POSTER_TYPE
-from afpdf.organizer.text.punctuation import ends_sentence, letters_and_digits
+from afpdf.organizer.types.line import FontStyle
+from afpdf.organizer.types.passage import Passage
 
 # A title is the largest type near the start, but a journal's masthead of a word or two may be larger. So a passage
 # scores its size only from this length on, and the second share of it at the least.
@@ -42,7 +42,7 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
     sentences = [
         p.first.y0
         for p in first_page
-        if profile.is_body(p.look) and p.text.count(" ") + 1 >= MIN_SENTENCE_WORDS and ends_sentence(p.last)
+        if profile.is_body(p.font) and p.text.count(" ") + 1 >= MIN_SENTENCE_WORDS and ends_sentence(p.last)
     ]
     text_top = min(sentences, default=float("inf"))
     for index, passage in enumerate(first_page):
@@ -54,8 +54,8 @@ def find_title(passages: Sequence[Passage], profile: Profile, declared: str) -> 
         return None
     best = max(scores, key=scores.__getitem__)
     title = passages[best]
-    modest = title.look.size < DISPLAY_TYPE * profile.body.size and letters_and_digits(title.text) != key
-    if modest and [other.look for other in passages[best + 2 :]].count(title.look) > 1:
+    modest = title.font.size < DISPLAY_TYPE * profile.body.size and letters_and_digits(title.text) != key
+    if modest and [other.font for other in passages[best + 2 :]].count(title.font) > 1:
         return None  # the first of the section headings
     title.kind = "title"
     return best
@@ -85,9 +85,9 @@ def _score(passage: Passage, profile: Profile, declared: str) -> float:
     return score * MISPLACED_WEIGHT if _is_misplaced(passage) else score
 
 
-def _apparent_ratio(passage: Passage, body: Look) -> float:
-    ratio = passage.look.size / body.size
-    if passage.look.bold and not body.bold:
+def _apparent_ratio(passage: Passage, body: FontStyle) -> float:
+    ratio = passage.font.size / body.size
+    if passage.font.bold and not body.bold:
         ratio += BOLD_BONUS
     return ratio + CAPITALS_BONUS if passage.text.isupper() else ratio
 

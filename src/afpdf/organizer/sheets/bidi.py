@@ -7,9 +7,9 @@ import unicodedata
 import numpy as np
 
 from afpdf.model.evidence import GlyphFlag
+from afpdf.organizer.lexicon.writing_systems import Script, code_points, written_in
 from afpdf.organizer.sheets.glyphs import GlyphRun, Indices
-from afpdf.organizer.text.line import MAX_KERN_EM
-from afpdf.organizer.text.scripts import Script, code_points, written_in
+from afpdf.organizer.types.line import MAX_KERN_EM
 
 # A letter carries up to three marks, which a file may keep on either side of it.
 MARK_REACH_GLYPHS = 3

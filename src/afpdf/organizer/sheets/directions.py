@@ -8,9 +8,9 @@ import numpy as np
 from msgspec.structs import astuple, replace
 
 from afpdf.model.evidence import GlyphColumns, TextStyle
+from afpdf.organizer.lexicon.writing_systems import Script, scripts_among, written_in
 from afpdf.organizer.sheets.glyphs import Indices, Mask
-from afpdf.organizer.text.line import MIN_SIZE_PT
-from afpdf.organizer.text.scripts import Script, scripts_among, written_in
+from afpdf.organizer.types.line import MIN_SIZE_PT
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
 MAX_SKEW_DEGREES = 10

@@ -10,7 +10,7 @@ from msgspec import Struct
 from afpdf.model.evidence import GlyphFlag, PlacedImage, Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.glyphs import GlyphRun
-from afpdf.organizer.text.line import Line
+from afpdf.organizer.types.line import Line
 
 # A sign or a blank keeps a word space from the text beside it, though not from these.
 WORD_SPACE_EM = 0.25

@@ -9,11 +9,11 @@ from operator import attrgetter
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.sheets.decoration import MAX_DECORATION_WEIGHT_EM
 from afpdf.organizer.sheets.drawn import DrawnText
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.line import Line
+from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.sheet import Sheet
 
 BLANK = "____"
 # Such a rule lies on the baseline or as low as an underline, in ems below it. A fraction's bar lies higher.
@@ -138,4 +138,4 @@ def _leads_to(line: Line, box: Box, *, ends_line: bool) -> bool:
         return gap_em <= (MAX_TAB_EM if len(line.text) <= MAX_PROMPT_CHARS else MAX_SPACE_EM)
     if gap_em < MAX_UNDERSCORE_GAP_EM and not _WORD_END.search(line.text):
         return False
-    return gap_em <= MAX_SPACE_EM and not (ends_line and line.look.bold)
+    return gap_em <= MAX_SPACE_EM and not (ends_line and line.font.bold)

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from afpdf.model.evidence import NO_MCID, PlacedImage, Shape
 from afpdf.model.geometry import Box, union
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import LARGE_TYPE, median
+from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.sheets.drawn import DrawnText
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import LARGE_TYPE, median
+from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.sheet import Sheet
 
 # A bullet is smaller than a capital, and so is the square that ends a proof. A box to tick is not.
 BULLET_SIZE_RANGE_EM = (0.15, 0.7)

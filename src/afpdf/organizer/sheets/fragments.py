@@ -12,15 +12,20 @@ from afpdf.model.evidence import GlyphFlag, Link, Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.sheets.decoration import ARTIFACT, STRIKE, UNDERLINE, decorate, link_numbers
 from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, Mask
-from afpdf.organizer.sheets.ink import Ink
-from afpdf.organizer.text.line import Line, Look, Span, make_line
+from afpdf.organizer.types.line import FontStyle, Line, Span, make_line
+from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
 
 # Producers that round positions move the baseline by less than this; the least subscript moves it by more.
 MAX_BASELINE_JITTER_EM = 0.05
 
 
 def fragments(
-    run: GlyphRun, starts: Mask, ink: Ink, looks: Sequence[Look], links: Sequence[tuple[Box, Link]], rules: list[Shape]
+    run: GlyphRun,
+    starts: Mask,
+    ink: SheetGlyphs,
+    fonts: Sequence[FontStyle],
+    links: Sequence[tuple[Box, Link]],
+    rules: list[Shape],
 ) -> tuple[list[Line], list[Shape]]:
     """The line fragments that begin at `starts`, and the rules that do not underline or strike out their text."""
     if not len(starts):
@@ -29,7 +34,7 @@ def fragments(
     spent = decorate(run, starts, rules, traits) if rules else set()
     linked = link_numbers(run, [box for box, _ in links]) if links else None
     firsts = _span_starts(run, starts, [traits] if linked is None else [traits, linked])
-    spans = _plain_spans(run, firsts, ink, looks)
+    spans = _plain_spans(run, firsts, ink, fonts)
     for at, trait in _set_values(traits[firsts]):
         span = spans[at]
         span.underline, span.strikethrough = trait & UNDERLINE > 0, trait & STRIKE > 0
@@ -55,7 +60,7 @@ def _span_starts(run: GlyphRun, starts: Mask, marks: list[NDArray[np.integer]]) 
     return cuts.nonzero()[0]
 
 
-def _plain_spans(run: GlyphRun, firsts: Indices, ink: Ink, looks: Sequence[Look]) -> list[Span]:
+def _plain_spans(run: GlyphRun, firsts: Indices, ink: SheetGlyphs, fonts: Sequence[FontStyle]) -> list[Span]:
     bounds = [*firsts.tolist(), len(run.codes)]
     return list(
         map(
@@ -66,7 +71,7 @@ def _plain_spans(run: GlyphRun, firsts: Indices, ink: Ink, looks: Sequence[Look]
             np.minimum.reduceat(run.x0, firsts).tolist(),
             np.maximum.reduceat(run.x1, firsts).tolist(),
             run.baselines[firsts].tolist(),
-            [looks[style] for style in run.styles[firsts].tolist()],
+            [fonts[style] for style in run.styles[firsts].tolist()],
             run.mcids[firsts].tolist(),
         )
     )

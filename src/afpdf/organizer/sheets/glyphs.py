@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphColumns
-from afpdf.organizer.sheets.frame import Floats, Frame
+from afpdf.organizer.types.frame import Floats, Frame
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]

@@ -11,11 +11,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.evidence import Page
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.boxes import side_by_side
-from afpdf.organizer.text.line import Line, Look, same_size
-from afpdf.organizer.text.measures import CLOSE_PITCH_EM, MIN_PROSE_LINE_EM
-from afpdf.organizer.text.scripts import FIRST_RIGHT_TO_LEFT
+from afpdf.organizer.geometry.boxes import side_by_side
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MIN_PROSE_LINE_EM
+from afpdf.organizer.lexicon.writing_systems import FIRST_RIGHT_TO_LEFT
+from afpdf.organizer.types.line import FontStyle, Line, same_size
+from afpdf.organizer.types.sheet import Sheet
 
 # References and notes in small type can outweigh the body, but seldom by more than this factor.
 MAX_SMALL_TYPE_FACTOR = 2.5
@@ -38,11 +38,11 @@ MAX_BODY_TO_SMALL_RATIO = 1.4
 MAX_REGULAR_STEM_EM = 0.135
 MIN_BOLD_STEM_RATIO = 1.18
 
-_FALLBACK = Look("", "", USUAL_BODY_PT, False, False, False, 0)
+_FALLBACK = FontStyle("", "", USUAL_BODY_PT, False, False, False, 0)
 
 
 class Profile(Struct):
-    body: Look
+    body: FontStyle
     pitches: dict[float, float]  # size → usual distance between baselines within a paragraph
 
     def pitch(self, size: float) -> float:
@@ -52,8 +52,8 @@ class Profile(Struct):
     def is_double_spaced(self) -> bool:
         return self.pitch(self.body.size) > MIN_DOUBLE_PITCH_EM * self.body.size
 
-    def is_body(self, look: Look) -> bool:
-        return look.family == self.body.family and same_size(look.size, self.body.size)
+    def is_body(self, font: FontStyle) -> bool:
+        return font.family == self.body.family and same_size(font.size, self.body.size)
 
 
 def weighed(pages: Sequence[Page]) -> Sequence[Page]:
@@ -74,18 +74,18 @@ def weighed(pages: Sequence[Page]) -> Sequence[Page]:
     ]
 
 
-def learn_body(sheets: Sequence[Sheet]) -> Look:
+def learn_body(sheets: Sequence[Sheet]) -> FontStyle:
     """The style of most running text."""
-    weights: dict[Look, float] = defaultdict(float)
+    weights: dict[FontStyle, float] = defaultdict(float)
     for index, sheet in enumerate(sheets):
         weight = BACK_MATTER_WEIGHT if index / len(sheets) > BACK_MATTER_START else 1.0
         for line in sheet.lines:
             ems = (line.x1 - line.x0) / line.size
-            weights[line.look] += weight * (ems if ems >= MIN_PROSE_LINE_EM else ems * SHORT_LINE_WEIGHT)
-    return _body_look(weights)
+            weights[line.font] += weight * (ems if ems >= MIN_PROSE_LINE_EM else ems * SHORT_LINE_WEIGHT)
+    return _body_font(weights)
 
 
-def learn_profile(sheets: Sequence[Sheet], body: Look) -> Profile:
+def learn_profile(sheets: Sequence[Sheet], body: FontStyle) -> Profile:
     steps: dict[float, dict[float, int]] = defaultdict(lambda: defaultdict(int))
     for sheet in sheets:
         for above, below in pairwise(sheet.lines):
@@ -115,15 +115,15 @@ def _usual(steps: dict[float, int]) -> float:
     return max(steps, key=support)
 
 
-def _body_look(weights: dict[Look, float]) -> Look:
+def _body_font(weights: dict[FontStyle, float]) -> FontStyle:
     if not weights:
         return _FALLBACK
     most = max(weights, key=weights.__getitem__)
     rivals = [
-        look
-        for look, weight in weights.items()
+        font
+        for font, weight in weights.items()
         if weight * MAX_SMALL_TYPE_FACTOR >= weights[most]
-        and most.size < look.size <= MAX_BODY_TO_SMALL_RATIO * most.size
+        and most.size < font.size <= MAX_BODY_TO_SMALL_RATIO * most.size
     ]
-    plain = [look for look in rivals if not look.bold and not look.italic and not same_size(look.size, most.size)]
+    plain = [font for font in rivals if not font.bold and not font.italic and not same_size(font.size, most.size)]
     return max(plain, key=weights.__getitem__) if plain and most.size < USUAL_BODY_PT else most

@@ -11,22 +11,22 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Hidden
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, PlacedImage, Shape, Widget
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import holds_middle
+from afpdf.organizer.lexicon.writing_systems import Script, scripts_among
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
 from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
 from afpdf.organizer.sheets.drawn_blanks import find_blanks
 from afpdf.organizer.sheets.drawn_signs import find_signs
 from afpdf.organizer.sheets.fragments import fragments
-from afpdf.organizer.sheets.frame import Frame
 from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, interlock, overprints
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
-from afpdf.organizer.sheets.ink import Ink
-from afpdf.organizer.sheets.sheet import Sheet
 from afpdf.organizer.sheets.spacing import boundaries
-from afpdf.organizer.text.box_index import BoxIndex
-from afpdf.organizer.text.boxes import holds_middle
-from afpdf.organizer.text.line import Line, Look, Span, box_of, look_of
-from afpdf.organizer.text.scripts import Script, scripts_among
+from afpdf.organizer.types.frame import Frame
+from afpdf.organizer.types.line import FontStyle, Line, Span, box_of, font_of
+from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
 
 # A second direction with this much text is a sideways table or passage, and not a stamp or label.
 MIN_SHEET_GLYPHS = 300
@@ -55,7 +55,7 @@ class PageText(Struct):
 def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool) -> PageText:
     columns, hidden = take_hidden(page, remove_hidden=remove_hidden)
     result = PageText([], hidden)
-    looks = [look_of(style) for style in page.styles]
+    fonts = [font_of(style) for style in page.styles]
     slanted = []
     if np.count_nonzero(overlaid := columns.flags & GlyphFlag.OVERLAID):  # it must not join the lines that it crosses
         slanted += [part for _, part in by_angle(page.styles, select(columns, overlaid.nonzero()[0]))]
@@ -64,33 +64,33 @@ def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool) -> 
         if angle % 90:
             slanted.append(part)
         else:
-            _add_direction(result, page, widgets, part, looks, angle)
+            _add_direction(result, page, widgets, part, fonts, angle)
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
         empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
-        result.sheets.append(_sheet(page, frame, empty, looks, None, is_bidirectional=False))
+        result.sheets.append(_sheet(page, frame, empty, fonts, None, is_bidirectional=False))
     main = result.sheets[0]
-    main.lines += [line for part in slanted for line in _slanted(page, part, looks, main.frame)]
+    main.lines += [line for part in slanted for line in _slanted(page, part, fonts, main.frame)]
     return result
 
 
 def _add_direction(
-    result: PageText, page: Page, widgets: Sequence[Widget], columns: GlyphColumns, looks: list[Look], angle: int
+    result: PageText, page: Page, widgets: Sequence[Widget], columns: GlyphColumns, fonts: list[FontStyle], angle: int
 ) -> None:
     is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
     frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns))
-    run = in_frame(columns, np.array([look.size for look in looks], np.float32).take(columns.styles), frame)
+    run = in_frame(columns, np.array([font.size for font in fonts], np.float32).take(columns.styles), frame)
     repeats, originals = overprints(run)
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
-        run, looks = _without_overprints(run, looks, repeats, originals)
+        run, fonts = _without_overprints(run, fonts, repeats, originals)
     run = attach_accents(run)
     run = in_printed_order(run, every_row=frame.mirrored) if is_bidirectional else interlock(run)
     main = result.sheets[0] if result.sheets else None
-    sheet = _sheet(page, frame, run, looks, main, is_bidirectional=is_bidirectional)
+    sheet = _sheet(page, frame, run, fonts, main, is_bidirectional=is_bidirectional)
     if not result.sheets:
         if drawn := _drawn_text(sheet, widgets):
-            sheet = _sheet(page, frame, with_drawn_text(run, drawn), looks, None, is_bidirectional=is_bidirectional)
+            sheet = _sheet(page, frame, with_drawn_text(run, drawn), fonts, None, is_bidirectional=is_bidirectional)
             _remove_shapes(sheet, drawn)
         result.sheets.append(sheet)
     elif _stands_alone(sheet, result.sheets[0], len(run)):
@@ -118,21 +118,21 @@ def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
 
 
 def _without_overprints(
-    run: GlyphRun, looks: list[Look], repeats: Indices, originals: Indices
-) -> tuple[GlyphRun, list[Look]]:
+    run: GlyphRun, fonts: list[FontStyle], repeats: Indices, originals: Indices
+) -> tuple[GlyphRun, list[FontStyle]]:
     """Drop second impressions. One that is offset, and no shadow in another colour, makes its original bold."""
     run = replace(run, styles=run.styles.copy())
     offset = (run.x0[repeats] != run.x0[originals]) | (run.baselines[repeats] != run.baselines[originals])
-    colours = np.array([look.rgb for look in looks])
+    colours = np.array([font.rgb for font in fonts])
     offset &= colours[run.styles[repeats]] == colours[run.styles[originals]]
-    run.styles[originals[offset]] += len(looks)  # once each, however often an index comes
+    run.styles[originals[offset]] += len(fonts)  # once each, however often an index comes
     keep = np.ones(len(run), np.bool_)
     keep[repeats] = False
-    return run.take(keep), [*looks, *(replace(look, bold=True) for look in looks)]
+    return run.take(keep), [*fonts, *(replace(font, bold=True) for font in fonts)]
 
 
 def _sheet(
-    page: Page, frame: Frame, run: GlyphRun, looks: list[Look], main: Sheet | None, *, is_bidirectional: bool
+    page: Page, frame: Frame, run: GlyphRun, fonts: list[FontStyle], main: Sheet | None, *, is_bidirectional: bool
 ) -> Sheet:
     """Rules and graphics are the `main` sheet's, where there is one."""
 
@@ -144,8 +144,8 @@ def _sheet(
     is_plain = frame.is_plain
     links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
     starts, spaces = boundaries(run)
-    ink = Ink(run, spaces, from_right=frame.mirrored if is_bidirectional else None)
-    lines, rules = fragments(run, starts, ink, looks, links, placed(page.rules))
+    ink = SheetGlyphs(run, spaces, from_right=frame.mirrored if is_bidirectional else None)
+    lines, rules = fragments(run, starts, ink, fonts, links, placed(page.rules))
     return Sheet(page, frame, ink, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
 
 
@@ -174,13 +174,13 @@ def _turned(line: Line, own: Frame, host: Frame) -> Line:
     return replace(line, x0=x0, y0=y0, x1=x1, y1=y1, baseline=y1, turned=True)
 
 
-def _slanted(page: Page, columns: GlyphColumns, looks: list[Look], frame: Frame) -> Iterator[Line]:
+def _slanted(page: Page, columns: GlyphColumns, fonts: list[FontStyle], frame: Frame) -> Iterator[Line]:
     """Text along neither axis, such as a watermark or the ticks of a chart, as turned lines."""
-    look = looks[columns.styles[0]]
+    font = fonts[columns.styles[0]]
     corners = columns.boxes[:, :2]
     steps = np.abs(corners[1:] - corners[:-1]).max(axis=1, initial=0)
-    firsts = [0, *((steps > MAX_SLANTED_STEP_EM * look.size).nonzero()[0] + 1).tolist()]
+    firsts = [0, *((steps > MAX_SLANTED_STEP_EM * font.size).nonzero()[0] + 1).tolist()]
     for (region, text), mcid in zip(loose_text(page, columns, firsts), columns.mcids[firsts].tolist(), strict=True):
         x0, y0, x1, y1 = frame.from_page(region.box)
-        span = Span(text, 0, 0, x0, x1, y1, look, mcid)
-        yield Line([span], text, x0, y0, x1, y1, y1, look.size, look, 0, turned=True)
+        span = Span(text, 0, 0, x0, x1, y1, font, mcid)
+        yield Line([span], text, x0, y0, x1, y1, y1, font.size, font, 0, turned=True)

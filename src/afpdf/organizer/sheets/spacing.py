@@ -5,11 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from afpdf.model.evidence import GlyphFlag
-from afpdf.organizer.sheets.frame import Floats
+from afpdf.organizer.geometry.measures import median
+from afpdf.organizer.lexicon.writing_systems import (
+    FIRST_IDEOGRAPH,
+    MIN_IDEOGRAPHIC_SPACE_EM,
+    Script,
+    scripts_among,
+    written_in,
+)
 from afpdf.organizer.sheets.glyphs import GlyphRun, Mask, leaves_row, stretch_ends
-from afpdf.organizer.text.line import MIN_SPACE_EM
-from afpdf.organizer.text.measures import median
-from afpdf.organizer.text.scripts import FIRST_IDEOGRAPH, MIN_IDEOGRAPHIC_SPACE_EM, Script, scripts_among, written_in
+from afpdf.organizer.types.frame import Floats
+from afpdf.organizer.types.line import MIN_SPACE_EM
 
 # Wider than all but the loosest word spaces, and narrower than column gutters and most gaps between cells.
 FRAGMENT_GAP_EM = 0.8

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from afpdf.model.article import COLUMN_HEADERS, Cell, Furniture, Region, Run, Table
-from afpdf.organizer.tables.grid import Grid, GridCell
+from afpdf.organizer.types.grid import Grid, GridCell
 from afpdf.organizer.wording.runs import Wording
 
 
@@ -25,7 +25,7 @@ def continues(earlier: Grid, later: Grid) -> bool:
 def _has_own_header(grid: Grid) -> bool:
     """Whether the first row is bold throughout. A rule under it proves nothing, as every row may have one."""
     first = [cell for cell in grid.cells if cell.row == 0 and cell.lines]
-    return len(first) > 1 and all(cell.role == "column_header" and cell.lines[0].look.bold for cell in first)
+    return len(first) > 1 and all(cell.role == "column_header" and cell.lines[0].font.bold for cell in first)
 
 
 def _columns_agree(earlier: Grid, later: Grid) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.markers import parse_marker
-from afpdf.organizer.text.measures import MAX_NUMBER_CHARS
-from afpdf.organizer.text.scripts import EAST_ASIAN_LETTER, FIRST_IDEOGRAPH
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN_LETTER, FIRST_IDEOGRAPH
+from afpdf.organizer.types.line import Line
 
 # A line of running text has at least this many characters; few cells do.
 MIN_PROSE_CHARACTERS = 30

@@ -9,23 +9,23 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Shape, StructElement
 from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.tables.aligned import aligned_boxes
-from afpdf.organizer.tables.area import Surface
-from afpdf.organizer.tables.candidate import Candidate
-from afpdf.organizer.tables.cells import lay_out
-from afpdf.organizer.tables.columns import find_columns
-from afpdf.organizer.tables.grid import Grid, TooLarge
-from afpdf.organizer.tables.growth import grown
-from afpdf.organizer.tables.headers import mark_headers
-from afpdf.organizer.tables.judge import is_table
-from afpdf.organizer.tables.lookalikes import is_artwork
-from afpdf.organizer.tables.rows import find_rows
-from afpdf.organizer.tables.ruled import ruled_boxes
+from afpdf.organizer.geometry.boxes import holds_middle, holds_most
+from afpdf.organizer.tables.checks.candidate import Candidate
+from afpdf.organizer.tables.checks.judge import is_table
+from afpdf.organizer.tables.checks.lookalikes import is_artwork
+from afpdf.organizer.tables.regions.aligned import aligned_boxes
+from afpdf.organizer.tables.regions.growth import grown
+from afpdf.organizer.tables.regions.ruled import ruled_boxes
+from afpdf.organizer.tables.structure.area import Surface
+from afpdf.organizer.tables.structure.cells import lay_out
+from afpdf.organizer.tables.structure.columns import find_columns
+from afpdf.organizer.tables.structure.headers import mark_headers
+from afpdf.organizer.tables.structure.rows import find_rows
+from afpdf.organizer.tables.structure.trim import trim
 from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
-from afpdf.organizer.tables.trim import trim
-from afpdf.organizer.text.boxes import holds_middle, holds_most
-from afpdf.organizer.text.line import Line, box_of
+from afpdf.organizer.types.grid import Grid, TooLarge
+from afpdf.organizer.types.line import Line, box_of
+from afpdf.organizer.types.sheet import Sheet
 
 # A table's outer rules and shading lie within this distance of its text.
 MAX_PADDING_EM = 1.0

@@ -11,9 +11,9 @@ from msgspec import Struct
 from afpdf.model.article import CellRole
 from afpdf.model.evidence import Mark, StructElement
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.tables.grid import Grid, GridCell, TooLarge
-from afpdf.organizer.text.line import Line, box_of
+from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
+from afpdf.organizer.types.line import Line, box_of
+from afpdf.organizer.types.sheet import Sheet
 
 _HEADINGS = frozenset({"H", "H1", "H2", "H3", "H4", "H5", "H6"})
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from afpdf.organizer.text.line import Line
-from afpdf.organizer.text.punctuation import HYPHENS, SOFT_HYPHEN
-from afpdf.organizer.text.scripts import FIRST_IDEOGRAPH, is_hangul, is_ideograph
+from afpdf.organizer.lexicon.punctuation import HYPHENS, SOFT_HYPHEN
+from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH, is_hangul, is_ideograph
+from afpdf.organizer.types.line import Line
 from afpdf.organizer.wording.spelling import Spelling
 
 # Shorter halves, such as "in", "be" or "for", open many solid words though they are words themselves.

@@ -10,10 +10,10 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from afpdf.model.article import Region, Run
-from afpdf.organizer.layout.passage import Piece
-from afpdf.organizer.sheets.sheet import Sheet
-from afpdf.organizer.text.line import Line, Span, box_of, join_lines, rows_of
-from afpdf.organizer.text.punctuation import SOFT_HYPHEN
+from afpdf.organizer.lexicon.punctuation import SOFT_HYPHEN
+from afpdf.organizer.types.line import Line, Span, box_of, join_lines, rows_of
+from afpdf.organizer.types.passage import Piece
+from afpdf.organizer.types.sheet import Sheet
 from afpdf.organizer.wording.hyphens import Vocabulary
 from afpdf.organizer.wording.spans import writable
 
@@ -81,14 +81,14 @@ class Wording:
         return runs, ends
 
     def _traits(self, span: Span) -> _Traits:
-        look, link, note = span.look, span.link, span.note
+        font, link, note = span.font, span.link, span.note
         href, underline, shift = None, span.underline, span.shift
         if link and (href := link.href or (f"#page={link.page}" if link.page else None)):
             underline = False
         if note:
             href, shift = None, 1 if span.text[-1].isalnum() else shift  # superior figures stand on the baseline
-        code = look.monospace and self._marks_code
-        return look.bold, look.italic, underline, span.strikethrough, shift > 0, shift < 0, code, href, note
+        code = font.monospace and self._marks_code
+        return font.bold, font.italic, underline, span.strikethrough, shift > 0, shift < 0, code, href, note
 
 
 def _composed(text: str) -> str:

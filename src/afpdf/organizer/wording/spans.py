@@ -8,8 +8,8 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from afpdf.model.powers import needs_caret
-from afpdf.organizer.text.line import Span
-from afpdf.organizer.text.punctuation import SOFT_HYPHEN
+from afpdf.organizer.lexicon.punctuation import SOFT_HYPHEN
+from afpdf.organizer.types.line import Span
 
 # TeX takes the point, the comma and the signs of a number from its italic fonts, and the digits from an upright one.
 _OPENS_NUMBER = re.compile(r"(?:^|(?<=[ <>=]))(?:[−+±-]?\.|[−+±-])$")
@@ -29,12 +29,12 @@ def writable(spans: list[Span]) -> list[Span]:
         if not (before or after):
             continue
         if host := _host(before, span, after):
-            spans[at] = replace(span, look=host.look)
+            spans[at] = replace(span, font=host.font)
         elif after and after.text[0].isdigit() and (sign := _OPENS_NUMBER.search(span.text)):
             rest = span.text[: sign.start()].rstrip()
             if rest:
                 spans[at + 1] = replace(after, text=span.text[len(rest) :] + after.text)
-            spans[at] = replace(span, text=rest) if rest else replace(span, look=after.look)
+            spans[at] = replace(span, text=rest) if rest else replace(span, font=after.font)
     return _with_carets(spans) if raised else spans
 
 
@@ -54,7 +54,7 @@ def _host(before: Span | None, span: Span, after: Span | None) -> Span | None:
     if not (glyph := _BORROWED.fullmatch(span.text)):
         return None
     is_letter = span.text[-1].isalpha()
-    inside = before and after and before.look == after.look and (before.text[-1] + after.text[0]).isalpha()
+    inside = before and after and before.font == after.font and (before.text[-1] + after.text[0]).isalpha()
     if before and (inside or (is_letter and _WORD_END.search(before.text[-2:]))):
         host = before
     elif is_letter and after and _WORD_START.match(after.text):
@@ -62,7 +62,7 @@ def _host(before: Span | None, span: Span, after: Span | None) -> Span | None:
     else:
         return None
     # One letter in the bold or italic of the word's own family is set off on purpose.
-    return host if glyph[1] or not is_letter or span.look.family != host.look.family else None
+    return host if glyph[1] or not is_letter or span.font.family != host.font.family else None
 
 
 def _with_carets(spans: list[Span]) -> list[Span]:

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from functools import cached_property
 from itertools import filterfalse, pairwise
 
-from afpdf.organizer.text.punctuation import SOFT_HYPHEN
+from afpdf.organizer.lexicon.punctuation import SOFT_HYPHEN
 
 # Where fewer of the decidable line-end hyphens than this share break a word, the document is not hyphenated.
 MIN_BROKEN_SHARE = 0.3

@@ -24,9 +24,9 @@ from afpdf.model.article import (
     Title,
 )
 from afpdf.model.plain import field_text, figure_text, page_turns, printable
-from afpdf.render.markdown.flow import Flow
 from afpdf.render.markdown.inline import escape, escape_label, plain_line, without_own_style
 from afpdf.render.markdown.lists import SEPARATOR, contents_lines, list_lines
+from afpdf.render.markdown.state import DocumentState
 from afpdf.render.markdown.tables import table_markdown
 from afpdf.render.runs import split_runs
 
@@ -41,7 +41,7 @@ def to_markdown(
     article: Article, *, page_markers: bool = False, images: Mapping[int, str] = MappingProxyType({})
 ) -> str:
     """`images` maps the index of a figure in `article.blocks` to the relative URL of its picture."""
-    flow = Flow(article, page_markers=page_markers)
+    flow = DocumentState(article, page_markers=page_markers)
     parts: list[str] = []
     after_list = False
     for index, block in enumerate(article.blocks):
@@ -59,7 +59,7 @@ def to_markdown(
     return "\n\n".join(parts) + "\n" if parts else ""
 
 
-def _block(block: Block | None, flow: Flow, image: str | None = None) -> list[str]:
+def _block(block: Block | None, flow: DocumentState, image: str | None = None) -> list[str]:
     if block is None:
         return []
     if isinstance(block, Text):
@@ -80,7 +80,7 @@ def _block(block: Block | None, flow: Flow, image: str | None = None) -> list[st
     return pieces
 
 
-def _text(block: Text, flow: Flow) -> Iterable[str]:
+def _text(block: Text, flow: DocumentState) -> Iterable[str]:
     if isinstance(block, Paragraph):
         line = flow.line(block)
         return [f"> {line}" if line and block.quotation else line]
@@ -91,7 +91,7 @@ def _text(block: Text, flow: Flow) -> Iterable[str]:
     return _code(block, flow) if isinstance(block, Code) else [flow.line(block)]
 
 
-def _heading(block: Title | Heading, flow: Flow) -> str:
+def _heading(block: Title | Heading, flow: DocumentState) -> str:
     """The title takes one hash and top sections two."""
     line = flow.line(block, without_own_style(block.runs))
     if number := _GUARDED_NUMBER.match(line):  # after the hashes, a number opens no list
@@ -102,7 +102,7 @@ def _heading(block: Title | Heading, flow: Flow) -> str:
     return line and f"{'#' * level} {line}"
 
 
-def _footnote(note: Footnote, flow: Flow) -> str:
+def _footnote(note: Footnote, flow: DocumentState) -> str:
     label = flow.labels[note.id]
     runs: list[Run] | None = None
     text = "".join([run.text for run in note.runs])
@@ -114,7 +114,7 @@ def _footnote(note: Footnote, flow: Flow) -> str:
     return f"[^{label}]: {line}" + (f" {SEPARATOR}" if _LINK_DEFINITION.fullmatch(line) else "")
 
 
-def _code(block: Code, flow: Flow) -> Iterator[str]:
+def _code(block: Code, flow: DocumentState) -> Iterator[str]:
     """One fence, or with page markers one for each page."""
     text, start = block.text, 0
     for offset, page in page_turns(block).items():

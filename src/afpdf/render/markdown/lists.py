@@ -6,22 +6,22 @@ import re
 
 from afpdf.model.article import Contents, ListBlock, ListItem
 from afpdf.model.plain import printable
-from afpdf.render.markdown.flow import Flow
 from afpdf.render.markdown.inline import escape, guard_line
+from afpdf.render.markdown.state import DocumentState
 
 SEPARATOR = "<!-- -->"  # without it, Markdown runs two lists together and renumbers the second
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,7})([.)])")
 _TICKS = frozenset("☐☑☒◉✓✔✗✘")  # bullets that say something
 
 
-def list_lines(block: ListBlock, flow: Flow) -> list[str]:
+def list_lines(block: ListBlock, flow: DocumentState) -> list[str]:
     """The lines of a list. A page marker ends the line before the first item on that page."""
     lines = [""]
     _add_list(lines, block, flow, "")
     return lines
 
 
-def contents_lines(block: Contents, flow: Flow) -> list[str]:
+def contents_lines(block: Contents, flow: DocumentState) -> list[str]:
     lines = [""]
     for entry in block.entries:
         lines[-1] += flow.turn(entry.regions[0].page)
@@ -29,7 +29,7 @@ def contents_lines(block: Contents, flow: Flow) -> list[str]:
     return lines
 
 
-def _add_list(lines: list[str], block: ListBlock, flow: Flow, indent: str) -> None:
+def _add_list(lines: list[str], block: ListBlock, flow: DocumentState, indent: str) -> None:
     numbered = _counts_up(block)
     opens = True
     for item in block.items:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from afpdf.model.article import COLUMN_HEADERS, Cell, Run, Table
 from afpdf.model.plain import page_turns, table_rows
-from afpdf.render.markdown.flow import Flow
 from afpdf.render.markdown.inline import inline, inline_html, without_own_style
+from afpdf.render.markdown.state import DocumentState
 
 _SCOPES = {"column_header": ' scope="col"', "row_header": ' scope="row"'}
 
 
-def table_markdown(table: Table, flow: Flow) -> str:
+def table_markdown(table: Table, flow: DocumentState) -> str:
     if not table.rows or not table.columns:
         return ""
     needs_html = any(
@@ -21,7 +21,7 @@ def table_markdown(table: Table, flow: Flow) -> str:
     return "\n".join(_html_lines(table, flow) if needs_html else _pipe_lines(table, flow))
 
 
-def _pipe_lines(table: Table, flow: Flow) -> Iterator[str]:
+def _pipe_lines(table: Table, flow: DocumentState) -> Iterator[str]:
     """Markdown demands a header row. A table that has none gets an empty one, so that no data is promoted."""
     turns = page_turns(table)
     rule = "|" + " --- |" * table.columns
@@ -37,7 +37,7 @@ def _pipe_lines(table: Table, flow: Flow) -> Iterator[str]:
             yield rule
 
 
-def _html_lines(table: Table, flow: Flow) -> Iterator[str]:
+def _html_lines(table: Table, flow: DocumentState) -> Iterator[str]:
     turns = page_turns(table)
     covered = {
         (row, column)
@@ -56,7 +56,7 @@ def _html_lines(table: Table, flow: Flow) -> Iterator[str]:
     yield "</table>"
 
 
-def _html_cell(cell: Cell, flow: Flow) -> str:
+def _html_cell(cell: Cell, flow: DocumentState) -> str:
     tag = "td" if cell.role == "data" else "th"
     attributes = _SCOPES.get(cell.role, "")
     if cell.row_span > 1:

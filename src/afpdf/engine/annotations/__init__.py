@@ -1,0 +1,1 @@
+"""A page's annotations: what they print, mark and cover."""

@@ -1,0 +1,152 @@
+"""Put the text that annotations print among a page's own glyphs."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2_raw as raw
+from msgspec.structs import astuple, replace
+
+from afpdf.engine.annotations.walk import Overlay
+from afpdf.engine.file.source import Source, syntax_errors
+from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.pdfium.native import Ints, Mask, rows_of, stretches
+from afpdf.engine.pdfium.session import Session
+from afpdf.engine.text.drawn_text import set_in
+from afpdf.model.evidence import NO_MCID, GlyphColumns, GlyphFlag, Glyphs, Page, TextStyle
+from afpdf.model.geometry import Box
+
+# Text with no appearance is set with the mean advance and the usual line pitch of Helvetica.
+ADVANCE_EM, PITCH_EM = 0.5, 1.2
+MIN_SIZE_PT = 4  # a box that is too small for its text is no reason to make it unreadable
+MIN_BLANK_GLYPHS = 4  # three dots are an ellipsis
+MAX_TOUCHED_GLYPHS = 2  # an answer may brush its prompt; a print over more text is no part of that line
+
+_BLANK_FILLERS = [ord(character) for character in "_.…"]
+
+
+class Print(NamedTuple):
+    """What one annotation prints. `is_picture` if that is no text, but something else."""
+
+    glyphs: Glyphs = Glyphs()
+    styles: tuple[TextStyle, ...] = ()
+    is_picture: bool = False
+
+
+def read_prints(sheet: LoadedPage, overlays: Sequence[Overlay], read: Callable[[LoadedPage], Page]) -> Iterator[Print]:
+    """What each of these annotations prints. `read` gives the evidence of a page."""
+    from afpdf.engine.annotations.appearances import DEFAULT_SIZE_PT, read_appearances
+
+    source = sheet.session.source
+    try:
+        content, fallbacks = read_appearances(source.pdf, source.page(sheet.number), [one.place for one in overlays])
+    except syntax_errors():
+        yield from (_typeset(one.contents, one.box, DEFAULT_SIZE_PT) for one in overlays)
+        return
+    with ExitStack() as stack:
+        copy = stack.enter_context(closing(Source(content, None, sheet.limits)))
+        session = stack.enter_context(closing(Session(copy)))
+        for number, (overlay, fallback) in enumerate(zip(overlays, fallbacks, strict=True), 1):
+            if fallback.is_needed:
+                on_page = overlay.box.shared_area(sheet.frame.box) > 0
+                yield _typeset(fallback.text if on_page else "", overlay.box, fallback.size_pt)
+                continue
+            with closing(LoadedPage(session, number, sheet.limits)) as alone:
+                page = read(alone)
+            is_picture = page.status == "scanned"
+            is_unreadable = is_picture or "\ufffd" in page.glyphs.text
+            if is_unreadable and fallback.text and overlay.subtype == raw.FPDF_ANNOT_FREETEXT:
+                yield _typeset(fallback.text, overlay.box, fallback.size_pt)
+            else:
+                yield Print(page.glyphs, page.styles, is_picture)
+
+
+def _typeset(text: str, box: Box, size: float) -> Print:
+    size = round(max(min(size, box.height), MIN_SIZE_PT), 2)
+    # Text that would run out of the bottom of its box is narrower than average.
+    room = max(box.width / (ADVANCE_EM * size), len(text) / max(box.height // (PITCH_EM * size), 1), 1)
+    lines = [
+        line for part in text.splitlines() for line in textwrap.wrap(part, math.ceil(room), break_long_words=False)
+    ]
+    parts = []
+    for row, line in enumerate(lines):
+        top, width = box.y0 + row * PITCH_EM * size, min(len(line) * ADVANCE_EM * size, max(box.width, size))
+        parts.append(set_in(Box(box.x0, top, box.x0 + width, top + size), line, 0, NO_MCID).columns())
+    return Print(_joined(parts).pack(), (TextStyle("", size),)) if parts else Print()
+
+
+def _joined(parts: Sequence[GlyphColumns]) -> GlyphColumns:
+    return GlyphColumns(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
+
+
+def with_prints(page: Page, prints: Sequence[Print]) -> Page:
+    """The page with each print at the place in its content where a reader meets it. It covers a blank that it fills."""
+    own = page.glyphs.columns()
+    own = replace(own, flags=own.flags.copy())
+    blanks = _blanks(own)
+    numbers = {style: number for number, style in enumerate(page.styles)}
+    parts, places = [own], [np.arange(len(page.glyphs), dtype=np.float64)]
+    for one in sorted((one for one in prints if one.glyphs.text), key=_reading_place):
+        added = one.glyphs.columns()
+        styles = np.array([numbers.setdefault(style, len(numbers)) for style in one.styles], np.int32)
+        flags = added.flags & ~np.uint16(GlyphFlag.ARTIFACT)
+        flags[0] |= GlyphFlag.SPACE_BEFORE
+        box = Box(*added.boxes[:, :2].min(axis=0).tolist(), *added.boxes[:, 2:].max(axis=0).tolist())
+        _cover_blanks(own, blanks, box)
+        if np.count_nonzero(_under(own, box) & (own.flags & GlyphFlag.HIDDEN == 0)) > MAX_TOUCHED_GLYPHS:
+            flags |= GlyphFlag.OVERLAID
+        parts.append(replace(added, styles=styles[added.styles], mcids=np.full_like(added.mcids, NO_MCID), flags=flags))
+        places.append(np.full(len(flags), _glyph_before(own, Box(*added.boxes[0].tolist())) + 0.5))
+    order = np.concatenate(places).argsort(kind="stable")
+    merged = GlyphColumns(*(column.take(order, 0) for column in astuple(_joined(parts))))
+    shows_text = page.status == "blank" and not (merged.flags & GlyphFlag.HIDDEN).all()
+    return replace(page, glyphs=merged.pack(), styles=tuple(numbers), status="text" if shows_text else page.status)
+
+
+def _reading_place(one: Print) -> tuple[int, float]:
+    left, top, *_ = one.glyphs.columns().boxes[0].tolist()
+    return round(top / one.styles[0].size_pt), left
+
+
+def _blanks(own: GlyphColumns) -> Ints:
+    """For each glyph, the number of the typed blank that it is a part of, or 0."""
+    is_filler = np.isin(own.codes, _BLANK_FILLERS)
+    _, lengths = stretches(np.array([is_filler, own.baselines.round()]))
+    numbers = (np.arange(1, len(lengths) + 1) * (lengths >= MIN_BLANK_GLYPHS)).repeat(lengths)
+    blanks: Ints = numbers * is_filler
+    return blanks
+
+
+def _cover_blanks(own: GlyphColumns, blanks: Ints, box: Box) -> None:
+    """An answer replaces a blank that ends its line. In a sentence, the rest of the blank holds the line together."""
+    margin = ADVANCE_EM * box.height
+    under = _under(own, Box(box.x0 - margin, box.y0, box.x1 + margin, box.y1)) & (blanks > 0)
+    for number in set(blanks[under].tolist()):
+        rows = rows_of(blanks == number)
+        goes_on = (np.abs(own.baselines[rows[-1] + 1 : rows[-1] + 2] - own.baselines[rows[-1]]) < margin).any()
+        own.flags[rows[under[rows]] if goes_on else rows] |= GlyphFlag.COVERED
+
+
+def _under(own: GlyphColumns, box: Box) -> Mask:
+    x, y = ((own.boxes[:, :2] + own.boxes[:, 2:]) / 2).T
+    under: Mask = (x > box.x0) & (x < box.x1) & (y > box.y0) & (y < box.y1)
+    return under
+
+
+def _glyph_before(own: GlyphColumns, first: Box) -> int:
+    """The glyph that a print follows: the end of its prompt on the same line, or else of the line above."""
+    x0, y0, _, y1 = own.boxes.T
+    middle = (first.y0 + first.y1) / 2
+    level = (own.flags & GlyphFlag.HIDDEN == 0) & (np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2)
+    if len(prompt := rows_of(level & (x0 < first.x0))):
+        return int(prompt[x0[prompt].argmax()])
+    if len(rest := rows_of(level)):
+        return int(rest[x0[rest].argmin()]) - 1
+    if len(above := rows_of(y1 <= middle)):
+        return int(above[y1[above] >= y1[above].max() - first.height / 2][-1])
+    return -1

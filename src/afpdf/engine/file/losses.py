@@ -1,0 +1,33 @@
+"""Damage that shows in a loaded page. What only the file's syntax tells is left to `catalog`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.pdfium.native import ints, pdfium
+from afpdf.engine.pdfium.objects import TEXT
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.evidence import Page
+
+# PDFium leaves a form empty that lies deeper than this.
+MAX_DRAWN_DEPTH = 40
+# PDFium sets text in its own copy of this font when the one that the page names is missing.
+STOCK_FONT = "Helvetica"
+
+
+def report_losses(sheet: LoadedPage, page: Page) -> Iterator[Diagnostic]:
+    if sheet.objects.depth > MAX_DRAWN_DEPTH:
+        message = f"Forms loop or are nested over {MAX_DRAWN_DEPTH} deep. What lies deeper is missing."
+        yield Diagnostic("content_damaged", "warning", message, (page.number,))
+    if any(style.font == STOCK_FONT for style in page.styles) and _uses_stock_font(sheet):
+        message = "A font is missing from the file, so its text may have wrong characters. Get a new copy of the PDF."
+        yield Diagnostic("content_damaged", "warning", message, (page.number,))
+
+
+def _uses_stock_font(sheet: LoadedPage) -> bool:
+    stock = pdfium.FPDFText_LoadStandardFont(sheet.session.handle, STOCK_FONT.encode())
+    try:
+        return stock in ints(pdfium.FPDFTextObj_GetFont, sheet.objects.pointers[sheet.objects.rows(TEXT)])
+    finally:
+        pdfium.FPDFFont_Close(stock)

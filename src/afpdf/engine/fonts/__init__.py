@@ -1,0 +1,1 @@
+"""What a font is like, and what its codes stand for."""

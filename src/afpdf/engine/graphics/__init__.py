@@ -1,0 +1,1 @@
+"""The shapes and bitmaps on a page, and their clips."""

@@ -1,0 +1,1 @@
+"""Painting pages and pictures, and encoding them as files."""

@@ -1,0 +1,168 @@
+"""A page's text, path, image and shading objects in painting order, with Form XObjects opened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from afpdf.engine.graphics.clips import clip_windows
+from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, SHAPED_CLIP, Layers, read_marks
+from afpdf.engine.pdfium.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of, spread
+from afpdf.engine.pdfium.space import FAR_PT, PageSpace, compose, intersect, transform_boxes
+from afpdf.model.errors import ResourceLimit
+from afpdf.model.evidence import NO_MCID
+from afpdf.model.options import Limits
+
+TEXT, PATH, IMAGE, SHADING, FORM = 1, 2, 3, 4, 5
+
+# A form numbers its marked content apart from the page. Where the numbers clash, the nth form's are raised by n steps.
+FORM_MCID_STEP = 1 << 20
+# What a form paints with less opacity than this, of 255, may not show at all.
+MIN_FORM_OPACITY = 8
+
+_NOWHERE = np.array([FAR_PT, FAR_PT, -FAR_PT, -FAR_PT])
+
+
+class Objects(Struct):
+    """A matrix for the page and for each form, and columns with a row per object."""
+
+    outers: Floats  # from the space of each holder to the reader's
+    handles: Ints
+    pointers: Pointers
+    kinds: Ints
+    holders: Ints  # the page or form that it is a member of, as a row of `outers`
+    windows: Floats  # the part of the page in the box around its clip, which is empty on a layer that is off
+    mcids: Ints
+    marks: Ints  # the bits of `engine.marks`
+    spans: Ints  # the handle of the mark that gives it replacement text, or 0
+    depth: int = 0  # how deep forms are nested
+
+    def rows(self, kind: int) -> Ints:
+        return rows_of(self.kinds == kind)
+
+    def matrices(self, rows: Ints) -> Floats:
+        """From each object's own space to the reader's."""
+        return compose(own_matrices(self.pointers[rows]), self._outer(rows))
+
+    def bounds(self, rows: Ints) -> Floats:
+        """The box around each object's ink, before clipping."""
+        return transform_boxes(outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]).T, self._outer(rows))
+
+    def shown(self, rows: Ints) -> Floats:
+        """The part of each object's `bounds` that its clip and the page leave."""
+        return intersect(self.bounds(rows), self.windows.take(rows, 0))
+
+    def _outer(self, rows: Ints) -> Floats:
+        return self.outers if len(self.outers) == 1 else self.outers.take(self.holders[rows], 0)
+
+
+def own_matrices(pointers: Pointers) -> Floats:
+    return outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, pointers).T
+
+
+def read_objects(page: int, number: int, frame: PageSpace, layers: Layers, limits: Limits) -> Objects:
+    levels = list(_levels(page, number, limits))
+    handles, pointers, kinds, holders = map(np.concatenate, zip(*levels, strict=True))
+    outers = _outer_matrices(levels, frame)
+    windows, shaped = clip_windows(pointers, outers, holders, np.array(frame.box))
+    mcids, marks, spans = read_marks(pointers, layers)
+    marks[shaped] |= SHAPED_CLIP
+    mcids[mcids >= FORM_MCID_STEP] = NO_MCID
+    columns: list[Any] = [handles, pointers, kinds, holders, windows, mcids, marks, spans]
+    objects = Objects(outers, *columns)
+    if len(levels) > 1:
+        painted = _open_forms(objects, [len(level.kinds) for level in levels], layers)
+        objects = Objects(outers, *(column.take(painted, 0) for column in columns))
+        objects.depth = len(levels) - 1
+    if layers.any_off:
+        objects.windows[objects.marks & LAYER_OFF > 0] = _NOWHERE
+    return objects
+
+
+class _Level(NamedTuple):
+    """The members of the page, or of all forms at one depth, forms included."""
+
+    handles: Ints
+    pointers: Pointers
+    kinds: Ints
+    holders: Ints
+
+
+def _levels(page: int, number: int, limits: Limits) -> Iterator[_Level]:
+    count_members, get_member = pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject
+    holders = as_pointers(np.array([page]))
+    object_count = holder_count = depth = 0
+    while len(holders):
+        counts = np.maximum(ints(count_members, holders), 0)
+        object_count += sum(counts.tolist())
+        if object_count > limits.max_page_objects:
+            what = f"The number of objects on page {number}"
+            raise ResourceLimit.exceeded(what, "max_page_objects", limits.max_page_objects)
+        if depth > limits.max_nesting:
+            raise ResourceLimit.exceeded(f"The nesting of forms on page {number}", "max_nesting", limits.max_nesting)
+        owners, places, _ = spread(counts)
+        handles = ints(get_member, holders.repeat(counts), places)
+        pointers = as_pointers(handles)
+        kinds = ints(pdfium.FPDFPageObj_GetType, pointers)
+        yield _Level(handles, pointers, kinds, owners + holder_count)
+        count_members, get_member = pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject
+        holders, holder_count, depth = pointers[kinds == FORM], holder_count + len(holders), depth + 1
+
+
+def _outer_matrices(levels: list[_Level], frame: PageSpace) -> Floats:
+    outers = frame.matrix[None]
+    for _, pointers, kinds, holders in levels[:-1]:
+        forms = rows_of(kinds == FORM)
+        outers = np.concatenate((outers, compose(own_matrices(pointers[forms]), outers.take(holders[forms], 0))))
+    return np.ascontiguousarray(outers)
+
+
+def _open_forms(objects: Objects, level_sizes: list[int], layers: Layers) -> Ints:
+    """Pass each form's clip, marks and MCID on to its members, and give the other rows in painting order."""
+    forms, marks, windows = objects.rows(FORM), objects.marks, objects.windows
+    nested = [slice(*ends) for ends in pairwise(accumulate(level_sizes))]
+    parents = forms[objects.holders - 1]
+    order = _painting_order(objects.holders, parents, nested)
+    is_form = objects.kinds[order] == FORM
+    painted_forms = order[is_form]
+    opacities = outputs(pdfium.FPDFPageObj_GetFillColor, "i4", 4, objects.pointers[forms], default=255)[3]
+    marks[forms[opacities < MIN_FORM_OPACITY]] |= DOUBTFUL
+    for form in layers.forms_off:
+        marks[painted_forms[form - 1 : form]] |= LAYER_OFF
+    for level in nested:
+        marks[level] |= marks[parents[level]]
+        windows[level] = intersect(windows[level], windows.take(parents[level], 0))
+    if np.count_nonzero(objects.mcids != NO_MCID):
+        _number_apart(objects, painted_forms, forms.searchsorted(painted_forms) + 1)
+    return order.compress(~is_form)
+
+
+def _painting_order(holders: Ints, parents: Ints, nested: list[slice]) -> Ints:
+    """Rows that come level by level, with each form's members moved up behind it."""
+    sizes = np.ones(len(holders), np.int64)  # with all that is inside
+    for level in reversed(nested):
+        np.add.at(sizes, parents[level], sizes[level].copy())
+    places = np.add.accumulate(sizes) - sizes
+    places -= places[holders.searchsorted(holders)]
+    for level in nested:
+        places[level] += places[parents[level]] + 1
+    return places.argsort()
+
+
+def _number_apart(objects: Objects, forms: Ints, as_holders: Ints) -> None:
+    """Give a form's members its MCID, or if it has none, keep theirs apart from those painted before."""
+    mcids, edges = objects.mcids, objects.holders.searchsorted(np.arange(len(forms) + 2)).tolist()
+    used = set(mcids[: edges[1]].tolist())
+    for number, (form, holder) in enumerate(zip(forms.tolist(), as_holders.tolist(), strict=True), 1):
+        members = mcids[edges[holder] : edges[holder + 1]]
+        if mcids[form] != NO_MCID:
+            members[:] = mcids[form]
+        elif len(own := rows_of(members != NO_MCID)):
+            if not used.isdisjoint(members[own].tolist()):
+                shifted = members[own] + number * FORM_MCID_STEP
+                members[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)
+            used.update(members[own].tolist())

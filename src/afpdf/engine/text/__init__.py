@@ -1,0 +1,1 @@
+"""A page's glyphs: their characters, places and visibility."""

@@ -1,0 +1,139 @@
+"""A page's status, and what to report about its text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from afpdf.engine.graphics.shapes import DRAWING, Shapes
+from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.pdfium.native import Floats, Mask, rows_of
+from afpdf.engine.text.glyph_table import GlyphTable
+from afpdf.engine.text.scans import typed_share
+from afpdf.engine.text.text_objects import TextObjects
+from afpdf.engine.text.visibility import Ground, blotted_out
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.evidence import GlyphFlag, Page, PageStatus
+
+# Scanners and archives stamp a line or two of real text in this outer share of a page's height or width.
+STAMP_MARGIN = 0.1
+MAX_STAMP_GLYPHS = 300
+# Text elsewhere on a scan is an addition while it is this share of the print. More glyphs make a page of their own.
+MAX_TYPED_SHARE, MAX_TYPED_GLYPHS = 1 / 3, 800
+# A page whose letters were turned into outlines has a drawing for each letter or word.
+MIN_OUTLINES = 200
+# They differ in width, and stand side by side on baselines.
+MIN_OUTLINE_WIDTHS, MIN_OUTLINES_PER_LINE = 10, 8
+# A scan fills most of its page, even when it is set inside margins.
+MIN_SCAN_COVER = 0.6
+# On a scan, real text is at most a stamp or a correction: this share of the text that was recognised.
+MAX_VISIBLE_SHARE = 0.1
+# With more than this share of its characters unknown, hardly a word of a page is whole.
+MAX_UNKNOWN_SHARE = 0.3
+
+_NOTABLE = GlyphFlag.HIDDEN | GlyphFlag.UNMAPPED
+_OCR_STYLES = GlyphFlag.INVISIBLE | GlyphFlag.COVERED | GlyphFlag.BLENDED
+_HIDDEN_REASONS = {
+    GlyphFlag.CLIPPED: "clipped",
+    GlyphFlag.OFF_PAGE: "off the page",
+    GlyphFlag.INVISIBLE: "invisible",
+    GlyphFlag.BLENDED: "the colour of the background",
+    GlyphFlag.COVERED: "covered",
+    GlyphFlag.LAYER_OFF: "on a layer that is switched off",
+    GlyphFlag.TINY: "too small to read",
+}
+
+
+def settle_status(
+    sheet: LoadedPage, runs: TextObjects, table: GlyphTable, ground: Ground, shapes: Shapes
+) -> PageStatus:
+    """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags, except under a bar."""
+    is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
+    pictures = np.array([image.box for image in sheet.images]) if is_scan else _outlined_print(shapes)
+    if not (len(pictures) or np.bitwise_or.reduce(table.flags) & _NOTABLE):
+        return "text"
+    shown = table.flags & GlyphFlag.HIDDEN == 0
+    body_count = int(shown.sum())
+    layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
+    if len(pictures) and not layer.any() and _is_added(sheet, table, shown, pictures, is_scan=is_scan):
+        body_count, layer = 0, _ocr_layer(table, ground, 0, is_scan=is_scan)
+    if not body_count and not layer.any():
+        return status_without_text(sheet, shapes)
+    if layer.any():
+        table.flags[layer] &= ~_OCR_STYLES
+        table.flags[blotted_out(sheet, runs, table, ground, rows_of(layer))] |= GlyphFlag.COVERED
+    readable = table.flags[shown | layer]
+    if np.count_nonzero(readable & GlyphFlag.UNMAPPED) > MAX_UNKNOWN_SHARE * len(readable):
+        return "unreadable_text"
+    return "text_over_scan" if layer.any() else "text"
+
+
+def status_without_text(sheet: LoadedPage, shapes: Shapes) -> PageStatus:
+    return "scanned" if sheet.images or np.count_nonzero(shapes.kinds == DRAWING) else "blank"
+
+
+def _outlined_print(shapes: Shapes) -> Floats:
+    """The boxes of letters that were turned into drawings, if they make a text. Marks of a chart are all one size."""
+    boxes: Floats = shapes.boxes[(shapes.kinds == DRAWING) & shapes.filled]
+    if len(boxes) >= MIN_OUTLINES:
+        _, lines, counts = np.unique(boxes[:, 3].round(), return_inverse=True, return_counts=True)
+        widths = set((boxes[:, 2] - boxes[:, 0]).round(1).tolist())
+        if len(widths) >= MIN_OUTLINE_WIDTHS and np.median(counts[lines]) >= MIN_OUTLINES_PER_LINE:
+            return boxes
+    return boxes[:0]
+
+
+def _is_added(sheet: LoadedPage, table: GlyphTable, shown: Mask, pictures: Floats, *, is_scan: bool) -> bool:
+    """Whether the text that shows was only added to a picture of the page, as a stamp or a few typed words are."""
+    count = np.count_nonzero(shown)
+    if count > MAX_TYPED_GLYPHS:
+        return False
+    places = (table.boxes[shown, :2] + table.boxes[shown, 2:]) / 2 / (sheet.frame.width, sheet.frame.height)
+    in_margin = np.abs(places - 0.5).max(axis=1) > 0.5 - STAMP_MARGIN
+    if count <= MAX_STAMP_GLYPHS and in_margin.all():
+        return True
+    boxes = pictures / np.tile((sheet.frame.width, sheet.frame.height), 2)
+    on_picture = ((places >= boxes[:, :2].min(axis=0)) & (places <= boxes[:, 2:].max(axis=0))).all(axis=1)
+    # Text beside a picture is its caption, and the picture a figure.
+    return bool((in_margin | on_picture).all()) and typed_share(sheet, table.inks[shown]) <= MAX_TYPED_SHARE
+
+
+def _ocr_layer(table: GlyphTable, ground: Ground, visible: int, *, is_scan: bool) -> Mask:
+    """Unseen text that stands for the picture of it: a scan, or letters drawn as outlines."""
+    hidden = table.flags & GlyphFlag.HIDDEN
+    styles = _OCR_STYLES if is_scan else GlyphFlag.INVISIBLE
+    layer: Mask = (hidden > 0) & (hidden & ~styles == 0)
+    count = np.count_nonzero(layer)
+    pictured = np.count_nonzero(layer & ground.is_picture[ground.things])
+    return layer & (visible <= MAX_VISIBLE_SHARE * count and 2 * pictured > count)
+
+
+def report(page: Page) -> Iterator[Diagnostic]:
+    pages = (page.number,)
+    if page.status == "scanned":
+        yield Diagnostic(
+            "no_text_layer", "warning", "The page has no text layer. Run OCR on it to get its text.", pages
+        )
+    elif page.status == "text_over_scan":
+        yield Diagnostic("ocr_layer", "info", "The text is the OCR layer of a scan, and may hold its errors.", pages)
+    elif page.status == "unreadable_text":
+        message = "Fonts on the page do not say what their characters are. Run OCR on it to get all its text."
+        yield Diagnostic("unreadable_text", "warning", message, pages)
+    if np.bitwise_or.reduce(np.frombuffer(page.glyphs.flags, "<u2")) & _NOTABLE:
+        yield from _report_glyphs(page)
+
+
+def _report_glyphs(page: Page) -> Iterator[Diagnostic]:
+    pages, columns = (page.number,), page.glyphs.columns()
+    hidden = columns.flags & GlyphFlag.HIDDEN
+    for flag, reason in _HIDDEN_REASONS.items() if hidden.any() else ():
+        # A glyph that is hidden in several ways counts under the first.
+        if count := int((hidden & (2 * flag - 1) == flag).sum()):
+            yield Diagnostic("hidden_text", "info", f"Some characters cannot be seen: {reason}.", pages, count)
+    unknown = columns.styles[(columns.flags & GlyphFlag.UNMAPPED > 0) & (hidden == 0)]
+    counts = Counter(page.styles[style].font or "(no name)" for style in unknown.tolist())
+    for font, count in counts.items():
+        message = f"Some characters of the font {font} have no usable Unicode value, and read as U+FFFD."
+        yield Diagnostic("unmapped_glyphs", "warning", message, pages, count)

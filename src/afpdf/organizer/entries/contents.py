@@ -1,0 +1,188 @@
+"""Find tables of contents: titles that lead to a column of page numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS
+from afpdf.organizer.lexicon.punctuation import MAX_ENDING_CHARS, letters_of
+from afpdf.organizer.lines.stacks import Stack, make_stack
+from afpdf.organizer.types.line import Line, join_lines, rows_of
+from afpdf.organizer.types.sheet import Sheet
+
+# So many titles with leaders are contents. Without leaders, only a longer run tells them from a two-column table.
+MIN_ENTRIES = 3
+MIN_ENTRIES_WITHOUT_LEADERS = 5
+# Some levels of a list have no leaders.
+MIN_LED_SHARE = 1 / 3
+# Page numbers rise, though they start again for a list of figures or an annex.
+MIN_RISING_SHARE = 0.85
+# Without leaders, nearly all entries have their row to themselves, as a label, a title and a number at most. They span
+# a column of text, and their numbers are no years.
+MIN_ALONE_SHARE = 0.85
+MAX_ENTRY_FRAGMENTS = 3
+MIN_WIDTH_WITHOUT_LEADERS_EM = 22
+MAX_PAGE_NUMBER = 1500
+# Between two numbers may lie a title that wraps and the name of a part. Typed leaders leave the numbers ragged.
+MAX_ENTRY_GAP_EM = 9
+MAX_NUMBER_DRIFT_EM = 1.5
+# Contents are set in up to so many columns.
+MAX_COLUMNS = 4
+# A tab follows the label of an entry, while a gap within its title is a loose space.
+MAX_LABEL_GAP_EM = 7
+MAX_TITLE_GAP_EM = 1.2
+# Unnumbered parts may start this far left of the entries, and titles may end this far right of the numbers.
+MAX_PART_OUTDENT_EM = 3
+MAX_TITLE_OVERHANG_EM = 2
+# Entries whose numbers are out of line follow the others closely, for a page at most.
+MAX_STRAY_GAP_EM = 3
+MAX_STRAY_REACH_EM = 80
+# A title that wraps fills this share of the measure.
+MIN_WRAPPED_SHARE = 2 / 3
+
+_PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
+_LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
+_PAGE_NUMBER = re.compile(_PAGE)
+_LEADER_START = re.compile(r"[.·…_‥․] ?[.·…_‥․]")  # far quicker to miss than a whole leader
+_LED_NUMBER = re.compile(rf"(?:{_LEADER})({_PAGE})$")
+ENTRY_END = re.compile(rf" ?(?:(?:{_LEADER})| )({_PAGE})$")
+
+
+class _Entry(Struct, eq=False):
+    fragments: list[Line]
+    page: str
+    led: bool  # by dots, or by a link
+    alone: bool  # nothing else is on its row
+
+
+def take_contents(sheets: Sequence[Sheet]) -> dict[Sheet, list[Stack]]:
+    found: dict[Sheet, list[Stack]] = {}
+    stacks: list[Stack] = []
+    for sheet in sheets:
+        stacks = found[sheet] = _take(sheet, least=1 if stacks else MIN_ENTRIES)  # the end of a list may be short
+    return found
+
+
+def _take(sheet: Sheet, *, least: int) -> list[Stack]:
+    ends = [line for line in sheet.lines if line.text[-1] in "0123456789ivxl" and not line.turned]
+    ends = [line for line in ends if _PAGE_NUMBER.fullmatch(line.text) or _ends_in_led_number(line.text)]
+    if len(ends) < least:
+        return []
+    wanted = set(ends)
+    lines = BoxIndex(sheet.horizontal_lines)
+    rows = rows_of(lines.items)
+    entries = [entry for row in rows for at, end in enumerate(row) if end in wanted and (entry := _entry(row, at))]
+    stacks = []
+    taken: set[Line] = set()
+    for group in _groups(entries):
+        if _is_contents(group, least):
+            stacks += _stacks(sheet, group, lines, taken)
+    sheet.take(taken)
+    return stacks
+
+
+def _entry(row: list[Line], end: int) -> _Entry | None:
+    """The fragments that lead to a page number, back to the previous one."""
+    start, titled = end, False
+    while start and not _ends_in_led_number(row[start - 1].text):
+        line, before = row[start], row[start - 1]
+        titled = titled or any(map(str.isalpha, line.text.rstrip("ivxl")))
+        reach_em = MAX_LABEL_GAP_EM if len(before.text) <= MAX_LABEL_CHARS else MAX_TITLE_GAP_EM
+        if titled and line.x0 - before.x1 > reach_em * line.size:
+            break
+        start -= 1
+    fragments = row[start : end + 1]
+    text = " ".join([line.text for line in fragments])
+    if len(letters_of(text)) < 2 or not (match := _entry_end(text)):
+        return None
+    linked = start == 0 and any(span.link and span.link.page for line in fragments for span in line.spans)
+    alone = len(fragments) == len(row) <= MAX_ENTRY_FRAGMENTS
+    return _Entry(fragments, match[1], linked or _ends_in_led_number(text), alone)
+
+
+def _entry_end(text: str) -> re.Match[str] | None:
+    return ENTRY_END.search(text[-MAX_ENDING_CHARS:])
+
+
+def _ends_in_led_number(text: str) -> bool:
+    ending = text[-MAX_ENDING_CHARS:]
+    return _LEADER_START.search(ending) is not None and _LED_NUMBER.search(ending) is not None
+
+
+def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
+    """Entries whose numbers stand one below the other."""
+    groups: list[list[_Entry]] = []
+    for entry in entries:
+        end = entry.fragments[-1]
+        for group in groups[-MAX_COLUMNS:]:
+            above = group[-1].fragments[-1]
+            aligned = abs(above.x1 - end.x1) < MAX_NUMBER_DRIFT_EM * end.size
+            if aligned and end.baseline - above.baseline < MAX_ENTRY_GAP_EM * end.size:
+                group.append(entry)
+                break
+        else:
+            groups.append([entry])
+    return groups
+
+
+def _is_contents(group: list[_Entry], least: int) -> bool:
+    pages = [int(entry.page) for entry in group if entry.page.isdecimal()]
+    rises = sum(a <= b for a, b in pairwise(pages))
+    if sum(entry.led for entry in group) >= max(least, MIN_LED_SHARE * len(group)):
+        return rises >= MIN_RISING_SHARE * (len(pages) - 1) - 1
+    if len(group) < MIN_ENTRIES_WITHOUT_LEADERS or rises < len(pages) - 1 or 2 * len(set(pages)) <= len(group):
+        return False
+    titles = [max(entry.fragments, key=attrgetter("width")) for entry in group]
+    width = group[0].fragments[-1].x1 - min(line.x0 for line in titles)
+    alone = sum(entry.alone for entry in group) > MIN_ALONE_SHARE * len(group)
+    return alone and width > MIN_WIDTH_WITHOUT_LEADERS_EM * titles[0].size and pages[-1] < MAX_PAGE_NUMBER
+
+
+def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]:
+    """The rows from the first entry to the last, and those next to them whose page number is out of line."""
+    within = [at for at, row in enumerate(rows) if any(first.y0 < line.baseline < last.y1 for line in row)]
+    if not within:  # they were taken with the entries of an earlier column
+        return []
+    start, end = within[0], within[-1]
+
+    def is_entry(at: int, neighbour: int) -> bool:
+        if (
+            not 0 <= at < len(rows)
+            or abs(rows[at][0].baseline - rows[neighbour][0].baseline) > MAX_STRAY_GAP_EM * first.size
+        ):
+            return False
+        return bool(_entry_end(" ".join(line.text for line in rows[at]))) and len(rows[at]) > 1
+
+    while is_entry(start - 1, start):
+        start -= 1
+    while is_entry(end + 1, end):
+        end += 1
+    return rows[start : end + 1]
+
+
+def _stacks(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line], taken: set[Line]) -> list[Stack]:
+    """A stack for each entry, with the lines that it wraps over. Titles of parts are entries without a page."""
+    ends = {entry.fragments[-1] for entry in group}
+    first, last = group[0].fragments[-1], group[-1].fragments[-1]
+    left = min(entry.fragments[0].x0 for entry in group) - MAX_PART_OUTDENT_EM * first.size
+    reach = MAX_STRAY_REACH_EM * first.size
+    near = [line for line in lines.between(first.y0 - reach, last.y1 + reach) if line not in taken]
+    column = [line for line in near if line.x0 >= left and line.x1 <= last.x1 + MAX_TITLE_OVERHANG_EM * line.size]
+    rows = _listed(rows_of(column), first, last)
+    taken.update(*rows)
+    stacks, pending = [], []
+    for row, below in pairwise([*rows, []]):
+        line = join_lines(row)
+        pending.append(line)
+        wraps = below and (line.x1 - left > MIN_WRAPPED_SHARE * (last.x1 - left) or below[0].text[0].islower())
+        at_margin = abs(line.x1 - last.x1) < line.size / 2 and line.text[-1].isdecimal()  # after too short a leader
+        if row[-1] in ends or not wraps or at_margin or _PAGE_NUMBER.fullmatch(row[-1].text):
+            stacks.append(make_stack(sheet, pending))
+            stacks[-1].role, stacks[-1].caption, pending = "entry", None, []
+    return stacks

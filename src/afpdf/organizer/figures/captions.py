@@ -1,0 +1,144 @@
+"""Figures and tables on a sheet, and the captions and notes that belong to them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import gaps_between, side_by_side
+from afpdf.organizer.lexicon.captions import CaptionKind
+from afpdf.organizer.lines.stacks import Stack, remove_stacks
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.grid import Grid
+from afpdf.organizer.types.line import same_size
+from afpdf.organizer.types.sheet import Sheet
+
+# A caption stands within a few lines of its float, which may have white margins of its own.
+MAX_CAPTION_GAP_EM = 6
+# It counts as this much further away on the less usual side.
+UNUSUAL_SIDE_PENALTY_EM = 2
+# Without a float, longer text in body type is a paragraph that opens with a reference.
+MAX_PLAIN_CAPTION_LINES = 2
+# The first note follows a table's bottom rule within a line and a half, and further ones within half of that.
+MAX_NOTE_GAP_EM = 1.8
+# A title without a label stands this close above its table, and this close to its middle.
+TITLE_REACH_EM = 1.5
+
+_NOTE_OPENING = re.compile(r"(?:Notes?|Sources?|Abbreviations?|Quelle|Fonte|Fuente|注|资料来源) ?[:.：]|[*†‡]")
+
+
+class Float(Struct, eq=False):
+    """A figure, or a table with one grid for each page it is on."""
+
+    sheet: Sheet
+    box: Box
+    grids: list[Grid] = []
+    labels: list[Stack] = []
+    caption: Stack | None = None
+    notes: list[Stack] = []
+    image: int | None = None
+    alt: str = ""
+    scan: bool = False
+
+    @property
+    def kind(self) -> CaptionKind:
+        return "table" if self.grids else "figure"
+
+
+Item = Stack | Float
+
+
+def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack], profile: Profile) -> None:
+    taken = {item.caption for item in floats}
+    captions = [stack for stack in stacks if stack.caption and stack not in taken]
+    if not captions:
+        return
+    free = BoxIndex([item for item in floats if not item.caption])
+    # Tables are usually captioned above and figures below, unless the other way leaves fewer captions over.
+    pairs = _paired(captions, free, upside_down=False)
+    if len(pairs) < min(len(captions), len(free.items)):
+        pairs = max(pairs, _paired(captions, free, upside_down=True), key=len)
+    for caption in captions:
+        if caption in pairs:
+            pairs[caption].caption = caption
+        elif _reads_as_prose(caption, profile):
+            caption.caption = None
+
+
+def _paired(captions: list[Stack], floats: BoxIndex[Float], *, upside_down: bool) -> dict[Stack, Float]:
+    """Each caption's float, the closest pairs first."""
+    candidates = [
+        (distance, caption, item)
+        for caption in captions
+        for item in floats.touching(caption.box.grown(MAX_CAPTION_GAP_EM * caption.size))
+        if (distance := _caption_distance(caption, item, upside_down)) is not None
+    ]
+    pairs: dict[Stack, Float] = {}
+    captioned: set[Float] = set()
+    for _, caption, item in sorted(candidates, key=lambda candidate: candidate[0]):
+        if caption not in pairs and item not in captioned:
+            pairs[caption] = item
+            captioned.add(item)
+    return pairs
+
+
+def _reads_as_prose(stack: Stack, profile: Profile) -> bool:
+    """Whether nothing but its first words makes a stack a caption, as when a column opens with "Table 2. Then"."""
+    return (
+        stack.lines[0].spans[0].font == stack.font
+        and profile.is_body(stack.font)
+        and len(stack.lines) > MAX_PLAIN_CAPTION_LINES
+    )
+
+
+def _caption_distance(caption: Stack, item: Float, upside_down: bool) -> float | None:
+    """The gap in ems, with a penalty for the less usual places and for a float of the other kind."""
+    across, down = gaps_between(caption.box, item.box)
+    distance_em = max(across, down, 0) / caption.size
+    if distance_em > (MAX_CAPTION_GAP_EM if across < 0 or down < 0 else 0):
+        return None
+    belongs_above = (caption.caption == "table") != upside_down
+    if across >= 0 or (caption.box.y0 < item.box.y0) != belongs_above:
+        distance_em += UNUSUAL_SIDE_PENALTY_EM
+    return distance_em if caption.caption == item.kind else distance_em + MAX_CAPTION_GAP_EM
+
+
+def widen_table_titles(floats: Sequence[Float], stacks: Sequence[Stack]) -> None:
+    """Give a short title centred on a table the table's width, so that it is not read as part of a column above."""
+    for table in (item.box for item in floats if item.grids and not item.caption):
+        above = [
+            stack
+            for stack in stacks
+            if 0 <= table.y0 - stack.box.y1 < TITLE_REACH_EM * stack.size and not side_by_side(stack.box, table)
+        ]
+        if len(above) == 1 and len((title := above[0]).lines) <= MAX_PLAIN_CAPTION_LINES:
+            box = title.box
+            off_centre = abs(box.x0 + box.x1 - table.x0 - table.x1) / 2
+            if box.width < table.width and off_centre < TITLE_REACH_EM * title.size:
+                title.box = Box(table.x0, box.y0, table.x1, box.y1)
+
+
+def take_table_notes(table: Float, stacks: list[Stack], profile: Profile) -> None:
+    """Move the small print right under a table from the stacks to the table."""
+    left, _, right, bottom = table.box
+    below = [stack for stack in stacks if stack.box.y1 > bottom and stack.box.x1 >= left and stack.box.x0 <= right]
+    for stack in sorted(below, key=lambda stack: stack.box.y0):
+        if stack.box.y1 <= bottom:
+            continue
+        reach_em = MAX_NOTE_GAP_EM / 2 if table.notes else MAX_NOTE_GAP_EM
+        if stack.box.y0 - bottom > reach_em * stack.size or not _could_be_table_note(stack, profile):
+            break
+        table.notes.append(stack)
+        bottom = stack.box.y1
+    remove_stacks(stacks, table.notes)
+
+
+def _could_be_table_note(stack: Stack, profile: Profile) -> bool:
+    first = stack.lines[0]
+    marked = first.spans[0].shift > 0 or _NOTE_OPENING.match(first.text) is not None
+    small = stack.size < profile.body.size and not same_size(stack.size, profile.body.size)
+    return not stack.caption and (marked or (small and not stack.font.bold))

@@ -1,0 +1,1 @@
+"""Boxes, and the measures of typography that stages share."""

@@ -1,0 +1,30 @@
+"""How boxes lie to each other."""
+
+from __future__ import annotations
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.types.line import Line
+
+
+def side_by_side(a: Box | Line, b: Box | Line) -> bool:
+    """Whether no part of one lies above or below the other."""
+    return a.x0 >= b.x1 or b.x0 >= a.x1
+
+
+def holds_middle(area: Box, box: Box) -> bool:
+    return area.y0 <= (box.y0 + box.y1) / 2 <= area.y1 and area.x0 <= (box.x0 + box.x1) / 2 <= area.x1
+
+
+def holds_most(area: Box, box: Box, share: float = 1 / 2) -> bool:
+    """Whether more than a share of a box lies within an area."""
+    return area.shared_area(box) > share * box.area
+
+
+def gaps_between(a: Box, b: Box) -> tuple[float, float]:
+    """The white space between two boxes across and down. It is negative where they overlap."""
+    return max(a.x0 - b.x1, b.x0 - a.x1), max(a.y0 - b.y1, b.y0 - a.y1)
+
+
+def misalignment(a: Line, b: Line) -> float:
+    """How far two lines are from sharing their start, their end or their middle."""
+    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs((a.x0 + a.x1) - (b.x0 + b.x1)) / 2)

@@ -1,1 +1,0 @@
-"""From a sheet's fragments to stacks, floats and notes in reading order."""

@@ -1,0 +1,1 @@
+"""What wording means, in all languages: numbering, labels, punctuation and writing systems."""

@@ -1,0 +1,117 @@
+"""The bullets and numbers that open list items."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from msgspec import Struct
+
+from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN
+
+BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔→⇒✓✔✗✘◉☐☑☒★☆❑❒❏➣⮚⬥⬧⦁◾◼◻∎・"
+# These also occur in prose, so they count only before a space.
+WEAK_BULLETS = "-–—−*+o>\ufffd"
+
+_CHINESE_DIGITS = {char: value for value, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
+_CHINESE_UNITS = {"十": 10, "百": 100, "千": 1000}
+CHINESE_NUMBER = "[零〇一二三四五六七八九十百千两]+"
+_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
+_ROMAN = re.compile(r"m{0,3}(?:cm|cd|d?c{0,3})(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
+_ALPHABETS = {"abjad": "أبجدهوزحطيكلمنسعفص", "hebrew": "אבגדהוזחטי", "kana": "アイウエオカキクケコサシスセソタチツテト",
+              "hangul": "가나다라마바사아자차카타파하"}  # fmt: skip
+_ORDINAL = rf"\d{{1,4}}[a-zA-Z]?|[a-z]{{1,6}}|[A-Z]{{1,6}}|{CHINESE_NUMBER}|[{''.join(_ALPHABETS.values())}]"
+_MARKER = re.compile(
+    r"(?!([a-zA-Z])(?!\1)[a-hjkm-uwyzA-HJKM-UWYZ])"  # a word, unlike a numeral or a doubled letter such as "aa"
+    rf"(?:(?P<bullet>[{BULLETS}\ue000-\uf8ff]|[{re.escape(WEAK_BULLETS)}](?= )|–(?={EAST_ASIAN}))"
+    r"|(?P<circled>[①-⒇])"
+    rf"|(?P<open>[“‘\"]{{0,2}}[(（\[])? ?(?P<ordinal>{_ORDINAL})ـ? ?"
+    rf"(?P<close>(?:[)\]]|\.\)?)(?= |$|{EAST_ASIAN})|[)\]](?=\()|[）、．]|[-–°º](?= |[\u0590-\u06ff])"
+    r"|(?<=[０-９ア-ト])(?= )))"
+)
+
+
+class Marker(Struct, frozen=True, gc=False):
+    """A marker as printed. Each reading is a series and a place in it: "(i)" is a ninth letter or a first numeral."""
+
+    text: str
+    readings: tuple[tuple[str, int], ...]
+
+    @property
+    def is_bullet(self) -> bool:
+        return not self.readings
+
+    def succeeds(self, earlier: Marker) -> bool:
+        inserted = earlier.text != self.text  # "9a." after "9."
+        for series, place in earlier.readings:
+            if (series, place + 1) in self.readings or (inserted and (series, place) in self.readings):
+                return True
+        return False
+
+    @property
+    def could_be_first(self) -> bool:
+        return any(place == 1 for _, place in self.readings)
+
+
+def parse_marker(text: str) -> Marker | None:
+    """The marker that opens a line, if it could be one. Only its neighbours can confirm a number."""
+    match = _MARKER.match(text)
+    if not match:
+        return None
+    if match["bullet"]:
+        return Marker(match[0], ())
+    if match["circled"]:
+        return Marker(
+            match[0], (("circled" if match[0] <= "⑳" else "parenthesized", int(unicodedata.numeric(match[0]))),)
+        )
+    return _numbered(*match.group(0, "open", "ordinal", "close"))
+
+
+@lru_cache(maxsize=1024)
+def _numbered(text: str, opening: str | None, ordinal: str, closing: str) -> Marker | None:
+    shape = unicodedata.normalize("NFKC", (opening or "")[-1:] + "{}" + closing)
+    if shape[0] in "([" and shape[-1] not in ")]":
+        return None
+    readings = tuple([(shape.replace("{}", series), value) for series, value in ordinal_readings(ordinal)])
+    return Marker(text, readings) if readings else None
+
+
+def ordinal_readings(ordinal: str) -> list[tuple[str, int]]:
+    """The series that a number or letter could belong to, with its place in each."""
+    if ordinal[0].isdecimal():
+        return [("1", int(ordinal if ordinal.isdecimal() else "".join(filter(str.isdecimal, ordinal))))]
+    if not ordinal.isascii():
+        letters = [(name, alphabet.index(ordinal) + 1) for name, alphabet in _ALPHABETS.items() if ordinal in alphabet]
+        return letters or ([("一", _chinese_value(ordinal))] if re.fullmatch(CHINESE_NUMBER, ordinal) else [])
+    lower, readings = ordinal.lower(), []
+    case = str.lower if ordinal.islower() else str.upper
+    if len(set(lower)) == 1 and len(lower) <= 2:
+        readings.append((case("a" * len(lower)), ord(lower[0]) - ord("a") + 1))
+    if _ROMAN.fullmatch(lower):
+        digits = [_ROMAN_DIGITS[char] for char in lower]
+        readings.append((case("i"), sum(-a if a < b else a for a, b in zip(digits, [*digits[1:], 0], strict=True))))
+    return readings
+
+
+def _chinese_value(number: str) -> int:
+    total = digit = 0
+    for char in number:
+        if char in _CHINESE_UNITS:
+            total, digit = total + (digit or 1) * _CHINESE_UNITS[char], 0
+        else:
+            digit = digit * 10 + _CHINESE_DIGITS[char]
+    return total + digit
+
+
+class Counters:
+    """The latest place in each series, which tells a marker from a number that happens to open a line."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, int] = {}
+
+    def expects(self, marker: Marker) -> bool:
+        return any(place in (1, self._places.get(series, 0) + 1) for series, place in marker.readings)
+
+    def record(self, marker: Marker) -> None:
+        self._places.update(marker.readings)

@@ -1,0 +1,1 @@
+"""Join fragments into lines, and pile lines into stacks."""

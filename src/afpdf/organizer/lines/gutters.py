@@ -1,0 +1,80 @@
+"""Tell a gutter from a wide space, by the rows above and below it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from operator import attrgetter
+
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM
+from afpdf.organizer.types.line import Line
+
+# Rows this far above and below show whether a gap is a gutter.
+GUTTER_REACH_EM = 6
+# The edge of a column is so many lines, wider than cells and labels, that start this close to each other.
+MIN_ALIGNED_LINES = 3
+MIN_COLUMN_WIDTH_EM = 5
+ALIGNED_EM = 0.1
+# The first line of an item or reference hangs out from that edge by up to this.
+MAX_OUTDENT_EM = 2.5
+# A gap is bridged by one of the two lines above or below it, or by the next in double spacing.
+BRIDGE_REACH_EM = 2.6
+# A row of more fragments is searched. Going through a shorter one is quicker.
+MAX_SCANNED_FRAGMENTS = 16
+
+
+class Gutters:
+    """A sheet's fragments row by row, which show whether a gap is part of a gutter."""
+
+    def __init__(self, rows: list[list[Line]]) -> None:
+        self.rows = rows
+        self._reaches: dict[int, list[float]] = {}  # row → how far right its fragments have reached, one by one
+
+    def is_gutter(self, left: Line, right: Line, row: int) -> bool:
+        """Whether white space runs on from a gap, up or down, along the edge of a column."""
+        far_edge = right.x0 + MAX_OUTDENT_EM * right.size
+        for way in (-1, 1):
+            edges = []
+            for line in self._nearby(row, way, GUTTER_REACH_EM * right.size, left.x1 - right.size, far_edge):
+                if line.x0 < left.x1 and line.x1 > right.x0 - right.size / 2:
+                    break
+                if left.x1 < line.x0 < far_edge and line.width > MIN_COLUMN_WIDTH_EM * line.size:
+                    edges.append(line.x0)
+            edges.append(right.x0)
+            if len(edges) >= MIN_ALIGNED_LINES and _are_aligned(edges, ALIGNED_EM * right.size):
+                return True
+        return False
+
+    def wraps_below(self, left: Line, right: Line, row: int) -> bool:
+        """Whether the text left of a gap goes on underneath, as a note in the margin does."""
+        below = self._nearby(row, 1, CLOSE_PITCH_EM * left.size, left.x0, right.x0)
+        return any(line.x1 < right.x0 and line.x1 > left.x0 and line.text[0].islower() for line in below)
+
+    def is_bridged(self, left: Line, right: Line, row: int) -> bool:
+        """Whether a neighbouring line runs across a gap."""
+        middle, reach = (left.x1 + right.x0) / 2, BRIDGE_REACH_EM * right.size
+        for way in (-1, 1):
+            for line in self._nearby(row, way, reach, middle, middle):
+                if line.x0 < middle < line.x1:
+                    return True
+        return False
+
+    def _nearby(self, row: int, way: int, reach: float, x0: float, x1: float) -> Iterator[Line]:
+        """The fragments up or down from a row that may lie between `x0` and `x1`, the nearest row first."""
+        rows = self.rows
+        baseline = rows[row][0].baseline
+        row += way
+        while 0 <= row < len(rows) and abs(rows[row][0].baseline - baseline) <= reach:
+            yield from rows[row] if len(rows[row]) <= MAX_SCANNED_FRAGMENTS else self._between(row, x0, x1)
+            row += way
+
+    def _between(self, row: int, x0: float, x1: float) -> list[Line]:
+        lines = self.rows[row]
+        if row not in self._reaches:
+            self._reaches[row] = list(accumulate([line.x1 for line in lines], max))
+        return lines[bisect_left(self._reaches[row], x0) : bisect_right(lines, x1, key=attrgetter("x0"))]
+
+
+def _are_aligned(edges: list[float], slack: float) -> bool:
+    return any(len([x for x in edges if abs(edge - x) < slack]) >= MIN_ALIGNED_LINES for edge in edges)

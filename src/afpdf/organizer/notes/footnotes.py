@@ -1,0 +1,134 @@
+"""Read the notes at the foot of each column, join those that run on, and link them to their calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain
+
+from afpdf.model.evidence import Shape
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lines.stacks import Stack, make_stack, remove_stacks
+from afpdf.organizer.notes.column_ends import TYPED_SEPARATOR, find_feet, separator_width
+from afpdf.organizer.notes.marks import Calls, note_mark
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.line import Line, same_size
+from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.sheet import Sheet
+
+# The paragraphs of one note are at most a blank line apart.
+MAX_PARAGRAPH_GAP_EM = 1.5
+# So many lines at a foot show whether its numbers are called from the page.
+MAX_SAMPLED_LINES = 200
+
+
+class Footnotes:
+    """Goes through a document's sheets in order."""
+
+    def __init__(self, profile: Profile, *, join_pages: bool) -> None:
+        self._profile, self._join_pages = profile, join_pages
+        self._count = 0
+        self._last: Passage | None = None
+        self._separators: set[int] = set()  # the widths of the rules seen above notes
+
+    def take(self, sheet: Sheet, stacks: list[Stack], others: Iterable[Line]) -> list[Passage]:
+        """The notes that start on a sheet. Their stacks leave `stacks`; `others` are further lines that may call."""
+        rules = BoxIndex(sheet.rules)
+        feet = find_feet(stacks, rules, self._profile.body.size)
+        if not feet:
+            return []
+        calls = Calls(chain(*[stack.lines for stack in stacks], others), sheet.number)
+        notes: list[Passage] = []
+        taken: list[Stack] = []
+        for foot in feet:
+            for stack in self._notes_zone(foot, calls, rules):
+                self._read(stack, calls, notes)
+                taken.append(stack)
+        remove_stacks(stacks, taken)
+        return notes
+
+    def _notes_zone(self, foot: list[Stack], calls: Calls, rules: BoxIndex[Shape]) -> list[Stack]:
+        """The part of a column's foot that is notes: from the first marked line or the separator above it."""
+        all_lines = [line for stack in foot for line in stack.lines]
+        start = 0
+        for index, stack in enumerate(foot):
+            separator = separator_width(stack, rules)
+            lines = all_lines[start : start + MAX_SAMPLED_LINES]
+            first = lines[1] if separator == 0 and len(lines) > 1 else lines[0]
+            if (first.tag and first.tag.note) or self._opens_notes(first, lines, calls, separator is not None):
+                if separator is not None:
+                    self._separators.add(separator)
+                return foot[index:]
+            raised = [line for line in stack.lines[1:] if line.spans[0].shift > 0]
+            if self._runs_on(stack, first, separator) or any(self._is_called(line, calls) for line in raised):
+                return foot[index:]
+            start += len(stack.lines)
+        return []
+
+    def _opens_notes(self, first: Line, lines: list[Line], calls: Calls, separated: bool) -> bool:
+        mark = note_mark(first)
+        if not mark:
+            return False
+        if first.spans[0].shift > 0 or not mark.isalnum():
+            return mark in calls or separated or not same_size(first.size, self._profile.body.size)
+        if separated and mark == self._next_mark():
+            return True
+        if mark not in calls:
+            return False
+        # A numbered bibliography also stands in small type at the end of a page that cites a few of its entries.
+        marks = [found for line in lines if line.x0 <= first.x0 + first.size and (found := note_mark(line))]
+        return 2 * sum(found in calls for found in marks) >= len(marks)
+
+    def _is_called(self, line: Line, calls: Calls) -> bool:
+        return not same_size(line.size, self._profile.body.size) and note_mark(line) in calls
+
+    def _next_mark(self) -> str:
+        return str(int(self._last.mark) + 1) if self._last and self._last.mark.isdecimal() else ""
+
+    def _runs_on(self, stack: Stack, first: Line, separator: int | None) -> bool:
+        """Whether unmarked text at a foot is the rest of the last note."""
+        last = self._last
+        if not last or stack.sheet.number - last.last_stack.sheet.number > 1:
+            return False
+        if not same_size(first.size, last.last.size) or same_size(first.size, self._profile.body.size):
+            return False
+        unfinished = not ends_sentence(last.last)
+        if separator is None:
+            return unfinished and opens_mid_sentence(first) and not last.is_one_line
+        return separator in self._separators or (unfinished and not last.is_one_line)
+
+    def _read(self, stack: Stack, calls: Calls, notes: list[Passage]) -> None:
+        lines = [line for line in stack.lines if not TYPED_SEPARATOR.fullmatch(line.text)]
+        stack = make_stack(stack.sheet, lines) if 0 < len(lines) < len(stack.lines) else stack
+        for line in lines:
+            last, mark = self._last, self._new_mark(line, calls)
+            if last and mark is None and self._continues(last, stack, line):
+                below = last.last_stack.sheet is stack.sheet and line.baseline > last.last.baseline
+                last.extend(stack, line, same_column=below)
+                continue
+            self._last = Passage(stack, [line], "footnote", mark=mark or "")
+            notes.append(self._last)
+            if spans := [span for span in calls.take(mark or "") if span is not line.spans[0]]:
+                self._count += 1
+                self._last.note = self._count
+                for span in spans:
+                    span.note = self._count
+
+    def _new_mark(self, line: Line, calls: Calls) -> str | None:
+        """The mark with which a line opens a note; empty where only its tag says so."""
+        mark, raised = note_mark(line), line.spans[0].shift > 0
+        above = self._last.last.tag if self._last else None
+        if line.tag and line.tag.note and above and above.note:
+            return mark or "" if line.tag.note != above.note or (mark and raised) else None
+        if mark == "§" and not raised and mark not in calls:
+            return None  # a citation
+        if mark and (raised or not mark.isalnum() or mark == self._next_mark()):
+            return mark
+        return mark if mark in calls and (not self._last or ends_sentence(self._last.last)) else None
+
+    def _continues(self, note: Passage, stack: Stack, line: Line) -> bool:
+        own = note.last_stack
+        if own.sheet is not stack.sheet:
+            return self._join_pages and stack.sheet.number - own.sheet.number <= 1
+        close = line.y0 - note.last.y1 < MAX_PARAGRAPH_GAP_EM * line.size
+        return own is stack or (close and same_size(line.size, note.last.size))

@@ -1,0 +1,86 @@
+"""The marks that open notes, and the calls to them in the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS
+from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN
+from afpdf.organizer.notes.call_likeness import Likeness, call_likeness, is_by_line
+from afpdf.organizer.types.line import Line, Span
+
+_MARK = r"\d{1,4}|[*∗†‡§¶‖#]{1,3}|[a-z]"
+_RAISED_MARK = re.compile(rf"\(?({_MARK})\)?")
+_LIST_PART = re.compile(rf" ?(?:\(?(?:{_MARK})\)?|.)")
+_PLAIN_MARK = re.compile(rf"[(\[]?(\d{{1,4}})[.)\]]?(?=[ A-Z“]|{EAST_ASIAN}|http)|([*∗†‡§¶]{{1,3}})")
+# Superior figures of a font are ordinary digits on the baseline, glued to the punctuation before them.
+_GLUED_MARK = re.compile(r"[.,;:”’)](?<=[a-z)].)[.,;:”’)]*(\d{1,3})(?= |$)")
+
+
+def note_mark(line: Line) -> str | None:
+    first = line.spans[0]
+    if first.shift > 0:
+        match = _RAISED_MARK.match(first.text)
+        return match[1].replace("∗", "*") if match else None
+    match = _PLAIN_MARK.match(line.text.replace("( ", "(", 1))
+    return (match[1] or match[2].replace("∗", "*")) if match else None
+
+
+class Calls:
+    """The raised marks, and the stars and daggers, that follow some text on their line.
+
+    They are looked for at the first question, since the foot of most pages raises none.
+    """
+
+    def __init__(self, lines: Iterable[Line], page: int) -> None:
+        self._lines, self._page = lines, page
+
+    def __contains__(self, mark: object) -> bool:
+        return mark in self._places
+
+    def take(self, mark: str) -> list[Span]:
+        """The spans that call a mark, which is spent. Of all that print it, those that are most like a call."""
+        places = self._places.pop(mark, [])
+        best = max([likeness for likeness, _ in places], default=Likeness.NONE)
+        spans = [span for likeness, span in places if likeness == best and span]
+        return spans if best > Likeness.SYMBOL or (best == Likeness.SYMBOL and len(spans) == 1) else []
+
+    @cached_property
+    def _places(self) -> dict[str, list[tuple[Likeness, Span | None]]]:
+        lines = list(self._lines)
+        glued = _GLUED_MARK.findall(" ".join([line.text for line in lines]))
+        places: dict[str, list[tuple[Likeness, Span | None]]] = {mark: [(Likeness.WORD, None)] for mark in glued}
+        for line in lines:
+            if len(line.spans) > 1 and len(line.text) > MAX_MARK_CHARS:
+                for likeness, span in self._marks_of(line):
+                    for mark in _RAISED_MARK.findall(span.text):
+                        places.setdefault(mark.replace("∗", "*"), []).append((likeness, span))
+        return places
+
+    def _marks_of(self, line: Line) -> list[tuple[Likeness, Span]]:
+        """A line's possible calls. A list such as "1,2" is cut into a span for each, since each has its own note."""
+        if not any(map(_could_call, line.spans[1:])):
+            return []
+        by_line = self._page == 1 and is_by_line(line)
+        marks, spans = [], line.spans[:1]
+        for at, span in enumerate(line.spans[1:], 1):
+            parts = [span]
+            if _could_call(span):
+                likeness = call_likeness(line.spans, at, self._page, by_line=by_line)
+                if likeness and len(_RAISED_MARK.findall(span.text)) > 1:
+                    parts = [replace(span, text=text) for text in _LIST_PART.findall(span.text)]
+                marks += [(likeness, part) for part in parts]
+            spans += parts
+        line.spans = spans
+        return marks
+
+
+def _could_call(span: Span) -> bool:
+    if len(span.text) > MAX_LABEL_CHARS:
+        return False
+    linked = bool(span.link and span.link.page) and span.text.isdecimal()  # a superior figure that jumps to its note
+    return span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗")

@@ -1,0 +1,67 @@
+"""Find the margins that the lines of a column were set between."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_PROSE_LINE_EM
+from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.types.line import same_size
+
+# The lines of justified text end this close to each other, hanging punctuation aside.
+FLUSH_EM = 0.12
+# Text is justified when so many of its lines, and this share of them, end flush.
+MIN_FLUSH_LINES = 3
+MIN_FLUSH_SHARE = 0.45
+# Fewer lines of one size say less about its margins than the whole column does.
+MIN_PEER_LINES = 4
+# Up to one line in five may stick out of justified text, and one in sixteen out of ragged text.
+JUSTIFIED_OVERRUN_STEP = 5
+RAGGED_OVERRUN_STEP = 16
+# A line that ends this close to the edge of its stack, in mid-sentence, has wrapped there.
+MAX_WRAP_GAP_EM = 4
+
+
+def set_margins(own: list[Stack], column: list[Stack]) -> None:
+    """Give each stack the margins of the like-sized text in its column, unless its own lines show narrower ones."""
+    margins: dict[float, tuple[float, float, bool]] = {}
+    for stack in own:
+        if stack.size not in margins:
+            margins[stack.size] = _margins(stack.size, column)
+        stack.left, stack.right, stack.justified = margins[stack.size]
+        narrower = len(stack.lines) > 1 and stack.box.x1 < stack.right - stack.size
+        if narrower and (_wraps_at_own_edge(stack) or _is_flush(stack)):
+            stack.right, stack.justified = _right_margin([line.x1 for line in stack.lines], stack.size)
+
+
+def _margins(size: float, column: list[Stack]) -> tuple[float, float, bool]:
+    peers = [stack for stack in column if stack.size == size or same_size(stack.size, size)]
+    ends = [line.x1 for stack in peers for line in stack.lines]
+    if len(ends) < MIN_PEER_LINES and len(peers) < len(column):
+        peers, ends = column, [line.x1 for stack in column for line in stack.lines]
+    right, justified = _right_margin(ends, size)
+    return min([stack.box.x0 for stack in peers]), right, justified
+
+
+def _right_margin(ends: list[float], size: float) -> tuple[float, bool]:
+    """Where lines end at most, and whether many of them end exactly there."""
+    ends = sorted(ends, reverse=True)
+    usual = ends[len(ends) // JUSTIFIED_OVERRUN_STEP]
+    slack = FLUSH_EM * size
+    flush = len([end for end in ends if abs(end - usual) <= slack])
+    if flush >= MIN_FLUSH_LINES and flush >= MIN_FLUSH_SHARE * len(ends) and ends[0] - usual < MAX_RAG_EM * size:
+        return usual, True
+    return ends[len(ends) // RAGGED_OVERRUN_STEP], False
+
+
+def _wraps_at_own_edge(stack: Stack) -> bool:
+    edge = stack.box.x1 - MAX_WRAP_GAP_EM * stack.size
+    return any(
+        above.x1 > edge and below.text[0].islower() and above.text[-1] not in ".;:" and " " in above.text
+        for above, below in pairwise(stack.lines)
+    )
+
+
+def _is_flush(stack: Stack) -> bool:
+    ends = [line.x1 for line in stack.lines if line.width > MIN_PROSE_LINE_EM * stack.size]
+    return sum(stack.box.x1 - end < FLUSH_EM * stack.size for end in ends) >= MIN_FLUSH_LINES

@@ -1,0 +1,68 @@
+"""Read terms and headings in a left margin with the text they stand beside, not as a column of their own."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+
+from afpdf.organizer.figures.captions import Item
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
+from afpdf.organizer.lines.stacks import Stack, make_stack
+from afpdf.organizer.types.line import Line
+
+# Side heads take well under half of the measure.
+MAX_WIDTH_RATIO = 0.6
+# One short text in the margin may be a label or a note; several are a convention.
+MIN_SIDE_HEADS = 2
+# Nearly all of them stand level with the first line of a paragraph, to within the second.
+MIN_LEVEL_SHARE = 0.8
+LEVEL_EM = 0.3
+
+
+def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
+    """The columns as they are, or, where the first holds side heads, each head and its text in turn."""
+    heads = sorted((item for item in columns[0] if isinstance(item, Stack)), key=lambda stack: stack.box.y0)
+    if len(columns) != 2 or len(heads) < max(MIN_SIDE_HEADS, len(columns[0])):
+        return columns
+    text = columns[1]
+    width = max(item.box.width for item in text)
+    if any(len(head.lines) > MAX_HEAD_LINES or head.box.width > MAX_WIDTH_RATIO * width for head in heads):
+        return columns
+    stacks = [item for item in text if isinstance(item, Stack)]
+    firsts = BoxIndex([stack.lines[0] for stack in stacks])
+    heads = [part for head in heads for part in _cut(head, {x for x in head.lines if _level_with(x, firsts)})]
+    openings = BoxIndex([line for stack in stacks for line in _openings(stack)])
+    cuts = {line for head in heads if (line := _level_with(head.lines[0], openings))}
+    if len(cuts) < MIN_LEVEL_SHARE * len(heads):
+        return columns
+    return _in_turn(
+        heads, [part for item in text for part in (_cut(item, cuts) if isinstance(item, Stack) else [item])]
+    )
+
+
+def _in_turn(heads: list[Stack], text: list[Item]) -> list[list[Item]]:
+    tops = list(accumulate((head.box.y0 - head.size / 2 for head in heads), max))
+    sections: list[list[Item]] = [[] for _ in range(len(heads) + 1)]
+    for item in text:
+        sections[bisect_right(tops, item.box.y0)].append(item)
+    groups = [sections[0]]
+    for head, section in zip(heads, sections[1:], strict=True):
+        groups += [[head], section]
+    return [group for group in groups if group]
+
+
+def _level_with(head: Line, openings: BoxIndex[Line]) -> Line | None:
+    near = openings.between(head.y0, head.y1)
+    return next((line for line in near if abs(line.baseline - head.baseline) < LEVEL_EM * line.size), None)
+
+
+def _openings(stack: Stack) -> list[Line]:
+    """The lines that could open a paragraph."""
+    edge = stack.box.x1 - stack.size
+    return [stack.lines[0], *(b for a, b in pairwise(stack.lines) if a.x1 < edge and not b.text[0].islower())]
+
+
+def _cut(stack: Stack, cuts: set[Line]) -> list[Stack]:
+    bounds = [0, *(at for at, line in enumerate(stack.lines) if at and line in cuts), len(stack.lines)]
+    return [make_stack(stack.sheet, stack.lines[a:b]) for a, b in pairwise(bounds)] if len(bounds) > 2 else [stack]

@@ -1,0 +1,90 @@
+"""Run the organizer's stages in order."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TypeVar
+
+from afpdf.model.article import Article, Block, Furniture, PageInfo, Run
+from afpdf.model.diagnostics import Diagnostic
+from afpdf.model.evidence import Evidence, Widget
+from afpdf.model.options import Limits, Processing
+from afpdf.organizer.arrange import Layout
+from afpdf.organizer.entries.contents import take_contents
+from afpdf.organizer.entries.fields import place_fields, take_fields
+from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
+from afpdf.organizer.furniture.remove import remove_furniture
+from afpdf.organizer.lines.tags import index_tags
+from afpdf.organizer.paragraphs.flow import Flow
+from afpdf.organizer.paragraphs.long_tables import join_tables
+from afpdf.organizer.roles.assign import assign_roles
+from afpdf.organizer.sheets.profile import learn_body, learn_profile, weighed
+from afpdf.organizer.sheets.read import read_page
+from afpdf.organizer.tables.detect import find_tables
+from afpdf.organizer.tree.writer import BlockWriter
+from afpdf.organizer.types.grid import Grid
+from afpdf.organizer.types.line import box_of
+from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.wording.hyphens import Vocabulary
+from afpdf.organizer.wording.runs import Wording
+
+Placed = TypeVar("Placed", Block, Furniture)
+
+
+def build_article(evidence: Evidence, processing: Processing, limits: Limits) -> Article:
+    widgets: dict[int, list[Widget]] = defaultdict(list)
+    for widget in evidence.widgets:
+        widgets[widget.page].append(widget)
+    texts = [
+        read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden)
+        for page in weighed(evidence.pages)
+    ]
+    sheets = [sheet for text in texts for sheet in text.sheets]
+    hidden = [block for text in texts for block in text.hidden]
+    body = learn_body(sheets)
+    furniture = remove_furniture(sheets, body.size) if processing.remove_furniture else []
+    profile = learn_profile(sheets, body)
+    vocabulary = Vocabulary([line for sheet in sheets for line in sheet.lines])
+    fields = [field for text in texts for field in take_fields(text.sheets[0], widgets[text.sheets[0].number])]
+    contents = take_contents(sheets)
+    found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)
+    grids: dict[Sheet, list[Grid]] = defaultdict(list)
+    for grid in found:
+        grids[grid.sheet].append(grid)
+
+    layout = Layout(sheets, profile, index_tags(evidence.structure) if processing.use_tags else {}, processing)
+    flow = Flow(profile, processing, evidence.pages)
+    for sheet in sheets:
+        flow.add(layout.arrange(sheet, grids[sheet], contents[sheet]))
+    entries, remarks = join_tables(flow.entries) if processing.join_pages else (flow.entries, [])
+    writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
+    writer.write(assign_roles(entries, evidence, profile, processing))
+
+    return Article(
+        page_count=evidence.page_count,
+        pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label) for p in evidence.pages],
+        blocks=_by_page(place_fields(writer.blocks, fields)),
+        furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
+        hidden=hidden,
+        metadata=evidence.metadata,
+        diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
+    )
+
+
+def _by_page(blocks: list[Placed]) -> list[Placed]:
+    return sorted(blocks, key=lambda block: block.regions[0].page)
+
+
+def _remark(passage: Passage) -> Furniture:
+    text = passage.text
+    region = passage.stack.sheet.region(box_of(passage.pieces[0].lines), 0, len(text))
+    return Furniture(regions=[region], runs=[Run(text)], role="table_header")
+
+
+def _diagnostics(evidence: Evidence, processing: Processing) -> Iterator[Diagnostic]:
+    printed = tuple(page.number for page in evidence.pages if page.glyphs.text)
+    if processing.remove_furniture and 0 < len(printed) < MIN_PAGES_FOR_REPETITION:
+        message = "Too few pages to see what repeats; headers and footers were judged by position and size alone."
+        yield Diagnostic("furniture_uncertain", "info", message, printed)

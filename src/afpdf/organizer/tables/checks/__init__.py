@@ -1,0 +1,1 @@
+"""Whether a grid is a table."""

@@ -1,0 +1,91 @@
+"""A grid that may be a table, with the measures by which it is judged."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.lexicon.captions import CaptionKind, caption_kind
+from afpdf.organizer.tables.content import is_figure
+from afpdf.organizer.tables.regions.prose import share_of
+from afpdf.organizer.tables.structure.area import Area, Surface
+from afpdf.organizer.types.grid import Grid, GridCell
+
+# A caption below starts within the first distance. One above starts within the second, which allows for its lines.
+MAX_CAPTION_GAP_EM = 3
+MAX_CAPTION_HEIGHT_EM = 8
+# A caption at the margin may start this far left of a narrow, centred table.
+MAX_CAPTION_OUTDENT_EM = 6
+# A column of figures also holds a header and the odd word.
+MIN_FIGURE_SHARE = 0.6
+# A rule that covers this share of the width runs across the table.
+MIN_FULL_RULE_SHARE = 0.9
+# The upright rules of a boxed table are this many times its height: its sides, and a divider through some rows.
+MIN_BOXED_HEIGHTS = 2.25
+# The side of a check box is no rule of the table.
+MAX_CHECKBOX_EM = 1.3
+# An open table has rules at its top, under its header and at its foot.
+OUTLINE_RULES = 3
+
+
+class Candidate:
+    """`columns` and `rows` hold the cells with text, leaving out those that have none. `head` counts header rows."""
+
+    def __init__(self, surface: Surface, area: Area, grid: Grid, head: int) -> None:
+        self.surface, self.area, self.grid, self.head = surface, area, grid, head
+        self.filled = [cell for cell in grid.cells if cell.lines]
+        by_column: dict[int, list[GridCell]] = defaultdict(list)
+        by_row: dict[int, list[GridCell]] = defaultdict(list)
+        for cell in self.filled:
+            by_column[cell.column].append(cell)
+            by_row[cell.row].append(cell)
+        self.columns = [by_column[at] for at in sorted(by_column)]
+        self.rows = list(by_row.values())
+        self.full_rows = sum([len(row) > 1 for row in self.rows])
+        self.filled_share = len(self.filled) / len(grid.cells)
+
+    @cached_property
+    def caption(self) -> CaptionKind | None:
+        """What the nearest caption calls it."""
+        (x0, y0, x1, y1), em = self.grid.box, self.surface.body_size
+        around = Box(
+            x0 - MAX_CAPTION_OUTDENT_EM * em, y0 - MAX_CAPTION_HEIGHT_EM * em, x1, y1 + MAX_CAPTION_GAP_EM * em
+        )
+        lines = self.surface.lines_in(around)
+        found = [(max(y0 - line.y1, line.y0 - y1), kind) for line in lines if (kind := caption_kind(line.text))]
+        return min(found)[1] if found else None
+
+    @property
+    def is_captioned(self) -> bool:
+        return self.caption == "table"
+
+    @cached_property
+    def is_boxed(self) -> bool:
+        """Whether upright rules add up to two sides and a good part of a third line."""
+        lengths = [one.end - one.start for one in self.area.upright.members if one.drawn]
+        rules = [min(length, self.grid.box.height) for length in lengths if length > MAX_CHECKBOX_EM * self.area.em]
+        return sum(rules) > MIN_BOXED_HEIGHTS * self.grid.box.height
+
+    @cached_property
+    def full_rules(self) -> int:
+        """How many rules run across it. A double rule counts once."""
+        least = MIN_FULL_RULE_SHARE * self.area.box.width
+        return len({round(one.at / self.area.em) for one in self.area.level.members if one.end - one.start > least})
+
+    @property
+    def rules_its_rows(self) -> bool:
+        """Whether it has more rules than a head and a foot need, and one for most rows."""
+        return self.full_rules > max(OUTLINE_RULES, self.grid.rows / 2)
+
+    @cached_property
+    def running_share(self) -> float:
+        return share_of(self.area.lines, self.surface.running)
+
+    @cached_property
+    def has_figures(self) -> bool:
+        """Whether a column other than the first is one of figures."""
+        return any(
+            len(column) > 2 and sum([is_figure(cell.text) for cell in column]) > MIN_FIGURE_SHARE * len(column)
+            for column in self.columns[1:]
+        )

@@ -1,0 +1,174 @@
+"""Recognise the things that line up or are ruled like a table: charts, framed pages, lists, contents and formulas."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice, pairwise
+
+from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.measures import POSTER_TYPE
+from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.lexicon.equations import RELATION
+from afpdf.organizer.tables.checks.candidate import Candidate
+from afpdf.organizer.tables.content import is_figure, is_marker
+from afpdf.organizer.tables.regions.aligned import MIN_ROWS
+from afpdf.organizer.tables.regions.bands import MAX_LABEL_LINES
+from afpdf.organizer.tables.regions.rulings import any_passes
+from afpdf.organizer.tables.structure.area import Area
+from afpdf.organizer.types.grid import GridCell
+
+# A drawing or image that covers more of an area or page than this is its background or its rounded frame.
+MAX_FOREGROUND_SHARE = 0.8
+# A curve that covers this share is a plot. The diagonal in a corner cell is smaller.
+MIN_PLOT_SHARE = 0.2
+# Ticks, icons and flags in cells are no larger than this.
+MAX_ICON_EM = 3
+# A diagram has a box or an arrow for every few labels, and a scatter plot many marks for each.
+MAX_LABELS_PER_SHAPE = 6
+MAX_MARKS_PER_LABEL = 3
+# Grid lines that strike through this share of the texts belong to a chart.
+MAX_STRUCK_SHARE = 1 / 8
+# A chart's labels leave more of a grid empty than this; a table of falling round numbers does not.
+MAX_CHART_FILLED_SHARE = 0.8
+# The share of a column that markers or page numbers fill in a list or in contents, beside headings and wrapped lines.
+MIN_LISTED_SHARE = 0.65
+# Sorted entries are out of order this often at most, where the sorting ignores spaces or restarts.
+MAX_UNSORTED_SHARE = 0.1
+# The edges of the boxes of a form add up to more columns than this.
+MIN_FORM_COLUMNS = 12
+# A rule this close to the middle of a text strikes through it.
+STRUCK_EM = 0.2
+# An unruled table has no more curves, upright strokes or share of bitmaps in it than these; a diagram does.
+MAX_STRAY_SHAPES = 2
+MAX_STRAY_RULES = 4
+MAX_PICTURED_SHARE = 0.25
+# Contents have up to two levels of numbers, a title and a page.
+MAX_CONTENTS_COLUMNS = 4
+MAX_PAGE_DIGITS = 4
+# Equations that are aligned at their signs have one in every few cells.
+MIN_RELATION_SHARE = 0.25
+
+# Wider than the number of a lone display, since a column of these cannot be citations.
+_EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
+_DERIVATION = re.compile(r"[∂→⇒]")  # too common in prose to mark a display, but telling in a grid
+_TICK = re.compile(r"(?!(?:19|20)\d\d$)\d{1,9}(?:\.\d{1,9})?")
+
+
+def is_artwork(area: Area) -> bool:
+    """Whether curves, arrows or marks are drawn through an area."""
+    if not area.drawings:
+        return False
+    box, icon = area.box, MAX_ICON_EM * area.em
+    sizeable = [one for one in area.drawings if one.x1 - one.x0 > icon or one.y1 - one.y0 > icon]
+    large = [one for one in sizeable if holds_most(box, one) and one.area < MAX_FOREGROUND_SHARE * box.area]
+    if MAX_LABELS_PER_SHAPE * len(large) > len(area.lines):
+        return True
+    if any(one.area > MIN_PLOT_SHARE * box.area and one.height > icon for one in large):
+        return True
+    most = MAX_MARKS_PER_LABEL * len(area.lines)
+    marks = (one for one in area.drawings if holds_most(box, one))
+    return len(area.drawings) > most and len(list(islice(marks, most + 1))) > most
+
+
+def is_chart(candidate: Candidate) -> bool:
+    """Whether grid lines run through the texts, or numbers fall in equal steps as on an axis."""
+    area = candidate.area
+    struck = 0
+    for line in area.lines if area.level.members else ():
+        middle, reach = (line.y0 + line.y1) / 2, STRUCK_EM * line.size
+        if (near := area.level.between(middle - reach, middle + reach)) and not line.turned:
+            struck += any_passes(near, line.x_mid)
+    if struck > MAX_STRUCK_SHARE * len(area.lines):
+        return True
+    return (
+        candidate.filled_share <= MAX_CHART_FILLED_SHARE
+        and not candidate.is_captioned
+        and any(map(_is_axis, candidate.columns))
+    )
+
+
+def _is_axis(column: list[GridCell]) -> bool:
+    ticks = [float(text) for cell in column for line in cell.lines if _TICK.fullmatch(text := line.text.rstrip("%"))]
+    steps = {round(a - b, 6) for a, b in pairwise(ticks)}
+    return len(ticks) > 2 and len(steps) == 1 and steps.pop() > 0
+
+
+def labels_picture(candidate: Candidate, *, ruled: bool) -> bool:
+    """Whether the texts lie among graphics. Under a figure's caption, any graphics are enough."""
+    area = candidate.area
+    box, sheet = area.box, area.sheet
+    backdrop = MAX_FOREGROUND_SHARE * sheet.page.width_pt * sheet.page.height_pt
+    shapes = sum([one.area < box.area for one in area.drawings])
+    pictured = sum([box.shared_area(image.box) for image in sheet.images if image.box.area < backdrop])
+    if candidate.caption == "figure":
+        return bool(shapes or pictured or area.upright.members) or any(line.turned for line in area.lines)
+    return not ruled and (
+        shapes > MAX_STRAY_SHAPES
+        or pictured > MAX_PICTURED_SHARE * box.area
+        or len(area.upright.members) > MAX_STRAY_RULES
+    )
+
+
+def is_framed_page(candidate: Candidate) -> bool:
+    """Whether a frame goes round a whole page, with its titles or with the caption of the real table."""
+    lone = [row[0] for row in candidate.rows if len(row) == 1 and row[0].row]
+    if any(caption_kind(line.text) for cell in lone if len(cell.lines) > MAX_LABEL_LINES for line in cell.lines):
+        return True
+    large = POSTER_TYPE * candidate.area.em
+    return any(line.size > large and " " in line.text for cell in lone for line in cell.lines)
+
+
+def is_author_block(candidate: Candidate) -> bool:
+    """Names in columns on a first page, with mail addresses in more than one of them. A directory has them in one."""
+    on_first_page = candidate.grid.sheet.number == 1
+    return on_first_page and len({cell.column for cell in candidate.filled if "@" in cell.text}) > 1
+
+
+def is_form(candidate: Candidate) -> bool:
+    """Boxes that each row divides in its own way, so that most positions of the common grid lie inside spans."""
+    grid = candidate.grid
+    return (
+        grid.columns > MIN_FORM_COLUMNS
+        and 2 * len(grid.cells) < grid.rows * grid.columns
+        and not candidate.is_captioned
+    )
+
+
+def is_list(columns: list[list[GridCell]]) -> bool:
+    """Numbers or markers, each with its words."""
+    marks = [sum([_is_mark(cell.lines[0].text) for cell in one]) > MIN_LISTED_SHARE * len(one) for one in columns]
+    texts = [column for column, marked in zip(columns, marks, strict=True) if not marked]
+    paired = len(texts) == 1 or 2 * len(texts) == len(columns)
+    return paired and marks[0] and not marks[-1] and not any(is_figure(column[-1].text) for column in texts)
+
+
+def _is_mark(text: str) -> bool:
+    return text.isdigit() or is_marker(text)
+
+
+def is_contents(columns: list[list[GridCell]]) -> bool:
+    """Titles, with up to two levels of numbers before them, and page numbers that never fall."""
+    ends = [line.text.lstrip(". ") for cell in columns[-1] for line in cell.lines]
+    pages = [int(text) for text in ends if text.isdecimal() and len(text) <= MAX_PAGE_DIGITS]
+    if (
+        len(columns) > MAX_CONTENTS_COLUMNS
+        or len(pages) < max(MIN_ROWS, MIN_LISTED_SHARE * len(ends))
+        or is_figure(columns[-2][-1].text)
+    ):
+        return False
+    return sum([a > b for a, b in pairwise(pages)]) <= MAX_UNSORTED_SHARE * len(pages)
+
+
+def is_index(columns: list[list[GridCell]]) -> bool:
+    """Entries in alphabetical order down one column and on through the next."""
+    lists = [column for column in columns if column[0].text[0].isalpha() and column[-1].text[0].isalpha()]
+    entries = [cell.text.casefold() for column in lists for cell in column]
+    return len(lists) > 1 and sum([a > b for a, b in pairwise(entries)]) < MAX_UNSORTED_SHARE * len(entries)
+
+
+def is_formulas(candidate: Candidate) -> bool:
+    """Equations that are numbered, or aligned at their signs."""
+    numbers = candidate.columns[-1]
+    numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
+    relations = sum([bool(RELATION.search(cell.text) or _DERIVATION.search(cell.text)) for cell in candidate.filled])
+    return relations > 0 and (2 * numbered > len(numbers) or relations > MIN_RELATION_SHARE * len(candidate.filled))

@@ -1,0 +1,1 @@
+"""Where on a sheet a table may be."""

@@ -1,0 +1,87 @@
+"""Follow a table's rows beyond its rules: a header above the first, or rows below the last."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from math import inf
+from operator import attrgetter
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.regions.aligned import MAX_FULL_ROW_GAP_EM, MAX_ROW_GAP_EM
+from afpdf.organizer.tables.structure.area import Area, Surface
+from afpdf.organizer.tables.structure.columns import Columns
+from afpdf.organizer.types.line import Line, box_of, rows_of
+
+# A further row may be this much wider on either side than those found so far.
+MAX_OVERHANG_EM = 2
+# Its text differs in size by no more than this ratio. A lone line that is larger at all is a heading.
+MAX_SIZE_RATIO = 1.3
+MAX_LONE_SIZE_RATIO = 1.08
+# The lines of one cell or caption leave less white between them than this.
+MAX_WRAP_GAP_EM = 0.5
+# A rule over this share of the width opens or closes something else. The rule of a spanning header is shorter.
+MIN_BARRIER_SHARE = 0.9
+
+
+def grown(surface: Surface, area: Area, columns: Columns) -> Box:
+    """An area's box with the rows above and below it that keep to its columns, as far as the next rule across them."""
+    x0, y0, x1, y1 = area.box
+    least = MIN_BARRIER_SHARE * (x1 - x0)
+    outer = surface.level.between(-inf, y0) + surface.level.between(y1, inf)
+    across = [one.at for one in outer if min(one.end, x1) - max(one.start, x0) > least]
+    ceiling = max([y for y in across if y < y0 - area.em], default=0)
+    floor = min([y for y in across if y > y1 + area.em], default=inf)
+    headed = bool(area.level.between(y0 - 1, y0 + 1)) and all(piece.line.font.bold for piece in columns.rows[0])
+    rows = [] if headed else rows_of(surface.lines_in(Box(x0, ceiling, x1, y0)))
+    above = _further_rows(area, columns, rows[::-1], upwards=True)
+    below = _further_rows(area, columns, rows_of(surface.lines_in(Box(x0, y1, x1, floor))), upwards=False)
+    return Box(x0, min([y0, *[line.y0 for line in above]]), x1, max([y1, *[line.y1 for line in below]]))
+
+
+def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwards: bool) -> list[Line]:
+    """The lines of the nearest rows, up to the last that fills several columns or wraps a cell of one that does."""
+    box, em = area.box, area.em
+    edge = box.y0 if upwards else box.y1
+    lines: list[Line] = []
+    kept = sure = 0
+    for row in rows:
+        own = box_of(row)
+        gap = edge - own.y1 if upwards else own.y0 - edge
+        places = _places(row, area, columns, spanning=upwards)
+        if not places or caption_kind(row[0].text):
+            return lines[: sure if upwards and gap < MAX_WRAP_GAP_EM * em else kept]
+        full = len(places) > 1 and 2 * len(places) >= columns.count
+        reach = MAX_FULL_ROW_GAP_EM if len(places) == columns.count and lines and not upwards else MAX_ROW_GAP_EM
+        mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
+        if gap > reach * em or (mid_sentence and area.level.members):
+            break
+        wraps = (
+            min(places) > 0
+            and gap < MAX_WRAP_GAP_EM * em
+            and kept == len(lines)
+            and (kept > 0 or not area.level.members)
+        )
+        edge = own.y0 if upwards else own.y1
+        lines += row
+        if full or wraps:
+            kept = len(lines)
+            sure = kept if len(places) > 1 else sure
+    return lines[:kept]
+
+
+def _places(row: list[Line], area: Area, columns: Columns, *, spanning: bool) -> set[int]:
+    """The columns in which a row's fragments start, or none if it does not belong to the table."""
+    overhang = max(area.box.x0 - row[0].x0, row[-1].x1 - area.box.x1)
+    if overhang > MAX_OVERHANG_EM * area.em or (len(row) > 1 and all(map(is_prose, row))):
+        return set()
+    largest = MAX_SIZE_RATIO if len(row) > 1 else MAX_LONE_SIZE_RATIO
+    places = set()
+    for line in row:
+        under = [at for at, (low, high) in enumerate(columns.extents) if line.x0 < high and low < line.x1]
+        fits = len(under) < 2 or (spanning and under[0] > 0 and not is_prose(line))
+        if not fits or not 1 / MAX_SIZE_RATIO < line.size / area.em < largest:
+            return set()
+        places.add(under[0] if under else bisect_left(columns.dividers, line.x_mid, key=attrgetter("at")))
+    return places

@@ -1,0 +1,47 @@
+"""Find the running text of a sheet, which no table may swallow."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Collection, Sequence
+
+from afpdf.organizer.geometry.measures import MAX_RAG_EM
+from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.types.line import Line
+
+# The lines of a paragraph follow each other within this distance, and start within the second of each other.
+MAX_LEADING_EM = 1.8
+MAX_INDENT_EM = 3
+# A page has at most this many columns of text, with two lines of each within reach of the next.
+MAX_OPEN_LINES = 10
+# Up to the first share of running text is a few wrapped cells. Beyond the second, an area is a passage of the page.
+FEW_PARAGRAPHS_SHARE = 0.28
+MOSTLY_PARAGRAPHS_SHARE = 0.55
+# Two lines that end this close to each other are justified.
+MAX_FLUSH_EM = 0.25
+
+
+def running_text(lines: Sequence[Line]) -> set[Line]:
+    """The lines of paragraphs, given from the top down: long ones that carry each other on, and the short last ones."""
+    running: set[Line] = set()
+    recent: deque[Line] = deque(maxlen=MAX_OPEN_LINES)  # the long lines so far, nearest first
+    for line in lines:
+        size, long = line.size, is_prose(line)
+        leading, indent = MAX_LEADING_EM * size, MAX_INDENT_EM * size
+        for above in recent:
+            if line.baseline - above.baseline > leading:
+                break
+            if -indent < above.x0 - line.x0 < indent and line.x1 < above.x1 + MAX_RAG_EM * size:
+                if above in running:
+                    if long or line.text[0].islower() or line.text[-1] in ".。":
+                        running.add(line)
+                elif long and (line.text[0].islower() or abs(above.x1 - line.x1) < MAX_FLUSH_EM * size):
+                    running.update((above, line))
+        if long:
+            recent.appendleft(line)
+    return running
+
+
+def share_of(lines: Sequence[Line], among: Collection[Line]) -> float:
+    """The part of the lines' width that those `among` some others have."""
+    return sum([line.width for line in lines if line in among]) / (sum([line.width for line in lines]) or 1)

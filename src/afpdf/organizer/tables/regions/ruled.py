@@ -1,0 +1,78 @@
+"""Propose the places that rules mark out: runs of bands with columns in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.lexicon.captions import caption_label
+from afpdf.organizer.tables.content import is_figure
+from afpdf.organizer.tables.regions.aligned import MIN_ROWS
+from afpdf.organizer.tables.regions.bands import MAX_LABEL_LINES, Band, Kind, read_band
+from afpdf.organizer.tables.regions.rule_stacks import find_stacks
+from afpdf.organizer.tables.structure.area import Surface
+from afpdf.organizer.types.line import rows_of
+
+# The word spaces of a justified caption in a narrow column grow to this.
+MAX_LOOSE_SPACE_EM = 2.5
+
+
+def ruled_boxes(surface: Surface) -> Iterator[Box]:
+    """Each stack is read when its turn comes, so that it sees what earlier tables have left."""
+    margin = surface.body_size / 2
+    for stack in find_stacks(surface):
+        if len(stack.levels) < 2:
+            continue
+        inner = [one for one in stack.upright if stack.x0 + margin < one.at < stack.x1 - margin]
+        run: list[Band] = []
+        previous: Band | None = None
+        for top, bottom in pairwise(sorted(set(stack.levels))):
+            band = read_band(surface, Box(stack.x0, top, stack.x1, bottom), inner)
+            if band.kind is Kind.THIN:
+                continue
+            outside = band.kind is Kind.OTHER or (previous is not None and _words_caption(previous, band))
+            if run and (outside or _leaves_box(run[-1], band) or _starts_again(run, band)):
+                yield from _trimmed(run)
+                run = []
+            if not outside:
+                run.append(band)
+            previous = band
+        yield from _trimmed(run)
+
+
+def _words_caption(previous: Band, band: Band) -> bool:
+    """Whether a band holds the wording of a caption whose label has the band above to itself."""
+    if len(previous.lines) != 1 or not band.lines:
+        return False
+    label = previous.lines[0].text
+    if caption_label(label) != label.rstrip(".:"):
+        return False
+    rows = rows_of(band.lines)
+    if len(rows[-1]) == 1 and rows[-1][0].text[-1] == ".":
+        return len(rows) <= MAX_LABEL_LINES
+    return all(b.x0 - a.x1 < MAX_LOOSE_SPACE_EM * a.size for row in rows for a, b in pairwise(row))
+
+
+def _leaves_box(previous: Band, band: Band) -> bool:
+    """Whether a boxed grid ends here, or begins: text between two such grids has no rule at its side."""
+    kinds = (previous.kind, band.kind)
+    return Kind.GRID in kinds and Kind.ROWS not in kinds and previous.boxed != band.boxed
+
+
+def _starts_again(run: list[Band], band: Band) -> bool:
+    """Whether a header follows the figures of one table and a title or note. After a section's label come figures."""
+    if len(run) < MIN_ROWS or run[-1].kind not in (Kind.LABEL, Kind.NOTE) or run[-1].boxed or len(band.lines) < 2:
+        return False
+    before = [is_figure(line.text) for line in run[-2].lines]
+    return 2 * sum(before) >= len(before) > 0 and not any(is_figure(line.text) for line in band.lines)
+
+
+def _trimmed(run: list[Band]) -> Iterator[Box]:
+    """The box from the first band with columns, or a label over it, to the last. Many labels may be one column."""
+    if kept := [at for at, band in enumerate(run) if band.kind in (Kind.GRID, Kind.ROWS)]:
+        labelled = kept[0] > 0 and run[kept[0] - 1].kind is Kind.LABEL
+        first = kept[0] - 1 if labelled else kept[0]
+        yield union([run[first].box, run[kept[-1]].box])
+    elif len(run) > MAX_LABEL_LINES:
+        yield union([band.box for band in run])

@@ -1,0 +1,1 @@
+"""The rows, columns, cells and headers of a table."""

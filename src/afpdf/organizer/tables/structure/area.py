@@ -1,0 +1,125 @@
+"""A part of a sheet that may hold a table, and the lines that divide it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from afpdf.model.evidence import Shape
+from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import median_low
+from afpdf.organizer.tables.content import RULE_CHARACTERS, is_typed_rule
+from afpdf.organizer.tables.regions.prose import running_text
+from afpdf.organizer.tables.regions.rulings import Ruling, Rulings, any_passes, find_rulings
+from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.sheet import Sheet
+
+# Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
+MIN_EMPTY_CELL_EM = 0.9
+# A row of dashes stands in for a thin rule on its baseline.
+TYPED_RULE_WEIGHT_EM = 1 / 8
+# Edges that are meant to meet miss each other by the width of a stroke.
+SLACK_PT = 1
+# A rule that bounds a cell may lie this far inside the box of its text, or stop this short of its wall.
+RULE_SLACK_EM = 1 / 3
+# Texts that start, end or centre this close to each other are aligned, side bearings aside.
+ALIGNED_EM = 0.25
+
+
+class Area(Struct, eq=False):
+    """`em` is the size of most of its text."""
+
+    sheet: Sheet
+    box: Box
+    lines: list[Line]
+    level: Rulings
+    upright: Rulings
+    drawings: list[Box]
+    em: float
+
+
+class Surface:
+    """A sheet's fragments and rulings, indexed by position."""
+
+    def __init__(self, sheet: Sheet, body_size: float) -> None:
+        self.sheet, self.body_size = sheet, body_size
+        self.typed_rules = _typed_rules(sheet.lines)
+        typed = [
+            Shape(Box(line.x0, line.baseline - TYPED_RULE_WEIGHT_EM * line.size, line.x1, line.baseline))
+            for line in self.typed_rules
+        ]
+        self.level, self.upright = find_rulings([*sheet.rules, *typed], sheet.fills)
+        self._drawings = BoxIndex(sheet.drawings)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Follow the sheet, after a table has been taken off it."""
+        heights = {line: (line.y0 + line.y1) / 2 for line in self.sheet.lines if line not in self.typed_rules}
+        self.lines = sorted(heights, key=heights.__getitem__)
+        self._heights = sorted(heights.values())
+        self._running: set[Line] | None = None
+
+    @property
+    def running(self) -> set[Line]:
+        """The lines of paragraphs, in cells or outside."""
+        if self._running is None:
+            self._running = running_text(self.lines)
+        return self._running
+
+    def lines_at(self, top: float, bottom: float) -> list[Line]:
+        return self.lines[bisect_left(self._heights, top) : bisect_left(self._heights, bottom)]
+
+    def lines_in(self, box: Box) -> list[Line]:
+        """The fragments that reach into a box, from the top down."""
+        left, right = box.x0 + SLACK_PT, box.x1 - SLACK_PT
+        return [line for line in self.lines_at(box.y0, box.y1) if line.x0 < right and line.x1 > left]
+
+    def area(self, box: Box, lines: list[Line]) -> Area:
+        x0, y0, x1, y1 = box
+        level = self.level.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
+        upright = self.upright.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
+        drawings = [shape.box for shape in self._drawings.touching(box)]
+        return Area(self.sheet, box, lines, level, upright, drawings, median_low([line.size for line in lines]))
+
+
+def _typed_rules(lines: list[Line]) -> set[Line]:
+    """Rows of dashes or dots that stand in for a rule. Leaders and blanks share their baseline with words."""
+    typed = {line for line in lines if line.text[0] in RULE_CHARACTERS and is_typed_rule(line.text) and not line.turned}
+    taken = {round(line.baseline) for line in lines if line not in typed} if typed else ()
+    return {line for line in typed if round(line.baseline) not in taken}
+
+
+class Divider(Struct, eq=False, gc=False):
+    """What parts two columns or two rows: white space, or the `rulings` that run along some of the way."""
+
+    at: float
+    rulings: list[Ruling] = []
+
+    def walls(self, along: float) -> bool:
+        return any_passes(self.rulings, along)
+
+
+def ruled_dividers(
+    rulings: Iterable[Ruling], middles: Sequence[float], low: float, high: float, em: float
+) -> list[Divider]:
+    """The dividers that rulings draw between two edges, given the sorted middles of the texts there."""
+
+    def apart(first: Ruling, position: float, *, drawn: bool) -> bool:
+        if bisect_right(middles, first.at) < bisect_left(middles, position):
+            return True
+        return drawn and first.drawn and position - first.at >= MIN_EMPTY_CELL_EM * em
+
+    groups = [[Ruling(low, 0, 0)]]
+    anchor = groups[0][0]  # the first drawn ruling of the last group, or else its first
+    for ruling in rulings:
+        if apart(anchor, ruling.at, drawn=ruling.drawn):
+            groups.append([])
+        if not groups[-1] or (ruling.drawn and not anchor.drawn):
+            anchor = ruling
+        groups[-1].append(ruling)
+    if len(groups) > 1 and not apart(groups[-1][0], high, drawn=True):
+        groups.pop()
+    return [Divider(group[0].at, group) for group in groups[1:]]

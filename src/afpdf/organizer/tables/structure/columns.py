@@ -1,0 +1,255 @@
+"""Divide an area into columns, by its upright rules and by white space."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.organizer.tables.content import belong_together, is_figure
+from afpdf.organizer.tables.regions.rulings import Ruling
+from afpdf.organizer.tables.structure.area import RULE_SLACK_EM, SLACK_PT, Area, Divider, ruled_dividers
+from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, WhiteGap, find_channels
+from afpdf.organizer.types.line import MIN_SPACE_EM, Line, join_lines, rows_of
+
+# Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
+MIN_CELL_GAP_EM = 0.45
+# A space in a fixed-pitch font is 0.6 em.
+MIN_MONOSPACE_CELL_GAP_EM = 0.75
+# A gap this wide is no word space, so that one row is enough to show a column.
+CLEAR_GAP_EM = 1.0
+# Narrower gaps have to line up in this many rows. Loose word spaces do so in two by chance.
+MIN_ALIGNED_GAPS = 3
+# Just wider than an ordinary word space.
+MIN_CROWDED_GAP_EM = 0.3
+# Fragments closer than this are one text. It is a little under the gap that parts cells, so that those stay apart.
+MAX_CHUNK_GAP_EM = 0.405
+# A fragment crosses a rule when it reaches this far past it on both sides.
+MIN_CROSSING_EM = 0.25
+# The edge of shading parts columns if text crosses it in less than this share of the rows.
+MAX_CROSSED_SHARE = 0.25
+
+
+class _Chunk(Struct, gc=False):
+    """A stretch of a row that no white space divides."""
+
+    x0: float
+    x1: float
+    text: str
+
+
+class ColumnText(Struct, eq=False, gc=False):
+    """The text of one row in columns `first` to `last`. `line` is its `parts` joined."""
+
+    line: Line
+    parts: list[Line]
+    first: int
+    last: int
+    figure: bool = False
+
+
+class Columns(Struct, eq=False):
+    """The dividers between columns, the pieces of each row of text, and how far each column's own text reaches."""
+
+    dividers: list[Divider]
+    rows: list[list[ColumnText]]
+    extents: list[Extent]
+
+    @property
+    def count(self) -> int:
+        return len(self.dividers) + 1
+
+    @property
+    def are_ruled(self) -> bool:
+        return all(any(ruling.drawn for ruling in divider.rulings) for divider in self.dividers)
+
+
+def find_columns(area: Area) -> Columns:
+    rows = rows_of(_cut_at_rules(area))
+    ruled = _ruled(area, rows)
+    chunks = [_chunks(area, row) for row in rows]
+    dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled))], key=attrgetter("at"))
+    xs = [divider.at for divider in dividers]
+    pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
+    extents = _extents(area, pieces, xs)
+    return Columns(dividers, [_uncrowded(area, row, extents, dividers) for row in pieces], extents)
+
+
+def _cut_at_rules(area: Area) -> list[Line]:
+    """Fragments that run from one ruled cell into the next, cut there. A word that overflows its cell stays whole."""
+    if not area.upright.members:
+        return area.lines
+    lines = []
+    for line in area.lines:
+        near = area.upright.between(line.x0 + MIN_CROSSING_EM * line.size, line.x1 - MIN_CROSSING_EM * line.size)
+        xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end] if near else []
+        if xs and not line.turned:
+            gaps = area.sheet.ink.gaps(line, MIN_SPACE_EM * line.size)
+            slack = RULE_SLACK_EM * line.size
+            lines += area.sheet.ink.split(
+                line, [(a + b) / 2 for a, b in gaps if any(a - slack <= x <= b + slack for x in xs)]
+            )
+        else:
+            lines.append(line)
+    return lines
+
+
+def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
+    """The edge of shading counts if text keeps to it and, where rules part the columns, it is no cell's highlight."""
+    box = area.box
+    inner = area.upright.between(box.x0 + area.em / 2, box.x1 - area.em / 2)
+    if not inner:
+        return []
+    lefts, rights = sorted([line.x0 for row in rows for line in row]), sorted([line.x1 for row in rows for line in row])
+    least = box.height / 2 if any(ruling.drawn for ruling in inner) else 0
+
+    def parts(edge: Ruling) -> bool:
+        crossed = bisect_left(lefts, edge.at) - bisect_left(rights, edge.at)
+        return edge.end - edge.start > least and crossed < MAX_CROSSED_SHARE * len(rows)
+
+    middles = sorted([line.x_mid for row in rows for line in row])
+    return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
+
+
+def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
+    chunks: list[_Chunk] = []
+    for line in row:
+        parts = [line]
+        if " " in line.text and not line.turned:
+            least = (MIN_MONOSPACE_CELL_GAP_EM if line.font.monospace else MIN_CELL_GAP_EM) * line.size
+            if gaps := area.sheet.ink.gaps(line, least):
+                parts = area.sheet.ink.split(line, [(low + high) / 2 for low, high in gaps])
+        for part in parts:
+            if chunks and part.x0 - chunks[-1].x1 < MAX_CHUNK_GAP_EM * line.size:
+                chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
+            else:
+                chunks.append(_Chunk(part.x0, part.x1, part.text))
+    return chunks
+
+
+def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[float]:
+    """The channels of white space that part more neighbours than they cut texts.
+
+    The gap inside a value such as "4.1 ± 0.2" counts only where other gaps, such as the header's, agree with it.
+    """
+    firm: list[Extent] = []
+    weak: list[Extent] = []
+    for row in rows:
+        for left, right in pairwise(row):
+            (weak if belong_together(left.text, right.text) else firm).append((left.x1 - SLACK_PT, right.x0 + SLACK_PT))
+    channels = find_channels([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
+    walls = [divider.at for divider in ruled]
+    boundaries, doubtful = Boundaries(walls, firm, channels), Boundaries(walls, weak, channels)
+    found = []
+    for channel in boundaries.clearest_first():
+        parted, others = boundaries.open_gaps(channel), doubtful.open_gaps(channel)
+        if len(others) > len(parted) and (len(parted) < channel.crossed / 2 or walls):
+            continue
+        if (
+            parted
+            and _parts_columns(channel, parted + others, area.em)
+            and (not walls or _parts_ruled(channel, parted, rows, walls, area))
+        ):
+            boundaries.add(channel.middle)
+            found.append(channel.middle)
+    return found
+
+
+def _parts_columns(channel: WhiteGap, gaps: list[Extent], em: float) -> bool:
+    clear = sum([high - low - 2 * SLACK_PT >= CLEAR_GAP_EM * em for low, high in gaps])
+    if not channel.crossed:
+        return bool(clear) or len(gaps) >= MIN_ALIGNED_GAPS - 1
+    if clear >= min(2, channel.crossed):
+        return 2 * len(gaps) > channel.crossed
+    return len(gaps) >= MIN_ALIGNED_GAPS and len(gaps) > 2 * channel.crossed
+
+
+def _parts_ruled(
+    channel: WhiteGap, gaps: list[Extent], rows: list[list[_Chunk]], walls: list[float], area: Area
+) -> bool:
+    """Between upright rules, white space parts columns only if most rows there keep to it."""
+    at = bisect_left(walls, channel.middle)
+    left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
+    filled = sum([any(left <= (chunk.x0 + chunk.x1) / 2 <= right for chunk in row) for row in rows])
+    return len(gaps) >= MIN_ALIGNED_GAPS and 2 * len(gaps) > filled and len(gaps) > 2 * channel.crossed
+
+
+def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[ColumnText]:
+    pieces: list[ColumnText] = []
+    for line in _cut_at_dividers(area, row, chunks, xs):
+        width = line.x1 - line.x0
+        overhang = (width if width < line.size else line.size) / 2
+        first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
+        if pieces and first <= pieces[-1].last:
+            pieces[-1].parts.append(line)
+            pieces[-1].last = max(pieces[-1].last, last)
+        else:
+            pieces.append(ColumnText(line, [line], first, last if last > first else first))
+    for piece in pieces:
+        if len(piece.parts) > 1:
+            piece.line = join_lines(piece.parts)
+        piece.figure = is_figure(piece.line.text)
+    return pieces
+
+
+def _cut_at_dividers(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Line]:
+    """A row's fragments, cut where a divider runs between two chunks of one."""
+    if [chunk.x1 for chunk in chunks] == [line.x1 for line in row]:  # each fragment is a chunk
+        return row
+    cuts = [
+        (left.x1 + right.x0) / 2
+        for left, right in pairwise(chunks)
+        if bisect_left(xs, left.x1) < bisect_right(xs, right.x0)
+    ]
+    parts = []
+    for line in row:
+        inner = cuts[bisect_right(cuts, line.x0) : bisect_left(cuts, line.x1)]
+        parts += area.sheet.ink.split(line, inner) if inner else [line]
+    return parts
+
+
+def _extents(area: Area, rows: list[list[ColumnText]], xs: list[float]) -> list[Extent]:
+    edges = [area.box.x0, *xs, area.box.x1]
+    lows, highs = edges[1:], edges[:-1]
+    for row in rows:
+        for piece in row:
+            if (at := piece.first) == piece.last:
+                if piece.line.x0 < lows[at]:
+                    lows[at] = piece.line.x0
+                if piece.line.x1 > highs[at]:
+                    highs[at] = piece.line.x1
+    return [(min(pair), max(pair)) for pair in zip(lows, highs, strict=True)]
+
+
+def _uncrowded(area: Area, row: list[ColumnText], extents: list[Extent], dividers: list[Divider]) -> list[ColumnText]:
+    """Cells that all but touch, cut at the spaces between their columns, in a row that otherwise keeps to them."""
+    single = sum([piece.first == piece.last for piece in row])
+    if single == len(row) or single < 2 or sum([piece.last - piece.first + 1 for piece in row]) < len(extents) - 1:
+        return row
+    pieces = []
+    for piece in row:
+        cuts = list(_crowded_cuts(area, piece, extents, dividers))
+        parts = area.sheet.ink.split(piece.line, cuts) if cuts else []
+        if len(parts) == piece.last - piece.first + 1:
+            pieces += [
+                ColumnText(part, [part], at, at, is_figure(part.text)) for at, part in enumerate(parts, piece.first)
+            ]
+        else:
+            pieces.append(piece)
+    return pieces
+
+
+def _crowded_cuts(area: Area, piece: ColumnText, extents: list[Extent], dividers: list[Divider]) -> Iterator[float]:
+    """For each unruled divider that a piece crosses, the widest space between the two columns, then the nearest."""
+    if piece.first == piece.last or len(piece.parts) > 1 or piece.line.turned:
+        return
+    gaps = area.sheet.ink.gaps(piece.line, MIN_CROWDED_GAP_EM * piece.line.size)
+    for at in range(piece.first, piece.last):
+        near = [(low, high) for low, high in gaps if extents[at][1] <= high and low <= extents[at + 1][0]]
+        if near and not dividers[at].rulings:
+            x = dividers[at].at
+            low, high = max(near, key=lambda gap: (round(gap[1] - gap[0], 1), -abs(gap[0] - x)))
+            yield (low + high) / 2

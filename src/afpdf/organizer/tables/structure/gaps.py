@@ -1,0 +1,75 @@
+"""Find the channels of white space that part the columns of a table, or its rows."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+from math import inf
+from operator import attrgetter
+
+from msgspec import Struct
+
+# Scattered labels leave a channel every few points. No page has this many columns or rows.
+MAX_CHANNELS = 2000
+
+Extent = tuple[float, float]
+
+
+class WhiteGap(Struct, eq=False, gc=False):
+    """A stretch where less ink lies than on either side. `crossed` counts the extents that run through it."""
+
+    low: float
+    high: float
+    crossed: int
+
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
+
+def find_channels(lows: list[float], highs: list[float]) -> list[WhiteGap]:
+    """Every local minimum of the number of extents that cover a position, in order, given both their ends."""
+    highs = sorted(highs)
+    channels = []
+    closed = 0
+    for opened, low in enumerate(sorted(lows)):
+        if closed < len(highs) and highs[closed] <= low:
+            closed = bisect_right(highs, low, closed)
+            channels.append(WhiteGap(highs[closed - 1], low, opened - closed))
+    if len(channels) > MAX_CHANNELS:
+        return sorted(nsmallest(MAX_CHANNELS, channels, key=attrgetter("crossed")), key=attrgetter("low"))
+    return channels
+
+
+def _narrowness(gaps: list[Extent]) -> float:
+    return sum([1 / (high - low) if high - low > 1 else 1 for low, high in gaps])
+
+
+class Boundaries:
+    """Positions chosen so far, and the gaps between neighbouring texts that none of them parts yet."""
+
+    def __init__(self, positions: Iterable[float], gaps: Sequence[Extent], channels: Sequence[WhiteGap]) -> None:
+        self._positions = walls = [-inf, *sorted(positions), inf]
+        middles = [channel.middle for channel in channels]
+        within: list[list[Extent]] = [[] for _ in channels]
+        for gap in gaps:
+            low, high = gap
+            if walls[bisect_left(walls, low)] > high:
+                for own in within[bisect_left(middles, low) : bisect_left(middles, high)]:
+                    own.append(gap)
+        self._gaps = dict(zip(channels, within, strict=True))
+
+    def clearest_first(self) -> list[WhiteGap]:
+        """The least crossed channels first, then those in most gaps. A narrow gap says more than a wide one."""
+        weights = {one: _narrowness(gaps) for one, gaps in self._gaps.items()}
+        return sorted(weights, key=lambda one: (one.crossed, -weights[one], one.low - one.high))
+
+    def open_gaps(self, channel: WhiteGap) -> list[Extent]:
+        """The gaps that a boundary in this channel would be the first to part."""
+        at = bisect_left(self._positions, channel.middle)
+        before, after = self._positions[at - 1], self._positions[at]
+        return [gap for gap in self._gaps[channel] if before < gap[0] and gap[1] < after]
+
+    def add(self, position: float) -> None:
+        insort(self._positions, position)

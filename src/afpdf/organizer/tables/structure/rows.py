@@ -1,0 +1,210 @@
+"""Gather pieces into the texts of cells, and divide an area into rows by its level rules and by those texts."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.organizer.tables.regions.rulings import Ruling
+from afpdf.organizer.tables.structure.area import RULE_SLACK_EM, Area, Divider, ruled_dividers
+from afpdf.organizer.tables.structure.columns import Columns, ColumnText
+from afpdf.organizer.tables.structure.gaps import Boundaries, find_channels
+from afpdf.organizer.tables.structure.headers import header_lines
+from afpdf.organizer.tables.structure.spanners import widen_spanners
+from afpdf.organizer.tables.structure.wraps import (
+    MAX_LEADING_EM,
+    LineStep,
+    WrapSign,
+    holds_rows,
+    is_spaced_into_rows,
+    spacing_of,
+    steps_of,
+    wrapped_steps,
+)
+
+# A rule that covers this share of a column's text is not a symbol or the underline of a word.
+MIN_RULED_SHARE = 0.7
+# Beside a rule that stops short, a line further than this from the one above keeps step with the rows.
+MAX_TIGHT_LEADING_EM = 1.3
+# With this many ruled bands under the header, rules are how the table marks its rows.
+MIN_RULED_ROWS = 3
+# The part of a line that must not overlap the next row: from the height of capitals to just below the baseline.
+CORE_ABOVE_EM, CORE_BELOW_EM = 0.65, 0.1
+# A turned line may reach into the rows above and below it by this much.
+TURNED_HEAD_EM, TURNED_FOOT_EM = 0.5, 0.25
+# A band with more than this share of a table's lines is its body, and not one row.
+MIN_BULK_SHARE = 2 / 3
+# White space right across a table parts rows from this height on, even where no column has text on both sides.
+MIN_ROW_GAP_EM = 0.2
+
+_AT = attrgetter("at")
+
+
+class CellText(Struct, eq=False, gc=False):
+    """The pieces of one cell, from the top down."""
+
+    pieces: list[ColumnText]
+    first: int
+    last: int
+    top: float
+    bottom: float
+
+
+class Rows(Struct, eq=False):
+    """The dividers between rows and the texts among them. The header ends at `head_end`, if there is one."""
+
+    dividers: list[Divider]
+    passages: list[CellText]
+    head_end: float | None
+
+
+def find_rows(area: Area, columns: Columns) -> Rows:
+    ruled = _ruled(area, columns)
+    count = header_lines(columns, ruled)
+    head, body = columns.rows[:count], columns.rows[count:]
+    columns_ruled = columns.are_ruled
+    if not columns_ruled:
+        widen_spanners(area, columns, head)
+    stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
+    wrapped = _wrapped(area, columns, steps_of(body, columns.extents), ruled)
+    passages = _passages(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
+    spaced = _spaced(area, passages, ruled, columns_ruled=columns_ruled)
+    dividers = sorted([*ruled, *map(Divider, spaced)], key=_AT)
+    return Rows(dividers, passages, max([piece.line.baseline for piece in head[-1]]) if head else None)
+
+
+def _wrapped(area: Area, columns: Columns, steps: list[list[LineStep]], ruled: list[Divider]) -> list[LineStep]:
+    """The pieces of the body that carry on a cell. In a table that rules its rows, a band is usually one row."""
+    bands = _bands(steps, ruled)
+    spacing, count, columns_ruled = spacing_of(steps, area.em), columns.count, columns.are_ruled
+    wrapped = []
+    for band in bands:
+        whole = (columns_ruled or len(bands) >= MIN_RULED_ROWS) and not holds_rows(band, count)
+        if whole and not columns_ruled:
+            is_bulk = len(band) > MIN_BULK_SHARE * len(steps)
+            whole = not is_bulk and not is_spaced_into_rows(band, spacing)
+        for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
+            close = row if whole else wrapped_steps(row, above, below, spacing, count)
+            if close:
+                wrapped += [step for step in close if _may_join(area, step, row, ruled, whole=whole)]
+    return wrapped
+
+
+def _ruled(area: Area, columns: Columns) -> list[Divider]:
+    """Level rules part rows, unless they lie inside one ruled cell, as an underline or a fraction bar does."""
+    walls = [divider.at for divider in columns.dividers if divider.rulings]
+    edges = [area.box.x0, *walls, area.box.x1]
+    rulings = []
+    for ruling in area.level.members:
+        at = bisect_left(edges, ruling.start - RULE_SLACK_EM * area.em)
+        fills_cell = at + 1 < len(edges) and edges[at + 1] <= ruling.end + RULE_SLACK_EM * area.em
+        if fills_cell or (len(walls) < len(columns.dividers) and _covers_column(ruling, columns)):
+            rulings.append(ruling)
+    middles = sorted([piece.line.y_mid for row in columns.rows for piece in row])
+    dividers = ruled_dividers(rulings, middles, area.box.y0, area.box.y1, area.em)
+    if walls and len(walls) == len(columns.dividers):
+        return dividers
+    heights = [bisect_left(middles, divider.at) for divider in dividers]
+    kept: dict[int, Divider] = {}
+    for height, divider in zip(heights, dividers, strict=True):
+        if height in kept:
+            kept[height].rulings = kept[height].rulings + divider.rulings
+        elif 0 < height < len(middles):
+            kept[height] = divider
+    return list(kept.values())
+
+
+def _covers_column(ruling: Ruling, columns: Columns) -> bool:
+    return any(
+        min(high, ruling.end) - max(low, ruling.start) > MIN_RULED_SHARE * (high - low) for low, high in columns.extents
+    )
+
+
+def _between(above: ColumnText, piece: ColumnText, ruled: list[Divider]) -> list[Divider]:
+    low = bisect_left(ruled, above.line.y_mid, key=_AT)
+    return ruled[low : bisect_left(ruled, piece.line.y_mid, low, key=_AT)]
+
+
+def _is_walled_off(piece: ColumnText, passed: list[Divider]) -> bool:
+    middle = piece.line.x_mid
+    return any(divider.walls(middle) for divider in passed)
+
+
+def _stacks(step: LineStep, ruled: list[Divider]) -> bool:
+    """Whether a piece of the header is a further line of the one above it."""
+    piece, above = step.piece, step.above
+    if above is None or _is_walled_off(piece, _between(above, piece, ruled)):
+        return False
+    return (above.first, above.last) == (piece.first, piece.last)
+
+
+def _bands(rows: list[list[LineStep]], ruled: list[Divider]) -> list[list[list[LineStep]]]:
+    heights = [divider.at for divider in ruled]
+    bands: dict[int, list[list[LineStep]]] = defaultdict(list)
+    for row in rows:
+        bands[bisect_left(heights, row[0].piece.line.y_mid)].append(row)
+    return list(bands.values())
+
+
+def _may_join(area: Area, step: LineStep, row: list[LineStep], ruled: list[Divider], *, whole: bool) -> bool:
+    """No rule may come between. Beside a rule that stops short, only the lines of one paragraph join."""
+    if step.above is None:
+        return False
+    passed = _between(step.above, step.piece, ruled)
+    if not passed:
+        return whole or step.piece.last <= step.above.last or step.sign is WrapSign.WRAPS
+    if step.pitch > MAX_LEADING_EM * area.em or _is_walled_off(step.piece, passed):
+        return False
+    return step.sign is WrapSign.WRAPS or (
+        step.sign is not WrapSign.FIGURES and (len(row) == 1 or step.pitch < MAX_TIGHT_LEADING_EM * area.em)
+    )
+
+
+def _passages(columns: Columns, links: dict[ColumnText, ColumnText | None]) -> list[CellText]:
+    owners: dict[ColumnText | None, CellText] = {}
+    passages = []
+    for row in columns.rows:
+        for piece in row:
+            line = piece.line
+            top, bottom = line.baseline - CORE_ABOVE_EM * line.size, line.baseline + CORE_BELOW_EM * line.size
+            if line.turned:
+                top, bottom = line.y0 + TURNED_HEAD_EM * line.size, line.y1 - TURNED_FOOT_EM * line.size
+            if passage := owners.get(links.get(piece)):
+                passage.pieces.append(piece)
+                passage.first, passage.last = min(passage.first, piece.first), max(passage.last, piece.last)
+                passage.bottom = bottom
+            else:
+                passages.append(passage := CellText([piece], piece.first, piece.last, top, bottom))
+            owners[piece] = passage
+    return passages
+
+
+def _spaced(area: Area, passages: list[CellText], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
+    """The channels of white space that part passages which no rule parts."""
+    latest: dict[int, CellText] = {}
+    gaps = []
+    for passage in passages:
+        for column in range(passage.first, passage.last + 1):
+            if above := latest.get(column):
+                gaps.append((above.bottom, passage.top))
+            latest[column] = passage
+    channels = find_channels([passage.top for passage in passages], [passage.bottom for passage in passages])
+    heights = [divider.at for divider in ruled]
+    boundaries = Boundaries(heights, gaps, channels)
+    found = []
+    for channel in boundaries.clearest_first():
+        parted = len(boundaries.open_gaps(channel))
+        if channel.crossed:
+            divides = parted >= max(channel.crossed, 2)
+        else:
+            unruled = bisect_left(heights, channel.low) == bisect_left(heights, channel.high)
+            divides = parted > 0 or (
+                unruled and channel.high - channel.low > MIN_ROW_GAP_EM * area.em and not columns_ruled
+            )
+        if divides:
+            boundaries.add(channel.middle)
+            found.append(channel.middle)
+    return found

@@ -1,0 +1,120 @@
+"""Write the finished flow as the article's blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from afpdf.model import article as model
+from afpdf.model.article import Block, Furniture, Region, Run
+from afpdf.model.powers import plain_text
+from afpdf.organizer.figures.captions import Float
+from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
+from afpdf.organizer.lexicon.markers import Marker
+from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
+from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.paragraphs.flow import Entry
+from afpdf.organizer.roles.heading_style import NUMBERING
+from afpdf.organizer.tables.assemble import build_table
+from afpdf.organizer.tree.code import code_block
+from afpdf.organizer.tree.contents import contents_entry
+from afpdf.organizer.tree.lists import ListBuilder
+from afpdf.organizer.tree.quotations import is_quotation
+from afpdf.organizer.tree.regions import cover
+from afpdf.organizer.tree.table_notes import table_notes
+from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.wording.runs import Wording
+
+
+class _Text(TypedDict):
+    runs: list[Run]
+    regions: list[Region]
+    rtl: bool
+
+
+class BlockWriter:
+    """Collects `blocks`, and as `furniture` the header rows that long tables repeat."""
+
+    def __init__(self, wording: Wording) -> None:
+        self.blocks: list[Block] = []
+        self.furniture: list[Furniture] = []
+        self._wording = wording
+        self._lists = ListBuilder()
+
+    def write(self, entries: Sequence[Entry]) -> None:
+        owned = {entry.caption.lines[0] for entry in entries if not isinstance(entry, Passage) and entry.caption}
+        captions = {x.first: x for x in entries if isinstance(x, Passage) and x.kind == "caption" and x.first in owned}
+        for entry in entries:
+            if not isinstance(entry, Passage):
+                caption = captions.get(entry.caption.lines[0]) if entry.caption else None
+                self._add(self._float(entry, model.Caption(**self._text(caption)) if caption else None))
+            elif entry.marker:
+                self._add_item(entry, entry.marker)
+            elif entry.kind == "entry":
+                self._add_entry(entry)
+            elif entry.first not in captions:
+                self._add(self._block(entry))
+
+    def _add(self, block: Block) -> None:
+        """Append a block that is no list. Only a footnote leaves one open."""
+        self.blocks.append(block)
+        if not isinstance(block, model.Footnote):
+            self._lists.close()
+
+    def _text(self, passage: Passage, marker: str = "") -> _Text:
+        runs, regions = self._wording.text(passage.pieces, marker)
+        rtl = passage.stack.sheet.ink.is_bidirectional and reads_right_to_left(passage.text)
+        return {"runs": runs, "regions": regions, "rtl": rtl}
+
+    def _block(self, passage: Passage) -> Block:
+        if passage.kind == "code":
+            return code_block(passage)
+        text = self._text(passage)
+        label = passage.label.text if passage.label else ""
+        match passage.kind:
+            case "title":
+                return model.Title(**text)
+            case "heading":
+                number = NUMBERING.match(passage.first.text)
+                return model.Heading(
+                    **text, level=passage.level, label=label or (number[0].rstrip(" |") if number else "")
+                )
+            case "caption":
+                return model.Caption(**text)
+            case "footnote":
+                return model.Footnote(**text, id=passage.note, mark=passage.mark)
+            case "formula":
+                number = EQUATION_NUMBER.search(passage.last.text)
+                return model.Formula(**text, number=number[0] if number else "")
+        return model.Paragraph(**text, label=label, level=passage.level, quotation=is_quotation(passage, self.blocks))
+
+    def _add_item(self, passage: Passage, marker: Marker) -> None:
+        item = model.ListItem(**self._text(passage, marker.text), marker=marker.text)
+        if block := self._lists.add(passage, marker, item):
+            self.blocks.append(block)
+
+    def _add_entry(self, passage: Passage) -> None:
+        entry = contents_entry(passage, plain_text(self._text(passage)["runs"]))
+        contents = self.blocks[-1] if self.blocks else None
+        if not isinstance(contents, model.Contents):
+            self._add(contents := model.Contents(regions=[], entries=[]))
+        contents.entries.append(entry)
+        cover(contents.regions, entry.regions)
+
+    def _float(self, item: Float, caption: model.Caption | None) -> Block:
+        if item.grids:
+            notes = table_notes(item)
+            table, repeated = build_table(item.grids, self._wording)
+            table.caption = caption
+            table.notes = [model.Footnote(**self._text(note), id=note.note, mark=note.mark) for note in notes]
+            self.furniture += repeated
+            return table
+        labels = [model.Paragraph(**self._text(_whole(stack))) for stack in item.labels]
+        regions = [item.sheet.region(item.box)]
+        return model.Figure(
+            regions=regions, caption=caption, labels=labels, alt=item.alt, image=item.image, scan=item.scan
+        )
+
+
+def _whole(stack: Stack) -> Passage:
+    return Passage(stack, stack.lines)
