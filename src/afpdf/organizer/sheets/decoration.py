@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphFlag, Shape
 from afpdf.model.geometry import Box
-from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, Mask, stretch_ends
+from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask, stretch_ends
 
 # Where a rule lies, in ems below the baseline, when it underlines or strikes out text.
 UNDERLINE_BAND_EM = (-0.02, 0.3)
@@ -27,12 +27,12 @@ UNDERLINE, STRIKE, ARTIFACT = 1, GlyphFlag.STRUCK, GlyphFlag.ARTIFACT
 _BANDS_EM = np.array([UNDERLINE_BAND_EM, STRIKE_BAND_EM], np.float32)[:, :, None]
 
 
-def link_numbers(run: GlyphRun, boxes: Sequence[Box]) -> Indices:
+def link_numbers(glyphs: GlyphArrays, boxes: Sequence[Box]) -> Indices:
     """For each glyph, the number of the link box over it, counted from 1."""
-    linked = np.zeros(len(run), np.intp)
-    y = run.baselines - GLYPH_MIDDLE_EM * run.sizes
+    linked = np.zeros(len(glyphs), np.intp)
+    y = glyphs.baselines - GLYPH_MIDDLE_EM * glyphs.sizes
     by_height = y.argsort(kind="stable")
-    xs = ((run.x0 + run.x1) / 2).take(by_height)
+    xs = ((glyphs.x0 + glyphs.x1) / 2).take(by_height)
     heights = y.take(by_height).astype(np.float64)
     tops, bottoms = heights.searchsorted([[box.y0 for box in boxes], [box.y1 for box in boxes]]).tolist()
     for number, (box, top, bottom) in enumerate(zip(boxes, tops, bottoms, strict=True), 1):
@@ -41,7 +41,7 @@ def link_numbers(run: GlyphRun, boxes: Sequence[Box]) -> Indices:
     return linked
 
 
-def decorate(run: GlyphRun, starts: Mask, rules: Sequence[Shape], traits: NDArray[np.integer]) -> set[int]:
+def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: NDArray[np.integer]) -> set[int]:
     """Mark underlined and struck glyphs in `traits`, and return the rules that do it."""
     boxes = enumerate([rule.box for rule in rules])
     level = sorted([((box.y0 + box.y1) / 2, at, box) for at, box in boxes if box.y1 - box.y0 <= (box.x1 - box.x0) / 2])
@@ -51,9 +51,9 @@ def decorate(run: GlyphRun, starts: Mask, rules: Sequence[Shape], traits: NDArra
     firsts = starts.nonzero()[0]
     ends = stretch_ends(firsts, len(starts))
     middles = (firsts + ends) // 2
-    baselines, sizes = run.baselines[middles], run.sizes[middles]
+    baselines, sizes = glyphs.baselines[middles], glyphs.sizes[middles]
     slack = MAX_DECORATION_OVERHANG_EM * sizes
-    lefts, rights = (run.x0[firsts] - slack).tolist(), (run.x1[ends - 1] + slack).tolist()
+    lefts, rights = (glyphs.x0[firsts] - slack).tolist(), (glyphs.x1[ends - 1] + slack).tolist()
     heights = np.array([height for height, _, _ in level], np.float32)
     bands = heights.searchsorted(baselines + _BANDS_EM * sizes)
     for trait, low, high in ((UNDERLINE, bands[0, 0], bands[0, 1]), (STRIKE, bands[1, 0], bands[1, 1])):
@@ -65,11 +65,11 @@ def decorate(run: GlyphRun, starts: Mask, rules: Sequence[Shape], traits: NDArra
                     opened[index] = at
                 # Only a strike runs on over several fragments; a rule under them belongs to a table.
                 if index in opened and left < box.x1 <= right and (opened[index] == at or trait == STRIKE):
-                    glyphs = slice(firsts[opened[index]], ends[at])
-                    x = (run.x0[glyphs] + run.x1[glyphs]) / 2
+                    covered = slice(firsts[opened[index]], ends[at])
+                    x = (glyphs.x0[covered] + glyphs.x1[covered]) / 2
                     marked = (x > box.x0) & (x < box.x1)
                     if trait == STRIKE:
-                        marked &= np.abs(run.baselines[glyphs] - baselines[at]) < MAX_STRUCK_JITTER_EM * size
-                    traits[glyphs][marked] |= trait
+                        marked &= np.abs(glyphs.baselines[covered] - baselines[at]) < MAX_STRUCK_JITTER_EM * size
+                    traits[covered][marked] |= trait
                     spent.add(index)
     return spent

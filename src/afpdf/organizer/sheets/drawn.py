@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from afpdf.model.evidence import GlyphFlag, PlacedImage, Shape
 from afpdf.model.geometry import Box
-from afpdf.organizer.sheets.glyphs import GlyphRun
+from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.line import Line
 
 # A sign or a blank keeps a word space from the text beside it, though not from these.
@@ -29,40 +29,40 @@ class DrawnText(Struct, eq=False):
     spaced: bool = True
 
 
-def with_drawn_text(run: GlyphRun, found: Sequence[DrawnText]) -> GlyphRun:
+def with_drawn_text(glyphs: GlyphArrays, found: Sequence[DrawnText]) -> GlyphArrays:
     added = []
     for drawn in found:
         box, spans = drawn.box, drawn.line.spans
         start, end = min(span.start for span in spans), max(span.end for span in spans)
-        place = start + int(np.count_nonzero(run.x0[start:end] + run.x1[start:end] < box.x0 + box.x1))
+        place = start + int(np.count_nonzero(glyphs.x0[start:end] + glyphs.x1[start:end] < box.x0 + box.x1))
         model = max(place - 1, start)
-        x0, x1 = _with_spaces(run, drawn, place) if drawn.spaced else (box.x0, box.x1)
+        x0, x1 = _with_spaces(glyphs, drawn, place) if drawn.spaced else (box.x0, box.x1)
         step = (x1 - x0) / len(drawn.text)
-        mcid = run.mcids[model] if drawn.mcid is None else drawn.mcid
+        mcid = glyphs.mcids[model] if drawn.mcid is None else drawn.mcid
         added += [
             (place, model, x0 + at * step, x0 + (at + 1) * step, ord(char), drawn.baseline, mcid)
             for at, char in enumerate(drawn.text)
         ]
     places, models, lefts, rights, codes, baselines, mcids = map(np.array, zip(*sorted(added), strict=True))
-    run = run.take(np.insert(np.arange(len(run)), places, models))
+    glyphs = glyphs.take(np.insert(np.arange(len(glyphs)), places, models))
     new = places + np.arange(len(places))
-    run.codes[new], run.x0[new], run.x1[new], run.baselines[new], run.mcids[new] = (
+    glyphs.codes[new], glyphs.x0[new], glyphs.x1[new], glyphs.baselines[new], glyphs.mcids[new] = (
         codes,
         lefts,
         rights,
         baselines,
         mcids,
     )
-    run.flags[new] &= GlyphFlag.ARTIFACT | GlyphFlag.STRUCK
-    return run
+    glyphs.flags[new] &= GlyphFlag.ARTIFACT | GlyphFlag.STRUCK
+    return glyphs
 
 
-def _with_spaces(run: GlyphRun, drawn: DrawnText, place: int) -> tuple[float, float]:
+def _with_spaces(glyphs: GlyphArrays, drawn: DrawnText, place: int) -> tuple[float, float]:
     """Where the text starts and ends, once it has made room for a space on each side."""
     x0, _, x1, _ = drawn.box
     space, middle = WORD_SPACE_EM * drawn.line.size, (x0 + x1) / 2
-    if place and abs(run.x1[place - 1] - x0) < space and chr(run.codes[place - 1]) not in _OPENING:
-        x0 = min(run.x1.item(place - 1) + space, middle)
-    if place < len(run) and abs(run.x0[place] - x1) < space and chr(run.codes[place]) not in _CLOSING:
-        x1 = max(run.x0.item(place) - space, middle)
+    if place and abs(glyphs.x1[place - 1] - x0) < space and chr(glyphs.codes[place - 1]) not in _OPENING:
+        x0 = min(glyphs.x1.item(place - 1) + space, middle)
+    if place < len(glyphs) and abs(glyphs.x0[place] - x1) < space and chr(glyphs.codes[place]) not in _CLOSING:
+        x1 = max(glyphs.x0.item(place) - space, middle)
     return x0, x1

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphColumns
 from afpdf.organizer.types.frame import Floats, Frame
+from afpdf.organizer.types.line import MAX_KERN_EM, ROW_REACH_EM
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -29,8 +30,7 @@ MIN_SHADOWED_WIDTHS = 0.5
 SHIFT_STEP_PT = 0.05
 # The shadow of a doubled letter may lie beyond the next, so a twin is up to this many like glyphs away.
 MAX_TWIN_DISTANCE = 3
-# Letters of one word are closer than this, and kerning takes no more than this share of a letter's width.
-MAX_LETTER_GAP_EM = 0.08
+# Kerning takes no more than this share of a letter's width.
 MAX_KERNING_WIDTHS = 0.5
 # Scripts shift the baseline by up to half an em, and the next line is at least most of an em away.
 MAX_BASELINE_STEP_EM = 0.6
@@ -41,15 +41,13 @@ MAX_SCRIPT_SHRINKAGE = 1 / 3
 MAX_LIGATURE_LETTERS = 3
 # PDFium may deliver an accent up to a line's length after its letter.
 MAX_ACCENT_DELAY_GLYPHS = 120
-# An accent is lifted over a capital by a quarter of an em, far less than the distance to the next line.
-MAX_ACCENT_RISE_EM = 0.5
 _ACCENTS = dict(zip(map(ord, "`´¨ˆ˜ˇ˘˙˚¸¯˝˛^~"), (0x300, 0x301, 0x308, 0x302, 0x303, 0x30C, 0x306, 0x307, 0x30A, 0x327,
                                                   0x304, 0x30B, 0x328, 0x302, 0x303), strict=True))  # fmt: skip
 _IS_ACCENT = np.zeros(max(_ACCENTS) + 2, np.bool_)
 _IS_ACCENT[list(_ACCENTS)] = True
 
 
-class GlyphRun(Struct):
+class GlyphArrays(Struct):
     """Columns of glyphs that are all set at one angle."""
 
     codes: NDArray[np.uint32]
@@ -64,8 +62,8 @@ class GlyphRun(Struct):
     def __len__(self) -> int:
         return len(self.codes)
 
-    def take(self, which: Indices | Mask) -> GlyphRun:
-        return GlyphRun(*[column[which] for column in astuple(self)])
+    def take(self, which: Indices | Mask) -> GlyphArrays:
+        return GlyphArrays(*[column[which] for column in astuple(self)])
 
     def row_starts(self) -> Mask:
         """Which glyphs are not on the row of the glyph before them."""
@@ -90,41 +88,43 @@ def stretch_ends(firsts: Indices, glyph_count: int) -> Indices:
     return ends
 
 
-def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphRun:
+def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphArrays:
     boxes = columns.boxes
     x0, _, x1, _ = frame.edges(boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3])
     baselines = frame.baselines(columns.baselines)
-    return GlyphRun(columns.codes, x0.copy(), x1.copy(), baselines, sizes, columns.styles, columns.mcids, columns.flags)
+    return GlyphArrays(
+        columns.codes, x0.copy(), x1.copy(), baselines, sizes, columns.styles, columns.mcids, columns.flags
+    )
 
 
-def overprints(run: GlyphRun) -> tuple[Indices, Indices]:
+def overprints(glyphs: GlyphArrays) -> tuple[Indices, Indices]:
     """The glyphs that repeat another in the same place or as its shadow, and the ones they repeat."""
-    order = _like_next_to_like(run)
-    x0, codes = run.x0.take(order), run.codes.take(order)
-    near = np.abs(x0[1:] - x0[:-1]) < MIN_SHADOWED_WIDTHS * (run.x1.take(order) - x0)[1:]
+    order = _like_next_to_like(glyphs)
+    x0, codes = glyphs.x0.take(order), glyphs.codes.take(order)
+    near = np.abs(x0[1:] - x0[:-1]) < MIN_SHADOWED_WIDTHS * (glyphs.x1.take(order) - x0)[1:]
     if not (near & (codes[1:] == codes[:-1])).any():
         return order[:0], order[:0]
     steps = range(1, MAX_TWIN_DISTANCE + 1)
     pairs = np.concatenate([np.stack((order[:-n], order[n:]))[:, codes[:-n] == codes[n:]] for n in steps], 1)
     first, second = pairs.min(axis=0), pairs.max(axis=0)
-    along, across = run.x0[second] - run.x0[first], run.baselines[second] - run.baselines[first]
-    sizes, widths = run.sizes[first], run.x1[first] - run.x0[first]
+    along, across = glyphs.x0[second] - glyphs.x0[first], glyphs.baselines[second] - glyphs.baselines[first]
+    sizes, widths = glyphs.sizes[first], glyphs.x1[first] - glyphs.x0[first]
     ligature = (second - first < MAX_LIGATURE_LETTERS) & (along == 0) & (across == 0)
-    alike = (sizes == run.sizes[second]) & ~ligature
+    alike = (sizes == glyphs.sizes[second]) & ~ligature
     close = alike & (np.abs(along) < MAX_OVERPRINT_SHIFT_WIDTHS * widths)
     close &= np.abs(across) < MAX_OVERPRINT_RISE_EM * sizes
     shadow = alike & (np.maximum(np.abs(along), np.abs(across)) < MAX_SHADOW_SHIFT_EM * sizes)
     covering = np.abs(along) < MIN_SHADOWED_WIDTHS * widths
     signs = np.sign(np.where(across == 0, along, across))
     shadow[shadow] = _is_common(
-        (np.stack((along, across)) * signs)[:, shadow], run.codes[first[shadow]], covering[shadow]
+        (np.stack((along, across)) * signs)[:, shadow], glyphs.codes[first[shadow]], covering[shadow]
     )
     # PDFium may deliver a few letters before their shadows and the rest after. One print is kept whole.
-    turned = shadow & (run.styles[first] != run.styles[second])
+    turned = shadow & (glyphs.styles[first] != glyphs.styles[second])
     turned &= signs == (-1 if signs[turned].sum() >= 0 else 1)
     first, second = np.where(turned, second, first), np.where(turned, first, second)
     # The shadow of one letter may fall close to the next, which is then no second print of it.
-    shadowed = np.zeros(len(run), np.bool_)
+    shadowed = np.zeros(len(glyphs), np.bool_)
     shadowed[first[shadow]] = shadowed[second[shadow]] = True
     real = shadow | (close & ~(shadowed[first] & shadowed[second]))
     return second[real], first[real]
@@ -140,68 +140,68 @@ def _is_common(offsets: Floats, codes: NDArray[np.uint32], telling: Mask) -> Mas
     return np.array([len(letters[shift]) >= MIN_SHADOWED_LETTERS for shift in shifts], np.bool_)
 
 
-def interlock(run: GlyphRun) -> GlyphRun:
+def interlock(glyphs: GlyphArrays) -> GlyphArrays:
     """Put in order each row whose letters are set in turns, later ones into the gaps that earlier ones left."""
-    level = run.baselines[1:] == run.baselines[:-1]
-    backs = (level & (run.x0[1:] < run.x0[:-1])).nonzero()[0]
+    same_row = glyphs.baselines[1:] == glyphs.baselines[:-1]
+    backs = (same_row & (glyphs.x0[1:] < glyphs.x0[:-1])).nonzero()[0]
     if not len(backs):
-        return run
-    bounds = np.concatenate(([0], (~level).nonzero()[0] + 1, [len(run)]))
-    order = np.arange(len(run))
+        return glyphs
+    bounds = np.concatenate(([0], (~same_row).nonzero()[0] + 1, [len(glyphs)]))
+    order = np.arange(len(glyphs))
     for row in set(bounds.searchsorted(backs, "right").tolist()):
         start, end = bounds[row - 1], bounds[row]
-        by_place = start + run.x0[start:end].argsort(kind="stable")
-        x0, x1 = run.x0[by_place], run.x1[by_place]
+        by_place = start + glyphs.x0[start:end].argsort(kind="stable")
+        x0, x1 = glyphs.x0[by_place], glyphs.x1[by_place]
         gaps, widths = x0[1:] - x1[:-1], x1 - x0
         collide = (gaps < -MAX_KERNING_WIDTHS * np.minimum(widths[1:], widths[:-1])) & (x0[1:] != x0[:-1])
-        filled = (np.diff(by_place) < 0) & (np.abs(gaps) < MAX_LETTER_GAP_EM * run.sizes[start])
+        filled = (np.diff(by_place) < 0) & (np.abs(gaps) < MAX_KERN_EM * glyphs.sizes[start])
         if filled.any() and not collide.any():
             order[start:end] = by_place
-    return run.take(order)
+    return glyphs.take(order)
 
 
-def attach_accents(run: GlyphRun) -> GlyphRun:
+def attach_accents(glyphs: GlyphArrays) -> GlyphArrays:
     """Turn each accent that is printed over a neighbouring letter into a combining mark after it."""
-    accents = _IS_ACCENT.take(run.codes, mode="clip").nonzero()[0].tolist()
+    accents = _IS_ACCENT.take(glyphs.codes, mode="clip").nonzero()[0].tolist()
     if not accents:
-        return run
-    run = GlyphRun(*[column.copy() for column in astuple(run)])
-    places = np.arange(len(run), dtype=np.float64)
+        return glyphs
+    glyphs = GlyphArrays(*[column.copy() for column in astuple(glyphs)])
+    places = np.arange(len(glyphs), dtype=np.float64)
     for accent in accents:
-        base = _letter_under(run, accent)
+        base = _letter_under(glyphs, accent)
         if base is None:
             continue
         if base == accent + 1:
-            run.flags[base] = run.flags[accent]
-        run.codes[accent] = _ACCENTS[int(run.codes[accent])]
-        for column in (run.x0, run.x1, run.baselines, run.sizes, run.styles, run.mcids):
+            glyphs.flags[base] = glyphs.flags[accent]
+        glyphs.codes[accent] = _ACCENTS[int(glyphs.codes[accent])]
+        for column in (glyphs.x0, glyphs.x1, glyphs.baselines, glyphs.sizes, glyphs.styles, glyphs.mcids):
             column[accent] = column[base]
-        run.flags[accent] = 0
+        glyphs.flags[accent] = 0
         places[accent] = base + 0.5
-    return run.take(places.argsort(kind="stable"))
+    return glyphs.take(places.argsort(kind="stable"))
 
 
-def _letter_under(run: GlyphRun, accent: int) -> int | None:
+def _letter_under(glyphs: GlyphArrays, accent: int) -> int | None:
     """The letter that an accent sits on."""
     start, end = max(accent - MAX_ACCENT_DELAY_GLYPHS, 0), accent + MAX_LIGATURE_LETTERS
-    middle = (run.x0[accent] + run.x1[accent]) / 2
-    level = np.abs(run.baselines[start:end] - run.baselines[accent]) < MAX_ACCENT_RISE_EM * run.sizes[accent]
-    under = (level & (run.x0[start:end] < middle) & (middle < run.x1[start:end])).nonzero()[0] + start
-    letters = [i for i in under.tolist() if unicodedata.category(chr(run.codes[i])) in ("Ll", "Lu")]
+    middle = (glyphs.x0[accent] + glyphs.x1[accent]) / 2
+    same_row = np.abs(glyphs.baselines[start:end] - glyphs.baselines[accent]) < ROW_REACH_EM * glyphs.sizes[accent]
+    under = (same_row & (glyphs.x0[start:end] < middle) & (middle < glyphs.x1[start:end])).nonzero()[0] + start
+    letters = [i for i in under.tolist() if unicodedata.category(chr(glyphs.codes[i])) in ("Ll", "Lu")]
     return min(letters, key=lambda index: abs(index - accent), default=None)
 
 
-def _like_next_to_like(run: GlyphRun) -> Indices:
+def _like_next_to_like(glyphs: GlyphArrays) -> Indices:
     """The glyphs by band of close baselines, then character, then quarter point along the line.
 
     The keys are cut to 16 bits, which numpy sorts in linear time.
     """
-    if not len(run):
+    if not len(glyphs):
         return np.arange(0)
-    firsts = np.concatenate(([0], (run.baselines[1:] != run.baselines[:-1]).nonzero()[0] + 1))
-    downwards = run.baselines[firsts].argsort()
-    heights, sizes = run.baselines[firsts[downwards]], run.sizes[firsts[downwards]]
+    firsts = np.concatenate(([0], (glyphs.baselines[1:] != glyphs.baselines[:-1]).nonzero()[0] + 1))
+    downwards = glyphs.baselines[firsts].argsort()
+    heights, sizes = glyphs.baselines[firsts[downwards]], glyphs.sizes[firsts[downwards]]
     bands = np.zeros(len(firsts), np.uint16)
     bands[downwards[1:]] = (heights[1:] - heights[:-1] > MAX_SHADOW_SHIFT_EM * sizes[1:]).cumsum()
-    bands, places = bands.repeat(stretch_ends(firsts, len(run)) - firsts), (run.x0 * 4).astype(np.int64)
-    return np.lexsort((places.astype(np.uint16), run.codes.astype(np.uint16), bands))
+    bands, places = bands.repeat(stretch_ends(firsts, len(glyphs)) - firsts), (glyphs.x0 * 4).astype(np.int64)
+    return np.lexsort((places.astype(np.uint16), glyphs.codes.astype(np.uint16), bands))

@@ -20,7 +20,7 @@ from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
 from afpdf.organizer.sheets.drawn_blanks import find_blanks
 from afpdf.organizer.sheets.drawn_signs import find_signs
 from afpdf.organizer.sheets.fragments import fragments
-from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, attach_accents, in_frame, interlock, overprints
+from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, attach_accents, in_frame, interlock, overprints
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.spacing import boundaries
 from afpdf.organizer.types.frame import Frame
@@ -79,21 +79,21 @@ def _add_direction(
 ) -> None:
     is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
     frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns))
-    run = in_frame(columns, np.array([font.size for font in fonts], np.float32).take(columns.styles), frame)
-    repeats, originals = overprints(run)
+    glyphs = in_frame(columns, np.array([font.size for font in fonts], np.float32).take(columns.styles), frame)
+    repeats, originals = overprints(glyphs)
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
-        run, fonts = _without_overprints(run, fonts, repeats, originals)
-    run = attach_accents(run)
-    run = in_printed_order(run, every_row=frame.mirrored) if is_bidirectional else interlock(run)
+        glyphs, fonts = _without_overprints(glyphs, fonts, repeats, originals)
+    glyphs = attach_accents(glyphs)
+    glyphs = in_printed_order(glyphs, every_row=frame.mirrored) if is_bidirectional else interlock(glyphs)
     main = result.sheets[0] if result.sheets else None
-    sheet = _sheet(page, frame, run, fonts, main, is_bidirectional=is_bidirectional)
+    sheet = _sheet(page, frame, glyphs, fonts, main, is_bidirectional=is_bidirectional)
     if not result.sheets:
         if drawn := _drawn_text(sheet, widgets):
-            sheet = _sheet(page, frame, with_drawn_text(run, drawn), fonts, None, is_bidirectional=is_bidirectional)
+            sheet = _sheet(page, frame, with_drawn_text(glyphs, drawn), fonts, None, is_bidirectional=is_bidirectional)
             _remove_shapes(sheet, drawn)
         result.sheets.append(sheet)
-    elif _stands_alone(sheet, result.sheets[0], len(run)):
+    elif _stands_alone(sheet, result.sheets[0], len(glyphs)):
         _hand_over_graphics(result.sheets[0], sheet)
         result.sheets.append(sheet)
     else:
@@ -118,21 +118,21 @@ def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
 
 
 def _without_overprints(
-    run: GlyphRun, fonts: list[FontStyle], repeats: Indices, originals: Indices
-) -> tuple[GlyphRun, list[FontStyle]]:
+    glyphs: GlyphArrays, fonts: list[FontStyle], repeats: Indices, originals: Indices
+) -> tuple[GlyphArrays, list[FontStyle]]:
     """Drop second impressions. One that is offset, and no shadow in another colour, makes its original bold."""
-    run = replace(run, styles=run.styles.copy())
-    offset = (run.x0[repeats] != run.x0[originals]) | (run.baselines[repeats] != run.baselines[originals])
+    glyphs = replace(glyphs, styles=glyphs.styles.copy())
+    offset = (glyphs.x0[repeats] != glyphs.x0[originals]) | (glyphs.baselines[repeats] != glyphs.baselines[originals])
     colours = np.array([font.rgb for font in fonts])
-    offset &= colours[run.styles[repeats]] == colours[run.styles[originals]]
-    run.styles[originals[offset]] += len(fonts)  # once each, however often an index comes
-    keep = np.ones(len(run), np.bool_)
+    offset &= colours[glyphs.styles[repeats]] == colours[glyphs.styles[originals]]
+    glyphs.styles[originals[offset]] += len(fonts)  # once each, however often an index comes
+    keep = np.ones(len(glyphs), np.bool_)
     keep[repeats] = False
-    return run.take(keep), [*fonts, *(replace(font, bold=True) for font in fonts)]
+    return glyphs.take(keep), [*fonts, *(replace(font, bold=True) for font in fonts)]
 
 
 def _sheet(
-    page: Page, frame: Frame, run: GlyphRun, fonts: list[FontStyle], main: Sheet | None, *, is_bidirectional: bool
+    page: Page, frame: Frame, glyphs: GlyphArrays, fonts: list[FontStyle], main: Sheet | None, *, is_bidirectional: bool
 ) -> Sheet:
     """Rules and graphics are the `main` sheet's, where there is one."""
 
@@ -143,10 +143,10 @@ def _sheet(
 
     is_plain = frame.is_plain
     links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
-    starts, spaces = boundaries(run)
-    ink = SheetGlyphs(run, spaces, from_right=frame.mirrored if is_bidirectional else None)
-    lines, rules = fragments(run, starts, ink, fonts, links, placed(page.rules))
-    return Sheet(page, frame, ink, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
+    starts, spaces = boundaries(glyphs)
+    text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if is_bidirectional else None)
+    lines, rules = fragments(glyphs, starts, text, fonts, links, placed(page.rules))
+    return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
 
 
 def _stands_alone(sheet: Sheet, main: Sheet, glyph_count: int) -> bool:

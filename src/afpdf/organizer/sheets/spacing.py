@@ -13,7 +13,7 @@ from afpdf.organizer.lexicon.writing_systems import (
     scripts_among,
     written_in,
 )
-from afpdf.organizer.sheets.glyphs import GlyphRun, Mask, leaves_row, stretch_ends
+from afpdf.organizer.sheets.glyphs import GlyphArrays, Mask, leaves_row, stretch_ends
 from afpdf.organizer.types.frame import Floats
 from afpdf.organizer.types.line import MIN_SPACE_EM
 
@@ -41,28 +41,31 @@ MIN_TYPED_LETTER_SHARE = 0.8
 _HAN = range(0x3400, 0xFE00)
 
 
-def boundaries(run: GlyphRun) -> tuple[Mask, Mask]:
+def boundaries(glyphs: GlyphArrays) -> tuple[Mask, Mask]:
     """Which glyphs start a fragment, and which have a space before them."""
-    if not len(run.codes):
+    if not len(glyphs.codes):
         return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
-    em = np.maximum(run.sizes[1:], run.sizes[:-1])
-    gaps = np.zeros(len(run.codes), np.float32)
-    np.divide(run.x0[1:] - run.x1[:-1], em, out=gaps[1:])
-    starts = _fragment_starts(run, gaps, em)
-    printed = (run.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
-    spaces = _word_spaces(run, gaps, starts, printed)
-    scripts = scripts_among(run.codes)
-    if scripts & Script.JOINED and (joined := written_in(Script.JOINED, run.codes))[printed].any():
-        least = np.where(written_in(Script.RIGHT_TO_LEFT, run.codes), *MIN_UNTYPED_SPACE_EM)
+    em = np.maximum(glyphs.sizes[1:], glyphs.sizes[:-1])
+    gaps = np.zeros(len(glyphs.codes), np.float32)
+    np.divide(glyphs.x0[1:] - glyphs.x1[:-1], em, out=gaps[1:])
+    starts = _fragment_starts(glyphs, gaps, em)
+    printed = (glyphs.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
+    spaces = _word_spaces(glyphs, gaps, starts, printed)
+    scripts = scripts_among(glyphs.codes)
+    if scripts & Script.JOINED and (joined := written_in(Script.JOINED, glyphs.codes))[printed].any():
+        least = np.where(written_in(Script.RIGHT_TO_LEFT, glyphs.codes), *MIN_UNTYPED_SPACE_EM)
         spaces = np.where(joined & np.roll(joined, 1), printed | (gaps > least), spaces)
     if scripts & Script.IDEOGRAPHIC:
-        spaces &= printed | ~_spread_ideographs(run, gaps)
+        spaces &= printed | ~_spread_ideographs(glyphs, gaps)
     return starts, spaces & ~starts
 
 
-def _fragment_starts(run: GlyphRun, gaps: Floats, em: Floats) -> Mask:
-    step, smaller = np.abs(run.baselines[1:] - run.baselines[:-1]), np.minimum(run.sizes[1:], run.sizes[:-1])
-    steps_back = run.x0[1:] < run.x0[:-1] - MAX_STEP_BACK_EM * em
+def _fragment_starts(glyphs: GlyphArrays, gaps: Floats, em: Floats) -> Mask:
+    step, smaller = (
+        np.abs(glyphs.baselines[1:] - glyphs.baselines[:-1]),
+        np.minimum(glyphs.sizes[1:], glyphs.sizes[:-1]),
+    )
+    steps_back = glyphs.x0[1:] < glyphs.x0[:-1] - MAX_STEP_BACK_EM * em
     at_capital = (em > DROP_CAPITAL_RATIO * smaller) & (step > MIN_CAPITAL_DROP_EM * em)
     starts = gaps > FRAGMENT_GAP_EM
     starts[0] = True
@@ -70,21 +73,21 @@ def _fragment_starts(run: GlyphRun, gaps: Floats, em: Floats) -> Mask:
     return starts
 
 
-def _spread_ideographs(run: GlyphRun, gaps: Floats) -> Mask:
+def _spread_ideographs(glyphs: GlyphArrays, gaps: Floats) -> Mask:
     """The gaps beside ideographs that justification explains."""
-    beside = written_in(Script.IDEOGRAPHIC, run.codes)
+    beside = written_in(Script.IDEOGRAPHIC, glyphs.codes)
     beside[1:] |= beside[:-1].copy()
     neighbouring_gaps = np.maximum(np.roll(gaps, 1), np.roll(gaps, -1)).clip(0)
-    han = (run.codes >= _HAN.start) & (run.codes < _HAN.stop)
+    han = (glyphs.codes >= _HAN.start) & (glyphs.codes < _HAN.stop)
     set_off = han & np.roll(han, 1) & (gaps > neighbouring_gaps + MIN_IDEOGRAPHIC_SPACE_EM / 2)
     spread: Mask = beside & ~set_off & (gaps <= MIN_IDEOGRAPHIC_SPACE_EM)
     return spread
 
 
-def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Mask:
+def _word_spaces(glyphs: GlyphArrays, gaps: Floats, starts: Mask, printed: Mask) -> Mask:
     """The gaps that are wider than the letter spacing of their stretch of type."""
     cuts = starts.copy()
-    cuts[1:] |= run.styles[1:] != run.styles[:-1]
+    cuts[1:] |= glyphs.styles[1:] != glyphs.styles[:-1]
     inside, firsts = ~cuts, cuts.nonzero()[0]
     counts = stretch_ends(firsts, len(cuts)) - firsts
     tight = inside & (np.abs(gaps) <= MIN_TRACKING_EM)
@@ -95,21 +98,21 @@ def _word_spaces(run: GlyphRun, gaps: Floats, starts: Mask, printed: Mask) -> Ma
     excess = gaps - letter_spacing
     # Where a file types its spaces, a small gap without one is a glyph that is wider than its font says.
     typed = np.logical_or.reduceat(printed & inside, firsts)
-    doubted = typed.repeat(counts) & inside & (run.flags & GlyphFlag.GAP_BEFORE == 0)
+    doubted = typed.repeat(counts) & inside & (glyphs.flags & GlyphFlag.GAP_BEFORE == 0)
     spaces: Mask = excess > MIN_SPACE_EM + MIN_TRACKING_EM
     spaces |= ((excess > MIN_SPACE_EM) & ~doubted) | ((excess > MIN_PRINTED_SPACE_EM) & printed)
     loose = (counts >= MIN_TRACKED_GLYPHS) & (tight_counts <= (1 - MIN_TRACKED_SHARE) * (counts - 1))
     for at in loose.nonzero()[0].tolist():
-        _close_letter_spacing(run, slice(firsts[at], firsts[at] + counts[at]), gaps, printed, spaces)
+        _close_letter_spacing(glyphs, slice(firsts[at], firsts[at] + counts[at]), gaps, printed, spaces)
     return spaces
 
 
-def _close_letter_spacing(run: GlyphRun, stretch: slice, gaps: Floats, printed: Mask, spaces: Mask) -> None:
+def _close_letter_spacing(glyphs: GlyphArrays, stretch: slice, gaps: Floats, printed: Mask, spaces: Mask) -> None:
     """In letter-spaced words, keep only the spaces that are wider than the spacing."""
     inner = slice(stretch.start + 1, stretch.stop)
     if np.count_nonzero(gaps[inner] > MIN_TRACKING_EM) < MIN_TRACKED_SHARE * (inner.stop - inner.start):
         return
-    text = "".join(map(chr, run.codes[stretch].tolist()))
+    text = "".join(map(chr, glyphs.codes[stretch].tolist()))
     typed = np.count_nonzero(printed[inner]) > MIN_TRACKED_SHARE * (len(text) - 1)
     if _could_be_words(text, typed=bool(typed)):
         spaces[inner] = gaps[inner] > median(gaps[inner].tolist()) + MIN_SPACE_EM

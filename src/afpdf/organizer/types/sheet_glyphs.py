@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.organizer.lexicon.writing_systems import logical_order
-from afpdf.organizer.sheets.glyphs import GlyphRun, Indices, Mask
+from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask
 from afpdf.organizer.types.frame import Floats
 from afpdf.organizer.types.line import Line, Span, make_line
 
@@ -24,16 +24,16 @@ _SPACE = np.array([ord(" ")], "<u4")
 class SheetGlyphs:
     """Glyphs in reading order with the spaces between them decided. Spans and lines index into it."""
 
-    def __init__(self, run: GlyphRun, spaces: Mask, *, from_right: bool | None = None) -> None:
-        """`from_right` is None unless the run holds right-to-left text, in printed order from that side."""
-        self.x0, self.x1 = run.x0, run.x1
+    def __init__(self, glyphs: GlyphArrays, spaces: Mask, *, from_right: bool | None = None) -> None:
+        """`from_right` is None unless the glyphs hold right-to-left text, in printed order from that side."""
+        self.x0, self.x1 = glyphs.x0, glyphs.x1
         self.is_bidirectional = from_right is not None
         self._spaces, self._from_right = spaces, from_right
         self._offsets = np.zeros(len(spaces) + 1, np.int32)
         ends = np.add.accumulate(spaces + 1)
         self._offsets[1:] = ends
         spaced = _SPACE.repeat(self._offsets[-1] + 1)
-        spaced[ends] = run.codes
+        spaced[ends] = glyphs.codes
         self._text = utf_32_le_decode(spaced[1:].data)[0]
 
     def texts(self, firsts: Indices) -> list[str]:
