@@ -16,7 +16,7 @@ from product_kit import ORCHARD, ROOT, eventually, processes, saved, text_pdf
 
 import afpdf
 from afpdf.isolation import launch
-from afpdf.isolation.channel import Channel, FrameTooLarge
+from afpdf.isolation.channel import Channel, MessageTooLarge
 from afpdf.isolation.launch import launcher
 from afpdf.pipeline.messages import Reply
 
@@ -210,7 +210,7 @@ def test_a_forked_pool_works_and_gets_typed_errors():
 
 
 def test_a_worker_cannot_announce_an_endless_frame_or_name_a_path():
-    with pytest.raises(FrameTooLarge):
+    with pytest.raises(MessageTooLarge):
         Channel(io.BytesIO(b"\xff" * 8), io.BytesIO()).receive(1000)
     with pytest.raises(msgspec.ValidationError):
         msgspec.convert(["SideFile", "../page-1.png", b""], Reply)

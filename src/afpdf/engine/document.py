@@ -11,15 +11,15 @@ from typing import Self
 import numpy as np
 from msgspec.structs import replace
 
-from afpdf.engine.file.losses import report_losses
 from afpdf.engine.file.source import Source
+from afpdf.engine.image_hints import coloured_strips, is_illustrated, report_reduction
 from afpdf.engine.images.encoding import encode
-from afpdf.engine.images.estimate import coloured_strips, is_illustrated, report_reduction
 from afpdf.engine.images.raster import Pixels, cut_out
+from afpdf.engine.loaded.page import LoadedPage, fitting_dpi
+from afpdf.engine.loaded.session import Session
+from afpdf.engine.losses import report_losses
 from afpdf.engine.page import failed_page, read_evidence
-from afpdf.engine.pdfium.loaded_page import LoadedPage, fitting_dpi
 from afpdf.engine.pdfium.native import LOCK, pdfium
-from afpdf.engine.pdfium.session import Session
 from afpdf.engine.structure.catalog import read_catalog
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import AfpdfError, DamagedError, InternalError, PageRangeError, UsageError
@@ -72,16 +72,16 @@ class PdfDocument:
         When `figures_follow`, a page that `is_illustrated` gives no image yet, and is left loaded for all its pictures.
         """
         try:
-            with self._sheet(number) as sheet:
-                sheet.show_all()
-                page = read_evidence(sheet)
-                page = replace(page, diagnostics=(*page.diagnostics, *report_losses(sheet, page)))
+            with self._loaded(number) as loaded:
+                loaded.show_all()
+                page = read_evidence(loaded)
+                page = replace(page, diagnostics=(*page.diagnostics, *report_losses(loaded, page)))
                 if figures_follow and is_illustrated(page):
-                    self._keep(sheet)
+                    self._keep(loaded)
                     return page, None
                 if image is None:
                     return page, None
-                pixels, coloured = _whole(sheet, image, coloured_strips(page))
+                pixels, coloured = _whole(loaded, image, coloured_strips(page))
         except DamagedError as error:
             return failed_page(number, str(error)), None
         except InternalError as error:
@@ -97,18 +97,18 @@ class PdfDocument:
 
     def render(self, number: int, image: ImageSpec, box: Box | None = None, coloured: Strips = EVERYWHERE) -> Picture:
         """A page, or the part of it in `box`, with form values drawn. It is quicker given its `coloured_strips`."""
-        with self._sheet(number) as sheet:
+        with self._loaded(number) as loaded:
             if box:
-                pixels, coloured = sheet.paint(_on_page(box, sheet), image.dpi), EVERYWHERE
+                pixels, coloured = loaded.paint(_on_page(box, loaded), image.dpi), EVERYWHERE
             else:
-                pixels, coloured = _whole(sheet, image, coloured)
+                pixels, coloured = _whole(loaded, image, coloured)
         return encode(pixels, image.format, coloured)
 
     def cut(self, number: int, image: ImageSpec, box: Box, coloured: Strips = EVERYWHERE) -> Picture:
         """The part of the whole page's image in `box`, which costs no painting straight after `render` gave that."""
-        with self._sheet(number) as sheet:
-            scale = fitting_dpi(sheet.frame.box, image.dpi) / 72
-            pixels = cut_out(_whole(sheet, image, coloured)[0], _on_page(box, sheet), scale)
+        with self._loaded(number) as loaded:
+            scale = fitting_dpi(loaded.space.box, image.dpi) / 72
+            pixels = cut_out(_whole(loaded, image, coloured)[0], _on_page(box, loaded), scale)
         return encode(pixels, image.format)
 
     def picture(self, number: int, index: int, image: ImageSpec | None = None) -> Picture:
@@ -116,11 +116,11 @@ class PdfDocument:
 
         As a figure among pages that are rendered as `image`, it may lose resolution that print would not show.
         """
-        with self._sheet(number) as sheet:
-            return sheet.picture(index, image.dpi * FIGURE_SHARPNESS if image else math.inf)
+        with self._loaded(number) as loaded:
+            return loaded.picture(index, image.dpi * FIGURE_SHARPNESS if image else math.inf)
 
     @contextmanager
-    def _sheet(self, number: int) -> Iterator[LoadedPage]:
+    def _loaded(self, number: int) -> Iterator[LoadedPage]:
         """The page, which stays loaded until another is asked for or its use fails."""
         with _guarded(number):
             if self._current is None or self._current.number != number:
@@ -135,18 +135,18 @@ class PdfDocument:
     def _load(self, number: int) -> LoadedPage:
         if not 1 <= number <= self.page_count:
             raise PageRangeError(f"There is no page {number}. Choose pages from 1 to {self.page_count}.")
-        sheet = LoadedPage(self._current_session(), number, self._limits)
+        loaded = LoadedPage(self._current_session(), number, self._limits)
         try:
-            self._pages_held += 1 + sum(image.width_px * image.height_px for image in sheet.images) / PIXELS_PER_PAGE
+            self._pages_held += 1 + sum(image.width_px * image.height_px for image in loaded.images) / PIXELS_PER_PAGE
         except BaseException:
-            sheet.close()
+            loaded.close()
             raise
-        return sheet
+        return loaded
 
-    def _keep(self, sheet: LoadedPage) -> None:
-        self._objects_kept += len(sheet.objects.kinds)
+    def _keep(self, loaded: LoadedPage) -> None:
+        self._objects_kept += len(loaded.objects.kinds)
         if self._objects_kept <= MAX_KEPT_OBJECTS:
-            self._kept[sheet.number], self._current = sheet, None
+            self._kept[loaded.number], self._current = loaded, None
 
     def _release(self) -> None:
         if self._current is not None:
@@ -170,10 +170,10 @@ class PdfDocument:
             self._session = None
 
 
-def _whole(sheet: LoadedPage, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:
+def _whole(loaded: LoadedPage, image: ImageSpec, coloured: Strips) -> tuple[Pixels, Strips]:
     """The page's pixels, and where they may have colour, given where its content has."""
-    coloured = EVERYWHERE if sheet.overlays else coloured
-    return sheet.paint(sheet.frame.box, image.dpi, grey=1 not in coloured), coloured
+    coloured = EVERYWHERE if loaded.overlays else coloured
+    return loaded.paint(loaded.space.box, image.dpi, grey=1 not in coloured), coloured
 
 
 @contextmanager
@@ -189,9 +189,9 @@ def _guarded(number: int) -> Iterator[None]:
             raise InternalError(message) from error
 
 
-def _on_page(box: Box, sheet: LoadedPage) -> Box:
-    page = sheet.frame.box
+def _on_page(box: Box, loaded: LoadedPage) -> Box:
+    page = loaded.space.box
     if not page.shared_area(box) > 0:
         size = f"{page.width:g} by {page.height:g} points"
-        raise UsageError(f"The box is empty or lies outside page {sheet.number}. Give one within its {size}.")
+        raise UsageError(f"The box is empty or lies outside page {loaded.number}. Give one within its {size}.")
     return box.clipped(page)

@@ -1,4 +1,4 @@
-"""Length-prefixed byte frames between two processes."""
+"""Length-prefixed messages between two processes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import IO
 HEADER_BYTES = 8
 
 
-class FrameTooLarge(Exception):
+class MessageTooLarge(Exception):
     """The other side announced more than the reader accepts."""
 
 
@@ -19,16 +19,16 @@ class Channel:
         self._reader = reader
         self._writer = writer
 
-    def send(self, frame: bytes) -> None:
-        self._writer.write(len(frame).to_bytes(HEADER_BYTES))
-        self._writer.write(frame)
+    def send(self, message: bytes) -> None:
+        self._writer.write(len(message).to_bytes(HEADER_BYTES))
+        self._writer.write(message)
         self._writer.flush()
 
     def receive(self, max_bytes: int) -> bytes:
-        """The next frame. Raises `EOFError` once the other side has gone."""
+        """The next message. Raises `EOFError` once the other side has gone."""
         size = int.from_bytes(self._read(HEADER_BYTES))
         if size > max_bytes:
-            raise FrameTooLarge
+            raise MessageTooLarge
         return self._read(size)
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Lock
 
+from afpdf.isolation import worker
 from afpdf.isolation.handles import FROM_CALLER, FROM_WORKER, ONE_THREAD, ForkedWorker, SpawnedWorker, start_python
 
 CAN_FORK = hasattr(os, "fork")
@@ -34,7 +35,7 @@ class Launcher:
         `by_fork` saves an interpreter's start. It is for a process that has just begun: one thread, and no document.
         """
         with self._lock:
-            if not CAN_FORK or self._origin == FROM_WORKER or self._is_running():
+            if not CAN_FORK or worker.template_control or self._is_running():
                 return
             self.stop()
             requests, control = socket.socketpair()
@@ -53,13 +54,11 @@ class Launcher:
     def start(self) -> ForkedWorker | SpawnedWorker:
         if not CAN_FORK:
             return SpawnedWorker(self._service)
+        if worker.template_control:
+            return ForkedWorker(worker.template_control, FROM_WORKER)
         self.warm_up()
         assert self._control
-        return ForkedWorker(self._control, self._origin)
-
-    def adopt(self, control: socket.socket) -> None:
-        """In a forked worker: start further workers from the template that this one came from."""
-        self._control, self._origin = control, FROM_WORKER
+        return ForkedWorker(self._control, FROM_CALLER)
 
     def stop(self) -> None:
         """End the template and its workers, and wait until they are gone."""
@@ -83,7 +82,6 @@ class Launcher:
             inherited.close()
         self._lock = Lock()
         self._control = self._lifeline = None
-        self._origin = FROM_CALLER
 
 
 def _fork_template(arguments: tuple[str, int, int, int], lifeline: socket.socket) -> Callable[[], object]:

@@ -19,7 +19,6 @@ from typing import NoReturn
 from afpdf.isolation import worker
 from afpdf.isolation.channel import Channel
 from afpdf.isolation.handles import EXIT_REPORT, FROM_CALLER
-from afpdf.isolation.launch import launcher
 
 # A process forked from the caller keeps the lifeline open, so its death is also looked for at this interval.
 PARENT_CHECK_S = 0.5
@@ -83,7 +82,7 @@ class Template:
         try:
             for inherited in (self._requests, self._lifeline, leash, *self._leashes):
                 inherited.close()
-            launcher.adopt(self._control)
+            worker.template_control = self._control
             worker.run(self._service, Channel(data.makefile("rb"), data.makefile("wb")))
         finally:
             os._exit(1)

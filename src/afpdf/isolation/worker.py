@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import socket
 import sys
 import threading
 from contextlib import suppress
@@ -14,6 +15,9 @@ from afpdf.isolation.channel import Channel
 
 M_ARENA_MAX = -8
 THREAD_STACK_BYTES = 1 << 20  # a worker's threads only wait and import; the default would use up address space
+
+# In a forked worker: carries requests for further workers to the template that this one came from.
+template_control: socket.socket | None = None
 
 
 def limit_memory(address_space_bytes: int) -> None:

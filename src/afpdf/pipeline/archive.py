@@ -18,8 +18,8 @@ def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
         source_bytes = job.input.size if _has_source(job, reader) else 0
         # A source that was asked for may have put the archive beyond the viewer already.
         fit = options.fit_viewer and source_bytes <= limits.VIEWER_MAX_PART_BYTES
-        room = ImageBudget(reader, limits.VIEWER_MAX_BYTES - source_bytes, fit=fit)
-        images = ArchiveImages(reader, room, room.plan() if options.page_images else None)
+        budget = ImageBudget(reader, limits.VIEWER_MAX_BYTES - source_bytes, fit=fit)
+        images = ArchiveImages(reader, budget, budget.plan() if options.page_images else None)
 
         from afpdf.render.doclang.package import ArchiveWriter  # on a cold start, while the pages are read
         from afpdf.render.doclang.schema import official_schema

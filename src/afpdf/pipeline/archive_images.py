@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from afpdf.engine.images.estimate import coloured_strips, is_illustrated, report_reduction
+from afpdf.engine.image_hints import coloured_strips, is_illustrated, report_reduction
 from afpdf.model.article import Article
 from afpdf.model.evidence import Evidence
 from afpdf.model.picture import ImageSpec, Picture
@@ -32,8 +32,8 @@ SHARE_PER_SPARE_CORE = 0.25
 class ArchiveImages:
     """Reads the pages, starting now, and adds their images as `image` says."""
 
-    def __init__(self, reader: Reader, room: ImageBudget, image: ImageSpec | None) -> None:
-        self._reader, self._room, self._image = reader, room, image
+    def __init__(self, reader: Reader, budget: ImageBudget, image: ImageSpec | None) -> None:
+        self._reader, self._budget, self._image = reader, budget, image
         self._done: set[int] = set()
         count = len(reader.numbers)
         put_off = min(int(count * SHARE_PER_SPARE_CORE * (reader.workers - 1)), count, MAX_STEPS_MEANWHILE)
@@ -57,12 +57,12 @@ class ArchiveImages:
         for (step, position), picture in zip(turns, reader.pictures([step for step, _ in turns]), strict=True):
             if position is None:
                 self._add_page(writer, step.page, picture)
-            elif picture and (name := self._room.add_figure(writer, article, step, picture)):
+            elif picture and (name := self._budget.add_figure(writer, article, step, picture)):
                 assets[position] = name
         return evidence, article, assets
 
     def _add_page(self, writer: ArchiveWriter, number: int, picture: Picture | None) -> None:
-        self._room.add_page(writer, number, picture)
+        self._budget.add_page(writer, number, picture)
         self._done.add(number)
 
     def _page_steps(self, evidence: Evidence) -> tuple[list[Step], dict[int, Step]]:

@@ -24,15 +24,15 @@ LEAST_PAGE_BYTES = 16_000  # a dense page at the lowest resolution; kept free fo
 
 
 class ImageBudget:
-    """Adds images to an archive. With `fit`, one that has no room is lowered or else left out, and reported."""
+    """Adds images to an archive. With `fit`, one that does not fit is lowered or else left out, and reported."""
 
-    def __init__(self, reader: Reader, room_bytes: int, *, fit: bool) -> None:
+    def __init__(self, reader: Reader, free_bytes: int, *, fit: bool) -> None:
         self._reader = reader
         self._fit = fit
         self._image = reader.image
         self._pages_to_come = 0
         self._markup_bytes = 0
-        self._page_bytes_left = room_bytes * PAGE_SHARE
+        self._page_bytes_left = free_bytes * PAGE_SHARE
         self._bytes_per_page = self._page_bytes_left / len(reader.numbers)
 
     def plan(self) -> ImageSpec:
@@ -50,31 +50,33 @@ class ImageBudget:
 
     def add_page(self, writer: ArchiveWriter, number: int, picture: Picture | None) -> None:
         self._pages_to_come -= 1
-        room = min(self._page_bytes_left, writer.bytes_left() - self._markup_bytes)
-        room = max(room - self._pages_to_come * LEAST_PAGE_BYTES, LEAST_PAGE_BYTES)
-        if picture and (fitted := self._fitted(picture, number, None, room, writer.parts_left)):
+        free_bytes = min(self._page_bytes_left, writer.bytes_left() - self._markup_bytes)
+        free_bytes = max(free_bytes - self._pages_to_come * LEAST_PAGE_BYTES, LEAST_PAGE_BYTES)
+        if picture and (fitted := self._fitted(picture, number, None, free_bytes, writer.parts_left)):
             self._page_bytes_left -= len(fitted.data)
             writer.add_page(number, fitted)
 
     def add_figure(self, writer: ArchiveWriter, article: Article, step: Step, picture: Picture) -> str | None:
-        """The name of the part that holds the picture. The pages still to come keep their share of the room."""
-        free = writer.bytes_left()
-        room = free - min(self._page_bytes_left, self._pages_to_come * self._bytes_per_page)
-        if not self._markup_bytes and room - len(picture.data) < limits.VIEWER_MAX_PART_BYTES:
-            self._markup_bytes = free - writer.bytes_left(article)  # costs a rendering, so only once room is short
+        """The name of the part that holds the picture. The pages still to come keep their share of the bytes."""
+        all_free_bytes = writer.bytes_left()
+        free_bytes = all_free_bytes - min(self._page_bytes_left, self._pages_to_come * self._bytes_per_page)
+        if not self._markup_bytes and free_bytes - len(picture.data) < limits.VIEWER_MAX_PART_BYTES:
+            self._markup_bytes = all_free_bytes - writer.bytes_left(
+                article
+            )  # costs a rendering, so only once bytes are short
         parts = writer.parts_left - self._pages_to_come
-        fitted = self._fitted(picture, step.page, step.box, room - self._markup_bytes, parts)
+        fitted = self._fitted(picture, step.page, step.box, free_bytes - self._markup_bytes, parts)
         return writer.add_asset(fitted) if fitted else None
 
-    def _fitted(self, picture: Picture, page: int, box: Box | None, room_bytes: float, parts: int) -> Picture | None:
-        """`picture`, or the best rendering of its `box` for which there is room."""
-        if not self._fit or (parts > 0 and _fits(picture, room_bytes)):
+    def _fitted(self, picture: Picture, page: int, box: Box | None, free_bytes: float, parts: int) -> Picture | None:
+        """`picture`, or the best rendering of its `box` that fits."""
+        if not self._fit or (parts > 0 and _fits(picture, free_bytes)):
             return picture
         image = self._image
-        while parts > 0 and room_bytes >= LEAST_PAGE_BYTES and image.dpi > LOWEST_DPI:
+        while parts > 0 and free_bytes >= LEAST_PAGE_BYTES and image.dpi > LOWEST_DPI:
             image = _lowered(image)
             (lower,) = self._reader.pictures([Step("render", page, image, box)])
-            if lower and _fits(lower, room_bytes):
+            if lower and _fits(lower, free_bytes):
                 self._report("images_lowered", "Images were lowered in resolution", page)
                 return lower
         self._report("images_omitted", "Images were left out", page)
@@ -96,8 +98,8 @@ def _lowered(image: ImageSpec) -> ImageSpec:
     return ImageSpec(max(LOWEST_DPI, int(image.dpi * DPI_STEP)), "png" if image.format == "png" else "jpeg")
 
 
-def _fits(picture: Picture, room_bytes: float) -> bool:
+def _fits(picture: Picture, free_bytes: float) -> bool:
     return (
-        len(picture.data) <= min(room_bytes, limits.DOCLING_MAX_IMAGE_BYTES)
+        len(picture.data) <= min(free_bytes, limits.DOCLING_MAX_IMAGE_BYTES)
         and picture.width_px * picture.height_px <= limits.DOCLING_MAX_IMAGE_PIXELS
     )

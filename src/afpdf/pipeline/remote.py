@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import msgspec
 
-from afpdf.isolation.channel import Channel, FrameTooLarge
+from afpdf.isolation.channel import Channel, MessageTooLarge
 from afpdf.isolation.launch import launcher
 from afpdf.model import errors
 from afpdf.model.errors import AfpdfError, EngineCrashError, InternalError, ResourceLimit, TimeLimit
@@ -115,7 +115,7 @@ def _converse(channel: Channel, job: Job) -> Iterator[Reply]:
     while not isinstance(reply, Summary):
         try:
             reply = _decode(channel.receive(limits.max_output_bytes + ENVELOPE_BYTES))
-        except FrameTooLarge:
+        except MessageTooLarge:
             raise output_too_large(limits) from None
         if isinstance(reply, Failure):
             raise _ERRORS.get(reply.code, InternalError)(reply.message)

@@ -12,11 +12,11 @@ import numpy as np
 import pypdfium2_raw as raw
 from msgspec.structs import astuple, replace
 
-from afpdf.engine.annotations.walk import Overlay
 from afpdf.engine.file.source import Source, syntax_errors
-from afpdf.engine.pdfium.loaded_page import LoadedPage
-from afpdf.engine.pdfium.native import Ints, Mask, rows_of, stretches
-from afpdf.engine.pdfium.session import Session
+from afpdf.engine.loaded.overlays import Overlay
+from afpdf.engine.loaded.page import LoadedPage
+from afpdf.engine.loaded.session import Session
+from afpdf.engine.pdfium.native import Ints, Mask, stretches
 from afpdf.engine.text.drawn_text import set_in
 from afpdf.model.evidence import NO_MCID, GlyphColumns, GlyphFlag, Glyphs, Page, TextStyle
 from afpdf.model.geometry import Box
@@ -38,25 +38,25 @@ class Print(NamedTuple):
     is_picture: bool = False
 
 
-def read_prints(sheet: LoadedPage, overlays: Sequence[Overlay], read: Callable[[LoadedPage], Page]) -> Iterator[Print]:
+def read_prints(loaded: LoadedPage, overlays: Sequence[Overlay], read: Callable[[LoadedPage], Page]) -> Iterator[Print]:
     """What each of these annotations prints. `read` gives the evidence of a page."""
     from afpdf.engine.annotations.appearances import DEFAULT_SIZE_PT, read_appearances
 
-    source = sheet.session.source
+    source = loaded.session.source
     try:
-        content, fallbacks = read_appearances(source.pdf, source.page(sheet.number), [one.place for one in overlays])
+        content, fallbacks = read_appearances(source.pdf, source.page(loaded.number), [one.place for one in overlays])
     except syntax_errors():
         yield from (_typeset(one.contents, one.box, DEFAULT_SIZE_PT) for one in overlays)
         return
     with ExitStack() as stack:
-        copy = stack.enter_context(closing(Source(content, None, sheet.limits)))
+        copy = stack.enter_context(closing(Source(content, None, loaded.limits)))
         session = stack.enter_context(closing(Session(copy)))
         for number, (overlay, fallback) in enumerate(zip(overlays, fallbacks, strict=True), 1):
             if fallback.is_needed:
-                on_page = overlay.box.shared_area(sheet.frame.box) > 0
+                on_page = overlay.box.shared_area(loaded.space.box) > 0
                 yield _typeset(fallback.text if on_page else "", overlay.box, fallback.size_pt)
                 continue
-            with closing(LoadedPage(session, number, sheet.limits)) as alone:
+            with closing(LoadedPage(session, number, loaded.limits)) as alone:
                 page = read(alone)
             is_picture = page.status == "scanned"
             is_unreadable = is_picture or "\ufffd" in page.glyphs.text
@@ -69,9 +69,11 @@ def read_prints(sheet: LoadedPage, overlays: Sequence[Overlay], read: Callable[[
 def _typeset(text: str, box: Box, size: float) -> Print:
     size = round(max(min(size, box.height), MIN_SIZE_PT), 2)
     # Text that would run out of the bottom of its box is narrower than average.
-    room = max(box.width / (ADVANCE_EM * size), len(text) / max(box.height // (PITCH_EM * size), 1), 1)
+    line_length = max(box.width / (ADVANCE_EM * size), len(text) / max(box.height // (PITCH_EM * size), 1), 1)
     lines = [
-        line for part in text.splitlines() for line in textwrap.wrap(part, math.ceil(room), break_long_words=False)
+        line
+        for part in text.splitlines()
+        for line in textwrap.wrap(part, math.ceil(line_length), break_long_words=False)
     ]
     parts = []
     for row, line in enumerate(lines):
@@ -127,7 +129,7 @@ def _cover_blanks(own: GlyphColumns, blanks: Ints, box: Box) -> None:
     margin = ADVANCE_EM * box.height
     under = _under(own, Box(box.x0 - margin, box.y0, box.x1 + margin, box.y1)) & (blanks > 0)
     for number in set(blanks[under].tolist()):
-        rows = rows_of(blanks == number)
+        rows = np.flatnonzero(blanks == number)
         goes_on = (np.abs(own.baselines[rows[-1] + 1 : rows[-1] + 2] - own.baselines[rows[-1]]) < margin).any()
         own.flags[rows[under[rows]] if goes_on else rows] |= GlyphFlag.COVERED
 
@@ -142,11 +144,11 @@ def _glyph_before(own: GlyphColumns, first: Box) -> int:
     """The glyph that a print follows: the end of its prompt on the same line, or else of the line above."""
     x0, y0, _, y1 = own.boxes.T
     middle = (first.y0 + first.y1) / 2
-    level = (own.flags & GlyphFlag.HIDDEN == 0) & (np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2)
-    if len(prompt := rows_of(level & (x0 < first.x0))):
+    on_line = (own.flags & GlyphFlag.HIDDEN == 0) & (np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2)
+    if len(prompt := np.flatnonzero(on_line & (x0 < first.x0))):
         return int(prompt[x0[prompt].argmax()])
-    if len(rest := rows_of(level)):
+    if len(rest := np.flatnonzero(on_line)):
         return int(rest[x0[rest].argmin()]) - 1
-    if len(above := rows_of(y1 <= middle)):
+    if len(above := np.flatnonzero(y1 <= middle)):
         return int(above[y1[above] >= y1[above].max() - first.height / 2][-1])
     return -1

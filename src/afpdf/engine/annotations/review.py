@@ -8,9 +8,9 @@ import numpy as np
 import pypdfium2_raw as raw
 from msgspec.structs import replace
 
-from afpdf.engine.annotations.walk import Overlay
-from afpdf.engine.pdfium.loaded_page import LoadedPage
-from afpdf.engine.pdfium.native import Ints, rows_of
+from afpdf.engine.loaded.overlays import Overlay
+from afpdf.engine.loaded.page import LoadedPage
+from afpdf.engine.pdfium.native import Ints
 from afpdf.engine.pdfium.space import has_area, intersect
 from afpdf.engine.text.hyphens import SOFT_HYPHEN
 from afpdf.model.diagnostics import Diagnostic
@@ -39,13 +39,13 @@ _PRINTING = ("typed_text", "stamp")
 _MARKING = ("highlight", "underline", "strikeout", "redaction")
 
 
-def add_annotations(sheet: LoadedPage, page: Page, read: Callable[[LoadedPage], Page]) -> Page:
+def add_annotations(loaded: LoadedPage, page: Page, read: Callable[[LoadedPage], Page]) -> Page:
     """The page with what its annotations add. `read` gives the evidence of a page."""
-    overlays = [overlay for overlay in sheet.overlays if overlay.subtype in _KINDS]
+    overlays = [overlay for overlay in loaded.overlays if overlay.subtype in _KINDS]
     if not overlays:
         return page
     page, marked = _mark_words(page, overlays)
-    page, printed, pictures = _add_prints(sheet, page, overlays, read)
+    page, printed, pictures = _add_prints(loaded, page, overlays, read)
     # A reply is about the words that its parent marks, and an insertion replaces those that its strike-out marks.
     by_box = {one.parent: marked[one.place] for one in overlays if one.parent and one.place in marked}
     by_box |= {one.box: marked[one.place] for one in overlays if one.place in marked}
@@ -91,7 +91,7 @@ def _mark_words(page: Page, overlays: Sequence[Overlay]) -> tuple[Page, dict[int
 
 
 def _add_prints(
-    sheet: LoadedPage, page: Page, overlays: Sequence[Overlay], read: Callable[[LoadedPage], Page]
+    loaded: LoadedPage, page: Page, overlays: Sequence[Overlay], read: Callable[[LoadedPage], Page]
 ) -> tuple[Page, dict[int, str], set[int]]:
     """The page with what annotations print, the text of each by its place, and the places of mere pictures."""
     printing = [overlay for overlay in overlays if _kind(overlay) in _PRINTING]
@@ -99,7 +99,7 @@ def _add_prints(
         return page, {}, set()
     from afpdf.engine.annotations.printed_text import read_prints, with_prints
 
-    prints = dict(zip([one.place for one in printing], read_prints(sheet, printing, read), strict=True))
+    prints = dict(zip([one.place for one in printing], read_prints(loaded, printing, read), strict=True))
     texts = {place: _words(one.glyphs.columns(), np.arange(len(one.glyphs))) for place, one in prints.items()}
     return with_prints(page, list(prints.values())), texts, {place for place, one in prints.items() if one.is_picture}
 
@@ -112,7 +112,7 @@ def _words(glyphs: GlyphColumns, rows: Ints) -> str:
     reach = (boxes[:-1, 2:] - boxes[:-1, :2]).max(axis=1, keepdims=True) * (-0.5, -0.5, 0.5, 0.5)
     apart = ~has_area(intersect(boxes[:-1] + reach, boxes[1:].astype(np.float64)))
     spaced[1:] |= apart | (np.diff(rows) > 1)
-    spaced[rows_of(apart & np.isin(codes[:-1], (SOFT_HYPHEN, ord("-")))) + 1] = False
+    spaced[np.flatnonzero(apart & np.isin(codes[:-1], (SOFT_HYPHEN, ord("-")))) + 1] = False
     pairs = zip(spaced.tolist(), codes.tolist(), strict=True)
     return "".join([" " * space + chr(code) for space, code in pairs if code != SOFT_HYPHEN]).strip()
 

@@ -133,14 +133,14 @@ class Source:
         """The file and its inflated object streams, or `None` if they cannot be searched."""
         if not isinstance(self._content, bytes):
             return None
-        parts, room = [self._content], MAX_HELD_BYTES
+        parts, free_bytes = [self._content], MAX_HELD_BYTES
         for start in _object_streams(self._content):
             inflater = zlib_ng.decompressobj()
             end = self._content.find(b"endstream", start)
             with suppress(InflateError):
-                parts.append(inflater.decompress(self._content[start:end], room))
-            room -= len(parts[-1])
-            if not inflater.eof or room <= 0:
+                parts.append(inflater.decompress(self._content[start:end], free_bytes))
+            free_bytes -= len(parts[-1])
+            if not inflater.eof or free_bytes <= 0:
                 return None
         return parts
 

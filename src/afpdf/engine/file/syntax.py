@@ -22,7 +22,7 @@ from pikepdf import (
 )
 
 from afpdf.engine.file.streams import PAINTED_NAME, breaks_off
-from afpdf.engine.file.strings import clean
+from afpdf.engine.pdfium.strings import clean
 
 _NAME = re.compile(rb"(?:[^\0#%()<>\[\]{}]|#[1-9a-fA-F][0-9a-fA-F])+")
 _ZEROS = bytes(64)  # more than a string of missing glyphs holds, and less than a sector of a disk
@@ -100,18 +100,16 @@ def has_sound_content(page: Any, *, file_is_damaged: bool) -> bool:
     return all(isinstance(stream, Stream) and not is_broken(stream) for stream in as_list(page["/Contents"]))
 
 
-def lacks_content(page: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
+def lacks_content(page: Any, lacking: dict[tuple[int, int], bool]) -> bool:
     """Whether a page's content, or that of a form that it paints, is broken or paints something that is missing.
 
-    Pages share `verdicts` on their forms.
+    Pages share `lacking`, which says the same of each form.
     """
     streams = as_list(page.get("/Contents"))
-    return not all(isinstance(one, Stream) for one in streams) or _lacks(
-        page, streams, page.get("/Resources"), verdicts
-    )
+    return not all(isinstance(one, Stream) for one in streams) or _lacks(page, streams, page.get("/Resources"), lacking)
 
 
-def _lacks(holder: Any, streams: list[Any], resources: Any, verdicts: dict[tuple[int, int], bool]) -> bool:
+def _lacks(holder: Any, streams: list[Any], resources: Any, lacking: dict[tuple[int, int], bool]) -> bool:
     if any(map(is_broken, streams)):
         return True
     content = b"\n".join(stream.read_bytes(StreamDecodeLevel.specialized) for stream in streams)
@@ -131,10 +129,10 @@ def _lacks(holder: Any, streams: list[Any], resources: Any, verdicts: dict[tuple
             return True
     for form in map(listed.get, names):
         if isinstance(form, Stream) and form.get("/Subtype") == Name.Form:
-            if form.objgen not in verdicts:
-                verdicts[form.objgen] = False  # while it is judged, as it may paint itself
-                verdicts[form.objgen] = _lacks(form, [form], resources, verdicts)
-            if verdicts[form.objgen]:
+            if form.objgen not in lacking:
+                lacking[form.objgen] = False  # while it is judged, as it may paint itself
+                lacking[form.objgen] = _lacks(form, [form], resources, lacking)
+            if lacking[form.objgen]:
                 return True
     return False
 

@@ -152,8 +152,8 @@ def _first_stem(coverage: Pixels) -> _Stem | None:
     widths = sorted(map(sum, rows))
     if widths[0] == 0:
         return None
-    foot, shoulder = (sum(map(operator.mul, row, count())) / sum(row) for row in (rows[0], rows[-1]))
-    return _Stem(widths[len(widths) // 2] / 255 / STEM_SAMPLE_PX, (shoulder - foot) / (high - low))
+    base, shoulder = (sum(map(operator.mul, row, count())) / sum(row) for row in (rows[0], rows[-1]))
+    return _Stem(widths[len(widths) // 2] / 255 / STEM_SAMPLE_PX, (shoulder - base) / (high - low))
 
 
 class Fonts(dict[int, Font]):

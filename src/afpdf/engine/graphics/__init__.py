@@ -1,1 +1,1 @@
-"""The shapes and bitmaps on a page, and their clips."""
+"""The rules, fills and drawings on a page."""

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.engine.graphics.outlines import Points, outline_of
-from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.native import (
     Floats,
     Function,
@@ -22,10 +22,8 @@ from afpdf.engine.pdfium.native import (
     changes,
     colours,
     ints,
-    lengths_from,
     outputs,
     pdfium,
-    rows_of,
     spread,
 )
 from afpdf.engine.pdfium.objects import PATH, SHADING, Objects
@@ -40,7 +38,7 @@ _LINE_TO, _CURVE_TO, _MOVE_TO = 0, 1, 2
 MANY_COLOURS = 0xBFBFBFFF
 # The heaviest table borders of word processors are 3 pt; a shaded row is at least twice that.
 MAX_RULE_PT = 3.5
-# A line whose ends differ by less than this across its direction looks level or upright.
+# A line whose ends differ by less than this across its direction looks horizontal or vertical.
 MAX_SLANT_PT = 0.3
 # A stroke of width 0 is drawn as thin as the device allows.
 HAIRLINE_PT = 0.1
@@ -54,7 +52,7 @@ MAX_SIGN_ASPECT = 2.5
 MAX_SIGN_POINTS = 150
 # More small drawings than a full table of ticks has are the marks of a plot, or lettering.
 MAX_SIGNS = 400
-# Letters drawn as outlines stand closer together than this share of their size, and need no look.
+# Letters drawn as outlines stand closer together than this share of their size, and need no test.
 MIN_SIGN_CLEARANCE = 0.4
 
 
@@ -80,7 +78,7 @@ class Shapes(Struct):
     def _small_drawings(self) -> Ints:
         widths, heights = _extents(self.boxes)
         short, long = np.minimum(widths, heights), np.maximum(widths, heights)
-        small = rows_of((self.kinds == DRAWING) & (long <= MAX_SIGN_PT))
+        small = np.flatnonzero((self.kinds == DRAWING) & (long <= MAX_SIGN_PT))
         if not 0 < len(small) <= MAX_SIGNS:
             return _NO_ROWS
         boxes, long = self.boxes[small], long[small]
@@ -90,14 +88,14 @@ class Shapes(Struct):
         return small.compress(~crowded & (long >= MIN_SIGN_PT) & (long < MAX_SIGN_ASPECT * short[small]))
 
 
-class _Outlines(NamedTuple):
+class _Subpaths(NamedTuple):
     """The subpaths of some paths, and their edges. Each point starts an edge to the next, the last to the first."""
 
     paths: Ints
     starts: Ints  # the first edge of each
     lengths: Ints
     boxes: Floats
-    slanted: Mask  # has a straight edge that is neither level nor upright
+    slanted: Mask  # has a straight edge that is neither horizontal nor vertical
     curved: Mask
     tails: Floats  # x and y
     heads: Floats
@@ -119,10 +117,10 @@ _NO_SHAPES = Shapes(_NO_ROWS, np.empty((0, 4)), _NO_ROWS, _NO_ROWS, np.empty(0, 
 _OUTWARDS = np.array([-1.0, -1.0, 1.0, 1.0])
 
 
-def read_shapes(sheet: LoadedPage) -> Shapes:
-    objects = sheet.objects
+def read_shapes(loaded: LoadedPage) -> Shapes:
+    objects = loaded.objects
     shadings, paths = objects.rows(SHADING), objects.rows(PATH)
-    parts = list(_path_parts(sheet, paths)) if len(paths) else []
+    parts = list(_path_parts(loaded, paths)) if len(paths) else []
     if len(shadings):
         parts.append(_Part(DRAWING, True, objects.bounds(shadings), np.full(len(shadings), MANY_COLOURS), shadings))
     if not parts:
@@ -133,7 +131,7 @@ def read_shapes(sheet: LoadedPage) -> Shapes:
     boxes = intersect(boxes, objects.windows.take(rows, 0))
     thickness = np.minimum(*_extents(boxes))
     kinds[(kinds == FILL) & (thickness <= MAX_RULE_PT)] = RULE
-    kept = rows_of((thickness > 0) & (rgba & 0xFF > 0))
+    kept = np.flatnonzero((thickness > 0) & (rgba & 0xFF > 0))
     kept = kept[rows[kept].argsort(kind="stable")]
     return Shapes(kinds[kept], boxes.take(kept, 0), rgba[kept], rows[kept], filled[kept] > 0)
 
@@ -142,8 +140,8 @@ def _extents(boxes: Floats) -> tuple[Floats, Floats]:
     return boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
 
 
-def _path_parts(sheet: LoadedPage, rows: Ints) -> Iterator[_Part]:
-    objects = sheet.objects
+def _path_parts(loaded: LoadedPage, rows: Ints) -> Iterator[_Part]:
+    objects = loaded.objects
     pointers = objects.pointers[rows]
     modes = outputs(pdfium.FPDFPath_GetDrawMode, "i4", 2, pointers)
     fill = _paint(pdfium.FPDFPageObj_GetFillColor, pointers, modes[0])
@@ -154,25 +152,25 @@ def _path_parts(sheet: LoadedPage, rows: Ints) -> Iterator[_Part]:
         yield _Part(DRAWING, True, bounds, fill[artwork], rows[artwork])
         yield _Part(DRAWING, False, bounds, stroke[artwork], rows[artwork])
         sizes[artwork] = 0
-    traced = rows_of(sizes > 1)
+    traced = np.flatnonzero(sizes > 1)
     if not len(traced):
         return
     rows, pointers, sizes, fill, stroke = rows[traced], pointers[traced], sizes[traced], fill[traced], stroke[traced]
-    if np.add.reduce(sizes) > POINTS_PER_OBJECT * sheet.limits.max_page_objects:
-        what = f"The number of lines on page {sheet.number}"
-        raise ResourceLimit.exceeded(what, "max_page_objects", sheet.limits.max_page_objects)
+    if np.add.reduce(sizes) > POINTS_PER_OBJECT * loaded.limits.max_page_objects:
+        what = f"The number of lines on page {loaded.number}"
+        raise ResourceLimit.exceeded(what, "max_page_objects", loaded.limits.max_page_objects)
     matrices = objects.matrices(rows)
-    outlines = _trace(pointers, sizes, matrices)
+    subpaths = _trace(pointers, sizes, matrices)
     if np.count_nonzero(fill):
-        yield from _fill_parts(outlines, fill, rows)
+        yield from _fill_parts(subpaths, fill, rows)
     if np.count_nonzero(stroke):
-        yield from _stroke_parts(outlines, stroke, _pen_reach(pointers, stroke, matrices), rows)
+        yield from _stroke_parts(subpaths, stroke, _pen_reach(pointers, stroke, matrices), rows)
 
 
 def _paint(function: Function, pointers: Pointers, modes: Ints) -> Ints:
     """The colour that each path is filled or stroked with, or 0 where its mode is not to."""
     rgba = np.zeros(len(pointers), np.int64)
-    if len(painted := rows_of(modes)):
+    if len(painted := np.flatnonzero(modes)):
         rgba[painted] = colours(function, pointers[painted], MANY_COLOURS)
     return rgba
 
@@ -182,7 +180,7 @@ def _find_artwork(pointers: Pointers, sizes: Ints, stroked: Ints) -> Ints:
 
     A stroke must open with two, since a frame with rounded corners may open with one.
     """
-    long = rows_of(sizes > 5)
+    long = np.flatnonzero(sizes > 5)
     if not len(long):
         return long
     owners = pointers[long]
@@ -193,15 +191,15 @@ def _find_artwork(pointers: Pointers, sizes: Ints, stroked: Ints) -> Ints:
     return long.compress(np.where(stroked[long], first & second, first | second))
 
 
-def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
+def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Subpaths:
     path, index, firsts = spread(sizes)
     segments = as_pointers(ints(pdfium.FPDFPath_GetPathSegment, pointers.repeat(sizes), index))
     tails = outputs(pdfium.FPDFPathSegment_GetPoint, "f4", 2, segments)
     tails = finite(transform_points(tails, matrices.T.repeat(sizes, 1).T))
     verbs = ints(pdfium.FPDFPathSegment_GetType, segments)
     verbs[firsts] = _MOVE_TO
-    starts = rows_of(verbs == _MOVE_TO)
-    lengths = lengths_from(starts, len(verbs))
+    starts = np.flatnonzero(verbs == _MOVE_TO)
+    lengths = np.diff(starts, append=len(verbs))
     following = np.arange(1, len(verbs) + 1)
     following[starts + lengths - 1] = starts
     heads, verbs = tails.take(following, 1), verbs[following]
@@ -211,13 +209,13 @@ def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Outlines:
     is_line = (verbs == _LINE_TO) & (along > 0)
     slanted = np.logical_or.reduceat(is_line & (across > np.minimum(MAX_SLANT_PT, along / 2)), starts)
     curved = np.logical_or.reduceat(verbs == _CURVE_TO, starts)
-    return _Outlines(path[starts], starts, lengths, enclose(tails, starts), slanted, curved, tails, heads, is_line)
+    return _Subpaths(path[starts], starts, lengths, enclose(tails, starts), slanted, curved, tails, heads, is_line)
 
 
 def _outlines(objects: Objects, rows: Ints, filled: Mask) -> list[Outline]:
     """What each of these small drawings looks like."""
     found: list[Outline] = [""] * len(rows)
-    if not len(paths := rows_of(objects.kinds[rows] == PATH)):
+    if not len(paths := np.flatnonzero(objects.kinds[rows] == PATH)):
         return found
     sizes = ints(pdfium.FPDFPath_CountSegments, objects.pointers[rows[paths]])
     simple = (sizes > 1) & (sizes <= MAX_SIGN_POINTS)
@@ -237,76 +235,76 @@ def _outlines(objects: Objects, rows: Ints, filled: Mask) -> list[Outline]:
     return found
 
 
-def _fill_parts(outlines: _Outlines, rgba: Ints, rows: Ints) -> Iterator[_Part]:
-    widths, heights = _extents(outlines.boxes)
+def _fill_parts(subpaths: _Subpaths, rgba: Ints, rows: Ints) -> Iterator[_Part]:
+    widths, heights = _extents(subpaths.boxes)
     short, long, sizes = np.minimum(widths, heights), np.maximum(widths, heights), widths * heights
-    painted = (rgba[outlines.paths] != 0) & (long > 0)
-    polygons = painted & ~outlines.curved
-    rectangles = polygons & ~outlines.slanted & (_enclosed_areas(outlines) >= MIN_RECTANGLE_SHARE * sizes)
+    painted = (rgba[subpaths.paths] != 0) & (long > 0)
+    polygons = painted & ~subpaths.curved
+    rectangles = polygons & ~subpaths.slanted & (_enclosed_areas(subpaths) >= MIN_RECTANGLE_SHARE * sizes)
     # A long sliver is a rule whatever its ends look like: borders are often drawn with mitred corners.
     plain = rectangles | (polygons & (short <= MAX_RULE_PT) & (long > 3 * MAX_RULE_PT))
-    others = rows_of(painted & ~plain)
-    frames, holes = _find_frames(outlines, rectangles, sizes)
+    others = np.flatnonzero(painted & ~plain)
+    frames, holes = _find_frames(subpaths, rectangles, sizes)
     plain[frames] = plain[holes] = False
-    boxes, paths = outlines.boxes[plain], outlines.paths[plain]
+    boxes, paths = subpaths.boxes[plain], subpaths.paths[plain]
     # A rectangle of no height still shows as a hairline; a stroked line has no fill to show.
-    if len(flat := rows_of(short[plain] == 0)):
+    if len(flat := np.flatnonzero(short[plain] == 0)):
         boxes[flat] += _OUTWARDS * (HAIRLINE_PT / 2)
     yield _Part(FILL, True, boxes, rgba[paths], rows[paths])
     for side in range(4 if len(frames) else 0):
-        boxes, paths = outlines.boxes[frames], outlines.paths[frames]
-        boxes[:, (side + 2) % 4] = outlines.boxes[holes, side]
+        boxes, paths = subpaths.boxes[frames], subpaths.paths[frames]
+        boxes[:, (side + 2) % 4] = subpaths.boxes[holes, side]
         yield _Part(FILL, True, boxes, rgba[paths], rows[paths])
     if len(others):
-        paths, boxes = _merged_by_path(outlines, others)
+        paths, boxes = _merged_by_path(subpaths, others)
         yield _Part(DRAWING, True, boxes, rgba[paths], rows[paths])
 
 
-def _enclosed_areas(outlines: _Outlines) -> Floats:
-    origins = outlines.tails.take(outlines.starts, 1).repeat(outlines.lengths, 1)
-    products = (outlines.tails - origins) * (outlines.heads - origins)[::-1]
-    enclosed: Floats = np.abs(np.add.reduceat(products[0] - products[1], outlines.starts)) / 2
+def _enclosed_areas(subpaths: _Subpaths) -> Floats:
+    origins = subpaths.tails.take(subpaths.starts, 1).repeat(subpaths.lengths, 1)
+    products = (subpaths.tails - origins) * (subpaths.heads - origins)[::-1]
+    enclosed: Floats = np.abs(np.add.reduceat(products[0] - products[1], subpaths.starts)) / 2
     return enclosed
 
 
-def _find_frames(outlines: _Outlines, rectangles: Mask, sizes: Floats) -> tuple[Ints, Ints]:
+def _find_frames(subpaths: _Subpaths, rectangles: Mask, sizes: Floats) -> tuple[Ints, Ints]:
     """A rectangle with another inside it in the same path paints a frame: the outer ones, and the holes."""
-    pairs = rows_of(rectangles[:-1] & rectangles[1:] & (outlines.paths[:-1] == outlines.paths[1:]))
+    pairs = np.flatnonzero(rectangles[:-1] & rectangles[1:] & (subpaths.paths[:-1] == subpaths.paths[1:]))
     if not len(pairs):
         return pairs, pairs
     second_is_outer = sizes[pairs + 1] > sizes[pairs]
     frames, holes = pairs + second_is_outer, pairs + ~second_is_outer
-    margins = (outlines.boxes[frames] - outlines.boxes[holes]) * _OUTWARDS
+    margins = (subpaths.boxes[frames] - subpaths.boxes[holes]) * _OUTWARDS
     nested = (margins.min(axis=1) >= 0) & ((margins > 0).sum(axis=1) > 1)
     return frames[nested], holes[nested]
 
 
-def _stroke_parts(outlines: _Outlines, rgba: Ints, reach: Floats, rows: Ints) -> Iterator[_Part]:
-    stroked = rgba[outlines.paths] != 0
-    edges = rows_of(outlines.is_line & (stroked & ~outlines.slanted).repeat(outlines.lengths))
-    paths = outlines.paths.repeat(outlines.lengths)[edges]
-    tails, heads = outlines.tails.take(edges, 1), outlines.heads.take(edges, 1)
+def _stroke_parts(subpaths: _Subpaths, rgba: Ints, reach: Floats, rows: Ints) -> Iterator[_Part]:
+    stroked = rgba[subpaths.paths] != 0
+    edges = np.flatnonzero(subpaths.is_line & (stroked & ~subpaths.slanted).repeat(subpaths.lengths))
+    paths = subpaths.paths.repeat(subpaths.lengths)[edges]
+    tails, heads = subpaths.tails.take(edges, 1), subpaths.heads.take(edges, 1)
     low, high = np.minimum(tails, heads), np.maximum(tails, heads)
     extents = high - low
-    level = extents[0] >= extents[1]
-    sideways = reach.take(paths, 1) * (~level, level)
+    horizontal = extents[0] >= extents[1]
+    sideways = reach.take(paths, 1) * (~horizontal, horizontal)
     yield _Part(FILL, False, np.concatenate((low - sideways, high + sideways)).T, rgba[paths], rows[paths])
-    if len(others := rows_of(stroked & (outlines.curved | outlines.slanted))):
-        paths, boxes = _merged_by_path(outlines, others)
+    if len(others := np.flatnonzero(stroked & (subpaths.curved | subpaths.slanted))):
+        paths, boxes = _merged_by_path(subpaths, others)
         around = reach.take(paths, 1)
         yield _Part(DRAWING, False, boxes + np.concatenate((-around, around)).T, rgba[paths], rows[paths])
 
 
 def _pen_reach(pointers: Pointers, rgba: Ints, matrices: Floats) -> Floats:
     """Half the width of each path's pen, along x and along y."""
-    widths, stroked = np.zeros(len(pointers)), rows_of(rgba)
+    widths, stroked = np.zeros(len(pointers)), np.flatnonzero(rgba)
     widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked])[0]
     pens: Floats = np.abs(widths) * np.hypot(matrices.T[0:2], matrices.T[2:4])
     return np.fmax(pens, HAIRLINE_PT) / 2
 
 
-def _merged_by_path(outlines: _Outlines, chosen: Ints) -> tuple[Ints, Floats]:
-    """The paths that have chosen outlines, and one box around those of each."""
-    paths = outlines.paths[chosen]
-    starts = rows_of(changes(paths))
-    return paths[starts], enclose(outlines.boxes[chosen].reshape(-1, 2).T, 2 * starts)
+def _merged_by_path(subpaths: _Subpaths, chosen: Ints) -> tuple[Ints, Floats]:
+    """The paths that have chosen subpaths, and one box around those of each."""
+    paths = subpaths.paths[chosen]
+    starts = np.flatnonzero(changes(paths))
+    return paths[starts], enclose(subpaths.boxes[chosen].reshape(-1, 2).T, 2 * starts)

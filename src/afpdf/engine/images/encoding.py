@@ -69,8 +69,8 @@ def _sample(pixels: Pixels) -> Pixels:
 
 
 def is_flat(pixels: Pixels) -> bool:
-    levels = (_sample(pixels) if pixels.ndim == 2 else _sample(pixels)[..., 1]).tobytes()
-    return len(zlib_ng.compress(levels, FASTEST)) <= MAX_FLAT_BYTES_PER_PIXEL * len(levels)
+    tones = (_sample(pixels) if pixels.ndim == 2 else _sample(pixels)[..., 1]).tobytes()
+    return len(zlib_ng.compress(tones, FASTEST)) <= MAX_FLAT_BYTES_PER_PIXEL * len(tones)
 
 
 def flat_png(pixels: Pixels, palette: bytes = b"") -> Picture:

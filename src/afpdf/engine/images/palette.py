@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from afpdf.engine.images.raster import Pixels, green_of
-from afpdf.engine.pdfium.native import Ints, rows_of
+from afpdf.engine.pdfium.native import Ints
 
 # The edges of letters need no finer steps than 64 greys, which leave the rest of the 256 places to colours.
 GREY_BITS = 6
@@ -48,7 +48,7 @@ def index_colours(
     red, green, blue = _channels(packed[coloured])
     shades = (blue >> 4).astype(np.int64) << 8 | green & 0xF0 | red >> 4
     counts = np.bincount(shades, minlength=_SHADES)
-    used = rows_of(counts)
+    used = np.flatnonzero(counts)
     if len(used) > most:
         return None
     places = green_of(pixels).ravel()
@@ -64,7 +64,7 @@ def _not_grey(packed: NDArray[np.uint32]) -> Ints:
     for start in range(0, len(packed), BAND_PIXELS):
         red, green, blue = _channels(packed[start : start + BAND_PIXELS])
         spread = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-        found.append(start + rows_of(spread > MAX_NEUTRAL_SPREAD))
+        found.append(start + np.flatnonzero(spread > MAX_NEUTRAL_SPREAD))
     return np.concatenate(found)
 
 

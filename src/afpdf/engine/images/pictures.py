@@ -43,7 +43,7 @@ _EXIF_ORIENTATION = 0x112
 
 
 def read_picture(
-    page: int, frame: PageSpace, image: int, matrix: Floats, placed: PlacedImage, enough_dpi: float
+    page: int, space: PageSpace, image: int, matrix: Floats, placed: PlacedImage, enough_dpi: float
 ) -> Picture:
     """`matrix` places the image for the reader. It must be the only active object of the page.
 
@@ -54,13 +54,13 @@ def read_picture(
     upright = matrix[0] > 0 > matrix[3] and max(abs(matrix[1] / matrix[0]), abs(matrix[2] / matrix[3])) < MAX_TRIM / 10
     if upright and _keeps_proportions(matrix, placed) and np.abs(shown - _UNIT_SQUARE[0]).max() <= MAX_TRIM:
         thumbnail = np.array([THUMBNAIL_PX, THUMBNAIL_PX])
-        if jpeg := _original_jpeg(image, placed, lambda: _draw(page, frame, whole, thumbnail, _UNIT_SQUARE[0])):
+        if jpeg := _original_jpeg(image, placed, lambda: _draw(page, space, whole, thumbnail, _UNIT_SQUARE[0])):
             return jpeg
     size = _pixel_size(matrix, placed)
     if size.prod() >= MIN_REDUCED_PIXELS:
         dpi = 72 * (size / (whole[2:] - whole[:2])).min()
         size = np.maximum(size // max(int(dpi / enough_dpi), 1), 1)
-    pixels = _draw(page, frame, whole, size, shown)
+    pixels = _draw(page, space, whole, size, shown)
     if not pixels[..., 3].any():
         raise DamagedError("An image is damaged, or shows nothing.")
     # A clip along the image's own edges softens the outermost pixels, which is no reason to keep transparency.
@@ -87,14 +87,14 @@ def _pixel_size(matrix: Floats, placed: PlacedImage) -> Ints:
     return np.array(np.maximum(size.round(), 1), np.int64)
 
 
-def _draw(page: int, frame: PageSpace, whole: Floats, size: Ints, shown: Floats) -> Pixels:
-    """The shares `shown` of the box `whole`, which is `size` pixels large, as BGRA on a clear ground."""
+def _draw(page: int, space: PageSpace, whole: Floats, size: Ints, shown: Floats) -> Pixels:
+    """The shares `shown` of the box `whole`, which is `size` pixels large, as BGRA on a clear background."""
     corner = np.minimum((shown[:2] * size).round(), size - 1)
     width, height = np.maximum((shown[2:] * size).round() - corner, 1).astype(int).tolist()
     # PDFium rounds an image outwards to whole pixels, so aiming just inside them copies it one to one.
     scale = (size - 2 * INSET_PX) / (whole[2:] - whole[:2])
     x, y = INSET_PX - corner - whole[:2] * scale
-    numbers = np.array([scale[0] * frame.unit, 0, 0, scale[1] * frame.unit, x, y, 0, 0, width, height], np.float32)
+    numbers = np.array([scale[0] * space.unit, 0, 0, scale[1] * space.unit, x, y, 0, 0, width, height], np.float32)
     pixels = np.zeros((height, width, 4), np.uint8)
     with bitmap_over(pixels, raw.FPDFBitmap_BGRA) as bitmap:
         pdfium.FPDF_RenderPageBitmapWithMatrix(bitmap, page, numbers.ctypes.data, numbers[6:].ctypes.data, 0)

@@ -21,12 +21,12 @@ Pixels = NDArray[np.uint8]  # rows × columns for grey; rows × columns × 4 for
 MAX_GREY_SPREAD = 12
 
 
-def paint(page: int, frame: PageSpace, box: Box, scale: float, *, grey: bool, form: int | None = None) -> Pixels:
+def paint(page: int, space: PageSpace, box: Box, scale: float, *, grey: bool, form: int | None = None) -> Pixels:
     """The part of the page in `box` on white, at `scale` pixels to the point. `form` draws the fields too."""
     left, top, width, height = _in_pixels(box, scale)
     pixels = np.full((height, width) if grey else (height, width, 4), 255, np.uint8)
     flags = raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
-    placement = (-left, -top, max(round(frame.width * scale), 1), max(round(frame.height * scale), 1), 0, flags)
+    placement = (-left, -top, max(round(space.width * scale), 1), max(round(space.height * scale), 1), 0, flags)
     with bitmap_over(pixels, raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGRx) as bitmap:
         pdfium.FPDF_RenderPageBitmap(bitmap, page, *placement)
         if form:

@@ -1,1 +1,1 @@
-"""Calling PDFium: its lock, an open document, a loaded page and the objects on it."""
+"""Calling PDFium: its lock, its strings, and the objects of a page with their places, clips and marks."""

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.file.strings import decode
 from afpdf.engine.pdfium.native import (
     Ints,
     Pointers,
@@ -15,10 +14,10 @@ from afpdf.engine.pdfium.native import (
     as_pointers,
     ints,
     pdfium,
-    rows_of,
     sized_data,
     stretches,
 )
+from afpdf.engine.pdfium.strings import decode
 from afpdf.model.evidence import NO_MCID
 
 # Bits of `Objects.marks`. Only a render can tell whether an object with one of the last three shows.
@@ -43,24 +42,24 @@ def read_marks(objects: Pointers, layers: Layers) -> tuple[Ints, Ints, Ints]:
     depths = ints(pdfium.FPDFPageObj_CountMarks, objects)
     bits, spans = np.zeros(len(objects), np.int64), np.zeros(len(objects), np.int64)
     mcids = bits + NO_MCID
-    rows = rows_of(depths > 0)
+    rows = np.flatnonzero(depths > 0)
     if not len(rows):
         return mcids, bits, spans
     mcids[rows] = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects[rows]), NO_MCID)
     lone = (depths == 1) & (mcids != NO_MCID)
-    for level in range(depths.max()):
-        rows = rows_of(depths > level)
-        marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], level)
+    for depth in range(depths.max()):
+        rows = np.flatnonzero(depths > depth)
+        marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], depth)
         starts, lengths = stretches(marks)
         different = as_pointers(marks[starts])
         # A lone mark whose one parameter is an MCID says nothing more. Most marks of a tagged page are such.
-        telling = rows_of(~lone[rows[starts]] | (ints(pdfium.FPDFPageObjMark_CountParams, different) != 1))
+        telling = np.flatnonzero(~lone[rows[starts]] | (ints(pdfium.FPDFPageObjMark_CountParams, different) != 1))
         if len(telling):
             found = np.zeros(len(starts), np.int64)
             found[telling] = _bits(different[telling], layers)
             found = found.repeat(lengths)
             bits[rows] |= found
-            replaced = rows_of(found & _REPLACED)
+            replaced = np.flatnonzero(found & _REPLACED)
             spans[rows[replaced]] = marks[replaced]
     return mcids, bits & ~_REPLACED, spans
 
@@ -71,7 +70,7 @@ def _bits(marks: Pointers, layers: Layers) -> Ints:
     ints(pdfium.FPDFPageObjMark_GetName, marks, addresses(names), names.itemsize, ctypes.addressof(needed))
     replaced = ints(pdfium.FPDFPageObjMark_GetParamValueType, marks, ctypes.addressof(_ACTUAL_TEXT)) != 0
     bits: Ints = ARTIFACT * (names == _ARTIFACT_NAME) | _REPLACED * replaced
-    for row in rows_of(names == _LAYER_NAME).tolist() if layers.any_off else ():
+    for row in np.flatnonzero(names == _LAYER_NAME).tolist() if layers.any_off else ():
         layer = _text_parameter(marks[row], b"Name")
         shown, hidden = layer in layers.shown, layer in layers.hidden
         bits[row] = LAYER_UNKNOWN if shown == hidden else LAYER_OFF * hidden

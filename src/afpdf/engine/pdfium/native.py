@@ -184,27 +184,6 @@ def utf8(encoded: bytes) -> str:
     return encoded.decode("utf-8", "replace").rstrip("\0")
 
 
-def rows_of(mask: NDArray[Any]) -> Ints:
-    """The indices of the true values. `np.flatnonzero` spends longer in Python than this does in all."""
-    return mask.nonzero()[0]
-
-
-# Multiplying by this odd number keeps 64-bit keys apart, and spreads their differences over the top bits.
-_SCRAMBLER = 0x61C8864680B583EB
-
-
-def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """A row for each distinct key, the first that has it, and for each row the place of its key among those."""
-    # numpy sorts 16-bit numbers several times faster than wider ones, and then has little left to do.
-    keys = keys * _SCRAMBLER
-    order = (keys >> 48).astype(np.int16).argsort(kind="stable")
-    order = order[keys[order].argsort(kind="stable")]
-    starts, lengths = stretches(keys[order])
-    which = np.empty(len(keys), np.int64)
-    which[order] = np.arange(len(starts)).repeat(lengths)
-    return order[starts], which
-
-
 def changes(values: NDArray[Any]) -> Mask:
     """Whether each row differs from the one before, in a column or in any of several. The first does."""
     differs = np.empty(values.shape[-1], bool)
@@ -215,15 +194,8 @@ def changes(values: NDArray[Any]) -> Mask:
 
 def stretches(values: NDArray[Any]) -> tuple[Ints, Ints]:
     """Where each stretch of equal rows starts, and its length."""
-    starts = rows_of(changes(values))
-    return starts, lengths_from(starts, values.shape[-1])
-
-
-def lengths_from(starts: Ints, end: int) -> Ints:
-    """The lengths of stretches that each last until the next starts."""
-    ends = np.empty(len(starts), np.int64)
-    ends[:-1], ends[-1:] = starts[1:], end
-    return ends - starts
+    starts = np.flatnonzero(changes(values))
+    return starts, np.diff(starts, append=values.shape[-1])
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:

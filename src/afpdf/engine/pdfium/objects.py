@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from afpdf.engine.graphics.clips import clip_windows
+from afpdf.engine.pdfium.clips import clip_windows
 from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, SHAPED_CLIP, Layers, read_marks
-from afpdf.engine.pdfium.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_of, spread
+from afpdf.engine.pdfium.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, spread
 from afpdf.engine.pdfium.space import FAR_PT, PageSpace, compose, intersect, transform_boxes
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import NO_MCID
@@ -37,12 +37,12 @@ class Objects(Struct):
     holders: Ints  # the page or form that it is a member of, as a row of `outers`
     windows: Floats  # the part of the page in the box around its clip, which is empty on a layer that is off
     mcids: Ints
-    marks: Ints  # the bits of `engine.marks`
+    marks: Ints  # the bits of `marked_content`
     spans: Ints  # the handle of the mark that gives it replacement text, or 0
     depth: int = 0  # how deep forms are nested
 
     def rows(self, kind: int) -> Ints:
-        return rows_of(self.kinds == kind)
+        return np.flatnonzero(self.kinds == kind)
 
     def matrices(self, rows: Ints) -> Floats:
         """From each object's own space to the reader's."""
@@ -64,26 +64,26 @@ def own_matrices(pointers: Pointers) -> Floats:
     return outputs(pdfium.FPDFPageObj_GetMatrix, "f4", 6, pointers).T
 
 
-def read_objects(page: int, number: int, frame: PageSpace, layers: Layers, limits: Limits) -> Objects:
-    levels = list(_levels(page, number, limits))
-    handles, pointers, kinds, holders = map(np.concatenate, zip(*levels, strict=True))
-    outers = _outer_matrices(levels, frame)
-    windows, shaped = clip_windows(pointers, outers, holders, np.array(frame.box))
+def read_objects(page: int, number: int, space: PageSpace, layers: Layers, limits: Limits) -> Objects:
+    generations = list(_generations(page, number, limits))
+    handles, pointers, kinds, holders = map(np.concatenate, zip(*generations, strict=True))
+    outers = _outer_matrices(generations, space)
+    windows, shaped = clip_windows(pointers, outers, holders, np.array(space.box))
     mcids, marks, spans = read_marks(pointers, layers)
     marks[shaped] |= SHAPED_CLIP
     mcids[mcids >= FORM_MCID_STEP] = NO_MCID
     columns: list[Any] = [handles, pointers, kinds, holders, windows, mcids, marks, spans]
     objects = Objects(outers, *columns)
-    if len(levels) > 1:
-        painted = _open_forms(objects, [len(level.kinds) for level in levels], layers)
+    if len(generations) > 1:
+        painted = _open_forms(objects, [len(generation.kinds) for generation in generations], layers)
         objects = Objects(outers, *(column.take(painted, 0) for column in columns))
-        objects.depth = len(levels) - 1
+        objects.depth = len(generations) - 1
     if layers.any_off:
         objects.windows[objects.marks & LAYER_OFF > 0] = _NOWHERE
     return objects
 
 
-class _Level(NamedTuple):
+class _Generation(NamedTuple):
     """The members of the page, or of all forms at one depth, forms included."""
 
     handles: Ints
@@ -92,7 +92,7 @@ class _Level(NamedTuple):
     holders: Ints
 
 
-def _levels(page: int, number: int, limits: Limits) -> Iterator[_Level]:
+def _generations(page: int, number: int, limits: Limits) -> Iterator[_Generation]:
     count_members, get_member = pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject
     holders = as_pointers(np.array([page]))
     object_count = holder_count = depth = 0
@@ -108,23 +108,23 @@ def _levels(page: int, number: int, limits: Limits) -> Iterator[_Level]:
         handles = ints(get_member, holders.repeat(counts), places)
         pointers = as_pointers(handles)
         kinds = ints(pdfium.FPDFPageObj_GetType, pointers)
-        yield _Level(handles, pointers, kinds, owners + holder_count)
+        yield _Generation(handles, pointers, kinds, owners + holder_count)
         count_members, get_member = pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject
         holders, holder_count, depth = pointers[kinds == FORM], holder_count + len(holders), depth + 1
 
 
-def _outer_matrices(levels: list[_Level], frame: PageSpace) -> Floats:
-    outers = frame.matrix[None]
-    for _, pointers, kinds, holders in levels[:-1]:
-        forms = rows_of(kinds == FORM)
+def _outer_matrices(generations: list[_Generation], space: PageSpace) -> Floats:
+    outers = space.matrix[None]
+    for _, pointers, kinds, holders in generations[:-1]:
+        forms = np.flatnonzero(kinds == FORM)
         outers = np.concatenate((outers, compose(own_matrices(pointers[forms]), outers.take(holders[forms], 0))))
     return np.ascontiguousarray(outers)
 
 
-def _open_forms(objects: Objects, level_sizes: list[int], layers: Layers) -> Ints:
+def _open_forms(objects: Objects, generation_sizes: list[int], layers: Layers) -> Ints:
     """Pass each form's clip, marks and MCID on to its members, and give the other rows in painting order."""
     forms, marks, windows = objects.rows(FORM), objects.marks, objects.windows
-    nested = [slice(*ends) for ends in pairwise(accumulate(level_sizes))]
+    nested = [slice(*ends) for ends in pairwise(accumulate(generation_sizes))]
     parents = forms[objects.holders - 1]
     order = _painting_order(objects.holders, parents, nested)
     is_form = objects.kinds[order] == FORM
@@ -133,23 +133,23 @@ def _open_forms(objects: Objects, level_sizes: list[int], layers: Layers) -> Int
     marks[forms[opacities < MIN_FORM_OPACITY]] |= DOUBTFUL
     for form in layers.forms_off:
         marks[painted_forms[form - 1 : form]] |= LAYER_OFF
-    for level in nested:
-        marks[level] |= marks[parents[level]]
-        windows[level] = intersect(windows[level], windows.take(parents[level], 0))
+    for generation in nested:
+        marks[generation] |= marks[parents[generation]]
+        windows[generation] = intersect(windows[generation], windows.take(parents[generation], 0))
     if np.count_nonzero(objects.mcids != NO_MCID):
         _number_apart(objects, painted_forms, forms.searchsorted(painted_forms) + 1)
     return order.compress(~is_form)
 
 
 def _painting_order(holders: Ints, parents: Ints, nested: list[slice]) -> Ints:
-    """Rows that come level by level, with each form's members moved up behind it."""
+    """Rows that come generation by generation, with each form's members moved up behind it."""
     sizes = np.ones(len(holders), np.int64)  # with all that is inside
-    for level in reversed(nested):
-        np.add.at(sizes, parents[level], sizes[level].copy())
+    for generation in reversed(nested):
+        np.add.at(sizes, parents[generation], sizes[generation].copy())
     places = np.add.accumulate(sizes) - sizes
     places -= places[holders.searchsorted(holders)]
-    for level in nested:
-        places[level] += places[parents[level]] + 1
+    for generation in nested:
+        places[generation] += places[parents[generation]] + 1
     return places.argsort()
 
 
@@ -161,7 +161,7 @@ def _number_apart(objects: Objects, forms: Ints, as_holders: Ints) -> None:
         members = mcids[edges[holder] : edges[holder + 1]]
         if mcids[form] != NO_MCID:
             members[:] = mcids[form]
-        elif len(own := rows_of(members != NO_MCID)):
+        elif len(own := np.flatnonzero(members != NO_MCID)):
             if not used.isdisjoint(members[own].tolist()):
                 shifted = members[own] + number * FORM_MCID_STEP
                 members[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)

@@ -5,7 +5,6 @@ numpy is slow along a short axis, so the sums here run along the columns, and po
 
 from __future__ import annotations
 
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +34,7 @@ class PageSpace(NamedTuple):
         return transform_boxes(rectangles, self.matrix)
 
 
-def read_frame(page: int, user_unit: float) -> PageSpace:
+def read_page_space(page: int, user_unit: float) -> PageSpace:
     left, top, right, bottom = sides(pdfium.FPDF_GetPageBoundingBox, as_pointer(page))
     turns = pdfium.FPDFPage_GetRotation(page) % 4
     matrix = [
@@ -98,9 +97,9 @@ def areas(boxes: Floats) -> Floats:
 
 
 def as_boxes(boxes: Floats) -> list[Box]:
-    return list(map(tuple.__new__, repeat(Box), boxes.round(2).tolist()))
+    return list(map(Box._make, boxes.round(2).tolist()))
 
 
 def enclose(points: Floats, starts: Ints) -> Floats:
-    """The box around each run of points."""
+    """The box around each stretch of points."""
     return np.concatenate((np.minimum.reduceat(points, starts, 1), np.maximum.reduceat(points, starts, 1))).T

@@ -1,1 +1,1 @@
-"""What a PDF says beside its page content: tags, forms, links, layers and metadata."""
+"""What a PDF says beside its page content: tags, forms, links and metadata."""

@@ -9,8 +9,8 @@ from contextlib import suppress
 import pypdfium2_raw as raw
 
 from afpdf.engine.file.source import Source, syntax_errors
+from afpdf.engine.loaded.session import Session
 from afpdf.engine.pdfium.native import pdfium
-from afpdf.engine.pdfium.session import Session
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Widget
 

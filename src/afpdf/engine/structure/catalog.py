@@ -8,8 +8,8 @@ from contextlib import suppress
 import numpy as np
 
 from afpdf.engine.file.source import Source, syntax_errors
+from afpdf.engine.loaded.session import Session
 from afpdf.engine.pdfium.native import pdfium
-from afpdf.engine.pdfium.session import Session
 from afpdf.engine.structure.attachments import report_enclosures
 from afpdf.engine.structure.metadata import read_metadata
 from afpdf.engine.structure.navigation import read_bookmarks
@@ -43,10 +43,10 @@ def _incomplete(source: Source, pages: Sequence[Page]) -> tuple[int, ...]:
     from afpdf.engine.file.syntax import lacks_content
 
     numbers = []
-    verdicts: dict[tuple[int, int], bool] = {}
+    lacking: dict[tuple[int, int], bool] = {}
     for page in pages:
         with suppress(*syntax_errors()):
-            if page.status != "failed" and lacks_content(source.page(page.number), verdicts):
+            if page.status != "failed" and lacks_content(source.page(page.number), lacking):
                 numbers.append(page.number)
     return tuple(numbers)
 

@@ -6,8 +6,8 @@ import ctypes
 import re
 from datetime import datetime
 
-from afpdf.engine.file.strings import one_line
 from afpdf.engine.pdfium.native import data, pdfium, utf16, value
+from afpdf.engine.pdfium.strings import one_line
 from afpdf.model.evidence import Metadata
 
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:(Z)|([+-]\d\d)'?(\d\d)?)?")

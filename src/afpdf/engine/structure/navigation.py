@@ -8,13 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 import pypdfium2_raw as raw
 
-from afpdf.engine.file.strings import decode, one_line
 from afpdf.engine.pdfium.native import as_pointer, data, pdfium, sides, utf16
 from afpdf.engine.pdfium.space import PageSpace, as_boxes
+from afpdf.engine.pdfium.strings import decode, one_line
 from afpdf.model.evidence import Bookmark, Link, Page
 
 
-def read_links(document: int, page: int, frame: PageSpace) -> tuple[Link, ...]:
+def read_links(document: int, page: int, space: PageSpace) -> tuple[Link, ...]:
     targets: list[tuple[str | None, int | None]] = []
     rectangles: list[Sequence[float]] = []
     position, found = ctypes.c_int(), ctypes.c_void_p()
@@ -27,7 +27,7 @@ def read_links(document: int, page: int, frame: PageSpace) -> tuple[Link, ...]:
             targets += [target] * len(areas)
     if not targets:
         return ()
-    return tuple(map(Link, as_boxes(frame.place(np.array(rectangles))), *zip(*targets, strict=True)))
+    return tuple(map(Link, as_boxes(space.place(np.array(rectangles))), *zip(*targets, strict=True)))
 
 
 def _target(document: int, link: int) -> tuple[str | None, int | None]:

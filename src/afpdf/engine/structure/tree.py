@@ -56,10 +56,12 @@ class _Node:
 class _Reader:
     def __init__(self, pdf: Pdf, root: Any, pages: Sequence[Page], limits: Limits) -> None:
         self.root, self.limits = root, limits
-        sheets = list(pdf.pages)
-        self.sheets = {page.number: sheets[page.number - 1].obj for page in pages if page.number <= len(sheets)}
-        self.pages = {self.sheets[page.number].objgen: page for page in pages if page.number in self.sheets}
-        self.whole = len(pages) == len(sheets)
+        dictionaries = list(pdf.pages)
+        self.dictionaries = {
+            page.number: dictionaries[page.number - 1].obj for page in pages if page.number <= len(dictionaries)
+        }
+        self.pages = {self.dictionaries[page.number].objgen: page for page in pages if page.number in self.dictionaries}
+        self.whole = len(pages) == len(dictionaries)
         self.wanted = None if self.whole else self._owners()
         self.roles: dict[tuple[str, _Identity | None], str] = {}
         self.form_offsets: dict[int, dict[_Identity, int]] = {}
@@ -139,7 +141,7 @@ class _Reader:
         if page.number not in self.form_offsets:
             drawn = [thing.mcid for things in (page.rules, page.fills, page.drawings, page.images) for thing in things]
             shifted = set((np.append(page.glyphs.columns().mcids, drawn) // FORM_MCID_STEP).tolist())
-            forms = islice(painted_forms(self.sheets[page.number], None), int(max(shifted | {0})))
+            forms = islice(painted_forms(self.dictionaries[page.number], None), int(max(shifted | {0})))
             self.form_offsets[page.number] = {
                 form.objgen: number * FORM_MCID_STEP for number, form in enumerate(forms, 1) if number in shifted
             }
@@ -153,7 +155,7 @@ class _Reader:
         parents = NumberTree(tree)
         owners: set[_Identity] = set()
         for page in self.pages.values():
-            key = as_int(self.sheets[page.number].get("/StructParents"), -1)
+            key = as_int(self.dictionaries[page.number].get("/StructParents"), -1)
             listed = as_list(parents[key]) if key in parents else []
             if len(listed) <= page.glyphs.columns().mcids.max(initial=-1):
                 return None

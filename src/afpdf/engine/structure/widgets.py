@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from pikepdf import Array, Dictionary, Name
 
-from afpdf.engine.file.strings import clean
 from afpdf.engine.file.syntax import as_dictionary, as_int, as_list, as_text, lineage
 from afpdf.engine.pdfium.space import as_boxes, has_area, intersect, transform_boxes
+from afpdf.engine.pdfium.strings import clean
 from afpdf.model.evidence import Page, Widget
 from afpdf.model.geometry import Box
 
@@ -18,9 +18,9 @@ _HIDDEN, _NO_VIEW = 1 << 1, 1 << 5
 _READ_ONLY, _PASSWORD, _RADIO, _PUSH_BUTTON = 1, 1 << 13, 1 << 15, 1 << 16
 
 
-def read_widgets(sheet: Any, page: Page) -> Iterator[Widget]:
-    """The widgets that a reader sees on a page, whose dictionary is `sheet`."""
-    for annotation in as_list(sheet.get("/Annots")):
+def read_widgets(dictionary: Any, page: Page) -> Iterator[Widget]:
+    """The widgets that a reader sees on a page, whose dictionary is `dictionary`."""
+    for annotation in as_list(dictionary.get("/Annots")):
         if not isinstance(annotation, Dictionary) or annotation.get("/Subtype") != Name.Widget:
             continue
         box = _box(annotation.get("/Rect"), page)
@@ -75,8 +75,8 @@ def _chosen(value: Any, options: Any) -> str:
 
 def _button_state(annotation: Any, value: str, options: list[Any]) -> tuple[str, bool]:
     """The name of a button's on state, and whether it is in it. With /Opt, states are indices into those names."""
-    looks = as_dictionary(annotation.get("/AP")).get("/N")
-    states = sorted(key[1:] for key in looks.keys() - {"/Off"}) if isinstance(looks, Dictionary) else []
+    appearances = as_dictionary(annotation.get("/AP")).get("/N")
+    states = sorted(key[1:] for key in appearances.keys() - {"/Off"}) if isinstance(appearances, Dictionary) else []
     current = as_text(annotation.get("/AS")) or value
     checked = current in states if states else current not in ("", "Off")
     state = current if checked else next(iter(states), "Yes")

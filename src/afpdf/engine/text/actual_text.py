@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from afpdf.engine.pdfium.native import Ints, rows_of
+from afpdf.engine.pdfium.native import Ints
 from afpdf.engine.pdfium.objects import Objects
 from afpdf.engine.text.bidi import has_right_to_left
 from afpdf.engine.text.glyph_table import GlyphTable
@@ -27,7 +27,7 @@ _Row = TypeVar("_Row")
 
 class _Letter(NamedTuple):
     row: int
-    run: int
+    text_id: int
     code: int
     is_spaced: bool
     x0: float
@@ -37,7 +37,7 @@ class _Letter(NamedTuple):
 
 
 class _Member(NamedTuple):
-    """A run in a span."""
+    """A text object in a span."""
 
     x: float
     y: float
@@ -47,40 +47,42 @@ class _Member(NamedTuple):
     y1: float
 
 
-def fit_replacements(objects: Objects, runs: TextObjects, table: GlyphTable) -> GlyphTable:
+def fit_replacements(objects: Objects, text_objects: TextObjects, table: GlyphTable) -> GlyphTable:
     """Stretch replacement text over all that it replaces on its line, and give it once."""
-    spans = objects.spans[runs.rows]
-    replaced = rows_of(spans)
+    spans = objects.spans[text_objects.rows]
+    replaced = np.flatnonzero(spans)
     if not len(replaced):
         return table
-    members = _by_span(spans[replaced], _Member, *runs.origins[:, replaced], *objects.bounds(runs.rows[replaced]).T)
-    rows = rows_of(spans[table.runs])
-    columns = rows, table.runs[rows], table.codes[rows], table.flags[rows] != 0, *table.boxes[rows].T
+    members = _by_span(
+        spans[replaced], _Member, *text_objects.origins[:, replaced], *objects.bounds(text_objects.rows[replaced]).T
+    )
+    rows = np.flatnonzero(spans[table.text_ids])
+    columns = rows, table.text_ids[rows], table.codes[rows], table.flags[rows] != 0, *table.boxes[rows].T
     mixed = has_right_to_left(table.codes[rows])
     repeated: list[int] = []
-    for span, listed in _by_span(spans[table.runs[rows]], _Letter, *columns).items():
-        run = listed[0].run
-        letters = [letter for letter in listed if letter.run == run]
+    for span, listed in _by_span(spans[table.text_ids[rows]], _Letter, *columns).items():
+        text_id = listed[0].text_id
+        letters = [letter for letter in listed if letter.text_id == text_id]
         # PDFium repeats the text when another object comes between those of a span.
         if any(one.code != other.code for one, other in zip(listed, cycle(letters))):
             continue
         repeated += [letter.row for letter in listed[len(letters) :]]
-        setting = runs.settings[runs.setting_ids[run]]
-        angle = (setting.angle + 90 * (runs.setting_ids[run] in table.vertical)) % 360
+        state = text_objects.states[text_objects.state_ids[text_id]]
+        angle = (state.angle + 90 * (text_objects.state_ids[text_id] in table.vertical)) % 360
         if angle % 90:
             continue
-        start, end = _extent(letters, members[span], runs.origins[:, run].tolist(), angle, setting.size_pt)
+        start, end = _extent(letters, members[span], text_objects.origins[:, text_id].tolist(), angle, state.size_pt)
         if angle == 0 and mixed and has_right_to_left(np.array([letter.code for letter in letters])):
             # PDFium lays the letters out from the left. Sharing one box, as those of a ligature do, keeps their order.
             own = [letter.row for letter in letters]
             table.codes[own] = [letter.code for letter in sorted(letters, key=attrgetter("x0"))]
             table.boxes[own, ::2] = start, end
         else:
-            _deal_out(table, letters, start, end, angle, setting.size_pt)
+            _deal_out(table, letters, start, end, angle, state.size_pt)
     if repeated:
-        table = table.select(np.delete(np.arange(len(table.runs)), repeated))
-    in_span = spans[table.runs] != 0
-    after = rows_of(in_span[:-1] | in_span[1:]) + 1
+        table = table.select(np.delete(np.arange(len(table.text_ids)), repeated))
+    in_span = spans[table.text_ids] != 0
+    after = np.flatnonzero(in_span[:-1] | in_span[1:]) + 1
     left, top, _, bottom = table.boxes.take(after, 0).T
     gaps = (left - table.boxes[after - 1, 2]) / (bottom - top)
     table.flags[after[(gaps < MAX_TOUCHING_EM) & (gaps > -1)]] &= ~GlyphFlag.GAP_BEFORE

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, addresses, ints, pdfium, rows_of
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, addresses, ints, pdfium
 from afpdf.engine.pdfium.objects import Objects, own_matrices
 from afpdf.engine.text.text_objects import TextObjects
 
@@ -38,9 +38,11 @@ def text_page_of(page: int) -> Iterator[int]:
 
 
 @contextmanager
-def runs_alone(page: int, objects: Objects, runs: TextObjects, run_ids: Ints, places: Floats) -> Iterator[int]:
-    """A text page of some runs only, each moved to its place, an x and a y in its own space."""
-    everything, chosen = objects.pointers[runs.rows], objects.pointers[runs.rows[run_ids]]
+def text_page_with_only(
+    page: int, objects: Objects, text_objects: TextObjects, text_ids: Ints, places: Floats
+) -> Iterator[int]:
+    """A text page of some text objects only, each moved to its place, an x and a y in its own space."""
+    everything, chosen = objects.pointers[text_objects.rows], objects.pointers[text_objects.rows[text_ids]]
     matrices = own_matrices(chosen).astype(np.float32, order="C")
     moved = matrices.copy()
     moved[:, 4:] = places
@@ -55,7 +57,7 @@ def runs_alone(page: int, objects: Objects, runs: TextObjects, run_ids: Ints, pl
 
 def read_characters(text_page: int) -> Characters:
     codes = _read_codes(text_page)
-    blank = rows_of(is_space(codes))
+    blank = np.flatnonzero(is_space(codes))
     is_generated = ints(pdfium.FPDFText_IsGenerated, text_page, blank) == 1
     generated, real = blank[is_generated], blank[~is_generated]
     is_gap = codes[generated] == 0x20
@@ -63,13 +65,13 @@ def read_characters(text_page: int) -> Characters:
     spaces = real[ints(pdfium.FPDFText_HasUnicodeMapError, text_page, real) != 1]
     is_glyph = codes >= 0
     is_glyph[generated] = is_glyph[spaces] = False
-    hyphens = marked = rows_of((codes == 0x2) | (codes == 0xFFFE))
+    hyphens = marked = np.flatnonzero((codes == 0x2) | (codes == 0xFFFE))
     if len(marked):
         hyphens = marked[ints(pdfium.FPDFText_IsHyphen, text_page, marked) == 1]
         if len(hyphens) < len(marked):
             codes[marked] = ints(pdfium.FPDFText_GetUnicode, text_page, marked)
         codes[hyphens] = ord("-")
-    return Characters(codes, rows_of(is_glyph), spaces, generated[is_gap], generated[~is_gap], hyphens)
+    return Characters(codes, np.flatnonzero(is_glyph), spaces, generated[is_gap], generated[~is_gap], hyphens)
 
 
 def _read_codes(text_page: int) -> Ints:
@@ -80,7 +82,7 @@ def _read_codes(text_page: int) -> Ints:
     codes = np.frombuffer(units, np.uint16, count).astype(np.int64)
     if written != count or np.count_nonzero(codes >> 11 == 0x1B):  # the bulk text skips control characters
         codes = ints(pdfium.FPDFText_GetUnicode, text_page, np.arange(count))
-        pairs = rows_of((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
+        pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
         codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
         codes[pairs + 1] = -1
     return codes

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from afpdf.engine.file.strings import one_line
-from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import replacement_text
-from afpdf.engine.pdfium.native import rows_of
 from afpdf.engine.pdfium.objects import TEXT
 from afpdf.engine.pdfium.space import as_boxes, has_area
+from afpdf.engine.pdfium.strings import one_line
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, TextStyle
 from afpdf.model.geometry import Box, union
 
@@ -19,12 +18,12 @@ MIN_LETTER_WIDTH_EM = 0.2
 MAX_HEIGHT_PT = 100
 
 
-def add_stand_ins(
-    sheet: LoadedPage, glyphs: Glyphs, styles: tuple[TextStyle, ...]
+def add_drawn_text(
+    loaded: LoadedPage, glyphs: Glyphs, styles: tuple[TextStyle, ...]
 ) -> tuple[Glyphs, tuple[TextStyle, ...]]:
     """A page's glyphs and styles, followed by those of such text."""
-    objects = sheet.objects
-    rows = rows_of(objects.spans)
+    objects = loaded.objects
+    rows = np.flatnonzero(objects.spans)
     rows = rows[objects.kinds[rows] != TEXT] if len(rows) else rows
     if not len(rows):
         return glyphs, styles

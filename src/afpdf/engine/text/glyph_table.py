@@ -11,18 +11,18 @@ MIN_PAINTED_PT = 0.1
 
 
 class GlyphTable(Struct):
-    """One row per glyph, and the settings that write vertically."""
+    """One row per glyph, and the text states that write vertically."""
 
     codes: Ints
     boxes: Floats
     inks: Floats
     baselines: Floats
-    runs: Ints
+    text_ids: Ints
     flags: Ints
     vertical: set[int]
 
     def select(self, rows: Ints) -> GlyphTable:
         boxes, inks = self.boxes.take(rows, 0), self.inks.take(rows, 0)
         return GlyphTable(
-            self.codes[rows], boxes, inks, self.baselines[rows], self.runs[rows], self.flags[rows], self.vertical
+            self.codes[rows], boxes, inks, self.baselines[rows], self.text_ids[rows], self.flags[rows], self.vertical
         )

@@ -8,29 +8,29 @@ import unicodedata
 import numpy as np
 
 from afpdf.engine.fonts.font import Font
-from afpdf.engine.fonts.recovery.speller import UNKNOWN, Sightings
-from afpdf.engine.pdfium.loaded_page import LoadedPage
-from afpdf.engine.pdfium.native import Ints, Mask, rows_of, spread
+from afpdf.engine.fonts.recovery.speller import UNKNOWN, PageGlyphs
+from afpdf.engine.loaded.page import LoadedPage
+from afpdf.engine.pdfium.native import Ints, Mask, spread
 from afpdf.engine.text.characters import is_space
 from afpdf.engine.text.glyph_table import GlyphTable
-from afpdf.engine.text.metrics import Specimens
+from afpdf.engine.text.metrics import DistinctGlyphs
 from afpdf.engine.text.text_objects import TextObjects
 from afpdf.model.evidence import GlyphFlag
 
 # Zero-width spaces, joiners of words and direction marks only steer the typesetter.
 _STEERING = "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
-# Those, and ligatures, presentation forms and radicals that stand in for their ideographs.
+# Those, and ligatures, presentation forms and radicals that are used for their ideographs.
 _NOT_PLAIN = re.compile(f"[{_STEERING}\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]")
 
 
-def spell_specimens(sheet: LoadedPage, runs: TextObjects, specimens: Specimens, mapped: Mask) -> list[str]:
-    """The text of each specimen. `mapped` says which have a Unicode value."""
+def spell_distinct(loaded: LoadedPage, text_objects: TextObjects, distinct: DistinctGlyphs, mapped: Mask) -> list[str]:
+    """The text of each distinct glyph. `mapped` says which have a Unicode value."""
     numbers: dict[Font, int] = {}
-    font_ids = np.array([numbers.setdefault(setting.font, len(numbers)) for setting in runs.settings])
-    mapped = mapped & (specimens.codes != 0)  # PDFium does not count the code 0 as an error
-    sightings = Sightings(list(numbers), font_ids[specimens.setting_ids], specimens.codes, mapped, specimens.counts)
-    texts = sheet.session.speller.spell(
-        sheet.number, sightings, lambda rows: specimens.inks_in_font(rows, runs.settings)
+    font_ids = np.array([numbers.setdefault(state.font, len(numbers)) for state in text_objects.states])
+    mapped = mapped & (distinct.codes != 0)  # PDFium does not count the code 0 as an error
+    glyphs = PageGlyphs(list(numbers), font_ids[distinct.state_ids], distinct.codes, mapped, distinct.counts)
+    texts = loaded.session.speller.spell(
+        loaded.number, glyphs, lambda rows: distinct.inks_in_font(rows, text_objects.states)
     )
     if _NOT_PLAIN.search("".join(texts)):
         return [text if text.isascii() else _NOT_PLAIN.sub(_plain_letters, text) for text in texts]
@@ -57,7 +57,7 @@ def spell_out(table: GlyphTable, spellings: list[str], of_glyph: Ints, marked: I
         table.codes = letters.take(of_glyph)
     else:
         table, sources = _expand(table, letters, np.array(list(map(len, spellings))), of_glyph)
-        marked = rows_of(np.bincount(marked, minlength=len(of_glyph))[sources])
+        marked = np.flatnonzero(np.bincount(marked, minlength=len(of_glyph))[sources])
     if UNKNOWN in text:
         table.flags[table.codes == ord(UNKNOWN)] |= GlyphFlag.UNMAPPED
     return table, marked
@@ -66,15 +66,15 @@ def spell_out(table: GlyphTable, spellings: list[str], of_glyph: Ints, marked: I
 def _expand(table: GlyphTable, letters: Ints, lengths: Ints, of_glyph: Ints) -> tuple[GlyphTable, Ints]:
     """A row for each letter that is not white space, and the glyph that shows it.
 
-    `letters` are those of all specimens, and `lengths` says how many each has.
+    `letters` are those of all distinct glyphs, and `lengths` says how many each has.
     """
     sources, places, _ = spread(lengths[of_glyph])
     codes = letters[(lengths.cumsum() - lengths)[of_glyph[sources]] + places]
     blank = is_space(codes)
-    kept, dropped = rows_of(~blank), rows_of(blank)
+    kept, dropped = np.flatnonzero(~blank), np.flatnonzero(blank)
     sources = sources[kept]
-    after_gaps = sources.searchsorted(rows_of(table.flags == GlyphFlag.GAP_BEFORE))
-    after_spaces = sources.searchsorted(rows_of(table.flags == GlyphFlag.SPACE_BEFORE))
+    after_gaps = sources.searchsorted(np.flatnonzero(table.flags == GlyphFlag.GAP_BEFORE))
+    after_spaces = sources.searchsorted(np.flatnonzero(table.flags == GlyphFlag.SPACE_BEFORE))
     table = table.select(sources)
     table.codes = codes[kept]
     table.flags = space_flags(len(kept), after_gaps, np.concatenate((after_spaces, kept.searchsorted(dropped))))

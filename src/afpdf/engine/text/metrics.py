@@ -1,7 +1,7 @@
 """Where glyphs stand: boxes that span the advance, and baselines.
 
 PDFium's loose box is the advance joined with the ink, so an italic f swallows the space after it. Glyphs with the same
-setting, character and loose size are copies of one glyph; one specimen of each is measured, and corrects the rest.
+text state, character and loose size are copies of one glyph; one of them is measured, and corrects the rest.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Struct
 
 from afpdf.engine.fonts.probe import InkBox
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, distinct, outputs, pdfium, rows_of
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, outputs, pdfium
 from afpdf.engine.pdfium.space import PageSpace, finite, transform_boxes, transform_points
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.text_objects import MIN_ITALIC_SHEAR, TextObjects, TextState
@@ -33,13 +33,13 @@ _BEYOND_UNICODE = 0x110000
 _BEFORE_AND_AFTER = np.array([[-1], [1]])
 
 
-class Specimens(Struct):
+class DistinctGlyphs(Struct):
     """Columns with a row per distinct glyph, and two with a row per glyph. Points and boxes have a column per side."""
 
     glyphs: Ints  # the glyph that was measured
     indices: Ints  # its index in the text page
     codes: Ints
-    setting_ids: Ints
+    state_ids: Ints
     counts: Ints
     origins: Floats
     loose: Floats  # from the origin
@@ -48,100 +48,109 @@ class Specimens(Struct):
     of_glyph: Ints
     glyph_origins: Floats
 
-    def inks_in_font(self, rows: list[int], settings: list[TextState]) -> list[InkBox]:
-        """The ink of some specimens as their fonts have it, at font size 1."""
-        inverses = np.array([settings[setting].inverse for setting in self.setting_ids[rows].tolist()])
+    def inks_in_font(self, rows: list[int], states: list[TextState]) -> list[InkBox]:
+        """The ink of some distinct glyphs as their fonts have it, at font size 1."""
+        inverses = np.array([states[state].inverse for state in self.state_ids[rows].tolist()])
         return list(map(InkBox._make, transform_boxes(self.ink.take(rows, 1).T, inverses).tolist()))
 
 
-def find_specimens(
-    text_page: int, indices: Ints, codes: Ints, loose: Floats, runs: TextObjects, run_ids: Ints, frame: PageSpace
-) -> Specimens:
+def find_distinct(
+    text_page: int,
+    indices: Ints,
+    codes: Ints,
+    loose: Floats,
+    text_objects: TextObjects,
+    text_ids: Ints,
+    space: PageSpace,
+) -> DistinctGlyphs:
     """`loose` is as PDFium gives it: the columns left, top, right and bottom, in user space."""
-    settings, loose = runs.setting_ids[run_ids], finite(loose)
+    states, loose = text_objects.state_ids[text_ids], finite(loose)
     # The offset keeps round sizes, which are common, away from the edge between two steps.
     steps = ((loose[2:0:-1] - loose[::3]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
     kinds = codes & 0x1FFFFF
-    if len(nulls := rows_of(codes == 0)):  # a false map calls many glyphs U+0000, and only their ink tells them apart
+    if len(
+        nulls := np.flatnonzero(codes == 0)
+    ):  # a false map calls many glyphs U+0000, and only their ink tells them apart
         left, right, bottom, top = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, indices[nulls]))
         extents = (np.array((right - left, top - bottom)) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x1FF
         kinds[nulls] = _BEYOND_UNICODE + (extents[0] << 9 | extents[1])
-    glyphs, of_glyph = distinct(settings << 43 | kinds << 22 | steps[0] << 11 | steps[1])
+    keys = states << 43 | kinds << 22 | steps[0] << 11 | steps[1]
+    _, glyphs, of_glyph = np.unique(keys, return_index=True, return_inverse=True)
     listed, measured = indices[glyphs], loose.take(glyphs, 1)
     points = loose[:2] + (_origins(text_page, listed) - measured[:2]).take(of_glyph, 1)
-    if any(unsteady := [setting.font.has_unsteady_ink for setting in runs.settings]):
-        rows = rows_of(np.array(unsteady)[settings])
+    if any(unsteady := [state.font.has_unsteady_ink for state in text_objects.states]):
+        rows = np.flatnonzero(np.array(unsteady)[states])
         points[:, rows] = _origins(text_page, indices[rows])
-    glyph_origins = transform_points(points, frame.matrix)
+    glyph_origins = transform_points(points, space.matrix)
     origins = glyph_origins.take(glyphs, 1)
     ink = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)).take((0, 2, 1, 3), 0)
-    boxes = frame.place(np.concatenate((measured, ink), 1).T).T.reshape(4, 2, -1)
+    boxes = space.place(np.concatenate((measured, ink), 1).T).T.reshape(4, 2, -1)
     boxes -= np.concatenate((origins, origins))[:, None]
     neighbours = loose.take(glyphs + _BEFORE_AND_AFTER, 1, mode="wrap")
     is_ligature = np.logical_or.reduce(np.logical_and.reduce(neighbours == measured[:, None])) & (len(codes) > 1)
-    identity = glyphs, listed, codes[glyphs], settings[glyphs], np.bincount(of_glyph)
-    return Specimens(*identity, origins, boxes[:, 0], boxes[:, 1], is_ligature, of_glyph, glyph_origins)
+    identity = glyphs, listed, codes[glyphs], states[glyphs], np.bincount(of_glyph)
+    return DistinctGlyphs(*identity, origins, boxes[:, 0], boxes[:, 1], is_ligature, of_glyph, glyph_origins)
 
 
 def _origins(text_page: int, indices: Ints) -> Floats:
     return finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices))
 
 
-def place_glyphs(specimens: Specimens, runs: TextObjects, run_ids: Ints, flags: Ints) -> GlyphTable:
+def place_glyphs(distinct: DistinctGlyphs, text_objects: TextObjects, text_ids: Ints, flags: Ints) -> GlyphTable:
     """The glyphs with their boxes and baselines, and their codes as yet unspelled."""
-    facts = np.array([_facts(setting) for setting in runs.settings]).T.take(specimens.setting_ids, 1)
+    facts = np.array([_facts(state) for state in text_objects.states]).T.take(distinct.state_ids, 1)
     sizes, slack, inexact = facts[0], facts[1], facts[2] > 0
-    offsets = specimens.origins - runs.origins.take(run_ids[specimens.glyphs], 1)
-    loose, ink, turns = specimens.loose, specimens.ink, None
-    if any(setting.angle for setting in runs.settings):  # measure each glyph as if its line were level
-        turns = np.array([_turn(setting.angle) for setting in runs.settings]).take(specimens.setting_ids, 0)
+    offsets = distinct.origins - text_objects.origins.take(text_ids[distinct.glyphs], 1)
+    loose, ink, turns = distinct.loose, distinct.ink, None
+    if any(state.angle for state in text_objects.states):  # measure each glyph as if its line were horizontal
+        turns = np.array([_turn(state.angle) for state in text_objects.states]).take(distinct.state_ids, 0)
         back = turns * (1, -1, -1, 1, 0, 0)
         loose, ink = transform_boxes(loose.T, back).T, transform_boxes(ink.T, back).T
         offsets = transform_points(offsets, back)
-    start, end = _advances(specimens, loose, inexact | (ink[2] > loose[2] - SIZE_STEP_PT), slack, runs)
+    start, end = _advances(distinct, loose, inexact | (ink[2] > loose[2] - SIZE_STEP_PT), slack, text_objects)
     top = -ASCENT_EM * sizes
-    if vertical := set(specimens.setting_ids[offsets[1] > MIN_VERTICAL_DROP_EM * sizes].tolist()):
-        rows = np.isin(specimens.setting_ids, list(vertical))
+    if vertical := set(distinct.state_ids[offsets[1] > MIN_VERTICAL_DROP_EM * sizes].tolist()):
+        rows = np.isin(distinct.state_ids, list(vertical))
         start[rows], end[rows] = 0, np.abs(2 * offsets[0, rows])  # the glyph is centred on its column
         top[rows] = -IDEOGRAPH_ASCENT_EM * sizes[rows]
     reach = np.array((start, top, end, top + sizes)).T
     reach = finite(reach) if turns is None else transform_boxes(reach, turns)
 
-    of_glyph = specimens.of_glyph
+    of_glyph = distinct.of_glyph
     anchors = np.empty((len(of_glyph), 4))
-    anchors[:, 0], anchors[:, 1] = anchors[:, 2], anchors[:, 3] = specimens.glyph_origins[0], specimens.glyph_origins[1]
-    boxes, inks = reach.take(of_glyph, 0), specimens.ink.T.take(of_glyph, 0)
+    anchors[:, 0], anchors[:, 1] = anchors[:, 2], anchors[:, 3] = distinct.glyph_origins[0], distinct.glyph_origins[1]
+    boxes, inks = reach.take(of_glyph, 0), distinct.ink.T.take(of_glyph, 0)
     boxes += anchors
     inks += anchors
-    baselines = _baselines(runs, run_ids, specimens.glyph_origins, vertical)
-    return GlyphTable(specimens.codes.take(of_glyph), boxes, inks, baselines, run_ids, flags, vertical)
+    baselines = _baselines(text_objects, text_ids, distinct.glyph_origins, vertical)
+    return GlyphTable(distinct.codes.take(of_glyph), boxes, inks, baselines, text_ids, flags, vertical)
 
 
-def _facts(setting: TextState) -> tuple[float, float, float]:
+def _facts(state: TextState) -> tuple[float, float, float]:
     """Its size, how far its loose boxes may reach beyond the advance, and whether any of them may."""
-    is_rough = setting.angle % 90 != 0 or setting.font.has_unsteady_ink
-    slack = setting.size_pt * (MAX_OVERHANG_EM + setting.shear + 2 * is_rough)
-    return setting.size_pt, slack, float(is_rough or setting.shear >= MIN_ITALIC_SHEAR)
+    is_rough = state.angle % 90 != 0 or state.font.has_unsteady_ink
+    slack = state.size_pt * (MAX_OVERHANG_EM + state.shear + 2 * is_rough)
+    return state.size_pt, slack, float(is_rough or state.shear >= MIN_ITALIC_SHEAR)
 
 
 @cache
 def _turn(angle: int) -> tuple[float, ...]:
-    """The matrix that turns a level line to an angle."""
+    """The matrix that turns a horizontal line to an angle."""
     x, y = round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
     return x, y, -y, x, 0.0, 0.0
 
 
 def _advances(
-    specimens: Specimens, loose: Floats, inexact: Mask, slack: Floats, runs: TextObjects
+    distinct: DistinctGlyphs, loose: Floats, inexact: Mask, slack: Floats, text_objects: TextObjects
 ) -> tuple[Floats, Floats]:
-    """Where each specimen's advance starts and ends. For the `inexact`, the font is asked for the width."""
+    """Where each distinct glyph's advance starts and ends. For the `inexact`, the font is asked for the width."""
     start, end = loose[0], loose[2].copy()
-    # Replacement text has no glyphs: PDFium deals out the run's box, and gives every letter the run's origin.
+    # Replacement text has no glyphs: PDFium deals out the text object's box, and gives every letter its origin.
     at_origin = start <= SIZE_STEP_PT
-    rows = rows_of(inexact & at_origin & ~specimens.is_ligature)
-    settings = map(runs.settings.__getitem__, specimens.setting_ids[rows].tolist())
-    characters = map(chr, np.minimum(specimens.codes[rows], 0x10FFFF).tolist())
-    stated = np.array([s.font.probe.advance(c) * s.width for s, c in zip(settings, characters, strict=True)])
+    rows = np.flatnonzero(inexact & at_origin & ~distinct.is_ligature)
+    states = map(text_objects.states.__getitem__, distinct.state_ids[rows].tolist())
+    characters = map(chr, np.minimum(distinct.codes[rows], 0x10FFFF).tolist())
+    stated = np.array([s.font.probe.advance(c) * s.width for s, c in zip(states, characters, strict=True)])
     found = end[rows]
     believed = (stated < found + SIZE_STEP_PT) & (stated > np.maximum(found - slack[rows], 0))
     end[rows[believed]] = stated[believed]
@@ -149,12 +158,12 @@ def _advances(
     return start, np.maximum(end, start)
 
 
-def _baselines(runs: TextObjects, run_ids: Ints, origins: Floats, vertical: set[int]) -> Floats:
-    """On a level or upright line the run's origin gives the baseline exactly, and the same for all its glyphs."""
-    if not vertical and not any(setting.angle for setting in runs.settings):
-        return runs.origins[1:].take(run_ids)
-    angles, settings = [setting.angle for setting in runs.settings], runs.setting_ids[run_ids]
-    is_level = [(abs(y) <= abs(x)) != (number in vertical) for number, (x, y, *_) in enumerate(map(_turn, angles))]
-    origins = np.where((np.array(angles) % 90 == 0)[settings], runs.origins.take(run_ids, 1), origins)
-    baselines: Floats = np.where(np.array(is_level)[settings], origins[1], origins[0])
+def _baselines(text_objects: TextObjects, text_ids: Ints, origins: Floats, vertical: set[int]) -> Floats:
+    """On a horizontal or vertical line, a text object's origin gives the exact baseline of all its glyphs."""
+    if not vertical and not any(state.angle for state in text_objects.states):
+        return text_objects.origins[1:].take(text_ids)
+    angles, states = [state.angle for state in text_objects.states], text_objects.state_ids[text_ids]
+    is_horizontal = [(abs(y) <= abs(x)) != (number in vertical) for number, (x, y, *_) in enumerate(map(_turn, angles))]
+    origins = np.where((np.array(angles) % 90 == 0)[states], text_objects.origins.take(text_ids, 1), origins)
+    baselines: Floats = np.where(np.array(is_horizontal)[states], origins[1], origins[0])
     return baselines

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from afpdf.engine.graphics.shapes import DRAWING, Shapes
-from afpdf.engine.pdfium.loaded_page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Mask, rows_of
+from afpdf.engine.loaded.page import LoadedPage
+from afpdf.engine.pdfium.native import Floats, Mask
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.scans import typed_share
 from afpdf.engine.text.text_objects import TextObjects
-from afpdf.engine.text.visibility import Ground, blotted_out
+from afpdf.engine.text.visibility import TopPaint, blacked_out
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import GlyphFlag, Page, PageStatus
 
@@ -47,31 +47,31 @@ _HIDDEN_REASONS = {
 
 
 def settle_status(
-    sheet: LoadedPage, runs: TextObjects, table: GlyphTable, ground: Ground, shapes: Shapes
+    loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, top_paint: TopPaint, shapes: Shapes
 ) -> PageStatus:
     """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags, except under a bar."""
-    is_scan = sum(image.box.area for image in sheet.images) >= MIN_SCAN_COVER * sheet.frame.box.area
-    pictures = np.array([image.box for image in sheet.images]) if is_scan else _outlined_print(shapes)
+    is_scan = sum(image.box.area for image in loaded.images) >= MIN_SCAN_COVER * loaded.space.box.area
+    pictures = np.array([image.box for image in loaded.images]) if is_scan else _outlined_print(shapes)
     if not (len(pictures) or np.bitwise_or.reduce(table.flags) & _NOTABLE):
         return "text"
     shown = table.flags & GlyphFlag.HIDDEN == 0
     body_count = int(shown.sum())
-    layer = _ocr_layer(table, ground, body_count, is_scan=is_scan)
-    if len(pictures) and not layer.any() and _is_added(sheet, table, shown, pictures, is_scan=is_scan):
-        body_count, layer = 0, _ocr_layer(table, ground, 0, is_scan=is_scan)
+    layer = _ocr_layer(table, top_paint, body_count, is_scan=is_scan)
+    if len(pictures) and not layer.any() and _is_added(loaded, table, shown, pictures, is_scan=is_scan):
+        body_count, layer = 0, _ocr_layer(table, top_paint, 0, is_scan=is_scan)
     if not body_count and not layer.any():
-        return status_without_text(sheet, shapes)
+        return status_without_text(loaded, shapes)
     if layer.any():
         table.flags[layer] &= ~_OCR_STYLES
-        table.flags[blotted_out(sheet, runs, table, ground, rows_of(layer))] |= GlyphFlag.COVERED
+        table.flags[blacked_out(loaded, text_objects, table, top_paint, np.flatnonzero(layer))] |= GlyphFlag.COVERED
     readable = table.flags[shown | layer]
     if np.count_nonzero(readable & GlyphFlag.UNMAPPED) > MAX_UNKNOWN_SHARE * len(readable):
         return "unreadable_text"
     return "text_over_scan" if layer.any() else "text"
 
 
-def status_without_text(sheet: LoadedPage, shapes: Shapes) -> PageStatus:
-    return "scanned" if sheet.images or np.count_nonzero(shapes.kinds == DRAWING) else "blank"
+def status_without_text(loaded: LoadedPage, shapes: Shapes) -> PageStatus:
+    return "scanned" if loaded.images or np.count_nonzero(shapes.kinds == DRAWING) else "blank"
 
 
 def _outlined_print(shapes: Shapes) -> Floats:
@@ -85,28 +85,28 @@ def _outlined_print(shapes: Shapes) -> Floats:
     return boxes[:0]
 
 
-def _is_added(sheet: LoadedPage, table: GlyphTable, shown: Mask, pictures: Floats, *, is_scan: bool) -> bool:
+def _is_added(loaded: LoadedPage, table: GlyphTable, shown: Mask, pictures: Floats, *, is_scan: bool) -> bool:
     """Whether the text that shows was only added to a picture of the page, as a stamp or a few typed words are."""
     count = np.count_nonzero(shown)
     if count > MAX_TYPED_GLYPHS:
         return False
-    places = (table.boxes[shown, :2] + table.boxes[shown, 2:]) / 2 / (sheet.frame.width, sheet.frame.height)
+    places = (table.boxes[shown, :2] + table.boxes[shown, 2:]) / 2 / (loaded.space.width, loaded.space.height)
     in_margin = np.abs(places - 0.5).max(axis=1) > 0.5 - STAMP_MARGIN
     if count <= MAX_STAMP_GLYPHS and in_margin.all():
         return True
-    boxes = pictures / np.tile((sheet.frame.width, sheet.frame.height), 2)
+    boxes = pictures / np.tile((loaded.space.width, loaded.space.height), 2)
     on_picture = ((places >= boxes[:, :2].min(axis=0)) & (places <= boxes[:, 2:].max(axis=0))).all(axis=1)
     # Text beside a picture is its caption, and the picture a figure.
-    return bool((in_margin | on_picture).all()) and typed_share(sheet, table.inks[shown]) <= MAX_TYPED_SHARE
+    return bool((in_margin | on_picture).all()) and typed_share(loaded, table.inks[shown]) <= MAX_TYPED_SHARE
 
 
-def _ocr_layer(table: GlyphTable, ground: Ground, visible: int, *, is_scan: bool) -> Mask:
+def _ocr_layer(table: GlyphTable, top_paint: TopPaint, visible: int, *, is_scan: bool) -> Mask:
     """Unseen text that stands for the picture of it: a scan, or letters drawn as outlines."""
     hidden = table.flags & GlyphFlag.HIDDEN
     styles = _OCR_STYLES if is_scan else GlyphFlag.INVISIBLE
     layer: Mask = (hidden > 0) & (hidden & ~styles == 0)
     count = np.count_nonzero(layer)
-    pictured = np.count_nonzero(layer & ground.is_picture[ground.things])
+    pictured = np.count_nonzero(layer & top_paint.is_picture[top_paint.of_glyph])
     return layer & (visible <= MAX_VISIBLE_SHARE * count and 2 * pictured > count)
 
 

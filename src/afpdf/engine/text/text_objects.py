@@ -1,4 +1,4 @@
-"""A page's text objects, each a run of glyphs in one font, size and colour."""
+"""A page's text objects, each a string of glyphs in one font, size and colour."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from afpdf.engine.fonts.font import Font, Fonts
 from afpdf.engine.graphics.shapes import MANY_COLOURS
-from afpdf.engine.pdfium.native import Floats, Ints, colours, ints, outputs, pdfium, rows_of, stretches
+from afpdf.engine.pdfium.native import Floats, Ints, colours, ints, outputs, pdfium, stretches
 from afpdf.engine.pdfium.objects import Objects
 from afpdf.engine.pdfium.space import finite
 from afpdf.model.evidence import TextStyle
@@ -22,7 +22,7 @@ MIN_SIZE_PT = 0.01
 
 
 class TextState:
-    """How runs are set. `a b c d` take the font's space, at font size 1, to the reader's."""
+    """How text objects are set. `a b c d` take the font's space, at font size 1, to the reader's."""
 
     __slots__ = ("angle", "emboldened", "font", "inverse", "paints", "render_mode", "rgba", "shear", "size_pt", "width")
 
@@ -62,11 +62,11 @@ class TextObjects(Struct):
     rows: Ints  # of `Objects`
     handles: Ints
     origins: Floats  # x and y
-    setting_ids: Ints
-    settings: list[TextState]
+    state_ids: Ints
+    states: list[TextState]
 
     def owners(self, text_page: int, indices: Ints, *, in_order: bool) -> Ints:
-        """The run of each character. With `in_order`, those of a run follow one another, so not all need asking."""
+        """The text object of each character. With `in_order`, those of one are adjacent, so not all need asking."""
         # Asking at every step, and then between two answers that differ, takes the fewest calls with this step.
         step = round(math.sqrt(len(indices) / len(self.rows))) if in_order else 1
         if step > 1:
@@ -86,14 +86,14 @@ class TextObjects(Struct):
 
 
 def read_text_objects(objects: Objects, rows: Ints, fonts: Fonts) -> TextObjects:
-    """The runs that the text objects in `rows` are."""
+    """The text objects in `rows` of `objects`."""
     pointers = objects.pointers[rows]
     matrices = objects.matrices(rows).T
     sizes = outputs(pdfium.FPDFTextObj_GetFontSize, "f4", 1, pointers)
     modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, pointers) & 7
     rgba = colours(pdfium.FPDFPageObj_GetFillColor, pointers, MANY_COLOURS)
     emboldened = np.zeros(len(rows), bool)
-    stroked = rows_of(_STROKES[modes])
+    stroked = np.flatnonzero(_STROKES[modes])
     if len(stroked):
         pens = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
         hollow = (modes[stroked] % 4 == 1) | (rgba[stroked] & 0xFF == 0)
@@ -103,11 +103,11 @@ def read_text_objects(objects: Objects, rows: Ints, fonts: Fonts) -> TextObjects
     ids, different = _number_rows(
         np.concatenate((scales, (ints(pdfium.FPDFTextObj_GetFont, pointers), rgba, modes, emboldened)))
     )
-    settings = [
+    states = [
         TextState(fonts[int(font)], a, b, c, d, int(colour), int(mode), bool(heavy))
         for a, b, c, d, font, colour, mode, heavy in different
     ]
-    return TextObjects(rows, objects.handles[rows], matrices[4:], ids, settings)
+    return TextObjects(rows, objects.handles[rows], matrices[4:], ids, states)
 
 
 def _number_rows(columns: Floats) -> tuple[Ints, list[tuple[float, ...]]]:

@@ -17,14 +17,14 @@ import pypdfium2_raw as raw
 
 from afpdf.engine.graphics.shapes import DRAWING, MANY_COLOURS, RULE, Shapes
 from afpdf.engine.images.raster import paint
-from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, LAYER_UNKNOWN, SHAPED_CLIP
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, rows_of, stretches
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, stretches
 from afpdf.engine.pdfium.objects import IMAGE, TEXT, Objects
 from afpdf.engine.pdfium.space import areas, has_area, intersect
 from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
-from afpdf.engine.text.overprint import Twins
-from afpdf.engine.text.scans import MAX_BAR_LEVEL, under_bars
+from afpdf.engine.text.overprint import Overprints
+from afpdf.engine.text.scans import MAX_BAR_TONE, under_bars
 from afpdf.engine.text.text_objects import CLIP_MODE, TextObjects
 from afpdf.model.evidence import GlyphFlag
 from afpdf.model.geometry import Box
@@ -41,7 +41,7 @@ MIN_READABLE_PT, SMALL_PAGE_PT = 1.5, 595
 # A picture over more of the page than this is its background, which text is set to stand out from.
 MAX_PATCH_SHARE = 0.25
 # A glyph that changes no pixel by more than this many levels of 255 is not seen. Faint watermarks change them by 12.
-MAX_UNSEEN_LEVELS = 6
+MAX_UNSEEN_CHANGE = 6
 # Paint is mapped on a grid of this many cells along the page's longer side, about 2 pt on A4.
 MAP_CELLS = 400
 # Enough for the thinnest stroke of small print to change a pixel, and a bound for large pages.
@@ -59,10 +59,10 @@ _CLEAR = (
 )
 
 
-class Ground(NamedTuple):
+class TopPaint(NamedTuple):
     """The topmost opaque thing at each glyph's centre, painted before it or after. The first thing is bare paper."""
 
-    things: Ints  # for each glyph; the other columns have a row per thing
+    of_glyph: Ints  # for each glyph; the other columns have a row per thing
     rows: Ints  # of `Objects`
     rgba: Ints
     is_picture: Mask  # an image or a drawing
@@ -72,29 +72,29 @@ _NONE = np.empty(0, np.int64)
 _PAPER = np.array([-1]), np.array([_WHITE]), np.array([False])
 
 
-def find_ground(sheet: LoadedPage, shapes: Shapes, inks: Floats) -> Ground:
-    solid = rows_of(shapes.kinds != RULE)
+def find_top_paint(loaded: LoadedPage, shapes: Shapes, inks: Floats) -> TopPaint:
+    solid = np.flatnonzero(shapes.kinds != RULE)
     if len(solid):
         solid = solid[((shapes.rgba & 0xFF == 0xFF) & (shapes.filled | (shapes.kinds != DRAWING)))[solid]]
-    images = sheet.images
+    images = loaded.images
     if not len(solid) and not images:
-        return Ground(np.zeros(len(inks), np.int64), *_PAPER)
+        return TopPaint(np.zeros(len(inks), np.int64), *_PAPER)
     parts = [_PAPER, (shapes.rows[solid], shapes.rgba[solid], shapes.kinds[solid] == DRAWING)]
     boxes = shapes.boxes.take(solid, 0)
     if images:
-        image_rows = sheet.objects.rows(IMAGE)[[image.index for image in images]]
-        is_patch = [image.box.area <= MAX_PATCH_SHARE * sheet.frame.box.area for image in images]
+        image_rows = loaded.objects.rows(IMAGE)[[image.index for image in images]]
+        is_patch = [image.box.area <= MAX_PATCH_SHARE * loaded.space.box.area for image in images]
         parts.append((image_rows, np.where(is_patch, _ANY_COLOUR, MANY_COLOURS), np.ones(len(images), bool)))
         boxes = np.concatenate((boxes, [image.box for image in images]))
     rows, rgba, is_picture = map(np.concatenate, zip(*parts, strict=True))
     order = rows.argsort(kind="stable")
-    things = order[_topmost(sheet, boxes[order[1:] - 1], inks)]
-    return Ground(things, rows, rgba, is_picture) if np.count_nonzero(things) else Ground(things, *_PAPER)
+    of_glyph = order[_topmost(loaded, boxes[order[1:] - 1], inks)]
+    return TopPaint(of_glyph, rows, rgba, is_picture) if np.count_nonzero(of_glyph) else TopPaint(of_glyph, *_PAPER)
 
 
-def _topmost(sheet: LoadedPage, boxes: Floats, inks: Floats) -> Ints:
+def _topmost(loaded: LoadedPage, boxes: Floats, inks: Floats) -> Ints:
     """The last of `boxes` at the centre of each glyph, counted from 1, or 0."""
-    scale = MAP_CELLS / max(sheet.frame.width, sheet.frame.height, 1)
+    scale = MAP_CELLS / max(loaded.space.width, loaded.space.height, 1)
     cells = np.maximum(boxes * scale + (0, 0, 1, 1), 0).astype(np.int64).tolist()
     grid = np.zeros((MAP_CELLS + 1, MAP_CELLS + 1), np.min_scalar_type(len(boxes)))
     for number, (x0, y0, x1, y1) in enumerate(cells, 1):
@@ -105,116 +105,126 @@ def _topmost(sheet: LoadedPage, boxes: Floats, inks: Floats) -> Ints:
     return numbers
 
 
-def hidden_flags(sheet: LoadedPage, runs: TextObjects, table: GlyphTable, twins: Twins, ground: Ground) -> Ints:
+def hidden_flags(
+    loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, overprints: Overprints, top_paint: TopPaint
+) -> Ints:
     """The `GlyphFlag.HIDDEN` bits of each glyph."""
-    flags = _certain_flags(sheet, runs, table.runs, table.inks)
-    if len(twins.firsts) and flags.any():
-        for first, second in zip(twins.firsts.tolist(), twins.seconds.tolist(), strict=True):
-            glyphs = rows_of((table.runs == first) & (flags > 0))
+    flags = _certain_flags(loaded, text_objects, table.text_ids, table.inks)
+    if len(overprints.firsts) and flags.any():
+        for first, second in zip(overprints.firsts.tolist(), overprints.seconds.tolist(), strict=True):
+            glyphs = np.flatnonzero((table.text_ids == first) & (flags > 0))
             if len(glyphs):  # its second print may show, or the two may each show a part
-                flags[glyphs] *= _certain_flags(sheet, runs, np.full(len(glyphs), second), table.inks[glyphs]) > 0
-    doubts = _doubts(sheet.objects, runs, table.runs, ground)
-    if len(annotated := _under_annotations(sheet, table.inks)):
+                flags[glyphs] *= (
+                    _certain_flags(loaded, text_objects, np.full(len(glyphs), second), table.inks[glyphs]) > 0
+                )
+    doubts = _doubts(loaded.objects, text_objects, table.text_ids, top_paint)
+    if len(annotated := _under_annotations(loaded, table.inks)):
         doubts = np.zeros_like(flags) if doubts is None else doubts
         doubts[annotated] = GlyphFlag.COVERED
     if doubts is not None:
         # Invisible text may yet prove to stand for outlines, which a bar hides as well.
-        barred = (doubts == GlyphFlag.COVERED) & ~ground.is_picture[ground.things]
+        barred = (doubts == GlyphFlag.COVERED) & ~top_paint.is_picture[top_paint.of_glyph]
         barred[annotated] = True
         doubts[(flags > 0) & ~(barred & (flags == GlyphFlag.INVISIBLE))] = 0
-        unseen = _prove_unseen(sheet, runs, table, twins, doubts)
+        unseen = _prove_unseen(loaded, text_objects, table, overprints, doubts)
         flags[unseen] |= doubts[unseen]
-    if len(tiny := _tiny(sheet, runs, table)):
+    if len(tiny := _tiny(loaded, text_objects, table)):
         flags[tiny[flags[tiny] == 0]] = GlyphFlag.TINY
-    flags[_redacted(sheet, table.boxes)] |= GlyphFlag.COVERED
+    flags[_redacted(loaded, table.boxes)] |= GlyphFlag.COVERED
     return flags
 
 
-def blotted_out(sheet: LoadedPage, runs: TextObjects, table: GlyphTable, ground: Ground, layer: Ints) -> Ints:
+def blacked_out(
+    loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, top_paint: TopPaint, layer: Ints
+) -> Ints:
     """The glyphs of an OCR layer whose picture is blacked out, painted over or marked for redaction."""
-    things = ground.things[layer]
-    overlaid = (things > 0) & ~ground.is_picture[things]
-    overlaid[_under_annotations(sheet, table.boxes[layer])] = True
-    blotted = under_bars(sheet, table.boxes[layer], _is_upright(runs, table, layer), overlaid)
-    blotted[_redacted(sheet, table.boxes[layer])] = True
-    return layer[blotted]
+    of_glyph = top_paint.of_glyph[layer]
+    overlaid = (of_glyph > 0) & ~top_paint.is_picture[of_glyph]
+    overlaid[_under_annotations(loaded, table.boxes[layer])] = True
+    blacked = under_bars(loaded, table.boxes[layer], _on_vertical_lines(text_objects, table, layer), overlaid)
+    blacked[_redacted(loaded, table.boxes[layer])] = True
+    return layer[blacked]
 
 
-def _is_upright(runs: TextObjects, table: GlyphTable, glyphs: Ints) -> Mask:
-    upright = [((s.angle + 45) // 90 % 2 == 1) != (number in table.vertical) for number, s in enumerate(runs.settings)]
-    return np.array(upright).take(runs.setting_ids[table.runs[glyphs]])
+def _on_vertical_lines(text_objects: TextObjects, table: GlyphTable, glyphs: Ints) -> Mask:
+    vertical = [
+        ((s.angle + 45) // 90 % 2 == 1) != (number in table.vertical) for number, s in enumerate(text_objects.states)
+    ]
+    return np.array(vertical).take(text_objects.state_ids[table.text_ids[glyphs]])
 
 
-def _under_annotations(sheet: LoadedPage, inks: Floats) -> Ints:
-    boxes = [one.box for one in sheet.overlays if one.subtype not in _CLEAR]
-    return rows_of(_topmost(sheet, np.array(boxes), inks)) if boxes else _NONE
+def _under_annotations(loaded: LoadedPage, inks: Floats) -> Ints:
+    boxes = [one.box for one in loaded.overlays if one.subtype not in _CLEAR]
+    return np.flatnonzero(_topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
 
 
-def _redacted(sheet: LoadedPage, boxes: Floats) -> Ints:
+def _redacted(loaded: LoadedPage, boxes: Floats) -> Ints:
     """Glyphs that are marked for redaction. Viewers show the mark as a bar or only as a frame."""
-    marks = [one for one in sheet.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
+    marks = [one for one in loaded.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
     marked = [area for one in marks for area in ([one.box] if one.areas is None else one.areas.tolist())]
-    return rows_of(_topmost(sheet, np.array(marked), boxes)) if marked else _NONE
+    return np.flatnonzero(_topmost(loaded, np.array(marked), boxes)) if marked else _NONE
 
 
-def _tiny(sheet: LoadedPage, runs: TextObjects, table: GlyphTable) -> Ints:
-    least = MIN_READABLE_PT * min(1, max(sheet.frame.width, sheet.frame.height) / SMALL_PAGE_PT)
-    if not any(small := [setting.size_pt < least for setting in runs.settings]):
+def _tiny(loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable) -> Ints:
+    least = MIN_READABLE_PT * min(1, max(loaded.space.width, loaded.space.height) / SMALL_PAGE_PT)
+    if not any(small := [state.size_pt < least for state in text_objects.states]):
         return _NONE
     # A font may draw far beyond its em, so the ink has to agree.
     extents = (table.inks[:, 2:] - table.inks[:, :2]).max(axis=1)
-    large = np.bincount(runs.setting_ids[table.runs], extents > 2 * least, len(small)) > 0
-    return rows_of((np.array(small) & ~large)[runs.setting_ids[table.runs]])
+    large = np.bincount(text_objects.state_ids[table.text_ids], extents > 2 * least, len(small)) > 0
+    return np.flatnonzero((np.array(small) & ~large)[text_objects.state_ids[table.text_ids]])
 
 
-def _prove_unseen(sheet: LoadedPage, runs: TextObjects, table: GlyphTable, twins: Twins, doubts: Ints) -> Ints:
-    doubted = rows_of(doubts)
-    can_be_tried = _can_be_tried(runs, table, doubted)
+def _prove_unseen(
+    loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, overprints: Overprints, doubts: Ints
+) -> Ints:
+    doubted = np.flatnonzero(doubts)
+    can_be_tried = _can_be_tried(text_objects, table, doubted)
     doubted, others, unseen = doubted[can_be_tried], doubted[~can_be_tried], [_NONE]
     if len(doubted):
-        tried = np.bincount(table.runs[doubted], minlength=len(runs.rows)) > 0
-        tried[twins.seconds[tried[twins.firsts]]] = True
+        tried = np.bincount(table.text_ids[doubted], minlength=len(text_objects.rows)) > 0
+        tried[overprints.seconds[tried[overprints.firsts]]] = True
         covered = doubts[doubted] == GlyphFlag.COVERED
-        unseen.append(doubted[~_change_pixels(sheet, runs.rows[tried], table.inks[doubted], covered)])
+        unseen.append(doubted[~_change_pixels(loaded, text_objects.rows[tried], table.inks[doubted], covered)])
     if len(others := others[doubts[others] == GlyphFlag.COVERED]):
-        upright = _is_upright(runs, table, others)
-        unseen.append(others[under_bars(sheet, table.boxes[others], upright, np.zeros_like(upright))])
+        vertical = _on_vertical_lines(text_objects, table, others)
+        unseen.append(others[under_bars(loaded, table.boxes[others], vertical, np.zeros_like(vertical))])
     return np.concatenate(unseen)
 
 
-def _doubts(objects: Objects, runs: TextObjects, run_ids: Ints, ground: Ground) -> Ints | None:
+def _doubts(objects: Objects, text_objects: TextObjects, text_ids: Ints, top_paint: TopPaint) -> Ints | None:
     """The flag that each glyph gets if it proves unseen, or `None` if no glyph is in doubt."""
-    doubtful = objects.marks[runs.rows] & (DOUBTFUL | LAYER_UNKNOWN | SHAPED_CLIP)
-    colours = [setting.rgba for setting in runs.settings]
-    if len(ground.rows) == 1 and not np.count_nonzero(doubtful) and not any(map(_blends, colours, repeat(_WHITE))):
+    doubtful = objects.marks[text_objects.rows] & (DOUBTFUL | LAYER_UNKNOWN | SHAPED_CLIP)
+    colours = [state.rgba for state in text_objects.states]
+    if len(top_paint.rows) == 1 and not np.count_nonzero(doubtful) and not any(map(_blends, colours, repeat(_WHITE))):
         return None
-    starts, lengths = stretches(run_ids * len(ground.rows) + ground.things)
-    run_ids, things = run_ids[starts], ground.things[starts]
-    rows, own = runs.rows[run_ids], np.array(colours)[runs.setting_ids[run_ids]]
-    pairs = list(zip(own.tolist(), ground.rgba[things].tolist(), strict=True))
+    starts, lengths = stretches(text_ids * len(top_paint.rows) + top_paint.of_glyph)
+    text_ids, of_glyph = text_ids[starts], top_paint.of_glyph[starts]
+    rows, own = text_objects.rows[text_ids], np.array(colours)[text_objects.state_ids[text_ids]]
+    pairs = list(zip(own.tolist(), top_paint.rgba[of_glyph].tolist(), strict=True))
     doubts = np.zeros(len(starts), np.int64)
-    doubts[rows_of(doubtful[run_ids] & SHAPED_CLIP)] = GlyphFlag.CLIPPED
+    doubts[np.flatnonzero(doubtful[text_ids] & SHAPED_CLIP)] = GlyphFlag.CLIPPED
     if blending := {pair for pair in set(pairs) if _blends(*pair)}:
         blends = np.array([pair in blending for pair in pairs])
         # A background that bears white text is dark, and may hide text of another colour.
-        is_dark = np.zeros(len(ground.rows), bool)
-        is_dark[things[blends]] = True
-        doubts[blends | (is_dark & (ground.rgba == MANY_COLOURS))[things]] = GlyphFlag.BLENDED
-    doubts[ground.rows[things] > rows] = GlyphFlag.COVERED
+        is_dark = np.zeros(len(top_paint.rows), bool)
+        is_dark[of_glyph[blends]] = True
+        doubts[blends | (is_dark & (top_paint.rgba == MANY_COLOURS))[of_glyph]] = GlyphFlag.BLENDED
+    doubts[top_paint.rows[of_glyph] > rows] = GlyphFlag.COVERED
     for mark, flag in _DOUBTS.items():
-        doubts[rows_of(doubtful[run_ids] & mark)] = flag
+        doubts[np.flatnonzero(doubtful[text_ids] & mark)] = flag
     return doubts.repeat(lengths) if np.count_nonzero(doubts) else None
 
 
-def spoken_for(table: GlyphTable, shapes: Shapes) -> Ints:
+def drawn_as_outlines(table: GlyphTable, shapes: Shapes) -> Ints:
     """Invisible glyphs whose letters are drawn as outlines in the same place, as browsers print some lettering."""
-    invisible = rows_of(table.flags & GlyphFlag.HIDDEN == GlyphFlag.INVISIBLE)
+    invisible = np.flatnonzero(table.flags & GlyphFlag.HIDDEN == GlyphFlag.INVISIBLE)
     if not len(invisible):
         return invisible
     drawn = shapes.boxes[(shapes.kinds == DRAWING) & shapes.filled]
     breaks = (np.diff(invisible) > 1) | (np.abs(np.diff(table.baselines[invisible])) > 1)
     found = [invisible[:0]]
-    for line in np.split(invisible, rows_of(breaks) + 1) if len(drawn) else ():
+    for line in np.split(invisible, np.flatnonzero(breaks) + 1) if len(drawn) else ():
         boxes = table.boxes[line]
         bounds = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
         reach = OUTLINE_REACH_EM * (bounds[2:] - bounds[:2]).min() * np.array([-1, -1, 1, 1])
@@ -224,17 +234,19 @@ def spoken_for(table: GlyphTable, shapes: Shapes) -> Ints:
     return np.concatenate(found)
 
 
-def _certain_flags(sheet: LoadedPage, runs: TextObjects, run_ids: Ints, inks: Floats) -> Ints:
-    objects = sheet.objects
-    windows = objects.windows.take(runs.rows, 0).take(run_ids, 0)
+def _certain_flags(loaded: LoadedPage, text_objects: TextObjects, text_ids: Ints, inks: Floats) -> Ints:
+    objects = loaded.objects
+    windows = objects.windows.take(text_objects.rows, 0).take(text_ids, 0)
     before, beyond = inks < windows, inks > windows
-    cut = rows_of(before[:, 0] | before[:, 1] | beyond[:, 2] | beyond[:, 3])
-    of_run = np.where(objects.marks[runs.rows] & LAYER_OFF, GlyphFlag.LAYER_OFF, 0)
-    if not all(paints := [setting.paints for setting in runs.settings]):
-        of_run[~(np.array(paints)[runs.setting_ids] | _is_painted_through(objects, runs))] |= GlyphFlag.INVISIBLE
-    flags = of_run.take(run_ids)
+    cut = np.flatnonzero(before[:, 0] | before[:, 1] | beyond[:, 2] | beyond[:, 3])
+    of_object = np.where(objects.marks[text_objects.rows] & LAYER_OFF, GlyphFlag.LAYER_OFF, 0)
+    if not all(paints := [state.paints for state in text_objects.states]):
+        of_object[~(np.array(paints)[text_objects.state_ids] | _is_painted_through(objects, text_objects))] |= (
+            GlyphFlag.INVISIBLE
+        )
+    flags = of_object.take(text_ids)
     if len(cut):
-        cut, page = cut[flags[cut] & GlyphFlag.LAYER_OFF == 0], np.array(sheet.frame.box)
+        cut, page = cut[flags[cut] & GlyphFlag.LAYER_OFF == 0], np.array(loaded.space.box)
         padded = inks[cut] + np.array([-1, -1, 1, 1]) * MIN_PAINTED_PT
         least = MIN_SHOWN_SHARE * areas(padded)
         clipped = np.where(areas(intersect(padded, windows[cut])) < least, GlyphFlag.CLIPPED, 0)
@@ -242,12 +254,12 @@ def _certain_flags(sheet: LoadedPage, runs: TextObjects, run_ids: Ints, inks: Fl
     return flags
 
 
-def _is_painted_through(objects: Objects, runs: TextObjects) -> Mask:
-    """Runs that serve as the clip of what is painted next, as lettering with a gradient or a picture in it does."""
-    through = np.array([setting.render_mode == CLIP_MODE for setting in runs.settings])[runs.setting_ids]
-    paint_rows = rows_of(objects.kinds != TEXT)
-    through &= runs.rows < paint_rows.max(initial=-1)
-    rows = runs.rows[through]
+def _is_painted_through(objects: Objects, text_objects: TextObjects) -> Mask:
+    """Text objects that clip what is painted next, as lettering with a gradient or a picture in it does."""
+    through = np.array([state.render_mode == CLIP_MODE for state in text_objects.states])[text_objects.state_ids]
+    paint_rows = np.flatnonzero(objects.kinds != TEXT)
+    through &= text_objects.rows < paint_rows.max(initial=-1)
+    rows = text_objects.rows[through]
     following = paint_rows[np.searchsorted(paint_rows, rows)]
     clips = ints(pdfium.FPDFPageObj_GetClipPath, objects.pointers[following])
     is_clipped = ints(pdfium.FPDFClipPath_CountPaths, clips) >= 0
@@ -257,41 +269,41 @@ def _is_painted_through(objects: Objects, runs: TextObjects) -> Mask:
 
 @lru_cache(256)
 def _blends(own: int, under: int) -> bool:
-    """Whether a colour is nearly clear, or about that of its ground. A background may well be white."""
+    """Whether a colour is nearly clear, or about that of its backdrop. A background may well be white."""
     if under == _ANY_COLOUR:
         return True
     *channels, opacity = own.to_bytes(4)
-    ground = (_WHITE if under == MANY_COLOURS else under).to_bytes(4)
-    contrast: int = max(map(abs, map(operator.sub, channels, ground)))
-    return contrast * opacity / 0xFF <= MAX_UNSEEN_LEVELS
+    backdrop = (_WHITE if under == MANY_COLOURS else under).to_bytes(4)
+    contrast: int = max(map(abs, map(operator.sub, channels, backdrop)))
+    return contrast * opacity / 0xFF <= MAX_UNSEEN_CHANGE
 
 
-def _can_be_tried(runs: TextObjects, table: GlyphTable, glyphs: Ints) -> Mask:
+def _can_be_tried(text_objects: TextObjects, table: GlyphTable, glyphs: Ints) -> Mask:
     """Whether taking a glyph away would change a render, if it showed."""
-    settings = runs.setting_ids[table.runs[glyphs]]
-    paints, embedded = np.array([(s.paints, s.font.has_own_glyphs) for s in runs.settings])[settings].T
+    states = text_objects.state_ids[table.text_ids[glyphs]]
+    paints, embedded = np.array([(s.paints, s.font.has_own_glyphs) for s in text_objects.states])[states].T
     extents = table.inks[glyphs, 2:] - table.inks[glyphs, :2]
     tried: Mask = paints & (embedded | (table.codes[glyphs] <= _LAST_LATIN)) & (extents.min(axis=1) > MIN_PAINTED_PT)
     return tried
 
 
-def _change_pixels(sheet: LoadedPage, rows: Ints, inks: Floats, covered: Mask) -> Mask:
+def _change_pixels(loaded: LoadedPage, rows: Ints, inks: Floats, covered: Mask) -> Mask:
     """Whether the page looks different at each of `inks` without the objects in `rows`."""
-    inks = intersect(inks, np.array(sheet.frame.box))
+    inks = intersect(inks, np.array(loaded.space.box))
     region = Box(*inks[:, :2].min(axis=0).tolist(), *inks[:, 2:].max(axis=0).tolist()).grown(1)
     scale = min(TRIAL_SCALE, math.sqrt(MAX_TRIAL_PIXELS / max(region.area, 1)))
-    pointers = sheet.objects.pointers[rows]
-    shown = paint(sheet.handle, sheet.frame, region, scale, grey=False)
+    pointers = loaded.objects.pointers[rows]
+    shown = paint(loaded.handle, loaded.space, region, scale, grey=False)
     ints(pdfium.FPDFPageObj_SetIsActive, pointers, 0)
-    without = paint(sheet.handle, sheet.frame, region, scale, grey=False)
+    without = paint(loaded.handle, loaded.space, region, scale, grey=False)
     ints(pdfium.FPDFPageObj_SetIsActive, pointers, 1)
-    changed = np.maximum(shown, without) - np.minimum(shown, without) > MAX_UNSEEN_LEVELS
+    changed = np.maximum(shown, without) - np.minimum(shown, without) > MAX_UNSEEN_CHANGE
     corner = np.tile(np.floor(np.array(region[:2]) * scale), 2)
     cells = (inks * scale - corner + (-0.5, -0.5, 1.5, 1.5)).clip(0).astype(np.int64)
     seen = np.array([changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in cells.tolist()])
-    for glyph in rows_of(seen & covered).tolist():
+    for glyph in np.flatnonzero(seen & covered).tolist():
         x0, y0, x1, y1 = cells[glyph]
-        if np.mean(without[y0:y1, x0:x1, :3].max(axis=2) <= MAX_BAR_LEVEL) >= MIN_BAR_SHARE:
+        if np.mean(without[y0:y1, x0:x1, :3].max(axis=2) <= MAX_BAR_TONE) >= MIN_BAR_SHARE:
             ys, xs, _ = changed[y0:y1, x0:x1].nonzero()
             seen[glyph] = (np.ptp(ys) + 1) * (np.ptp(xs) + 1) > MAX_PROTRUDING_SHARE * areas(inks[glyph] * scale)
     return seen

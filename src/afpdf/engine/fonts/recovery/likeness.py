@@ -11,8 +11,8 @@ from afpdf.engine.fonts.probe import InkBox, Probe
 from afpdf.engine.fonts.recovery.layouts import Layout
 from afpdf.engine.pdfium.native import pdfium
 
-# How far text faces differ from the nearest model in the foot, the top and the width of one letter.
-FOOT_TOLERANCE_EM, TOP_TOLERANCE_EM, WIDTH_TOLERANCE_FACTOR = 0.09, 0.12, 1.45
+# How far text faces differ from the nearest model in the bottom, the top and the width of one letter.
+BOTTOM_TOLERANCE_EM, TOP_TOLERANCE_EM, WIDTH_TOLERANCE_FACTOR = 0.09, 0.12, 1.45
 # Added to both widths, so that thin strokes compare by their difference rather than their ratio.
 WIDTH_PADDING_EM = 0.15
 # An order is believed when this share of a font's glyphs fit it. Under a wrong order about half do.
@@ -26,7 +26,7 @@ MIN_TELLING_GLYPHS, CLOSE_FIT = 8, 0.65
 
 _TEXT_MODELS = (b"Times-Roman", b"Helvetica", b"Times-BoldItalic", b"Helvetica-Bold", b"Courier")
 # Characters that the models lack, and one of their size and place.
-_STAND_INS = {"∘": "•", "μ": "µ", "Δ": "∆", "Ω": "Ω", "ϵ": "ε", "≃": "≈", "∓": "±", "⟨": "(", "⟩": ")", "∥": "|"}
+_LOOKALIKES = {"∘": "•", "μ": "µ", "Δ": "∆", "Ω": "Ω", "ϵ": "ε", "≃": "≈", "∓": "±", "⟨": "(", "⟩": ")", "∥": "|"}
 
 
 @cache
@@ -36,32 +36,34 @@ def _models() -> tuple[Probe, ...]:
     return tuple(Probe(document, font) for font in fonts)
 
 
-def _build(ink: InkBox) -> tuple[float, float, float]:
-    """The foot, top and width of some ink, each in units of its tolerance."""
+def _proportions(ink: InkBox) -> tuple[float, float, float]:
+    """The bottom, top and width of some ink, each in units of its tolerance."""
     width = math.log(ink.right - ink.left + WIDTH_PADDING_EM, WIDTH_TOLERANCE_FACTOR)
-    return ink.bottom / FOOT_TOLERANCE_EM, ink.top / TOP_TOLERANCE_EM, width
+    return ink.bottom / BOTTOM_TOLERANCE_EM, ink.top / TOP_TOLERANCE_EM, width
 
 
 @cache
-def model_builds(text: str) -> list[tuple[float, float, float]]:
-    """The build of a text in each model that has it."""
+def model_proportions(text: str) -> list[tuple[float, float, float]]:
+    """The proportions of a text in each model that has it."""
     letters = unicodedata.normalize("NFKC", text) if "ﬀ" <= text <= "ﬄ" else text
     found = []
     for model in _models():
-        inks = [ink for letter in letters if (ink := model.ink(letter) or model.ink(_STAND_INS.get(letter, letter)))]
+        inks = [ink for letter in letters if (ink := model.ink(letter) or model.ink(_LOOKALIKES.get(letter, letter)))]
         if inks and len(inks) == len(letters):
             right = sum(map(model.advance, letters[:-1])) + inks[-1].right
-            found.append(_build(InkBox(inks[0].left, min(i.bottom for i in inks), right, max(i.top for i in inks))))
+            found.append(
+                _proportions(InkBox(inks[0].left, min(i.bottom for i in inks), right, max(i.top for i in inks)))
+            )
     return found
 
 
 @lru_cache(4096)
 def misfit(ink: InkBox, text: str) -> float | None:
     """How unlike `text` the ink is, where 1 is the most that typefaces differ. `None` if there is no model."""
-    if not (models := model_builds(text)):
+    if not (models := model_proportions(text)):
         return math.inf if text.isspace() else None
-    foot, top, width = _build(ink)
-    return min([max(abs(foot - f), abs(top - t), abs(width - w)) for f, t, w in models])
+    bottom, top, width = _proportions(ink)
+    return min([max(abs(bottom - f), abs(top - t), abs(width - w)) for f, t, w in models])
 
 
 def fitting_share(glyphs: Iterable[tuple[InkBox, str]]) -> float:

@@ -19,7 +19,7 @@ from afpdf.engine.fonts.recovery.disputes import Suspects, settle_disputes
 from afpdf.engine.fonts.recovery.ligatures import ligature_letters
 from afpdf.engine.fonts.recovery.likeness import MIN_FITTING_SHARE, fitting_share, read_by_best_layout
 from afpdf.engine.fonts.recovery.symbols import impostors, symbol_layout
-from afpdf.engine.pdfium.native import Ints, Mask, rows_of
+from afpdf.engine.pdfium.native import Ints, Mask
 
 if TYPE_CHECKING:
     from afpdf.engine.fonts.recovery.codebook import Codebook
@@ -40,7 +40,7 @@ _IS_TEXT[0x20:0x7F] = _IS_TEXT[0xA0:0xD800] = _IS_TEXT[0xF900:0xFFFD] = True
 _FIRST_PRIVATE_PLANE = 0xF0000
 
 
-class Sightings(NamedTuple):
+class PageGlyphs(NamedTuple):
     """A page's fonts, and columns with a row per distinct glyph."""
 
     fonts: list[Font]
@@ -62,7 +62,7 @@ class Speller:
         self._impostors = cache(impostors)
         self._suspects = cache(Suspects)
 
-    def spell(self, page: int, glyphs: Sightings, inks_of: InkReader) -> list[str]:
+    def spell(self, page: int, glyphs: PageGlyphs, inks_of: InkReader) -> list[str]:
         """The text of each glyph, `UNKNOWN` where there is none. `inks_of` takes rows of `glyphs`."""
         is_text = glyphs.mapped & _are_text(glyphs.codes)
         owners = np.where(is_text, glyphs.font_ids, len(glyphs.fonts))
@@ -70,10 +70,10 @@ class Speller:
         with_text = {glyphs.fonts[number]: number for number in set(glyphs.font_ids[is_text].tolist())}
         for font, number in with_text.items():
             if true_texts := self._impostors(font):
-                rows = rows_of(owners == number)
+                rows = np.flatnonzero(owners == number)
                 letters[rows] = [ord(true_texts.get(code) or chr(code)) for code in letters[rows].tolist()]
         texts = list(map(chr, letters.tolist()))
-        if others := rows_of(~is_text).tolist():
+        if others := np.flatnonzero(~is_text).tolist():
             for font, found in self._recover_all(page, glyphs, others, inks_of(others)).items():
                 # So many blanks are not spaces, but a font with no outlines, such as OCR programs use.
                 if font in with_text or len(found) <= MAX_SPACE_KINDS or set(found.values()) != {" "}:
@@ -81,14 +81,14 @@ class Speller:
                         texts[row] = text or UNKNOWN
         for font, number in with_text.items():
             if font.has_own_glyphs and not font.is_type3:
-                rows = rows_of(owners == number)
+                rows = np.flatnonzero(owners == number)
                 codes = glyphs.codes[rows].tolist()
                 if self._suspects(font).among(codes):
                     for at, text in self._by_names(page, font, codes, inks_of(rows.tolist())).items():
                         texts[rows[at]], letters[rows[at]] = text, ord(text[0])
                         owners[rows[at]] = len(glyphs.fonts)
         for number in find_ciphers(glyphs.fonts, owners, letters, glyphs.counts):
-            claimed = rows_of((glyphs.font_ids == number) & glyphs.mapped).tolist()
+            claimed = np.flatnonzero((glyphs.font_ids == number) & glyphs.mapped).tolist()
             deciphered = self._decipher(page, glyphs.fonts[number], glyphs.codes[claimed].tolist(), inks_of(claimed))
             for row, text in zip(claimed, deciphered, strict=True):
                 texts[row] = text or UNKNOWN
@@ -102,7 +102,7 @@ class Speller:
         return {}
 
     def _recover_all(
-        self, page: int, glyphs: Sightings, rows: list[int], inks: list[InkBox]
+        self, page: int, glyphs: PageGlyphs, rows: list[int], inks: list[InkBox]
     ) -> dict[Font, dict[int, str]]:
         """The text of these rows, by font."""
         found: dict[Font, dict[int, str]] = defaultdict(dict)
@@ -155,7 +155,7 @@ class Speller:
 
 def _are_text(codes: Ints) -> Mask:
     are_text = _IS_TEXT.take(codes, mode="clip")
-    if len(beyond := rows_of(codes > 0xFFFF)):
+    if len(beyond := np.flatnonzero(codes > 0xFFFF)):
         are_text[beyond] = (codes[beyond] < _FIRST_PRIVATE_PLANE) & (codes[beyond] & 0xFFFF < 0xFFFD)
     return are_text
 

@@ -6,15 +6,15 @@ import math
 from contextlib import suppress
 from functools import cached_property
 
-from afpdf.engine.annotations.walk import Overlay, read_overlays
 from afpdf.engine.file.source import Source, syntax_errors
-from afpdf.engine.graphics.placed_images import read_images
 from afpdf.engine.images.raster import Pixels, paint
+from afpdf.engine.loaded.overlays import Overlay, read_overlays
+from afpdf.engine.loaded.placed_images import read_images
+from afpdf.engine.loaded.session import Session
 from afpdf.engine.pdfium.marked_content import Layers
 from afpdf.engine.pdfium.native import Ints, ints, pdfium
 from afpdf.engine.pdfium.objects import IMAGE, Objects, read_objects
-from afpdf.engine.pdfium.session import Session
-from afpdf.engine.pdfium.space import FAR_PT, read_frame
+from afpdf.engine.pdfium.space import FAR_PT, read_page_space
 from afpdf.model.errors import DamagedError, ResourceLimit, UsageError
 from afpdf.model.evidence import PlacedImage
 from afpdf.model.geometry import Box
@@ -38,10 +38,10 @@ class LoadedPage:
             raise DamagedError(f"Page {number} is damaged and cannot be read. Get a new copy of the PDF.")
         if session.form:
             pdfium.FORM_OnAfterLoadPage(self.handle, session.form)
-        self.frame = read_frame(self.handle, user_unit)
-        if min(self.frame.width, self.frame.height) <= 0:  # a crop box that misses the page counts as none
+        self.space = read_page_space(self.handle, user_unit)
+        if min(self.space.width, self.space.height) <= 0:  # a crop box that misses the page counts as none
             pdfium.FPDFPage_SetCropBox(self.handle, -FAR_PT, -FAR_PT, FAR_PT, FAR_PT)
-            self.frame = read_frame(self.handle, user_unit)
+            self.space = read_page_space(self.handle, user_unit)
         self._shown_alone: Ints | None = None
         self._painted: dict[tuple[Box, float, bool], Pixels] = {}
 
@@ -53,7 +53,7 @@ class LoadedPage:
     @cached_property
     def objects(self) -> Objects:
         return read_objects(
-            self.handle, self.number, self.frame, _layers(self.session.source, self.number), self.limits
+            self.handle, self.number, self.space, _layers(self.session.source, self.number), self.limits
         )
 
     @cached_property
@@ -62,7 +62,7 @@ class LoadedPage:
 
     @cached_property
     def overlays(self) -> tuple[Overlay, ...]:
-        return read_overlays(self.handle, self.frame)
+        return read_overlays(self.handle, self.space)
 
     def paint(self, box: Box, dpi: float, *, grey: bool = False) -> Pixels:
         """A part of the page, at the most of `dpi` that fits one image. The last one painted is remembered."""
@@ -72,7 +72,7 @@ class LoadedPage:
         if (box, dpi, grey) not in self._painted:
             self.show_all()
             self._painted.clear()  # first, so that the new pixels reuse its memory
-            pixels = paint(self.handle, self.frame, box, scale, grey=grey, form=self.session.form)
+            pixels = paint(self.handle, self.space, box, scale, grey=grey, form=self.session.form)
             self._painted[box, dpi, grey] = pixels
         return self._painted[box, dpi, grey]
 
@@ -95,7 +95,7 @@ class LoadedPage:
         ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[row], 1)
         self._shown_alone = row
         image, matrix = int(self.objects.handles[row[0]]), self.objects.matrices(row)[0]
-        return read_picture(self.handle, self.frame, image, matrix, placed, enough_dpi)
+        return read_picture(self.handle, self.space, image, matrix, placed, enough_dpi)
 
 
 def fitting_dpi(box: Box, dpi: float) -> float:
@@ -115,7 +115,7 @@ def _user_unit(source: Source, number: int) -> float:
 
 def _layers(source: Source, number: int) -> Layers:
     if source.may_hold(b"/OCProperties") and any(map(source.may_hold, (b"/OFF", b"/OCMD"))):
-        from afpdf.engine.structure.layers import read_layers
+        from afpdf.engine.loaded.layers import read_layers
 
         with suppress(*syntax_errors()):
             return read_layers(source.pdf, source.page(number), has_rules=source.may_hold(b"/OCMD"))

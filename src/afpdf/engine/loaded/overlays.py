@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pypdfium2_raw as raw
 
-from afpdf.engine.file.strings import clean
 from afpdf.engine.pdfium.native import Floats, as_pointer, data, pdfium, sides, utf16
 from afpdf.engine.pdfium.space import PageSpace, as_boxes, has_area, intersect
+from afpdf.engine.pdfium.strings import clean
 from afpdf.model.geometry import Box
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -31,7 +31,7 @@ class Overlay(NamedTuple):
     parent: Box | None = None  # of the annotation that it answers, or is grouped with
 
 
-def read_overlays(page: int, frame: PageSpace) -> tuple[Overlay, ...]:
+def read_overlays(page: int, space: PageSpace) -> tuple[Overlay, ...]:
     """All that may paint on the page. PDFium paints a link only if it has an appearance."""
     overlays = []
     for place in range(pdfium.FPDFPage_GetAnnotCount(page)):
@@ -40,37 +40,37 @@ def read_overlays(page: int, frame: PageSpace) -> tuple[Overlay, ...]:
             subtype = pdfium.FPDFAnnot_GetSubtype(handle)
             paints = handle and (subtype != raw.FPDF_ANNOT_LINK or pdfium.FPDFAnnot_HasKey(handle, b"AP"))
             if paints and not pdfium.FPDFAnnot_GetFlags(handle) & _UNSEEN:
-                overlays.append(_overlay(handle, place, subtype, frame))
+                overlays.append(_overlay(handle, place, subtype, space))
         finally:
             pdfium.FPDFPage_CloseAnnot(handle)
     return tuple(overlays)
 
 
-def _overlay(handle: int, place: int, subtype: int, frame: PageSpace) -> Overlay:
-    box = _box(handle, frame)
+def _overlay(handle: int, place: int, subtype: int, space: PageSpace) -> Overlay:
+    box = _box(handle, space)
     if subtype in _WORDLESS:
         return Overlay(place, subtype, box)
     contents, author, intent = (
         clean(utf16(data(pdfium.FPDFAnnot_GetStringValue, handle, key))).strip() for key in (b"Contents", b"T", b"IT")
     )
     linked = pdfium.FPDFAnnot_GetLinkedAnnot(handle, b"IRT")
-    parent = _box(linked, frame) if linked else None
+    parent = _box(linked, space) if linked else None
     pdfium.FPDFPage_CloseAnnot(linked)
-    return Overlay(place, subtype, box, _areas(handle, frame), contents, author, intent, parent)
+    return Overlay(place, subtype, box, _areas(handle, space), contents, author, intent, parent)
 
 
-def _box(handle: int, frame: PageSpace) -> Box:
+def _box(handle: int, space: PageSpace) -> Box:
     """A note that lies beside the page keeps its place there."""
-    whole = frame.place(np.array([sides(pdfium.FPDFAnnot_GetRect, as_pointer(handle))]))
-    inside = intersect(whole, np.array(frame.box))
+    whole = space.place(np.array([sides(pdfium.FPDFAnnot_GetRect, as_pointer(handle))]))
+    inside = intersect(whole, np.array(space.box))
     return as_boxes(inside if has_area(inside)[0] else whole)[0]
 
 
-def _areas(handle: int, frame: PageSpace) -> Floats | None:
+def _areas(handle: int, space: PageSpace) -> Floats | None:
     corners = (ctypes.c_float * 8)()
     rectangles = []
     for index in range(pdfium.FPDFAnnot_CountAttachmentPoints(handle)):
         pdfium.FPDFAnnot_GetAttachmentPoints(handle, index, corners)
         x, y = corners[0::2], corners[1::2]
         rectangles.append((min(x), min(y), max(x), max(y)))
-    return frame.place(np.array(rectangles)) if rectangles else None
+    return space.place(np.array(rectangles)) if rectangles else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, Pointers, distinct, ints, outputs, pdfium, rows_of, spread
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, Pointers, ints, outputs, pdfium, spread
 from afpdf.engine.pdfium.space import enclose, intersect, transform_boxes
 
 # A closed rectangle has this many points, and rounding skews its sides by less than this many units.
@@ -19,10 +19,11 @@ def clip_windows(objects: Pointers, outers: Floats, holders: Ints, page: Floats)
     clips = ints(pdfium.FPDFPageObj_GetClipPath, objects)
     path_counts = ints(pdfium.FPDFClipPath_CountPaths, clips)
     windows = page[None].repeat(len(objects), 0)
-    rows = rows_of(path_counts > 0)
+    rows = np.flatnonzero(path_counts > 0)
     if len(rows):
         # Objects under one clip share its paths, so the address of the last path identifies the clip.
-        first, which = distinct(ints(pdfium.FPDFClipPath_GetPathSegment, clips[rows], path_counts[rows] - 1, 0))
+        last_paths = ints(pdfium.FPDFClipPath_GetPathSegment, clips[rows], path_counts[rows] - 1, 0)
+        _, first, which = np.unique(last_paths, return_index=True, return_inverse=True)
         first = rows[first]
         boxes, shaped = _shared_boxes(clips[first], path_counts[first], outers.take(holders[first], 0))
         windows[rows] = intersect(boxes, page).take(which, 0)
@@ -36,7 +37,8 @@ def _shared_boxes(clips: Ints, path_counts: Ints, outers: Floats) -> tuple[Float
         return _path_boxes(clips, path_counts - 1, outers)
     clip_of, path_of, first_paths = spread(path_counts)
     owners = clips[clip_of]
-    first, which = distinct(ints(pdfium.FPDFClipPath_GetPathSegment, owners, path_of, 0))
+    paths = ints(pdfium.FPDFClipPath_GetPathSegment, owners, path_of, 0)
+    _, first, which = np.unique(paths, return_index=True, return_inverse=True)
     boxes, shaped = _path_boxes(owners[first], path_of[first], outers.take(clip_of[first], 0))
     boxes = boxes.take(which, 0)
     corners = np.maximum.reduceat(boxes[:, :2], first_paths), np.minimum.reduceat(boxes[:, 2:], first_paths)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from afpdf.engine.pdfium.loaded_page import LoadedPage
+from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.native import ints, pdfium
 from afpdf.engine.pdfium.objects import TEXT
 from afpdf.model.diagnostics import Diagnostic
@@ -16,18 +16,18 @@ MAX_DRAWN_DEPTH = 40
 STOCK_FONT = "Helvetica"
 
 
-def report_losses(sheet: LoadedPage, page: Page) -> Iterator[Diagnostic]:
-    if sheet.objects.depth > MAX_DRAWN_DEPTH:
+def report_losses(loaded: LoadedPage, page: Page) -> Iterator[Diagnostic]:
+    if loaded.objects.depth > MAX_DRAWN_DEPTH:
         message = f"Forms loop or are nested over {MAX_DRAWN_DEPTH} deep. What lies deeper is missing."
         yield Diagnostic("content_damaged", "warning", message, (page.number,))
-    if any(style.font == STOCK_FONT for style in page.styles) and _uses_stock_font(sheet):
+    if any(style.font == STOCK_FONT for style in page.styles) and _uses_stock_font(loaded):
         message = "A font is missing from the file, so its text may have wrong characters. Get a new copy of the PDF."
         yield Diagnostic("content_damaged", "warning", message, (page.number,))
 
 
-def _uses_stock_font(sheet: LoadedPage) -> bool:
-    stock = pdfium.FPDFText_LoadStandardFont(sheet.session.handle, STOCK_FONT.encode())
+def _uses_stock_font(loaded: LoadedPage) -> bool:
+    stock = pdfium.FPDFText_LoadStandardFont(loaded.session.handle, STOCK_FONT.encode())
     try:
-        return stock in ints(pdfium.FPDFTextObj_GetFont, sheet.objects.pointers[sheet.objects.rows(TEXT)])
+        return stock in ints(pdfium.FPDFTextObj_GetFont, loaded.objects.pointers[loaded.objects.rows(TEXT)])
     finally:
         pdfium.FPDFFont_Close(stock)

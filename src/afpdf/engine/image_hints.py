@@ -8,7 +8,7 @@ import numpy as np
 
 from afpdf.engine.graphics.shapes import MANY_COLOURS
 from afpdf.engine.images.raster import MAX_GREY_SPREAD
-from afpdf.engine.pdfium.loaded_page import fitting_dpi
+from afpdf.engine.loaded.page import fitting_dpi
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Page, TextStyle
 from afpdf.model.geometry import Box
