@@ -10,6 +10,8 @@ from afpdf.model.options import Processing
 from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.roles.bookmarks import Bookmarks
+from afpdf.organizer.roles.decision import Decision
+from afpdf.organizer.roles.heading_style import NUMBERING
 from afpdf.organizer.roles.headings import mark_headings
 from afpdf.organizer.roles.legal import mark_provisions
 from afpdf.organizer.roles.list_items import confirm_markers
@@ -23,7 +25,9 @@ from afpdf.organizer.types.passage import Passage
 MAX_FLOAT_GAP_EM = 4
 
 
-def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing) -> list[Entry]:
+def assign_roles(
+    entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing
+) -> list[Decision | Float]:
     _mark_over_floats(entries)
     passages = _body(entries)
     if merged := set(mark_provisions(passages, profile)):
@@ -44,7 +48,13 @@ def assign_roles(entries: list[Entry], evidence: Evidence, profile: Profile, pro
     else:
         for passage in everything:
             passage.marker = None
-    return entries
+    return [_decision(entry) if isinstance(entry, Passage) else entry for entry in entries]
+
+
+def _decision(passage: Passage) -> Decision:
+    number = NUMBERING.match(passage.first.text) if passage.kind == "heading" else None
+    label = passage.label.text if passage.label else number[0].rstrip(" |") if number else ""
+    return Decision(passage, "item" if passage.marker else passage.kind, passage.level, label, passage.marker)
 
 
 def _body(entries: list[Entry]) -> list[Passage]:

@@ -13,8 +13,7 @@ from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
 from afpdf.organizer.lines.stacks import Stack
-from afpdf.organizer.paragraphs.flow import Entry
-from afpdf.organizer.roles.heading_style import NUMBERING
+from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.tables.assemble import build_table
 from afpdf.organizer.tree.code import code_block
 from afpdf.organizer.tree.contents import contents_entry
@@ -41,18 +40,19 @@ class BlockWriter:
         self._wording = wording
         self._lists = ListBuilder()
 
-    def write(self, entries: Sequence[Entry]) -> None:
-        owned = {entry.caption.lines[0] for entry in entries if not isinstance(entry, Passage) and entry.caption}
-        captions = {x.first: x for x in entries if isinstance(x, Passage) and x.kind == "caption" and x.first in owned}
+    def write(self, entries: Sequence[Decision | Float]) -> None:
+        owned = {entry.caption.lines[0] for entry in entries if isinstance(entry, Float) and entry.caption}
+        passages = [x.passage for x in entries if isinstance(x, Decision) and x.role == "caption"]
+        captions = {passage.first: passage for passage in passages if passage.first in owned}
         for entry in entries:
-            if not isinstance(entry, Passage):
+            if isinstance(entry, Float):
                 caption = captions.get(entry.caption.lines[0]) if entry.caption else None
                 self._add(self._float(entry, model.Caption(**self._text(caption)) if caption else None))
             elif entry.marker:
-                self._add_item(entry, entry.marker)
-            elif entry.kind == "entry":
-                self._add_entry(entry)
-            elif entry.first not in captions:
+                self._add_item(entry.passage, entry.marker)
+            elif entry.role == "entry":
+                self._add_entry(entry.passage)
+            elif entry.passage.first not in captions:
                 self._add(self._block(entry))
 
     def _add(self, block: Block) -> None:
@@ -66,19 +66,16 @@ class BlockWriter:
         rtl = passage.stack.sheet.ink.is_bidirectional and reads_right_to_left(passage.text)
         return {"runs": runs, "regions": regions, "rtl": rtl}
 
-    def _block(self, passage: Passage) -> Block:
-        if passage.kind == "code":
+    def _block(self, decision: Decision) -> Block:
+        passage, label, level = decision.passage, decision.label, decision.level
+        if decision.role == "code":
             return code_block(passage)
         text = self._text(passage)
-        label = passage.label.text if passage.label else ""
-        match passage.kind:
+        match decision.role:
             case "title":
                 return model.Title(**text)
             case "heading":
-                number = NUMBERING.match(passage.first.text)
-                return model.Heading(
-                    **text, level=passage.level, label=label or (number[0].rstrip(" |") if number else "")
-                )
+                return model.Heading(**text, level=level, label=label)
             case "caption":
                 return model.Caption(**text)
             case "footnote":
@@ -86,7 +83,7 @@ class BlockWriter:
             case "formula":
                 number = EQUATION_NUMBER.search(passage.last.text)
                 return model.Formula(**text, number=number[0] if number else "")
-        return model.Paragraph(**text, label=label, level=passage.level, quotation=is_quotation(passage, self.blocks))
+        return model.Paragraph(**text, label=label, level=level, quotation=is_quotation(passage, self.blocks))
 
     def _add_item(self, passage: Passage, marker: Marker) -> None:
         item = model.ListItem(**self._text(passage, marker.text), marker=marker.text)
