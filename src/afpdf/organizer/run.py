@@ -1,4 +1,4 @@
-"""Run the organizer's stages in order."""
+"""Every stage of the organizer, in the order they run."""
 
 from __future__ import annotations
 
@@ -10,23 +10,32 @@ from afpdf.model.article import Article, Block, Furniture, PageInfo, Run
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.arrange import Layout
 from afpdf.organizer.entries.contents import take_contents
 from afpdf.organizer.entries.fields import place_fields, take_fields
+from afpdf.organizer.figures.captions import attach_captions, take_table_notes, widen_table_titles
+from afpdf.organizer.figures.clusters import ornaments
+from afpdf.organizer.figures.find import find_figures
 from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.furniture.remove import remove_furniture
-from afpdf.organizer.lines.tags import index_tags
+from afpdf.organizer.lines.joining import join_fragments
+from afpdf.organizer.lines.stacks import build_stacks
+from afpdf.organizer.lines.tags import describe, in_tag_order, index_tags, tag_lines
+from afpdf.organizer.maths.display import take_formulas
+from afpdf.organizer.notes.footnotes import Footnotes
+from afpdf.organizer.order.reading_order import reading_order
 from afpdf.organizer.paragraphs.flow import Flow
 from afpdf.organizer.paragraphs.long_tables import join_tables
 from afpdf.organizer.roles.assign import assign_roles
-from afpdf.organizer.sheets.profile import learn_body, learn_profile, weighed
+from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.tables.detect import find_tables
 from afpdf.organizer.tree.writer import BlockWriter
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.grid import Grid
-from afpdf.organizer.types.line import box_of
+from afpdf.organizer.types.line import Tag, box_of
 from afpdf.organizer.types.passage import Passage
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack
 from afpdf.organizer.wording.hyphens import Vocabulary
 from afpdf.organizer.wording.runs import Wording
 
@@ -37,12 +46,13 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     widgets: dict[int, list[Widget]] = defaultdict(list)
     for widget in evidence.widgets:
         widgets[widget.page].append(widget)
-    texts = [
-        read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden)
-        for page in weighed(evidence.pages)
-    ]
+    pages = weighed(evidence.pages)
+
+    # Each page alone: glyphs become fragments of lines.
+    texts = [read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden) for page in pages]
+
+    # The whole document: learn its conventions, and take what is no running text from the sheets.
     sheets = [sheet for text in texts for sheet in text.sheets]
-    hidden = [block for text in texts for block in text.hidden]
     body = learn_body(sheets)
     furniture = remove_furniture(sheets, body.size) if processing.remove_furniture else []
     profile = learn_profile(sheets, body)
@@ -53,11 +63,28 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     grids: dict[Sheet, list[Grid]] = defaultdict(list)
     for grid in found:
         grids[grid.sheet].append(grid)
+    tags = index_tags(evidence.structure) if processing.use_tags else {}
+    decoration = ornaments(sheets)
 
-    layout = Layout(sheets, profile, index_tags(evidence.structure) if processing.use_tags else {}, processing)
+    # Sheet by sheet, in order: notes and paragraphs run on from one to the next.
+    footnotes = Footnotes(profile, join_pages=processing.join_pages)
     flow = Flow(profile, processing, evidence.pages)
     for sheet in sheets:
-        flow.add(layout.arrange(sheet, grids[sheet], contents[sheet]))
+        own_tags = tags.get(sheet.number, {})
+        stacks = [*contents[sheet], *_text_stacks(sheet, own_tags, profile)]
+        floats = [Float(sheet, grid.box, [grid]) for grid in grids[sheet]]
+        for table in floats:
+            take_table_notes(table, stacks, profile)
+        if processing.place_images or not stacks:
+            floats += find_figures(sheet, stacks, floats, profile, decoration)
+        attach_captions(floats, stacks, profile)
+        widen_table_titles(floats, stacks)
+        describe(floats, sheet, own_tags)
+        notes = footnotes.take(sheet, stacks, [x for grid in grids[sheet] for cell in grid.cells for x in cell.lines])
+        items = reading_order([*stacks, *floats])
+        flow.add([*(in_tag_order(items) if own_tags else items), *notes])
+
+    # The whole document: passages get their roles and become blocks.
     entries, remarks = join_tables(flow.entries) if processing.join_pages else (flow.entries, [])
     writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
     writer.write(assign_roles(entries, evidence, profile, processing))
@@ -67,10 +94,19 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
         pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label) for p in evidence.pages],
         blocks=_by_page(place_fields(writer.blocks, fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
-        hidden=hidden,
+        hidden=[block for text in texts for block in text.hidden],
         metadata=evidence.metadata,
         diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
     )
+
+
+def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile) -> list[Stack]:
+    """Fragments become lines, and lines become formulas and stacks."""
+    join_fragments(sheet)
+    if tags:
+        tag_lines(sheet, tags)
+    formulas = take_formulas(sheet)
+    return formulas + build_stacks(sheet, profile)
 
 
 def _by_page(blocks: list[Placed]) -> list[Placed]:

@@ -5,17 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import gaps_between, side_by_side
-from afpdf.organizer.lexicon.captions import CaptionKind
-from afpdf.organizer.lines.stacks import Stack, remove_stacks
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.types.grid import Grid
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import same_size
-from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack, remove_stacks
 
 # A caption stands within a few lines of its float, which may have white margins of its own.
 MAX_CAPTION_GAP_EM = 6
@@ -29,27 +25,6 @@ MAX_NOTE_GAP_EM = 1.8
 TITLE_REACH_EM = 1.5
 
 _NOTE_OPENING = re.compile(r"(?:Notes?|Sources?|Abbreviations?|Quelle|Fonte|Fuente|注|资料来源) ?[:.：]|[*†‡]")
-
-
-class Float(Struct, eq=False):
-    """A figure, or a table with one grid for each page it is on."""
-
-    sheet: Sheet
-    box: Box
-    grids: list[Grid] = []
-    labels: list[Stack] = []
-    caption: Stack | None = None
-    notes: list[Stack] = []
-    image: int | None = None
-    alt: str = ""
-    scan: bool = False
-
-    @property
-    def kind(self) -> CaptionKind:
-        return "table" if self.grids else "figure"
-
-
-Item = Stack | Float
 
 
 def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack], profile: Profile) -> None:

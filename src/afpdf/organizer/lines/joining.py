@@ -59,7 +59,7 @@ def _merged(sheet: Sheet, group: list[Line]) -> Line:
         return group[0]
     inserted = [b.x0 for a, b in pairwise(group) if b.x1 < a.x1 - a.size and len(b.text) < len(a.text)]
     if inserted:
-        group = [part for line in group for part in sheet.ink.split(line, [x for x in inserted if x > line.x0])]
+        group = [part for line in group for part in sheet.glyphs.split(line, [x for x in inserted if x > line.x0])]
     return join_lines(group)
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from afpdf.model.evidence import PlacedImage, Shape, StructElement
-from afpdf.organizer.figures.captions import Float, Item
+from afpdf.model.evidence import StructElement
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
-from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.types.float import Float, Item
 from afpdf.organizer.types.line import Line, Tag
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack
 
 Tags = dict[int, dict[int, Tag]]  # page → MCID → block
 
@@ -94,8 +94,12 @@ def _climbs(first: Stack, second: Stack) -> bool:
     return b.y1 <= a.y0 and min(a.x1, b.x1) - max(a.x0, b.x0) > min(a.width, b.width) / 2
 
 
-def describe(figures: Sequence[Float], graphics: BoxIndex[Shape | PlacedImage], tags: dict[int, Tag]) -> None:
+def describe(floats: Sequence[Float], sheet: Sheet, tags: dict[int, Tag]) -> None:
     """Give each figure the alternative text of the graphics in it."""
+    figures = [item for item in floats if not item.grids]
+    if not figures or not any(tag.alt for tag in tags.values()):
+        return
+    graphics = BoxIndex(sheet.graphics)
     for figure in figures:
         found = (tags.get(part.mcid) for part in graphics.touching(figure.box) if holds_most(figure.box, part.box))
         figure.alt = " ".join(dict.fromkeys(tag.alt for tag in found if tag and tag.alt))

@@ -12,9 +12,9 @@ from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import MIN_PROSE_LINE_EM
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, has_relation
 from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN_LETTER
-from afpdf.organizer.lines.stacks import Stack, make_stack
 from afpdf.organizer.types.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack, make_stack
 
 # A display is indented or centred by more than a paragraph's indent, or has white space above it.
 MIN_DISPLAY_INDENT_EM = 1.8

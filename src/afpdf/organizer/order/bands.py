@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from afpdf.organizer.figures.captions import Item
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
-from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.types.float import Item
+from afpdf.organizer.types.stack import Stack
 
 # Neighbouring boxes may overlap by this much, through overhanging glyphs and tight leading.
 OVERLAP_PT = 2.5

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_PROSE_LINE_EM
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.types.line import same_size
+from afpdf.organizer.types.stack import Stack
 
 # The lines of justified text end this close to each other, hanging punctuation aside.
 FLUSH_EM = 0.12

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.figures.captions import Item
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.order.bands import bands_of, columns_of
 from afpdf.organizer.order.margins import set_margins
 from afpdf.organizer.order.side_heads import hang_side_heads
+from afpdf.organizer.types.float import Item
+from afpdf.organizer.types.stack import Stack
 
 # Layouts nest bands and columns a few deep. Deeper ones are scatter, and read from top to bottom.
 MAX_DEPTH = 12

@@ -5,11 +5,11 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import accumulate, pairwise
 
-from afpdf.organizer.figures.captions import Item
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
-from afpdf.organizer.lines.stacks import Stack, make_stack
+from afpdf.organizer.types.float import Item
 from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.stack import Stack, make_stack
 
 # Side heads take well under half of the measure.
 MAX_WIDTH_RATIO = 0.6

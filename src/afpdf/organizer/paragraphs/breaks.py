@@ -16,11 +16,12 @@ from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_marker
 from afpdf.organizer.lexicon.provisions import parse_label
 from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
-from afpdf.organizer.lines.stacks import Stack, has_font
+from afpdf.organizer.lines.stacks import has_font
 from afpdf.organizer.paragraphs.signs import BreakSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
 from afpdf.organizer.types.passage import Passage, Piece
+from afpdf.organizer.types.stack import Stack
 
 # Paragraph spacing is at least a quarter of a line; less is rounding or a tall symbol.
 MIN_PARAGRAPH_SPACE_EM = 0.22
@@ -193,7 +194,7 @@ def _first_word_width(line: Line, stack: Stack) -> float:
     if is_ideograph(line.text[0]):
         return IDEOGRAPHIC_WORD_EM * line.size
     end = line.text.find(" ")
-    return line.width if end < 0 else abs(stack.sheet.ink.x_at(line, end + 1) - line.x0) - WORD_SPACE_EM * line.size
+    return line.width if end < 0 else abs(stack.sheet.glyphs.x_at(line, end + 1) - line.x0) - WORD_SPACE_EM * line.size
 
 
 def _centred(above: Line, line: Line) -> bool:

@@ -9,15 +9,15 @@ from operator import attrgetter
 
 from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
-from afpdf.organizer.figures.captions import Float, Item
 from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, MAX_RAG_EM, SMALLER_TYPE
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.paragraphs.breaks import Breaks
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float, Item
 from afpdf.organizer.types.line import Line, same_size
 from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.stack import Stack
 
 Entry = Passage | Float
 
@@ -33,7 +33,7 @@ MIN_COLUMN_LINE_EM = 8
 # A paragraph's only line so far, or one that other text comes after, must be plainly full to be carried on.
 MIN_FULL_LINE_EM = 14.5
 _AFTER_CAPTION = re.compile(r"https?:|doi:|DOI|(?:Source|Fonte|Fuente|Quelle)s? ?:")
-_is_monospace = attrgetter("look.monospace")
+_is_monospace = attrgetter("font.monospace")
 
 
 class Flow:

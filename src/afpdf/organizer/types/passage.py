@@ -9,8 +9,8 @@ from msgspec import Struct
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MIN_INDENT_EM
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import Label
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.types.line import FontStyle, Line
+from afpdf.organizer.types.stack import Stack
 
 # A centred line misses the middle by an em at most, and by a small part of its inset, unlike an indented one.
 MAX_OFF_CENTRE_SHARE = 0.25

@@ -24,12 +24,16 @@ class Sheet(Struct, eq=False):
 
     page: Page
     frame: Frame
-    ink: SheetGlyphs
+    glyphs: SheetGlyphs
     lines: list[Line]
     rules: list[Shape]
     fills: list[Shape]
     drawings: list[Shape]
     images: list[PlacedImage]
+
+    @property
+    def ink(self) -> SheetGlyphs:
+        return self.glyphs
 
     @property
     def number(self) -> int:
