@@ -26,7 +26,7 @@ _TYPED_RULE = re.compile(rf"(?:[{RULE_CHARACTERS}] ?){{12,}}")
 
 
 @lru_cache(maxsize=4096)
-def is_figure(text: str) -> bool:
+def is_number(text: str) -> bool:
     """Whether a text is a number, perhaps with a unit or a range, or the dash that stands in for one."""
     if not _DIGIT.search(text):
         return _PLACEHOLDER.fullmatch(text) is not None
@@ -60,9 +60,9 @@ def is_typed_rule(text: str) -> bool:
 
 
 def belong_together(left: str, right: str) -> bool:
-    """Whether two neighbours read as one value: a marker and its item, a figure and its sign or error, or leaders."""
+    """Whether two neighbours read as one value: a marker and its item, a number and its sign or error, or leaders."""
     if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or (right[0] == "." and _LEADER.fullmatch(right)):
         return True
     if right[0] in "([" and left[-1].isdigit():
-        return is_figure(left) and is_figure(right)
-    return is_marker(left) and not is_figure(right) and not is_marker(right)
+        return is_number(left) and is_number(right)
+    return is_marker(left) and not is_number(right) and not is_marker(right)

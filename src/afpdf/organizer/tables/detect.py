@@ -10,13 +10,14 @@ from afpdf.model.evidence import Shape, StructElement
 from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
 from afpdf.organizer.geometry.boxes import holds_middle, holds_most
+from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.checks.candidate import Candidate
-from afpdf.organizer.tables.checks.judge import is_table
+from afpdf.organizer.tables.checks.decision import is_table
 from afpdf.organizer.tables.checks.lookalikes import is_artwork
+from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM
 from afpdf.organizer.tables.regions.aligned import aligned_boxes
 from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.ruled import ruled_boxes
-from afpdf.organizer.tables.structure.area import Surface
 from afpdf.organizer.tables.structure.cells import lay_out
 from afpdf.organizer.tables.structure.columns import find_columns
 from afpdf.organizer.tables.structure.headers import mark_headers
@@ -27,14 +28,10 @@ from afpdf.organizer.types.grid import Grid, TooLarge
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
-# A table's outer rules and shading lie within this distance of its text.
-MAX_PADDING_EM = 1.0
 # A page with more places that look like a table is a drawing or a sheet of labels.
 MAX_PLACES = 100
 # Places overlap, as a frame and the grid in it do. Those of a sheet may hold its text this many times over.
 MAX_READINGS = 8
-# A place that takes in more than this share of a table already found is the frame around it.
-MAX_OVERLAP_SHARE = 0.25
 
 
 def find_tables(
@@ -88,40 +85,38 @@ class _Search:
                 self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
 
     def read_geometry(self) -> None:
-        surface = Surface(self._sheet, self._body_size)
-        for box in islice(ruled_boxes(surface), MAX_PLACES):
-            self._try(surface, box, ruled=True)
-        for box in aligned_boxes(surface)[:MAX_PLACES]:
-            self._try(surface, box, ruled=False)
+        index = SheetIndex(self._sheet, self._body_size)
+        for box in islice(ruled_boxes(index), MAX_PLACES):
+            self._try(index, box, ruled=True)
+        for box in aligned_boxes(index)[:MAX_PLACES]:
+            self._try(index, box, ruled=False)
 
-    def _try(self, surface: Surface, box: Box, *, ruled: bool) -> None:
-        lines = surface.lines_in(box)
-        overlaps = any(holds_most(box, grid.box, MAX_OVERLAP_SHARE) for grid in self.grids)
+    def _try(self, index: SheetIndex, box: Box, *, ruled: bool) -> None:
+        lines = index.lines_in(box)
+        overlaps = any(holds_most(box, grid.box, FEW_SHARE) for grid in self.grids)
         if overlaps or not 2 <= len(lines) <= self._allowance:
             return
         self._allowance -= len(lines)
-        area = surface.area(box, lines)
+        area = index.area(box, lines)
         if is_artwork(area):
             return
         columns = find_columns(area)
-        if columns.count < 2 and not area.upright.members:
+        if columns.count < 2 and not area.vertical.members:
             return
-        if (larger := grown(surface, area, columns)) != box:
-            lines = surface.lines_in(larger)
-            area = surface.area(union([larger, box_of(lines)]), lines)
+        if (larger := grown(index, area, columns)) != box:
+            lines = index.lines_in(larger)
+            area = index.area(union([larger, box_of(lines)]), lines)
             columns = find_columns(area)
         try:
             grid, head = lay_out(area, columns, find_rows(area, columns), self._max_cells)
         except TooLarge:
             self._put_aside(lines)
         else:
-            if not is_table(Candidate(surface, area, grid, head), ruled=ruled):
+            if not is_table(Candidate(index, area, grid, head), ruled=ruled):
                 return
-            typed = [
-                rule for rule in surface.typed_rules if grid.box.grown(area.em / 2).holds(rule.x_mid, rule.baseline)
-            ]
+            typed = [rule for rule in index.typed_rules if grid.box.grown(area.em / 2).holds(rule.x_mid, rule.baseline)]
             self._keep(grid, lines + typed, head)
-        surface.refresh()
+        index.refresh()
 
     def _keep(self, grid: Grid, lines: list[Line], head: int) -> None:
         sheet = self._sheet
@@ -131,7 +126,7 @@ class _Search:
             sheet.give_back(freed)
         if all(cell.role == "data" for cell in grid.cells):
             mark_headers(grid, max(head - top, 0))
-        outline = grid.box.grown(MAX_PADDING_EM * self._body_size)
+        outline = grid.box.grown(MIN_CELL_EM * self._body_size)
 
         def outside(shapes: list[Shape]) -> list[Shape]:
             return [one for one in shapes if not holds_middle(outline, one.box)]

@@ -1,4 +1,4 @@
-"""A grid that may be a table, with the measures by which it is judged."""
+"""A grid that may be a table, with the measures by which it is weighed."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from functools import cached_property
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.lexicon.captions import CaptionKind, caption_kind
-from afpdf.organizer.tables.content import is_figure
-from afpdf.organizer.tables.regions.prose import share_of
-from afpdf.organizer.tables.structure.area import Area, Surface
+from afpdf.organizer.tables.area import Area, SheetIndex
+from afpdf.organizer.tables.content import is_number
+from afpdf.organizer.tables.measures import ACROSS_SHARE
+from afpdf.organizer.tables.prose import share_of
 from afpdf.organizer.types.grid import Grid, GridCell
 
 # A caption below starts within the first distance. One above starts within the second, which allows for its lines.
@@ -17,11 +18,9 @@ MAX_CAPTION_GAP_EM = 3
 MAX_CAPTION_HEIGHT_EM = 8
 # A caption at the margin may start this far left of a narrow, centred table.
 MAX_CAPTION_OUTDENT_EM = 6
-# A column of figures also holds a header and the odd word.
+# A column of numbers also holds a header and the odd word.
 MIN_FIGURE_SHARE = 0.6
-# A rule that covers this share of the width runs across the table.
-MIN_FULL_RULE_SHARE = 0.9
-# The upright rules of a boxed table are this many times its height: its sides, and a divider through some rows.
+# The vertical rules of a boxed table are this many times its height: its sides, and a divider through some rows.
 MIN_BOXED_HEIGHTS = 2.25
 # The side of a check box is no rule of the table.
 MAX_CHECKBOX_EM = 1.3
@@ -32,8 +31,8 @@ OUTLINE_RULES = 3
 class Candidate:
     """`columns` and `rows` hold the cells with text, leaving out those that have none. `head` counts header rows."""
 
-    def __init__(self, surface: Surface, area: Area, grid: Grid, head: int) -> None:
-        self.surface, self.area, self.grid, self.head = surface, area, grid, head
+    def __init__(self, index: SheetIndex, area: Area, grid: Grid, head: int) -> None:
+        self.index, self.area, self.grid, self.head = index, area, grid, head
         self.filled = [cell for cell in grid.cells if cell.lines]
         by_column: dict[int, list[GridCell]] = defaultdict(list)
         by_row: dict[int, list[GridCell]] = defaultdict(list)
@@ -48,11 +47,11 @@ class Candidate:
     @cached_property
     def caption(self) -> CaptionKind | None:
         """What the nearest caption calls it."""
-        (x0, y0, x1, y1), em = self.grid.box, self.surface.body_size
+        (x0, y0, x1, y1), em = self.grid.box, self.index.body_size
         around = Box(
             x0 - MAX_CAPTION_OUTDENT_EM * em, y0 - MAX_CAPTION_HEIGHT_EM * em, x1, y1 + MAX_CAPTION_GAP_EM * em
         )
-        lines = self.surface.lines_in(around)
+        lines = self.index.lines_in(around)
         found = [(max(y0 - line.y1, line.y0 - y1), kind) for line in lines if (kind := caption_kind(line.text))]
         return min(found)[1] if found else None
 
@@ -62,16 +61,18 @@ class Candidate:
 
     @cached_property
     def is_boxed(self) -> bool:
-        """Whether upright rules add up to two sides and a good part of a third line."""
-        lengths = [one.end - one.start for one in self.area.upright.members if one.drawn]
+        """Whether vertical rules add up to two sides and a good part of a third line."""
+        lengths = [one.end - one.start for one in self.area.vertical.members if one.drawn]
         rules = [min(length, self.grid.box.height) for length in lengths if length > MAX_CHECKBOX_EM * self.area.em]
         return sum(rules) > MIN_BOXED_HEIGHTS * self.grid.box.height
 
     @cached_property
     def full_rules(self) -> int:
         """How many rules run across it. A double rule counts once."""
-        least = MIN_FULL_RULE_SHARE * self.area.box.width
-        return len({round(one.at / self.area.em) for one in self.area.level.members if one.end - one.start > least})
+        least = ACROSS_SHARE * self.area.box.width
+        return len(
+            {round(one.at / self.area.em) for one in self.area.horizontal.members if one.end - one.start > least}
+        )
 
     @property
     def rules_its_rows(self) -> bool:
@@ -80,12 +81,12 @@ class Candidate:
 
     @cached_property
     def running_share(self) -> float:
-        return share_of(self.area.lines, self.surface.running)
+        return share_of(self.area.lines, self.index.running)
 
     @cached_property
-    def has_figures(self) -> bool:
-        """Whether a column other than the first is one of figures."""
+    def has_numbers(self) -> bool:
+        """Whether a column other than the first is one of numbers."""
         return any(
-            len(column) > 2 and sum([is_figure(cell.text) for cell in column]) > MIN_FIGURE_SHARE * len(column)
+            len(column) > 2 and sum([is_number(cell.text) for cell in column]) > MIN_FIGURE_SHARE * len(column)
             for column in self.columns[1:]
         )

@@ -6,21 +6,16 @@ import re
 from itertools import islice, pairwise
 
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.geometry.measures import POSTER_TYPE
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, POSTER_TYPE
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.lexicon.equations import RELATION
+from afpdf.organizer.tables.area import Area
 from afpdf.organizer.tables.checks.candidate import Candidate
-from afpdf.organizer.tables.content import is_figure, is_marker
-from afpdf.organizer.tables.regions.aligned import MIN_ROWS
-from afpdf.organizer.tables.regions.bands import MAX_LABEL_LINES
-from afpdf.organizer.tables.regions.rulings import any_passes
-from afpdf.organizer.tables.structure.area import Area
+from afpdf.organizer.tables.content import is_marker, is_number
+from afpdf.organizer.tables.measures import ACROSS_SHARE, ALIGNED_EM, FEW_SHARE, MAX_LABEL_LINES, MIN_ROWS, MOST_SHARE
+from afpdf.organizer.tables.rulings import any_passes
 from afpdf.organizer.types.grid import GridCell
 
-# A drawing or image that covers more of an area or page than this is its background or its rounded frame.
-MAX_FOREGROUND_SHARE = 0.8
-# A curve that covers this share is a plot. The diagonal in a corner cell is smaller.
-MIN_PLOT_SHARE = 0.2
 # Ticks, icons and flags in cells are no larger than this.
 MAX_ICON_EM = 3
 # A diagram has a box or an arrow for every few labels, and a scatter plot many marks for each.
@@ -30,23 +25,15 @@ MAX_MARKS_PER_LABEL = 3
 MAX_STRUCK_SHARE = 1 / 8
 # A chart's labels leave more of a grid empty than this; a table of falling round numbers does not.
 MAX_CHART_FILLED_SHARE = 0.8
-# The share of a column that markers or page numbers fill in a list or in contents, beside headings and wrapped lines.
-MIN_LISTED_SHARE = 0.65
 # Sorted entries are out of order this often at most, where the sorting ignores spaces or restarts.
 MAX_UNSORTED_SHARE = 0.1
 # The edges of the boxes of a form add up to more columns than this.
 MIN_FORM_COLUMNS = 12
-# A rule this close to the middle of a text strikes through it.
-STRUCK_EM = 0.2
-# An unruled table has no more curves, upright strokes or share of bitmaps in it than these; a diagram does.
+# An unruled table has no more curves, vertical strokes or share of bitmaps in it than these; a diagram does.
 MAX_STRAY_SHAPES = 2
 MAX_STRAY_RULES = 4
-MAX_PICTURED_SHARE = 0.25
 # Contents have up to two levels of numbers, a title and a page.
 MAX_CONTENTS_COLUMNS = 4
-MAX_PAGE_DIGITS = 4
-# Equations that are aligned at their signs have one in every few cells.
-MIN_RELATION_SHARE = 0.25
 
 # Wider than the number of a lone display, since a column of these cannot be citations.
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
@@ -60,31 +47,29 @@ def is_artwork(area: Area) -> bool:
         return False
     box, icon = area.box, MAX_ICON_EM * area.em
     sizeable = [one for one in area.drawings if one.x1 - one.x0 > icon or one.y1 - one.y0 > icon]
-    large = [one for one in sizeable if holds_most(box, one) and one.area < MAX_FOREGROUND_SHARE * box.area]
+    large = [one for one in sizeable if holds_most(box, one) and one.area < ACROSS_SHARE * box.area]
     if MAX_LABELS_PER_SHAPE * len(large) > len(area.lines):
         return True
-    if any(one.area > MIN_PLOT_SHARE * box.area and one.height > icon for one in large):
+    if any(one.area > FEW_SHARE * box.area and one.height > icon for one in large):
         return True
     most = MAX_MARKS_PER_LABEL * len(area.lines)
     marks = (one for one in area.drawings if holds_most(box, one))
     return len(area.drawings) > most and len(list(islice(marks, most + 1))) > most
 
 
-def is_chart(candidate: Candidate) -> bool:
-    """Whether grid lines run through the texts, or numbers fall in equal steps as on an axis."""
-    area = candidate.area
+def is_struck(area: Area) -> bool:
+    """Whether lines run through the texts, as the grid lines of a chart do."""
     struck = 0
-    for line in area.lines if area.level.members else ():
-        middle, reach = (line.y0 + line.y1) / 2, STRUCK_EM * line.size
-        if (near := area.level.between(middle - reach, middle + reach)) and not line.turned:
+    for line in area.lines if area.horizontal.members else ():
+        middle, reach = line.y_mid, ALIGNED_EM * line.size
+        if (near := area.horizontal.between(middle - reach, middle + reach)) and not line.turned:
             struck += any_passes(near, line.x_mid)
-    if struck > MAX_STRUCK_SHARE * len(area.lines):
-        return True
-    return (
-        candidate.filled_share <= MAX_CHART_FILLED_SHARE
-        and not candidate.is_captioned
-        and any(map(_is_axis, candidate.columns))
-    )
+    return struck > MAX_STRUCK_SHARE * len(area.lines)
+
+
+def has_axis(candidate: Candidate) -> bool:
+    """Whether numbers fall in equal steps beside cells that are partly empty."""
+    return candidate.filled_share <= MAX_CHART_FILLED_SHARE and any(map(_is_axis, candidate.columns))
 
 
 def _is_axis(column: list[GridCell]) -> bool:
@@ -97,15 +82,13 @@ def labels_picture(candidate: Candidate, *, ruled: bool) -> bool:
     """Whether the texts lie among graphics. Under a figure's caption, any graphics are enough."""
     area = candidate.area
     box, sheet = area.box, area.sheet
-    backdrop = MAX_FOREGROUND_SHARE * sheet.page.width_pt * sheet.page.height_pt
+    backdrop = ACROSS_SHARE * sheet.page.width_pt * sheet.page.height_pt
     shapes = sum([one.area < box.area for one in area.drawings])
     pictured = sum([box.shared_area(image.box) for image in sheet.images if image.box.area < backdrop])
     if candidate.caption == "figure":
-        return bool(shapes or pictured or area.upright.members) or any(line.turned for line in area.lines)
+        return bool(shapes or pictured or area.vertical.members) or any(line.turned for line in area.lines)
     return not ruled and (
-        shapes > MAX_STRAY_SHAPES
-        or pictured > MAX_PICTURED_SHARE * box.area
-        or len(area.upright.members) > MAX_STRAY_RULES
+        shapes > MAX_STRAY_SHAPES or pictured > FEW_SHARE * box.area or len(area.vertical.members) > MAX_STRAY_RULES
     )
 
 
@@ -119,9 +102,9 @@ def is_framed_page(candidate: Candidate) -> bool:
 
 
 def is_author_block(candidate: Candidate) -> bool:
-    """Names in columns on a first page, with mail addresses in more than one of them. A directory has them in one."""
-    on_first_page = candidate.grid.sheet.number == 1
-    return on_first_page and len({cell.column for cell in candidate.filled if "@" in cell.text}) > 1
+    """Names side by side on a first page, each over a mail address. In a directory the addresses fill their columns."""
+    shares = [sum(["@" in cell.text for cell in column]) / len(column) for column in candidate.columns]
+    return candidate.grid.sheet.number == 1 and sum(map(bool, shares)) > 1 and max(shares) < MOST_SHARE
 
 
 def is_form(candidate: Candidate) -> bool:
@@ -136,10 +119,10 @@ def is_form(candidate: Candidate) -> bool:
 
 def is_list(columns: list[list[GridCell]]) -> bool:
     """Numbers or markers, each with its words."""
-    marks = [sum([_is_mark(cell.lines[0].text) for cell in one]) > MIN_LISTED_SHARE * len(one) for one in columns]
+    marks = [sum([_is_mark(cell.lines[0].text) for cell in one]) > MOST_SHARE * len(one) for one in columns]
     texts = [column for column, marked in zip(columns, marks, strict=True) if not marked]
     paired = len(texts) == 1 or 2 * len(texts) == len(columns)
-    return paired and marks[0] and not marks[-1] and not any(is_figure(column[-1].text) for column in texts)
+    return paired and marks[0] and not marks[-1] and not any(is_number(column[-1].text) for column in texts)
 
 
 def _is_mark(text: str) -> bool:
@@ -149,11 +132,11 @@ def _is_mark(text: str) -> bool:
 def is_contents(columns: list[list[GridCell]]) -> bool:
     """Titles, with up to two levels of numbers before them, and page numbers that never fall."""
     ends = [line.text.lstrip(". ") for cell in columns[-1] for line in cell.lines]
-    pages = [int(text) for text in ends if text.isdecimal() and len(text) <= MAX_PAGE_DIGITS]
+    pages = [int(text) for text in ends if text.isdecimal() and len(text) <= MAX_MARK_CHARS]
     if (
         len(columns) > MAX_CONTENTS_COLUMNS
-        or len(pages) < max(MIN_ROWS, MIN_LISTED_SHARE * len(ends))
-        or is_figure(columns[-2][-1].text)
+        or len(pages) < max(MIN_ROWS, MOST_SHARE * len(ends))
+        or is_number(columns[-2][-1].text)
     ):
         return False
     return sum([a > b for a, b in pairwise(pages)]) <= MAX_UNSORTED_SHARE * len(pages)
@@ -171,4 +154,4 @@ def is_formulas(candidate: Candidate) -> bool:
     numbers = candidate.columns[-1]
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
     relations = sum([bool(RELATION.search(cell.text) or _DERIVATION.search(cell.text)) for cell in candidate.filled])
-    return relations > 0 and (2 * numbered > len(numbers) or relations > MIN_RELATION_SHARE * len(candidate.filled))
+    return relations > 0 and (2 * numbered > len(numbers) or relations > FEW_SHARE * len(candidate.filled))

@@ -10,41 +10,26 @@ from msgspec import Struct
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import LARGE_TYPE
 from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_prose
-from afpdf.organizer.tables.regions.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
-from afpdf.organizer.tables.regions.rule_stacks import SAME_EDGE_EM
-from afpdf.organizer.tables.regions.rulings import Ruling, any_passes
-from afpdf.organizer.tables.structure.area import Surface
+from afpdf.organizer.tables.measures import ACROSS_SHARE, MAX_LABEL_LINES, MAX_PADDING_EM, MIN_CELL_EM
+from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
+from afpdf.organizer.tables.rulings import Ruling, any_passes
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
-# An empty band higher than this lies between two tables, and not inside a double rule.
-MAX_EMPTY_BAND_EM = 0.9
-# A band without columns is a group's label, a spanning header or a note if it has at most this many lines.
-MAX_LABEL_LINES = 3
-# Text may hang over the end of a table's rules by this much.
-MAX_OVERHANG_EM = 1.5
-# A row keeps no more space than the first between its text and its rules, and a header no more than the second.
-MAX_PADDING_EM = 1.5
-MAX_LABEL_PADDING_EM = 0.8
 # Rows that stand further than this from a rule are not bounded by it.
 MAX_BLANK_EM = 5
 # The rows of a table are seldom longer than this when their cells are paragraphs.
 MAX_PROSE_ROW_LINES = 14
-# A rule or a line that covers this share of a band runs right through it.
-MIN_THROUGH_SHARE = 0.8
 # The least share of a page's width that one of its columns has, when there are two and when there are three.
 MIN_HALF_SHARE, MIN_THIRD_SHARE = 0.4, 0.28
-# A table within a frame takes this share of its width at least.
-MIN_INNER_RULE_SHARE = 1 / 3
-# Lone lines that start within this share of a band's width start at its margin, and not in a later column.
-MAX_MARGIN_SHARE = 1 / 4
 # A row is no taller than its lines and two more would be in double spacing.
 SPARE_LINES = 2
 MAX_LINE_HEIGHT_EM = 2
 
 
 class Kind(Enum):
-    GRID = auto()  # upright rules divide or enclose it
+    GRID = auto()  # vertical rules divide or enclose it
     ROWS = auto()  # text in columns
     LABEL = auto()  # a short text without columns
     NOTE = auto()  # a longer one, which belongs to a table only between its rows
@@ -61,55 +46,55 @@ class Band(Struct, eq=False):
     kind: Kind = Kind.OTHER
 
 
-def read_band(surface: Surface, box: Box, inner: list[Ruling]) -> Band:
-    """`inner` are the upright rulings of the stack, without those at its sides."""
-    slack, middle = SAME_EDGE_EM * surface.body_size, (box.y0 + box.y1) / 2
-    sides = surface.upright.between(box.x0 - slack, box.x0 + slack)
-    band = Band(box, surface.lines_in(box), any_passes([one for one in sides if one.drawn], middle))
-    band.kind = _kind(surface, band, inner)
+def read_band(index: SheetIndex, box: Box, inner: list[Ruling]) -> Band:
+    """`inner` are the vertical rulings of the stack, without those at its sides."""
+    slack, middle = MIN_CELL_EM * index.body_size, (box.y0 + box.y1) / 2
+    sides = index.vertical.between(box.x0 - slack, box.x0 + slack)
+    band = Band(box, index.lines_in(box), any_passes([one for one in sides if one.drawn], middle))
+    band.kind = _kind(index, band, inner)
     return band
 
 
-def _kind(surface: Surface, band: Band, inner: list[Ruling]) -> Kind:
+def _kind(index: SheetIndex, band: Band, inner: list[Ruling]) -> Kind:
     (_, top, _, bottom), lines = band.box, band.lines
-    if not lines and bottom - top <= MAX_EMPTY_BAND_EM * surface.body_size:
+    if not lines and bottom - top <= MIN_CELL_EM * index.body_size:
         return Kind.THIN
-    least = MIN_THROUGH_SHARE * (bottom - top)
+    least = ACROSS_SHARE * (bottom - top)
     near = [one for one in inner if one.start < bottom and top < one.end]
     walls = [one for one in near if min(one.end, bottom) - max(one.start, top) >= least]
     if walls and any(one.drawn for one in walls):
-        return Kind.OTHER if _is_ruled_page(surface, band) else Kind.GRID
+        return Kind.OTHER if _is_ruled_page(index, band) else Kind.GRID
     rows = rows_of(lines)
-    kind = _kind_by_text(surface, band, rows, inner, shaded=bool(walls))
-    if kind is Kind.OTHER or _frames_grid(surface, band.box) or any(map(_is_caption, rows, [[], *rows])):
+    kind = _kind_by_text(index, band, rows, inner, shaded=bool(walls))
+    if kind is Kind.OTHER or _frames_grid(index, band.box) or any(map(_is_caption, rows, [[], *rows])):
         return Kind.OTHER
     return kind
 
 
-def _kind_by_text(surface: Surface, band: Band, rows: list[list[Line]], inner: list[Ruling], *, shaded: bool) -> Kind:
+def _kind_by_text(index: SheetIndex, band: Band, rows: list[list[Line]], inner: list[Ruling], *, shaded: bool) -> Kind:
     """Of a band that no drawn rule divides. It is `shaded` when the edges of shading do."""
-    box, lines, em = band.box, band.lines, surface.body_size
+    box, lines, em = band.box, band.lines, index.body_size
     if band.boxed and _is_merged_row(band, len(rows), inner, em):
         return Kind.GRID
     if not lines:
         return Kind.OTHER
     text = box_of(lines)
-    if max(box.x0 - text.x0, text.x1 - box.x1) > MAX_OVERHANG_EM * em:
+    if max(box.x0 - text.x0, text.x1 - box.x1) > MAX_PADDING_EM * em:
         return Kind.OTHER
     short = len(rows) <= MAX_LABEL_LINES
     if len(rows) == len(lines) and (shaded or short or not any(map(is_prose, lines[1::2]))):
         return Kind.GRID if shaded and short else _single_column(band, em)
-    if _is_running_text(surface, band, rows, text if band.boxed else box):  # a frame may have any margin
+    if _is_running_text(index, band, rows, text if band.boxed else box):  # a frame may have any margin
         return Kind.OTHER
     if shaded:
         return Kind.GRID
     return Kind.ROWS if max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) <= MAX_BLANK_EM * em else Kind.OTHER
 
 
-def _is_ruled_page(surface: Surface, band: Band) -> bool:
-    """Whether upright rules part the page's own columns of text, as in a gazette."""
+def _is_ruled_page(index: SheetIndex, band: Band) -> bool:
+    """Whether vertical rules part the page's own columns of text, as in a gazette."""
     long = len(band.lines) > 2 * MAX_PROSE_ROW_LINES
-    return long and not band.boxed and share_of(band.lines, surface.running) > MOSTLY_PARAGRAPHS_SHARE
+    return long and not band.boxed and share_of(band.lines, index.running) > MOSTLY_PARAGRAPHS_SHARE
 
 
 def _is_caption(row: list[Line], above: list[Line]) -> bool:
@@ -119,14 +104,14 @@ def _is_caption(row: list[Line], above: list[Line]) -> bool:
     return len(above) < 2 or row[0].y0 - above[0].y1 > row[0].size / 2
 
 
-def _frames_grid(surface: Surface, box: Box) -> bool:
+def _frames_grid(index: SheetIndex, box: Box) -> bool:
     """Whether rules of their own, clear of a box on all sides, mark out a table in it."""
-    x0, y0, x1, y1 = box.grown(-surface.body_size / 2)
-    free = [one for one in surface.level.between(y0, y1) if x0 < one.start and one.end < x1]
+    x0, y0, x1, y1 = box.grown(-index.body_size / 2)
+    free = [one for one in index.horizontal.between(y0, y1) if x0 < one.start and one.end < x1]
     if len(free) <= 2:
         return False
     lengths = Counter(
-        [(round(one.start), round(one.end)) for one in free if one.end - one.start > MIN_INNER_RULE_SHARE * box.width]
+        [(round(one.start), round(one.end)) for one in free if one.end - one.start > MIN_THIRD_SHARE * box.width]
     )
     return max(lengths.values(), default=0) > 2
 
@@ -140,35 +125,35 @@ def _is_merged_row(band: Band, rows: int, inner: list[Ruling], em: float) -> boo
 def _single_column(band: Band, em: float) -> Kind:
     box, lines = band.box, band.lines
     padding = max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) / em
-    if padding > MAX_PADDING_EM or (len(lines) > 1 and lines[0].width > MIN_THROUGH_SHARE * box.width):
+    if padding > MAX_PADDING_EM or (len(lines) > 1 and lines[0].width > ACROSS_SHARE * box.width):
         return Kind.OTHER
     if len(lines) > MAX_LABEL_LINES:
         return Kind.ROWS  # a stub beside cells that are yet to be filled in
-    labels = len(lines) == 1 and padding < MAX_LABEL_PADDING_EM and lines[0].size < LARGE_TYPE * em
+    labels = len(lines) == 1 and padding < MIN_CELL_EM and lines[0].size < LARGE_TYPE * em
     return Kind.LABEL if labels else Kind.NOTE
 
 
-def _is_running_text(surface: Surface, band: Band, rows: list[list[Line]], box: Box) -> bool:
+def _is_running_text(index: SheetIndex, band: Band, rows: list[list[Line]], box: Box) -> bool:
     """Whether a band holds the page's paragraphs, in one column or in several, and not those of cells."""
     lines, width = band.lines, box.width
-    if len(rows) == len(lines) and lines[0].x0 < box.x0 + MAX_MARGIN_SHARE * width:
+    if len(rows) == len(lines) and lines[0].x0 < box.x0 + MIN_THIRD_SHARE * width:
         return True
-    least, margin = MIN_THIRD_SHARE * width, box.x0 + MAX_INDENT_EM * surface.body_size
+    least, margin = MIN_THIRD_SHARE * width, box.x0 + MAX_INDENT_EM * index.body_size
     wide = {line for line in lines if line.x1 - line.x0 > least}
     if len(wide) < 2 and len(rows) <= MAX_PROSE_ROW_LINES:
         return False
-    wide &= surface.running
+    wide &= index.running
     at_margin = [(line.x1 - line.x0) / width for line in wide if line.x0 < margin]
-    if sum([share > MIN_THROUGH_SHARE for share in at_margin]) > 1:
+    if sum([share > ACROSS_SHARE for share in at_margin]) > 1:
         return True
-    if len(rows) > MAX_PROSE_ROW_LINES and not band.boxed and _fills_page_columns(surface, band, rows, wide):
+    if len(rows) > MAX_PROSE_ROW_LINES and not band.boxed and _fills_page_columns(index, band, rows, wide):
         return True
     halves = sum([share > MIN_HALF_SHARE for share in at_margin])
     return halves > 1 and 2 * sum([all(map(is_prose, row)) for row in rows]) > len(rows)
 
 
-def _fills_page_columns(surface: Surface, band: Band, rows: list[list[Line]], wide: set[Line]) -> bool:
+def _fills_page_columns(index: SheetIndex, band: Band, rows: list[list[Line]], wide: set[Line]) -> bool:
     """Whether a long band is mostly paragraphs. With three columns, the first must hold them too, as no stub does."""
     if len(rows[0]) <= 2:
         return share_of(band.lines, wide) > MOSTLY_PARAGRAPHS_SHARE
-    return share_of([row[0] for row in rows], surface.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(wide) > len(rows)
+    return share_of([row[0] for row in rows], index.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(wide) > len(rows)

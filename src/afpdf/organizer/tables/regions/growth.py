@@ -7,36 +7,32 @@ from math import inf
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import LARGER_TYPE
 from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.tables.area import Area, SheetIndex
 from afpdf.organizer.tables.content import is_prose
-from afpdf.organizer.tables.regions.aligned import MAX_FULL_ROW_GAP_EM, MAX_ROW_GAP_EM
-from afpdf.organizer.tables.structure.area import Area, Surface
+from afpdf.organizer.tables.measures import ACROSS_SHARE, MAX_FULL_ROW_GAP_EM, MAX_PADDING_EM, MAX_ROW_GAP_EM
 from afpdf.organizer.tables.structure.columns import Columns
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
-# A further row may be this much wider on either side than those found so far.
-MAX_OVERHANG_EM = 2
 # Its text differs in size by no more than this ratio. A lone line that is larger at all is a heading.
 MAX_SIZE_RATIO = 1.3
-MAX_LONE_SIZE_RATIO = 1.08
 # The lines of one cell or caption leave less white between them than this.
 MAX_WRAP_GAP_EM = 0.5
-# A rule over this share of the width opens or closes something else. The rule of a spanning header is shorter.
-MIN_BARRIER_SHARE = 0.9
 
 
-def grown(surface: Surface, area: Area, columns: Columns) -> Box:
+def grown(index: SheetIndex, area: Area, columns: Columns) -> Box:
     """An area's box with the rows above and below it that keep to its columns, as far as the next rule across them."""
     x0, y0, x1, y1 = area.box
-    least = MIN_BARRIER_SHARE * (x1 - x0)
-    outer = surface.level.between(-inf, y0) + surface.level.between(y1, inf)
+    least = ACROSS_SHARE * (x1 - x0)
+    outer = index.horizontal.between(-inf, y0) + index.horizontal.between(y1, inf)
     across = [one.at for one in outer if min(one.end, x1) - max(one.start, x0) > least]
     ceiling = max([y for y in across if y < y0 - area.em], default=0)
     floor = min([y for y in across if y > y1 + area.em], default=inf)
-    headed = bool(area.level.between(y0 - 1, y0 + 1)) and all(piece.line.font.bold for piece in columns.rows[0])
-    rows = [] if headed else rows_of(surface.lines_in(Box(x0, ceiling, x1, y0)))
+    headed = bool(area.horizontal.between(y0 - 1, y0 + 1)) and all(piece.line.font.bold for piece in columns.rows[0])
+    rows = [] if headed else rows_of(index.lines_in(Box(x0, ceiling, x1, y0)))
     above = _further_rows(area, columns, rows[::-1], upwards=True)
-    below = _further_rows(area, columns, rows_of(surface.lines_in(Box(x0, y1, x1, floor))), upwards=False)
+    below = _further_rows(area, columns, rows_of(index.lines_in(Box(x0, y1, x1, floor))), upwards=False)
     return Box(x0, min([y0, *[line.y0 for line in above]]), x1, max([y1, *[line.y1 for line in below]]))
 
 
@@ -55,13 +51,13 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         full = len(places) > 1 and 2 * len(places) >= columns.count
         reach = MAX_FULL_ROW_GAP_EM if len(places) == columns.count and lines and not upwards else MAX_ROW_GAP_EM
         mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
-        if gap > reach * em or (mid_sentence and area.level.members):
+        if gap > reach * em or (mid_sentence and area.horizontal.members):
             break
         wraps = (
             min(places) > 0
             and gap < MAX_WRAP_GAP_EM * em
             and kept == len(lines)
-            and (kept > 0 or not area.level.members)
+            and (kept > 0 or not area.horizontal.members)
         )
         edge = own.y0 if upwards else own.y1
         lines += row
@@ -74,9 +70,9 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
 def _places(row: list[Line], area: Area, columns: Columns, *, spanning: bool) -> set[int]:
     """The columns in which a row's fragments start, or none if it does not belong to the table."""
     overhang = max(area.box.x0 - row[0].x0, row[-1].x1 - area.box.x1)
-    if overhang > MAX_OVERHANG_EM * area.em or (len(row) > 1 and all(map(is_prose, row))):
+    if overhang > MAX_PADDING_EM * area.em or (len(row) > 1 and all(map(is_prose, row))):
         return set()
-    largest = MAX_SIZE_RATIO if len(row) > 1 else MAX_LONE_SIZE_RATIO
+    largest = MAX_SIZE_RATIO if len(row) > 1 else LARGER_TYPE
     places = set()
     for line in row:
         under = [at for at, (low, high) in enumerate(columns.extents) if line.x0 < high and low < line.x1]

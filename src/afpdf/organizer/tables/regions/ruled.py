@@ -7,28 +7,28 @@ from itertools import pairwise
 
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.lexicon.captions import caption_label
-from afpdf.organizer.tables.content import is_figure
-from afpdf.organizer.tables.regions.aligned import MIN_ROWS
-from afpdf.organizer.tables.regions.bands import MAX_LABEL_LINES, Band, Kind, read_band
+from afpdf.organizer.tables.area import SheetIndex
+from afpdf.organizer.tables.content import is_number
+from afpdf.organizer.tables.measures import MAX_LABEL_LINES, MIN_ROWS
+from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
-from afpdf.organizer.tables.structure.area import Surface
 from afpdf.organizer.types.line import rows_of
 
 # The word spaces of a justified caption in a narrow column grow to this.
 MAX_LOOSE_SPACE_EM = 2.5
 
 
-def ruled_boxes(surface: Surface) -> Iterator[Box]:
+def ruled_boxes(index: SheetIndex) -> Iterator[Box]:
     """Each stack is read when its turn comes, so that it sees what earlier tables have left."""
-    margin = surface.body_size / 2
-    for stack in find_stacks(surface):
-        if len(stack.levels) < 2:
+    margin = index.body_size / 2
+    for stack in find_stacks(index):
+        if len(stack.heights) < 2:
             continue
-        inner = [one for one in stack.upright if stack.x0 + margin < one.at < stack.x1 - margin]
+        inner = [one for one in stack.vertical if stack.x0 + margin < one.at < stack.x1 - margin]
         run: list[Band] = []
         previous: Band | None = None
-        for top, bottom in pairwise(sorted(set(stack.levels))):
-            band = read_band(surface, Box(stack.x0, top, stack.x1, bottom), inner)
+        for top, bottom in pairwise(sorted(set(stack.heights))):
+            band = read_band(index, Box(stack.x0, top, stack.x1, bottom), inner)
             if band.kind is Kind.THIN:
                 continue
             outside = band.kind is Kind.OTHER or (previous is not None and _words_caption(previous, band))
@@ -61,11 +61,11 @@ def _leaves_box(previous: Band, band: Band) -> bool:
 
 
 def _starts_again(run: list[Band], band: Band) -> bool:
-    """Whether a header follows the figures of one table and a title or note. After a section's label come figures."""
+    """Whether a header follows the numbers of one table and a title or note. After a section's label come numbers."""
     if len(run) < MIN_ROWS or run[-1].kind not in (Kind.LABEL, Kind.NOTE) or run[-1].boxed or len(band.lines) < 2:
         return False
-    before = [is_figure(line.text) for line in run[-2].lines]
-    return 2 * sum(before) >= len(before) > 0 and not any(is_figure(line.text) for line in band.lines)
+    before = [is_number(line.text) for line in run[-2].lines]
+    return 2 * sum(before) >= len(before) > 0 and not any(is_number(line.text) for line in band.lines)
 
 
 def _trimmed(run: list[Band]) -> Iterator[Box]:

@@ -1,4 +1,4 @@
-"""Lay an area's passages into the grid that its dividers make, with the spans that missing rules show."""
+"""Lay an area's texts into the grid that its dividers make, with the spans that missing rules show."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from itertools import chain, compress, count, pairwise, product
 from operator import or_
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.tables.structure.area import RULE_SLACK_EM, Area, Divider
+from afpdf.organizer.tables.area import Area, Divider
+from afpdf.organizer.tables.measures import ALIGNED_EM, RULE_SLACK_EM
 from afpdf.organizer.tables.structure.columns import Columns
 from afpdf.organizer.tables.structure.rows import Rows
-from afpdf.organizer.tables.structure.wraps import MIN_CELL_INDENT_EM
 from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
 
 Position = tuple[int, int]
-Room = list[Position]  # in row order
+CellRange = list[Position]  # in row order
 _NOWHERE = Box(0, 0, 0, 0)
 
 
@@ -27,8 +27,8 @@ def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[G
     if height * width > max_cells:
         raise TooLarge
     owners = _place(rows, ys[1:-1])
-    for room in _rooms(_openings(columns.dividers, ys), _openings(rows.dividers, xs)):
-        _furnish(room, owners, columns, rows)
+    for positions in _merged_ranges(_openings(columns.dividers, ys), _openings(rows.dividers, xs)):
+        _merge(positions, owners, columns, rows)
     head = 0 if rows.head_end is None else min(bisect_left(ys, rows.head_end - RULE_SLACK_EM * area.em), height)
     if head > 1:
         _stretch_headers(owners, head, rows, xs)
@@ -48,19 +48,19 @@ def _positions(top: int, left: int, bottom: int, right: int) -> list[Position]:
 
 
 def _place(rows: Rows, ys: list[float]) -> dict[Position, GridCell]:
-    """A cell for each passage. One that starts in another's place is part of it; one that runs into it stops short."""
+    """A cell for each text. One that starts in another's place is part of it; one that runs into it stops short."""
     owners: dict[Position, GridCell] = {}
-    for passage in rows.passages:
-        half, slack = (passage.bottom - passage.top) / 2, RULE_SLACK_EM * passage.pieces[0].line.size
-        margin = half if half < slack else slack
-        top, bottom = bisect_left(ys, passage.top + margin), bisect_left(ys, passage.bottom - margin)
-        left, right = passage.first, passage.last
+    for text in rows.texts:
+        half, slack = (text.bottom - text.top) / 2, RULE_SLACK_EM * text.pieces[0].line.size
+        margin = min(half, slack)
+        top, bottom = bisect_left(ys, text.top + margin), bisect_left(ys, text.bottom - margin)
+        left, right = text.first, text.last
         cell = owners.get((top, left))
         if cell is None:
             cell = owners[top, left] = GridCell(top, left, 1, 1, _NOWHERE, [])
             if bottom > top or right > left:
                 _spread(cell, max(top, bottom), right, owners)
-        for piece in passage.pieces:
+        for piece in text.pieces:
             cell.lines += piece.parts
     return owners
 
@@ -88,7 +88,7 @@ def _openings(dividers: list[Divider], edges: list[float]) -> list[list[bool]]:
     return openings
 
 
-def _rooms(across: list[list[bool]], down: list[list[bool]]) -> Iterator[Room]:
+def _merged_ranges(across: list[list[bool]], down: list[list[bool]]) -> Iterator[CellRange]:
     """The rectangles of several positions that missing rules leave open to each other, and to no other.
 
     Positions are numbered row by row. The last of a row is closed to the right, and those of the last row below.
@@ -100,18 +100,20 @@ def _rooms(across: list[list[bool]], down: list[list[bool]]) -> Iterator[Room]:
     seen: set[int] = set()
     for start in compress(count(), map(or_, to_right, to_below)):
         if start not in seen:
-            room = _reachable(start, to_right, to_below, width)
-            seen |= room
-            (top, left), (bottom, right) = divmod(start, width), divmod(max(room), width)
-            if len(room) == (bottom - top + 1) * (right - left + 1) and all(left <= at % width <= right for at in room):
+            positions = _reachable(start, to_right, to_below, width)
+            seen |= positions
+            (top, left), (bottom, right) = divmod(start, width), divmod(max(positions), width)
+            if len(positions) == (bottom - top + 1) * (right - left + 1) and all(
+                left <= at % width <= right for at in positions
+            ):
                 yield _positions(top, left, bottom, right)
 
 
 def _reachable(start: int, to_right: list[bool], to_below: list[bool], width: int) -> set[int]:
-    room, stack = set(), [start]
+    positions, stack = set(), [start]
     while stack:
-        if (at := stack.pop()) not in room:
-            room.add(at)
+        if (at := stack.pop()) not in positions:
+            positions.add(at)
             if to_right[at]:
                 stack.append(at + 1)
             if to_right[at - 1]:
@@ -120,12 +122,12 @@ def _reachable(start: int, to_right: list[bool], to_below: list[bool], width: in
                 stack.append(at + width)
             if to_below[at - width]:
                 stack.append(at - width)
-    return room
+    return positions
 
 
-def _is_enclosed(room: Room, columns: Columns, rows: Rows) -> bool:
-    """Whether drawn rules or the table's edges close a room on all sides."""
-    (top, left), (bottom, right) = room[0], room[-1]
+def _is_enclosed(positions: CellRange, columns: Columns, rows: Rows) -> bool:
+    """Whether drawn rules or the table's edges close a range on all sides."""
+    (top, left), (bottom, right) = positions[0], positions[-1]
     sides = [
         *[rows.dividers[at] for at in (top - 1, bottom) if 0 <= at < len(rows.dividers)],
         *[columns.dividers[at] for at in (left - 1, right) if 0 <= at < len(columns.dividers)],
@@ -133,16 +135,19 @@ def _is_enclosed(room: Room, columns: Columns, rows: Rows) -> bool:
     return all(any(ruling.drawn for ruling in side.rulings) for side in sides)
 
 
-def _furnish(room: Room, owners: dict[Position, GridCell], columns: Columns, rows: Rows) -> None:
-    """Make a room one cell, if it holds one text, or is empty and enclosed."""
-    (top, left), (bottom, right) = room[0], room[-1]
-    inside = {owners[position] for position in room if position in owners}
-    if len(inside) > 1 or not (inside or _is_enclosed(room, columns, rows)):
+def _merge(positions: CellRange, owners: dict[Position, GridCell], columns: Columns, rows: Rows) -> None:
+    """Make a range one cell, if it holds one text, or is empty and enclosed."""
+    (top, left), (bottom, right) = positions[0], positions[-1]
+    inside = {owners[position] for position in positions if position in owners}
+    if len(inside) > 1 or not (inside or _is_enclosed(positions, columns, rows)):
         return
     cell = inside.pop() if inside else GridCell(top, left, 1, 1, _NOWHERE, [])
-    if (cell.row, cell.column) in room and (cell.row + cell.row_span - 1, cell.column + cell.column_span - 1) in room:
+    if (cell.row, cell.column) in positions and (
+        cell.row + cell.row_span - 1,
+        cell.column + cell.column_span - 1,
+    ) in positions:
         cell.row, cell.column, cell.row_span, cell.column_span = top, left, bottom - top + 1, right - left + 1
-        owners.update(dict.fromkeys(room, cell))
+        owners.update(dict.fromkeys(positions, cell))
 
 
 def _stretch_headers(owners: dict[Position, GridCell], head: int, rows: Rows, xs: list[float]) -> None:
@@ -169,9 +174,7 @@ def _stretch_sections(owners: dict[Position, GridCell], head: int, columns: Colu
         if any((row, at) in owners or columns.dividers[at - 1].walls(cell.lines[0].y_mid) for at in rest):
             continue
         label = cell.lines[0]
-        indented = (
-            below is not None and bool(below.lines) and below.lines[0].x0 > label.x0 + MIN_CELL_INDENT_EM * label.size
-        )
+        indented = below is not None and bool(below.lines) and below.lines[0].x0 > label.x0 + ALIGNED_EM * label.size
         if cell.column_span > 1 or (not indented and any((row + 1, at) in owners for at in rest)):
             cell.column_span = columns.count
             owners.update({(row, at): cell for at in rest})

@@ -1,4 +1,4 @@
-"""Divide an area into columns, by its upright rules and by white space."""
+"""Divide an area into columns, by its vertical rules and by white space."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from afpdf.organizer.tables.content import belong_together, is_figure
-from afpdf.organizer.tables.regions.rulings import Ruling
-from afpdf.organizer.tables.structure.area import RULE_SLACK_EM, SLACK_PT, Area, Divider, ruled_dividers
-from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, WhiteGap, find_channels
+from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
+from afpdf.organizer.tables.content import belong_together, is_number
+from afpdf.organizer.tables.measures import FEW_SHARE, MIN_ROWS, RULE_SLACK_EM, SLACK_PT
+from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
 from afpdf.organizer.types.line import MIN_SPACE_EM, Line, join_lines, rows_of
 
 # Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
@@ -21,16 +22,10 @@ MIN_CELL_GAP_EM = 0.45
 MIN_MONOSPACE_CELL_GAP_EM = 0.75
 # A gap this wide is no word space, so that one row is enough to show a column.
 CLEAR_GAP_EM = 1.0
-# Narrower gaps have to line up in this many rows. Loose word spaces do so in two by chance.
-MIN_ALIGNED_GAPS = 3
 # Just wider than an ordinary word space.
 MIN_CROWDED_GAP_EM = 0.3
 # Fragments closer than this are one text. It is a little under the gap that parts cells, so that those stay apart.
 MAX_CHUNK_GAP_EM = 0.405
-# A fragment crosses a rule when it reaches this far past it on both sides.
-MIN_CROSSING_EM = 0.25
-# The edge of shading parts columns if text crosses it in less than this share of the rows.
-MAX_CROSSED_SHARE = 0.25
 
 
 class _Chunk(Struct, gc=False):
@@ -48,7 +43,7 @@ class ColumnText(Struct, eq=False, gc=False):
     parts: list[Line]
     first: int
     last: int
-    figure: bool = False
+    numeric: bool = False
 
 
 class Columns(Struct, eq=False):
@@ -80,11 +75,11 @@ def find_columns(area: Area) -> Columns:
 
 def _cut_at_rules(area: Area) -> list[Line]:
     """Fragments that run from one ruled cell into the next, cut there. A word that overflows its cell stays whole."""
-    if not area.upright.members:
+    if not area.vertical.members:
         return area.lines
     lines = []
     for line in area.lines:
-        near = area.upright.between(line.x0 + MIN_CROSSING_EM * line.size, line.x1 - MIN_CROSSING_EM * line.size)
+        near = area.vertical.between(line.x0 + RULE_SLACK_EM * line.size, line.x1 - RULE_SLACK_EM * line.size)
         xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end] if near else []
         if xs and not line.turned:
             gaps = area.sheet.ink.gaps(line, MIN_SPACE_EM * line.size)
@@ -100,7 +95,7 @@ def _cut_at_rules(area: Area) -> list[Line]:
 def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
     """The edge of shading counts if text keeps to it and, where rules part the columns, it is no cell's highlight."""
     box = area.box
-    inner = area.upright.between(box.x0 + area.em / 2, box.x1 - area.em / 2)
+    inner = area.vertical.between(box.x0 + area.em / 2, box.x1 - area.em / 2)
     if not inner:
         return []
     lefts, rights = sorted([line.x0 for row in rows for line in row]), sorted([line.x1 for row in rows for line in row])
@@ -108,7 +103,7 @@ def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
 
     def parts(edge: Ruling) -> bool:
         crossed = bisect_left(lefts, edge.at) - bisect_left(rights, edge.at)
-        return edge.end - edge.start > least and crossed < MAX_CROSSED_SHARE * len(rows)
+        return edge.end - edge.start > least and crossed < FEW_SHARE * len(rows)
 
     middles = sorted([line.x_mid for row in rows for line in row])
     return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
@@ -131,7 +126,7 @@ def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
 
 
 def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[float]:
-    """The channels of white space that part more neighbours than they cut texts.
+    """The gutters of white space that part more neighbours than they cut texts.
 
     The gap inside a value such as "4.1 ± 0.2" counts only where other gaps, such as the header's, agree with it.
     """
@@ -140,58 +135,56 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
     for row in rows:
         for left, right in pairwise(row):
             (weak if belong_together(left.text, right.text) else firm).append((left.x1 - SLACK_PT, right.x0 + SLACK_PT))
-    channels = find_channels([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
+    gutters = find_gutters([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
     walls = [divider.at for divider in ruled]
-    boundaries, doubtful = Boundaries(walls, firm, channels), Boundaries(walls, weak, channels)
+    boundaries, doubtful = Boundaries(walls, firm, gutters), Boundaries(walls, weak, gutters)
     found = []
-    for channel in boundaries.clearest_first():
-        parted, others = boundaries.open_gaps(channel), doubtful.open_gaps(channel)
-        if len(others) > len(parted) and (len(parted) < channel.crossed / 2 or walls):
+    for gutter in boundaries.clearest_first():
+        parted, others = boundaries.open_gaps(gutter), doubtful.open_gaps(gutter)
+        if len(others) > len(parted) and (len(parted) < gutter.crossed / 2 or walls):
             continue
         if (
             parted
-            and _parts_columns(channel, parted + others, area.em)
-            and (not walls or _parts_ruled(channel, parted, rows, walls, area))
+            and _parts_columns(gutter, parted + others, area.em)
+            and (not walls or _parts_ruled(gutter, parted, rows, walls, area))
         ):
-            boundaries.add(channel.middle)
-            found.append(channel.middle)
+            boundaries.add(gutter.middle)
+            found.append(gutter.middle)
     return found
 
 
-def _parts_columns(channel: WhiteGap, gaps: list[Extent], em: float) -> bool:
+def _parts_columns(gutter: Gutter, gaps: list[Extent], em: float) -> bool:
     clear = sum([high - low - 2 * SLACK_PT >= CLEAR_GAP_EM * em for low, high in gaps])
-    if not channel.crossed:
-        return bool(clear) or len(gaps) >= MIN_ALIGNED_GAPS - 1
-    if clear >= min(2, channel.crossed):
-        return 2 * len(gaps) > channel.crossed
-    return len(gaps) >= MIN_ALIGNED_GAPS and len(gaps) > 2 * channel.crossed
+    if not gutter.crossed:
+        return bool(clear) or len(gaps) >= MIN_ROWS - 1
+    if clear >= min(2, gutter.crossed):
+        return 2 * len(gaps) > gutter.crossed
+    return len(gaps) >= MIN_ROWS and len(gaps) > 2 * gutter.crossed
 
 
-def _parts_ruled(
-    channel: WhiteGap, gaps: list[Extent], rows: list[list[_Chunk]], walls: list[float], area: Area
-) -> bool:
-    """Between upright rules, white space parts columns only if most rows there keep to it."""
-    at = bisect_left(walls, channel.middle)
+def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[_Chunk]], walls: list[float], area: Area) -> bool:
+    """Between vertical rules, white space parts columns only if most rows there keep to it."""
+    at = bisect_left(walls, gutter.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
     filled = sum([any(left <= (chunk.x0 + chunk.x1) / 2 <= right for chunk in row) for row in rows])
-    return len(gaps) >= MIN_ALIGNED_GAPS and 2 * len(gaps) > filled and len(gaps) > 2 * channel.crossed
+    return len(gaps) >= MIN_ROWS and 2 * len(gaps) > filled and len(gaps) > 2 * gutter.crossed
 
 
 def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[ColumnText]:
     pieces: list[ColumnText] = []
     for line in _cut_at_dividers(area, row, chunks, xs):
         width = line.x1 - line.x0
-        overhang = (width if width < line.size else line.size) / 2
+        overhang = min(width, line.size) / 2
         first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
         if pieces and first <= pieces[-1].last:
             pieces[-1].parts.append(line)
             pieces[-1].last = max(pieces[-1].last, last)
         else:
-            pieces.append(ColumnText(line, [line], first, last if last > first else first))
+            pieces.append(ColumnText(line, [line], first, max(first, last)))
     for piece in pieces:
         if len(piece.parts) > 1:
             piece.line = join_lines(piece.parts)
-        piece.figure = is_figure(piece.line.text)
+        piece.numeric = is_number(piece.line.text)
     return pieces
 
 
@@ -217,10 +210,7 @@ def _extents(area: Area, rows: list[list[ColumnText]], xs: list[float]) -> list[
     for row in rows:
         for piece in row:
             if (at := piece.first) == piece.last:
-                if piece.line.x0 < lows[at]:
-                    lows[at] = piece.line.x0
-                if piece.line.x1 > highs[at]:
-                    highs[at] = piece.line.x1
+                lows[at], highs[at] = min(lows[at], piece.line.x0), max(highs[at], piece.line.x1)
     return [(min(pair), max(pair)) for pair in zip(lows, highs, strict=True)]
 
 
@@ -235,7 +225,7 @@ def _uncrowded(area: Area, row: list[ColumnText], extents: list[Extent], divider
         parts = area.sheet.ink.split(piece.line, cuts) if cuts else []
         if len(parts) == piece.last - piece.first + 1:
             pieces += [
-                ColumnText(part, [part], at, at, is_figure(part.text)) for at, part in enumerate(parts, piece.first)
+                ColumnText(part, [part], at, at, is_number(part.text)) for at, part in enumerate(parts, piece.first)
             ]
         else:
             pieces.append(piece)

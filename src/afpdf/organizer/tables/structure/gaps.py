@@ -1,4 +1,4 @@
-"""Find the channels of white space that part the columns of a table, or its rows."""
+"""Find the gutters of white space that part the columns of a table, or its rows."""
 
 from __future__ import annotations
 
@@ -10,13 +10,12 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-# Scattered labels leave a channel every few points. No page has this many columns or rows.
-MAX_CHANNELS = 2000
+from afpdf.organizer.tables.rulings import MAX_RULINGS
 
 Extent = tuple[float, float]
 
 
-class WhiteGap(Struct, eq=False, gc=False):
+class Gutter(Struct, eq=False, gc=False):
     """A stretch where less ink lies than on either side. `crossed` counts the extents that run through it."""
 
     low: float
@@ -28,18 +27,18 @@ class WhiteGap(Struct, eq=False, gc=False):
         return (self.low + self.high) / 2
 
 
-def find_channels(lows: list[float], highs: list[float]) -> list[WhiteGap]:
+def find_gutters(lows: list[float], highs: list[float]) -> list[Gutter]:
     """Every local minimum of the number of extents that cover a position, in order, given both their ends."""
     highs = sorted(highs)
-    channels = []
+    gutters = []
     closed = 0
     for opened, low in enumerate(sorted(lows)):
         if closed < len(highs) and highs[closed] <= low:
             closed = bisect_right(highs, low, closed)
-            channels.append(WhiteGap(highs[closed - 1], low, opened - closed))
-    if len(channels) > MAX_CHANNELS:
-        return sorted(nsmallest(MAX_CHANNELS, channels, key=attrgetter("crossed")), key=attrgetter("low"))
-    return channels
+            gutters.append(Gutter(highs[closed - 1], low, opened - closed))
+    if len(gutters) > MAX_RULINGS:
+        return sorted(nsmallest(MAX_RULINGS, gutters, key=attrgetter("crossed")), key=attrgetter("low"))
+    return gutters
 
 
 def _narrowness(gaps: list[Extent]) -> float:
@@ -49,27 +48,27 @@ def _narrowness(gaps: list[Extent]) -> float:
 class Boundaries:
     """Positions chosen so far, and the gaps between neighbouring texts that none of them parts yet."""
 
-    def __init__(self, positions: Iterable[float], gaps: Sequence[Extent], channels: Sequence[WhiteGap]) -> None:
+    def __init__(self, positions: Iterable[float], gaps: Sequence[Extent], gutters: Sequence[Gutter]) -> None:
         self._positions = walls = [-inf, *sorted(positions), inf]
-        middles = [channel.middle for channel in channels]
-        within: list[list[Extent]] = [[] for _ in channels]
+        middles = [gutter.middle for gutter in gutters]
+        within: list[list[Extent]] = [[] for _ in gutters]
         for gap in gaps:
             low, high = gap
             if walls[bisect_left(walls, low)] > high:
                 for own in within[bisect_left(middles, low) : bisect_left(middles, high)]:
                     own.append(gap)
-        self._gaps = dict(zip(channels, within, strict=True))
+        self._gaps = dict(zip(gutters, within, strict=True))
 
-    def clearest_first(self) -> list[WhiteGap]:
-        """The least crossed channels first, then those in most gaps. A narrow gap says more than a wide one."""
+    def clearest_first(self) -> list[Gutter]:
+        """The least crossed gutters first, then those in most gaps. A narrow gap says more than a wide one."""
         weights = {one: _narrowness(gaps) for one, gaps in self._gaps.items()}
         return sorted(weights, key=lambda one: (one.crossed, -weights[one], one.low - one.high))
 
-    def open_gaps(self, channel: WhiteGap) -> list[Extent]:
-        """The gaps that a boundary in this channel would be the first to part."""
-        at = bisect_left(self._positions, channel.middle)
+    def open_gaps(self, gutter: Gutter) -> list[Extent]:
+        """The gaps that a boundary in this gutter would be the first to part."""
+        at = bisect_left(self._positions, gutter.middle)
         before, after = self._positions[at - 1], self._positions[at]
-        return [gap for gap in self._gaps[channel] if before < gap[0] and gap[1] < after]
+        return [gap for gap in self._gaps[gutter] if before < gap[0] and gap[1] < after]
 
     def add(self, position: float) -> None:
         insort(self._positions, position)

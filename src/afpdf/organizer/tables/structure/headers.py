@@ -4,28 +4,25 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from afpdf.organizer.tables.content import is_figure
-from afpdf.organizer.tables.structure.area import Divider
+from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
+from afpdf.organizer.tables.area import Divider
+from afpdf.organizer.tables.content import is_number
+from afpdf.organizer.tables.measures import MAX_ROW_LINES
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.types.grid import Grid, GridCell
 
-# Headers of more lines than this are rare, and the rule below them is more likely one above a total.
-MAX_HEADER_LINES = 9
-# Without a rule, more lines than this before the first figures are rows of words.
-MAX_UNRULED_HEADER_LINES = 4
-
 
 def header_lines(columns: Columns, ruled: list[Divider]) -> int:
-    """How many rows of text the header has: those above a rule across the table, or above the first figures."""
+    """How many rows of text the header has: those above a rule across the table, or above the first numbers."""
     rows = columns.rows
     data = next((at for at, row in enumerate(rows) if at and _is_data(row)), len(rows))
     if count := _lines_above_rule(columns, ruled, data):
         return count
-    if data > MAX_UNRULED_HEADER_LINES or data == len(rows):
+    if data > MAX_HEAD_LINES or data == len(rows):
         return 0
     while data > 1 and len(rows[data - 1]) == 1 and rows[data - 1][0].first == 0:
         data -= 1  # the label of the first group
-    return 0 if any(2 * sum([piece.figure for piece in row[1:]]) > len(row) for row in rows[: data - 1]) else data
+    return 0 if any(2 * sum([piece.numeric for piece in row[1:]]) > len(row) for row in rows[: data - 1]) else data
 
 
 def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
@@ -35,7 +32,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
     for divider in ruled:
         if all(divider.walls((low + high) / 2) for low, high in columns.extents):
             count = bisect_left(heights, divider.at)
-            if count > MAX_HEADER_LINES or count == len(rows) or (data < count - 1 and _is_data(rows[count - 1])):
+            if count > MAX_ROW_LINES or count == len(rows) or (data < count - 1 and _is_data(rows[count - 1])):
                 break
             headed = {piece.first for row in rows[:count] for piece in row}
             if 2 * len(headed) > columns.count or len(rows[count]) == 1 or _is_data(rows[count]):
@@ -44,12 +41,12 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
 
 
 def _is_data(row: list[ColumnText]) -> bool:
-    figures = sum([piece.figure and piece.line.text[0] not in "([" for piece in row[1:]])
-    return row[0].first == 0 and 2 * figures >= len(row) - 1 > 0
+    numbers = sum([piece.numeric and piece.line.text[0] not in "([" for piece in row[1:]])
+    return row[0].first == 0 and 2 * numbers >= len(row) - 1 > 0
 
 
 def mark_headers(grid: Grid, head: int) -> None:
-    """`head` rows lie above the header's rule or the first figures. A span that starts there carries the header on."""
+    """`head` rows lie above the header's rule or the first numbers. A span that starts there carries the header on."""
     head = head or int(_is_emphasised([cell for cell in grid.cells if cell.row == 0]))
     for cell in grid.cells:
         if cell.row < head < cell.row + cell.row_span < grid.rows:
@@ -72,10 +69,10 @@ def _is_emphasised(cells: list[GridCell]) -> bool:
 
 
 def _has_stub(body: list[GridCell]) -> bool:
-    """Whether the first column names the rows: it is bold where the rest is not, or has words beside figures."""
+    """Whether the first column names the rows: it is bold where the rest is not, or has words beside numbers."""
     first, rest = [cell for cell in body if cell.column == 0], [cell for cell in body if cell.column]
     if _is_emphasised(first) and not _is_emphasised(rest):
         return True
-    return 2 * sum([is_figure(cell.text) for cell in first]) < len(first) and 2 * sum(
-        [is_figure(cell.text) for cell in rest]
+    return 2 * sum([is_number(cell.text) for cell in first]) < len(first) and 2 * sum(
+        [is_number(cell.text) for cell in rest]
     ) > len(rest)

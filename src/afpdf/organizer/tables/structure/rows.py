@@ -1,4 +1,4 @@
-"""Gather pieces into the texts of cells, and divide an area into rows by its level rules and by those texts."""
+"""Gather pieces into the texts of cells, and divide an area into rows by its horizontal rules and by those texts."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from afpdf.organizer.tables.regions.rulings import Ruling
-from afpdf.organizer.tables.structure.area import RULE_SLACK_EM, Area, Divider, ruled_dividers
+from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
+from afpdf.organizer.tables.measures import MAX_LEADING_EM, MIN_ROWS, MOST_SHARE, RULE_SLACK_EM
+from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
-from afpdf.organizer.tables.structure.gaps import Boundaries, find_channels
+from afpdf.organizer.tables.structure.gaps import Boundaries, find_gutters
 from afpdf.organizer.tables.structure.headers import header_lines
 from afpdf.organizer.tables.structure.spanners import widen_spanners
 from afpdf.organizer.tables.structure.wraps import (
-    MAX_LEADING_EM,
     LineStep,
     WrapSign,
     holds_rows,
@@ -25,18 +25,12 @@ from afpdf.organizer.tables.structure.wraps import (
     wrapped_steps,
 )
 
-# A rule that covers this share of a column's text is not a symbol or the underline of a word.
-MIN_RULED_SHARE = 0.7
 # Beside a rule that stops short, a line further than this from the one above keeps step with the rows.
 MAX_TIGHT_LEADING_EM = 1.3
-# With this many ruled bands under the header, rules are how the table marks its rows.
-MIN_RULED_ROWS = 3
 # The part of a line that must not overlap the next row: from the height of capitals to just below the baseline.
 CORE_ABOVE_EM, CORE_BELOW_EM = 0.65, 0.1
 # A turned line may reach into the rows above and below it by this much.
 TURNED_HEAD_EM, TURNED_FOOT_EM = 0.5, 0.25
-# A band with more than this share of a table's lines is its body, and not one row.
-MIN_BULK_SHARE = 2 / 3
 # White space right across a table parts rows from this height on, even where no column has text on both sides.
 MIN_ROW_GAP_EM = 0.2
 
@@ -57,7 +51,7 @@ class Rows(Struct, eq=False):
     """The dividers between rows and the texts among them. The header ends at `head_end`, if there is one."""
 
     dividers: list[Divider]
-    passages: list[CellText]
+    texts: list[CellText]
     head_end: float | None
 
 
@@ -70,10 +64,10 @@ def find_rows(area: Area, columns: Columns) -> Rows:
         widen_spanners(area, columns, head)
     stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
     wrapped = _wrapped(area, columns, steps_of(body, columns.extents), ruled)
-    passages = _passages(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
-    spaced = _spaced(area, passages, ruled, columns_ruled=columns_ruled)
+    texts = _cell_texts(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
+    spaced = _spaced(area, texts, ruled, columns_ruled=columns_ruled)
     dividers = sorted([*ruled, *map(Divider, spaced)], key=_AT)
-    return Rows(dividers, passages, max([piece.line.baseline for piece in head[-1]]) if head else None)
+    return Rows(dividers, texts, max([piece.line.baseline for piece in head[-1]]) if head else None)
 
 
 def _wrapped(area: Area, columns: Columns, steps: list[list[LineStep]], ruled: list[Divider]) -> list[LineStep]:
@@ -82,9 +76,9 @@ def _wrapped(area: Area, columns: Columns, steps: list[list[LineStep]], ruled: l
     spacing, count, columns_ruled = spacing_of(steps, area.em), columns.count, columns.are_ruled
     wrapped = []
     for band in bands:
-        whole = (columns_ruled or len(bands) >= MIN_RULED_ROWS) and not holds_rows(band, count)
+        whole = (columns_ruled or len(bands) >= MIN_ROWS) and not holds_rows(band, count)
         if whole and not columns_ruled:
-            is_bulk = len(band) > MIN_BULK_SHARE * len(steps)
+            is_bulk = len(band) > MOST_SHARE * len(steps)
             whole = not is_bulk and not is_spaced_into_rows(band, spacing)
         for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
             close = row if whole else wrapped_steps(row, above, below, spacing, count)
@@ -94,11 +88,11 @@ def _wrapped(area: Area, columns: Columns, steps: list[list[LineStep]], ruled: l
 
 
 def _ruled(area: Area, columns: Columns) -> list[Divider]:
-    """Level rules part rows, unless they lie inside one ruled cell, as an underline or a fraction bar does."""
+    """Horizontal rules part rows, unless they lie inside one ruled cell, as an underline or a fraction bar does."""
     walls = [divider.at for divider in columns.dividers if divider.rulings]
     edges = [area.box.x0, *walls, area.box.x1]
     rulings = []
-    for ruling in area.level.members:
+    for ruling in area.horizontal.members:
         at = bisect_left(edges, ruling.start - RULE_SLACK_EM * area.em)
         fills_cell = at + 1 < len(edges) and edges[at + 1] <= ruling.end + RULE_SLACK_EM * area.em
         if fills_cell or (len(walls) < len(columns.dividers) and _covers_column(ruling, columns)):
@@ -119,7 +113,7 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
 
 def _covers_column(ruling: Ruling, columns: Columns) -> bool:
     return any(
-        min(high, ruling.end) - max(low, ruling.start) > MIN_RULED_SHARE * (high - low) for low, high in columns.extents
+        min(high, ruling.end) - max(low, ruling.start) > MOST_SHARE * (high - low) for low, high in columns.extents
     )
 
 
@@ -159,52 +153,52 @@ def _may_join(area: Area, step: LineStep, row: list[LineStep], ruled: list[Divid
     if step.pitch > MAX_LEADING_EM * area.em or _is_walled_off(step.piece, passed):
         return False
     return step.sign is WrapSign.WRAPS or (
-        step.sign is not WrapSign.FIGURES and (len(row) == 1 or step.pitch < MAX_TIGHT_LEADING_EM * area.em)
+        step.sign is not WrapSign.NUMBERS and (len(row) == 1 or step.pitch < MAX_TIGHT_LEADING_EM * area.em)
     )
 
 
-def _passages(columns: Columns, links: dict[ColumnText, ColumnText | None]) -> list[CellText]:
+def _cell_texts(columns: Columns, links: dict[ColumnText, ColumnText | None]) -> list[CellText]:
     owners: dict[ColumnText | None, CellText] = {}
-    passages = []
+    texts = []
     for row in columns.rows:
         for piece in row:
             line = piece.line
             top, bottom = line.baseline - CORE_ABOVE_EM * line.size, line.baseline + CORE_BELOW_EM * line.size
             if line.turned:
                 top, bottom = line.y0 + TURNED_HEAD_EM * line.size, line.y1 - TURNED_FOOT_EM * line.size
-            if passage := owners.get(links.get(piece)):
-                passage.pieces.append(piece)
-                passage.first, passage.last = min(passage.first, piece.first), max(passage.last, piece.last)
-                passage.bottom = bottom
+            if text := owners.get(links.get(piece)):
+                text.pieces.append(piece)
+                text.first, text.last = min(text.first, piece.first), max(text.last, piece.last)
+                text.bottom = bottom
             else:
-                passages.append(passage := CellText([piece], piece.first, piece.last, top, bottom))
-            owners[piece] = passage
-    return passages
+                texts.append(text := CellText([piece], piece.first, piece.last, top, bottom))
+            owners[piece] = text
+    return texts
 
 
-def _spaced(area: Area, passages: list[CellText], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
-    """The channels of white space that part passages which no rule parts."""
+def _spaced(area: Area, texts: list[CellText], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
+    """The gutters of white space that part texts which no rule parts."""
     latest: dict[int, CellText] = {}
     gaps = []
-    for passage in passages:
-        for column in range(passage.first, passage.last + 1):
+    for text in texts:
+        for column in range(text.first, text.last + 1):
             if above := latest.get(column):
-                gaps.append((above.bottom, passage.top))
-            latest[column] = passage
-    channels = find_channels([passage.top for passage in passages], [passage.bottom for passage in passages])
+                gaps.append((above.bottom, text.top))
+            latest[column] = text
+    gutters = find_gutters([text.top for text in texts], [text.bottom for text in texts])
     heights = [divider.at for divider in ruled]
-    boundaries = Boundaries(heights, gaps, channels)
+    boundaries = Boundaries(heights, gaps, gutters)
     found = []
-    for channel in boundaries.clearest_first():
-        parted = len(boundaries.open_gaps(channel))
-        if channel.crossed:
-            divides = parted >= max(channel.crossed, 2)
+    for gutter in boundaries.clearest_first():
+        parted = len(boundaries.open_gaps(gutter))
+        if gutter.crossed:
+            divides = parted >= max(gutter.crossed, 2)
         else:
-            unruled = bisect_left(heights, channel.low) == bisect_left(heights, channel.high)
+            unruled = bisect_left(heights, gutter.low) == bisect_left(heights, gutter.high)
             divides = parted > 0 or (
-                unruled and channel.high - channel.low > MIN_ROW_GAP_EM * area.em and not columns_ruled
+                unruled and gutter.high - gutter.low > MIN_ROW_GAP_EM * area.em and not columns_ruled
             )
         if divides:
-            boundaries.add(channel.middle)
-            found.append(channel.middle)
+            boundaries.add(gutter.middle)
+            found.append(gutter.middle)
     return found

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from afpdf.organizer.geometry.boxes import misalignment
-from afpdf.organizer.tables.structure.area import ALIGNED_EM, Area
+from afpdf.organizer.tables.area import Area
+from afpdf.organizer.tables.measures import ALIGNED_EM, MOST_SHARE
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 
 # A header is centred over its columns when it is no further than this from their middle.
 MAX_OFF_CENTRE_EM = 1.2
 # The short rule of a spanning header lies within this distance under its baseline: two lines and some space.
 MAX_RULE_DROP_EM = 2.4
-# The labels under spanning headers repeat from group to group, so that at most this share of them differ.
-MAX_DISTINCT_SHARE = 2 / 3
 
 
 def widen_spanners(area: Area, columns: Columns, head: Sequence[list[ColumnText]]) -> None:
@@ -31,7 +30,7 @@ def _heads_groups(row: list[ColumnText], below: Sequence[list[ColumnText]]) -> b
     """Whether a row has a few pieces over labels that repeat, or over a greater number of spanning headers."""
     count = sum([piece.first > 0 for piece in row])
     labels = [piece.line.text for piece in below[-1] if piece.first]
-    repeats = 2 * count <= len(labels) and 1 < len(set(labels)) <= MAX_DISTINCT_SHARE * len(labels)
+    repeats = 2 * count <= len(labels) and 1 < len(set(labels)) <= MOST_SHARE * len(labels)
     return repeats or count < sum([piece.first < piece.last for piece in below[0]])
 
 
@@ -43,7 +42,7 @@ def _is_between_columns(piece: ColumnText, below: Sequence[list[ColumnText]], em
 
 
 def _free_columns(columns: Columns, piece: ColumnText, row: list[ColumnText]) -> tuple[int, int]:
-    """How far a piece could reach before it meets a neighbour or an upright rule."""
+    """How far a piece could reach before it meets a neighbour or a vertical rule."""
     at = row.index(piece)
     low, high = row[at - 1].last + 1 if at else 0, row[at + 1].first - 1 if at + 1 < len(row) else columns.count - 1
     walls = [wall for wall in range(low, high) if columns.dividers[wall].walls(piece.line.y_mid)]
@@ -56,7 +55,7 @@ def _widen_to_rule(
 ) -> bool:
     line = piece.line
     floor = min(line.baseline + MAX_RULE_DROP_EM * area.em, below[-1][0].line.baseline)
-    for rule in area.level.between(line.baseline, floor):
+    for rule in area.horizontal.between(line.baseline, floor):
         if rule.start <= line.x_mid <= rule.end:
             under = [at for at, (low, high) in enumerate(columns.extents) if rule.start <= (low + high) / 2 <= rule.end]
             low, high = _free_columns(columns, piece, row)

@@ -11,33 +11,22 @@ from msgspec import Struct
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
 from afpdf.organizer.tables.content import ends_open
+from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MAX_LEADING_EM, MAX_ROW_LINES, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.structure.columns import ColumnText
 from afpdf.organizer.tables.structure.gaps import Extent
 
-# The lines of one cell are never set further apart than this, short of double spacing.
-MAX_LEADING_EM = 1.65
 # Lines closer than this are not two lines of a cell but a script or a neighbour's baseline.
 MIN_LEADING_EM = 0.8
 # A pitch this much greater than the leading is space put between rows.
 MIN_ROW_SPACING_RATIO = 1.12
-# A shift this large is an indent, and not the side bearing of a letter.
-MIN_CELL_INDENT_EM = 0.3
-# It takes this many lines of a kind to show a habit, such as double spacing or rows of words between two rules.
-MIN_TELLING_ROWS = 3
-# Rows of figures may be wrapped to this many lines each.
-MAX_LINES_PER_ROW = 9
 # The leading is taken from low among the lines that seem to wrap, since some of those start a row.
 LEADING_QUANTILE = 1 / 3
-# Spacing tells rows apart when fewer than this share of them follow as closely as a wrapped line.
-MAX_TIGHT_SHARE = 1 / 4
-# Without figures, this share of the lines between two rules must start a row for them to be rows.
-MIN_WORD_ROW_SHARE = 2 / 3
 
 
 class WrapSign(IntEnum):
     """What a line says about the one above it. The signs of a row add up."""
 
-    FIGURES = -3
+    NUMBERS = -3
     NEW = -1
     NONE = 0
     WRAPS = 2
@@ -76,21 +65,21 @@ def steps_of(rows: Sequence[list[ColumnText]], extents: list[Extent]) -> list[li
 def _sign(above: ColumnText, piece: ColumnText, room: float) -> WrapSign:
     upper, lower = above.line, piece.line
     text = lower.text
-    if upper.font.bold != lower.font.bold and not piece.figure:
+    if upper.font.bold != lower.font.bold and not piece.numeric:
         return WrapSign.NEW
     qualifies = text[0] in "([±" and upper.text[0] != text[0] and upper.text[-1] not in ")]" and not _is_item(text)
     if qualifies or ends_open(upper.text):
         return WrapSign.WRAPS
-    if piece.figure and above.figure:
-        return WrapSign.FIGURES
+    if piece.numeric and above.numeric:
+        return WrapSign.NUMBERS
     if parse_marker(text):
         return WrapSign.NONE
     word = text.partition(" ")[0] if text[0] < FIRST_IDEOGRAPH else text[0]
     if upper.width + lower.width * (len(word) + 1) / len(text) < room - upper.size / 2:
         return WrapSign.NEW  # its first word had room on the line above
-    if text[0].islower() and not above.figure and word[1:2] == word[1:2].lower():
+    if text[0].islower() and not above.numeric and word[1:2] == word[1:2].lower():
         return WrapSign.WRAPS if " " in upper.text or not upper.text[0].islower() else WrapSign.NONE
-    return WrapSign.NEW if above.figure or upper.text[-1] == ":" else WrapSign.NONE
+    return WrapSign.NEW if above.numeric or upper.text[-1] == ":" else WrapSign.NONE
 
 
 def _is_item(text: str) -> bool:
@@ -99,29 +88,29 @@ def _is_item(text: str) -> bool:
 
 
 class Spacing(Struct):
-    """The greatest pitch within a cell. It is `telling` when rows are set further apart than that."""
+    """The greatest pitch within a cell. It `marks_rows` when rows are set further apart than that."""
 
     limit: float
-    telling: bool
-    set_low: bool = False  # the other cells of a row stand beside the last line of a wrapped one
+    marks_rows: bool
+    bottom_aligned: bool = False  # the other cells of a row stand beside the last line of a wrapped one
 
 
 def spacing_of(rows: Sequence[list[LineStep]], em: float) -> Spacing:
     least = MIN_LEADING_EM * em
     steps = [step for row in rows for step in row if step.pitch >= least]
     if not steps:
-        return Spacing(MAX_LEADING_EM * em, telling=False)
+        return Spacing(MAX_LEADING_EM * em, marks_rows=False)
     wrapped = sorted([step.pitch for step in steps if step.sign is WrapSign.WRAPS])
     leading = wrapped[int(LEADING_QUANTILE * len(wrapped))] if wrapped else min([step.pitch for step in steps])
     limit = leading * MIN_ROW_SPACING_RATIO
-    if len(wrapped) < MIN_TELLING_ROWS:
+    if len(wrapped) < MIN_ROWS:
         limit = min(limit, MAX_LEADING_EM * em)
     starts = [min([step.pitch for step in row if step.above]) for row in rows if _plainly_starts(row)]
-    telling = sum([pitch <= limit for pitch in starts]) < MAX_TIGHT_SHARE * len(starts)
-    return Spacing(limit, telling=telling, set_low=_is_set_low(rows))
+    marks_rows = sum([pitch <= limit for pitch in starts]) < FEW_SHARE * len(starts)
+    return Spacing(limit, marks_rows=marks_rows, bottom_aligned=_is_bottom_aligned(rows))
 
 
-def _is_set_low(rows: Sequence[list[LineStep]]) -> bool:
+def _is_bottom_aligned(rows: Sequence[list[LineStep]]) -> bool:
     votes = 0
     for above, row in pairwise(rows):
         vote = (len(row) >= 2 * len(above)) - (2 * len(row) <= len(above))
@@ -143,14 +132,16 @@ def wrapped_steps(
     if not close:
         return close
     signs = [step.sign for step in close]
-    if spacing.telling:
+    if spacing.marks_rows:
         labelled = close[0].piece.first == 0 and signs[0] is not WrapSign.WRAPS
-        return close if signs.count(WrapSign.FIGURES) + (labelled and len(close) > 1) < 2 else []
+        return close if signs.count(WrapSign.NUMBERS) + (labelled and len(close) > 1) < 2 else []
     if len(close) < len(row):
-        wraps = WrapSign.WRAPS in signs or (spacing.set_low and _same_style(close[0]) and 2 * len(above) <= len(row))
+        wraps = WrapSign.WRAPS in signs or (
+            spacing.bottom_aligned and _same_style(close[0]) and 2 * len(above) <= len(row)
+        )
         return close if wraps and min(signs) >= WrapSign.NONE else []
     total = sum(signs)
-    if spacing.set_low and 2 * len(row) <= columns:
+    if spacing.bottom_aligned and 2 * len(row) <= columns:
         return close if total > 0 or (total == 0 and len(above) <= len(row)) else []
     if row[0].piece.first:
         return close if total >= 0 or (len(row) == 1 and columns > 2 and total == WrapSign.NEW) else []
@@ -166,7 +157,7 @@ def _heads_group(piece: ColumnText, below: list[LineStep]) -> bool:
     return (
         first.first > 0
         or first.line.font != piece.line.font
-        or first.line.x0 - piece.line.x0 > MIN_CELL_INDENT_EM * piece.line.size
+        or first.line.x0 - piece.line.x0 > ALIGNED_EM * piece.line.size
     )
 
 
@@ -175,14 +166,12 @@ def _same_style(step: LineStep) -> bool:
 
 
 def _hangs(step: LineStep) -> bool:
-    return (
-        step.above is not None and step.piece.line.x0 - step.above.line.x0 > MIN_CELL_INDENT_EM * step.piece.line.size
-    )
+    return step.above is not None and step.piece.line.x0 - step.above.line.x0 > ALIGNED_EM * step.piece.line.size
 
 
 def is_spaced_into_rows(rows: Sequence[list[LineStep]], spacing: Spacing) -> bool:
     """Whether several columns start afresh at one height, with more space above them than a wrapped line has."""
-    return spacing.telling and any(
+    return spacing.marks_rows and any(
         len(row) > 1 and all(step.above and step.pitch > spacing.limit and step.sign <= WrapSign.NONE for step in row)
         for row in rows[1:]
     )
@@ -190,7 +179,7 @@ def is_spaced_into_rows(rows: Sequence[list[LineStep]], spacing: Spacing) -> boo
 
 def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
     """Whether the text between two rules is several rows, in a table that elsewhere rules each row."""
-    figures = words = 0
+    numbers = words = 0
     for above, row in pairwise(rows):
         signs = [step.sign for step in row if step.above]
         if len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= WrapSign.NONE:
@@ -198,10 +187,8 @@ def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
             spaced = row[0].piece.line.baseline - above[0].piece.line.baseline > MAX_LEADING_EM * row[0].piece.line.size
             if full and spaced and row[0].sign is WrapSign.NEW and columns > 2:
                 return True
-            if WrapSign.FIGURES in signs and (row[0].piece.first == 0 or not row[0].piece.figure):
-                figures += 1
+            if WrapSign.NUMBERS in signs and (row[0].piece.first == 0 or not row[0].piece.numeric):
+                numbers += 1
             elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
                 words += 1
-    return MAX_LINES_PER_ROW * figures >= len(rows) or (
-        words >= MIN_TELLING_ROWS and words >= MIN_WORD_ROW_SHARE * len(rows)
-    )
+    return MAX_ROW_LINES * numbers >= len(rows) or (words >= MIN_ROWS and words >= MOST_SHARE * len(rows))

@@ -7,18 +7,15 @@ from collections.abc import Collection, Sequence
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM
 from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_LEADING_EM
 from afpdf.organizer.types.line import Line
 
-# The lines of a paragraph follow each other within this distance, and start within the second of each other.
-MAX_LEADING_EM = 1.8
+# The lines of a paragraph start within this distance of each other.
 MAX_INDENT_EM = 3
 # A page has at most this many columns of text, with two lines of each within reach of the next.
 MAX_OPEN_LINES = 10
-# Up to the first share of running text is a few wrapped cells. Beyond the second, an area is a passage of the page.
-FEW_PARAGRAPHS_SHARE = 0.28
+# Beyond this share of running text, an area is a passage of the page.
 MOSTLY_PARAGRAPHS_SHARE = 0.55
-# Two lines that end this close to each other are justified.
-MAX_FLUSH_EM = 0.25
 
 
 def running_text(lines: Sequence[Line]) -> set[Line]:
@@ -35,7 +32,7 @@ def running_text(lines: Sequence[Line]) -> set[Line]:
                 if above in running:
                     if long or line.text[0].islower() or line.text[-1] in ".。":
                         running.add(line)
-                elif long and (line.text[0].islower() or abs(above.x1 - line.x1) < MAX_FLUSH_EM * size):
+                elif long and (line.text[0].islower() or abs(above.x1 - line.x1) < ALIGNED_EM * size):
                     running.update((above, line))
         if long:
             recent.appendleft(line)

@@ -12,21 +12,11 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import median_low
 from afpdf.organizer.tables.content import RULE_CHARACTERS, is_typed_rule
-from afpdf.organizer.tables.regions.prose import running_text
-from afpdf.organizer.tables.regions.rulings import Ruling, Rulings, any_passes, find_rulings
+from afpdf.organizer.tables.measures import MIN_CELL_EM, SLACK_PT
+from afpdf.organizer.tables.prose import running_text
+from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet import Sheet
-
-# Two rules closer than this with no text between them are one double rule, or a rule and the edge of its shading.
-MIN_EMPTY_CELL_EM = 0.9
-# A row of dashes stands in for a thin rule on its baseline.
-TYPED_RULE_WEIGHT_EM = 1 / 8
-# Edges that are meant to meet miss each other by the width of a stroke.
-SLACK_PT = 1
-# A rule that bounds a cell may lie this far inside the box of its text, or stop this short of its wall.
-RULE_SLACK_EM = 1 / 3
-# Texts that start, end or centre this close to each other are aligned, side bearings aside.
-ALIGNED_EM = 0.25
 
 
 class Area(Struct, eq=False):
@@ -35,23 +25,20 @@ class Area(Struct, eq=False):
     sheet: Sheet
     box: Box
     lines: list[Line]
-    level: Rulings
-    upright: Rulings
+    horizontal: Rulings
+    vertical: Rulings
     drawings: list[Box]
     em: float
 
 
-class Surface:
+class SheetIndex:
     """A sheet's fragments and rulings, indexed by position."""
 
     def __init__(self, sheet: Sheet, body_size: float) -> None:
         self.sheet, self.body_size = sheet, body_size
         self.typed_rules = _typed_rules(sheet.lines)
-        typed = [
-            Shape(Box(line.x0, line.baseline - TYPED_RULE_WEIGHT_EM * line.size, line.x1, line.baseline))
-            for line in self.typed_rules
-        ]
-        self.level, self.upright = find_rulings([*sheet.rules, *typed], sheet.fills)
+        typed = [Shape(Box(line.x0, line.baseline - SLACK_PT, line.x1, line.baseline)) for line in self.typed_rules]
+        self.horizontal, self.vertical = find_rulings([*sheet.rules, *typed], sheet.fills)
         self._drawings = BoxIndex(sheet.drawings)
         self.refresh()
 
@@ -79,10 +66,10 @@ class Surface:
 
     def area(self, box: Box, lines: list[Line]) -> Area:
         x0, y0, x1, y1 = box
-        level = self.level.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
-        upright = self.upright.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
+        horizontal = self.horizontal.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
+        vertical = self.vertical.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
         drawings = [shape.box for shape in self._drawings.touching(box)]
-        return Area(self.sheet, box, lines, level, upright, drawings, median_low([line.size for line in lines]))
+        return Area(self.sheet, box, lines, horizontal, vertical, drawings, median_low([line.size for line in lines]))
 
 
 def _typed_rules(lines: list[Line]) -> set[Line]:
@@ -110,7 +97,7 @@ def ruled_dividers(
     def apart(first: Ruling, position: float, *, drawn: bool) -> bool:
         if bisect_right(middles, first.at) < bisect_left(middles, position):
             return True
-        return drawn and first.drawn and position - first.at >= MIN_EMPTY_CELL_EM * em
+        return drawn and first.drawn and position - first.at >= MIN_CELL_EM * em
 
     groups = [[Ruling(low, 0, 0)]]
     anchor = groups[0][0]  # the first drawn ruling of the last group, or else its first

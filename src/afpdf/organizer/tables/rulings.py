@@ -13,9 +13,8 @@ from msgspec import Struct
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
+from afpdf.organizer.tables.measures import SLACK_PT
 
-# The segments of one rule are drawn within a point of each other, even where their weights differ.
-SNAP_PT = 1.0
 # Dashes and per-cell segments leave gaps up to this; the gap between the rules of two spanning headers is wider.
 MAX_DASH_GAP_PT = 3.2
 # Anything shorter is a dot, a tick or the joint of two rules.
@@ -30,7 +29,7 @@ _START = itemgetter(1)
 
 
 class Ruling(Struct, eq=False, gc=False):
-    """A level line at height `at`, or an upright one at that x. One that is not `drawn` is the edge of shading."""
+    """A horizontal line at height `at`, or a vertical one at that x. One that is not `drawn` is the edge of shading."""
 
     at: float
     start: float
@@ -40,10 +39,7 @@ class Ruling(Struct, eq=False, gc=False):
 
 def any_passes(rulings: Iterable[Ruling], along: float) -> bool:
     """Whether one of these lines passes a place along its way."""
-    for ruling in rulings:  # noqa: SIM110 - asked for each text of a table, and a generator takes thrice as long
-        if ruling.start <= along <= ruling.end:
-            return True
-    return False
+    return any(ruling.start <= along <= ruling.end for ruling in rulings)
 
 
 class Rulings:
@@ -63,21 +59,23 @@ class Rulings:
 
 
 def find_rulings(rules: Sequence[Shape], fills: Sequence[Shape]) -> tuple[Rulings, Rulings]:
-    """The level lines and the upright ones."""
-    level: list[Segment] = []
-    upright: list[Segment] = []
+    """The horizontal lines and the vertical ones."""
+    horizontal: list[Segment] = []
+    vertical: list[Segment] = []
     for rule in rules:
         x0, y0, x1, y1 = rule.box
         if 2 * (x1 - x0) > y1 - y0:
-            level.append(((y0 + y1) / 2, x0, x1))
+            horizontal.append(((y0 + y1) / 2, x0, x1))
         if 2 * (y1 - y0) > x1 - x0:
-            upright.append(((x0 + x1) / 2, y0, y1))
-    level_edges: list[Segment] = []
-    upright_edges: list[Segment] = []
+            vertical.append(((x0 + x1) / 2, y0, y1))
+    horizontal_edges: list[Segment] = []
+    vertical_edges: list[Segment] = []
     for boxes in _shades(fills) if fills else ():
-        level_edges += _outline([(y0, x0, x1) for x0, y0, x1, _ in boxes], [(y1, x0, x1) for x0, _, x1, y1 in boxes])
-        upright_edges += _outline([(x0, y0, y1) for x0, y0, _, y1 in boxes], [(x1, y0, y1) for _, y0, x1, y1 in boxes])
-    return _rulings(level, level_edges), _rulings(upright, upright_edges)
+        horizontal_edges += _outline(
+            [(y0, x0, x1) for x0, y0, x1, _ in boxes], [(y1, x0, x1) for x0, _, x1, y1 in boxes]
+        )
+        vertical_edges += _outline([(x0, y0, y1) for x0, y0, _, y1 in boxes], [(x1, y0, y1) for _, y0, x1, y1 in boxes])
+    return _rulings(horizontal, horizontal_edges), _rulings(vertical, vertical_edges)
 
 
 def _rulings(strokes: list[Segment], edges: list[Segment]) -> Rulings:
@@ -93,7 +91,7 @@ def _collinear(segments: Iterable[Segment]) -> list[list[Segment]]:
     groups: list[list[Segment]] = []
     position = -inf
     for segment in sorted(segments):
-        if segment[0] - position > SNAP_PT:
+        if segment[0] - position > SLACK_PT:
             position = segment[0]
             groups.append([segment])
         else:
@@ -132,9 +130,9 @@ def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
         boxes = sorted(members, key=lambda box: (-box.area, box))
         if len(boxes) > 1:
             edges = np.array([(box.x0, box.y0, -box.x1, -box.y1) for box in boxes], np.float32).T
-            inside = edges[0, :, None] >= edges[0] - SNAP_PT / 2
+            inside = edges[0, :, None] >= edges[0] - SLACK_PT / 2
             for edge in edges[1:]:
-                inside &= edge[:, None] >= edge - SNAP_PT / 2
+                inside &= edge[:, None] >= edge - SLACK_PT / 2
             largest_around = inside.argmax(axis=1).tolist()  # each box lies in itself
             boxes = [box for at, box in enumerate(boxes) if largest_around[at] == at]
         yield boxes
@@ -151,6 +149,6 @@ def _outline(opening: list[Segment], closing: list[Segment]) -> Iterator[Segment
             steps += [(segment[1], sign), (segment[2], -sign)]
         depth, start = 0, 0.0
         for along, step in sorted(steps):
-            if depth and along - start > SNAP_PT:
+            if depth and along - start > SLACK_PT:
                 yield group[0][0], start, along
             depth, start = depth + step, along

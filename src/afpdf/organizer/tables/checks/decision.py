@@ -1,0 +1,173 @@
+"""Decide whether a candidate is a table, by weighing the signs for and against."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from afpdf.organizer.geometry.boxes import misalignment
+from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.tables.checks.candidate import OUTLINE_RULES, Candidate
+from afpdf.organizer.tables.checks.lookalikes import (
+    has_axis,
+    is_author_block,
+    is_contents,
+    is_form,
+    is_formulas,
+    is_framed_page,
+    is_index,
+    is_list,
+    is_struck,
+    labels_picture,
+)
+from afpdf.organizer.tables.content import is_marker, is_number, is_prose
+from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MIN_ROWS, MOST_SHARE
+from afpdf.organizer.tables.prose import MOSTLY_PARAGRAPHS_SHARE
+
+# How much of an uncaptioned grid holds text: when boxed and labelled, like a worksheet; when ruled; when only aligned.
+MIN_WORKSHEET_FILLED_SHARE = 0.15
+MIN_RULED_FILLED_SHARE = 0.35
+MIN_ALIGNED_FILLED_SHARE = 0.6
+
+
+class Weight:
+    """A candidate is a table when its signs add up to more than zero. Rules outweigh what its text looks like."""
+
+    BOXED = 9
+    RULED_CAPTION = 9
+    RULED_ROWS = 2
+    HEADER_RULE = 2
+    COLUMNS = 2
+    # Wording
+    CONTENTS = -3
+    AUTHORS = -3
+    LIST = -5
+    FORMULAS = -5
+    AXIS = -12
+    # Layout
+    PARAGRAPHS = -6
+    PICTURE = -6
+
+
+def is_table(candidate: Candidate, *, ruled: bool) -> bool:
+    """`ruled` says that rules proposed the place, and not alignment."""
+    if candidate.grid.columns == 1:
+        return _is_boxed_list(candidate)
+    if not _is_grid(candidate):
+        return False
+    support = sum(_signs_for(candidate, ruled=ruled))
+    return support > 0 and support + sum(_signs_against(candidate, ruled=ruled)) > 0
+
+
+def _is_grid(candidate: Candidate) -> bool:
+    """Whether texts stand in rows and columns at all."""
+    if len(candidate.columns) < 2 or candidate.grid.rows < 2 or not candidate.full_rows or _is_sparse(candidate):
+        return False
+    return not (is_framed_page(candidate) or is_form(candidate) or is_struck(candidate.area))
+
+
+def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
+    if ruled and candidate.is_boxed and len(candidate.filled) > 2:
+        yield Weight.BOXED
+    if ruled and candidate.is_captioned and (candidate.full_rows > 1 or candidate.grid.rows > MIN_ROWS):
+        yield Weight.RULED_CAPTION
+    if candidate.full_rows < 2:
+        return
+    if ruled and candidate.rules_its_rows:
+        yield Weight.RULED_ROWS
+    if ruled and candidate.full_rules >= OUTLINE_RULES and candidate.head > 0:
+        yield Weight.HEADER_RULE
+    if _has_ruled_columns(candidate) if ruled else _has_aligned_columns(candidate):
+        yield Weight.COLUMNS
+
+
+def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
+    columns = candidate.columns
+    if is_contents(columns):
+        yield Weight.CONTENTS
+    if is_author_block(candidate):
+        yield Weight.AUTHORS
+    if is_list(columns):
+        yield Weight.LIST
+    if is_formulas(candidate):
+        yield Weight.FORMULAS
+    if not candidate.is_captioned and has_axis(candidate):
+        yield Weight.AXIS
+    if not (ruled and (candidate.rules_its_rows or candidate.is_boxed)) and _is_page_text(candidate, ruled=ruled):
+        yield Weight.PARAGRAPHS
+    if not candidate.is_captioned and labels_picture(candidate, ruled=ruled):
+        yield Weight.PICTURE
+
+
+def _is_boxed_list(candidate: Candidate) -> bool:
+    """A bold header and short entries, each in its box."""
+    cells, area = candidate.grid.cells, candidate.area
+    if len(cells[1:]) <= MIN_ROWS or not all(0 < len(cell.lines) <= 2 for cell in cells):
+        return False
+    return cells[0].lines[0].font.bold and len(area.vertical.members) > 1 and len(area.horizontal.members) > len(cells)
+
+
+def _is_sparse(candidate: Candidate) -> bool:
+    """Whether the grid is mostly empty, as that of a form or a diagram is."""
+    grid = candidate.grid
+    across = sum([cell.column_span for cell in candidate.rows[0]]) / grid.columns
+    down = sum([cell.row_span for cell in candidate.columns[0]]) / grid.rows
+    if max(across, down) <= MOST_SHARE:
+        sparse = len(candidate.filled) < MIN_RULED_FILLED_SHARE * grid.rows * grid.columns
+    else:
+        sparse = candidate.filled_share < (MIN_WORKSHEET_FILLED_SHARE if candidate.is_boxed else MIN_RULED_FILLED_SHARE)
+    return sparse and not candidate.is_captioned
+
+
+def _is_page_text(candidate: Candidate, *, ruled: bool) -> bool:
+    """Whether the texts are paragraphs."""
+    allowed = MOSTLY_PARAGRAPHS_SHARE if ruled or candidate.is_captioned else FEW_SHARE
+    return candidate.running_share > allowed or all(
+        2 * sum([is_prose(cell.lines[0]) for cell in column]) > len(column) for column in candidate.columns
+    )
+
+
+def _has_ruled_columns(candidate: Candidate) -> bool:
+    """Two rules alone may only set off a passage."""
+    gridded = candidate.full_rules >= OUTLINE_RULES or (len(candidate.columns) > 2 and candidate.full_rows > 2)
+    return candidate.has_numbers or (gridded and candidate.running_share < FEW_SHARE)
+
+
+def _has_aligned_columns(candidate: Candidate) -> bool:
+    columns = candidate.columns
+    if candidate.full_rows < max(MIN_ROWS, len(candidate.rows) / 2):
+        return False
+    if candidate.is_captioned:
+        return True
+    if candidate.filled_share < MIN_ALIGNED_FILLED_SHARE or not _lines_up(candidate) or is_index(columns):
+        return False
+    if len(columns) == 2 and candidate.full_rows == MIN_ROWS:
+        headed_numbers = [is_number(cell.text) for cell in columns[1][-MIN_ROWS:]] == [False, True, True]
+        return headed_numbers and not any(map(is_prose, candidate.area.lines))
+    return candidate.has_numbers or _is_table_of_words(candidate)
+
+
+def _lines_up(candidate: Candidate) -> bool:
+    """Whether most cells start, end or centre where the next in their column does, as loosely spaced words do not."""
+    pairs = [(a.lines[0], b.lines[0]) for column in candidate.columns[1:] for a, b in pairwise(column)]
+    offsets = [misalignment(a, b) for a, b in pairs]
+    return 2 * sum([offset < ALIGNED_EM * candidate.area.em for offset in offsets]) > len(pairs)
+
+
+def _is_table_of_words(candidate: Candidate) -> bool:
+    """Not code, nor lists side by side, nor the spaced-out characters of names."""
+    texts = [cell.text for cell in candidate.filled]
+    items = sum(
+        [len(text) < 2 or is_marker(text.partition(" ")[0]) or parse_marker(text) is not None for text in texts]
+    )
+    if candidate.full_rows <= MIN_ROWS or candidate.area.lines[0].font.monospace or items > FEW_SHARE * len(texts):
+        return False
+    return len(candidate.columns) > 2 or (candidate.full_rows >= len(candidate.rows) - 1 and _sets_off_keys(candidate))
+
+
+def _sets_off_keys(candidate: Candidate) -> bool:
+    """Whether two columns are marked as names and values: by their styles, or by a rule at the head or the foot."""
+    keys, values = ({cell.lines[0].font.face for cell in column[1:]} for column in candidate.columns)
+    box, horizontal, em = candidate.grid.box, candidate.index.horizontal, candidate.index.body_size
+    rules = horizontal.between(box.y0 - em, box.y0 + 2 * em) + horizontal.between(box.y1, box.y1 + em)
+    return not keys & values or any(one.start < box.x0 + em and one.end > box.x1 - 2 * em for one in rules)
