@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from statistics import median_low
 
 from msgspec import Struct
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import median_low
 from afpdf.organizer.tables.content import RULE_CHARACTERS, is_typed_rule
 from afpdf.organizer.tables.measures import MIN_CELL_EM, SLACK_PT
 from afpdf.organizer.tables.prose import running_text

@@ -9,7 +9,7 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Shape, StructElement
 from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
-from afpdf.organizer.geometry.boxes import holds_middle, holds_most
+from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.checks.candidate import Candidate
 from afpdf.organizer.tables.checks.decision import is_table
@@ -129,7 +129,9 @@ class _Search:
         outline = grid.box.grown(MIN_CELL_EM * self._body_size)
 
         def outside(shapes: list[Shape]) -> list[Shape]:
-            return [one for one in shapes if not holds_middle(outline, one.box)]
+            return [
+                one for one in shapes if not outline.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)
+            ]
 
         sheet.rules, sheet.fills = outside(sheet.rules), outside(sheet.fills)
         self.grids.append(grid)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
+from statistics import median_low
 
 from afpdf.model.geometry import union
-from afpdf.organizer.geometry.measures import median_low
 from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.lexicon.notes import NOTE_OPENING
 from afpdf.organizer.tables.content import is_prose
 from afpdf.organizer.types.grid import Grid, GridCell
 from afpdf.organizer.types.line import Line, same_size
-
-_NOTE_OPENING = re.compile(r"[*†‡§]|(?:Notes?|Sources?|Abbreviations?)\b", re.IGNORECASE)
 
 
 def trim(grid: Grid) -> tuple[int, list[Line]]:
@@ -43,7 +41,7 @@ def _lone_cell(grid: Grid, row: int) -> GridCell | None:
 def _is_note(cell: GridCell, grid: Grid, *, captioned: bool) -> bool:
     """A note opens with a mark or a keyword, or is a sentence in smaller type or in one frame with the caption."""
     line = min(cell.lines, key=lambda line: (line.y0, line.x0))
-    if line.spans[0].shift > 0 or _NOTE_OPENING.match(line.text):
+    if line.spans[0].shift > 0 or NOTE_OPENING.match(line.text):
         return True
     size = median_low([other.size for other in grid.lines])
     return is_prose(line) and (captioned or (line.size < size and not same_size(line.size, size)))
