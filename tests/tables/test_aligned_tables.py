@@ -186,6 +186,24 @@ def test_columns_of_prose_under_the_last_rule_are_no_further_row():
     assert texts(only_table(document)) == [row[:2] for row in CROP]
 
 
+def test_rules_and_a_header_outweigh_numbers_that_rise_like_pages():
+    rows = [["Stage", "Age"], ["Whip", "1"], ["Maiden", "2"], ["Bush", "5"], ["Standard", "13"]]
+    document, page = new_page()
+    journal_table(page, rows, XS[:3])
+
+    assert texts(only_table(document)) == rows
+
+
+@pytest.mark.parametrize("draw", [journal_table, set_rows], ids=["three rules", "no rules"])
+def test_columns_of_mail_addresses_on_the_first_page_are_a_table(draw):
+    names = ("Russet", "Pippin", "Codlin", "Bramley")
+    rows = [["Grower", "Orders", "Invoices"], *[[name, f"{name}@a.example", f"{name}@b.example"] for name in names]]
+    document, page = new_page()
+    draw(page, rows, (72, 180, 320, 460))
+
+    assert texts(only_table(document)) == rows
+
+
 def two_columns(page):
     rule_across(page, (185, 400), (72, 540))
     for x in (72, 320):

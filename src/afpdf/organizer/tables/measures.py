@@ -20,10 +20,10 @@ RULE_SLACK_EM = 1 / 3
 # Texts that start, end or centre this close to each other are aligned, side bearings aside. More is an indent.
 ALIGNED_EM = 0.25
 # Rules closer than this have no room for a cell between them: they are a double rule, or one edge drawn twice.
-MIN_CELL_EM = 0.9
+MIN_CELL_EM = 0.8
 # Text keeps no further than this from the rules of its row, and hangs no further over their ends.
 MAX_PADDING_EM = 1.5
-# The lines of one cell or paragraph are never set further apart than this, short of double spacing.
+# The lines of one cell are never set further apart than this, short of double spacing.
 MAX_LEADING_EM = 1.65
 # White space higher than this ends a table that no rule closes. A row that fills every column may follow further off.
 MAX_ROW_GAP_EM = 1.6

@@ -7,10 +7,11 @@ from collections.abc import Collection, Sequence
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM
 from afpdf.organizer.tables.content import is_prose
-from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_LEADING_EM
+from afpdf.organizer.tables.measures import ALIGNED_EM
 from afpdf.organizer.types.line import Line
 
-# The lines of a paragraph start within this distance of each other.
+# The lines of a paragraph follow each other within this distance, and start within the second of each other.
+MAX_PROSE_LEADING_EM = 1.8
 MAX_INDENT_EM = 3
 # A page has at most this many columns of text, with two lines of each within reach of the next.
 MAX_OPEN_LINES = 10
@@ -24,7 +25,7 @@ def running_text(lines: Sequence[Line]) -> set[Line]:
     recent: deque[Line] = deque(maxlen=MAX_OPEN_LINES)  # the long lines so far, nearest first
     for line in lines:
         size, long = line.size, is_prose(line)
-        leading, indent = MAX_LEADING_EM * size, MAX_INDENT_EM * size
+        leading, indent = MAX_PROSE_LEADING_EM * size, MAX_INDENT_EM * size
         for above in recent:
             if line.baseline - above.baseline > leading:
                 break
