@@ -119,7 +119,7 @@ def lines_by_cell(sheet: Sheet, tables: Sequence[TaggedTable]) -> dict[TaggedCel
         if len(line.spans) > 1 and not line.turned:
             spans = sorted([span for span in line.spans if span.mcid in owners], key=lambda span: span.x0)
             if firsts := [b for a, b in pairwise(spans) if owners[a.mcid] is not owners[b.mcid]]:
-                pieces = sheet.ink.split_spans(line, firsts)
+                pieces = sheet.glyphs.split_spans(line, firsts)
         lines += pieces
         for piece in pieces:
             if owner := next((owners[span.mcid] for span in piece.spans if span.mcid in owners), None):

@@ -82,9 +82,9 @@ def _cut_at_rules(area: Area) -> list[Line]:
         near = area.vertical.between(line.x0 + RULE_SLACK_EM * line.size, line.x1 - RULE_SLACK_EM * line.size)
         xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end] if near else []
         if xs and not line.turned:
-            gaps = area.sheet.ink.gaps(line, MIN_SPACE_EM * line.size)
+            gaps = area.sheet.glyphs.gaps(line, MIN_SPACE_EM * line.size)
             slack = RULE_SLACK_EM * line.size
-            lines += area.sheet.ink.split(
+            lines += area.sheet.glyphs.split(
                 line, [(a + b) / 2 for a, b in gaps if any(a - slack <= x <= b + slack for x in xs)]
             )
         else:
@@ -115,8 +115,8 @@ def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
         parts = [line]
         if " " in line.text and not line.turned:
             least = (MIN_MONOSPACE_CELL_GAP_EM if line.font.monospace else MIN_CELL_GAP_EM) * line.size
-            if gaps := area.sheet.ink.gaps(line, least):
-                parts = area.sheet.ink.split(line, [(low + high) / 2 for low, high in gaps])
+            if gaps := area.sheet.glyphs.gaps(line, least):
+                parts = area.sheet.glyphs.split(line, [(low + high) / 2 for low, high in gaps])
         for part in parts:
             if chunks and part.x0 - chunks[-1].x1 < MAX_CHUNK_GAP_EM * line.size:
                 chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
@@ -200,7 +200,7 @@ def _cut_at_dividers(area: Area, row: list[Line], chunks: list[_Chunk], xs: list
     parts = []
     for line in row:
         inner = cuts[bisect_right(cuts, line.x0) : bisect_left(cuts, line.x1)]
-        parts += area.sheet.ink.split(line, inner) if inner else [line]
+        parts += area.sheet.glyphs.split(line, inner) if inner else [line]
     return parts
 
 
@@ -222,7 +222,7 @@ def _uncrowded(area: Area, row: list[ColumnText], extents: list[Extent], divider
     pieces = []
     for piece in row:
         cuts = list(_crowded_cuts(area, piece, extents, dividers))
-        parts = area.sheet.ink.split(piece.line, cuts) if cuts else []
+        parts = area.sheet.glyphs.split(piece.line, cuts) if cuts else []
         if len(parts) == piece.last - piece.first + 1:
             pieces += [
                 ColumnText(part, [part], at, at, is_number(part.text)) for at, part in enumerate(parts, piece.first)
@@ -236,7 +236,7 @@ def _crowded_cuts(area: Area, piece: ColumnText, extents: list[Extent], dividers
     """For each unruled divider that a piece crosses, the widest space between the two columns, then the nearest."""
     if piece.first == piece.last or len(piece.parts) > 1 or piece.line.turned:
         return
-    gaps = area.sheet.ink.gaps(piece.line, MIN_CROWDED_GAP_EM * piece.line.size)
+    gaps = area.sheet.glyphs.gaps(piece.line, MIN_CROWDED_GAP_EM * piece.line.size)
     for at in range(piece.first, piece.last):
         near = [(low, high) for low, high in gaps if extents[at][1] <= high and low <= extents[at + 1][0]]
         if near and not dividers[at].rulings:
