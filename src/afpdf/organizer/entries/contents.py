@@ -10,7 +10,15 @@ from operator import attrgetter
 from msgspec import Struct
 
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS
+from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
+    MAX_INDENT_EM,
+    MAX_LABEL_CHARS,
+    MAX_TAB_EM,
+    MIN_COLUMN_EM,
+    NEARLY_ALL,
+    PAGE_REACH_PT,
+)
 from afpdf.organizer.lexicon.punctuation import MAX_ENDING_CHARS, letters_of
 from afpdf.organizer.lines.stacks import Stack, make_stack
 from afpdf.organizer.types.line import Line, join_lines, rows_of
@@ -21,13 +29,9 @@ MIN_ENTRIES = 3
 MIN_ENTRIES_WITHOUT_LEADERS = 5
 # Some levels of a list have no leaders.
 MIN_LED_SHARE = 1 / 3
-# Page numbers rise, though they start again for a list of figures or an annex.
-MIN_RISING_SHARE = 0.85
 # Without leaders, nearly all entries have their row to themselves, as a label, a title and a number at most. They span
 # a column of text, and their numbers are no years.
-MIN_ALONE_SHARE = 0.85
 MAX_ENTRY_FRAGMENTS = 3
-MIN_WIDTH_WITHOUT_LEADERS_EM = 22
 MAX_PAGE_NUMBER = 1500
 # Between two numbers may lie a title that wraps and the name of a part. Typed leaders leave the numbers ragged.
 MAX_ENTRY_GAP_EM = 9
@@ -35,14 +39,7 @@ MAX_NUMBER_DRIFT_EM = 1.5
 # Contents are set in up to so many columns.
 MAX_COLUMNS = 4
 # A tab follows the label of an entry, while a gap within its title is a loose space.
-MAX_LABEL_GAP_EM = 7
 MAX_TITLE_GAP_EM = 1.2
-# Unnumbered parts may start this far left of the entries, and titles may end this far right of the numbers.
-MAX_PART_OUTDENT_EM = 3
-MAX_TITLE_OVERHANG_EM = 2
-# Entries whose numbers are out of line follow the others closely, for a page at most.
-MAX_STRAY_GAP_EM = 3
-MAX_STRAY_REACH_EM = 80
 # A title that wraps fills this share of the measure.
 MIN_WRAPPED_SHARE = 2 / 3
 
@@ -93,7 +90,7 @@ def _entry(row: list[Line], end: int) -> _Entry | None:
     while start and not _ends_in_led_number(row[start - 1].text):
         line, before = row[start], row[start - 1]
         titled = titled or any(map(str.isalpha, line.text.rstrip("ivxl")))
-        reach_em = MAX_LABEL_GAP_EM if len(before.text) <= MAX_LABEL_CHARS else MAX_TITLE_GAP_EM
+        reach_em = MAX_TAB_EM if len(before.text) <= MAX_LABEL_CHARS else MAX_TITLE_GAP_EM
         if titled and line.x0 - before.x1 > reach_em * line.size:
             break
         start -= 1
@@ -133,15 +130,15 @@ def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
 
 def _is_contents(group: list[_Entry], least: int) -> bool:
     pages = [int(entry.page) for entry in group if entry.page.isdecimal()]
-    rises = sum(a <= b for a, b in pairwise(pages))
+    rises = sum(a <= b for a, b in pairwise(pages))  # they start again for a list of figures or an annex
     if sum(entry.led for entry in group) >= max(least, MIN_LED_SHARE * len(group)):
-        return rises >= MIN_RISING_SHARE * (len(pages) - 1) - 1
+        return rises >= NEARLY_ALL * (len(pages) - 1) - 1
     if len(group) < MIN_ENTRIES_WITHOUT_LEADERS or rises < len(pages) - 1 or 2 * len(set(pages)) <= len(group):
         return False
     titles = [max(entry.fragments, key=attrgetter("width")) for entry in group]
     width = group[0].fragments[-1].x1 - min(line.x0 for line in titles)
-    alone = sum(entry.alone for entry in group) > MIN_ALONE_SHARE * len(group)
-    return alone and width > MIN_WIDTH_WITHOUT_LEADERS_EM * titles[0].size and pages[-1] < MAX_PAGE_NUMBER
+    alone = sum(entry.alone for entry in group) > NEARLY_ALL * len(group)
+    return alone and width > MIN_COLUMN_EM * titles[0].size and pages[-1] < MAX_PAGE_NUMBER
 
 
 def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]:
@@ -154,7 +151,7 @@ def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]
     def is_entry(at: int, neighbour: int) -> bool:
         if (
             not 0 <= at < len(rows)
-            or abs(rows[at][0].baseline - rows[neighbour][0].baseline) > MAX_STRAY_GAP_EM * first.size
+            or abs(rows[at][0].baseline - rows[neighbour][0].baseline) > 2 * BLANK_LINE_EM * first.size
         ):
             return False
         return bool(_entry_end(" ".join(line.text for line in rows[at]))) and len(rows[at]) > 1
@@ -170,10 +167,9 @@ def _stacks(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line], taken: set
     """A stack for each entry, with the lines that it wraps over. Titles of parts are entries without a page."""
     ends = {entry.fragments[-1] for entry in group}
     first, last = group[0].fragments[-1], group[-1].fragments[-1]
-    left = min(entry.fragments[0].x0 for entry in group) - MAX_PART_OUTDENT_EM * first.size
-    reach = MAX_STRAY_REACH_EM * first.size
-    near = [line for line in lines.between(first.y0 - reach, last.y1 + reach) if line not in taken]
-    column = [line for line in near if line.x0 >= left and line.x1 <= last.x1 + MAX_TITLE_OVERHANG_EM * line.size]
+    left = min(entry.fragments[0].x0 for entry in group) - MAX_INDENT_EM * first.size
+    near = [line for line in lines.between(first.y0 - PAGE_REACH_PT, last.y1 + PAGE_REACH_PT) if line not in taken]
+    column = [line for line in near if line.x0 >= left and line.x1 <= last.x1 + MAX_NUMBER_DRIFT_EM * line.size]
     rows = _listed(rows_of(column), first, last)
     taken.update(*rows)
     stacks, pending = [], []

@@ -10,20 +10,15 @@ from afpdf.model.article import Block, Field, Region
 from afpdf.model.evidence import Widget
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM, MAX_MARKER_GAP_EM, ROW_STEP_PT
 from afpdf.organizer.lexicon.punctuation import letters_of
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet import Sheet
 
 # A prompt stands on its field's row, perhaps with a leader between them, or just above it.
 MAX_PROMPT_GAP_EM = 30
-MAX_PROMPT_RISE_EM = 1.5
-# The label of a box to tick follows it closely.
-MAX_TICK_GAP_EM = 2
-# Fields are on one row when their bottoms round to the same multiple of this, which is half a line.
-ROW_STEP_PT = 6
-# A prompt may reach into its field: by a tick's width from the right, and by half a line from above.
+# A label may reach into its check box by the width of a tick.
 MAX_TICK_OVERLAP_EM = 1
-MAX_PROMPT_OVERLAP_EM = 0.5
 # The middle of a prompt on a field's row may miss the field by this much.
 ROW_SLACK_EM = 0.25
 
@@ -103,7 +98,7 @@ def _prompt(box: Box, lines: BoxIndex[Line], *, ticked: bool) -> Line | None:
 
 def _prompting_reach(line: Line) -> Box:
     """The area in which a field must lie for a line to be its prompt."""
-    box = line.box.grown(max(MAX_TICK_GAP_EM, MAX_PROMPT_RISE_EM) * line.size)
+    box = line.box.grown(max(MAX_MARKER_GAP_EM, BLANK_LINE_EM) * line.size)
     return box._replace(x1=line.x1 + MAX_PROMPT_GAP_EM * line.size)
 
 
@@ -112,10 +107,10 @@ def _distance_em(line: Line, box: Box, *, ticked: bool) -> float:
     slack = ROW_SLACK_EM * line.size
     if box.y0 - slack < line.y_mid < box.y1 + slack:
         after, before = (line.x0 - box.x1) / line.size, (box.x0 - line.x1) / line.size
-        if ticked and -MAX_TICK_OVERLAP_EM < after < MAX_TICK_GAP_EM:
+        if ticked and -MAX_TICK_OVERLAP_EM < after < MAX_MARKER_GAP_EM:
             return -inf
         return max(before, 0) if line.x0 < box.x0 and before < MAX_PROMPT_GAP_EM else inf
-    above = -MAX_PROMPT_OVERLAP_EM < (box.y0 - line.y1) / line.size < MAX_PROMPT_RISE_EM
+    above = line.y_mid < box.y0 < line.y1 + BLANK_LINE_EM * line.size
     if above and box.x0 - line.size < line.x0 < box.x1:
-        return MAX_TICK_GAP_EM + (line.x0 - box.x0 + box.y0 - line.y1) / line.size
+        return MAX_MARKER_GAP_EM + (line.x0 - box.x0 + box.y0 - line.y1) / line.size
     return inf

@@ -11,22 +11,15 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.figures.clusters import Cluster, join_clusters
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import gaps_between, holds_most, side_by_side
+from afpdf.organizer.geometry.measures import FLOAT_REACH_EM, PAGE_REACH_PT, SLACK_PT
 from afpdf.organizer.lines.stacks import Stack
 
 # Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
 MIN_FIGURE_SIDE_PT = 20
-# A figure's white margins keep it up to this far from its caption, and all of it lies within about a page.
+# A figure's white margins keep it up to this far from its caption.
 MAX_FIGURE_GAP_EM = 10
-MAX_FIGURE_REACH_PT = 850
-# Small parts, such as a scale or a key, belong to it if they are this close to the large ones.
-SMALL_PART_REACH_EM = 2
 # A figure is usually above its caption. It counts as this much further away below, left and right of it.
 SIDE_PENALTIES_EM = (0, 4, 5, 5)
-# Above and below change places where that gives more of a page's captions a figure.
-UPSIDE_DOWN_PENALTIES_EM = (4, 0, 5, 5)
-# A cluster is in a zone with this share of its area. Boxes are padded, since a rule has next to none.
-MIN_ZONE_SHARE = 0.6
-SLACK_PT = 1
 # A figure may overlap the box of its caption by this much.
 MAX_CAPTION_OVERLAP_PT = 2
 # The text beside a figure is looked for over two lines from its caption.
@@ -43,7 +36,9 @@ def claim_graphics(captions: list[Stack], clusters: list[Cluster], walls: list[B
     graphics, dividers = BoxIndex(clusters), BoxIndex(walls, lambda box: box)
     zones = {caption: _graphics_around(caption, graphics, dividers) for caption in captions}
     claims = _claims(zones, SIDE_PENALTIES_EM)
-    return claims if len(claims) == len(zones) else max(claims, _claims(zones, UPSIDE_DOWN_PENALTIES_EM), key=len)
+    above, below, *beside = SIDE_PENALTIES_EM
+    swapped = below, above, *beside  # taken where that gives more of a page's captions a figure
+    return claims if len(claims) == len(zones) else max(claims, _claims(zones, swapped), key=len)
 
 
 def _claims(zones: dict[Stack, list[list[Cluster]]], penalties_em: Sequence[int]) -> dict[Stack, list[Cluster]]:
@@ -62,7 +57,7 @@ def _claims(zones: dict[Stack, list[list[Cluster]]], penalties_em: Sequence[int]
 
 def _graphics_around(caption: Stack, graphics: BoxIndex[Cluster], walls: BoxIndex[Box]) -> list[list[Cluster]]:
     """The clusters in the free space above, below, left and right of a caption."""
-    reach = caption.box.grown(MAX_FIGURE_REACH_PT)
+    reach = caption.box.grown(PAGE_REACH_PT)
     others = [wall for wall in walls.touching(reach) if wall is not caption.box]
     page = caption.sheet.frame.box
     zones = [*_above_and_below(caption.box, others, page), *_left_and_right(caption.box, others, page)]
@@ -70,7 +65,7 @@ def _graphics_around(caption: Stack, graphics: BoxIndex[Cluster], walls: BoxInde
         [
             cluster
             for cluster in graphics.touching(zone.grown(SLACK_PT).clipped(reach))
-            if holds_most(zone, cluster.box.grown(SLACK_PT), MIN_ZONE_SHARE)
+            if holds_most(zone, cluster.box.grown(SLACK_PT))  # padded, since a rule has next to no area
         ]
         for zone in zones
     ]
@@ -91,11 +86,11 @@ def _above_and_below(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]
 
 
 def _left_and_right(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]:
-    level = caption.y0 + SLACK_PT
+    height = caption.y0 + SLACK_PT
     for x0, x1 in ((page.x0, caption.x0), (caption.x1, page.x1)):
         in_line = [wall for wall in walls if wall.x0 < x1 and x0 < wall.x1]
-        top = max([wall.y1 for wall in in_line if wall.y1 <= level], default=page.y0)
-        bottom = min([wall.y0 for wall in in_line if wall.y1 > level], default=page.y1)
+        top = max([wall.y1 for wall in in_line if wall.y1 <= height], default=page.y0)
+        bottom = min([wall.y0 for wall in in_line if wall.y1 > height], default=page.y1)
         yield Box(x0, top, x1, max(top, bottom))
 
 
@@ -107,9 +102,9 @@ def _best_side(caption: Stack, zones: list[list[Cluster]], penalties_em: Sequenc
             continue
         whole = join_clusters(large)
         gap = max(*gaps_between(caption.box, whole.box), 0)
-        if in_margin:  # a caption there is level with the top or foot of its figure
+        if in_margin:  # a caption there lines up with the top or foot of its figure
             gap = min(gap, abs(caption.box.y0 - whole.box.y0), abs(caption.box.y1 - whole.box.y1))
         if gap < MAX_FIGURE_GAP_EM * caption.size and whole.shorter_side >= MIN_FIGURE_SIDE_PT:
-            reach = whole.box.grown(SMALL_PART_REACH_EM * caption.size)
+            reach = whole.box.grown(FLOAT_REACH_EM * caption.size)
             sides.append(_Side(gap / caption.size + penalty_em, [c for c in members if c.box.touches(reach)]))
     return min(sides, key=attrgetter("distance_em"), default=_Side(0, []))

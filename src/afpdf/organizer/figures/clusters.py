@@ -11,19 +11,16 @@ from operator import attrgetter
 from msgspec import Struct
 
 from afpdf.model.geometry import Box, union
+from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.measures import EDGE_ZONE_SHARE, NEARLY_ALL
 from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.types.sheet import Sheet
 
 # The parts of one drawing touch or nearly touch.
 CLUSTER_GAP_PT = 5
-# Letterheads and logos stand in the same place on many pages.
-MIN_ORNAMENT_PAGES = 3
-# They keep to this share of the page's height at its top and bottom.
-ORNAMENT_ZONE_SHARE = 0.13
-# Anything that covers more of the page is its background, and on a scan so is any strip of this share.
-MAX_BACKGROUND_SHARE = 0.85
+# Anything that covers nearly all of the page is its background, and on a scan so is any strip of this share.
 MAX_SCAN_STRIP_SHARE = 0.25
 # A long rule belongs to the page if it runs most of the way across, or within a line of prose.
 MIN_LONG_RULE_PT = 100
@@ -44,12 +41,12 @@ def _place(box: Box) -> Place:
 def ornaments(sheets: Sequence[Sheet]) -> set[Place]:
     """The places where a bitmap or drawing in the top or bottom margin recurs from page to page."""
     counts: dict[Place, int] = defaultdict(int)
-    for sheet in sheets if len(sheets) >= MIN_ORNAMENT_PAGES else ():
+    for sheet in sheets if len(sheets) >= MIN_PAGES_FOR_REPETITION else ():
         height = sheet.frame.height
-        top, bottom = ORNAMENT_ZONE_SHARE * height, (1 - ORNAMENT_ZONE_SHARE) * height
+        top, bottom = EDGE_ZONE_SHARE * height, (1 - EDGE_ZONE_SHARE) * height
         for place in {_place(box) for shape in sheet.graphics if (box := shape.box).y1 < top or box.y0 > bottom}:
             counts[place] += 1
-    return {place for place, count in counts.items() if count >= MIN_ORNAMENT_PAGES}
+    return {place for place, count in counts.items() if count >= MIN_PAGES_FOR_REPETITION}
 
 
 class Cluster(Struct, eq=False, gc=False):
@@ -126,7 +123,7 @@ def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Clus
             return False
         return not recurring or _place(box) not in recurring
 
-    largest_shape, largest_image = MAX_BACKGROUND_SHARE * page_area, _largest_image_share(sheet) * page_area
+    largest_shape, largest_image = NEARLY_ALL * page_area, _largest_image_share(sheet) * page_area
     parts = [Cluster(image.box, image.index, images=1) for image in sheet.images if is_part(image.box, largest_image)]
     parts += [Cluster(shape.box, shapes=1, curves=1) for shape in sheet.drawings if is_part(shape.box, largest_shape)]
     coloured = [fill.box for fill in sheet.fills if fill.rgba >> 8 != _WHITE]
@@ -141,7 +138,7 @@ def _is_backdrop(box: Box, texts: BoxIndex[Box]) -> bool:
 def _largest_image_share(sheet: Sheet) -> float:
     if sheet.page.status == "text_over_scan":
         return MAX_SCAN_STRIP_SHARE
-    return MAX_BACKGROUND_SHARE if sheet.lines else inf
+    return NEARLY_ALL if sheet.lines else inf
 
 
 def _rules_the_page(rule: Box, sheet: Sheet, texts: BoxIndex[Box]) -> bool:

@@ -11,6 +11,7 @@ from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join
 from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_labels
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.measures import NEARLY_ALL
 from afpdf.organizer.lines.stacks import Stack, remove_stacks
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.sheet import Sheet
@@ -23,8 +24,6 @@ MIN_DRAWING_SHAPES = 6
 MIN_AXIS_NUMBERS = 4
 # A grid this small may be the key of a figure, and does not divide it.
 MAX_KEY_ROWS = 4
-# Graphics with this share of their area in a table are its contents.
-MIN_TABLED_SHARE = 0.8
 # Graphics no taller than this, with text in body size or larger, are a banner.
 MAX_BANNER_HEIGHT_EM = 5
 # Where text covers more of them than this, they are the box around it.
@@ -59,9 +58,7 @@ def _outside(tables: Sequence[Float], clusters: list[Cluster]) -> list[Cluster]:
     if not tables:
         return clusters
     index = BoxIndex(clusters)
-    inside = {
-        c for table in tables for c in index.touching(table.box) if holds_most(table.box, c.box, MIN_TABLED_SHARE)
-    }
+    inside = {c for table in tables for c in index.touching(table.box) if holds_most(table.box, c.box, NEARLY_ALL)}
     return [cluster for cluster in clusters if cluster not in inside]
 
 

@@ -10,8 +10,13 @@ from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     LARGER_TYPE,
+    MAX_HEAD_LINES,
     MAX_MARK_CHARS,
+    MAX_SHORT_LINE_CHARS,
+    MIN_COLUMN_EM,
     MIN_PROSE_LINE_EM,
+    NEARLY_ALL,
+    ROW_STEP_PT,
     SMALL_TYPE,
     SMALLER_TYPE,
     TINY_TYPE,
@@ -25,19 +30,12 @@ from afpdf.organizer.types.line import Line
 LABEL_REACH_EM = 1.6
 # Ticks, then the title of their axis, then a legend.
 MAX_LABEL_RINGS = 3
-# A label beside a drawing is hardly wider than it, and no longer than a line.
+# A label beside a drawing is hardly wider than it.
 MAX_LABEL_WIDTH_RATIO = 1.2
-MAX_OUTER_LABEL_CHARS = 80
 # In body size over a picture without a caption, only a few words are a label.
 MAX_INNER_LABEL_CHARS = 20
-# Text between a figure and its caption lies within their bounds with this share of its area.
-MIN_BETWEEN_SHARE = 0.9
-# Labels are read in rows, at heights that round to the same multiple of this.
-ROW_STEP_PT = 4
 # A line of prose has so many words. A label in a flow chart may have a few such lines, but is narrow or small.
 MIN_PROSE_WORDS = 5
-MAX_LABEL_PROSE_LINES = 3
-MIN_PASSAGE_WIDTH_EM = 19.6
 # So much text in the body's own type is prose, however narrow its column.
 MIN_BODY_PROSE_CHARS = 60
 # A heading or a last line starts within an indent of its passage.
@@ -62,9 +60,9 @@ def _is_prose(stack: Stack, profile: Profile) -> bool:
     if profile.is_body(stack.font):
         return any(map(_is_prose_line, stack.lines)) or stack.length > MIN_BODY_PROSE_CHARS
     prose_lines = sum(map(_is_prose_line, stack.lines))
-    if prose_lines > MAX_LABEL_PROSE_LINES and stack.size > SMALL_TYPE * body.size:
+    if prose_lines >= MAX_HEAD_LINES and stack.size > SMALL_TYPE * body.size:
         return True
-    return prose_lines > 1 and stack.box.width >= MIN_PASSAGE_WIDTH_EM * body.size
+    return prose_lines > 1 and stack.box.width >= MIN_COLUMN_EM * body.size
 
 
 def _is_prose_line(line: Line) -> bool:
@@ -110,7 +108,7 @@ def _is_label(stack: Stack, figure: Float, drawn: Box, profile: Profile) -> bool
         return caption is not None or _labels_a_picture(stack, profile)
     if caption and drawn.y1 - MAX_CAPTION_OVERLAP_PT <= caption.box.y0 <= box.y0:
         return False  # nothing beyond the caption
-    if caption and holds_most(union([figure.box, caption.box]), box, MIN_BETWEEN_SHARE):
+    if caption and holds_most(union([figure.box, caption.box]), box, NEARLY_ALL):
         return drawn.y0 < box.y0 and box.y1 <= max(caption.box.y0 + MAX_CAPTION_OVERLAP_PT, drawn.y1)
     reach = labelling_reach(stack) if caption else box.grown(LABEL_REACH_EM * stack.size)
     beside = reach.touches(figure.box) and box.width <= MAX_LABEL_WIDTH_RATIO * drawn.width
@@ -129,7 +127,7 @@ def _is_set_as_label(stack: Stack, figure: Float, profile: Profile) -> bool:
     line, body = stack.lines[0], profile.body
     if line.turned or stack.length <= MAX_MARK_CHARS or not any(map(str.isalpha, line.text)):
         return True
-    if stack.length >= MAX_OUTER_LABEL_CHARS:
+    if stack.length >= MAX_SHORT_LINE_CHARS:
         return False
     small = stack.size < SMALLER_TYPE * body.size
     if figure.caption is None:

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from afpdf.organizer.geometry.boxes import misalignment
-from afpdf.organizer.geometry.measures import MIN_PROSE_LINE_EM
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM, MAX_INDENT_EM, MIN_PROSE_LINE_EM, SLACK_PT
 from afpdf.organizer.types.line import Line, rows_of, same_size
 from afpdf.organizer.types.sheet import Sheet
 
@@ -19,25 +19,21 @@ REPEAT_ZONE_SHARE = 0.24
 MARGIN_ZONE_SHARE = 0.1
 # White space between furniture and the body, beyond that between two lines.
 MIN_SEPARATION_EM = 0.75
-# Rows of a table may be spaced this far apart, and a total may be set off by the second.
-MAX_ROW_GAP_EM = 1.3
-MAX_TOTAL_GAP_EM = 3
-# Double spacing leaves this much between lines. Equal gaps differ by less than the second.
-MAX_LINE_GAP_EM = 1.6
+# Equal gaps between lines differ by less than this.
 SAME_GAP_EM = 0.15
-# The lines of a paragraph start within an indent of each other.
-MAX_INDENT_EM = 4
 # A masthead or an imprint takes up to so many rows, of up to so many fragments each.
 MAX_ROWS = 6
 MAX_ROW_FRAGMENTS = 5
 # A running head has a left, a middle and a right part.
 MAX_HEAD_PARTS = 3
-# The cells of a column share an edge or their middle to within this.
-ALIGNED_PT = 1
 # A table's header may leave this many of its columns unnamed.
 MAX_EMPTY_CELLS = 2
 # Repetition says nothing with fewer pages than this.
 MIN_PAGES_FOR_REPETITION = 3
+# What runs through a whole document is on more than this share of its pages, even if only on left or right ones.
+ALTERNATE_PAGE_SHARE = 0.3
+# Line and page numbers fall anywhere in the text, so that this share are in mid-sentence. Those of items never are.
+MIN_MID_SENTENCE_SHARE = 0.25
 
 
 Edge = Literal["header", "footer"]
@@ -84,9 +80,9 @@ class EdgeRow(Struct, eq=False):
     @property
     def tabular(self) -> bool:
         """Whether its fragments line up with the cells of a table further in."""
-        if len(self.lines) < 2 or self.clearance_em >= MAX_TOTAL_GAP_EM:
+        if len(self.lines) < 2 or self.clearance_em >= 2 * BLANK_LINE_EM:  # further than a total is set off
             return False
-        if self.clearance_em < MAX_ROW_GAP_EM and _share_columns(self.lines, self.inner):
+        if self.clearance_em < BLANK_LINE_EM and _share_columns(self.lines, self.inner):
             return True
         if self.in_margin and (self.repeats or self.running):
             return False
@@ -101,8 +97,8 @@ class EdgeRow(Struct, eq=False):
 def edge_rows(sheet: Sheet, edge: Edge) -> list[EdgeRow]:
     """The rows nearest an edge, from the outside in."""
     height = sheet.frame.height
-    level = sorted(sheet.horizontal_lines, key=attrgetter("baseline"), reverse=edge == "footer")
-    rows = rows_of(level[: MAX_ROW_FRAGMENTS * MAX_ROWS])
+    outside_in = sorted(sheet.horizontal_lines, key=attrgetter("baseline"), reverse=edge == "footer")
+    rows = rows_of(outside_in[: MAX_ROW_FRAGMENTS * MAX_ROWS])
     if edge == "footer":
         rows.reverse()
     result: list[EdgeRow] = []
@@ -135,7 +131,7 @@ def _runs_on(line: Line, inner: list[Line], beyond: list[Line]) -> bool:
     if not same_size(size, other.size) or line.font.bold != other.font.bold or upper.width < MIN_PROSE_LINE_EM * size:
         return False
     gap_em = (lower.y0 - upper.y1) / size
-    if gap_em > MAX_LINE_GAP_EM or abs(upper.x0 - lower.x0) > MAX_INDENT_EM * size:
+    if gap_em > BLANK_LINE_EM or abs(upper.x0 - lower.x0) > MAX_INDENT_EM * size:
         return False
     pitch = abs(_widest(beyond).baseline - other.baseline) if beyond else 0
     return gap_em < MIN_SEPARATION_EM or abs(lower.baseline - upper.baseline - pitch) < SAME_GAP_EM * size
@@ -148,4 +144,4 @@ def _are_cells(lines: list[Line], least: int) -> bool:
 def _share_columns(lines: list[Line], inner: list[Line]) -> bool:
     if len(inner) > len(lines) + MAX_EMPTY_CELLS:
         return False
-    return sum(any(misalignment(a, b) < ALIGNED_PT for b in inner) for a in lines) > len(lines) / 2
+    return sum(any(misalignment(a, b) < SLACK_PT for b in inner) for a in lines) > len(lines) / 2

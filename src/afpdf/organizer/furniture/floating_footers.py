@@ -11,29 +11,28 @@ from msgspec import Struct
 from afpdf.organizer.furniture.edge_rows import (
     MARGIN_ZONE_SHARE,
     MAX_ROWS,
+    MIN_MID_SENTENCE_SHARE,
     MIN_PAGES_FOR_REPETITION,
     MIN_SEPARATION_EM,
     PAGE_NUMBER,
 )
 from afpdf.organizer.furniture.repetition import REPEAT_REACH_PAGES
 from afpdf.organizer.geometry.boxes import misalignment
-from afpdf.organizer.geometry.measures import LARGER_TYPE, MIN_PROSE_LINE_EM, SMALLER_TYPE
+from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
+    FEW,
+    LARGER_TYPE,
+    MAX_SHORT_LINE_CHARS,
+    MIN_PROSE_LINE_EM,
+    MOST,
+    SMALLER_TYPE,
+)
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.types.line import Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
-# The line that ends in a page number is short.
-MAX_FOLIO_CHARS = 80
-# Unless this share of a run's numbers lie outside the margins, they are an ordinary footer's.
-MIN_INSIDE_SHARE = 0.1
-# So many of a run's numbers must end their page or break into a sentence, as those of sections and items never do.
-MIN_ENDING_SHARE = 0.5
-MIN_BREAKING_SHARE = 0.2
 # Unequal margins move the middle of the text this far from that of the page.
 MAX_OFF_CENTRE_EM = 3
-# The rows of one footer lie within this of each other, and this share of the footers has each.
-MAX_FOOTER_GAP_EM = 1.5
-MIN_FOOTER_SHARE = 0.6
 
 _COUNTER = re.compile(r"\b(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?[-–— \]]*$")
 _ROMAN = {numeral: value for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"])}
@@ -59,7 +58,7 @@ def floating_footers(sheets: Sequence[Sheet], body_size: float) -> Iterator[tupl
         for folio, rows in zip(run, above, strict=True):
             footer = [[folio.line]]
             for row in rows:
-                if pages[_text(row)] < max(MIN_PAGES_FOR_REPETITION, MIN_FOOTER_SHARE * len(run)):
+                if pages[_text(row)] < max(MIN_PAGES_FOR_REPETITION, MOST * len(run)):
                     break
                 footer.append(row)
             for row in footer:
@@ -94,7 +93,7 @@ def _counter(text: str) -> tuple[str, int] | None:
     """The wording before the number that ends a line, and that number."""
     if text in _ROMAN:
         return "i", _ROMAN[text]
-    if len(text) > MAX_FOLIO_CHARS or text[-1].isalpha() or not (found := _COUNTER.search(text)):
+    if len(text) > MAX_SHORT_LINE_CHARS or text[-1].isalpha() or not (found := _COUNTER.search(text)):
         return None
     return text[: found.start()], int(found[1])
 
@@ -108,8 +107,9 @@ def _follows(last: Folio, sheet: Sheet, line: Line) -> bool:
 
 
 def _floats(run: list[Folio]) -> bool:
+    """Numbers that keep to the margins are an ordinary footer's."""
     inside = sum(_depth(folio) > MARGIN_ZONE_SHARE * folio.sheet.frame.height for folio in run)
-    return inside > MIN_INSIDE_SHARE * len(run)
+    return inside > FEW * len(run)
 
 
 def _depth(folio: Folio) -> float:
@@ -117,6 +117,7 @@ def _depth(folio: Folio) -> float:
 
 
 def _numbers_pages(run: list[Folio], body_size: float) -> bool:
+    """Page numbers end their page or break into a sentence, as those of sections and items never do."""
     first = run[0].line
     if caption_kind(first.text) or first.spans[0].shift or first.spans[-1].shift:
         return False
@@ -124,10 +125,10 @@ def _numbers_pages(run: list[Folio], body_size: float) -> bool:
     is_centred = abs(first.x_mid - run[0].sheet.frame.width / 2) < MAX_OFF_CENTRE_EM * first.size
     if not (is_bare or is_centred or first.size < SMALLER_TYPE * body_size):  # it is set like the text
         return False
-    if sum(map(_ends_page, run)) > MIN_ENDING_SHARE * len(run):
-        return sum(map(_stands_clear, run)) > MIN_ENDING_SHARE * len(run)
+    if sum(map(_ends_page, run)) > MOST * len(run):
+        return sum(map(_stands_clear, run)) > MOST * len(run)
     breaking = sum(_stands_clear(folio) and _breaks_sentence(folio) for folio in run)
-    return is_bare and breaking > max(1, MIN_BREAKING_SHARE * len(run))
+    return is_bare and breaking > max(1, MIN_MID_SENTENCE_SHARE * len(run))
 
 
 def _ends_page(folio: Folio) -> bool:
@@ -157,7 +158,7 @@ def _stands_clear(folio: Folio) -> bool:
 def _close_above(folio: Folio) -> Iterator[list[Line]]:
     below = folio.line
     for row in reversed(folio.rows[max(0, folio.index - MAX_ROWS) : folio.index]):
-        if below.y0 - row[0].y1 > MAX_FOOTER_GAP_EM * below.size:
+        if below.y0 - row[0].y1 > BLANK_LINE_EM * below.size:
             return
         yield row
         below = row[0]

@@ -8,28 +8,22 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
+from afpdf.organizer.furniture.edge_rows import MIN_MID_SENTENCE_SHARE, MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import MIN_INDENT_EM, POSTER_TYPE, SMALL_TYPE
+from afpdf.organizer.geometry.measures import MIN_INDENT_EM, NEARLY_ALL, POSTER_TYPE, SMALL_TYPE
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
-# Numbered lines are consecutive lines of prose, so many open in mid-sentence; list items and table rows do not.
-MIN_MID_SENTENCE_SHARE = 0.25
-# So many numbers show that a page's lines are counted, and so many such pages where the others have theirs.
+# So many numbers show that a page's lines are counted.
 MIN_NUMBERS = 4
-MIN_NUMBERED_PAGES = 2
 # Small numbers need no other sign when there are this many.
 MIN_FINE_NUMBERS = 12
 # Numbers that are ranged right start up to two digits apart.
 MAX_NUMBER_SHIFT_EM = 1.1
-# The count may restart or skip now and then.
-MIN_COUNTING_SHARE = 0.9
-# Headings and scripts add baselines that have no number, up to this many in all for each counted line.
-MAX_BASELINES_PER_LINE = 1.5
-# Beside the rows of a table stand more phrases than this each, and beside every fifth number more than blank lines.
-MAX_CELLS_PER_ROW = 1.7
+# Headings and scripts add baselines and phrases, up to this many in all for each counted line. A table has more.
+MAX_PARTS_PER_LINE = 1.6
 
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?= |$)")
 
@@ -47,7 +41,7 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
     return [
         (sheet, number)
         for sheet, column, sure in columns
-        if sure or (places[round(column[0].x0)] >= MIN_NUMBERED_PAGES and _step(column))
+        if sure or (places[round(column[0].x0)] >= MIN_PAGES_FOR_REPETITION - 1 and _step(column))
         for number in _take_numbers(sheet, column)
     ]
 
@@ -77,7 +71,7 @@ def _step(column: list[Line]) -> int:
     """By how much the numbers rise, or 0 if they do not count lines."""
     steps = [b - a for a, b in pairwise(int(line.text.partition(" ")[0]) for line in column)]
     step = max(STEPS, key=steps.count)
-    return step if steps.count(step) >= MIN_COUNTING_SHARE * len(steps) else 0
+    return step if steps.count(step) >= NEARLY_ALL * len(steps) else 0
 
 
 def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
@@ -91,16 +85,16 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
         return True
     lines_counted = step * (len(column) - 1) + 1
     baselines = len({round(line.baseline) for line in beside})
-    if not _is_in_margin(column, beside) or baselines > MAX_BASELINES_PER_LINE * lines_counted:
+    if not _is_in_margin(column, beside) or baselines > MAX_PARTS_PER_LINE * lines_counted:
         return False
     if step > 1:  # the first and last line may be joined to their numbers
-        return lines_counted / MAX_CELLS_PER_ROW <= baselines + 2
+        return lines_counted / MAX_PARTS_PER_LINE <= baselines + 2
     texts = [line.text for line in beside if line.size < POSTER_TYPE * column[0].size]
     texts += [line.text.partition(" ")[2] for line in column]
     phrases = [text for text in texts if " " in text]
     mid_sentence = sum(text[0].islower() for text in phrases)
     is_prose = mid_sentence >= MIN_MID_SENTENCE_SHARE * len(phrases)
-    return is_prose and 0 < len(phrases) <= MAX_CELLS_PER_ROW * lines_counted
+    return is_prose and 0 < len(phrases) <= MAX_PARTS_PER_LINE * lines_counted
 
 
 def _is_fine_print(column: list[Line], beside: list[Line]) -> bool:

@@ -8,20 +8,16 @@ from collections import Counter, defaultdict
 from functools import cache, lru_cache
 
 from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, REPEAT_ZONE_SHARE, EdgeRow
-from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS, MOST
 from afpdf.organizer.lexicon.provisions import parse_label
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet import Sheet
 
 # Running heads alternate between facing pages and skip chapter openings and full-page floats.
 REPEAT_REACH_PAGES = 4
-# A height is a running head's when most pages with text there repeat it; the body's first line seldom repeats.
-MIN_REPEAT_SHARE = 0.5
 # A running head keeps its height to within this. Papers within the second of each other are one format.
 SAME_HEIGHT_PT = 2.5
 SAME_PAPER_PT = 10
-# Pages that share this much of the text between their margins are copies, or filled in from one template.
-MIN_TEMPLATE_SHARE = 0.5
 # A head that has this many pages is no chance repetition, even if other sections have their body at its height.
 MIN_SECTION_PAGES = 5
 
@@ -97,8 +93,9 @@ def _middle(sheet: Sheet) -> set[str]:
 
 
 def _are_alike(a: set[str], b: set[str]) -> bool:
+    """Pages that share most of their text are copies, or filled in from one template."""
     shared = a & b
-    return bool(shared) and sum(map(len, shared)) >= MIN_TEMPLATE_SHARE * max(sum(map(len, a)), sum(map(len, b)))
+    return bool(shared) and sum(map(len, shared)) >= MOST * max(sum(map(len, a)), sum(map(len, b)))
 
 
 def _mark_heights(rows: list[EdgeRow]) -> None:
@@ -109,7 +106,7 @@ def _mark_heights(rows: list[EdgeRow]) -> None:
     for (paper, step), here in heights.items():
         near = [*heights.get((paper, step - 1), ()), *here, *heights.get((paper, step + 1), ())]
         repeated = [row for row in near if row.repeats]
-        if len(repeated) > 1 and len(repeated) >= MIN_REPEAT_SHARE * len(near):
+        if len(repeated) > 1 and len(repeated) >= MOST * len(near):
             fonts = {line.font for row in repeated for line in row.lines}
             for row in here:
                 row.running = row.repeats or (row.lines[0].font in fonts and _is_label(row))

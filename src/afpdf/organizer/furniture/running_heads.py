@@ -8,6 +8,7 @@ from itertools import pairwise
 from math import inf
 
 from afpdf.organizer.furniture.edge_rows import (
+    ALTERNATE_PAGE_SHARE,
     MARGIN_ZONE_SHARE,
     MAX_HEAD_PARTS,
     MIN_PAGES_FOR_REPETITION,
@@ -17,28 +18,28 @@ from afpdf.organizer.furniture.edge_rows import (
     edge_rows,
 )
 from afpdf.organizer.furniture.repetition import mark_running
-from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, LARGER_TYPE, SMALL_TYPE, SMALLER_TYPE
+from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
+    DISPLAY_TYPE,
+    FEW,
+    LARGE_TYPE,
+    LARGER_TYPE,
+    MOST,
+    SMALL_TYPE,
+    SMALLER_TYPE,
+)
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.sheets.profile import USUAL_PITCH_EM
 from afpdf.organizer.types.line import Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
-# A page number outside the margin proper stands well clear of the text, unlike the last cell of a column.
-MIN_FOLIO_CLEARANCE_EM = 1.5
-# Text outside the usual body area lies at least a line beyond it.
-MIN_OUTSIDE_BODY_EM = 1.2
 # The parts of a running head lie further apart than a heading and its number.
 MIN_PART_GAP_EM = 2
 # Without repetition, type as large as the body must lie in the outer half of the margin, and this clear of the text.
 MIN_LONE_CLEARANCE_EM = 2
 # A paragraph of more lines than this that does not recur is text, however small and far out.
 MAX_IMPRINT_LINES = 3
-# The body's frame is where the fullest pages end. This share of the pages may have something else further out.
-OUTLYING_PAGE_SHARE = 0.1
-# A head on more of the pages than this names the document itself, if only on every other page.
-MAX_PART_SHARE = 0.3
-# Slides share a title more often. Display type on more pages than this is a logo.
-MAX_SLIDE_SHARE = 0.6
 
 
 def running_heads(sheets: Sequence[Sheet], edge: Edge, body_size: float) -> list[EdgeRow]:
@@ -60,7 +61,7 @@ def _frame_depth(margins: list[list[EdgeRow]], body_size: float) -> float | None
                 break
     if len(depths) < MIN_PAGES_FOR_REPETITION - 1:
         return None
-    return sorted(depths)[int(OUTLYING_PAGE_SHARE * len(depths))]
+    return sorted(depths)[int(FEW * len(depths))]
 
 
 def _is_body_text(row: EdgeRow, body_size: float) -> bool:
@@ -122,7 +123,8 @@ def _without_titles(heads: list[EdgeRow], sheets: Sequence[Sheet], body_size: fl
             parts[row.text].append(row)
     titles: dict[Sheet, float] = {}
     for first, *later in parts.values():
-        share = MAX_SLIDE_SHARE if first.size > DISPLAY_TYPE * body_size else MAX_PART_SHARE
+        # Slides share a title more often than parts do. Display type on most pages is a logo.
+        share = MOST if first.size > DISPLAY_TYPE * body_size else ALTERNATE_PAGE_SHARE
         names_part = first.sheet is not sheets[0] and len(later) < share * len(sheets)  # and is no masthead
         if (first.templated or names_part) and not _is_echo(first, sheets[0]):
             titles[first.sheet] = min(first.depth, titles.get(first.sheet, inf))
@@ -152,12 +154,12 @@ def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, out
     """Whether a row that does not repeat is furniture by its place and size."""
     first, last = row.lines[0], row.lines[-1]
     if row.is_page_number:
-        return outermost and (row.in_margin or row.clearance_em >= MIN_FOLIO_CLEARANCE_EM)
+        return outermost and (row.in_margin or row.clearance_em >= BLANK_LINE_EM)
     if first.text[0] in "*†‡":
         return False
     has_number = len(row.lines) > 1 and any(PAGE_NUMBER.fullmatch(line.text) for line in (first, last))
     if frame is not None:
-        is_outside = row.in_margin and row.size <= body_size and row.depth < frame - MIN_OUTSIDE_BODY_EM * row.size
+        is_outside = row.in_margin and row.size <= body_size and row.depth < frame - USUAL_PITCH_EM * row.size
         is_small = row.size < SMALLER_TYPE * body_size
         if row.sheet.number > 1:  # only the first page has a masthead and an imprint of its own
             return has_number and (

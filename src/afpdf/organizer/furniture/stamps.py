@@ -11,7 +11,7 @@ from afpdf.model.evidence import PlacedImage, Shape
 from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS, MIN_PROSE_LINE_EM, POSTER_TYPE
+from afpdf.organizer.geometry.measures import FLOAT_REACH_EM, MAX_NUMBER_CHARS, MIN_PROSE_LINE_EM, POSTER_TYPE
 from afpdf.organizer.types.line import FontStyle, Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
@@ -26,8 +26,6 @@ MIN_SLANTED_THICKNESS_EM = 2
 # A tiled watermark has at least so many tiles, spread over this share of the page's height.
 MIN_TILES = 4
 MIN_TILED_SHARE = 0.4
-# The title of an axis stands this close to its ticks or its chart.
-AXIS_TITLE_REACH_EM = 2
 
 StampRole = Literal["stamp", "watermark"]
 
@@ -94,7 +92,7 @@ def _place(line: Line) -> tuple[str, int]:
 
 
 def _could_be_watermark(line: Line) -> bool:
-    """Of a level line in poster type."""
+    """Of a horizontal line in poster type."""
     return line.spans[0].artifact or _is_faint(line.font.rgb)
 
 
@@ -116,7 +114,7 @@ def _is_at_edge(sheet: Sheet, line: Line, text: BoxIndex[Line], graphics: BoxInd
     margin = MARGIN_ZONE_SHARE * sheet.frame.width
     if margin <= line.x_mid <= sheet.frame.width - margin:
         return False
-    reach = line.box.grown(AXIS_TITLE_REACH_EM * line.size)
+    reach = line.box.grown(FLOAT_REACH_EM * line.size)
     if sum(len(other.text) <= MAX_NUMBER_CHARS for other in text.touching(reach)) > 1:
         return False
     outside = all(other.x0 > line.x1 for other in text.items) or all(other.x1 < line.x0 for other in text.items)

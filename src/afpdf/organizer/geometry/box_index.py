@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
 
-# Up to this many boxes, a look at each is quicker than building an index and asking it.
+# Up to this many boxes, testing each is quicker than building an index and asking it.
 MAX_UNSORTED_BOXES = 150
 
 Boxed = TypeVar("Boxed")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import MOST
 from afpdf.organizer.types.line import Line
 
 
@@ -15,7 +16,7 @@ def holds_middle(area: Box, box: Box) -> bool:
     return area.y0 <= (box.y0 + box.y1) / 2 <= area.y1 and area.x0 <= (box.x0 + box.x1) / 2 <= area.x1
 
 
-def holds_most(area: Box, box: Box, share: float = 1 / 2) -> bool:
+def holds_most(area: Box, box: Box, share: float = MOST) -> bool:
     """Whether more than a share of a box lies within an area."""
     return area.shared_area(box) > share * box.area
 

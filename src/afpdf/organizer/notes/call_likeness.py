@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
+from afpdf.organizer.lexicon.punctuation import MAX_ENDING_CHARS
 from afpdf.organizer.types.line import Line, Span
 
-# The base of a power, with the number or sign before it, lies within so many spans and characters.
+# The base of a power, with the number or sign before it, lies within so many spans.
 CONTEXT_SPANS = 6
-CONTEXT_CHARS = 24
 
 # Marks alone or in a list. A sign, a range, a decimal point or a product such as "2n" makes an exponent or a citation.
 _MARKS = re.compile(r"(?:[ ,;()\[\]*∗†‡§¶‖#✉]|(?<!\w)(?:\d{1,4}|[a-z])(?!\w|\.\d)|\.$)+")
@@ -39,7 +39,7 @@ def call_likeness(spans: Sequence[Span], at: int, page: int, *, by_line: bool) -
     while span.shift > 0 and end < min(at + CONTEXT_SPANS, len(spans)) and spans[end].shift > 0:
         end += 1
     script = "".join([part.text for part in spans[start:end]])
-    base = "".join([part.text for part in spans[max(start - CONTEXT_SPANS, 0) : start]])[-CONTEXT_CHARS:]
+    base = "".join([part.text for part in spans[max(start - CONTEXT_SPANS, 0) : start]])[-MAX_ENDING_CHARS:]
     numbered = any(map(str.isdecimal, span.text))
     if by_line and numbered and span.shift > 0 and re.search(r"[^\W\d]{2}[ ,*]*$", base) and not _UNIT.search(base):
         return Likeness.NAME if _MARKS.fullmatch(script) else Likeness.NONE

@@ -9,7 +9,13 @@ from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_LABEL_CHARS, SMALLER_TYPE
+from afpdf.organizer.geometry.measures import (
+    EDGE_ZONE_SHARE,
+    LARGE_TYPE,
+    MAX_INDENT_EM,
+    MAX_LABEL_CHARS,
+    SMALLER_TYPE,
+)
 from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.notes.marks import note_mark
 from afpdf.organizer.types.line import same_size
@@ -17,54 +23,41 @@ from afpdf.organizer.types.line import same_size
 # The rule above the notes starts at the margin and lies within a line or two of them.
 MAX_SEPARATOR_GAP_EM = 2.5
 MIN_SEPARATOR_WIDTH_EM = 3
-# Notes lie at the foot: they end in the lower part of the page, however short the text above.
-MIN_FOOT_SHARE = 0.55
-# It may touch their first line, and the notes may be indented from it.
+# It may touch their first line.
 MAX_SEPARATOR_OVERLAP_EM = 0.2
-MAX_NOTE_INDENT_EM = 4
-# A word or number this far down the page is a stray part of the footer, and notes may stand above it.
-MIN_FOOTER_SHARE = 0.85
 
 TYPED_SEPARATOR = re.compile(r"[—–_\-]{4,}")
 
 
-def find_feet(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> list[list[Stack]]:
+def find_note_areas(stacks: list[Stack], rules: BoxIndex[Shape], body_size: float) -> list[list[Stack]]:
     """For each column, the stacks at its bottom that could be notes, top to bottom."""
-    feet: list[list[Stack]] = []
+    areas: list[list[Stack]] = []
     text: list[Box] = []  # notes never stand above the text of their column
     height = stacks[0].sheet.frame.height if stacks else 0
     for stack in sorted(stacks, key=attrgetter("box.y1"), reverse=True):
-        box, tagged = stack.box, _is_tagged_note(stack, text, feet, body_size)
-        if not tagged and _stands_over(box, text):
+        box, tagged = stack.box, _is_tagged_note(stack, text, areas, body_size)
+        if not tagged and not all(side_by_side(box, other) for other in reversed(text)):
             text.append(box)
         elif tagged or _could_be_note(stack, rules, body_size):
-            foot = next((foot for foot in feet if not all(side_by_side(note.box, box) for note in foot)), None)
-            if foot is not None:
-                foot.append(stack)
-            elif tagged or box.y1 > MIN_FOOT_SHARE * height or separator_width(stack, rules):
-                feet.append([stack])
-        elif stack.length > MAX_LABEL_CHARS or box.y0 < MIN_FOOTER_SHARE * height:
+            area = next((area for area in areas if not all(side_by_side(note.box, box) for note in area)), None)
+            if area is not None:
+                area.append(stack)
+            elif tagged or box.y1 > height / 2 or separator_width(stack, rules):
+                areas.append([stack])
+        elif stack.length > MAX_LABEL_CHARS or box.y0 < (1 - EDGE_ZONE_SHARE) * height:  # and no stray part of a footer
             text.append(box)
-    return sorted((foot[::-1] for foot in feet), key=lambda foot: foot[0].box.x0)
+    return sorted((area[::-1] for area in areas), key=lambda area: area[0].box.x0)
 
 
-def _is_tagged_note(stack: Stack, text: list[Box], feet: list[list[Stack]], body_size: float) -> bool:
+def _is_tagged_note(stack: Stack, text: list[Box], areas: list[list[Stack]], body_size: float) -> bool:
     """Tags may put the rest of a paragraph inside a note that it calls. It then stands over text or smaller notes."""
     first = stack.lines[0]
     if not (first.tag and first.tag.note):
         return False
     if not same_size(stack.size, body_size) or note_mark(first):
         return True
-    smaller = [foot[-1].box for foot in feet if foot[-1].size < SMALLER_TYPE * body_size]
-    return not (_stands_over(stack.box, text) or _stands_over(stack.box, smaller))
-
-
-def _stands_over(box: Box, others: list[Box]) -> bool:
-    left, right = box.x0, box.x1
-    for other in reversed(others):  # noqa: SIM110
-        if other.x0 < right and left < other.x1:
-            return True
-    return False
+    smaller = [area[-1].box for area in areas if area[-1].size < SMALLER_TYPE * body_size]
+    return all(side_by_side(stack.box, other) for other in [*text, *smaller])
 
 
 def _could_be_note(stack: Stack, rules: BoxIndex[Shape], body_size: float) -> bool:
@@ -84,7 +77,7 @@ def separator_width(stack: Stack, rules: BoxIndex[Shape]) -> int | None:
     box, em = stack.box, stack.size
     top, bottom = box.y0 - MAX_SEPARATOR_GAP_EM * em, box.y0 + MAX_SEPARATOR_OVERLAP_EM * em
     for rule in rules.between(top, bottom):
-        at_margin = abs(rule.box.x0 - box.x0) < MAX_NOTE_INDENT_EM * em
+        at_margin = abs(rule.box.x0 - box.x0) < MAX_INDENT_EM * em
         if at_margin and top < rule.box.y0 < bottom and rule.box.width > MIN_SEPARATOR_WIDTH_EM * em:
             return round(rule.box.width)
     return 0 if TYPED_SEPARATOR.fullmatch(stack.lines[0].text) else None

@@ -7,18 +7,17 @@ from itertools import chain
 
 from afpdf.model.evidence import Shape
 from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
 from afpdf.organizer.lines.stacks import Stack, make_stack, remove_stacks
-from afpdf.organizer.notes.column_ends import TYPED_SEPARATOR, find_feet, separator_width
+from afpdf.organizer.notes.column_ends import TYPED_SEPARATOR, find_note_areas, separator_width
 from afpdf.organizer.notes.marks import Calls, note_mark
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
 from afpdf.organizer.types.passage import Passage
 from afpdf.organizer.types.sheet import Sheet
 
-# The paragraphs of one note are at most a blank line apart.
-MAX_PARAGRAPH_GAP_EM = 1.5
-# So many lines at a foot show whether its numbers are called from the page.
+# So many lines in a note area show whether its numbers are called from the page.
 MAX_SAMPLED_LINES = 200
 
 
@@ -34,34 +33,34 @@ class Footnotes:
     def take(self, sheet: Sheet, stacks: list[Stack], others: Iterable[Line]) -> list[Passage]:
         """The notes that start on a sheet. Their stacks leave `stacks`; `others` are further lines that may call."""
         rules = BoxIndex(sheet.rules)
-        feet = find_feet(stacks, rules, self._profile.body.size)
-        if not feet:
+        areas = find_note_areas(stacks, rules, self._profile.body.size)
+        if not areas:
             return []
         calls = Calls(chain(*[stack.lines for stack in stacks], others), sheet.number)
         notes: list[Passage] = []
         taken: list[Stack] = []
-        for foot in feet:
-            for stack in self._notes_zone(foot, calls, rules):
+        for area in areas:
+            for stack in self._notes_zone(area, calls, rules):
                 self._read(stack, calls, notes)
                 taken.append(stack)
         remove_stacks(stacks, taken)
         return notes
 
-    def _notes_zone(self, foot: list[Stack], calls: Calls, rules: BoxIndex[Shape]) -> list[Stack]:
-        """The part of a column's foot that is notes: from the first marked line or the separator above it."""
-        all_lines = [line for stack in foot for line in stack.lines]
+    def _notes_zone(self, area: list[Stack], calls: Calls, rules: BoxIndex[Shape]) -> list[Stack]:
+        """The part of a note area that is notes: from the first marked line or the separator above it."""
+        all_lines = [line for stack in area for line in stack.lines]
         start = 0
-        for index, stack in enumerate(foot):
+        for index, stack in enumerate(area):
             separator = separator_width(stack, rules)
             lines = all_lines[start : start + MAX_SAMPLED_LINES]
             first = lines[1] if separator == 0 and len(lines) > 1 else lines[0]
             if (first.tag and first.tag.note) or self._opens_notes(first, lines, calls, separator is not None):
                 if separator is not None:
                     self._separators.add(separator)
-                return foot[index:]
+                return area[index:]
             raised = [line for line in stack.lines[1:] if line.spans[0].shift > 0]
             if self._runs_on(stack, first, separator) or any(self._is_called(line, calls) for line in raised):
-                return foot[index:]
+                return area[index:]
             start += len(stack.lines)
         return []
 
@@ -86,7 +85,7 @@ class Footnotes:
         return str(int(self._last.mark) + 1) if self._last and self._last.mark.isdecimal() else ""
 
     def _runs_on(self, stack: Stack, first: Line, separator: int | None) -> bool:
-        """Whether unmarked text at a foot is the rest of the last note."""
+        """Whether unmarked text in a note area is the rest of the last note."""
         last = self._last
         if not last or stack.sheet.number - last.last_stack.sheet.number > 1:
             return False
@@ -130,5 +129,5 @@ class Footnotes:
         own = note.last_stack
         if own.sheet is not stack.sheet:
             return self._join_pages and stack.sheet.number - own.sheet.number <= 1
-        close = line.y0 - note.last.y1 < MAX_PARAGRAPH_GAP_EM * line.size
+        close = line.y0 - note.last.y1 < BLANK_LINE_EM * line.size
         return own is stack or (close and same_size(line.size, note.last.size))

@@ -17,7 +17,7 @@ _MARK = r"\d{1,4}|[*∗†‡§¶‖#]{1,3}|[a-z]"
 _RAISED_MARK = re.compile(rf"\(?({_MARK})\)?")
 _LIST_PART = re.compile(rf" ?(?:\(?(?:{_MARK})\)?|.)")
 _PLAIN_MARK = re.compile(rf"[(\[]?(\d{{1,4}})[.)\]]?(?=[ A-Z“]|{EAST_ASIAN}|http)|([*∗†‡§¶]{{1,3}})")
-# Superior figures of a font are ordinary digits on the baseline, glued to the punctuation before them.
+# A font's own superscript digits are ordinary digits on the baseline, glued to the punctuation before them.
 _GLUED_MARK = re.compile(r"[.,;:”’)](?<=[a-z)].)[.,;:”’)]*(\d{1,3})(?= |$)")
 
 
@@ -82,5 +82,7 @@ class Calls:
 def _could_call(span: Span) -> bool:
     if len(span.text) > MAX_LABEL_CHARS:
         return False
-    linked = bool(span.link and span.link.page) and span.text.isdecimal()  # a superior figure that jumps to its note
+    linked = (
+        bool(span.link and span.link.page) and span.text.isdecimal()
+    )  # a digit that jumps to its note
     return span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphFlag, Shape
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask, stretch_ends
 
 # Where a rule lies, in ems below the baseline, when it underlines or strikes out text.
@@ -17,10 +18,6 @@ STRIKE_BAND_EM = (-0.45, -0.18)
 # Such a rule ends with the text, give or take a space. The rule of a table or a heading runs on.
 MAX_DECORATION_OVERHANG_EM = 0.45
 MAX_DECORATION_WEIGHT_EM = 0.15
-# A link covers a glyph if it covers the middle of its small letters, this far above the baseline.
-GLYPH_MIDDLE_EM = 0.3
-# Struck glyphs share a baseline to within this, unlike the parts of a fraction around its bar.
-MAX_STRUCK_JITTER_EM = 0.1
 # The bits of a glyph's traits.
 UNDERLINE, STRIKE, ARTIFACT = 1, GlyphFlag.STRUCK, GlyphFlag.ARTIFACT
 
@@ -30,7 +27,7 @@ _BANDS_EM = np.array([UNDERLINE_BAND_EM, STRIKE_BAND_EM], np.float32)[:, :, None
 def link_numbers(glyphs: GlyphArrays, boxes: Sequence[Box]) -> Indices:
     """For each glyph, the number of the link box over it, counted from 1."""
     linked = np.zeros(len(glyphs), np.intp)
-    y = glyphs.baselines - GLYPH_MIDDLE_EM * glyphs.sizes
+    y = glyphs.baselines + sum(STRIKE_BAND_EM) / 2 * glyphs.sizes  # the middle of the small letters
     by_height = y.argsort(kind="stable")
     xs = ((glyphs.x0 + glyphs.x1) / 2).take(by_height)
     heights = y.take(by_height).astype(np.float64)
@@ -44,9 +41,11 @@ def link_numbers(glyphs: GlyphArrays, boxes: Sequence[Box]) -> Indices:
 def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: NDArray[np.integer]) -> set[int]:
     """Mark underlined and struck glyphs in `traits`, and return the rules that do it."""
     boxes = enumerate([rule.box for rule in rules])
-    level = sorted([((box.y0 + box.y1) / 2, at, box) for at, box in boxes if box.y1 - box.y0 <= (box.x1 - box.x0) / 2])
+    horizontal = sorted(
+        [((box.y0 + box.y1) / 2, at, box) for at, box in boxes if box.y1 - box.y0 <= (box.x1 - box.x0) / 2]
+    )
     spent: set[int] = set()
-    if not level:
+    if not horizontal:
         return spent
     firsts = starts.nonzero()[0]
     ends = stretch_ends(firsts, len(starts))
@@ -54,13 +53,13 @@ def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: 
     baselines, sizes = glyphs.baselines[middles], glyphs.sizes[middles]
     slack = MAX_DECORATION_OVERHANG_EM * sizes
     lefts, rights = (glyphs.x0[firsts] - slack).tolist(), (glyphs.x1[ends - 1] + slack).tolist()
-    heights = np.array([height for height, _, _ in level], np.float32)
+    heights = np.array([height for height, _, _ in horizontal], np.float32)
     bands = heights.searchsorted(baselines + _BANDS_EM * sizes)
     for trait, low, high in ((UNDERLINE, bands[0, 0], bands[0, 1]), (STRIKE, bands[1, 0], bands[1, 1])):
         opened: dict[int, int] = {}  # rule → the fragment that it starts in
         for at in (low < high).nonzero()[0].tolist():
             left, right, size = lefts[at], rights[at], sizes.item(at)
-            for _, index, box in level[low[at] : high[at]]:
+            for _, index, box in horizontal[low[at] : high[at]]:
                 if left <= box.x0 < right and box.y1 - box.y0 <= MAX_DECORATION_WEIGHT_EM * size:
                     opened[index] = at
                 # Only a strike runs on over several fragments; a rule under them belongs to a table.
@@ -69,7 +68,7 @@ def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: 
                     x = (glyphs.x0[covered] + glyphs.x1[covered]) / 2
                     marked = (x > box.x0) & (x < box.x1)
                     if trait == STRIKE:
-                        marked &= np.abs(glyphs.baselines[covered] - baselines[at]) < MAX_STRUCK_JITTER_EM * size
+                        marked &= np.abs(glyphs.baselines[covered] - baselines[at]) < MAX_BASELINE_JITTER_EM * size
                     traits[covered][marked] |= trait
                     spent.add(index)
     return spent

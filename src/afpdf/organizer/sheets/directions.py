@@ -14,7 +14,7 @@ from afpdf.organizer.types.line import MIN_SIZE_PT
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
 MAX_SKEW_DEGREES = 10
-# On a page of level text, fewer ideographs than this one above the other are a narrow cell that wraps.
+# On a page of horizontal text, fewer ideographs than this one above the other are a narrow cell that wraps.
 MIN_COLUMN_GLYPHS = 6
 # From one ideograph of a vertical line to the next, in their own height.
 COLUMN_STEP_RANGE = (0.45, 1.45)

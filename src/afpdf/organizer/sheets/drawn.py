@@ -9,11 +9,10 @@ from msgspec import Struct
 
 from afpdf.model.evidence import GlyphFlag, PlacedImage, Shape
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.line import Line
 
-# A sign or a blank keeps a word space from the text beside it, though not from these.
-WORD_SPACE_EM = 0.25
 _OPENING, _CLOSING = "([“$£€", ".,;:!?)]”%"
 
 

@@ -10,16 +10,16 @@ from operator import attrgetter
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import MAX_TAB_EM, SLACK_PT
 from afpdf.organizer.sheets.decoration import MAX_DECORATION_WEIGHT_EM
 from afpdf.organizer.sheets.drawn import DrawnText
+from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet import Sheet
 
 BLANK = "____"
 # Such a rule lies on the baseline or as low as an underline, in ems below it. A fraction's bar lies higher.
 BASELINE_BAND_EM = (-0.08, 0.35)
-# Pieces of one rule are this close, and so are the rules of a table or frame that it meets.
-MAX_JOINT_PT = 1
 # TeX's underscore is 0.3 em wide, and the widest is that of a typewriter. It all but touches its word.
 UNDERSCORE_RANGE_EM = (0.22, 0.65)
 MAX_UNDERSCORE_GAP_EM = 0.17
@@ -27,8 +27,6 @@ MAX_UNDERSCORE_GAP_EM = 0.17
 MIN_LOW_UNDERSCORE_EM = 0.4
 # A blank has room for two digits. It is a space away from its sentence, or a tab away from a short prompt.
 MIN_BLANK_EM = 1
-MAX_SPACE_EM = 0.75
-MAX_TAB_EM = 8
 MAX_PROMPT_CHARS = 40
 # Text whose baseline is closer under a rule has it for a bar, as under a root sign.
 MIN_DROP_EM = 0.9
@@ -60,7 +58,7 @@ def find_blanks(sheet: Sheet, rules: Sequence[Shape], text: BoxIndex[Line]) -> I
             continue
         # In a table a rule meets others, or the cell beside it has one too.
         beside = others.touching(box._replace(x0=drawn.line.x_mid, x1=drawn.line.x_mid)) if drawn.spaced else []
-        met = [*others.touching(box.grown(MAX_JOINT_PT)), *beside]
+        met = [*others.touching(box.grown(SLACK_PT)), *beside]
         if all(_is_around(one.box, box) for one in {*met} - {*pieces}):
             yield drawn
 
@@ -77,12 +75,12 @@ def _is_bar(box: Box, em: float, text: BoxIndex[Line]) -> bool:
 
 
 def _joined(rules: Sequence[Shape]) -> Iterator[list[Shape]]:
-    """The level rules, each as the pieces that it is drawn in."""
-    level = [rule for rule in rules if (box := rule.box).x1 - box.x0 > 2 * (box.y1 - box.y0)]
+    """The horizontal rules, each as the pieces that it is drawn in."""
+    horizontal = [rule for rule in rules if (box := rule.box).x1 - box.x0 > 2 * (box.y1 - box.y0)]
     pieces: list[Shape] = []
-    for rule in sorted(level, key=lambda rule: (round(rule.box.y1, 1), rule.box.x0)):
+    for rule in sorted(horizontal, key=lambda rule: (round(rule.box.y1, 1), rule.box.x0)):
         last = pieces[-1].box if pieces else rule.box
-        if abs(rule.box.y1 - last.y1) > last.y1 - last.y0 or not last.x0 <= rule.box.x0 <= last.x1 + MAX_JOINT_PT:
+        if abs(rule.box.y1 - last.y1) > last.y1 - last.y0 or not last.x0 <= rule.box.x0 <= last.x1 + SLACK_PT:
             yield pieces
             pieces = []
         pieces.append(rule)
@@ -91,7 +89,7 @@ def _joined(rules: Sequence[Shape]) -> Iterator[list[Shape]]:
 
 
 def _is_around(outer: Box, box: Box) -> bool:
-    inner = outer.grown(-MAX_JOINT_PT)
+    inner = outer.grown(-SLACK_PT)
     return inner.holds(box.x0, box.y0) and inner.holds(box.x1, box.y1)
 
 
@@ -115,7 +113,7 @@ def _blank(box: Box, pieces: list[Shape], row: list[Line], text: BoxIndex[Line])
     x = (box.x0 + box.x1) / 2
     before = max((line for line in row if line.x1 < x), key=lambda line: line.x1, default=None)
     after = min((line for line in row if line.x0 > x), key=lambda line: line.x0, default=None)
-    if after and after.x0 - box.x1 > MAX_SPACE_EM * after.size:
+    if after and after.x0 - box.x1 > FRAGMENT_GAP_EM * after.size:
         after = None
     if before and not _leads_to(before, box, ends_line=after is None):
         before = None
@@ -135,7 +133,7 @@ def _leads_to(line: Line, box: Box, *, ends_line: bool) -> bool:
     """Whether a rule goes on from text. One from a bold heading is an ornament, and one from a symbol its bar."""
     gap_em = (box.x0 - line.x1) / line.size
     if line.text[-1] in ":：":
-        return gap_em <= (MAX_TAB_EM if len(line.text) <= MAX_PROMPT_CHARS else MAX_SPACE_EM)
+        return gap_em <= (MAX_TAB_EM if len(line.text) <= MAX_PROMPT_CHARS else FRAGMENT_GAP_EM)
     if gap_em < MAX_UNDERSCORE_GAP_EM and not _WORD_END.search(line.text):
         return False
-    return gap_em <= MAX_SPACE_EM and not (ends_line and line.font.bold)
+    return gap_em <= FRAGMENT_GAP_EM and not (ends_line and line.font.bold)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,10 +12,11 @@ from msgspec.structs import replace
 from afpdf.model.evidence import NO_MCID, PlacedImage, Shape
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import LARGE_TYPE, median
+from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_MARKER_GAP_EM
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.sheets.drawn import DrawnText
-from afpdf.organizer.types.line import Line
+from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
+from afpdf.organizer.types.line import ROW_REACH_EM, Line
 from afpdf.organizer.types.sheet import Sheet
 
 # A bullet is smaller than a capital, and so is the square that ends a proof. A box to tick is not.
@@ -23,17 +25,13 @@ MIN_TICK_EM = 0.45
 MAX_SIGN_EM = 2.2
 # Bullets and boxes are about as wide as they are tall.
 SQUARE_ASPECT_RANGE = (0.7, 1.4)
-# A sign stands this close to its label. A bullet opens a line, so it is further than a loose space from text before it.
-MAX_LABEL_GAP_EM = 2.5
-MIN_BULLET_LEAD_EM = 1
 # Shapes this close are one sign. A bullet may be filled and stroked; a box has sides, a ground and a cross.
 CLEARANCE_EM = 0.1
 MAX_BULLET_SHAPES = 2
 MAX_SIGN_SHAPES = 12
 # Closer to other small drawings, a shape is one of some letters that are drawn as outlines.
 MIN_LETTERING_GAP_EM = 0.4
-# The middle of a sign is this close to the middle of its line, or to that of a row of up to four lines.
-MAX_LINE_OFFSET_EM = 0.45
+# The middle of a sign is this close to that of a table's row of up to four lines.
 MAX_ROW_OFFSET_EM = 1.5
 # Signs of a column have their middles in one step of this width, or in the next.
 COLUMN_STEP_PT = 1.5
@@ -210,11 +208,11 @@ def _as_bullet(sign: _Sign, text: BoxIndex[Line], em: float) -> DrawnText | None
         return None
     if sign.text != "☐" and len(sign.shapes) > MAX_BULLET_SHAPES:
         return None
-    before, line = _neighbours(box, text, MAX_LINE_OFFSET_EM * em)
-    if not line or line.size > LARGE_TYPE * em or line.x0 - box.x1 > MAX_LABEL_GAP_EM * line.size:
+    before, line = _neighbours(box, text, ROW_REACH_EM * em)
+    if not line or line.size > LARGE_TYPE * em or line.x0 - box.x1 > MAX_MARKER_GAP_EM * line.size:
         return None
     low, high = BULLET_SIZE_RANGE_EM
-    if not low <= box.width / line.size <= high or (before and box.x0 - before.x1 < MIN_BULLET_LEAD_EM * line.size):
+    if not low <= box.width / line.size <= high or (before and box.x0 - before.x1 < FRAGMENT_GAP_EM * line.size):
         return None
     if parse_marker(line.text) or (sign.text == "☐" and before):
         return None
@@ -224,9 +222,9 @@ def _as_bullet(sign: _Sign, text: BoxIndex[Line], em: float) -> DrawnText | None
 def _in_row(sign: _Sign, text: BoxIndex[Line], em: float, *, in_column: bool) -> DrawnText | None:
     """A sign beside its label, or in a column of signs with text on its row."""
     box = sign.box
-    before, after = _neighbours(box, text, MAX_LINE_OFFSET_EM * em)
+    before, after = _neighbours(box, text, ROW_REACH_EM * em)
     gaps = {line: max(line.x0 - box.x1, box.x0 - line.x1) / line.size for line in (after, before) if line}
-    label = next((line for line, gap in gaps.items() if gap <= MAX_LABEL_GAP_EM), None)
+    label = next((line for line, gap in gaps.items() if gap <= MAX_MARKER_GAP_EM), None)
     line = label or before or after
     if line:
         baseline = line.baseline

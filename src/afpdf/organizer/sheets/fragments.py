@@ -10,13 +10,11 @@ from numpy.typing import NDArray
 
 from afpdf.model.evidence import GlyphFlag, Link, Shape
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
 from afpdf.organizer.sheets.decoration import ARTIFACT, STRIKE, UNDERLINE, decorate, link_numbers
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask
 from afpdf.organizer.types.line import FontStyle, Line, Span, make_line
 from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
-
-# Producers that round positions move the baseline by less than this; the least subscript moves it by more.
-MAX_BASELINE_JITTER_EM = 0.05
 
 
 def fragments(

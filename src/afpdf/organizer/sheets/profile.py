@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from afpdf.model.evidence import Page
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MIN_PROSE_LINE_EM
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MIN_PROSE_LINE_EM, TINY_TYPE
 from afpdf.organizer.lexicon.writing_systems import FIRST_RIGHT_TO_LEFT
 from afpdf.organizer.types.line import FontStyle, Line, same_size
 from afpdf.organizer.types.sheet import Sheet
@@ -21,9 +21,8 @@ from afpdf.organizer.types.sheet import Sheet
 MAX_SMALL_TYPE_FACTOR = 2.5
 # From solid setting to generous double spacing.
 PITCH_RANGE_EM = (0.85, 2.9)
-# Single spacing, for a size that shows no pitch of its own; and one-and-a-half spacing or wider.
+# Single spacing, for a size that shows no pitch of its own.
 USUAL_PITCH_EM = 1.25
-MIN_DOUBLE_PITCH_EM = 1.7
 # Producers that round positions vary a pitch by this much.
 PITCH_JITTER_PT = 0.3
 # The last third of a document is where references and appendices are, so its text counts for less.
@@ -31,9 +30,8 @@ BACK_MATTER_START = 2 / 3
 BACK_MATTER_WEIGHT = 0.5
 # Cells and labels decide the body style only where there is next to no running text.
 SHORT_LINE_WEIGHT = 0.1
-# Type of this size is no small print. Small print is up to three points below a body of ten.
+# Type of this size is no small print.
 USUAL_BODY_PT = 10.0
-MAX_BODY_TO_SMALL_RATIO = 1.4
 # The sturdiest regular faces have stems of up to this width. Bold is thicker than its regular by at least this factor.
 MAX_REGULAR_STEM_EM = 0.135
 MIN_BOLD_STEM_RATIO = 1.18
@@ -50,7 +48,7 @@ class Profile(Struct):
 
     @property
     def is_double_spaced(self) -> bool:
-        return self.pitch(self.body.size) > MIN_DOUBLE_PITCH_EM * self.body.size
+        return self.pitch(self.body.size) > CLOSE_PITCH_EM * self.body.size
 
     def is_body(self, font: FontStyle) -> bool:
         return font.family == self.body.family and same_size(font.size, self.body.size)
@@ -122,8 +120,7 @@ def _body_font(weights: dict[FontStyle, float]) -> FontStyle:
     rivals = [
         font
         for font, weight in weights.items()
-        if weight * MAX_SMALL_TYPE_FACTOR >= weights[most]
-        and most.size < font.size <= MAX_BODY_TO_SMALL_RATIO * most.size
+        if weight * MAX_SMALL_TYPE_FACTOR >= weights[most] and most.size < font.size <= most.size / TINY_TYPE
     ]
     plain = [font for font in rivals if not font.bold and not font.italic and not same_size(font.size, most.size)]
     return max(plain, key=weights.__getitem__) if plain and most.size < USUAL_BODY_PT else most

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from statistics import median
+
 import numpy as np
 
 from afpdf.model.evidence import GlyphFlag
-from afpdf.organizer.geometry.measures import median
+from afpdf.organizer.geometry.measures import MOST, POSTER_TYPE
 from afpdf.organizer.lexicon.writing_systems import (
     FIRST_IDEOGRAPH,
     MIN_IDEOGRAPHIC_SPACE_EM,
@@ -21,8 +23,7 @@ from afpdf.organizer.types.line import MIN_SPACE_EM
 FRAGMENT_GAP_EM = 0.8
 # Stacked scripts and accents step back by less than an em; a new line or cell steps back further.
 MAX_STEP_BACK_EM = 1.2
-# A glyph this many times the size of the next, on another baseline, is a drop capital and not a base with its script.
-DROP_CAPITAL_RATIO = 1.9
+# A far larger glyph whose baseline is this far from the next one's is a drop capital and not a base with its script.
 MIN_CAPITAL_DROP_EM = 0.35
 # A space character whose advance is cancelled, as some producers write after a ligature, leaves less than this.
 MIN_PRINTED_SPACE_EM = 0.04
@@ -32,9 +33,8 @@ MIN_UNTYPED_SPACE_EM = (0.2, 0.5)  # Arabic, Indic
 MIN_TRACKED_SHARE = 0.75
 MIN_TRACKING_EM = 0.06
 MIN_TRACKED_GLYPHS = 4
-# Spread-out text with fewer letters than this share is a row of digits or dots. With typed spaces it needs more,
+# Spread-out text is words if most of it is letters. With typed spaces it needs this share of them,
 # since single-letter symbols are set that way too.
-MIN_LETTER_SHARE = 0.5
 MIN_TYPED_LETTER_SHARE = 0.8
 
 # The ideographs proper, without the kana and punctuation before them and the full-width forms after.
@@ -66,7 +66,7 @@ def _fragment_starts(glyphs: GlyphArrays, gaps: Floats, em: Floats) -> Mask:
         np.minimum(glyphs.sizes[1:], glyphs.sizes[:-1]),
     )
     steps_back = glyphs.x0[1:] < glyphs.x0[:-1] - MAX_STEP_BACK_EM * em
-    at_capital = (em > DROP_CAPITAL_RATIO * smaller) & (step > MIN_CAPITAL_DROP_EM * em)
+    at_capital = (em > POSTER_TYPE * smaller) & (step > MIN_CAPITAL_DROP_EM * em)
     starts = gaps > FRAGMENT_GAP_EM
     starts[0] = True
     starts[1:] |= leaves_row(step, em, smaller) | steps_back | at_capital
@@ -123,4 +123,4 @@ def _close_letter_spacing(glyphs: GlyphArrays, stretch: slice, gaps: Floats, pri
 def _could_be_words(text: str, *, typed: bool) -> bool:
     if text[0] >= FIRST_IDEOGRAPH or (typed and len(text) <= MIN_TRACKED_GLYPHS):
         return False
-    return sum(map(str.isalpha, text)) >= (MIN_TYPED_LETTER_SHARE if typed else MIN_LETTER_SHARE) * len(text)
+    return sum(map(str.isalpha, text)) >= (MIN_TYPED_LETTER_SHARE if typed else MOST) * len(text)
