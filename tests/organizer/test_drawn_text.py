@@ -176,3 +176,14 @@ def test_a_lone_icon_or_the_sample_of_a_plotted_line_is_no_sign(path):
     draw(page, 72, 200, path)
     page.text(92, 200, "Late pears")
     assert text_of(document) == "Late pears"
+
+
+@pytest.mark.parametrize("charted", [True, False])
+def test_coloured_squares_are_bullets_unless_a_chart_has_their_colours(charted):
+    document, page = one_page()
+    for row, (colour, label) in enumerate((((1, 0, 0), "Pears"), ((0, 0, 1), "Plums"))):
+        page.rect((72, 194 + 16 * row, 77, 199 + 16 * row), fill=colour)
+        page.text(84, 200 + 16 * row, label)
+        if charted:
+            page.rect((300 + 50 * row, 300, 330 + 50 * row, 400), fill=colour)
+    assert [item.marker for item in found(organize(document), ListItem)] == ([] if charted else ["•", "•"])

@@ -263,3 +263,40 @@ def test_a_bold_heading_at_the_height_of_the_running_head_stays():
     for page, head in zip(document.pages, ["Orchard Ltd"] * 4 + ["Signatures"], strict=True):
         page.text(72, 60, head, font=BOLD)
     assert roles(organize(document)) == [("header", "Orchard Ltd")] * 4
+
+
+def test_a_footer_that_follows_the_text_may_count_on_from_roman_numbers():
+    document = Document()
+    for number, (words, folio) in enumerate(zip((200, 420, 90, 310), ("ii", "3", "4", "5"), strict=True)):
+        page = document.page()
+        centred(page, set_lines(page, 72, 72, wrap(prose(number, words), 460)) + 30, folio)
+    assert [text for _, text in roles(organize(document))] == ["ii", "3", "4", "5"]
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_an_answer_typed_at_the_bottom_of_a_page_is_no_footer(typed):
+    document = book(1)
+    if typed:
+        document.pages[0].annotation((72, 748, 272, 764), "FreeText", DA="/Helv 8 Tf", Contents="Odile Marsh")
+    else:
+        document.pages[0].text(72, 756, "Odile Marsh", size=8)
+    assert ("Odile Marsh" in organize(document).text()) == typed
+
+
+@pytest.mark.parametrize("headed", [True, False])
+def test_small_print_under_a_heading_at_the_bottom_is_no_footer(headed):
+    document = book(1)
+    if headed:
+        document.pages[0].text(72, 730, "Remark", font=BOLD)
+    document.pages[0].text(72, 750, "In force since the first harvest", size=8)
+    assert ("In force" in organize(document).text()) == headed
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_footer_that_reads_like_an_item_goes_if_the_file_marks_it(marked):
+    document = book(1)
+    page = document.pages[0]
+    page.raw("/Artifact BMC" if marked else "/Span BMC")
+    page.text(72, 756, "(c) The Orchard Press", size=8)
+    page.raw("EMC")
+    assert bool(organize(document).furniture) == marked

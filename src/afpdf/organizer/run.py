@@ -77,8 +77,8 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
             take_table_notes(table, stacks, profile)
         if processing.place_images or not stacks:
             floats += find_figures(sheet, stacks, floats, profile, decoration)
-        attach_captions(floats, stacks, profile)
-        widen_table_titles(floats, stacks)
+        stacks = attach_captions(floats, stacks, profile)
+        stacks = widen_table_titles(floats, stacks)
         describe(floats, sheet, own_tags)
         notes = footnotes.take(sheet, stacks, [x for grid in grids[sheet] for cell in grid.cells for x in cell.lines])
         items = reading_order([*stacks, *floats])

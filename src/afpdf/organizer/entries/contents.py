@@ -8,8 +8,10 @@ from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import (
     BLANK_LINE_EM,
     MAX_INDENT_EM,
@@ -46,6 +48,8 @@ MIN_WRAPPED_SHARE = 2 / 3
 _PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
 _LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
 _PAGE_NUMBER = re.compile(_PAGE)
+_PAGE_WORD = re.compile(r"\b(?:p[aá]g|pp?\b|seite|sid[ae]|blz|str|стр)|[页頁]", re.IGNORECASE)
+_AMOUNT = re.compile(r"[\d$€£¥%(),.–— -]+")
 _LEADER_START = re.compile(r"[.·…_‥․] ?[.·…_‥․]")  # far quicker to miss than a whole leader
 _LED_NUMBER = re.compile(rf"(?:{_LEADER})({_PAGE})$")
 ENTRY_END = re.compile(rf" ?(?:(?:{_LEADER})| )({_PAGE})$")
@@ -78,7 +82,7 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     stacks = []
     taken: set[Line] = set()
     for group in _groups(entries):
-        if _is_contents(group, least):
+        if _is_contents(group, least) and not _is_table(sheet, group, lines):
             stacks += _stacks(sheet, group, lines, taken)
     sheet.take(taken)
     return stacks
@@ -86,6 +90,8 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
 
 def _entry(row: list[Line], end: int) -> _Entry | None:
     """The fragments that lead to a page number, back to the previous one."""
+    if end + 1 < len(row) and all(_AMOUNT.fullmatch(row[at].text) for at in range(end + 1, len(row))):
+        return None  # further amounts follow, as in a statement
     start, titled = end, False
     while start and not _ends_in_led_number(row[start - 1].text):
         line, before = row[start], row[start - 1]
@@ -141,6 +147,19 @@ def _is_contents(group: list[_Entry], least: int) -> bool:
     return alone and width > MIN_COLUMN_EM * titles[0].size and pages[-1] < MAX_PAGE_NUMBER
 
 
+def _is_table(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line]) -> bool:
+    """Whether numbers without leaders stand in ruled cells, or under a header that does not call them pages."""
+    first = group[0].fragments[-1]
+    if any(entry.led for entry in group):
+        return False
+    above = [line for line in lines.between(first.y0 - BLANK_LINE_EM * first.size, first.y0) if line.y_mid < first.y0]
+    headers = [line for line in above if not side_by_side(line, first)]
+    if any(_PAGE_WORD.search(line.text) for line in headers):
+        return False
+    is_named = len(above) > len(headers) > 0 and not any(line.text[-1].isdecimal() for line in headers)
+    return sheet.is_boxed(first) or (is_named and not any(_PAGE_NUMBER.fullmatch(line.text) for line in headers))
+
+
 def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]:
     """The rows from the first entry to the last, and those next to them whose page number is out of line."""
     within = [at for at, row in enumerate(rows) if any(first.y0 < line.baseline < last.y1 for line in row)]
@@ -179,6 +198,6 @@ def _stacks(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line], taken: set
         wraps = below and (line.x1 - left > MIN_WRAPPED_SHARE * (last.x1 - left) or below[0].text[0].islower())
         at_margin = abs(line.x1 - last.x1) < line.size / 2 and line.text[-1].isdecimal()  # after too short a leader
         if row[-1] in ends or not wraps or at_margin or _PAGE_NUMBER.fullmatch(row[-1].text):
-            stacks.append(make_stack(sheet, pending))
-            stacks[-1].role, stacks[-1].caption, pending = "entry", None, []
+            stacks.append(replace(make_stack(sheet, pending), role="entry", caption=None))
+            pending = []
     return stacks

@@ -20,6 +20,8 @@ MIN_FIGURE_SIDE_PT = 20
 MAX_FIGURE_GAP_EM = 10
 # A figure is usually above its caption. It counts as this much further away below, left and right of it.
 SIDE_PENALTIES_EM = (0, 4, 5, 5)
+# A cluster is in a zone with this share of its area. Boxes are padded, since a rule has next to none.
+MIN_ZONE_SHARE = 0.6
 # A figure may overlap the box of its caption by this much.
 MAX_CAPTION_OVERLAP_PT = 2
 # The text beside a figure is looked for over two lines from its caption.
@@ -65,7 +67,7 @@ def _graphics_around(caption: Stack, graphics: BoxIndex[Cluster], walls: BoxInde
         [
             cluster
             for cluster in graphics.touching(zone.grown(SLACK_PT).clipped(reach))
-            if holds_most(zone, cluster.box.grown(SLACK_PT))  # padded, since a rule has next to no area
+            if holds_most(zone, cluster.box.grown(SLACK_PT), MIN_ZONE_SHARE)
         ]
         for zone in zones
     ]

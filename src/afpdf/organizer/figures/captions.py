@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import gaps_between, side_by_side
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM
+from afpdf.organizer.lexicon.notes import NOTE_OPENING
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import same_size
@@ -21,27 +24,23 @@ UNUSUAL_SIDE_PENALTY_EM = 2
 MAX_PLAIN_CAPTION_LINES = 2
 # The first note follows a table's bottom rule within a line and a half, and further ones within half of that.
 MAX_NOTE_GAP_EM = 1.8
-# A title without a label stands this close above its table, and this close to its middle.
-TITLE_REACH_EM = 1.5
-
-_NOTE_OPENING = re.compile(r"(?:Notes?|Sources?|Abbreviations?|Quelle|Fonte|Fuente|注|资料来源) ?[:.：]|[*†‡]")
 
 
-def attach_captions(floats: Sequence[Float], stacks: Sequence[Stack], profile: Profile) -> None:
+def attach_captions(floats: Sequence[Float], stacks: list[Stack], profile: Profile) -> list[Stack]:
+    """Give floats their captions. In the stacks returned, prose that only opens like a caption is none."""
     taken = {item.caption for item in floats}
     captions = [stack for stack in stacks if stack.caption and stack not in taken]
     if not captions:
-        return
+        return stacks
     free = BoxIndex([item for item in floats if not item.caption])
     # Tables are usually captioned above and figures below, unless the other way leaves fewer captions over.
     pairs = _paired(captions, free, upside_down=False)
     if len(pairs) < min(len(captions), len(free.items)):
         pairs = max(pairs, _paired(captions, free, upside_down=True), key=len)
-    for caption in captions:
-        if caption in pairs:
-            pairs[caption].caption = caption
-        elif _reads_as_prose(caption, profile):
-            caption.caption = None
+    for caption, item in pairs.items():
+        item.caption = caption
+    prose = {stack for stack in captions if stack not in pairs and _reads_as_prose(stack, profile)}
+    return [replace(stack, caption=None) if stack in prose else stack for stack in stacks]
 
 
 def _paired(captions: list[Stack], floats: BoxIndex[Float], *, upside_down: bool) -> dict[Stack, Float]:
@@ -82,19 +81,22 @@ def _caption_distance(caption: Stack, item: Float, upside_down: bool) -> float |
     return distance_em if caption.caption == item.kind else distance_em + MAX_CAPTION_GAP_EM
 
 
-def widen_table_titles(floats: Sequence[Float], stacks: Sequence[Stack]) -> None:
+def widen_table_titles(floats: Sequence[Float], stacks: Sequence[Stack]) -> list[Stack]:
     """Give a short title centred on a table the table's width, so that it is not read as part of a column above."""
+    captions = {item.caption for item in floats}
+    widened: dict[Stack, Stack] = {}
     for table in (item.box for item in floats if item.grids and not item.caption):
         above = [
             stack
             for stack in stacks
-            if 0 <= table.y0 - stack.box.y1 < TITLE_REACH_EM * stack.size and not side_by_side(stack.box, table)
+            if 0 <= table.y0 - stack.box.y1 < BLANK_LINE_EM * stack.size and not side_by_side(stack.box, table)
         ]
         if len(above) == 1 and len((title := above[0]).lines) <= MAX_PLAIN_CAPTION_LINES:
             box = title.box
             off_centre = abs(box.x0 + box.x1 - table.x0 - table.x1) / 2
-            if box.width < table.width and off_centre < TITLE_REACH_EM * title.size:
-                title.box = Box(table.x0, box.y0, table.x1, box.y1)
+            if title not in captions and box.width < table.width and off_centre < BLANK_LINE_EM * title.size:
+                widened[title] = replace(title, box=Box(table.x0, box.y0, table.x1, box.y1))
+    return [widened.get(stack, stack) for stack in stacks]
 
 
 def take_table_notes(table: Float, stacks: list[Stack], profile: Profile) -> None:
@@ -114,6 +116,6 @@ def take_table_notes(table: Float, stacks: list[Stack], profile: Profile) -> Non
 
 def _could_be_table_note(stack: Stack, profile: Profile) -> bool:
     first = stack.lines[0]
-    marked = first.spans[0].shift > 0 or _NOTE_OPENING.match(first.text) is not None
+    marked = first.spans[0].shift > 0 or NOTE_OPENING.match(first.text) is not None
     small = stack.size < profile.body.size and not same_size(stack.size, profile.body.size)
     return not stack.caption and (marked or (small and not stack.font.bold))

@@ -90,6 +90,22 @@ class EdgeRow(Struct, eq=False):
         return any(_are_cells(row[1:], len(self.lines) - 1) and _share_columns(self.lines, row) for row in rows)
 
     @property
+    def is_typed_in(self) -> bool:
+        """Whether someone added it to the finished page, as an answer in a form."""
+        frame = self.sheet.frame
+        boxes = [frame.from_page(one.box) for one in self.sheet.page.annotations if one.kind == "typed_text"]
+        return any(box.holds(line.x_mid, line.y_mid) for box in boxes for line in self.lines)
+
+    @property
+    def follows_heading(self) -> bool:
+        """Whether it is the text under a bold heading, which would otherwise end the page."""
+        if len(self.inner) != 1 or self.clearance_em >= BLANK_LINE_EM:
+            return False
+        line, above = self.lines[0], self.inner[0]
+        stands_out = above.font.bold and not line.font.bold and above.size > line.size
+        return stands_out and above.baseline < line.baseline and abs(above.x0 - line.x0) < SLACK_PT
+
+    @property
     def is_page_number(self) -> bool:
         return len(self.lines) <= MAX_HEAD_PARTS and bool(PAGE_NUMBER.fullmatch(self.text))
 

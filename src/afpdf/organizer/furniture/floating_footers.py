@@ -35,7 +35,7 @@ from afpdf.organizer.types.sheet import Sheet
 MAX_OFF_CENTRE_EM = 3
 
 _COUNTER = re.compile(r"\b(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?[-–— \]]*$")
-_ROMAN = {numeral: value for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"])}
+_ROMAN = {numeral: n for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)}
 
 
 class Folio(Struct, eq=False):
@@ -92,7 +92,7 @@ def _runs(sheets: Sequence[Sheet], body_size: float) -> list[list[Folio]]:
 def _counter(text: str) -> tuple[str, int] | None:
     """The wording before the number that ends a line, and that number."""
     if text in _ROMAN:
-        return "i", _ROMAN[text]
+        return "", _ROMAN[text]  # arabic numbers may carry the count on
     if len(text) > MAX_SHORT_LINE_CHARS or text[-1].isalpha() or not (found := _COUNTER.search(text)):
         return None
     return text[: found.start()], int(found[1])

@@ -49,8 +49,8 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
 def _take_numbers(sheet: Sheet, column: list[Line]) -> list[Line]:
     numbers, rests = [], {}
     for line in column:
-        cut = [] if line.text.isdecimal() else [sheet.ink.x_at(line, line.text.index(" ") + 1)]
-        number, *rests[line] = sheet.ink.split(line, cut)
+        cut = [] if line.text.isdecimal() else [sheet.glyphs.x_at(line, line.text.index(" ") + 1)]
+        number, *rests[line] = sheet.glyphs.split(line, cut)
         numbers.append(number)
     sheet.lines = [rest for line in sheet.lines for rest in rests.get(line, [line])]
     return numbers

@@ -101,15 +101,19 @@ def _is_parted(row: EdgeRow) -> bool:
 def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outermost: bool) -> bool:
     first = row.lines[0]
     recurs = row.running and row.repeats
+    is_artifact = row.in_margin and all(line.spans[0].artifact for line in row.lines)
+    if _is_table_row_or_note(row) or (row.is_typed_in and not recurs):
+        return False
+    # Wording speaks for content only where the file's own marking, or repetition in the margin, does not say otherwise.
     is_item = not (row.is_page_number or (recurs and row.in_margin)) and parse_marker(row.text)
-    if is_item or _is_float_or_note(row):
+    if (is_item or caption_kind(first.text)) and not is_artifact:
         return False
     if recurs:  # slides and forms repeat their headings too, but lower down and in larger type
         largest = LARGER_TYPE if first.font.bold else LARGE_TYPE
         return row.in_margin or row.is_page_number or row.size <= largest * body_size
     if row.running:
         return row.size <= DISPLAY_TYPE * body_size
-    if row.in_margin and all(line.spans[0].artifact for line in row.lines):
+    if is_artifact:
         return True
     return row.size <= LARGE_TYPE * body_size and _is_placed_apart(row, body_size, frame, outermost=outermost)
 
@@ -143,11 +147,11 @@ def _words(lines: list[Line]) -> str:
     return "".join(filter(str.isalpha, "".join([line.text for line in lines]).casefold()))
 
 
-def _is_float_or_note(row: EdgeRow) -> bool:
+def _is_table_row_or_note(row: EdgeRow) -> bool:
     first = row.lines[0]
     is_table_row = not (row.repeats and len(row.lines) < MAX_HEAD_PARTS) and row.tabular
     is_note = first.spans[0].shift > 0 and not row.repeats
-    return is_table_row or is_note or caption_kind(first.text) is not None
+    return is_table_row or is_note
 
 
 def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, outermost: bool) -> bool:
@@ -155,7 +159,7 @@ def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, out
     first, last = row.lines[0], row.lines[-1]
     if row.is_page_number:
         return outermost and (row.in_margin or row.clearance_em >= BLANK_LINE_EM)
-    if first.text[0] in "*†‡":
+    if first.text[0] in "*†‡" or row.follows_heading:
         return False
     has_number = len(row.lines) > 1 and any(PAGE_NUMBER.fullmatch(line.text) for line in (first, last))
     if frame is not None:

@@ -82,7 +82,5 @@ class Calls:
 def _could_call(span: Span) -> bool:
     if len(span.text) > MAX_LABEL_CHARS:
         return False
-    linked = (
-        bool(span.link and span.link.page) and span.text.isdecimal()
-    )  # a digit that jumps to its note
+    linked = bool(span.link and span.link.page) and span.text.isdecimal()  # a digit that jumps to its note
     return span.shift > 0 or linked or span.text in ("*", "†", "‡", "∗")

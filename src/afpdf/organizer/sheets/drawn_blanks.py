@@ -100,7 +100,11 @@ def _underscores(sheet: Sheet, box: Box, pieces: list[Shape], row: list[Line]) -
         width_em = box.width / len(pieces) / line.size
         if not low <= width_em <= high or (box.y0 > line.baseline and width_em < MIN_LOW_UNDERSCORE_EM):
             continue
-        edges = [(box.x0 - line.size, line.x0), *sheet.ink.gaps(line, low * line.size), (line.x1, box.x1 + line.size)]
+        edges = [
+            (box.x0 - line.size, line.x0),
+            *sheet.glyphs.gaps(line, low * line.size),
+            (line.x1, box.x1 + line.size),
+        ]
         for left, right in edges:
             joins_left, joins_right = abs(box.x0 - left) < slack, abs(right - box.x1) < slack
             if left - slack / 2 < box.x0 and box.x1 < right + slack / 2 and (joins_left or joins_right):

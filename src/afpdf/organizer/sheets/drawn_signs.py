@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from afpdf.model.evidence import NO_MCID, PlacedImage, Shape
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_MARKER_GAP_EM
+from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_MARKER_GAP_EM, MOST, SLACK_PT
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.sheets.drawn import DrawnText
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
@@ -70,7 +70,8 @@ class _Sign(Struct, eq=False):
 def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
     em = median([line.size for line in sheet.lines])
     signs = [sign for sign in _signs(sheet, em) if not any(_overlaps(sign.box, ln) for ln in text.touching(sign.box))]
-    _read_solids(signs, sheet)
+    signs = _without_swatches(signs, sheet)
+    _read_solids(signs)
     empty = {sign.size + step for sign in signs if sign.text in _EMPTY.values() for step in (-1, 0, 1)}
     for sign in signs:
         if sign.needs_empty and sign.size not in empty:
@@ -179,19 +180,28 @@ def _is_frame(sides: list[Box]) -> bool:
     return _is_square(box) and len(places) == len(Box._fields) and not any(map(inside.shared_area, sides))
 
 
-def _read_solids(signs: list[_Sign], sheet: Sheet) -> None:
-    """Solid shapes among empty ones of their size are chosen. In several colours, or a chart's, all are a legend."""
-    for size, empty in {sign.size: sign.text for sign in signs if sign.text in _EMPTY.values()}.items():
-        alike = [sign for sign in signs if abs(sign.size - size) <= 1]
-        solids = [sign for sign in alike if sign.solid is not None]
-        if not solids:
+def _without_swatches(signs: list[_Sign], sheet: Sheet) -> list[_Sign]:
+    """Signs of one size are a legend if they differ in colour, and larger shapes have those colours."""
+    swatches: set[_Sign] = set()
+    for size in {sign.size for sign in signs if sign.solid is not None}:
+        alike = [sign for sign in signs if abs(sign.size - size) <= SLACK_PT]
+        colours = {sign.solid for sign in alike if sign.solid is not None}
+        empty = [sign for sign in alike if sign.text in _EMPTY.values()]
+        if len(colours) == 1 and not empty:
             continue
-        charted = {one.rgba for one in [*sheet.fills, *sheet.drawings] if min(one.box.width, one.box.height) > size + 2}
-        colours = {sign.solid for sign in solids}
-        is_legend = len(colours) > 1 or colours <= charted
-        for sign in alike:
-            if sign.solid is not None or (is_legend and sign.text == empty):
-                sign.text = "" if is_legend else "☑" if empty == "☐" else "◉"
+        shapes = [*sheet.fills, *sheet.drawings]
+        charted = {one.rgba for one in shapes if min(one.box.width, one.box.height) > size + 2 * SLACK_PT}
+        if len(colours & charted) > MOST * len(colours) or (empty and len(colours) > 1):  # choices have one colour
+            swatches.update(empty, (sign for sign in alike if sign.solid is not None))
+    return [sign for sign in signs if sign not in swatches]
+
+
+def _read_solids(signs: list[_Sign]) -> None:
+    """Solid shapes among empty ones of their size are chosen."""
+    for size, empty in {sign.size: sign.text for sign in signs if sign.text in _EMPTY.values()}.items():
+        for sign in signs:
+            if sign.solid is not None and abs(sign.size - size) <= SLACK_PT:
+                sign.text = "☑" if empty == "☐" else "◉"
 
 
 def _neighbours(box: Box, text: BoxIndex[Line], offset: float) -> tuple[Line | None, Line | None]:
