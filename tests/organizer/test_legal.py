@@ -78,7 +78,7 @@ def test_a_cross_reference_at_the_start_of_a_line_is_no_boundary():
 )
 def test_labels_in_many_languages(text, label, division):
     parsed = parse_label(text)
-    assert (parsed.text, parsed.division) == (label, division)
+    assert (parsed.text, parsed.series) == (label, division)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The bullets and numbers that open list items."""
+"""The one model of numbering, and the bullets and numbers that open list items."""
 
 from __future__ import annotations
 
@@ -30,13 +30,22 @@ _MARKER = re.compile(
     rf"(?P<close>(?:[)\]]|\.\)?)(?= |$|{EAST_ASIAN})|[)\]](?=\()|[）、．]|[-–°º](?= |[\u0590-\u06ff])"
     r"|(?<=[０-９ア-ト])(?= )))"
 )
+_BARE_NUMBER = re.compile(r"(\d{1,3}|[IVX]{1,5}|[A-H])(?:\.?$|(?= ([^\W\d])))")
 
 
 class Marker(Struct, frozen=True, gc=False):
-    """A marker as printed. Each reading is a series and a place in it: "(i)" is a ninth letter or a first numeral."""
+    """A bullet, the number of an item or a section, or the label of a provision, as printed.
+
+    Each reading is a series and a place in it: "(i)" is a ninth letter or a first numeral, and "Art. 5" a fifth article.
+    """
 
     text: str
     readings: tuple[tuple[str, int], ...]
+    depth: int = 0  # of a decimal section number: 2 for "4.1"
+
+    @property
+    def series(self) -> str:
+        return self.readings[-1][0] if self.readings else ""
 
     @property
     def is_bullet(self) -> bool:
@@ -66,6 +75,14 @@ def parse_marker(text: str) -> Marker | None:
             match[0], (("circled" if match[0] <= "⑳" else "parenthesized", int(unicodedata.numeric(match[0]))),)
         )
     return _numbered(*match.group(0, "open", "ordinal", "close"))
+
+
+def parse_bare_number(text: str) -> Marker | None:
+    """A number without brackets that is all of a line, or stands before a capital."""
+    match = _BARE_NUMBER.match(text)
+    if not match or not (match[2] or "A").isupper():
+        return None
+    return Marker(match[0], tuple(ordinal_readings(match[1])))
 
 
 @lru_cache(maxsize=1024)

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-from msgspec import Struct
-
-from afpdf.organizer.lexicon.markers import CHINESE_NUMBER, ordinal_readings
+from afpdf.organizer.lexicon.markers import CHINESE_NUMBER, Marker, ordinal_readings
 from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
 
 # Division → its names. The order is the usual nesting; a document that shows another one overrides it.
@@ -65,20 +63,14 @@ _TITLED_NUMBER = re.compile(r"(?:\d+\[)?(?P<label>(?P<number>\d{1,4})[A-Z]{0,2}\
 _MENTION = re.compile(r"[,;)(、，的第至和及或所之のにをでは]|规定|規定|\.\d| (?:\(\w+\) )?[a-zäöü]| ?(?:Abs|Nr|Satz)\b")
 
 
-class Label(Struct, frozen=True, gc=False):
-    text: str
-    division: str
-    places: tuple[int, ...]  # its possible places in the sequence
-
-
-def parse_titled_number(text: str) -> Label | None:
+def parse_titled_number(text: str) -> Marker | None:
     """The bare number of a section whose title runs in, as in "12. Definitions.—In this Act"."""
     match = _TITLED_NUMBER.match(text)
-    return Label(match["label"], "section", (int(match["number"]),)) if match else None
+    return Marker(match["label"], (("section", int(match["number"])),)) if match else None
 
 
-def parse_label(text: str) -> Label | None:
-    """The label that opens a line, unless the line merely opens with a reference to one."""
+def parse_label(text: str) -> Marker | None:
+    """The label that opens a line, unless the line merely opens with a reference to one. Its series is its division."""
     if text[0].islower():
         return None
     text = text.removeprefix("• ")
@@ -89,7 +81,7 @@ def parse_label(text: str) -> Label | None:
     word = _ORDINAL_WORDS.get(number.lower())
     places = (word,) if word else tuple(place for _, place in ordinal_readings(number))
     division = _DIVISION_OF.get(name)
-    return Label(match[0], division, places) if places and division else None
+    return Marker(match[0], tuple([(division, place) for place in places])) if places and division else None
 
 
 def _match_form(text: str) -> re.Match[str] | None:
@@ -103,3 +95,6 @@ def _match_form(text: str) -> re.Match[str] | None:
     else:
         match = _NAME_FIRST.match(text)
     return match or (re.match(_NUMBER_FIRST, text) if _NAME_SECOND.match(text) else None)
+
+
+Label = Marker

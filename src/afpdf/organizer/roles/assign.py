@@ -1,22 +1,25 @@
-"""Settle what each passage of the flow is: title, heading, provision, list item or paragraph."""
+"""Gather what the finders propose for each passage, and decide its role once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+
+from msgspec.structs import replace
 
 from afpdf.model.evidence import Evidence
 from afpdf.model.options import Processing
 from afpdf.organizer.figures.captions import Float
-from afpdf.organizer.paragraphs.flow import Entry
+from afpdf.organizer.lexicon.sections import parse_section_number
+from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.bookmarks import Bookmarks
-from afpdf.organizer.roles.decision import Decision
-from afpdf.organizer.roles.heading_style import NUMBERING
-from afpdf.organizer.roles.headings import mark_headings
-from afpdf.organizer.roles.legal import mark_provisions
-from afpdf.organizer.roles.list_items import confirm_markers
-from afpdf.organizer.roles.outline import assign_levels
-from afpdf.organizer.roles.run_in import split_run_in_headings
+from afpdf.organizer.roles.decision import Decision, Proposal, choose
+from afpdf.organizer.roles.headings import centred_numerals, styled_headings, tagged_headings
+from afpdf.organizer.roles.legal import provisions, read_labels
+from afpdf.organizer.roles.list_items import list_items
+from afpdf.organizer.roles.outline import levels
+from afpdf.organizer.roles.run_in import run_in_headings
 from afpdf.organizer.roles.title import find_title
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.passage import Passage
@@ -24,52 +27,73 @@ from afpdf.organizer.types.passage import Passage
 # A heading stands within a few lines of the float under it.
 MAX_FLOAT_GAP_EM = 4
 
+# No finder sees what another proposes, so their order does not matter. A new role needs a finder here, its name in
+# `Role`, and its signs in `Weight`.
+FINDERS: tuple[Callable[[Body], Iterable[Proposal]], ...] = (
+    provisions,
+    tagged_headings,
+    centred_numerals,
+    styled_headings,
+    run_in_headings,
+)
+
 
 def assign_roles(
-    entries: list[Entry], evidence: Evidence, profile: Profile, processing: Processing
+    entries: Sequence[Passage | Float], evidence: Evidence, profile: Profile, processing: Processing
 ) -> list[Decision | Float]:
-    _mark_over_floats(entries)
-    passages = _body(entries)
-    if merged := set(mark_provisions(passages, profile)):
-        entries = [entry for entry in entries if entry not in merged]
-        passages = _body(entries)
+    replaced, labels, titled = read_labels(_body_passages(entries), profile)
+    if replaced:
+        entries = [new for x in entries if (new := replaced.get(x, x) if isinstance(x, Passage) else x)]
+    passages = _body_passages(entries)
     opens_document = bool(evidence.pages) and evidence.pages[0].number == 1
-    title = find_title(passages, profile, evidence.metadata.title) if opens_document else None
-    body_start = 0 if title is None else title + 1
-    bookmarks = Bookmarks(evidence.bookmarks)
-    mark_headings(passages, profile, set(bookmarks.match(passages)), body_start)
-    if run_in := split_run_in_headings(passages, profile, bookmarks, body_start):
-        entries = list(_with_headings(entries, run_in))
-        passages = _body(entries)
-    assign_levels(passages, bookmarks.match([passage for passage in passages if passage.kind == "heading"]))
-    everything = [entry for entry in entries if isinstance(entry, Passage)]
-    if processing.lists:
-        confirm_markers(everything)
-    else:
-        for passage in everything:
-            passage.marker = None
-    return [_decision(entry) if isinstance(entry, Passage) else entry for entry in entries]
+    title = find_title(passages, labels, profile, evidence.metadata.title) if opens_document else None
+    start = passages.index(title.passage) + 1 if title else 0
+    body = Body(passages, start, labels, titled, set(_over_floats(entries)), Bookmarks(evidence.bookmarks), profile)
+
+    proposals: dict[Passage, list[Proposal]] = defaultdict(list)
+    found = chain([title] if title else (), *(find(body) for find in FINDERS))
+    for proposal in chain(found, list_items(body) if processing.lists else ()):
+        proposals[proposal.passage].append(proposal)
+    return _decide(entries, proposals, body)
 
 
-def _decision(passage: Passage) -> Decision:
-    number = NUMBERING.match(passage.first.text) if passage.kind == "heading" else None
-    label = passage.label.text if passage.label else number[0].rstrip(" |") if number else ""
-    return Decision(passage, "item" if passage.marker else passage.kind, passage.level, label, passage.marker)
+def _decide(
+    entries: Sequence[Passage | Float], proposals: Mapping[Passage, list[Proposal]], body: Body
+) -> list[Decision | Float]:
+    chosen = {passage: choose(rivals) for passage, rivals in proposals.items()}
+    level_of = levels([_whole(best) for passage in body.passages if (best := chosen.get(passage))], body)
+    decisions: list[Decision | Float] = []
+    for entry in entries:
+        if isinstance(entry, Float):
+            decisions.append(entry)
+        elif entry.kind != "paragraph":
+            decisions.append(Decision(entry, entry.kind))
+        elif best := chosen.get(entry):
+            passage = best.parts[0] if best.parts else entry
+            number = body.labels.get(passage) or (best.role == "heading" and parse_section_number(passage.first.text))
+            label, marker = number.text if number else "", passage.marker if best.role == "item" else None
+            rejected = tuple([other for other in proposals[entry] if other is not best])
+            decisions.append(
+                Decision(passage, best.role, level_of.get(passage, 0), label, marker, best.signs, rejected)
+            )
+            if best.parts:
+                decisions.append(Decision(best.parts[1], "paragraph"))
+        else:
+            decisions.append(Decision(entry, "paragraph", rejected=tuple(proposals.get(entry, ()))))
+    return decisions
 
 
-def _body(entries: list[Entry]) -> list[Passage]:
+def _whole(proposal: Proposal) -> Proposal:
+    return replace(proposal, passage=proposal.parts[0], parts=None) if proposal.parts else proposal
+
+
+def _body_passages(entries: Sequence[Passage | Float]) -> list[Passage]:
     return [entry for entry in entries if isinstance(entry, Passage) and entry.kind not in ("footnote", "caption")]
 
 
-def _mark_over_floats(entries: list[Entry]) -> None:
+def _over_floats(entries: Sequence[Passage | Float]) -> Iterator[Passage]:
     for entry, following in pairwise(entries):
         if isinstance(entry, Passage) and (not isinstance(following, Passage) or following.kind == "caption"):
             box = following.box if isinstance(following, Float) else following.stack.box
-            entry.over_float = 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size
-
-
-def _with_headings(entries: list[Entry], run_in: dict[Passage, Passage]) -> Iterator[Entry]:
-    for entry in entries:
-        if isinstance(entry, Passage) and entry in run_in:
-            yield run_in[entry]
-        yield entry
+            if 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size:
+                yield entry

@@ -8,7 +8,7 @@ from operator import itemgetter
 from afpdf.model.evidence import Bookmark
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
 from afpdf.organizer.lexicon.punctuation import letters_of
-from afpdf.organizer.roles.heading_style import NUMBERING
+from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.types.passage import Passage
 
 
@@ -41,8 +41,8 @@ class Bookmarks:
 
 def _heading_key(text: str) -> str:
     """The letters of a heading without its number, for comparing it with a bookmark."""
-    number = NUMBERING.match(text)
-    return letters_of((text[number.end() :] if number else text).casefold())
+    number = parse_section_number(text)
+    return letters_of((text[len(number.text) :] if number else text).casefold())
 
 
 def _could_be_named(passage: Passage) -> bool:

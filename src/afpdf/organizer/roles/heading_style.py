@@ -1,8 +1,6 @@
-"""How a heading is set and numbered."""
+"""How a heading is set."""
 
 from __future__ import annotations
-
-import re
 
 from msgspec import Struct
 
@@ -15,18 +13,11 @@ MIN_UNIFORM_SHARE = 0.8
 # Sizes are compared in steps of this.
 SIZE_STEP_PT = 0.5
 
-
-NUMBERING = re.compile(
-    r"(?P<decimal>(?:[A-Z]\.?)?\d{1,2}(?:\. ?\d{1,2})*)\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(/\\<\d]|$)(?![a-z])"
-    r"|(?P<roman>[IVX]{1,5})(?:\.(?= )|\.?$)|(?P<letter>[A-Z])(?:[.)](?= )|\.?$)|(?P<chinese>[一二三四五六七八九十]+、)"
-)
+# A line of text holds about so many characters, and a mere phrase fewer than the second.
+LINE_CHARS = 90
+MAX_PHRASE_CHARS = 50
 
 _LOWER_CASE = bytes(range(ord("a"), ord("z") + 1))
-_USUAL_NAMES = frozenset((
-    "abstract", "introduction", "background", "methods", "materials and methods", "results", "discussion",
-    "results and discussion", "conclusion", "conclusions", "acknowledgments", "acknowledgements", "references",
-    "bibliography", "contents", "table of contents",
-))  # fmt: skip
 
 
 class Style(Struct, frozen=True, gc=False):
@@ -39,7 +30,7 @@ class Style(Struct, frozen=True, gc=False):
     underlined: bool
     rgb: int
     family: str
-    run_in: bool
+    run_in: bool = False
 
 
 def style_of(passage: Passage) -> Style:
@@ -66,7 +57,6 @@ def style_of(passage: Passage) -> Style:
         underlined=underlined > least,
         rgb=font.rgb,
         family=font.family if one_family else "",
-        run_in=passage.run_in,
     )
 
 
@@ -84,13 +74,3 @@ def _is_in_capitals(text: str) -> bool:
         return False  # ASCII's lower case alone is too much, and is quick to count
     upper = sum(map(str.isupper, text))
     return upper > MAX_MARK_CHARS and upper / (upper + sum(map(str.islower, text))) > MIN_UNIFORM_SHARE
-
-
-def is_usual_name(text: str) -> bool:
-    """Whether a text names one of the sections that scholarly and official writing names alike everywhere."""
-    return text.lower() in _USUAL_NAMES
-
-
-def has_subsection_number(text: str) -> bool:
-    number = NUMBERING.match(text)
-    return number is not None and "." in (number["decimal"] or "")

@@ -1,106 +1,120 @@
-"""Decide which passages are headings, style by style."""
+"""Propose headings: those that are tagged, those that are a bare numeral, and those in a style of their own."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from math import fsum
 
+from msgspec import Struct
+
 from afpdf.organizer.geometry.measures import DISPLAY_TYPE, MAX_HEADING_CHARS
-from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_of
-from afpdf.organizer.roles.front_matter import front_matter, heads_prose
-from afpdf.organizer.roles.heading_signs import HeadingSign, phrasing, prominence, setting
-from afpdf.organizer.roles.heading_style import Style, is_usual_name, style_of
+from afpdf.organizer.lexicon.markers import parse_bare_number
+from afpdf.organizer.lexicon.punctuation import ends_sentence
+from afpdf.organizer.lexicon.sections import is_usual_name
+from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.decision import Proposal
+from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs
+from afpdf.organizer.roles.heading_signs import place_signs, rare_wording_signs, type_signs, wording_signs
+from afpdf.organizer.roles.heading_style import Style, style_of
+from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.passage import Passage
 
 # A heading in a narrow column may take so many lines.
 MAX_HEADING_LINES = 6
-# With fewer letters than this share, a line is figures or a formula.
-MIN_LETTER_SHARE = 0.3
-# How much of a passage's verdict comes from the other passages in its style, and how much once there are so many.
-STYLE_WEIGHT = 0.5
-ESTABLISHED_STYLE_WEIGHT = 0.65
+# A style with so many passages is common.
 MIN_ESTABLISHED = 4
 # With so many heading tags, a document tags its headings, and not just its title.
 MIN_HEADING_TAGS = 3
-_BARE_NUMBER = re.compile(r"(?:[IVX]{1,5}|[A-H]|\d{1,2})\.?")
-# Each alternative opens with a literal and looks back from it, which lets the search skip all other characters.
-_NOT_A_HEADING = re.compile(
-    r"@|:(?:(?<=http:)|(?<=https:))|\.(?<=www\.)|©|doi(?<!\wdoi)\b|\.\.{3}"  # an address, an imprint or a leader
-    r"|= ?\d|< ?\d|> ?\d|=(?<= =) "  # an equation
-    r"|;(?<=\d;)\d|:(?<=\d:)\d|, [A-Z]\.(?:[A-Z]\.|,| &)"  # a citation
-)
-_KEYWORDS = re.compile(r"(?:Key ?words|KEY ?WORDS) ?[:—].")
 
 
-def mark_headings(passages: Sequence[Passage], profile: Profile, bookmarked: set[Passage], body_start: int) -> None:
-    """`body_start` is the index of the first passage after the title."""
-    tags_headings = _mark_tagged(passages) >= MIN_HEADING_TAGS
-    _mark_bare_numbers(passages)
-    front = front_matter(passages, profile, body_start)
-    for scores in _scores_by_style(passages, profile, bookmarked).values():
-        in_body = [score for index, score in scores.items() if index not in front]
-        usual = fsum(in_body or scores.values()) / len(in_body or scores)
-        weight = ESTABLISHED_STYLE_WEIGHT if len(scores) >= MIN_ESTABLISHED else STYLE_WEIGHT
-        for index, score in scores.items():
-            if index < body_start or (index in front and not heads_prose(passages, index, style_recurs=bool(in_body))):
-                continue
-            passage, tag = passages[index], passages[index].first.tag
-            score += weight * (usual - score)
-            if passage in bookmarked:
-                score += HeadingSign.BOOKMARKED
-            if tags_headings and tag and tag.role != "H":
-                score += HeadingSign.TAGGED_AS_TEXT
-            if score >= HeadingSign.ENOUGH:
-                passage.kind = "heading"
+class _Candidate(Struct, frozen=True):
+    index: int
+    signs: Signs
+    score: float  # of those signs
+    rare_wording: Signs
+    well_placed: bool
 
 
-def _scores_by_style(
-    passages: Sequence[Passage], profile: Profile, bookmarked: set[Passage]
-) -> dict[Style, dict[int, float]]:
-    """The score of each passage that could be a heading, by its index."""
-    scores: dict[Style, dict[int, float]] = defaultdict(dict)
-    for index, passage in enumerate(passages):
-        if passage.kind != "paragraph" or passage.label:
-            continue
-        if (passage not in bookmarked and _is_plain(passage, profile)) or not _could_be_heading(passage):
-            continue
-        style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
-        score = prominence(passage, style, profile.body, following.font.size)
-        if score > 0 or passage in bookmarked or is_usual_name(passage.first.text):
-            scores[style][index] = (
-                score + phrasing(passage, style, profile.body) + setting(passages, index, style, profile)
-            )
-    return scores
+def tagged_headings(body: Body) -> Iterator[Proposal]:
+    for passage in body.passages:
+        if passage.first.tag and _has_heading_tag(passage):
+            yield Proposal(passage, "heading", weigh(HEADING_TAG=True))
 
 
-def _mark_tagged(passages: Sequence[Passage]) -> int:
-    """Follow the heading tags that hold no more than a heading, and count them."""
-    tagged = [passage for passage in passages if passage.first.tag and passage.first.tag.role in ("H", "Title")]
-    headings = [passage for passage in tagged if passage.kind == "paragraph" and len(passage.text) <= MAX_HEADING_CHARS]
-    for passage in headings:
-        passage.kind = "heading"
-    return len(headings)
+def _has_heading_tag(passage: Passage) -> bool:
+    tag = passage.first.tag
+    return tag is not None and tag.role in ("H", "Title") and len(passage.text) <= MAX_HEADING_CHARS
 
 
-def _mark_bare_numbers(passages: Sequence[Passage]) -> None:
+def centred_numerals(body: Body) -> Iterator[Proposal]:
     """Opinions and essays head their parts with a centred numeral or letter and no title."""
-    for following, passage in pairwise(reversed(passages)):
-        if passage.kind != "paragraph" or not passage.is_one_line or not _BARE_NUMBER.fullmatch(passage.first.text):
+    found = None
+    for following, passage in pairwise(reversed(body.passages)):
+        if not passage.is_one_line or not (number := parse_bare_number(passage.text)) or number.text != passage.text:
             continue
         is_ornament = passage.font.size >= DISPLAY_TYPE * following.font.size
-        heads_text = following.is_prose or following.kind == "heading" or ends_sentence(following.last)
-        if passage.is_centred and not is_ornament and heads_text:
-            passage.kind = "heading"
+        over_heading = following is found or following in body.titled or _has_heading_tag(following)
+        if (
+            passage.is_centred
+            and not is_ornament
+            and (over_heading or following.is_prose or ends_sentence(following.last))
+        ):
+            found = passage
+            yield Proposal(passage, "heading", weigh(CENTRED_NUMERAL=True))
+
+
+def styled_headings(body: Body) -> Iterator[Proposal]:
+    """Short passages whose type stands out. Those in one style are judged together."""
+    bookmarked, front = set(body.bookmarks.match(body.passages)), front_matter(body)
+    tags_headings = sum([_has_heading_tag(x) for x in body.passages if x.first.tag]) >= MIN_HEADING_TAGS
+    for candidates in _candidates_by_style(body, bookmarked).values():
+        typical = [x for x in candidates if not x.rare_wording]
+        in_body = [x.score for x in typical if x.index not in front]
+        scores = in_body or [x.score for x in typical]
+        mean = fsum(scores) / len(scores) if scores else 0.0
+        for candidate in candidates:
+            if candidate.index < body.start:
+                continue
+            passage = body.passages[candidate.index]
+            shortfall, tag = mean - candidate.score if scores else 0.0, passage.first.tag
+            signs = candidate.signs + candidate.rare_wording
+            signs += weigh(
+                REST_OF_STYLE=shortfall * (len(typical) < MIN_ESTABLISHED),
+                REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_ESTABLISHED),
+                SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and mean > 0 and candidate.well_placed,
+                BOOKMARKED=passage in bookmarked,
+                TAGGED_AS_TEXT=tags_headings and tag is not None and tag.role != "H",
+            )
+            if candidate.index in front:
+                signs += front_matter_signs(body.passages, candidate.index, style_recurs=bool(in_body))
+            yield Proposal(passage, "heading", signs)
+
+
+def _candidates_by_style(body: Body, bookmarked: set[Passage]) -> dict[Style, list[_Candidate]]:
+    styles: dict[Style, list[_Candidate]] = defaultdict(list)
+    passages, font = body.passages, body.profile.body
+    for index, passage in enumerate(passages):
+        if index + 1 == body.start or not body.is_unlabelled_text(passage):
+            continue
+        if (passage not in bookmarked and _is_plain(passage, body.profile)) or not _could_be_heading(passage):
+            continue
+        style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
+        signs = type_signs(passage, style, font, following.font.size)
+        if total(signs) > 0 or passage in bookmarked or is_usual_name(passage.first.text):
+            place = place_signs(body, index, style)
+            signs += weigh(SHORT_PASSAGE=True) + wording_signs(passage, style, font) + place
+            well_placed = all(weight > 0 for _, weight in place)
+            styles[style].append(_Candidate(index, signs, total(signs), rare_wording_signs(passage), well_placed))
+    return styles
 
 
 def _is_plain(passage: Passage, profile: Profile) -> bool:
     """Whether a passage is a sentence with nothing to set it off, as most are."""
     font, text = passage.last.font, passage.last.text
-    if text[-1] != "." or passage.is_one_line:
+    if text[-1] not in ".,;，；。" or (passage.is_one_line and text[-1] == "."):
         return False
     return not (font.size > profile.body.size or font.bold or font.italic or text.isupper())
 
@@ -111,12 +125,4 @@ def _could_be_heading(passage: Passage) -> bool:
         return False
     if first.spans[0].shift > 0 or (passage.marker and passage.marker.is_bullet):
         return False
-    text = passage.text
-    if len(text) > MAX_HEADING_CHARS or text[-1] in ",;，；。" or text.count("+") > 1:
-        return False
-    if first.spans[0].link and all(span.link and span.link.href for span in first.spans):
-        return False
-    if _NOT_A_HEADING.search(text) or _KEYWORDS.match(text):
-        return False
-    letters = len(letters_of(text))
-    return letters > 1 and letters >= MIN_LETTER_SHARE * len(text)
+    return len(passage.text) <= MAX_HEADING_CHARS and not _has_heading_tag(passage)

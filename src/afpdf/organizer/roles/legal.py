@@ -1,15 +1,21 @@
-"""Mark the divisions and provisions of a legal text, trusting a label only where its sequence bears it out."""
+"""Find the divisions and provisions of a legal text, trusting a label only where its sequence bears it out."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES
-from afpdf.organizer.lexicon.provisions import PROVISIONS, Label, parse_label, parse_titled_number
+from afpdf.organizer.lexicon.markers import Marker
+from afpdf.organizer.lexicon.provisions import PROVISIONS, parse_label, parse_titled_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
+from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.decision import Proposal
+from afpdf.organizer.roles.editing import as_entry, joined
+from afpdf.organizer.roles.weights import weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import same_size
 from afpdf.organizer.types.passage import Passage
@@ -26,42 +32,59 @@ MIN_LISTED_LABELS = 4
 MIN_DISTINCT_SHARE = 0.8
 
 
-def mark_provisions(passages: Sequence[Passage], profile: Profile) -> list[Passage]:
-    """Label the passages that open a division or provision. Returns the titles that were merged into their labels."""
+class Labels(NamedTuple):
+    replaced: dict[Passage, Passage | None]  # a label by itself with its title, and that title by nothing
+    labels: dict[Passage, Marker]
+    titled: set[Passage]
+
+
+def provisions(body: Body) -> Iterator[Proposal]:
+    for passage in body.labels:
+        yield Proposal(passage, "heading" if passage in body.titled else "paragraph", weigh(LEGAL_LABEL=True))
+
+
+def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
+    """Find the passages that open a division or provision, and join each bare label with the title under it."""
     found = [
         (index, label)
         for index, passage in enumerate(passages)
         if passage.kind == "paragraph" and (label := _label(passage))
     ]
-    merged = []
+    replaced, labels, titled = result = Labels({}, {}, set())
     for index, label, sequenced in _in_sequence(found, passages, profile):
         passage = passages[index]
-        passage.label, passage.marker = label, None
+        if passage in replaced:
+            continue
         following = passages[index + 1] if index + 1 < len(passages) else None
         if _is_bare(passage, label) and following and _is_title(following, passage, profile, sequenced):
-            _absorb(passage, following)
-            merged.append(following)
-            passage.kind = "heading"
-        elif _is_heading(passage, label, profile):
-            passage.kind = "heading"
+            whole = joined(passage, following)
+            replaced[passage], replaced[following], labels[whole] = whole, None, label
+            titled.add(whole)
+        else:
+            labels[passage] = label
+            if _is_heading(passage, label, profile):
+                titled.add(passage)
     if len(found) > MIN_LISTED_LABELS:
-        gone = set(merged)
-        _mark_listed([passage for passage in passages if passage not in gone])
-    return merged
+        originals = {new: passage for passage in passages if (new := replaced.get(passage, passage))}
+        for passage in _listed(list(originals), labels):
+            replaced[originals[passage]] = as_entry(passage)
+            del labels[passage]
+            titled.discard(passage)
+    return result
 
 
-def _label(passage: Passage) -> Label | None:
+def _label(passage: Passage) -> Marker | None:
     text = passage.first.text
     return parse_label(text) or (parse_titled_number(passage.text) if text[0].isdecimal() else None)
 
 
 def _in_sequence(
-    found: list[tuple[int, Label]], passages: Sequence[Passage], profile: Profile
-) -> list[tuple[int, Label, bool]]:
+    found: list[tuple[int, Marker]], passages: Sequence[Passage], profile: Profile
+) -> list[tuple[int, Marker, bool]]:
     """The labels to trust, each with whether a neighbouring number bears it out or only its type."""
-    series: dict[str, list[tuple[int, Label]]] = defaultdict(list)
+    series: dict[str, list[tuple[int, Marker]]] = defaultdict(list)
     for index, label in found:
-        series[label.division].append((index, label))
+        series[label.series].append((index, label))
     kept = []
     for members in series.values():
         for at, (index, label) in enumerate(members):
@@ -75,12 +98,12 @@ def _in_sequence(
     return sorted(kept, key=lambda pair: pair[0])
 
 
-def _is_bare(passage: Passage, label: Label) -> bool:
+def _is_bare(passage: Passage, label: Marker) -> bool:
     return passage.text.removeprefix("• ").rstrip(": ") == label.text
 
 
-def _follows(earlier: Label, later: Label) -> bool:
-    steps = [b - a for a in earlier.places for b in later.places]
+def _follows(earlier: Marker, later: Marker) -> bool:
+    steps = [b - a for _, a in earlier.readings for _, b in later.readings]
     return any(0 < step <= MAX_NUMBER_STEP or (step == 0 and earlier.text != later.text) for step in steps)
 
 
@@ -94,16 +117,16 @@ def _is_short(passage: Passage) -> bool:
     return passage.has_at_most(MAX_HEAD_LINES) and len(passage.text) <= MAX_TITLE_CHARS
 
 
-def _is_heading(passage: Passage, label: Label, profile: Profile) -> bool:
+def _is_heading(passage: Passage, label: Marker, profile: Profile) -> bool:
     """Whether what follows a label is a title, and not the text of a run-in provision."""
     if _is_bare(passage, label):
         return True
     if not _is_short(passage):
         return False
     if not ends_sentence(passage.last) and passage.last.text[-1] not in ",，":
-        if label.division in PROVISIONS and is_ideograph(label.text[0]):
+        if label.series in PROVISIONS and is_ideograph(label.text[0]):
             return False  # their titles stand on a line above
-        return label.division not in PROVISIONS or passage.is_one_line or _stands_out(passage, profile)
+        return label.series not in PROVISIONS or passage.is_one_line or _stands_out(passage, profile)
     return (
         _stands_out(passage, profile)
         and passage.last.text[-1] not in ":;：；。"
@@ -121,23 +144,15 @@ def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: boo
     return _stands_out(passage, profile) or (passage.is_one_line and not ends_sentence(passage.last))
 
 
-def _absorb(label: Passage, title: Passage) -> None:
-    for piece in title.pieces:
-        for line in piece.lines:
-            label.extend(piece.stack, line, same_column=piece.stack.sheet is label.last_stack.sheet)
-    title.kind = "heading"
-
-
-def _mark_listed(passages: list[Passage]) -> None:
-    """Turn a run of labelled headings into contents where each comes again later."""
-    keys = {passage: "".join(passage.text.casefold().split()) for passage in passages if passage.label}
+def _listed(passages: list[Passage], labels: Mapping[Passage, Marker]) -> list[Passage]:
+    """The runs of labelled headings that list the contents, since each comes again later."""
+    keys = {passage: "".join(passage.text.casefold().split()) for passage in passages if passage in labels}
     last = {key: passage for passage, key in keys.items()}
-    for labelled, run in groupby(passages, key=lambda passage: passage.label is not None and _is_short(passage)):
+    entries = []
+    for labelled, run in groupby(passages, key=lambda passage: passage in labels and _is_short(passage)):
         members = list(run)
         listed = [passage for passage in members if last[keys[passage]] is not passage] if labelled else []
-        # The body may start right after the list, with the first of its headings.
-        if len(listed) >= MIN_LISTED_LABELS and len({keys[passage] for passage in listed}) > MIN_DISTINCT_SHARE * len(
-            listed
-        ):
-            for passage in members[: members.index(listed[-1]) + 1]:
-                passage.kind, passage.label = "entry", None
+        distinct = {keys[passage] for passage in listed}
+        if len(listed) >= MIN_LISTED_LABELS and len(distinct) > MIN_DISTINCT_SHARE * len(listed):
+            entries += members[: members.index(listed[-1]) + 1]  # the body may start right after the list
+    return entries

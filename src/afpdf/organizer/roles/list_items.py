@@ -1,11 +1,13 @@
-"""Confirm list markers by their neighbours."""
+"""Propose list items, where the neighbours of a marker bear it out."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Marker
-from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.decision import Proposal
+from afpdf.organizer.roles.weights import weigh
 
 # Sublists, quotations and further paragraphs may lie between two numbers of one list.
 NEIGHBOUR_REACH = 30
@@ -13,15 +15,15 @@ NEIGHBOUR_REACH = 30
 DASH_REACH = 2
 
 
-def confirm_markers(passages: Sequence[Passage]) -> None:
-    """Clear each marker that no neighbour bears out, such as an initial or a year."""
-    marked = [passage for passage in passages if passage.marker]
+def list_items(body: Body) -> Iterator[Proposal]:
+    """A marker on its own may be an initial or a year."""
+    marked = [passage for passage in body.passages if passage.marker and passage not in body.labels]
     markers = [passage.marker for passage in marked if passage.marker]
     for at, (passage, marker) in enumerate(zip(marked, markers, strict=True)):
         tagged = passage.first.tag and passage.first.tag.role == "LI"
         empty = len(passage.first.text) <= len(marker.text) and len(passage.text) <= len(marker.text)
-        if passage.kind != "paragraph" or empty or not (tagged or _is_borne_out(markers, at)):
-            passage.marker = None
+        if not empty and (tagged or _is_borne_out(markers, at)):
+            yield Proposal(passage, "item", weigh(LIST_MARKER=True))
 
 
 def _is_borne_out(markers: list[Marker], at: int) -> bool:

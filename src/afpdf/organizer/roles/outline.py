@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS
-from afpdf.organizer.roles.heading_style import NUMBERING, Style, style_of
+from afpdf.organizer.lexicon.sections import names_abstract, parse_section_number
+from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.decision import Proposal
+from afpdf.organizer.roles.heading_style import Style, style_of
 from afpdf.organizer.types.line import same_size
 from afpdf.organizer.types.passage import Passage
 
@@ -24,8 +25,6 @@ CENTRED_SHARE_RANGE = (0.15, 0.7)
 # A heading in capitals may be this much smaller than one in lower case that it outranks.
 MAX_CAPITALS_SHRINKAGE = 0.15
 _USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
-# These have no subsections.
-_ABSTRACT = re.compile(r"abstract|summary|resumo|resumen|résumé|zusammenfassung|key ?words:?|摘 ?要", re.IGNORECASE)
 
 
 class _Rank(Struct, frozen=True):
@@ -41,14 +40,17 @@ class _Rank(Struct, frozen=True):
     bookmarked: int
 
 
-def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]) -> None:
-    members = [passage for passage in passages if passage.kind == "heading" or passage.label]
-    ranks = _generalized([_rank(passage, bookmarked.get(passage, 0)) for passage in members])
-    inside = _divisions_inside(passages)
+def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
+    """The level of each heading and provision among the chosen proposals, which are in reading order."""
+    members = [x for x in chosen if x.role == "heading" or x.passage in body.labels]
+    bookmarked = body.bookmarks.match([x.passage for x in members if x.role == "heading"])
+    ranks = _generalized([_rank(x, body, bookmarked.get(x.passage, 0)) for x in members])
+    inside = _divisions_inside(body)
+    found = {}
     path: list[_Rank] = []
     opening = next((at for at, rank in enumerate(ranks) if rank.depth or rank.division), 0)
     numbered_styles = {rank.style for rank in ranks[opening:]}
-    for at, (passage, rank) in enumerate(zip(members, ranks, strict=True)):
+    for at, (member, rank) in enumerate(zip(members, ranks, strict=True)):
         if at == opening:  # the large type of a cover or half title is not above the numbered sections
             path = [other for other in path if other.style in numbered_styles or other.tagged or other.bookmarked]
         if rank.depth > 1:  # whatever came after a section of this depth was within it
@@ -60,9 +62,10 @@ def assign_levels(passages: Sequence[Passage], bookmarked: Mapping[Passage, int]
             while path and _compare(path[-1], rank, inside) in (0, -1):
                 path.pop()
         path.append(rank)
-        passage.level = min(len(path), MAX_LEVEL)
-        if len(path) == 1 and not rank.tagged and _ABSTRACT.fullmatch(passage.text):
-            path.clear()
+        found[member.passage] = min(len(path), MAX_LEVEL)
+        if len(path) == 1 and not rank.tagged and names_abstract(member.passage.text):
+            path.clear()  # it has no subsections
+    return found
 
 
 def _generalized(ranks: list[_Rank]) -> list[_Rank]:
@@ -86,27 +89,23 @@ def _generalized(ranks: list[_Rank]) -> list[_Rank]:
     ]
 
 
-def _series(marker: Marker | None) -> str:
-    return marker.readings[-1][0] if marker and marker.readings else ""
-
-
-def _rank(passage: Passage, bookmarked: int) -> _Rank:
-    line, tag = passage.first, passage.first.tag
-    number = NUMBERING.match(line.text)
-    series = (number.lastgroup or "") if number else _series(passage.marker)
-    depth = number["decimal"].removesuffix(".0").count(".") + 1 if number and number["decimal"] else 0
-    division = passage.label.division if passage.label else ""
-    provision = division in PROVISIONS or passage.kind == "paragraph"
+def _rank(member: Proposal, body: Body, bookmarked: int) -> _Rank:
+    passage, tag, label = member.passage, member.passage.first.tag, body.labels.get(member.passage)
+    number = parse_section_number(passage.first.text) or (None if label else passage.marker)
+    series, depth = (number.series, number.depth) if number else ("", 0)
+    division = label.series if label else ""
+    provision = division in PROVISIONS or member.role == "paragraph"
     tagged = tag.level if tag and tag.role == "H" else 0
-    return _Rank(style_of(passage), passage.is_centred, division, provision, series, depth, tagged, bookmarked)
+    style = replace(style_of(passage), run_in=member.run_in)
+    return _Rank(style, passage.is_centred, division, provision, series, depth, tagged, bookmarked)
 
 
-def _divisions_inside(passages: Sequence[Passage]) -> set[tuple[str, str]]:
+def _divisions_inside(body: Body) -> set[tuple[str, str]]:
     """Pairs of an outer and an inner division, shown by a first inner one that directly follows the outer."""
     pairs = {
-        (a.label.division, b.label.division)
-        for a, b in pairwise(passages)
-        if a.label and b.label and 1 in b.label.places and a.label.division not in (*PROVISIONS, b.label.division)
+        (a.series, b.series)
+        for a, b in pairwise(map(body.labels.get, body.passages))
+        if a and b and b.could_be_first and a.series not in (*PROVISIONS, b.series)
     }
     for _ in DIVISIONS:
         pairs |= {(a, d) for a, b in pairs for c, d in pairs if b == c}

@@ -1,16 +1,19 @@
-"""Split headings that open a paragraph's first line from that paragraph."""
+"""Propose the headings that open a paragraph's first line."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_INDENT_EM
-from afpdf.organizer.roles.bookmarks import Bookmarks
-from afpdf.organizer.roles.heading_style import NUMBERING, has_subsection_number
+from afpdf.organizer.lexicon.sections import has_subsection_number, parse_section_number
+from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.decision import Proposal
+from afpdf.organizer.roles.editing import divided
+from afpdf.organizer.roles.weights import total, weigh
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.types.line import FontStyle, Line, Span
+from afpdf.organizer.types.line import FontStyle, Span
 from afpdf.organizer.types.passage import Passage
 
 # A quad after the heading stands in for its full stop.
@@ -27,36 +30,39 @@ _STATEMENT = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|Proof|.*, [A-Z]\.")  # "
 _Cut = tuple[int, int]  # the line and span at which the paragraph starts
 
 
-def split_run_in_headings(
-    passages: Sequence[Passage], profile: Profile, bookmarks: Bookmarks, body_start: int
-) -> dict[Passage, Passage]:
-    """Each paragraph that lost its opening words, with the heading they became."""
+def run_in_headings(body: Body) -> Iterator[Proposal]:
+    passages = [passage for passage in body.passages[body.start :] if body.is_unlabelled_text(passage)]
     styles: dict[tuple[bool, bool, str, str], list[tuple[Passage, _Cut]]] = defaultdict(list)
-    for passage in passages[body_start:]:
-        if passage.kind == "paragraph" and not passage.label and (cut := _cut(passage, profile)):
+    for passage in passages:
+        if cut := _cut(passage, body.profile):
             font = next((s.font for s in passage.first.spans if s.text[-1:].isalpha()), passage.first.spans[0].font)
             styles[font.bold, font.italic, font.family, _ending(passage, cut)].append((passage, cut))
-    headings = {}
+    fonts = set()
     for (_, _, _, ending), members in styles.items():
         convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
         for passage, cut in members:
             text = "".join(span.text for span in _opening(passage, cut))
-            listed = ending != ":" and bookmarks.lists(text, passage.page)
-            usual = convention and not passage.marker and not passage.first.tag and not _STATEMENT.match(text)
-            if has_subsection_number(text) or listed or usual or passage.first.opens_with_heading:
-                headings[passage] = _split(passage, cut)
-    _mark_unaccompanied(passages[body_start:], {heading.first.spans[0].font for heading in headings.values()})
-    return headings
-
-
-def _mark_unaccompanied(passages: Sequence[Passage], fonts: set[FontStyle]) -> None:
-    """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
+            signs = weigh(
+                HEADING_TAG=passage.first.opens_with_heading,
+                BOOKMARKED=ending != ":" and body.bookmarks.lists(text, passage.page),
+                SUBSECTION_NUMBER=has_subsection_number(text),
+                RECURRING_RUN_IN=convention and not passage.marker and not passage.first.tag,
+                STATEMENT_OR_AUTHOR=bool(_STATEMENT.match(text)),
+            )
+            if total(signs) > 0:
+                fonts.add(passage.first.spans[0].font)
+                yield Proposal(passage, "heading", signs, run_in=True, parts=_split(passage, cut))
     for passage in passages if fonts else ():
-        if passage.kind != "paragraph" or passage.marker or passage.last.font not in fonts:
-            continue
-        emphasised = passage.has_at_most(MAX_RUN_IN_LINES) and (passage.font.italic or passage.font.bold)
-        if emphasised and passage.last.text[-1] == "." and all(line.font in fonts for line in passage.lines):
-            passage.kind, passage.run_in = "heading", True
+        if _is_unaccompanied(passage, fonts):
+            yield Proposal(passage, "heading", weigh(TYPE_OF_RUN_IN=True), run_in=True)
+
+
+def _is_unaccompanied(passage: Passage, fonts: set[FontStyle]) -> bool:
+    """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
+    if passage.marker or passage.last.font not in fonts or not passage.has_at_most(MAX_RUN_IN_LINES):
+        return False
+    emphasised = passage.font.italic or passage.font.bold
+    return emphasised and passage.last.text[-1] == "." and all(line.font in fonts for line in passage.lines)
 
 
 def _cut(passage: Passage, profile: Profile) -> _Cut | None:
@@ -84,7 +90,7 @@ def _could_have_run_in(passage: Passage, profile: Profile) -> bool:
     if first.text[0].islower() or first.spans[0].shift:
         return False
     hangs = len(lines) > 1 and lines[1].x0 > first.x0 + MIN_INDENT_EM * plain.size  # as in a bibliography or glossary
-    return not hangs or NUMBERING.match(first.text) is not None
+    return not hangs or parse_section_number(first.text) is not None
 
 
 def _is_plain_text(span: Span, plain: FontStyle) -> bool:
@@ -109,17 +115,11 @@ def _ending(passage: Passage, cut: _Cut) -> str:
     return " " if cut[1] and after.x0 - before.x1 >= MIN_QUAD_EM * after.font.size else ""
 
 
-def _split(passage: Passage, cut: _Cut) -> Passage:
+def _split(passage: Passage, cut: _Cut) -> tuple[Passage, Passage]:
     piece = passage.pieces[0]
     row, index = cut
-    head: list[Line] = piece.lines[:row]
     line, ink = piece.lines[row], piece.stack.sheet.ink
     span = line.spans[index]
     offset = sum(len(s.text) for s in line.spans[:index]) + len(span.text) - len(span.text.lstrip(".:— "))
     parts = ink.split(line, [ink.x_at(line, offset)]) if offset else [line]
-    head += parts[:-1]
-    passage.replace_opening(row + 1, parts[-1])
-    passage.marker = None
-    heading = Passage(piece.stack, head, "heading")
-    heading.run_in = True
-    return heading
+    return divided(passage, [*piece.lines[:row], *parts[:-1]], [parts[-1], *piece.lines[row + 1 :]])

@@ -1,0 +1,99 @@
+"""What each sign says about a passage having a role, in rough log-odds. A paragraph scores zero."""
+
+from __future__ import annotations
+
+Signs = tuple[tuple[str, float], ...]  # the name of each, and what it adds to the score
+
+
+class Weight:
+    # Signs that need no others, the strongest first. Captions, notes, formulas and listings are known from layout.
+    BEST_TITLE = 30.0
+    HEADING_TAG = 20.0
+    LEGAL_LABEL = 10.0
+    CENTRED_NUMERAL = 5.0
+    LIST_MARKER = 0.01  # a heading may have one too, so any other role goes first
+
+    # A heading in a style of its own.
+    SHORT_PASSAGE = -2.5  # most are no headings
+    BOOKMARKED = 3.0
+    TAGGED_AS_TEXT = -1.5  # in a document that tags its headings
+    FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
+    NAMES_OR_DATE = -6.0  # there
+
+    # Its type, as against the body's.
+    LARGER = 1.2
+    SIZE = 6.0  # for each body size that it is larger, or smaller than headings are
+    CENTRED = 1.0
+    BOLD = 2.0
+    ITALIC = 1.2
+    CAPITALS = 1.2
+    UNDERLINED = 2.0
+    OTHER_COLOUR = 1.0
+    OTHER_FAMILY = 1.2
+    SUBSECTION_NUMBER = 2.0
+    OTHER_NUMBER = 0.7  # only along with some other sign of type
+    EXCESS_OF_TYPE = -1.0  # takes back what these add beyond `MAX_TYPE_SCORE`
+
+    # Its wording.
+    USUAL_NAME = 1.5
+    LOWER_CASE_START = -2.5
+    BRACKET_OR_STAR = -2.5
+    QUOTATION_MARK = -1.0
+    EXCESS_LENGTH = -1.5  # for each line beyond the first
+    FULL_STOP_AFTER_PHRASE = -0.7
+    FULL_STOP_AFTER_SENTENCE = -2.0
+    COLON = -0.7
+    PARTLY_BOLD = -1.5
+    ROW_OF_CELLS = -2.5
+
+    # Wording that is rare in a heading. It says nothing about the other passages in the style.
+    NOTATION = -2.5
+    FEW_LETTERS = -2.5
+    ADDRESS = -4.0
+    CITATION = -4.0
+    KEYWORD_LIST = -4.0
+    OPEN_END = -4.0
+    SET_LIKE_HEADINGS = 2.5  # in type and place, in spite of such wording
+
+    # What follows it.
+    OVER_TEXT = 1.0
+    OVER_LARGER_TEXT = -1.0
+    OVER_FLOAT = 0.5
+    OVER_ITS_LIKE = -1.5
+    OVER_NOTHING = -1.5
+    OVER_REST_OF_SENTENCE = -2.0
+    PROSE_NEAR = 0.5
+    NO_PROSE_NEAR = -0.7
+
+    # The white space around it.
+    TOP_OF_COLUMN = 0.3
+    SPACE_ABOVE = 0.5
+    NO_SPACE_ABOVE = -1.0
+    MORE_SPACE_BELOW = -1.0
+
+    # For each point by which the other passages in its style score higher.
+    REST_OF_STYLE = 0.5
+    REST_OF_COMMON_STYLE = 0.65
+
+    # A run-in heading, which `SUBSECTION_NUMBER`, `BOOKMARKED` and `HEADING_TAG` speak for too.
+    RECURRING_RUN_IN = 1.0
+    TYPE_OF_RUN_IN = 0.02  # on a line of its own
+    STATEMENT_OR_AUTHOR = -1.5
+
+    # The title. These rank the passages at the start of the first page.
+    PROMINENT = 2.0
+    TITLE_SIZE = 1.0  # for the logarithm of its ratio to the body's
+    SHORT_TITLE = -0.8  # at most, since a masthead of a word or two may be larger
+    IN_METADATA = 0.7
+    RAISED_MARKS = -0.5  # as between the names of authors
+    MISPLACED = -0.35
+    SENTENCE = -3.0
+
+
+def weigh(**strengths: float) -> Signs:
+    """The signs that are present. Each is named after its weight, and is true, false or a multiple of the weight."""
+    return tuple([(name, strength * getattr(Weight, name)) for name, strength in strengths.items() if strength])
+
+
+def total(signs: Signs) -> float:
+    return sum([weight for _, weight in signs])
