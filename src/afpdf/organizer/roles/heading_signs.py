@@ -12,6 +12,7 @@ from afpdf.organizer.geometry.measures import (
     LARGER_TYPE,
     MAX_MARK_CHARS,
     MAX_NUMBER_CHARS,
+    SMALL_TYPE,
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.punctuation import letters_of, opens_mid_sentence
@@ -25,8 +26,7 @@ from afpdf.organizer.types.passage import Passage
 
 # Type alone scores no more than this, since a pull quote or a cover stands out too.
 MAX_TYPE_SCORE = 3.5
-# Headings are set down to this ratio to the body, and the second in capitals or over text as small.
-MIN_HEADING_SIZE_RATIO = 0.9
+# A heading is no small print. In capitals, or over text as small, it is set down to this ratio to the body.
 MIN_EXCUSED_SIZE_RATIO = 0.75
 # With fewer letters than this share, a line is likely numbers or a formula.
 MIN_LETTER_SHARE = 0.3
@@ -36,9 +36,8 @@ MIN_CELL_GAP_EM = 2
 MAX_PASSAGES_TO_PROSE = 3
 # White space above a heading exceeds the leading by this much.
 MIN_SPACE_ABOVE_EM = 0.15
-# The space below it is no larger than that above, give or take this ratio.
-MAX_SPACE_BELOW_RATIO = 1.5
-SPACE_SLACK_PT = 3
+# A heading is nearer to its own text, so it never has this many times as much space below as above.
+MAX_SPACE_BELOW_RATIO = 2
 
 _ADDRESS = re.compile(r"@|https?:|www\.|©|\bdoi\b")
 _NOTATION = re.compile(r"[=<>] ?\d| = |\d:\d|\+.*\+")
@@ -74,7 +73,7 @@ def _size(style: Style, body: FontStyle, following_size: float) -> float:
     if ratio > 1:
         return ratio - 1
     excused = style.capitals or style.size > following_size or same_size(style.size, following_size)
-    return min(ratio - (MIN_EXCUSED_SIZE_RATIO if excused else MIN_HEADING_SIZE_RATIO), 0)
+    return min(ratio - (MIN_EXCUSED_SIZE_RATIO if excused else SMALL_TYPE), 0)
 
 
 def wording_signs(passage: Passage, style: Style, body: FontStyle) -> Signs:
@@ -153,7 +152,7 @@ def _white_space(above: float | None, below: float | None, profile: Profile) -> 
     pitch = profile.pitch(em)
     if above < pitch - em + MIN_SPACE_ABOVE_EM * em:
         return weigh(NO_SPACE_ABOVE=pitch < CLOSE_PITCH_EM * em)  # text with wide leading needs no more
-    more_below = below is not None and below > MAX_SPACE_BELOW_RATIO * above + SPACE_SLACK_PT
+    more_below = below is not None and below > MAX_SPACE_BELOW_RATIO * above
     return weigh(MORE_SPACE_BELOW=more_below, SPACE_ABOVE=not more_below)
 
 

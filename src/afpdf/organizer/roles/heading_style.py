@@ -16,6 +16,8 @@ SIZE_STEP_PT = 0.5
 # A line of text holds about so many characters, and a mere phrase fewer than the second.
 LINE_CHARS = 90
 MAX_PHRASE_CHARS = 50
+# So many headings that are alike show a convention of the document, and no coincidence.
+MIN_CONVENTION = 4
 
 _LOWER_CASE = bytes(range(ord("a"), ord("z") + 1))
 

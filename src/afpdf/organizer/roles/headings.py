@@ -17,17 +17,13 @@ from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs
 from afpdf.organizer.roles.heading_signs import place_signs, rare_wording_signs, type_signs, wording_signs
-from afpdf.organizer.roles.heading_style import Style, style_of
+from afpdf.organizer.roles.heading_style import MIN_CONVENTION, Style, style_of
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.passage import Passage
 
 # A heading in a narrow column may take so many lines.
 MAX_HEADING_LINES = 6
-# A style with so many passages is common.
-MIN_ESTABLISHED = 4
-# With so many heading tags, a document tags its headings, and not just its title.
-MIN_HEADING_TAGS = 3
 
 
 class _Candidate(Struct, frozen=True):
@@ -69,7 +65,7 @@ def centred_numerals(body: Body) -> Iterator[Proposal]:
 def styled_headings(body: Body) -> Iterator[Proposal]:
     """Short passages whose type stands out. Those in one style are judged together."""
     bookmarked, front = set(body.bookmarks.match(body.passages)), front_matter(body)
-    tags_headings = sum([_has_heading_tag(x) for x in body.passages if x.first.tag]) >= MIN_HEADING_TAGS
+    tags_headings = sum([_has_heading_tag(x) for x in body.passages if x.first.tag]) >= MIN_CONVENTION
     for candidates in _candidates_by_style(body, bookmarked).values():
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
@@ -82,8 +78,8 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
             shortfall, tag = mean - candidate.score if scores else 0.0, passage.first.tag
             signs = candidate.signs + candidate.rare_wording
             signs += weigh(
-                REST_OF_STYLE=shortfall * (len(typical) < MIN_ESTABLISHED),
-                REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_ESTABLISHED),
+                REST_OF_STYLE=shortfall * (len(typical) < MIN_CONVENTION),
+                REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
                 SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and mean > 0 and candidate.well_placed,
                 BOOKMARKED=passage in bookmarked,
                 TAGGED_AS_TEXT=tags_headings and tag is not None and tag.role != "H",

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_HEADING_CHARS
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import PROVISIONS, parse_label, parse_titled_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
@@ -15,6 +15,7 @@ from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.editing import as_entry, joined
+from afpdf.organizer.roles.heading_style import LINE_CHARS, MIN_CONVENTION
 from afpdf.organizer.roles.weights import weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import same_size
@@ -24,12 +25,6 @@ from afpdf.organizer.types.passage import Passage
 MAX_NUMBER_STEP = 12
 # Quoted provisions of another act may stand between two numbers, up to so many labels.
 NEIGHBOUR_REACH = 3
-# The title of a provision may be a long phrase. With a full stop, it has to be shorter to be no sentence.
-MAX_TITLE_CHARS = 260
-MAX_STOPPED_TITLE_CHARS = 120
-# So many labels in a row, each of which comes again later, list the contents, if this share of them differ.
-MIN_LISTED_LABELS = 4
-MIN_DISTINCT_SHARE = 0.8
 
 
 class Labels(NamedTuple):
@@ -64,7 +59,7 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
             labels[passage] = label
             if _is_heading(passage, label, profile):
                 titled.add(passage)
-    if len(found) > MIN_LISTED_LABELS:
+    if len(found) > MIN_CONVENTION:
         originals = {new: passage for passage in passages if (new := replaced.get(passage, passage))}
         for passage in _listed(list(originals), labels):
             replaced[originals[passage]] = as_entry(passage)
@@ -114,7 +109,7 @@ def _stands_out(passage: Passage, profile: Profile) -> bool:
 
 
 def _is_short(passage: Passage) -> bool:
-    return passage.has_at_most(MAX_HEAD_LINES) and len(passage.text) <= MAX_TITLE_CHARS
+    return passage.has_at_most(MAX_HEAD_LINES) and len(passage.text) <= MAX_HEADING_CHARS
 
 
 def _is_heading(passage: Passage, label: Marker, profile: Profile) -> bool:
@@ -130,7 +125,7 @@ def _is_heading(passage: Passage, label: Marker, profile: Profile) -> bool:
     return (
         _stands_out(passage, profile)
         and passage.last.text[-1] not in ":;：；。"
-        and len(passage.text) < MAX_STOPPED_TITLE_CHARS
+        and len(passage.text) < LINE_CHARS
     )
 
 
@@ -152,7 +147,6 @@ def _listed(passages: list[Passage], labels: Mapping[Passage, Marker]) -> list[P
     for labelled, run in groupby(passages, key=lambda passage: passage in labels and _is_short(passage)):
         members = list(run)
         listed = [passage for passage in members if last[keys[passage]] is not passage] if labelled else []
-        distinct = {keys[passage] for passage in listed}
-        if len(listed) >= MIN_LISTED_LABELS and len(distinct) > MIN_DISTINCT_SHARE * len(listed):
+        if len({keys[passage] for passage in listed}) >= MIN_CONVENTION:
             entries += members[: members.index(listed[-1]) + 1]  # the body may start right after the list
     return entries

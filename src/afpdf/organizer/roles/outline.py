@@ -9,6 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from afpdf.organizer.geometry.measures import SMALL_TYPE
 from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS
 from afpdf.organizer.lexicon.sections import names_abstract, parse_section_number
 from afpdf.organizer.roles.body import Body
@@ -22,8 +23,6 @@ MAX_LEVEL = 9
 # A style is centred when more than the second share of its headings are, and is not when less than the first are.
 # A heading that fills its line looks like either.
 CENTRED_SHARE_RANGE = (0.15, 0.7)
-# A heading in capitals may be this much smaller than one in lower case that it outranks.
-MAX_CAPITALS_SHRINKAGE = 0.15
 _USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
 
 
@@ -136,8 +135,9 @@ def _compare_styles(earlier: _Rank, later: _Rank) -> int | None:
     a, b = earlier.style, later.style
     if a.run_in != b.run_in:
         return 1 if b.run_in else -1
+    # A heading in capitals may be a little smaller than one in lower case that it outranks.
     if not same_size(a.size, b.size) and (
-        a.capitals == b.capitals or abs(a.size - b.size) > MAX_CAPITALS_SHRINKAGE * a.size
+        a.capitals == b.capitals or min(a.size, b.size) < SMALL_TYPE * max(a.size, b.size)
     ):
         return _sign(a.size - b.size)
     centred = (False, False) if earlier.series == later.series != "" else (earlier.centred, later.centred)

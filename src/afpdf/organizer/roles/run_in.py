@@ -20,7 +20,6 @@ from afpdf.organizer.types.passage import Passage
 MIN_QUAD_EM = 0.6
 # A run-in heading takes two lines at most, and ends on the third at the latest. Its paragraph is at least a line.
 MAX_RUN_IN_LINES = 2
-MAX_RUN_IN_CHARS = 160
 MIN_REST_CHARS = 80
 # That paragraph is body text, to within this share of its size.
 BODY_SIZE_SLACK = 0.06
@@ -73,7 +72,7 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
     for row, line in enumerate(passage.pieces[0].lines[: MAX_RUN_IN_LINES + 1]):
         for index, span in enumerate(line.spans):
             if _is_plain_text(span, plain):
-                if not MAX_MARK_CHARS < length <= MAX_RUN_IN_CHARS:
+                if length <= MAX_MARK_CHARS:
                     return None
                 rest = sum([len(other.text) for other in passage.lines]) - length
                 return (row, index) if rest >= MIN_REST_CHARS and _ending(passage, (row, index)) else None

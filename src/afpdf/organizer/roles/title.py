@@ -8,6 +8,7 @@ from math import inf, log
 
 from afpdf.organizer.geometry.measures import (
     DISPLAY_TYPE,
+    LARGER_TYPE,
     MAX_HEADING_CHARS,
     MAX_LABEL_CHARS,
     MAX_MARK_CHARS,
@@ -17,6 +18,7 @@ from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
 from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.decision import Proposal, choose
+from afpdf.organizer.roles.heading_style import MAX_PHRASE_CHARS
 from afpdf.organizer.roles.weights import Signs, weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import FontStyle
@@ -24,13 +26,9 @@ from afpdf.organizer.types.passage import Passage
 
 # A title is the largest type near the start, but one that is shorter than this may be a journal's masthead.
 FULL_TITLE_CHARS = 35
-# It stands above the first sentence of so many words in body type.
-MIN_SENTENCE_WORDS = 8
-# Its size is a ratio to the body's, to which bold and capitals add. Beyond the most, larger type says nothing more.
-MIN_TITLE_RATIO = 1.1
+# Its size is a ratio to the body's, to which bold adds. Beyond the most, larger type says nothing more.
 MAX_TITLE_RATIO = 3
 BOLD_BONUS = 0.15
-CAPITALS_BONUS = 0.05
 # One line above this range of the page's height is likely a masthead, and anything below it a publisher's mark.
 TITLE_DEPTH_RANGE = (0.1, 0.6)
 
@@ -59,14 +57,14 @@ def find_title(
 
 
 def _is_body_sentence(passage: Passage, profile: Profile) -> bool:
-    is_long = passage.text.count(" ") + 1 >= MIN_SENTENCE_WORDS
+    is_long = len(passage.text) >= MAX_PHRASE_CHARS
     return is_long and profile.is_body(passage.font) and ends_sentence(passage.last)
 
 
 def _signs(passage: Passage, profile: Profile, declared: str) -> Signs:
     text, tag = passage.text, passage.first.tag
     tagged, ratio = tag is not None and tag.role == "Title", _apparent_ratio(passage, profile.body)
-    if not tagged and ratio < (POSTER_TYPE if parse_section_number(text) else MIN_TITLE_RATIO):
+    if not tagged and ratio <= (POSTER_TYPE if parse_section_number(text) else LARGER_TYPE):
         return ()
     key = letters_and_digits(text)
     if not MAX_MARK_CHARS < len(key) <= MAX_HEADING_CHARS or passage.first.turned:
@@ -87,9 +85,7 @@ def _signs(passage: Passage, profile: Profile, declared: str) -> Signs:
 
 def _apparent_ratio(passage: Passage, body: FontStyle) -> float:
     ratio = passage.font.size / body.size
-    if passage.font.bold and not body.bold:
-        ratio += BOLD_BONUS
-    return ratio + CAPITALS_BONUS if passage.text.isupper() else ratio
+    return ratio + BOLD_BONUS if passage.font.bold and not body.bold else ratio
 
 
 def _is_misplaced(passage: Passage) -> bool:
