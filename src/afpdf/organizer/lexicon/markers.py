@@ -36,7 +36,7 @@ _BARE_NUMBER = re.compile(r"(\d{1,3}|[IVX]{1,5}|[A-H])(?:\.?$|(?= ([^\W\d])))")
 class Marker(Struct, frozen=True, gc=False):
     """A bullet, the number of an item or a section, or the label of a provision, as printed.
 
-    Each reading is a series and a place in it: "(i)" is a ninth letter or a first numeral, and "Art. 5" a fifth article.
+    Each reading is a series and a place in it: "(i)" is a ninth letter or a first numeral, "Art. 5" a fifth article.
     """
 
     text: str

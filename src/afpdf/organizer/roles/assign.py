@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from afpdf.model.evidence import Evidence
 from afpdf.model.options import Processing
-from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.bookmarks import Bookmarks
@@ -22,6 +21,7 @@ from afpdf.organizer.roles.outline import levels
 from afpdf.organizer.roles.run_in import run_in_headings
 from afpdf.organizer.roles.title import find_title
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 
 # A heading stands within a few lines of the float under it.

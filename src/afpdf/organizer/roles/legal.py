@@ -122,11 +122,7 @@ def _is_heading(passage: Passage, label: Marker, profile: Profile) -> bool:
         if label.series in PROVISIONS and is_ideograph(label.text[0]):
             return False  # their titles stand on a line above
         return label.series not in PROVISIONS or passage.is_one_line or _stands_out(passage, profile)
-    return (
-        _stands_out(passage, profile)
-        and passage.last.text[-1] not in ":;：；。"
-        and len(passage.text) < LINE_CHARS
-    )
+    return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.text) < LINE_CHARS
 
 
 def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:
