@@ -300,3 +300,10 @@ def test_a_footer_that_reads_like_an_item_goes_if_the_file_marks_it(marked):
     page.text(72, 756, "(c) The Orchard Press", size=8)
     page.raw("EMC")
     assert bool(organize(document).furniture) == marked
+
+
+@pytest.mark.parametrize("bold", [True, False])
+def test_a_small_bold_line_that_heads_one_later_page_is_its_title(bold):
+    document = book(2)
+    document.pages[1].text(280, 34, "Late pears", size=9, **({"font": BOLD} if bold else {}))
+    assert ("Late pears" in organize(document).text()) == bold

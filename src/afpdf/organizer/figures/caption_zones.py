@@ -11,7 +11,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.figures.clusters import Cluster, join_clusters
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import gaps_between, holds_most, side_by_side
-from afpdf.organizer.geometry.measures import FLOAT_REACH_EM, PAGE_REACH_PT, SLACK_PT
+from afpdf.organizer.geometry.measures import FLOAT_REACH_EM, MAX_OVERLAP_PT, PAGE_REACH_PT, SLACK_PT
 from afpdf.organizer.lines.stacks import Stack
 
 # Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
@@ -22,8 +22,6 @@ MAX_FIGURE_GAP_EM = 10
 SIDE_PENALTIES_EM = (0, 4, 5, 5)
 # A cluster is in a zone with this share of its area. Boxes are padded, since a rule has next to none.
 MIN_ZONE_SHARE = 0.6
-# A figure may overlap the box of its caption by this much.
-MAX_CAPTION_OVERLAP_PT = 2
 # The text beside a figure is looked for over two lines from its caption.
 BESIDE_REACH_PT = 30
 
@@ -78,8 +76,8 @@ def _above_and_below(caption: Box, walls: list[Box], page: Box) -> Iterator[Box]
     top = max((wall.y1 for wall in in_column if wall.y1 <= caption.y0 + SLACK_PT), default=page.y0)
     bottom = min((wall.y0 for wall in in_column if wall.y0 >= caption.y1 - SLACK_PT), default=page.y1)
     for y0, y1, near_top, near_bottom in (
-        (top, caption.y0 + MAX_CAPTION_OVERLAP_PT, caption.y0 - BESIDE_REACH_PT, caption.y1),
-        (caption.y1 - MAX_CAPTION_OVERLAP_PT, bottom, caption.y0, caption.y1 + BESIDE_REACH_PT),
+        (top, caption.y0 + MAX_OVERLAP_PT, caption.y0 - BESIDE_REACH_PT, caption.y1),
+        (caption.y1 - MAX_OVERLAP_PT, bottom, caption.y0, caption.y1 + BESIDE_REACH_PT),
     ):
         beside = [wall for wall in walls if wall.y0 < near_bottom and near_top < wall.y1]
         left = max((wall.x1 for wall in beside if wall.x1 <= caption.x0), default=page.x0)

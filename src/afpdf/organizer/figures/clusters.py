@@ -14,7 +14,7 @@ from afpdf.model.geometry import Box, union
 from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.geometry.measures import EDGE_ZONE_SHARE, NEARLY_ALL
+from afpdf.organizer.geometry.measures import EDGE_ZONE_SHARE, MAX_COMPARED, NEARLY_ALL
 from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.types.sheet import Sheet
 
@@ -26,8 +26,6 @@ MAX_SCAN_STRIP_SHARE = 0.25
 MIN_LONG_RULE_PT = 100
 MAX_RULE_PAGE_SHARE = 0.7
 RULE_CLEARANCE_PT = 12.5
-# More clusters at one height are scatter. The upper half is then retired, which keeps the search short.
-MAX_OPEN_CLUSTERS = 200
 
 _WHITE = 0xFFFFFF
 
@@ -88,9 +86,9 @@ def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> li
             if part.box is before:  # it has not grown, so it reaches no other
                 break
         clusters[part] = part.box
-        if len(clusters) > MAX_OPEN_CLUSTERS:
-            retired += islice(clusters, MAX_OPEN_CLUSTERS // 2)
-            clusters = dict(islice(clusters.items(), MAX_OPEN_CLUSTERS // 2, None))
+        if len(clusters) > MAX_COMPARED:  # retire the upper half, which keeps the search short
+            retired += islice(clusters, MAX_COMPARED // 2)
+            clusters = dict(islice(clusters.items(), MAX_COMPARED // 2, None))
     return [*retired, *clusters]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.figures.caption_zones import MAX_CAPTION_OVERLAP_PT
 from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
@@ -12,6 +11,7 @@ from afpdf.organizer.geometry.measures import (
     LARGER_TYPE,
     MAX_HEAD_LINES,
     MAX_MARK_CHARS,
+    MAX_OVERLAP_PT,
     MAX_SHORT_LINE_CHARS,
     MIN_COLUMN_EM,
     MIN_PROSE_LINE_EM,
@@ -106,10 +106,10 @@ def _is_label(stack: Stack, figure: Float, drawn: Box, profile: Profile) -> bool
     box, caption = stack.box, figure.caption
     if holds_most(drawn, box):
         return caption is not None or _labels_a_picture(stack, profile)
-    if caption and drawn.y1 - MAX_CAPTION_OVERLAP_PT <= caption.box.y0 <= box.y0:
+    if caption and drawn.y1 - MAX_OVERLAP_PT <= caption.box.y0 <= box.y0:
         return False  # nothing beyond the caption
     if caption and holds_most(union([figure.box, caption.box]), box, NEARLY_ALL):
-        return drawn.y0 < box.y0 and box.y1 <= max(caption.box.y0 + MAX_CAPTION_OVERLAP_PT, drawn.y1)
+        return drawn.y0 < box.y0 and box.y1 <= max(caption.box.y0 + MAX_OVERLAP_PT, drawn.y1)
     reach = labelling_reach(stack) if caption else box.grown(LABEL_REACH_EM * stack.size)
     beside = reach.touches(figure.box) and box.width <= MAX_LABEL_WIDTH_RATIO * drawn.width
     return beside and _is_set_as_label(stack, figure, profile)

@@ -19,8 +19,6 @@ REPEAT_ZONE_SHARE = 0.24
 MARGIN_ZONE_SHARE = 0.1
 # White space between furniture and the body, beyond that between two lines.
 MIN_SEPARATION_EM = 0.75
-# Equal gaps between lines differ by less than this.
-SAME_GAP_EM = 0.15
 # A masthead or an imprint takes up to so many rows, of up to so many fragments each.
 MAX_ROWS = 6
 MAX_ROW_FRAGMENTS = 5
@@ -150,7 +148,7 @@ def _runs_on(line: Line, inner: list[Line], beyond: list[Line]) -> bool:
     if gap_em > BLANK_LINE_EM or abs(upper.x0 - lower.x0) > MAX_INDENT_EM * size:
         return False
     pitch = abs(_widest(beyond).baseline - other.baseline) if beyond else 0
-    return gap_em < MIN_SEPARATION_EM or abs(lower.baseline - upper.baseline - pitch) < SAME_GAP_EM * size
+    return gap_em < MIN_SEPARATION_EM or abs(lower.baseline - upper.baseline - pitch) < SLACK_PT
 
 
 def _are_cells(lines: list[Line], least: int) -> bool:

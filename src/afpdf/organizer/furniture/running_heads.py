@@ -24,6 +24,7 @@ from afpdf.organizer.geometry.measures import (
     FEW,
     LARGE_TYPE,
     LARGER_TYPE,
+    MAX_MARKER_GAP_EM,
     MOST,
     SMALL_TYPE,
     SMALLER_TYPE,
@@ -34,8 +35,6 @@ from afpdf.organizer.sheets.profile import USUAL_PITCH_EM
 from afpdf.organizer.types.line import Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
-# The parts of a running head lie further apart than a heading and its number.
-MIN_PART_GAP_EM = 2
 # Without repetition, type as large as the body must lie in the outer half of the margin, and this clear of the text.
 MIN_LONE_CLEARANCE_EM = 2
 # A paragraph of more lines than this that does not recur is text, however small and far out.
@@ -176,6 +175,9 @@ def _is_placed_apart(row: EdgeRow, body_size: float, frame: float | None, *, out
     has_bold_cells = len(row.lines) > MAX_HEAD_PARTS and first.font.bold and last.font.bold
     if has_bold_cells or (len(row.lines) > 1 and len(row.inner) > MAX_HEAD_PARTS):  # the header of a table
         return False
+    is_heading = len(row.lines) == 1 and first.font.bold and not any(map(str.isdigit, first.text))
+    if is_heading and row.sheet.number > 1:  # the first page may have a masthead
+        return False
     return row.in_margin and not row.ends_sentence and (row.size < body_size or _is_far_out(row))
 
 
@@ -183,7 +185,7 @@ def _is_head_with_page_number(row: EdgeRow, *, outermost: bool) -> bool:
     """Whether a row with a number at one end is a running head, and not a numbered heading."""
     if len(row.lines) > MAX_HEAD_PARTS + 1:
         return False
-    if max(b.x0 - a.x1 for a, b in pairwise(row.lines)) > MIN_PART_GAP_EM * row.size:
+    if max(b.x0 - a.x1 for a, b in pairwise(row.lines)) > MAX_MARKER_GAP_EM * row.size:
         return row.in_margin or outermost
     return row.in_margin and not row.lines[0].font.bold
 

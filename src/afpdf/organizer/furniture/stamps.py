@@ -11,12 +11,16 @@ from afpdf.model.evidence import PlacedImage, Shape
 from afpdf.organizer.furniture.edge_rows import MARGIN_ZONE_SHARE, MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.geometry.measures import FLOAT_REACH_EM, MAX_NUMBER_CHARS, MIN_PROSE_LINE_EM, POSTER_TYPE
+from afpdf.organizer.geometry.measures import (
+    FLOAT_REACH_EM,
+    MAX_COMPARED,
+    MAX_NUMBER_CHARS,
+    MIN_PROSE_LINE_EM,
+    POSTER_TYPE,
+)
 from afpdf.organizer.types.line import FontStyle, Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
-# A page with more turned lines than this is a chart or a map.
-MAX_STAMPS = 200
 # A watermark is pale enough to read through, on a scale from black to white.
 MIN_WATERMARK_LIGHTNESS = 0.65
 # It lies across several lines of the text, over this share of each.
@@ -45,7 +49,7 @@ def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[She
         tiles = _tiles(sheet)
         yield from ((sheet, line, "watermark") for line in tiles)
         lines = [line for line in suspected if line not in tiles]
-        if not 0 < len(lines) < MAX_STAMPS:
+        if not 0 < len(lines) < MAX_COMPARED:
             continue
         odd = set(lines)
         text, graphics = BoxIndex([line for line in sheet.lines if line not in odd]), BoxIndex(sheet.graphics)

@@ -14,9 +14,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
-
-# Up to this many boxes, testing each is quicker than building an index and asking it.
-MAX_UNSORTED_BOXES = 150
+from afpdf.organizer.geometry.measures import MAX_COMPARED
 
 Boxed = TypeVar("Boxed")
 
@@ -50,7 +48,7 @@ class BoxIndex(Generic[Boxed]):
 
     def _within(self, left: float, top: float, right: float, bottom: float) -> list[Boxed]:
         items = self.items
-        if len(items) <= MAX_UNSORTED_BOXES:
+        if len(items) <= MAX_COMPARED:
             self._boxed = self._boxed or list(zip(map(self._box, items), items, strict=True))
             return [
                 item

@@ -1,9 +1,5 @@
 """The measures of typography that several stages share."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
-
 # Steps of type size, as ratios to the text that they are compared with, which is usually the body.
 TINY_TYPE = 0.7  # the ticks of a chart, and scripts
 SMALL_TYPE = 0.88  # notes and small print, more than a point below a body of ten
@@ -32,13 +28,15 @@ MAX_TAB_EM = 8
 WORD_SPACE_EM = 0.25
 # A line this wide spans a column of text.
 MIN_COLUMN_EM = 20
-# A bullet or a check box stands this close to its label.
+# A bullet, a number or a check box stands this close to its text.
 MAX_MARKER_GAP_EM = 2.5
 # What belongs to a chart or a table, such as a key, the title of an axis or an outer rule, lies this close to it.
 FLOAT_REACH_EM = 2
 
 # Edges that are meant to meet or line up miss each other by up to this.
 SLACK_PT = 1
+# A caption or a rule may reach this far into the box of what it stands next to.
+MAX_OVERLAP_PT = 2
 # Producers that round positions move the baseline by less than this; the least subscript moves it by more.
 MAX_BASELINE_JITTER_EM = 0.05
 # Things are on one row when their heights round to the same multiple of this, which is under half a line.
@@ -47,6 +45,9 @@ ROW_STEP_PT = 4
 PAGE_REACH_PT = 850
 # Logos and stray parts of a header or footer keep to this share of the page's height, at its top and bottom.
 EDGE_ZONE_SHARE = 0.14
+
+# Up to so many things are compared one by one. More need an index, or are the scatter of a chart or a map.
+MAX_COMPARED = 200
 
 # Shares of a count or an area. A rule takes one of these unless its convention gives a share of its own.
 FEW = 0.1  # the exceptions to a pattern
@@ -65,14 +66,3 @@ MAX_SHORT_LINE_CHARS = 80
 MAX_HEAD_LINES = 4
 # No title or heading is longer, even where a tag or bookmark says so.
 MAX_HEADING_CHARS = 400
-
-
-def median(values: Iterable[float]) -> float:
-    """As in `statistics`, which takes longer to import than a page does to organize."""
-    ordered = sorted(values)
-    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
-
-
-def median_low(values: Iterable[float]) -> float:
-    ordered = sorted(values)
-    return ordered[(len(ordered) - 1) // 2]

@@ -14,6 +14,7 @@ from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     MAX_INDENT_EM,
     MAX_LABEL_CHARS,
+    MAX_OVERLAP_PT,
     SMALLER_TYPE,
 )
 from afpdf.organizer.lines.stacks import Stack
@@ -23,8 +24,6 @@ from afpdf.organizer.types.line import same_size
 # The rule above the notes starts at the margin and lies within a line or two of them.
 MAX_SEPARATOR_GAP_EM = 2.5
 MIN_SEPARATOR_WIDTH_EM = 3
-# It may touch their first line.
-MAX_SEPARATOR_OVERLAP_EM = 0.2
 
 TYPED_SEPARATOR = re.compile(r"[—–_\-]{4,}")
 
@@ -75,7 +74,7 @@ def _could_be_note(stack: Stack, rules: BoxIndex[Shape], body_size: float) -> bo
 def separator_width(stack: Stack, rules: BoxIndex[Shape]) -> int | None:
     """The width of the rule right above a stack, or 0 for one that is typed as its first line."""
     box, em = stack.box, stack.size
-    top, bottom = box.y0 - MAX_SEPARATOR_GAP_EM * em, box.y0 + MAX_SEPARATOR_OVERLAP_EM * em
+    top, bottom = box.y0 - MAX_SEPARATOR_GAP_EM * em, box.y0 + MAX_OVERLAP_PT
     for rule in rules.between(top, bottom):
         at_margin = abs(rule.box.x0 - box.x0) < MAX_INDENT_EM * em
         if at_margin and top < rule.box.y0 < bottom and rule.box.width > MIN_SEPARATOR_WIDTH_EM * em:

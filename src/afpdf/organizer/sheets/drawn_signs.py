@@ -144,11 +144,11 @@ def _read(sign: _Sign, rules: set[int]) -> _Sign:
     sides = [one.box for one in shapes if id(one) in rules and not _is_square(one.box)]
     border = "ring" if "ring" in outlines else "frame" if "frame" in outlines or _is_frame(sides) else ""
     solids = [one for one in shapes if one.outline in ("disc", "square") or (id(one) in rules and _is_square(one.box))]
-    inked = [one for one in solids if min(one.rgba.to_bytes(4)[:3]) < MIN_PAPER_LEVEL]
+    dark = [one for one in solids if min(one.rgba.to_bytes(4)[:3]) < MIN_PAPER_LEVEL]
     strokes = [one.box for one in shapes if one.outline in ("slash", "backslash")]
     scribbles = [one for one in shapes if id(one) not in rules and one.outline in ("", "slash", "backslash")]
     if not border and "square" in outlines and (len(solids) > 1 or "tick" in outlines):
-        border = "frame" if len(inked) < len(solids) or "tick" in outlines else ""
+        border = "frame" if len(dark) < len(solids) or "tick" in outlines else ""
     if {"slash", "backslash"} <= outlines and len(strokes) == 2:
         outlines.add("cross" if 2 * strokes[0].shared_area(strokes[1]) > union(strokes).area else "tick")
     if not border and (sides or "" in [one.outline for one in scribbles]):
@@ -160,11 +160,11 @@ def _read(sign: _Sign, rules: set[int]) -> _Sign:
     elif "target" in outlines:
         sign.text, sign.needs_empty = "◉", True
     elif _is_square(sign.box):
-        if any(one.box.width > MAX_DOT_SHARE * sign.box.width for one in inked):
-            sign.solid = inked[-1].rgba
+        if any(one.box.width > MAX_DOT_SHARE * sign.box.width for one in dark):
+            sign.solid = dark[-1].rgba
         elif border and all(one.box != sign.box for one in scribbles):
-            sign.text = (_CHOSEN if inked or scribbles else _EMPTY)[border]
-            sign.needs_empty = bool(inked or scribbles)
+            sign.text = (_CHOSEN if dark or scribbles else _EMPTY)[border]
+            sign.needs_empty = bool(dark or scribbles)
     return sign
 
 

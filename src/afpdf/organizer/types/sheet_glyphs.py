@@ -122,9 +122,9 @@ class SheetGlyphs:
             members = list(group)
             text = pending + "".join([cluster.text for cluster in members])
             pending = " " if text[-1] == " " else ""
-            if inked := [cluster for cluster in members if cluster.text != " "]:
-                start, end = min(cluster.start for cluster in inked), max(cluster.end for cluster in inked)
-                result.append(replace(self._part(inked[0].span, start, end), text=text.rstrip(" ")))
+            if printed := [cluster for cluster in members if cluster.text != " "]:
+                start, end = min(cluster.start for cluster in printed), max(cluster.end for cluster in printed)
+                result.append(replace(self._part(printed[0].span, start, end), text=text.rstrip(" ")))
         return result
 
     def _clusters(self, span: Span) -> list[_Cluster]:
