@@ -293,12 +293,12 @@ def test_small_print_under_a_heading_at_the_bottom_is_no_footer(headed):
 
 
 @pytest.mark.parametrize("marked", [True, False])
-def test_a_footer_that_reads_like_an_item_goes_if_the_file_marks_it(marked):
-    document = book(1)
-    page = document.pages[0]
-    page.raw("/Artifact BMC" if marked else "/Span BMC")
-    page.text(72, 756, "(c) The Orchard Press", size=8)
-    page.raw("EMC")
+def test_a_running_footer_that_reads_like_a_caption_goes_if_the_file_marks_it(marked):
+    document = book(4)
+    for page in document.pages:
+        page.raw("/Artifact BMC" if marked else "/Span BMC")
+        page.text(72, 756, "Table 4. Harvests by orchard", size=8)
+        page.raw("EMC")
     assert bool(organize(document).furniture) == marked
 
 

@@ -103,9 +103,9 @@ def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outerm
     is_artifact = row.in_margin and all(line.spans[0].artifact for line in row.lines)
     if _is_table_row_or_note(row) or (row.is_typed_in and not recurs):
         return False
-    # Wording speaks for content only where the file's own marking, or repetition in the margin, does not say otherwise.
+    # Repetition in the margin outweighs an item's marker. Captions of long tables repeat too, so they need more.
     is_item = not (row.is_page_number or (recurs and row.in_margin)) and parse_marker(row.text)
-    if (is_item or caption_kind(first.text)) and not is_artifact:
+    if is_item or (caption_kind(first.text) and not (recurs and is_artifact)):
         return False
     if recurs:  # slides and forms repeat their headings too, but lower down and in larger type
         largest = LARGER_TYPE if first.font.bold else LARGE_TYPE
