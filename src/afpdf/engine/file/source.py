@@ -126,7 +126,7 @@ class Source:
         """False if the content of every page is surely whole, which spares opening the file in pikepdf."""
         if self.encrypted or self.mended or self._syntax is None:
             return True
-        return may_lack_content(self._syntax[0], self._syntax)
+        return may_lack_content(self._syntax[0], self._syntax[1:])
 
     @cached_property
     def _syntax(self) -> list[bytes] | None:

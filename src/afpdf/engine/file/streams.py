@@ -64,21 +64,25 @@ def breaks_off(packed: bytes, painted: set[bytes] | None = None) -> bool:
     return len(stated) == 4 and int.from_bytes(stated) not in (checksum, 0)
 
 
-def may_lack_content(content: bytes, syntax: list[bytes]) -> bool:
+def may_lack_content(content: bytes, object_streams: list[bytes]) -> bool:
     """False if the streams of an unencrypted file that may be content are whole, and all that they paint is there.
 
-    `syntax` is the file and its inflated object streams.
+    Its `object_streams` come inflated.
     """
     numbers: set[bytes] = set()
     uses: Counter[bytes] = Counter()
+    between, resume = [], len(content)  # most of a file is the data of streams, which holds no references
     for header, start, end in _streams(content):
+        if content.startswith(b"endstream", end):
+            between.append(content[end:resume])
+            resume = start
         numbers.update(_OBJECT_NUMBER.findall(header)[-1:])
         if not _NOT_CONTENT.search(header):
             painted: set[bytes] = set()
             if _may_be_broken(header, content[start:end].lstrip(b"\r\n "), painted):
                 return True
             uses.update(painted)
-    for part in syntax:
+    for part in (b" ".join((content[:resume], *reversed(between))), *object_streams):
         if any(not numbers.issuperset(array.split()[::3]) for array in _CONTENTS_ARRAY.findall(part)):
             return True
         for name, number in _NAMED_REFERENCE.findall(part) if uses else ():

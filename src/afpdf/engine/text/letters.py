@@ -28,10 +28,8 @@ def spell_distinct(loaded: LoadedPage, text_objects: TextObjects, distinct: Dist
     numbers: dict[Font, int] = {}
     font_ids = np.array([numbers.setdefault(state.font, len(numbers)) for state in text_objects.states])
     mapped = mapped & (distinct.codes != 0)  # PDFium does not count the code 0 as an error
-    glyphs = PageGlyphs(list(numbers), font_ids[distinct.state_ids], distinct.codes, mapped, distinct.counts)
-    texts = loaded.session.speller.spell(
-        loaded.number, glyphs, lambda rows: distinct.inks_in_font(rows, text_objects.states)
-    )
+    columns = font_ids[distinct.state_ids], distinct.codes, mapped, distinct.counts, distinct.font_ink
+    texts = loaded.session.speller.spell(loaded.number, PageGlyphs(list(numbers), *columns))
     if _NOT_PLAIN.search("".join(texts)):
         return [text if text.isascii() else _NOT_PLAIN.sub(_plain_letters, text) for text in texts]
     return texts

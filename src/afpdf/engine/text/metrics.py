@@ -12,7 +12,6 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
-from afpdf.engine.fonts.probe import InkBox
 from afpdf.engine.pdfium.native import Floats, Ints, Mask, outputs, pdfium
 from afpdf.engine.pdfium.space import PageSpace, finite, transform_boxes, transform_points
 from afpdf.engine.text.glyph_table import GlyphTable
@@ -44,14 +43,10 @@ class DistinctGlyphs(Struct):
     origins: Floats
     loose: Floats  # from the origin
     ink: Floats  # from the origin
+    font_ink: Floats  # as the font has it, at font size 1, with a row per glyph
     is_ligature: Mask
     of_glyph: Ints
     glyph_origins: Floats
-
-    def inks_in_font(self, rows: list[int], states: list[TextState]) -> list[InkBox]:
-        """The ink of some distinct glyphs as their fonts have it, at font size 1."""
-        inverses = np.array([states[state].inverse for state in self.state_ids[rows].tolist()])
-        return list(map(InkBox._make, transform_boxes(self.ink.take(rows, 1).T, inverses).tolist()))
 
 
 def find_distinct(
@@ -88,8 +83,10 @@ def find_distinct(
     boxes -= np.concatenate((origins, origins))[:, None]
     neighbours = loose.take(glyphs + _BEFORE_AND_AFTER, 1, mode="wrap")
     is_ligature = np.logical_or.reduce(np.logical_and.reduce(neighbours == measured[:, None])) & (len(codes) > 1)
+    inverses = np.array([state.inverse for state in text_objects.states]).take(states[glyphs], 0)
+    font_ink = transform_boxes(boxes[:, 1].T, inverses)
     identity = glyphs, listed, codes[glyphs], states[glyphs], np.bincount(of_glyph)
-    return DistinctGlyphs(*identity, origins, boxes[:, 0], boxes[:, 1], is_ligature, of_glyph, glyph_origins)
+    return DistinctGlyphs(*identity, origins, boxes[:, 0], boxes[:, 1], font_ink, is_ligature, of_glyph, glyph_origins)
 
 
 def _origins(text_page: int, indices: Ints) -> Floats:

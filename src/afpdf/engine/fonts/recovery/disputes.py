@@ -6,10 +6,20 @@ import math
 import re
 import unicodedata
 
+import numpy as np
+
 from afpdf.engine.fonts.font import Font
 from afpdf.engine.fonts.probe import InkBox
 from afpdf.engine.fonts.recovery.layouts import WINDOWS
-from afpdf.engine.fonts.recovery.likeness import CLOSE_FIT, MAX_MISFIT, MIN_FITTING_SHARE, MIN_TELLING_GLYPHS, misfit
+from afpdf.engine.fonts.recovery.likeness import (
+    CLOSE_FIT,
+    MAX_MISFIT,
+    MIN_FITTING_SHARE,
+    MIN_TELLING_GLYPHS,
+    ascii_misfits,
+    misfit,
+)
+from afpdf.engine.pdfium.native import Floats, Ints, Mask
 
 # Names are slow to read, so an ASCII glyph must be this unlike its character first. Sound faces seldom are.
 MIN_SUSPECT_MISFIT = 1.5
@@ -31,6 +41,11 @@ _ORNAMENTS = ("\u25a0", "\u27bf")
 _SHAPED_SCRIPTS = ("\u0590", "\u1cff")
 # Fonts of any script or of pictures borrow the names of these characters along with their codes.
 _BORROWED = frozenset(WINDOWS.values()) | frozenset(bytes(range(128, 256)).decode("mac_roman"))
+
+
+def may_be_false(codes: Ints, inks: Floats) -> Mask:
+    """Which of a page's glyphs `Suspects` has to ask the font about. ASCII whose ink fits, as most does, is cleared."""
+    return np.greater(ascii_misfits(codes, inks), MIN_SUSPECT_MISFIT)
 
 
 class Suspects:

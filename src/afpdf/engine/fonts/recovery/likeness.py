@@ -7,9 +7,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
+import numpy as np
+
 from afpdf.engine.fonts.probe import InkBox, Probe
 from afpdf.engine.fonts.recovery.layouts import Layout
-from afpdf.engine.pdfium.native import pdfium
+from afpdf.engine.pdfium.native import Floats, Ints, pdfium
 
 # How far text faces differ from the nearest model in the bottom, the top and the width of one letter.
 BOTTOM_TOLERANCE_EM, TOP_TOLERANCE_EM, WIDTH_TOLERANCE_FACTOR = 0.09, 0.12, 1.45
@@ -24,6 +26,7 @@ MAX_MISFIT = 2.2
 # Fewer glyphs than this fit a wrong order by chance, unless each fits to within this share of the tolerances.
 MIN_TELLING_GLYPHS, CLOSE_FIT = 8, 0.65
 
+_DELETE = 0x7F
 _TEXT_MODELS = (b"Times-Roman", b"Helvetica", b"Times-BoldItalic", b"Helvetica-Bold", b"Courier")
 # Characters that the models lack, and one of their size and place.
 _LOOKALIKES = {"∘": "•", "μ": "µ", "Δ": "∆", "Ω": "Ω", "ϵ": "ε", "≃": "≈", "∓": "±", "⟨": "(", "⟩": ")", "∥": "|"}
@@ -64,6 +67,25 @@ def misfit(ink: InkBox, text: str) -> float | None:
         return math.inf if text.isspace() else None
     bottom, top, width = _proportions(ink)
     return min([max(abs(bottom - f), abs(top - t), abs(width - w)) for f, t, w in models])
+
+
+@cache
+def _ascii_proportions() -> Floats:
+    """By proportion, model and code. The last code stands for all beyond, and like the first ones fits nothing."""
+    table = np.full((3, len(_models()), _DELETE + 1), math.inf)
+    for code in range(ord("!"), _DELETE):
+        found = model_proportions(chr(code))
+        table[:, : len(found), code] = np.transpose(found)
+    return table
+
+
+def ascii_misfits(codes: Ints, inks: Floats) -> Floats:
+    """The `misfit` of many glyphs at once, which is infinite for all but printable ASCII."""
+    left, bottom, right, top = inks.T
+    widths = np.log(right - left + WIDTH_PADDING_EM) / math.log(WIDTH_TOLERANCE_FACTOR)
+    own = np.array((bottom / BOTTOM_TOLERANCE_EM, top / TOP_TOLERANCE_EM, widths))[:, None]
+    misfits: Floats = np.abs(_ascii_proportions().take(codes, 2, mode="clip") - own).max(axis=0).min(axis=0)
+    return misfits
 
 
 def fitting_share(glyphs: Iterable[tuple[InkBox, str]]) -> float:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,11 +14,11 @@ from afpdf.engine.fonts.font import Font
 from afpdf.engine.fonts.probe import Glyph, InkBox
 from afpdf.engine.fonts.recovery import layouts
 from afpdf.engine.fonts.recovery.ciphers import find_ciphers
-from afpdf.engine.fonts.recovery.disputes import Suspects, settle_disputes
+from afpdf.engine.fonts.recovery.disputes import Suspects, may_be_false, settle_disputes
 from afpdf.engine.fonts.recovery.ligatures import ligature_letters
 from afpdf.engine.fonts.recovery.likeness import MIN_FITTING_SHARE, fitting_share, read_by_best_layout
 from afpdf.engine.fonts.recovery.symbols import impostors, symbol_layout
-from afpdf.engine.pdfium.native import Ints, Mask
+from afpdf.engine.pdfium.native import Floats, Ints, Mask
 
 if TYPE_CHECKING:
     from afpdf.engine.fonts.recovery.codebook import Codebook
@@ -48,9 +47,10 @@ class PageGlyphs(NamedTuple):
     codes: Ints
     mapped: Mask  # whether the code is a code point, and not only a code in the font
     counts: Ints
+    inks: Floats  # at font size 1
 
-
-InkReader = Callable[[list[int]], list[InkBox]]
+    def ink_boxes(self, rows: list[int]) -> list[InkBox]:
+        return list(map(InkBox._make, self.inks[rows].tolist()))
 
 
 class Speller:
@@ -62,8 +62,8 @@ class Speller:
         self._impostors = cache(impostors)
         self._suspects = cache(Suspects)
 
-    def spell(self, page: int, glyphs: PageGlyphs, inks_of: InkReader) -> list[str]:
-        """The text of each glyph, `UNKNOWN` where there is none. `inks_of` takes rows of `glyphs`."""
+    def spell(self, page: int, glyphs: PageGlyphs) -> list[str]:
+        """The text of each glyph, `UNKNOWN` where there is none."""
         is_text = glyphs.mapped & _are_text(glyphs.codes)
         owners = np.where(is_text, glyphs.font_ids, len(glyphs.fonts))
         letters = np.where(is_text, glyphs.codes, ord(UNKNOWN))
@@ -74,22 +74,25 @@ class Speller:
                 letters[rows] = [ord(true_texts.get(code) or chr(code)) for code in letters[rows].tolist()]
         texts = list(map(chr, letters.tolist()))
         if others := np.flatnonzero(~is_text).tolist():
-            for font, found in self._recover_all(page, glyphs, others, inks_of(others)).items():
+            for font, found in self._recover_all(page, glyphs, others, glyphs.ink_boxes(others)).items():
                 # So many blanks are not spaces, but a font with no outlines, such as OCR programs use.
                 if font in with_text or len(found) <= MAX_SPACE_KINDS or set(found.values()) != {" "}:
                     for row, text in found.items():
                         texts[row] = text or UNKNOWN
-        for font, number in with_text.items():
-            if font.has_own_glyphs and not font.is_type3:
-                rows = np.flatnonzero(owners == number)
-                codes = glyphs.codes[rows].tolist()
-                if self._suspects(font).among(codes):
-                    for at, text in self._by_names(page, font, codes, inks_of(rows.tolist())).items():
-                        texts[rows[at]], letters[rows[at]] = text, ord(text[0])
-                        owners[rows[at]] = len(glyphs.fonts)
+        doubted = np.flatnonzero(is_text & may_be_false(glyphs.codes, glyphs.inks))
+        for number in sorted(set(owners[doubted].tolist())):
+            font = glyphs.fonts[number]
+            codes = glyphs.codes[doubted[owners[doubted] == number]].tolist()
+            if font.has_own_glyphs and not font.is_type3 and self._suspects(font).among(codes):
+                own = np.flatnonzero(owners == number).tolist()
+                for at, text in self._by_names(page, font, glyphs.codes[own].tolist(), glyphs.ink_boxes(own)).items():
+                    texts[own[at]], letters[own[at]] = text, ord(text[0])
+                    owners[own[at]] = len(glyphs.fonts)
         for number in find_ciphers(glyphs.fonts, owners, letters, glyphs.counts):
             claimed = np.flatnonzero((glyphs.font_ids == number) & glyphs.mapped).tolist()
-            deciphered = self._decipher(page, glyphs.fonts[number], glyphs.codes[claimed].tolist(), inks_of(claimed))
+            deciphered = self._decipher(
+                page, glyphs.fonts[number], glyphs.codes[claimed].tolist(), glyphs.ink_boxes(claimed)
+            )
             for row, text in zip(claimed, deciphered, strict=True):
                 texts[row] = text or UNKNOWN
         return texts
