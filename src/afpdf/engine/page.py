@@ -18,6 +18,7 @@ from afpdf.engine.text.drawn_text import add_drawn_text
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.glyphs import read_glyphs
 from afpdf.engine.text.overprint import find_overprints, move_to_reprints
+from afpdf.engine.text.scripts import set_as_scripts
 from afpdf.engine.text.status import report, settle_status, status_without_text
 from afpdf.engine.text.text_objects import TextObjects, read_text_objects
 from afpdf.engine.text.visibility import drawn_as_outlines, find_top_paint, hidden_flags
@@ -99,11 +100,13 @@ def _pack(
         style_of[variant] = styles.setdefault(style, len(styles))
     if np.count_nonzero(artifacts := objects.marks[text_objects.rows] & ARTIFACT):
         table.flags[artifacts[table.text_ids] > 0] |= GlyphFlag.ARTIFACT
+    style_ids = np.array(style_of, np.int32)[variants].take(table.text_ids)
+    set_as_scripts(table, style_ids, styles)
     columns = GlyphColumns(
         table.codes.astype(np.uint32),
         table.boxes.astype(np.float32),
         table.baselines.astype(np.float32),
-        np.array(style_of, np.int32)[variants].take(table.text_ids),
+        style_ids,
         objects.mcids[text_objects.rows].astype(np.int32).take(table.text_ids),
         table.flags.astype(np.uint16),
     )

@@ -19,10 +19,10 @@ class GlyphTable(Struct):
     baselines: Floats
     text_ids: Ints
     flags: Ints
+    scripts: Ints  # 1 for a superscript of the font's own, -1 for such a subscript
     vertical: set[int]
 
     def select(self, rows: Ints) -> GlyphTable:
         boxes, inks = self.boxes.take(rows, 0), self.inks.take(rows, 0)
-        return GlyphTable(
-            self.codes[rows], boxes, inks, self.baselines[rows], self.text_ids[rows], self.flags[rows], self.vertical
-        )
+        baselines, text_ids, flags = self.baselines[rows], self.text_ids[rows], self.flags[rows]
+        return GlyphTable(self.codes[rows], boxes, inks, baselines, text_ids, flags, self.scripts[rows], self.vertical)

@@ -18,6 +18,7 @@ from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.text.hyphens import SOFT_HYPHEN, TRUE_HYPHEN, find_soft
 from afpdf.engine.text.letters import space_flags, spell_distinct, spell_out
 from afpdf.engine.text.metrics import find_distinct, place_glyphs
+from afpdf.engine.text.scripts import find_scripts
 from afpdf.engine.text.text_objects import TextObjects
 
 
@@ -38,9 +39,12 @@ def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | N
             text_page, indices, characters.codes[indices], loose, text_objects, text_ids, loaded.space
         )
         mapped = ints(pdfium.FPDFText_HasUnicodeMapError, text_page, distinct.indices) != 1
+        scripts = find_scripts(text_page, indices, distinct, text_objects, loaded.space)
     spellings = spell_distinct(loaded, text_objects, distinct, mapped)
+    for glyph in np.flatnonzero(scripts).tolist():  # a degree sign or a prime may pose as a raised digit
+        scripts[glyph] *= spellings[distinct.of_glyph[glyph]] == chr(distinct.codes[distinct.of_glyph[glyph]])
     flags = space_flags(len(indices), indices.searchsorted(characters.gaps), indices.searchsorted(characters.spaces))
-    table = place_glyphs(distinct, text_objects, text_ids, flags)
+    table = place_glyphs(distinct, text_objects, text_ids, flags, scripts)
     table, line_ends = spell_out(table, spellings, distinct.of_glyph, indices.searchsorted(characters.hyphens))
     if not len(table.codes):
         return None

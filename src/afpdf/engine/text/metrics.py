@@ -93,7 +93,9 @@ def _origins(text_page: int, indices: Ints) -> Floats:
     return finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices))
 
 
-def place_glyphs(distinct: DistinctGlyphs, text_objects: TextObjects, text_ids: Ints, flags: Ints) -> GlyphTable:
+def place_glyphs(
+    distinct: DistinctGlyphs, text_objects: TextObjects, text_ids: Ints, flags: Ints, scripts: Ints
+) -> GlyphTable:
     """The glyphs with their boxes and baselines, and their codes as yet unspelled."""
     facts = np.array([_facts(state) for state in text_objects.states]).T.take(distinct.state_ids, 1)
     sizes, slack, inexact = facts[0], facts[1], facts[2] > 0
@@ -120,7 +122,7 @@ def place_glyphs(distinct: DistinctGlyphs, text_objects: TextObjects, text_ids: 
     boxes += anchors
     inks += anchors
     baselines = _baselines(text_objects, text_ids, distinct.glyph_origins, vertical)
-    return GlyphTable(distinct.codes.take(of_glyph), boxes, inks, baselines, text_ids, flags, vertical)
+    return GlyphTable(distinct.codes.take(of_glyph), boxes, inks, baselines, text_ids, flags, scripts, vertical)
 
 
 def _facts(state: TextState) -> tuple[float, float, float]:
