@@ -52,7 +52,7 @@ def _extract(job: Job, send: Send) -> tuple[Result, Summary]:
     with reading(job, send) as reader:
         page_image = reader.image if mode in ("render_pages", "both") else None
         evidence = reader.gather(
-            reader.start(Step("read", number, page_image) for number in reader.numbers),
+            reader.take([Step("read", number, page_image) for number in reader.numbers]),
             lambda number, picture: rendered.setdefault(number, gallery.add("page", picture)),
         )
         article = reader.organize(evidence)

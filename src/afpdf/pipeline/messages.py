@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.evidence import Evidence, Page, PageStatus
+from afpdf.model.evidence import Page, PageStatus
 from afpdf.model.geometry import Box
 from afpdf.model.options import Options
 from afpdf.model.picture import EVERYWHERE, ImageSpec, Picture, Strips
@@ -38,12 +38,9 @@ class Input(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True, array_like=True):
-    """Native work on one page: a call of the `PdfDocument` method that is named for the action.
+    """Native work on one page: a call of the `PdfDocument` method that is named for the action."""
 
-    `catalog` is for a helper that has read all the pages, `index` in number, and gives what `evidence` adds to them.
-    """
-
-    action: Literal["read", "render", "cut", "picture", "catalog"]
+    action: Literal["read", "render", "cut", "picture"]
     page: int
     image: ImageSpec | None = None
     box: Box | None = None
@@ -65,7 +62,7 @@ class Job(Struct, frozen=True):
     steps: tuple[Step, ...] = ()  # of "steps"
     reports_progress: bool = False
     isolated: bool = False  # its process ends with it
-    core: int | None = None  # of "steps": the one that its helper keeps to
+    cold: bool = False  # its process has yet to import the organizer
     guarded: bool = False  # every step runs in a further process, so that a crash costs that step only
 
 
@@ -96,7 +93,6 @@ class Outcome(Struct, tag=True, array_like=True):
     page: Page | None = None
     picture: Picture | None = None
     problem: str = ""
-    catalog: Evidence | None = None
 
 
 class Summary(Struct, tag=True, array_like=True):

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-
-from msgspec.structs import replace
 
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import Article, Figure
@@ -16,7 +13,7 @@ from afpdf.model.errors import DamagedError, EngineCrashError, InternalError, Pa
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.picture import ImageSpec, Picture
 from afpdf.pipeline.messages import Job, Outcome, Progress, Send, Step, Summary
-from afpdf.pipeline.steps import PAGES_PER_HELPER, open_document, outcomes
+from afpdf.pipeline.steps import open_document, outcomes
 from afpdf.pipeline.summary import summarize
 
 
@@ -36,18 +33,9 @@ class Reader:
     def take(self, steps: Sequence[Step]) -> Iterator[Outcome]:
         return outcomes(self._document, self._job, steps)
 
-    def start(self, steps: Iterable[Step]) -> Iterator[Outcome]:
-        """Begin to read the pages. On a cold start a helper does, while this process imports."""
-        steps = list(steps)
-        if self.workers == 1 or "afpdf.organizer.run" in sys.modules:
-            return self.take(steps)
-        if len(steps) < 2 * PAGES_PER_HELPER:  # a lone helper ends first, and has time to import what tags need
-            steps.append(Step("catalog", steps[0].page, index=len(steps)))
-        return outcomes(self._document, self._job, steps, spare_cores=self.workers)
-
     def gather(self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None) -> Evidence:
-        """Finish what `start` began. Each page's image goes to `on_image` and is not kept."""
-        import_module("afpdf.organizer.run")
+        """The evidence from the `results` of reading steps. Each page's image goes to `on_image` and is not kept."""
+        import_module("afpdf.organizer.run")  # now, while any helpers read
         pages = []
         for outcome in results:
             if outcome.page:
@@ -57,7 +45,7 @@ class Reader:
                 if self._job.reports_progress:
                     self._send(Progress(len(pages), len(self.numbers)))
         _require_a_page(pages)
-        return replace(outcome.catalog, pages=tuple(pages)) if outcome.catalog else self._document.evidence(pages)
+        return self._document.evidence(pages)
 
     def organize(self, evidence: Evidence) -> Article:
         from afpdf.organizer.run import build_article
@@ -65,16 +53,12 @@ class Reader:
         return build_article(evidence, self._job.options.processing, self._job.options.limits)
 
     def read(self) -> tuple[Evidence, Article]:
-        evidence = self.gather(self.start(Step("read", number) for number in self.numbers))
+        evidence = self.gather(self.take([Step("read", number) for number in self.numbers]))
         return evidence, self.organize(evidence)
 
-    def pictures(self, steps: Sequence[Step], *, meanwhile: bool = False) -> Iterator[Picture | None]:
-        """The picture of each step, or None, with a diagnostic, where there is none.
-
-        `meanwhile` says that this process has other work to do before it asks, which keeps one core.
-        """
-        made = outcomes(self._document, self._job, steps, spare_cores=meanwhile * (self.workers - 1))
-        return (self._picture(step, outcome) for step, outcome in zip(steps, made, strict=True))
+    def pictures(self, steps: Sequence[Step]) -> Iterator[Picture | None]:
+        """The picture of each step, or None, with a diagnostic, where there is none."""
+        return (self._picture(step, outcome) for step, outcome in zip(steps, self.take(steps), strict=True))
 
     def _picture(self, step: Step, outcome: Outcome) -> Picture | None:
         if not outcome.picture:

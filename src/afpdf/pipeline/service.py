@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import gc
 import mmap
-import sys
 import traceback
 from importlib import import_module
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from afpdf.isolation.channel import Channel
 from afpdf.isolation.worker import limit_memory
@@ -24,8 +24,6 @@ from afpdf.pipeline.tasks import perform
 COLLECT_AFTER_OBJECTS = 1_000_000
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. A page's bitmap is then faulted in once.
 KEPT_BLOCK_BYTES = 30 << 20
-# Threads take in what helpers send while this process imports or organizes. At the default of 5 ms, helpers wait.
-SWITCH_INTERVAL_S = 0.0003
 # numpy asks for huge pages for a large array. Freed again, they serve the heap, which spares a third of the faults.
 HUGE_HEAP_BYTES = KEPT_BLOCK_BYTES - (2 << 20)
 SPARE_BYTES = 64 << 20  # more than any library that a worker loads
@@ -42,10 +40,13 @@ LOADED_ON_FIRST_USE = (
 )
 
 _decode = msgspec.msgpack.Decoder(Job).decode
+_is_warm = False
 
 
 def preload(everything: bool) -> None:
     """In the template: load what every document needs, or `everything` that any document may."""
+    global _is_warm
+    _is_warm = everything
     import_module("afpdf.pipeline.archive")
     bytes(KEPT_BLOCK_BYTES)
     if cores() == 1:  # with more, a worker imports it while a helper reads
@@ -67,10 +68,9 @@ def serve(request: bytes, channel: Channel) -> None:
     def send(reply: Reply) -> None:
         channel.send(msgspec.msgpack.encode(reply))
 
-    job = _decode(request)
+    job = replace(_decode(request), cold=not _is_warm)
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
     gc.enable()
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
     try:
         limit_memory(memory_bytes(job.options.limits))
         np.empty(HUGE_HEAP_BYTES, np.uint8)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from queue import Queue
 from typing import IO
 
@@ -15,14 +14,13 @@ from afpdf.engine.document import PdfDocument
 from afpdf.engine.page import failed_page
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError, EngineCrashError, InternalError
-from afpdf.model.evidence import Page
 from afpdf.model.picture import ImageSpec
 from afpdf.pipeline.messages import Job, Outcome, Send, Step, Summary
 from afpdf.pipeline.remote import Cancellation, replies
 
 PAGES_PER_HELPER = 4  # a helper's start, with opening the file and loading its fonts, costs about two pages
 READ_AHEAD_STEPS = 16  # lets a helper run on while another is on a slow page, and bounds the images in memory
-MAX_STEPS_MEANWHILE = 200  # the same bound for all helpers while this process has other work: some 60 MB of pages
+COLD_READ_AHEAD_STEPS = 200  # the same bound for all helpers while this process imports: some 60 MB of pages
 
 
 def open_document(job: Job) -> AbstractContextManager[PdfDocument]:
@@ -31,31 +29,22 @@ def open_document(job: Job) -> AbstractContextManager[PdfDocument]:
     return nullcontext(document) if job.isolated else document
 
 
-def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, spare_cores: int = 0) -> Iterator[Outcome]:
-    """The outcome of each step, in order. While this process has other work, helpers take them on its `spare_cores`."""
-    helpers = min(spare_cores or job.options.workers or 1, len({step.page for step in steps}) // PAGES_PER_HELPER)
-    if steps and (helpers > 1 or job.guarded or spare_cores):
-        count = max(helpers, 1)
-        return _from_helpers(job, steps, count, 1 + MAX_STEPS_MEANWHILE // count if spare_cores else READ_AHEAD_STEPS)
+def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step]) -> Iterator[Outcome]:
+    """The outcome of each step, in order. Helpers start at once, and steps that are taken here wait until asked for."""
+    workers = job.options.workers or 1
+    helpers = max(min(workers, len({step.page for step in steps}) // PAGES_PER_HELPER), 1)
+    if steps and steps[0].action == "read" and job.cold and workers > 1:  # even one helper reads while this imports
+        return _from_helpers(job, steps, helpers, 1 + COLD_READ_AHEAD_STEPS // helpers)
+    if steps and (helpers > 1 or job.guarded):
+        return _from_helpers(job, steps, helpers, READ_AHEAD_STEPS)
     return (_take(document, step) for step in steps)
 
 
 def send_outcomes(job: Job, stream: IO[bytes], send: Send) -> Summary:
     """The task of a helper."""
-    if job.core is not None:
-        with suppress(OSError):  # the core may have been taken away since
-            os.sched_setaffinity(0, [job.core])
-    pages: list[Page] = []
     with open_document(job) as document:
         for step in job.steps:
-            if step.action != "catalog":
-                send(outcome := _take(document, step))
-                if outcome.page and job.steps[-1].action == "catalog":
-                    pages.append(outcome.page)
-            elif len(pages) == step.index:
-                send(Outcome(catalog=replace(document.evidence(pages), pages=())))
-            else:  # this helper took over after a crash
-                send(Outcome())
+            send(_take(document, step))
     return Summary()
 
 
@@ -81,18 +70,12 @@ def _from_helpers(job: Job, steps: Sequence[Step], count: int, read_ahead: int) 
         shares[lanes.setdefault(step.page, len(lanes) % count)].append(step)
     queues = [Queue[Outcome | Exception](read_ahead) for _ in shares]
     threads = [
-        threading.Thread(target=_supervise, args=(replace(job, core=core), share, queue), daemon=True)
-        for core, share, queue in zip(_cores_for(count), shares, queues, strict=True)
+        threading.Thread(target=_supervise, args=(job, share, queue), daemon=True)
+        for share, queue in zip(shares, queues, strict=True)
     ]
     for thread in threads:
         thread.start()
     return _gather([queues[lanes[step.page]] for step in steps], threads)
-
-
-def _cores_for(count: int) -> Sequence[int | None]:
-    """A core each, if the helpers fill the machine. A scheduler may leave those that wake one another on one core."""
-    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-    return cores if len(cores) == count else [None] * count
 
 
 def _gather(turns: list[Queue[Outcome | Exception]], threads: list[threading.Thread]) -> Iterator[Outcome]:

@@ -11,7 +11,7 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from afpdf.engine.images.palette import index_colours
-from afpdf.engine.images.raster import Pixels, green_of, has_colour
+from afpdf.engine.images.raster import Pixels, has_colour
 from afpdf.model.picture import EVERYWHERE, ImageFormat, Picture, Strips
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def encode(pixels: Pixels, format: ImageFormat | Literal["auto"], coloured: Stri
     """
     stretches = _stretches(coloured, len(pixels))
     if pixels.ndim > 2 and not any(has_colour(pixels[rows]) for rows in stretches):
-        pixels = green_of(pixels)
+        pixels = pixels[..., 1].copy()
     if format != "jpeg" and is_flat(pixels):
         if pixels.ndim == 2 or format == "png":
             return flat_png(pixels if pixels.ndim == 2 else pixels[..., :3])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from afpdf.engine.images.raster import Pixels, green_of
+from afpdf.engine.images.raster import Pixels
 from afpdf.engine.pdfium.native import Ints
 
 # The edges of letters need no finer steps than 64 greys, which leave the rest of the 256 places to colours.
@@ -51,7 +51,7 @@ def index_colours(
     used = np.flatnonzero(counts)
     if len(used) > most:
         return None
-    places = green_of(pixels).ravel()
+    places = pixels[..., 1].flatten()
     places >>= 8 - GREY_BITS
     places[coloured] = (GREYS - 1 + (counts > 0).cumsum())[shades]
     means = np.column_stack([np.bincount(shades, channel)[used] / counts[used] for channel in (red, green, blue)])

@@ -78,11 +78,3 @@ def has_colour(pixels: Pixels) -> bool:
         if max(np.abs(red - green).max(), np.abs(blue - green).max()) > MAX_GREY_SPREAD:
             return True
     return False
-
-
-def green_of(pixels: Pixels) -> Pixels:
-    """The channel that stands for grey. Narrowing numbers that start with it is twice as fast as picking it out."""
-    green = np.empty(pixels.shape[:2], np.uint8)
-    np.copyto(green.ravel()[:-1], pixels.ravel()[1:-3].view("<u4"), casting="unsafe")
-    green[-1, -1] = pixels[-1, -1, 1]
-    return green
