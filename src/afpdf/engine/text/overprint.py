@@ -14,13 +14,12 @@ from afpdf.engine.pdfium.space import areas, finite, has_area, intersect
 from afpdf.engine.text.characters import read_characters, text_page_with_only
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.text_objects import TextObjects
+from afpdf.model.overprint import makes_bold
 
 # PDFium compares a text object with this many before it, and a character with 7.
 MAX_OBJECTS_APART = 7
 # Two prints of the same text share at least this much of their boxes.
 MIN_SHARED_AREA = 0.4
-# A second print makes strokes thicker when it is moved by about the width of a hairline, up to that of a stem.
-BOLD_SHIFT_EM = (0.002, 0.15)
 # A page that is printed in strips repeats a glyph in its place, to within rounding.
 SAME_PLACE_PT = 0.25
 # Text objects are read again on a grid of this many columns and this step, far more than PDFium takes for one place.
@@ -34,7 +33,7 @@ class Overprints(NamedTuple):
     seconds: Ints
 
     def emboldened(self, text_objects: TextObjects) -> Mask:
-        """The text objects that their second print makes bold. One in another colour is a shadow or an outline."""
+        """The text objects that their second print makes bold."""
         bold = np.zeros(len(text_objects.rows), bool)
         for first, second in zip(self.firsts.tolist(), self.seconds.tolist(), strict=True):
             shift = math.dist(text_objects.origins[:, first], text_objects.origins[:, second])
@@ -42,9 +41,11 @@ class Overprints(NamedTuple):
                 text_objects.states[text_objects.state_ids[first]],
                 text_objects.states[text_objects.state_ids[second]],
             )
-            shifted = BOLD_SHIFT_EM[0] <= shift / one.size_pt <= BOLD_SHIFT_EM[1]
-            outlined = {one.render_mode, other.render_mode} == {0, 1}
-            bold[first] |= one.rgba == other.rgba and (outlined or (shifted and one.paints and other.paints))
+            same_colour = one.rgba == other.rgba
+            if {one.render_mode, other.render_mode} == {0, 1}:  # filled, and stroked as well
+                bold[first] |= same_colour
+            elif one.paints and other.paints:
+                bold[first] |= makes_bold(shift / one.size_pt, same_colour=same_colour)
         return bold
 
 

@@ -1,10 +1,8 @@
-"""Glyphs in reading coordinates, cleaned of overprints, loose accents and letters set out of turn."""
+"""Glyphs in reading coordinates, cleaned of loose accents and letters set out of turn."""
 
 from __future__ import annotations
 
 import unicodedata
-from collections import defaultdict
-from itertools import compress, product
 
 import numpy as np
 from msgspec import Struct
@@ -18,18 +16,6 @@ from afpdf.organizer.types.line import MAX_KERN_EM, ROW_REACH_EM
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-# A second impression that fakes bold is offset by a small part of the glyph, a repeated letter by all of it.
-MAX_OVERPRINT_SHIFT_WIDTHS = 0.3
-MAX_OVERPRINT_RISE_EM = 0.12
-# A shadow lies further off, by more than a narrow letter's width. Its shift shows in that this many letters share it,
-# each of which still covers this share of its twin's width.
-MAX_SHADOW_SHIFT_EM = 0.2
-MIN_SHADOWED_LETTERS = 3
-MIN_SHADOWED_WIDTHS = 0.5
-# Shifts are the same to within this.
-SHIFT_STEP_PT = 0.05
-# The shadow of a doubled letter may lie beyond the next, so a twin is up to this many like glyphs away.
-MAX_TWIN_DISTANCE = 3
 # Kerning takes no more than this share of a letter's width.
 MAX_KERNING_WIDTHS = 0.5
 # Scripts shift the baseline by up to half an em, and the next line is at least most of an em away.
@@ -97,49 +83,6 @@ def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphArrays:
     )
 
 
-def overprints(glyphs: GlyphArrays) -> tuple[Indices, Indices]:
-    """The glyphs that repeat another in the same place or as its shadow, and the ones they repeat."""
-    order = _like_next_to_like(glyphs)
-    x0, codes = glyphs.x0.take(order), glyphs.codes.take(order)
-    near = np.abs(x0[1:] - x0[:-1]) < MIN_SHADOWED_WIDTHS * (glyphs.x1.take(order) - x0)[1:]
-    if not (near & (codes[1:] == codes[:-1])).any():
-        return order[:0], order[:0]
-    steps = range(1, MAX_TWIN_DISTANCE + 1)
-    pairs = np.concatenate([np.stack((order[:-n], order[n:]))[:, codes[:-n] == codes[n:]] for n in steps], 1)
-    first, second = pairs.min(axis=0), pairs.max(axis=0)
-    along, across = glyphs.x0[second] - glyphs.x0[first], glyphs.baselines[second] - glyphs.baselines[first]
-    sizes, widths = glyphs.sizes[first], glyphs.x1[first] - glyphs.x0[first]
-    ligature = (second - first < MAX_LIGATURE_LETTERS) & (along == 0) & (across == 0)
-    alike = (sizes == glyphs.sizes[second]) & ~ligature
-    close = alike & (np.abs(along) < MAX_OVERPRINT_SHIFT_WIDTHS * widths)
-    close &= np.abs(across) < MAX_OVERPRINT_RISE_EM * sizes
-    shadow = alike & (np.maximum(np.abs(along), np.abs(across)) < MAX_SHADOW_SHIFT_EM * sizes)
-    covering = np.abs(along) < MIN_SHADOWED_WIDTHS * widths
-    signs = np.sign(np.where(across == 0, along, across))
-    shadow[shadow] = _is_common(
-        (np.stack((along, across)) * signs)[:, shadow], glyphs.codes[first[shadow]], covering[shadow]
-    )
-    # PDFium may deliver a few letters before their shadows and the rest after. One print is kept whole.
-    turned = shadow & (glyphs.styles[first] != glyphs.styles[second])
-    turned &= signs == (-1 if signs[turned].sum() >= 0 else 1)
-    first, second = np.where(turned, second, first), np.where(turned, first, second)
-    # The shadow of one letter may fall close to the next, which is then no second print of it.
-    shadowed = np.zeros(len(glyphs), np.bool_)
-    shadowed[first[shadow]] = shadowed[second[shadow]] = True
-    real = shadow | (close & ~(shadowed[first] & shadowed[second]))
-    return second[real], first[real]
-
-
-def _is_common(offsets: Floats, codes: NDArray[np.uint32], telling: Mask) -> Mask:
-    """Which shifts are shared by several different letters among the `telling` ones."""
-    shifts = list(zip(*(offsets / SHIFT_STEP_PT).round().tolist(), strict=True))
-    letters: dict[tuple[float, ...], set[int]] = defaultdict(set)
-    for (x, y), code in set(compress(zip(shifts, codes.tolist(), strict=True), telling)):
-        for near in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
-            letters[near].add(code)
-    return np.array([len(letters[shift]) >= MIN_SHADOWED_LETTERS for shift in shifts], np.bool_)
-
-
 def interlock(glyphs: GlyphArrays) -> GlyphArrays:
     """Put in order each row whose letters are set in turns, later ones into the gaps that earlier ones left."""
     same_row = glyphs.baselines[1:] == glyphs.baselines[:-1]
@@ -189,19 +132,3 @@ def _letter_under(glyphs: GlyphArrays, accent: int) -> int | None:
     under = (same_row & (glyphs.x0[start:end] < middle) & (middle < glyphs.x1[start:end])).nonzero()[0] + start
     letters = [i for i in under.tolist() if unicodedata.category(chr(glyphs.codes[i])) in ("Ll", "Lu")]
     return min(letters, key=lambda index: abs(index - accent), default=None)
-
-
-def _like_next_to_like(glyphs: GlyphArrays) -> Indices:
-    """The glyphs by band of close baselines, then character, then quarter point along the line.
-
-    The keys are cut to 16 bits, which numpy sorts in linear time.
-    """
-    if not len(glyphs):
-        return np.arange(0)
-    firsts = np.concatenate(([0], (glyphs.baselines[1:] != glyphs.baselines[:-1]).nonzero()[0] + 1))
-    downwards = glyphs.baselines[firsts].argsort()
-    heights, sizes = glyphs.baselines[firsts[downwards]], glyphs.sizes[firsts[downwards]]
-    bands = np.zeros(len(firsts), np.uint16)
-    bands[downwards[1:]] = (heights[1:] - heights[:-1] > MAX_SHADOW_SHIFT_EM * sizes[1:]).cumsum()
-    bands, places = bands.repeat(stretch_ends(firsts, len(glyphs)) - firsts), (glyphs.x0 * 4).astype(np.int64)
-    return np.lexsort((places.astype(np.uint16), glyphs.codes.astype(np.uint16), bands))

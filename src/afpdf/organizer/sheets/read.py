@@ -20,8 +20,9 @@ from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
 from afpdf.organizer.sheets.drawn_blanks import find_blanks
 from afpdf.organizer.sheets.drawn_signs import find_signs
 from afpdf.organizer.sheets.fragments import fragments
-from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, attach_accents, in_frame, interlock, overprints
+from afpdf.organizer.sheets.glyphs import GlyphArrays, attach_accents, in_frame, interlock
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
+from afpdf.organizer.sheets.overprint import find_overprints, without_overprints
 from afpdf.organizer.sheets.spacing import boundaries
 from afpdf.organizer.types.frame import Frame
 from afpdf.organizer.types.line import FontStyle, Line, Span, box_of, font_of
@@ -80,10 +81,10 @@ def _add_direction(
     is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
     frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns))
     glyphs = in_frame(columns, np.array([font.size for font in fonts], np.float32).take(columns.styles), frame)
-    repeats, originals = overprints(glyphs)
+    repeats, originals = find_overprints(glyphs)
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
-        glyphs, fonts = _without_overprints(glyphs, fonts, repeats, originals)
+        glyphs, fonts = without_overprints(glyphs, fonts, repeats, originals)
     glyphs = attach_accents(glyphs)
     glyphs = in_printed_order(glyphs, every_row=frame.mirrored) if is_bidirectional else interlock(glyphs)
     main = result.sheets[0] if result.sheets else None
@@ -115,20 +116,6 @@ def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
     spent = {shape.box for one in drawn for shape in one.shapes}
     for shapes in (sheet.rules, sheet.fills, sheet.drawings):
         shapes[:] = [shape for shape in shapes if shape.box not in spent]
-
-
-def _without_overprints(
-    glyphs: GlyphArrays, fonts: list[FontStyle], repeats: Indices, originals: Indices
-) -> tuple[GlyphArrays, list[FontStyle]]:
-    """Drop second impressions. One that is offset, and no shadow in another colour, makes its original bold."""
-    glyphs = replace(glyphs, styles=glyphs.styles.copy())
-    offset = (glyphs.x0[repeats] != glyphs.x0[originals]) | (glyphs.baselines[repeats] != glyphs.baselines[originals])
-    colours = np.array([font.rgb for font in fonts])
-    offset &= colours[glyphs.styles[repeats]] == colours[glyphs.styles[originals]]
-    glyphs.styles[originals[offset]] += len(fonts)  # once each, however often an index comes
-    keep = np.ones(len(glyphs), np.bool_)
-    keep[repeats] = False
-    return glyphs.take(keep), [*fonts, *(replace(font, bold=True) for font in fonts)]
 
 
 def _sheet(
