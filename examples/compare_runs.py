@@ -64,6 +64,13 @@ def changes(before, after):
             yield f"{part}: changed"
 
 
+def read(path):
+    """A result without its ids, which all shift when one block is added."""
+    return json.loads(
+        path.read_bytes(), object_hook=lambda found: {k: found[k] for k in found if k not in ("id", "note")}
+    )
+
+
 def main(before, after):
     names = {path.relative_to(run) for run in (before, after) for path in run.rglob("*.json")}
     changed = 0
@@ -71,7 +78,7 @@ def main(before, after):
         if missing := [run for run in (before, after) if not (run / name).exists()]:
             lines = [f"no result in {missing[0]}"]
         else:
-            lines = list(changes(*(json.loads((run / name).read_bytes()) for run in (before, after))))
+            lines = list(changes(*(read(run / name) for run in (before, after))))
         if lines:
             changed += 1
             print(name, *lines, sep="\n  ")

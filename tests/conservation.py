@@ -73,7 +73,10 @@ def _parts(block):
 
 
 def _undone_hyphens(evidence, printed, placed):
-    """The hyphens that end a line after a letter, or are soft, and no longer follow that letter."""
+    """The hyphens that end a line after a letter, or are soft, and no longer follow those letters.
+
+    Two letters tell where: after just one, a minus sign that opens the next cell could pass for the hyphen.
+    """
     at_ends = Counter()
     for page in evidence.pages:
         text, boxes = page.glyphs.text, page.glyphs.columns().boxes
@@ -81,10 +84,10 @@ def _undone_hyphens(evidence, printed, placed):
             at = found.start()
             size = (boxes[at, 2:] - boxes[at, :2]).max()
             if at + 1 == len(text) or np.abs(boxes[at + 1, :2] - boxes[at, :2]).max() > size:
-                at_ends[_plain(text[at - 1 : at + 1])[-2:]] += 1
+                at_ends[_plain(text[max(at - 2, 0) : at + 1])[-3:]] += 1
     undone = Counter()
-    for pair, count in at_ends.items():
-        undone[pair[-1]] += max(min(count, printed.count(pair) - placed.count(pair)), 0)
+    for ending, count in at_ends.items():
+        undone[ending[-1]] += max(min(count, printed.count(ending) - placed.count(ending)), 0)
     return undone
 
 

@@ -26,7 +26,7 @@ def schema(name):
 def test_extract_returns_facts_text_outline_and_blocks(cli):
     result, article = cli("extract", ORCHARD).result, afpdf.extract(ORCHARD).article
 
-    assert (result["format_version"], result["page_count"], result["text"]) == (1, article.page_count, article.text())
+    assert (result["format_version"], result["page_count"], result["text"]) == (2, article.page_count, article.text())
     assert len(result["blocks"]) == len(article.blocks)
     assert (
         [section["title"] for section in result["sections"]] == [section.title for section in article.sections()] != []
@@ -61,7 +61,7 @@ def test_a_saved_result_organizes_to_the_same_result_or_under_other_switches(cli
     ("spoil", "cause"),
     [
         (lambda report: report.pop("basic"), "no evidence"),
-        (lambda report: report.update(format_version=2), "format_version is 2"),
+        (lambda report: report.update(format_version=3), "format_version is 3"),
         (lambda report: report["basic"]["pages"][0].update(styles=[]), "a glyph has no style"),
         (lambda report: report["basic"].update(structure=[{"role": "P", "children": [0]}]), "not a tree"),
     ],

@@ -30,7 +30,7 @@ def text(*pieces, kind=Paragraph, page=1, box=BOX, **fields):
 
 
 def item(marker, *pieces, sub=(), **fields):
-    return text(*pieces, kind=ListItem, marker=marker, sublists=list(sub), **fields)
+    return text(*pieces, kind=ListItem, marker=marker, blocks=list(sub), **fields)
 
 
 def listing(*items, ordered=True):

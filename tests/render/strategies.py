@@ -3,6 +3,7 @@
 from articles import listing
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from afpdf.model import article as model
 from afpdf.model.article import Region, Run
@@ -62,10 +63,17 @@ def lists(draw, page, depth=0):
         item = draw(texts(model.ListItem, _onward(draw, page), marker=markers))
         page = item.regions[-1].page
         for _ in range(draw(st.sampled_from([0, 0, 1, 2])) if depth < 2 else 0):
-            item.sublists.append(draw(lists(page, depth + 1)))
-            page = item.sublists[-1].regions[-1].page
+            item.blocks.append(draw(lists(page, depth + 1) | _held(_onward(draw, page))))
+            page = item.blocks[-1].regions[-1].page
         items.append(item)
     return listing(*items, ordered=draw(st.booleans()))
+
+
+def _held(page):
+    kinds = st.sampled_from([model.Paragraph, model.Formula, model.Code])
+    figures = st.builds(model.Figure, regions=st.just([Region(page, Box(1, 2, 3, 4))]), caption=_captions(page))
+    without_notes = tables(page).map(lambda table: replace(table, notes=[]))
+    return kinds.flatmap(lambda kind: texts(kind, page)) | without_notes | figures
 
 
 def footnotes(page):

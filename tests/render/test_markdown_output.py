@@ -104,7 +104,7 @@ def test_only_web_and_mail_targets_are_live(href, expected):
 
 def test_lists_keep_their_printed_markers():
     points = listing(item("(a)", "age;", sub=[listing(item("•", "young"), item("☑", "old"), ordered=False)]))
-    assert markdown(listing(item("3.", "State:", sub=[points]), item("4.", "One.\nTwo."))) == (
+    assert markdown(listing(item("3.", "State:", sub=[points]), item("4.", "One.", sub=[text("Two.")]))) == (
         "3. State:\n   - (a) age;\n     - young\n     - ☑ old\n4. One.\n\n   Two."
     )
 

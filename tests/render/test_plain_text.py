@@ -1,14 +1,14 @@
 from articles import at, cell, item, listing, table, text
 
 from afpdf.model.article import Caption, Code, Contents, ContentsEntry, Field, Figure, Footnote, Heading, Run
-from afpdf.model.plain import blocks_text
+from afpdf.render.plain import blocks_text
 
 
 def test_each_kind_of_block_reads_as_printed():
     blocks = [
         text("1 Trees", kind=Heading, level=1),
         text("Pears *are* ", Run("late", bold=True), "."),
-        listing(item("1.", "Prune\nBurn", sub=[listing(item("(a)", "early"))])),
+        listing(item("1.", "Prune", sub=[text("Burn"), listing(item("(a)", "early"))])),
         table(
             cell(0, 0, "Plot", column_span=2),
             cell(1, 1, "wet\ncold"),

@@ -5,8 +5,8 @@ from archives import load, xpath
 from articles import archive_of, article, cell, item, listing, table, text
 
 from afpdf.model.article import Caption, Footnote, Formula, Heading, Run
-from afpdf.model.plain import blocks_text
 from afpdf.render.markdown import to_markdown
+from afpdf.render.plain import blocks_text
 
 
 def up(characters, **style):

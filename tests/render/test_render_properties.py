@@ -12,11 +12,11 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 from strategies import any_articles, lists, seeded, tables, texts
 
-from afpdf.model.article import Formula, Heading, ListItem, Paragraph, Run, Text, walk
-from afpdf.model.plain import blocks_text, printable
+from afpdf.model.article import Code, Formula, Heading, ListItem, Paragraph, Run, Text, walk
 from afpdf.model.powers import printed
 from afpdf.render.doclang.validation import validate_archive
 from afpdf.render.markdown import to_markdown
+from afpdf.render.plain import blocks_text, printable
 from afpdf.render.runs import live_uri, split_runs
 
 COMMONMARK = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -63,6 +63,18 @@ def test_docling_reads_a_paragraph_s_text_in_order_however_it_is_styled_and_spli
     assert ink("".join(read)) == ink(paragraph.text)
 
 
+@seeded(100)
+@given(lists(1))
+def test_docling_holds_all_the_text_of_a_list_and_its_items_in_order(block):
+    document = archives.load(archive_of(article(block)))
+    read = [found for found, _ in document.iterate_items(traverse_pictures=True)]
+    meant = [ink(part.marker) for part in walk([block]) if isinstance(part, ListItem)]
+    assert list(filter(None, [ink(getattr(found, "marker", "")) for found in read])) == list(filter(None, meant))
+    texts = [found.text for found in document.texts] + [c.text for t in document.tables for c in t.data.table_cells]
+    parts = [part for part in walk([block]) if isinstance(part, Text) and not isinstance(part, Formula)]
+    assert not Counter(ink("".join(part.text for part in parts))) - Counter("".join(texts))
+
+
 @seeded(60)
 @given(tables(1))
 def test_docling_reads_every_cell_at_its_place(table):
@@ -106,7 +118,10 @@ def test_markdown_lists_keep_their_items_and_depth(block, page_markers):
     assert [len(item.xpath("ancestor::li")) for item in read] == depths(block)
     for element, item in zip(read, (part for part in walk([block]) if isinstance(part, ListItem)), strict=True):
         own = ink("".join(element.xpath("text() | *[not(self::ul or self::ol)]//text()")))
-        assert own in (ink(unspelled(item)), ink(item.marker + unspelled(item)))
+        held = [p for b in item.blocks if b not in item.sublists for p in walk([b]) if isinstance(p, Text)]
+        if not held:
+            assert own in (ink(unspelled(item)), ink(item.marker + unspelled(item)))
+        assert not Counter(ink("".join(p.text if isinstance(p, Code) else unspelled(p) for p in held))) - Counter(own)
 
 
 @seeded(50)

@@ -9,12 +9,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-if TYPE_CHECKING:
-    from afpdf.model.article import Run
+from afpdf.model.run import Run
 
 _RAISED = str.maketrans(
     "0123456789+-−–=()/abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVWβγδθφχ",

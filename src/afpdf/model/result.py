@@ -12,7 +12,7 @@ from afpdf.model.evidence import Annotation, Evidence, Metadata
 from afpdf.model.geometry import Box
 from afpdf.model.picture import ImageFormat
 
-FORMAT_VERSION = 1  # rises when a saved result can no longer be read as it was meant
+FORMAT_VERSION = 2  # rises when a saved result can no longer be read as it was meant
 
 
 class Placement(Struct, frozen=True, omit_defaults=True):
@@ -67,7 +67,7 @@ class Result(Struct):
 
 
 class OutlineEntry(Struct):
-    """A section or provision. `blocks` are positions in the report's `blocks`."""
+    """A section or provision. `blocks` are ids, and so positions in the report's `blocks`."""
 
     label: str
     title: str

@@ -29,6 +29,7 @@ from afpdf.organizer.roles.assign import assign_roles
 from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.tables.detect import find_tables
+from afpdf.organizer.tree.ids import with_ids
 from afpdf.organizer.tree.writer import BlockWriter
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.grid import Grid
@@ -89,7 +90,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
     writer.write(assign_roles(entries, evidence, profile, processing))
 
-    return Article(
+    article = Article(
         page_count=evidence.page_count,
         pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label) for p in evidence.pages],
         blocks=_by_page(place_fields(writer.blocks, fields)),
@@ -98,6 +99,7 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
         metadata=evidence.metadata,
         diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
     )
+    return with_ids(article)
 
 
 def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile) -> list[Stack]:

@@ -9,10 +9,10 @@ import msgspec
 
 from afpdf.model.article import Article
 from afpdf.model.errors import DamagedError
-from afpdf.model.plain import blocks_text
 from afpdf.pipeline.messages import Job, Send, SideFile, Step, Summary
 from afpdf.pipeline.reader import Reader, figure_steps, reading
 from afpdf.render.markdown import to_markdown
+from afpdf.render.plain import blocks_text
 
 
 def write_markdown(job: Job, stream: IO[bytes], send: Send) -> Summary:
@@ -25,7 +25,7 @@ def write_markdown(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 
 def _send_figures(reader: Reader, article: Article, folder: str, send: Send) -> dict[int, str]:
-    """Each distinct picture once. Returns the link of each figure, by its position in `article.blocks`."""
+    """Each distinct picture once. Returns the link of each figure, by its key in `figures`."""
     from hashlib import sha256
 
     links: dict[int, str] = {}

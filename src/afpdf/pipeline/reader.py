@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from afpdf.engine.document import PdfDocument
-from afpdf.model.article import Article, Figure
+from afpdf.model.article import Article, figures
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError, EngineCrashError, InternalError, PageRangeError, ResourceLimit
 from afpdf.model.evidence import Evidence, Page
@@ -85,13 +85,12 @@ class Reader:
 
 
 def figure_steps(article: Article, image: ImageSpec) -> dict[int, Step]:
-    """The step that gives each figure's picture, by the figure's position in `article.blocks`."""
+    """The step that gives each figure's picture, by the figure's key in `figures`."""
     return {
         position: Step("render", block.regions[0].page, image, block.regions[0].box)
         if block.image is None
         else Step("picture", block.regions[0].page, image, block.regions[0].box, block.image)
-        for position, block in enumerate(article.blocks)
-        if isinstance(block, Figure)
+        for position, block in figures(article.blocks).items()
     }
 
 

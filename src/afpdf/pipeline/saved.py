@@ -11,12 +11,12 @@ import msgspec
 
 from afpdf.model.errors import InvalidResultError
 from afpdf.model.evidence import Evidence
-from afpdf.model.plain import blocks_text
 from afpdf.model.result import FORMAT_VERSION, Image, OutlineEntry, Report, Result
 from afpdf.model.sections import Section
 from afpdf.pipeline.evidence_checks import check_evidence
 from afpdf.pipeline.messages import Job, Send, Summary
 from afpdf.pipeline.summary import summarize
+from afpdf.render.plain import blocks_text
 
 SAVE_HINT = "Save one with `afpdf extract in.pdf --set output.basic=true`."
 _C1_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")  # JSON allows these bare, and a terminal would act on them
@@ -66,8 +66,8 @@ def load(content: bytes | Path) -> tuple[Evidence, list[Image]]:
     try:
         saved = msgspec.json.decode(data.decode(json.detect_encoding(data)), type=Saved)
         saved = (saved.error or saved).result or saved
-        if saved.format_version != FORMAT_VERSION:
-            raise ValueError(f"its format_version is {saved.format_version}, and this afpdf reads {FORMAT_VERSION}")
+        if saved.format_version not in range(1, FORMAT_VERSION + 1):  # all have the same evidence
+            raise ValueError(f"its format_version is {saved.format_version}, and afpdf reads 1 to {FORMAT_VERSION}")
         evidence = msgspec.json.decode(saved.basic, type=Evidence | None)
         if evidence is None:
             raise ValueError("it holds no evidence under `basic`")

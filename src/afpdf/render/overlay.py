@@ -10,7 +10,21 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from afpdf.model.article import Article, Block, Caption, Cell, Footnote, Heading, Located, Paragraph, walk
+from afpdf.model.article import (
+    Article,
+    Block,
+    Caption,
+    Cell,
+    Code,
+    Figure,
+    Footnote,
+    Formula,
+    Heading,
+    Located,
+    Paragraph,
+    Table,
+    walk,
+)
 from afpdf.model.geometry import Box
 from afpdf.model.picture import Picture
 
@@ -103,7 +117,7 @@ def _marks(article: Article) -> Iterator[_Mark]:
         _, *parts = walk([block])
         yield from _outlines(block, f"{order} {_name(block)}")
         for part in parts:
-            if isinstance(part, Caption | Footnote):
+            if isinstance(part, Caption | Footnote | Code | Formula | Table | Figure):
                 yield from _outlines(part, f"{order} {_kind(part)}")
                 continue
             alpha = _HEADER_ALPHA if isinstance(part, Cell) and part.role != "data" else 0

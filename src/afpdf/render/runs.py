@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from msgspec.structs import replace
 
-from afpdf.model.article import Article, Footnote, Run, Table
+from afpdf.model.article import Footnote, Located, Run, Text, walk
+from afpdf.render.plain import strikes
 
 # Any other scheme, and any relative target, can run a script or open a file on the reader's machine.
 _LIVE_SCHEMES = ("http", "https", "mailto")
@@ -74,15 +75,22 @@ def with_entities(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def linked_notes(article: Article) -> list[Footnote]:
-    """The notes that a run can call, in reading order."""
-    notes: list[Footnote] = []
-    for block in article.blocks:
-        if isinstance(block, Footnote):
-            notes.append(block)
-        elif isinstance(block, Table):
-            notes += block.notes
-    return [note for note in notes if note.id]
+def called_notes(blocks: Iterable[Located]) -> list[Footnote]:
+    """The notes that a run calls, in reading order."""
+    texts = [part for part in walk(blocks) if isinstance(part, Text)]
+    notes = [text for text in texts if isinstance(text, Footnote)]
+    called = {run.note for text in texts for run in text.runs} if notes else ()
+    return [note for note in notes if note.id in called]
+
+
+def with_strikes_marked(runs: Sequence[Run]) -> Sequence[Run]:
+    """The runs with plain text's marks around struck-out words, for a reader that drops the style."""
+    if not (marks := strikes(runs)):
+        return runs
+    marked, *pieces = split_runs(runs, [offset for offset, _ in marks])
+    for (_, mark), piece in zip(marks, pieces, strict=True):
+        marked += Run(mark), *piece
+    return marked
 
 
 def live_uri(href: str | None) -> str | None:

@@ -21,7 +21,7 @@ def code_block(passage: Passage) -> Code:
         pitch = max(min(steps, default=0), piece.lines[0].size)
         for line, step in zip(piece.lines, [pitch, *steps], strict=True):
             breaks = max(round(step / pitch), 1) if rows else 0
-            rows.append("\n" * breaks + _spaced(sheet.ink.words(line), box.x0, line.size))
+            rows.append("\n" * breaks + _spaced(sheet.glyphs.words(line), box.x0, line.size))
             length += len(rows[-1])
         regions.append(sheet.region(box, start, length))
     return Code(regions=regions, runs=[Run("".join(rows))])

@@ -15,7 +15,7 @@ MAX_QUOTATION_INSET_EM = 12
 INTRODUCTION_REACH = 5
 
 
-def is_quotation(passage: Passage, earlier: Sequence[Block]) -> bool:
+def is_quotation(passage: Passage, earlier: Sequence[Block], *, aligns_with_item: bool) -> bool:
     if passage.first.tag and passage.first.tag.quoted:
         return True
     wraps, quoted = len(passage.pieces[0].lines) > 1, passage.first.text[0] in '“"‘«„'
@@ -23,26 +23,19 @@ def is_quotation(passage: Passage, earlier: Sequence[Block]) -> bool:
         return False
     if isinstance(before, Paragraph) and before.quotation:
         return abs(_inset_em(passage, before)) < MIN_INSET_EM
-    introduced = quoted or (bool(before.runs) and before.runs[-1].text.endswith((":", "—")))
+    introduced = quoted or (not aligns_with_item and bool(before.runs) and before.runs[-1].text.endswith((":", "—")))
     return wraps and introduced and MIN_INSET_EM <= _inset_em(passage, before) < MAX_QUOTATION_INSET_EM
 
 
-def _text_before(earlier: Sequence[Block]) -> Paragraph | ListItem | None:
+def _text_before(earlier: Sequence[Block | ListItem]) -> Paragraph | ListItem | None:
     for block in reversed(earlier[-INTRODUCTION_REACH:]):
-        if isinstance(block, Paragraph):
+        if isinstance(block, Paragraph | ListItem):
             return block
         if isinstance(block, ListBlock):
-            return _last_item(block)
+            return _text_before([block.items[-1], *block.items[-1].blocks[-INTRODUCTION_REACH:]])
         if not isinstance(block, Footnote | Figure):
             break
     return None
-
-
-def _last_item(block: ListBlock) -> ListItem:
-    item = block.items[-1]
-    while item.sublists:
-        item = item.sublists[-1].items[-1]
-    return item
 
 
 def _inset_em(passage: Passage, before: Paragraph | ListItem) -> float:

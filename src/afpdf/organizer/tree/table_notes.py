@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.geometry.measures import MAX_RAG_EM
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 
 

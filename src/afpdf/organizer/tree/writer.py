@@ -8,7 +8,6 @@ from typing import TypedDict
 from afpdf.model import article as model
 from afpdf.model.article import Block, Furniture, Region, Run
 from afpdf.model.powers import plain_text
-from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
@@ -21,6 +20,7 @@ from afpdf.organizer.tree.lists import ListBuilder
 from afpdf.organizer.tree.quotations import is_quotation
 from afpdf.organizer.tree.regions import cover
 from afpdf.organizer.tree.table_notes import table_notes
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 from afpdf.organizer.wording.runs import Wording
 
@@ -38,7 +38,7 @@ class BlockWriter:
         self.blocks: list[Block] = []
         self.furniture: list[Furniture] = []
         self._wording = wording
-        self._lists = ListBuilder()
+        self._lists = ListBuilder(self.blocks)
 
     def write(self, entries: Sequence[Decision | Float]) -> None:
         owned = {entry.caption.lines[0] for entry in entries if isinstance(entry, Float) and entry.caption}
@@ -47,23 +47,17 @@ class BlockWriter:
         for entry in entries:
             if isinstance(entry, Float):
                 caption = captions.get(entry.caption.lines[0]) if entry.caption else None
-                self._add(self._float(entry, model.Caption(**self._text(caption)) if caption else None))
+                self._lists.add(self._float(entry, model.Caption(**self._text(caption)) if caption else None), entry)
             elif entry.marker:
                 self._add_item(entry.passage, entry.marker)
             elif entry.role == "entry":
                 self._add_entry(entry.passage)
             elif entry.passage.first not in captions:
-                self._add(self._block(entry))
-
-    def _add(self, block: Block) -> None:
-        """Append a block that is no list. Only a footnote leaves one open."""
-        self.blocks.append(block)
-        if not isinstance(block, model.Footnote):
-            self._lists.close()
+                self._lists.add(self._block(entry), entry.passage)
 
     def _text(self, passage: Passage, marker: str = "") -> _Text:
         runs, regions = self._wording.text(passage.pieces, marker)
-        rtl = passage.stack.sheet.ink.is_bidirectional and reads_right_to_left(passage.text)
+        rtl = passage.stack.sheet.glyphs.is_bidirectional and reads_right_to_left(passage.text)
         return {"runs": runs, "regions": regions, "rtl": rtl}
 
     def _block(self, decision: Decision) -> Block:
@@ -83,18 +77,18 @@ class BlockWriter:
             case "formula":
                 number = EQUATION_NUMBER.search(passage.last.text)
                 return model.Formula(**text, number=number[0] if number else "")
-        return model.Paragraph(**text, label=label, level=level, quotation=is_quotation(passage, self.blocks))
+        quotation = is_quotation(passage, self.blocks, aligns_with_item=self._lists.aligns_with_item(passage))
+        return model.Paragraph(**text, label=label, level=level, quotation=quotation)
 
     def _add_item(self, passage: Passage, marker: Marker) -> None:
         item = model.ListItem(**self._text(passage, marker.text), marker=marker.text)
-        if block := self._lists.add(passage, marker, item):
-            self.blocks.append(block)
+        self._lists.add_item(passage, marker, item)
 
     def _add_entry(self, passage: Passage) -> None:
         entry = contents_entry(passage, plain_text(self._text(passage)["runs"]))
         contents = self.blocks[-1] if self.blocks else None
         if not isinstance(contents, model.Contents):
-            self._add(contents := model.Contents(regions=[], entries=[]))
+            self._lists.add(contents := model.Contents(regions=[], entries=[]))
         contents.entries.append(entry)
         cover(contents.regions, entry.regions)
 

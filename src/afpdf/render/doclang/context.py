@@ -9,7 +9,7 @@ from afpdf.model.article import Article, Footnote, PageInfo, Region, Run, Text
 from afpdf.model.geometry import Box, union
 from afpdf.model.powers import spelled
 from afpdf.render.doclang import inline
-from afpdf.render.runs import linked_notes
+from afpdf.render.runs import called_notes
 
 Fragment = tuple[int, str]  # a page number, and an element that lies on that page
 
@@ -36,13 +36,16 @@ class Context:
         }
         self.locate_cells = locate_cells
         self._thread_ids = count(1)
-        self._anchors = {note.id: next(self._thread_ids) for note in linked_notes(article)}
+        self._anchors = {note.id: next(self._thread_ids) for note in called_notes(article.blocks)}
         self._unclaimed = dict(self._anchors)
 
     def thread(self, block: object = None) -> str:
         """A new thread, or the one at which a footnote's calls point."""
         anchor = self._unclaimed.pop(block.id, None) if isinstance(block, Footnote) else None
         return f'<thread thread_id="{anchor or next(self._thread_ids)}"/>'
+
+    def is_called(self, block: Text) -> bool:
+        return isinstance(block, Footnote) and block.id in self._anchors
 
     def body(self, runs: Sequence[Run], rtl: bool = False) -> str:
         return inline.body(runs, self._anchors, rtl)

@@ -9,8 +9,8 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from afpdf.model.article import Run
-from afpdf.model.plain import printable
 from afpdf.model.powers import printed
+from afpdf.render.plain import printable
 from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
 
 _PAGE_LINK = re.compile("#page=[0-9]+")

@@ -2,70 +2,93 @@
 
 from __future__ import annotations
 
-from afpdf.model.article import ListBlock, ListItem
+from collections.abc import Callable
+from typing import NamedTuple
+
+from afpdf.model.article import Block, ListBlock, ListItem
 from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import literal, nested_elements, without_emphasis
 
 
-def list_fragments(block: ListBlock, context: Context, parent_page: int | None = None) -> list[Fragment]:
-    """A list's elements in reading order, including those that resume its sublists at the top of a later page.
+class _Division(NamedTuple):
+    """What follows one `ldiv`: an item, or the block with which an item goes on at the top of a page."""
 
-    For a sublist, the first is what its parent item on `parent_page` holds. That is an empty list, there only
-    to hold the thread, when the first item is on a later page.
+    opening: ListItem | Block
+    elements: list[str]
+
+
+def list_fragments(
+    block: ListBlock, context: Context, write: Callable[[Block], list[Fragment]], parent_page: int | None = None
+) -> list[Fragment]:
+    """A list's elements in reading order, including those that resume its blocks at the top of a later page.
+
+    `write` gives the elements of a block that is no list. For a sublist, the first element is what its parent item
+    on `parent_page` holds. That is an empty list, only to hold the thread, when the first item is on a later page.
     """
-    pages = [item.regions[0].page for item in block.items]
-    threaded = len({*pages, parent_page} - {None}) > 1
-    thread = context.thread() if threaded else ""
+    parts = [part for item in block.items for part in (item, *item.blocks)]
+    pages = {part.regions[0].page for part in parts if not isinstance(part, ListBlock)}
+    thread = context.thread() if len({*pages, parent_page} - {None}) > 1 else ""
     fragments: list[Fragment] = []
-    held: list[tuple[ListItem, str]] = []
+    divisions: list[_Division] = []
+    resumed: list[Fragment] = []
     page = parent_page
 
     def close() -> None:
-        if page is not None and (held or not fragments):
-            fragments.append((page, _list(block, thread, page, held, context)))
-        held.clear()
+        if page is not None and (divisions or not fragments):
+            fragments.append((page, _list(block, thread, page, divisions, context)))
+        fragments.extend(resumed)
+        divisions.clear()
+        resumed.clear()
 
-    for item, item_page in zip(block.items, pages, strict=True):
-        if item_page != page:
-            close()
-            page = item_page
-        if not item.sublists:
-            held.append((item, _item(item, "", context)))
+    for part in parts:
+        if isinstance(part, ListBlock):
+            if part.items:
+                (_, sublist), *later = list_fragments(part, context, write, page)
+                divisions[-1].elements.append(sublist)
+                resumed += later
             continue
-        sublists = [list_fragments(sublist, context, page) for sublist in item.sublists if sublist.items]
-        held.append((item, _item(item, "".join(sublist[0][1] for sublist in sublists), context)))
-        if resumed := [fragment for sublist in sublists for fragment in sublist[1:]]:
+        if part.regions[0].page != page:
             close()
-            fragments += resumed
+            page = part.regions[0].page
+        if isinstance(part, ListItem) or not divisions:
+            divisions.append(_Division(part, []))
+        if not isinstance(part, ListItem):
+            written = write(part)
+            divisions[-1].elements.extend([xml for number, xml in written if number == page])
+            resumed += [fragment for fragment in written if fragment[0] != page]
     close()
     return fragments
 
 
-def _list(block: ListBlock, thread: str, page: int, items: list[tuple[ListItem, str]], context: Context) -> str:
+def _list(block: ListBlock, thread: str, page: int, divisions: list[_Division], context: Context) -> str:
     location = context.location_on(page, block.regions) or context.location_on(
-        page, [item.regions[0] for item, _ in items]
+        page, [opening.regions[0] for opening, _ in divisions]
     )
     # Docling never joins a split item, so its whole text stands at its first region.
     later = "".join(
         [
             context.extra_region(region, item=number)
-            for number, (item, _) in enumerate(items, 1)
+            for number, (item, _) in enumerate(divisions, 1)
+            if isinstance(item, ListItem)
             for region in item.regions[1:]
         ]
     )
+    body = "".join([_division(opening, "".join(elements), context) for opening, elements in divisions])
     kind = "ordered" if block.ordered else "unordered"
-    return f'<list class="{kind}">{thread}{location}{custom(later)}{"".join([xml for _, xml in items])}</list>'
+    return f'<list class="{kind}">{thread}{location}{custom(later)}{body}</list>'
 
 
-def _item(item: ListItem, sublists: str, context: Context) -> str:
+def _division(item: ListItem | Block, blocks: str, context: Context) -> str:
+    if not isinstance(item, ListItem):
+        return f"<ldiv/>{blocks}"
     opening = f"<ldiv><marker>{literal(item.marker)}</marker></ldiv>" if item.marker else "<ldiv/>"
     location = context.location(item.regions[0].page, item.regions[0].box)
     runs = spelled(item.runs)
-    if sublists:
+    if blocks:
         # Docling reads a parent item of several styles as an empty item followed by a paragraph.
         runs = without_emphasis(runs) if len(runs) > 1 else runs
-        return f"{opening}<text>{location}{context.body(runs, item.rtl)}</text>{sublists}"
+        return f"{opening}<text>{location}{context.body(runs, item.rtl)}</text>{blocks}"
     body = context.body(runs, item.rtl)
     if len(item.runs) > 1 and nested_elements(body) > 1:
         body = f"<text>{body}</text>"  # or the second link reads as a second paragraph

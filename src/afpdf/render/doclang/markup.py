@@ -13,6 +13,7 @@ from afpdf.render.doclang.inline import empty_element, escape, literal
 from afpdf.render.doclang.lists import list_fragments
 from afpdf.render.doclang.otsl import index_fragments, table_fragments
 from afpdf.render.doclang.texts import furniture_element, text_fragments
+from afpdf.render.plain import wording
 
 NAMESPACE = "https://www.doclang.ai/ns/v0"
 EXTENSION_NAMESPACE = "urn:afpdf:doclang:1"
@@ -26,7 +27,7 @@ def document_xml(
     version: str = "0.10",
     locate_cells: bool = True,
 ) -> bytes:
-    """`assets` maps the index of a figure in `article.blocks` to the name of its picture in the archive.
+    """`assets` maps the keys of `figures(article.blocks)` to the names of their pictures in the archive.
 
     Without `locate_cells`, a table cell takes one element instead of five.
     """
@@ -51,7 +52,7 @@ def document_xml(
 
 def _head(article: Article, context: Context) -> Iterator[str]:
     metadata = article.metadata
-    if title := next((block.text for block in article.blocks if isinstance(block, Title)), metadata.title):
+    if title := next((wording(block) for block in article.blocks if isinstance(block, Title)), metadata.title):
         yield f"<title>{escape(title)}</title>"
     if metadata.author:
         yield f"<author_info><author>{escape(metadata.author)}</author></author_info>"
@@ -77,17 +78,23 @@ def _fragments(article: Article, assets: Mapping[int, str], context: Context) ->
             yield form_page, _form([block for _, block in group if isinstance(block, Field)], form_page, context)
             continue
         for index, block in group:
-            if isinstance(block, Text):
-                yield from text_fragments(block, context)
-            elif isinstance(block, Figure):
-                yield block.regions[0].page, _picture(block, assets.get(index), context)
-            elif isinstance(block, ListBlock):
-                yield from list_fragments(block, context)
-            elif isinstance(block, Table):
-                yield from table_fragments(block, context)
-            elif isinstance(block, Contents):
-                yield from index_fragments(block, context)
+            yield from _block(block, assets, context, index)
     yield from _furniture(article, context, headers=False)
+
+
+def _block(block: Block, assets: Mapping[int, str], context: Context, key: int) -> list[Fragment]:
+    if isinstance(block, Text):
+        return text_fragments(block, context)
+    if isinstance(block, ListBlock):
+        return list_fragments(block, context, lambda held: _block(held, assets, context, held.id))
+    if isinstance(block, Table):
+        return list(table_fragments(block, context))
+    if isinstance(block, Contents):
+        return list(index_fragments(block, context))
+    page = block.regions[0].page
+    if isinstance(block, Figure):
+        return [(page, _picture(block, assets.get(key), context))]
+    return [(page, _form([block], page, context))]
 
 
 def _furniture(article: Article, context: Context, *, headers: bool) -> Iterator[Fragment]:

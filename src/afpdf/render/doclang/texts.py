@@ -10,7 +10,7 @@ from afpdf.model.article import Caption, Code, Footnote, Formula, Furniture, Hea
 from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import empty_element, literal, nested_elements, tex
-from afpdf.render.runs import is_plain, split_runs
+from afpdf.render.runs import is_plain, split_runs, with_strikes_marked
 
 _TAGS = {Title: "heading", Heading: "heading", Footnote: "footnote", Formula: "formula", Code: "code"}
 
@@ -20,7 +20,7 @@ def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> l
     tag = _TAGS.get(type(block), "text")
     attributes, head, extension = _properties(block)
     split = len(block.regions) > 1
-    if split or (isinstance(block, Footnote) and block.id):
+    if split or context.is_called(block):
         head += context.thread(block)
     runs = block.runs if tag == "formula" else spelled(block.runs)
     pieces = split_runs(runs, [region.start for region in block.regions[1:]]) if split else [runs]
@@ -55,9 +55,10 @@ def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:
         return tex(runs)
     if tag == "code":
         return literal("".join([run.text for run in runs]))
-    if tag == "heading" and len(block.regions) > 1:
-        # Docling would put the later fragments of a heading before one that holds a link.
-        runs = [replace(run, href=None) for run in runs]
+    if tag == "heading":
+        if len(block.regions) > 1:  # Docling would put the later fragments before one that holds a link
+            runs = [replace(run, href=None) for run in runs]
+        runs = with_strikes_marked(runs)  # it drops a heading's styles
     return context.body(runs, block.rtl)
 
 

@@ -18,10 +18,10 @@ from msgspec import Struct
 from PIL import Image
 
 from afpdf.model.options import MIB
-from afpdf.model.plain import printable
 from afpdf.render.doclang import limits, rules
 from afpdf.render.doclang.limits import DOCUMENT
 from afpdf.render.doclang.markup import NAMESPACE
+from afpdf.render.plain import printable
 
 MOST_PROBLEMS = 100  # after so many, the rest repeat the same mistake
 # What validation will unpack and parse. Every consumer refuses far less; a parsed element takes about 300 bytes.

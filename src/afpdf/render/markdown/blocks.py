@@ -23,11 +23,11 @@ from afpdf.model.article import (
     Text,
     Title,
 )
-from afpdf.model.plain import field_text, figure_text, page_turns, printable
 from afpdf.render.markdown.inline import escape, escape_label, plain_line, without_own_style
 from afpdf.render.markdown.lists import SEPARATOR, contents_lines, list_lines
 from afpdf.render.markdown.state import DocumentState
 from afpdf.render.markdown.tables import table_markdown
+from afpdf.render.plain import field_text, figure_text, page_turns, printable
 from afpdf.render.runs import split_runs
 
 _DEEPEST_HEADING = 6
@@ -40,12 +40,15 @@ _LINK_DEFINITION = re.compile(r"""(<[^<>]*>|[^ ]+)(\s+["'(].*)?""")
 def to_markdown(
     article: Article, *, page_markers: bool = False, images: Mapping[int, str] = MappingProxyType({})
 ) -> str:
-    """`images` maps the index of a figure in `article.blocks` to the relative URL of its picture."""
+    """`images` gives the relative URL of each figure's picture.
+
+    The key is the figure's position in `article.blocks`, or its `id` if a list item holds it.
+    """
     flow = DocumentState(article, page_markers=page_markers)
     parts: list[str] = []
     after_list = False
     for index, block in enumerate(article.blocks):
-        if not (pieces := list(filter(None, _block(block, flow, images.get(index))))):
+        if not (pieces := list(filter(None, _block(block, flow, images, index)))):
             continue
         if isinstance(block, Text):
             after_list = False
@@ -59,25 +62,30 @@ def to_markdown(
     return "\n\n".join(parts) + "\n" if parts else ""
 
 
-def _block(block: Block | None, flow: DocumentState, image: str | None = None) -> list[str]:
-    if block is None:
-        return []
+def _block(block: Block, flow: DocumentState, images: Mapping[int, str], key: int) -> list[str]:
     if isinstance(block, Text):
-        return [flow.turn(block.regions[0].page), *_text(block, flow)]
-    pieces = _block(block.caption, flow) if isinstance(block, Table) else []
+        return _marked_text(block, flow)
+    pieces = _marked_text(block.caption, flow) if isinstance(block, Table) else []
     pieces.append(flow.turn(block.regions[0].page))
     if isinstance(block, Table):
         pieces.append(table_markdown(block, flow))
         for note in block.notes:
-            pieces += _block(note, flow)
+            pieces += _marked_text(note, flow)
     elif isinstance(block, Figure):
-        pieces += _figure(block, image), plain_line(figure_text(block)), *_block(block.caption, flow)
+        pieces += _figure(block, images.get(key)), plain_line(figure_text(block)), *_marked_text(block.caption, flow)
     elif isinstance(block, Field):
         pieces.append(_field(block))
     else:
-        opening, *lines = list_lines(block, flow) if isinstance(block, ListBlock) else contents_lines(block, flow)
+        if isinstance(block, ListBlock):
+            opening, *lines = list_lines(block, flow, lambda held: _block(held, flow, images, held.id))
+        else:
+            opening, *lines = contents_lines(block, flow)
         pieces += opening, "\n".join(lines)
     return pieces
+
+
+def _marked_text(block: Text | None, flow: DocumentState) -> list[str]:
+    return [flow.turn(block.regions[0].page), *_text(block, flow)] if block else []
 
 
 def _text(block: Text, flow: DocumentState) -> Iterable[str]:

@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from afpdf.model.article import Contents, ListBlock, ListItem
-from afpdf.model.plain import printable
+from afpdf.model.article import Block, Contents, ListBlock, ListItem
 from afpdf.render.markdown.inline import escape, guard_line
 from afpdf.render.markdown.state import DocumentState
+from afpdf.render.plain import printable
 
 SEPARATOR = "<!-- -->"  # without it, Markdown runs two lists together and renumbers the second
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,7})([.)])")
 _TICKS = frozenset("☐☑☒◉✓✔✗✘")  # bullets that say something
 
 
-def list_lines(block: ListBlock, flow: DocumentState) -> list[str]:
+_Write = Callable[[Block], list[str]]  # the paragraphs of a block that is no list
+
+
+def list_lines(block: ListBlock, flow: DocumentState, write: _Write) -> list[str]:
     """The lines of a list. A page marker ends the line before the first item on that page."""
     lines = [""]
-    _add_list(lines, block, flow, "")
-    return lines
+    _add_list(lines, block, flow, write, "")
+    return lines if lines[-1] else [lines[0], *lines[1:-1]]
 
 
 def contents_lines(block: Contents, flow: DocumentState) -> list[str]:
@@ -29,24 +33,38 @@ def contents_lines(block: Contents, flow: DocumentState) -> list[str]:
     return lines
 
 
-def _add_list(lines: list[str], block: ListBlock, flow: DocumentState, indent: str) -> None:
+def _add_list(lines: list[str], block: ListBlock, flow: DocumentState, write: _Write, indent: str) -> None:
     numbered = _counts_up(block)
-    opens = True
-    for item in block.items:
+    inner = indent
+    for number, item in enumerate(block.items):
+        marker = flow.turn(item.regions[0].page)
+        if marker and len(lines) > 1 and not lines[-1]:
+            lines.append(inner)  # the line before may close a fence or a table
+        lines[-1] += marker
         bullet = f"{item.marker} " if numbered else "- "
         inner = indent + " " * len(bullet)
-        lines[-1] += flow.turn(item.regions[0].page)
-        first, *others = flow.paragraphs(item, "" if numbered else _printed(item, block.ordered)) or [""]
-        if opens and indent and not (first and bullet in ("- ", "1. ", "1) ")):
+        text = flow.line(item, prefix="" if numbered else _printed(item, block.ordered))
+        if not number and indent and lines[-1] and not (text and bullet in ("- ", "1. ", "1) ")):
             lines.append("")  # only these can interrupt the parent's paragraph
-        opens = False
-        lines.append(indent + bullet + (first or SEPARATOR))
-        for paragraph in others:
-            lines += "", inner + paragraph
-        for number, sublist in enumerate(item.sublists):
-            if number:
-                lines.append(inner + SEPARATOR)
-            _add_list(lines, sublist, flow, inner)
+        lines.append(indent + bullet + (text or SEPARATOR))
+        if item.blocks:
+            _add_blocks(lines, item, flow, write, inner)
+
+
+def _add_blocks(lines: list[str], item: ListItem, flow: DocumentState, write: _Write, indent: str) -> None:
+    after_list = False
+    for block in item.blocks:
+        if isinstance(block, ListBlock):
+            if after_list:
+                lines.append(indent + SEPARATOR)
+            _add_list(lines, block, flow, write, indent)
+            after_list = True
+            continue
+        for paragraph in filter(None, write(block)):
+            if lines[-1]:
+                lines.append("")
+            lines += *[line and indent + line for line in paragraph.split("\n")], ""
+            after_list = False
 
 
 def _counts_up(block: ListBlock) -> bool:

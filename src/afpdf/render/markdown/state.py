@@ -5,15 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from afpdf.model.article import Article, Code, Figure, Footnote, Run, Text, walk
-from afpdf.model.plain import page_turns, word_end
+from afpdf.model.article import Article, Code, Footnote, Run, Text, figures, walk
 from afpdf.render.markdown.inline import guard_line, inline
-from afpdf.render.runs import linked_notes, split_runs
+from afpdf.render.plain import page_turns, word_end
+from afpdf.render.runs import called_notes, split_runs
 
 _LEADING_MARKERS = re.compile(r"^((?:\s*<!-- page \d+ -->)+)(.*)")
-_PARAGRAPH_BREAK = re.compile("\n+")
 
 
 class DocumentState:
@@ -32,36 +29,21 @@ class DocumentState:
         self._page = page
         return f"<!-- page {page} -->"
 
-    def line(self, block: Text, runs: Sequence[Run] | None = None) -> str:
-        """A block as one line, with a marker at each page break in it. `runs` restyle the block's text."""
+    def line(self, block: Text, runs: Sequence[Run] | None = None, prefix: str = "") -> str:
+        """A block as one line, with a marker at each page break in it.
+
+        `runs` restyle the block's text, and `prefix` is plain text that opens it.
+        """
         runs = block.runs if runs is None else runs
-        if self._marks_pages and len(block.regions) > 1:
-            return self._lines(block, runs, [], "")[0]
-        return guard_line(inline(runs, self.labels))
-
-    def paragraphs(self, item: Text, prefix: str) -> list[str]:
-        """A list item's paragraphs. The first opens with the plain text `prefix`."""
-        text, runs, breaks = item.text, item.runs, []
-        if "\n" in text:
-            breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(text)]
-            runs = [replace(run, text=run.text.replace("\n", " ")) for run in runs]
-        return list(filter(None, self._lines(item, runs, breaks, prefix)))
-
-    def _lines(self, block: Text, runs: Sequence[Run], breaks: list[int], prefix: str) -> list[str]:
-        turns = page_turns(block) if self._marks_pages else {}
-        if not turns and not breaks:
-            return [guard_line(inline(_prefixed(prefix, runs), self.labels))]
+        opening = [Run(prefix)] if prefix else []
+        if not (self._marks_pages and (turns := page_turns(block))):
+            return guard_line(inline([*opening, *runs], self.labels))
         text = block.text
-        cuts = [(word_end(text, offset), self.turn(page)) for offset, page in turns.items()]
-        cuts = sorted(cuts + [(offset, "\n") for offset in breaks], key=lambda cut: cut[0])
-        first, *others = split_runs(runs, [offset for offset, _ in cuts])
-        text = inline(_prefixed(prefix, first), self.labels)
-        text += "".join(joint + inline(piece, self.labels) for (_, joint), piece in zip(cuts, others, strict=True))
-        return [guard_line(_LEADING_MARKERS.sub(r"\2\1", line) if turns else line) for line in text.split("\n")]
-
-
-def _prefixed(prefix: str, runs: Sequence[Run]) -> Sequence[Run]:
-    return [Run(prefix), *runs] if prefix else runs
+        first, *others = split_runs(runs, [word_end(text, offset) for offset in turns])
+        line = inline([*opening, *first], self.labels)
+        for page, piece in zip(turns.values(), others, strict=True):
+            line += self.turn(page) + inline(piece, self.labels)
+        return guard_line(_LEADING_MARKERS.sub(r"\2\1", line))
 
 
 def _footnote_labels(article: Article) -> dict[int, str]:
@@ -69,16 +51,18 @@ def _footnote_labels(article: Article) -> dict[int, str]:
 
     Markdown shows no note that nothing calls, so those get none and stay paragraphs.
     """
-    notes = linked_notes(article)
+    notes = called_notes(article.blocks)
     if not notes:
         return {}
-    styled = [block.caption if isinstance(block, Figure) else block for block in article.blocks]
+    unstyled = {id(label) for figure in figures(article.blocks).values() for label in figure.labels}
     called = {
         run.note
-        for block in walk(filter(None, styled))
+        for block in walk(article.blocks)
         if isinstance(block, Text)
         for run in block.runs
-        if run.note and run.text.strip() and not isinstance(block, Footnote | Code)
+        if run.note is not None
+        and run.text.strip()
+        and not (isinstance(block, Footnote | Code) or id(block) in unstyled)
     }
     labels: dict[int, str] = {}
     uses: dict[str, int] = {}

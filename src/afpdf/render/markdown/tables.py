@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from afpdf.model.article import COLUMN_HEADERS, Cell, Run, Table
-from afpdf.model.plain import page_turns, table_rows
 from afpdf.render.markdown.inline import inline, inline_html, without_own_style
 from afpdf.render.markdown.state import DocumentState
+from afpdf.render.plain import page_turns, table_rows
 
 _SCOPES = {"column_header": ' scope="col"', "row_header": ' scope="row"'}
 

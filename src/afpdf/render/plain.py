@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from afpdf.model.article import Block, Cell, Contents, Field, Figure, ListBlock, Located, Table, Text
+from afpdf.model.blocks import Block, Cell, Contents, Field, Figure, ListBlock, Located, Run, Table, Text
 
 # Control codes other than tab and newline drive terminals, and XML 1.0 forbids most of them and the rest of these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -41,7 +41,7 @@ def table_rows(table: Table) -> list[list[Cell | None]]:
 
 def figure_text(figure: Figure) -> str:
     """What is printed inside a figure, set off so that it does not read as prose."""
-    return f"[figure text: {'; '.join(map(_wording, figure.labels))}]" if figure.labels else ""
+    return f"[figure text: {'; '.join(map(wording, figure.labels))}]" if figure.labels else ""
 
 
 def field_text(field: Field) -> str:
@@ -56,17 +56,18 @@ def blocks_text(blocks: Iterable[Block], *, page_markers: bool = False) -> str:
     return printable("\n\n".join(filter(None, map(writer.block, blocks))))
 
 
-def _wording(block: Text) -> str:
-    return _inserted(block.text, _strikes(block))
+def wording(block: Text) -> str:
+    """A block's text, with its struck-out words marked."""
+    return _inserted(block.text, strikes(block.runs))
 
 
-def _strikes(block: Text) -> list[tuple[int, str]]:
+def strikes(runs: Sequence[Run]) -> list[tuple[int, str]]:
     """What to insert, and where, so that struck-out words do not read as live text."""
     insertions: list[tuple[int, str]] = []
-    if any(run.strikethrough for run in block.runs):
+    if any(run.strikethrough for run in runs):
         end = 0
-        for struck, runs in groupby(block.runs, lambda run: run.strikethrough):
-            text = "".join([run.text for run in runs])
+        for struck, group in groupby(runs, lambda run: run.strikethrough):
+            text = "".join([run.text for run in group])
             start, end = end, end + len(text)
             if struck and text.strip():
                 insertions += (end - len(text.lstrip()), "[struck out: "), (start + len(text.rstrip()), "]")
@@ -112,7 +113,7 @@ class _Writer:
         opening, text = self._turn(block.regions[0].page, after_marker), block.text
         turns = page_turns(block) if self._marks_pages else {}
         markers = [(word_end(text, offset), self._turn(page, "", " ")) for offset, page in turns.items()]
-        return opening + prefix + _inserted(text, _strikes(block) + markers)
+        return opening + prefix + _inserted(text, strikes(block.runs) + markers)
 
     def _caption(self, block: Table | Figure) -> str:
         return self.block(block.caption) if block.caption else ""
@@ -121,9 +122,12 @@ class _Writer:
         for item in block.items:
             marker = f"{item.marker or '-'} "
             turn = self._turn(item.regions[0].page, "\n")
-            yield turn + self._text(item, "", indent + marker).replace("\n", "\n" + indent + " " * len(marker))
-            for sublist in item.sublists:
-                yield from self._items(sublist, indent + "  ")
+            yield turn + self._text(item, "", indent + marker)
+            for held in item.blocks:
+                if isinstance(held, ListBlock):
+                    yield from self._items(held, indent + "  ")
+                elif text := self.block(held):
+                    yield from (line and indent + " " * len(marker) + line for line in text.split("\n"))
 
     def _entries(self, block: Contents) -> Iterator[str]:
         for entry in block.entries:
@@ -133,6 +137,6 @@ class _Writer:
         turns = {0: table.regions[0].page} | page_turns(table)
         return "\n".join(
             self._turn(turns.get(number, self._page), "\n" if number else "\n\n")
-            + "\t".join(" ".join(_wording(cell).split()) if cell else "" for cell in row)
+            + "\t".join(" ".join(wording(cell).split()) if cell else "" for cell in row)
             for number, row in enumerate(table_rows(table))
         )
