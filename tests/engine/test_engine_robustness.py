@@ -194,7 +194,7 @@ def test_one_misplaced_object_is_found_in_a_file_of_any_size(held_bytes, streams
 
 def test_a_fault_of_our_own_costs_one_page_and_is_not_called_damage(monkeypatch):
     read = document.read_evidence
-    monkeypatch.setattr(document, "read_evidence", lambda sheet: read(sheet) if sheet.number > 1 else [][0])
+    monkeypatch.setattr(document, "read_evidence", lambda loaded: read(loaded) if loaded.number > 1 else [][0])
     first, second = evidence_of(pages()).pages
 
     assert (first.status, codes_of(first), second.status) == ("failed", ["internal"], "text")

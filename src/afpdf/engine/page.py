@@ -21,7 +21,8 @@ from afpdf.engine.text.overprint import find_overprints, move_to_reprints
 from afpdf.engine.text.scripts import set_as_scripts
 from afpdf.engine.text.status import report, settle_status, status_without_text
 from afpdf.engine.text.text_objects import TextObjects, read_text_objects
-from afpdf.engine.text.visibility import drawn_as_outlines, find_top_paint, hidden_flags
+from afpdf.engine.text.top_paint import find_top_paint
+from afpdf.engine.text.visibility import drawn_as_outlines, hidden_flags
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import DamagedError
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Glyphs, Page, PageStatus, TextStyle

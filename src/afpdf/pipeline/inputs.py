@@ -101,10 +101,10 @@ def to_box(box: Iterable[float | str] | None) -> Box | None:
 
 def describe_pages(numbers: Iterable[int]) -> str:
     """Rising page numbers as `1-3,7`."""
-    runs: list[list[int]] = []
+    ranges: list[list[int]] = []
     for number in numbers:
-        if runs and runs[-1][1] + 1 == number:
-            runs[-1][1] = number
+        if ranges and ranges[-1][1] + 1 == number:
+            ranges[-1][1] = number
         else:
-            runs.append([number, number])
-    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+            ranges.append([number, number])
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in ranges)

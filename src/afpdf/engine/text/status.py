@@ -13,7 +13,8 @@ from afpdf.engine.pdfium.native import Floats, Mask
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.scans import typed_share
 from afpdf.engine.text.text_objects import TextObjects
-from afpdf.engine.text.visibility import TopPaint, blacked_out
+from afpdf.engine.text.top_paint import TopPaint
+from afpdf.engine.text.visibility import blacked_out
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import GlyphFlag, Page, PageStatus
 

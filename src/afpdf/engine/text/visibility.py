@@ -10,22 +10,22 @@ import math
 import operator
 from functools import lru_cache
 from itertools import repeat
-from typing import NamedTuple
 
 import numpy as np
 import pypdfium2_raw as raw
 
-from afpdf.engine.graphics.shapes import DRAWING, MANY_COLOURS, RULE, Shapes
+from afpdf.engine.graphics.shapes import DRAWING, MANY_COLOURS, Shapes
 from afpdf.engine.images.raster import paint
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, LAYER_UNKNOWN, SHAPED_CLIP
 from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, stretches
-from afpdf.engine.pdfium.objects import IMAGE, TEXT, Objects
+from afpdf.engine.pdfium.objects import TEXT, Objects
 from afpdf.engine.pdfium.space import areas, has_area, intersect
 from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.text.overprint import Overprints
 from afpdf.engine.text.scans import MAX_BAR_TONE, under_bars
 from afpdf.engine.text.text_objects import CLIP_MODE, TextObjects
+from afpdf.engine.text.top_paint import ANY_COLOUR, WHITE, TopPaint, topmost
 from afpdf.model.evidence import GlyphFlag
 from afpdf.model.geometry import Box
 
@@ -38,71 +38,21 @@ MIN_BAR_SHARE = 0.6
 # Chart labels go down to 1.7 pt and can be read when enlarged. Text that is not meant to be read is set at 1 pt.
 # The size holds for a page whose longer side is at least that of A5, and shrinks with a smaller one.
 MIN_READABLE_PT, SMALL_PAGE_PT = 1.5, 595
-# A picture over more of the page than this is its background, which text is set to stand out from.
-MAX_PATCH_SHARE = 0.25
 # A glyph that changes no pixel by more than this many levels of 255 is not seen. Faint watermarks change them by 12.
 MAX_UNSEEN_CHANGE = 6
-# Paint is mapped on a grid of this many cells along the page's longer side, about 2 pt on A4.
-MAP_CELLS = 400
 # Enough for the thinnest stroke of small print to change a pixel, and a bound for large pages.
 TRIAL_SCALE, MAX_TRIAL_PIXELS = 1.5, 4_000_000
 # Any substitute font has the Latin letters. Beyond them, a font that is not embedded may render nothing here.
 _LAST_LATIN = 0x17F
 # Accents and vowel signs reach this far out of a line's em boxes. Nearly every glyph of an outlined line has a drawing.
 OUTLINE_REACH_EM, MIN_OUTLINED_SHARE, MAX_OUTLINES_PER_LINE = 0.3, 0.9, 1000
-_WHITE, _ANY_COLOUR = 0xFFFFFFFF, -1
+_NONE = np.empty(0, np.int64)
 _DOUBTS = {DOUBTFUL: GlyphFlag.INVISIBLE, LAYER_UNKNOWN: GlyphFlag.LAYER_OFF}
 # Annotations that paint nothing over the words that they lie on, or only a thin line.
 _CLEAR = (
     *(raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_CARET),
     *(raw.FPDF_ANNOT_UNDERLINE, raw.FPDF_ANNOT_SQUIGGLY, raw.FPDF_ANNOT_STRIKEOUT, raw.FPDF_ANNOT_FILEATTACHMENT),
 )
-
-
-class TopPaint(NamedTuple):
-    """The topmost opaque thing at each glyph's centre, painted before it or after. The first thing is bare paper."""
-
-    of_glyph: Ints  # for each glyph; the other columns have a row per thing
-    rows: Ints  # of `Objects`
-    rgba: Ints
-    is_picture: Mask  # an image or a drawing
-
-
-_NONE = np.empty(0, np.int64)
-_PAPER = np.array([-1]), np.array([_WHITE]), np.array([False])
-
-
-def find_top_paint(loaded: LoadedPage, shapes: Shapes, inks: Floats) -> TopPaint:
-    solid = np.flatnonzero(shapes.kinds != RULE)
-    if len(solid):
-        solid = solid[((shapes.rgba & 0xFF == 0xFF) & (shapes.filled | (shapes.kinds != DRAWING)))[solid]]
-    images = loaded.images
-    if not len(solid) and not images:
-        return TopPaint(np.zeros(len(inks), np.int64), *_PAPER)
-    parts = [_PAPER, (shapes.rows[solid], shapes.rgba[solid], shapes.kinds[solid] == DRAWING)]
-    boxes = shapes.boxes.take(solid, 0)
-    if images:
-        image_rows = loaded.objects.rows(IMAGE)[[image.index for image in images]]
-        is_patch = [image.box.area <= MAX_PATCH_SHARE * loaded.space.box.area for image in images]
-        parts.append((image_rows, np.where(is_patch, _ANY_COLOUR, MANY_COLOURS), np.ones(len(images), bool)))
-        boxes = np.concatenate((boxes, [image.box for image in images]))
-    rows, rgba, is_picture = map(np.concatenate, zip(*parts, strict=True))
-    order = rows.argsort(kind="stable")
-    of_glyph = order[_topmost(loaded, boxes[order[1:] - 1], inks)]
-    return TopPaint(of_glyph, rows, rgba, is_picture) if np.count_nonzero(of_glyph) else TopPaint(of_glyph, *_PAPER)
-
-
-def _topmost(loaded: LoadedPage, boxes: Floats, inks: Floats) -> Ints:
-    """The last of `boxes` at the centre of each glyph, counted from 1, or 0."""
-    scale = MAP_CELLS / max(loaded.space.width, loaded.space.height, 1)
-    cells = np.maximum(boxes * scale + (0, 0, 1, 1), 0).astype(np.int64).tolist()
-    grid = np.zeros((MAP_CELLS + 1, MAP_CELLS + 1), np.min_scalar_type(len(boxes)))
-    for number, (x0, y0, x1, y1) in enumerate(cells, 1):
-        grid[y0:y1, x0:x1] = number
-    centres = np.add(inks.T[:2], inks.T[2:], order="C") * (scale / 2)
-    x, y = np.minimum(np.maximum(centres, 0), MAP_CELLS).astype(np.int64)
-    numbers: Ints = grid.take(y * (MAP_CELLS + 1) + x).astype(np.int64)
-    return numbers
 
 
 def hidden_flags(
@@ -155,14 +105,14 @@ def _on_vertical_lines(text_objects: TextObjects, table: GlyphTable, glyphs: Int
 
 def _under_annotations(loaded: LoadedPage, inks: Floats) -> Ints:
     boxes = [one.box for one in loaded.overlays if one.subtype not in _CLEAR]
-    return np.flatnonzero(_topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
+    return np.flatnonzero(topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
 
 
 def _redacted(loaded: LoadedPage, boxes: Floats) -> Ints:
     """Glyphs that are marked for redaction. Viewers show the mark as a bar or only as a frame."""
     marks = [one for one in loaded.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
     marked = [area for one in marks for area in ([one.box] if one.areas is None else one.areas.tolist())]
-    return np.flatnonzero(_topmost(loaded, np.array(marked), boxes)) if marked else _NONE
+    return np.flatnonzero(topmost(loaded, np.array(marked), boxes)) if marked else _NONE
 
 
 def _tiny(loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable) -> Ints:
@@ -196,7 +146,7 @@ def _doubts(objects: Objects, text_objects: TextObjects, text_ids: Ints, top_pai
     """The flag that each glyph gets if it proves unseen, or `None` if no glyph is in doubt."""
     doubtful = objects.marks[text_objects.rows] & (DOUBTFUL | LAYER_UNKNOWN | SHAPED_CLIP)
     colours = [state.rgba for state in text_objects.states]
-    if len(top_paint.rows) == 1 and not np.count_nonzero(doubtful) and not any(map(_blends, colours, repeat(_WHITE))):
+    if len(top_paint.rows) == 1 and not np.count_nonzero(doubtful) and not any(map(_blends, colours, repeat(WHITE))):
         return None
     starts, lengths = stretches(text_ids * len(top_paint.rows) + top_paint.of_glyph)
     text_ids, of_glyph = text_ids[starts], top_paint.of_glyph[starts]
@@ -270,10 +220,10 @@ def _is_painted_through(objects: Objects, text_objects: TextObjects) -> Mask:
 @lru_cache(256)
 def _blends(own: int, under: int) -> bool:
     """Whether a colour is nearly clear, or about that of its backdrop. A background may well be white."""
-    if under == _ANY_COLOUR:
+    if under == ANY_COLOUR:
         return True
     *channels, opacity = own.to_bytes(4)
-    backdrop = (_WHITE if under == MANY_COLOURS else under).to_bytes(4)
+    backdrop = (WHITE if under == MANY_COLOURS else under).to_bytes(4)
     contrast: int = max(map(abs, map(operator.sub, channels, backdrop)))
     return contrast * opacity / 0xFF <= MAX_UNSEEN_CHANGE
 
