@@ -1,4 +1,5 @@
-from articles import at, cell, item, listing, table, text
+import archives
+from articles import archive_of, article, at, cell, item, listing, table, text
 
 from afpdf.model.article import Caption, Code, Contents, ContentsEntry, Field, Figure, Footnote, Heading, Run
 from afpdf.render.plain import blocks_text
@@ -68,3 +69,13 @@ def test_struck_out_words_do_not_read_as_live_text():
     blocks = [text("Within ", *struck, 2, "a week."), table(cell(0, 0, Run("40", strikethrough=True), " 45", page=2))]
     assert blocks_text(blocks) == "Within [struck out: ten days] a week.\n\n[struck out: 40] 45"
     assert blocks_text(blocks[:1], page_markers=True) == "Within [struck out: ten days] a [page 2] week."
+
+
+def test_struck_out_words_of_a_heading_are_marked_in_its_section_s_title_and_in_docling():
+    source = article(
+        text("3 The ", Run("old", strikethrough=True), " rule", kind=Heading, level=1, label="3"),
+        text(Run("4 Gone", strikethrough=True), kind=Heading, level=1, label="4"),
+    )
+    assert [section.title for section in source.sections()] == ["The [struck out: old] rule", "[struck out: 4 Gone]"]
+    read = archives.load(archive_of(source)).texts
+    assert [heading.text for heading in read] == ["3 The [struck out: old] rule", "[struck out: 4 Gone]"]
