@@ -1,3 +1,4 @@
+import pytest
 from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, set_lines, texts
 from pdfs import Document, width_of
 from pikepdf import OutlineItem
@@ -105,3 +106,14 @@ def test_contents_entries_are_not_headings():
     article = organize(document)
     assert [(entry.text, entry.target) for entry in found(article, Contents)[0].entries] == entries
     assert texts(article, Heading | Title) == ["Contents"]
+
+
+@pytest.mark.parametrize(("size", "font"), [(12, BOLD), (10, BOLD), (10, ITALIC)])
+@pytest.mark.parametrize(
+    "text", ["CD4+ and CD8+ T cells", "Programming in C++", "Results at 1:10 dilution", "The case n = 2"]
+)
+def test_notation_does_not_undo_a_heading_that_is_set_like_its_siblings(text, size, font):
+    document, page = one_page()
+    names = ["Soil", text, "Trees"]
+    sections(page, page.paragraph(72, 100, prose(0)), [(name, size, font) for name in names])
+    assert outline(organize(document)) == [(1, name) for name in names]

@@ -60,8 +60,6 @@ def type_signs(passage: Passage, style: Style, body: FontStyle, following_size: 
     )
     if has_subsection_number(passage.first.text):
         signs += weigh(SUBSECTION_NUMBER=True)
-    elif total(signs) > 0 and (passage.marker or parse_section_number(passage.first.text)):
-        signs += weigh(OTHER_NUMBER=True)
     return signs and signs + weigh(EXCESS_OF_TYPE=max(total(signs) - MAX_TYPE_SCORE, 0))
 
 
@@ -86,7 +84,6 @@ def wording_signs(passage: Passage, style: Style, body: FontStyle) -> Signs:
         USUAL_NAME=is_usual_name(text),
         LOWER_CASE_START=text[0].islower() and not text[1:2].isupper(),
         BRACKET_OR_STAR=text[0] in "(（[*",
-        QUOTATION_MARK=text[0] in '“"',
         EXCESS_LENGTH=excess,
         FULL_STOP_AFTER_PHRASE=stopped and len(text) < MAX_PHRASE_CHARS,
         FULL_STOP_AFTER_SENTENCE=stopped and len(text) >= MAX_PHRASE_CHARS,
@@ -138,7 +135,7 @@ def _what_follows(after: Sequence[Passage], style: Style, body: Body) -> Signs:
     alike = not is_text and style_of(following) == style
     if is_text or (following.marker and following not in body.labels and not alike):
         larger = following.font.size > LARGER_TYPE * max(style.size, body.profile.body.size)
-        return weigh(OVER_LARGER_TEXT=larger, OVER_TEXT=not larger)
+        return weigh(OVER_TEXT=not larger)
     if alike and not parse_section_number(following.text):
         return weigh(OVER_ITS_LIKE=True)
     near = any(other.is_prose for other in after[:MAX_PASSAGES_TO_PROSE])

@@ -67,7 +67,11 @@ def _worded_spans(passage: Passage) -> list[Span]:
     if passage.is_one_line and len(passage.first.spans) == 1:
         return passage.first.spans
     spans = [span for line in passage.lines for span in line.spans if not span.shift] or passage.first.spans
-    return [span for span in spans if any(map(str.isalpha, span.text))] or spans
+    return [span for span in spans if any(map(str.isalpha, span.text)) and not _is_variable(span)] or spans
+
+
+def _is_variable(span: Span) -> bool:
+    return span.font.italic and len(span.text.strip()) == 1
 
 
 def _is_in_capitals(text: str) -> bool:

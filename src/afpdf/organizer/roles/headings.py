@@ -31,7 +31,6 @@ class _Candidate(Struct, frozen=True):
     signs: Signs
     score: float  # of those signs
     rare_wording: Signs
-    well_placed: bool
 
 
 def tagged_headings(body: Body) -> Iterator[Proposal]:
@@ -80,7 +79,7 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
             signs += weigh(
                 REST_OF_STYLE=shortfall * (len(typical) < MIN_CONVENTION),
                 REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
-                SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and mean > 0 and candidate.well_placed,
+                SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and min(mean, candidate.score) > 0,
                 BOOKMARKED=passage in bookmarked,
                 TAGGED_AS_TEXT=tags_headings and tag is not None and tag.role != "H",
             )
@@ -100,10 +99,8 @@ def _candidates_by_style(body: Body, bookmarked: set[Passage]) -> dict[Style, li
         style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
         signs = type_signs(passage, style, font, following.font.size)
         if total(signs) > 0 or passage in bookmarked or is_usual_name(passage.first.text):
-            place = place_signs(body, index, style)
-            signs += weigh(SHORT_PASSAGE=True) + wording_signs(passage, style, font) + place
-            well_placed = all(weight > 0 for _, weight in place)
-            styles[style].append(_Candidate(index, signs, total(signs), rare_wording_signs(passage), well_placed))
+            signs += weigh(SHORT_PASSAGE=True) + wording_signs(passage, style, font) + place_signs(body, index, style)
+            styles[style].append(_Candidate(index, signs, total(signs), rare_wording_signs(passage)))
     return styles
 
 

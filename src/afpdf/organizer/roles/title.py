@@ -8,7 +8,6 @@ from math import inf, log
 
 from afpdf.organizer.geometry.measures import (
     DISPLAY_TYPE,
-    LARGER_TYPE,
     MAX_HEADING_CHARS,
     MAX_LABEL_CHARS,
     MAX_MARK_CHARS,
@@ -27,6 +26,7 @@ from afpdf.organizer.types.passage import Passage
 # A title is the largest type near the start, but one that is shorter than this may be a journal's masthead.
 FULL_TITLE_CHARS = 35
 # Its size is a ratio to the body's, to which bold adds. Beyond the most, larger type says nothing more.
+MIN_TITLE_RATIO = 1.1
 MAX_TITLE_RATIO = 3
 BOLD_BONUS = 0.15
 # One line above this range of the page's height is likely a masthead, and anything below it a publisher's mark.
@@ -64,7 +64,7 @@ def _is_body_sentence(passage: Passage, profile: Profile) -> bool:
 def _signs(passage: Passage, profile: Profile, declared: str) -> Signs:
     text, tag = passage.text, passage.first.tag
     tagged, ratio = tag is not None and tag.role == "Title", _apparent_ratio(passage, profile.body)
-    if not tagged and ratio <= (POSTER_TYPE if parse_section_number(text) else LARGER_TYPE):
+    if not tagged and ratio < (POSTER_TYPE if parse_section_number(text) else MIN_TITLE_RATIO):
         return ()
     key = letters_and_digits(text)
     if not MAX_MARK_CHARS < len(key) <= MAX_HEADING_CHARS or passage.first.turned:

@@ -14,7 +14,7 @@ class Weight:
     LIST_MARKER = 0.01  # a heading may have one too, so any other role goes first
 
     # A heading in a style of its own.
-    SHORT_PASSAGE = -2.5  # most are no headings
+    SHORT_PASSAGE = -2.45  # most are no headings
     BOOKMARKED = 3.0
     TAGGED_AS_TEXT = -1.5  # in a document that tags its headings
     FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
@@ -31,14 +31,12 @@ class Weight:
     OTHER_COLOUR = 1.0
     OTHER_FAMILY = 1.2
     SUBSECTION_NUMBER = 2.0
-    OTHER_NUMBER = 0.7  # only along with some other sign of type
     EXCESS_OF_TYPE = -1.0  # takes back what these add beyond `MAX_TYPE_SCORE`
 
     # Its wording.
     USUAL_NAME = 1.5
     LOWER_CASE_START = -2.5
     BRACKET_OR_STAR = -2.5
-    QUOTATION_MARK = -1.0
     EXCESS_LENGTH = -1.5  # for each line beyond the first
     FULL_STOP_AFTER_PHRASE = -0.7
     FULL_STOP_AFTER_SENTENCE = -2.0
@@ -48,16 +46,15 @@ class Weight:
 
     # Wording that is rare in a heading. It says nothing about the other passages in the style.
     NOTATION = -2.5
-    FEW_LETTERS = -2.5
+    FEW_LETTERS = -4.0
     ADDRESS = -4.0
     CITATION = -4.0
     KEYWORD_LIST = -4.0
     OPEN_END = -4.0
-    SET_LIKE_HEADINGS = 2.5  # in type and place, in spite of such wording
+    SET_LIKE_HEADINGS = 2.5  # others in its style are, and it would be one but for such wording
 
     # What follows it.
     OVER_TEXT = 1.0
-    OVER_LARGER_TEXT = -1.0
     OVER_FLOAT = 0.5
     OVER_ITS_LIKE = -1.5
     OVER_NOTHING = -1.5

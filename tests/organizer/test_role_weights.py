@@ -1,0 +1,212 @@
+"""Each weight of a role has a small document that comes out right with it, and wrong without it."""
+
+from contextlib import nullcontext
+from functools import partial
+
+import pytest
+from article_kit import BOLD, ITALIC, centred, one_page, organize, prose, sections, texts
+from pdfs import Document, width_of
+from pikepdf import OutlineItem
+
+from afpdf.model.article import Heading, ListItem, Title
+from afpdf.organizer.roles.weights import Weight
+
+PLAIN, TEXT = "Helvetica", "Wet clay"
+
+
+def line(text=TEXT, font=BOLD, size=10, *, above=12, below=16, then=None, siblings=0, draw=None, **look):
+    """A line between two paragraphs, after so many headings in its type. `then` are short lines to end the page."""
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 90))
+    y = sections(page, y, [(name, size, font) for name in ("Soil", "Trees", "Frost", "Wasps")[:siblings]]) + above
+    if draw:
+        draw(page, y)
+    else:
+        page.text(72, y, text, size=size, font=font, **look)
+    if then is None:
+        page.paragraph(72, y + below, prose(1, 90))
+    for row, (other, other_font) in enumerate(then or ()):
+        page.paragraph(72, y + 24 * (row + 1), other, font=other_font)
+    return document
+
+
+def underlined(page, y):
+    page.line(72, y + 1.5, page.text(72, y, TEXT), y + 1.5)
+
+
+def in_two_parts(page, y, *, gap, font, size=10):
+    end = page.text(72, y, "Wet clay soil", font=BOLD, size=size)
+    page.text(end + gap, y, "of the lower field", font=font, size=size)
+
+
+def bookmarked():
+    document = line(font=PLAIN)
+    with document.pdf.open_outline() as bookmarks:
+        bookmarks.root.append(OutlineItem(TEXT, 0))
+    return document
+
+
+def tagged(role, font):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0))
+    for name in ("Soil", "Trees", "Frost", "Wasps", TEXT):
+        with page.tagged(role if name == TEXT else "H1"):
+            page.text(72, y + 12, name, font=font if name == TEXT else BOLD)
+        with page.tagged("P"):
+            y = page.paragraph(72, y + 28, prose(name, 35))
+    return document
+
+
+def first_page(*lines, declared=None, tag=None):
+    """Centred lines, each a (baseline, text, size), over a paragraph."""
+    document, page = one_page()
+    for y, text, size in lines:
+        with page.tagged(tag) if tag else nullcontext():
+            centred(page, y, text, size)
+    page.paragraph(72, 300, prose(0, 200))
+    if declared:
+        document.pdf.docinfo["/Title"] = declared
+    return document
+
+
+def under_a_title(*lines):
+    document, page = one_page()
+    centred(page, 100, "What ten harvests tell about frost and pears", 18)
+    for row, text in enumerate(lines):
+        page.text(72, 140 + 26 * row, text, size=14 - 4 * row, font=PLAIN if row else BOLD)
+    page.paragraph(72, 134 + 26 * len(lines), prose(0, 200))
+    return document
+
+
+def authors_with_marks():
+    document = Document()
+    page, x = document.page(), 72
+    page.text(72, 120, "What ten harvests tell about late pears", size=13)
+    for name in ("First Author,", " Second Author,", " Third Author"):
+        x = page.text(page.text(x, 160, name, size=15), 154, "1", size=9)
+    page.paragraph(72, 200, prose(1, 200))
+    return document
+
+
+def run_in(*openings, alone=None):
+    document = Document()
+    for opening in openings:
+        page = document.page()
+        y = page.paragraph(72, 100, prose(opening + "before")) + 8
+        page.text(72, y, opening, font=ITALIC)
+        y = page.paragraph(72, y, prose(opening), indent=width_of(opening + " ", font=ITALIC))
+    if alone:
+        page.text(72, y + 8, alone, font=ITALIC)
+    return document
+
+
+def over_a_table():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 90)) + 12
+    page.text(72, y, TEXT, font=BOLD)
+    page.grid([72, 200, 330], [y + 20, y + 40, y + 60, y + 80])
+    for row, cells in enumerate([("Field", "Crates"), ("Upper", "12"), ("Lower", "7")]):
+        for column, cell in enumerate(cells):
+            page.text(78 + 128 * column, y + 34 + 20 * row, cell)
+    return document
+
+
+def atop_a_page():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(0))
+    page = document.page()
+    page.text(72, 140, TEXT, font=ITALIC)
+    page.paragraph(72, 156, prose(1))
+    return document
+
+
+def heading(text=TEXT, *args, **options):
+    return partial(line, text, *args, **options), text, Heading, True
+
+
+def no_heading(text=TEXT, *args, **options):
+    return partial(line, text, *args, **options), text, Heading, False
+
+
+LONG = "What ten harvests tell about late pears"
+OTHER = "The letters of the northern fruit growers"
+SENTENCE = "The pears of the lower field are picked before the first frost."
+SHORT_LINES = [(f"Gate {name}", PLAIN) for name in ("one", "two", "three", "four")]
+CASES = {
+    "BEST_TITLE": (partial(first_page, (120, LONG, 18), tag="H1"), LONG, Title, True),
+    "HEADING_TAG": (partial(tagged, "H2", PLAIN), TEXT, Heading, True),
+    "LEGAL_LABEL": heading("Article 5", PLAIN),
+    "CENTRED_NUMERAL": heading("B", draw=lambda page, y: centred(page, y, "B")),
+    "LIST_MARKER": (partial(line, "• Pears", PLAIN), "Pears", ListItem, True),
+    "SHORT_PASSAGE": no_heading(font=ITALIC, then=SHORT_LINES),
+    "BOOKMARKED": (bookmarked, TEXT, Heading, True),
+    "TAGGED_AS_TEXT": (partial(tagged, "P", BOLD), TEXT, Heading, False),
+    "FRONT_MATTER": (partial(under_a_title, "Ann Pear", "Fruit Station"), "Ann Pear", Heading, False),
+    "NAMES_OR_DATE": (partial(under_a_title, "September 3, 2020"), "September 3, 2020", Heading, False),
+    "LARGER": heading(TEXT, PLAIN, 11),
+    "SIZE": no_heading(TEXT, BOLD, 6),
+    "CENTRED": heading(draw=lambda page, y: centred(page, y, TEXT)),
+    "BOLD": heading(),
+    "ITALIC": heading(font=ITALIC),
+    "CAPITALS": heading("WET CLAY", PLAIN),
+    "UNDERLINED": heading(draw=underlined),
+    "OTHER_COLOUR": heading(font=PLAIN, color=(0, 0, 0.7)),
+    "OTHER_FAMILY": heading(font="Times-Roman"),
+    "SUBSECTION_NUMBER": heading("2.1 Wet clay", PLAIN),
+    "EXCESS_OF_TYPE": no_heading(TEXT, BOLD, 14, then=()),
+    "USUAL_NAME": heading("References", PLAIN),
+    "LOWER_CASE_START": no_heading("wet clay"),
+    "BRACKET_OR_STAR": no_heading("(Wet clay)"),
+    "EXCESS_LENGTH": no_heading(
+        long := prose(2, 36)[:-1], draw=lambda page, y: page.paragraph(72, y, long, font=BOLD), above=24, below=42
+    ),
+    "FULL_STOP_AFTER_PHRASE": no_heading("Wet clay.", ITALIC),
+    "FULL_STOP_AFTER_SENTENCE": no_heading(SENTENCE),
+    "COLON": no_heading("Take these:", ITALIC),
+    "PARTLY_BOLD": no_heading("Wet clay soil of the lower field", draw=partial(in_two_parts, gap=3, font=PLAIN, size=11)),
+    "ROW_OF_CELLS": no_heading("Wet clay soil of the lower field", draw=partial(in_two_parts, gap=22, font=BOLD)),
+    "NOTATION": no_heading("Yield at n = 2"),
+    "FEW_LETTERS": no_heading("2019/2020", siblings=2),
+    "ADDRESS": no_heading("Write to ann@example.org", siblings=2),
+    "CITATION": no_heading("Fruit Letters 2019;12", siblings=2),
+    "KEYWORD_LIST": no_heading("Keywords: pears", siblings=2),
+    "OPEN_END": no_heading("Dear growers,", siblings=2),
+    "SET_LIKE_HEADINGS": heading("Yield at n = 2", siblings=2),
+    "OVER_TEXT": heading(font=ITALIC),
+    "OVER_FLOAT": (over_a_table, TEXT, Heading, True),
+    "OVER_ITS_LIKE": no_heading(then=[("Dry loam", BOLD), (prose(3), PLAIN)]),
+    "OVER_NOTHING": no_heading(TEXT, BOLD, 11, then=()),
+    "OVER_REST_OF_SENTENCE": no_heading(then=[(prose(3).lower(), PLAIN)]),
+    "PROSE_NEAR": heading(TEXT, PLAIN, 11, then=[("Gate one", PLAIN), (prose(3), PLAIN)]),
+    "NO_PROSE_NEAR": no_heading(then=SHORT_LINES),
+    "TOP_OF_COLUMN": (atop_a_page, TEXT, Heading, True),
+    "SPACE_ABOVE": heading(font=ITALIC),
+    "NO_SPACE_ABOVE": no_heading(above=0),
+    "MORE_SPACE_BELOW": no_heading(above=6, below=40),
+    "REST_OF_STYLE": heading(above=0, siblings=2),
+    "REST_OF_COMMON_STYLE": heading(above=0, siblings=4),
+    "RECURRING_RUN_IN": (partial(run_in, "Sampling.", "Storage."), "Storage.", Heading, True),
+    "TYPE_OF_RUN_IN": (partial(run_in, "Sampling.", "Storage.", alone="Sale."), "Sale.", Heading, True),
+    "STATEMENT_OR_AUTHOR": (partial(run_in, "Lemma 1.", "Lemma 2."), "Lemma 2.", Heading, False),
+    "PROMINENT": (partial(first_page, (120, "Late pears", 14)), "Late pears", Title, True),
+    "TITLE_SIZE": (partial(first_page, (120, OTHER, 14), (180, LONG, 18)), LONG, Title, True),
+    "SHORT_TITLE": (partial(first_page, (120, "Letters", 22), (180, LONG, 18)), LONG, Title, True),
+    "IN_METADATA": (partial(first_page, (120, OTHER, 20), (180, LONG, 16), declared=LONG), LONG, Title, True),
+    "RAISED_MARKS": (authors_with_marks, LONG, Title, True),
+    "MISPLACED": (partial(first_page, (70, OTHER, 20), (180, LONG, 18)), LONG, Title, True),
+    "SENTENCE": (
+        partial(first_page, (120, "and so the harvest of that year ended.", 14)),
+        "and so the harvest of that year ended.",
+        Title,
+        False,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", [name for name in vars(Weight) if name.isupper()])
+def test_each_weight_decides_some_role(name, monkeypatch):
+    draw, text, kind, expected = CASES[name]
+    document = draw()
+    assert (text in texts(organize(document), kind)) == expected
+    monkeypatch.setattr(Weight, name, 0.0)
+    assert (text in texts(organize(document), kind)) != expected
