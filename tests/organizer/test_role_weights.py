@@ -131,6 +131,7 @@ def no_heading(text=TEXT, *args, **options):
 LONG = "What ten harvests tell about late pears"
 OTHER = "The letters of the northern fruit growers"
 SENTENCE = "The pears of the lower field are picked before the first frost."
+LINES = prose(2, 36)[:-1]
 SHORT_LINES = [(f"Gate {name}", PLAIN) for name in ("one", "two", "three", "four")]
 CASES = {
     "BEST_TITLE": (partial(first_page, (120, LONG, 18), tag="H1"), LONG, Title, True),
@@ -158,12 +159,14 @@ CASES = {
     "LOWER_CASE_START": no_heading("wet clay"),
     "BRACKET_OR_STAR": no_heading("(Wet clay)"),
     "EXCESS_LENGTH": no_heading(
-        long := prose(2, 36)[:-1], draw=lambda page, y: page.paragraph(72, y, long, font=BOLD), above=24, below=42
+        LINES, draw=lambda page, y: page.paragraph(72, y, LINES, font=BOLD), above=24, below=42
     ),
     "FULL_STOP_AFTER_PHRASE": no_heading("Wet clay.", ITALIC),
     "FULL_STOP_AFTER_SENTENCE": no_heading(SENTENCE),
     "COLON": no_heading("Take these:", ITALIC),
-    "PARTLY_BOLD": no_heading("Wet clay soil of the lower field", draw=partial(in_two_parts, gap=3, font=PLAIN, size=11)),
+    "PARTLY_BOLD": no_heading(
+        "Wet clay soil of the lower field", draw=partial(in_two_parts, gap=3, font=PLAIN, size=11)
+    ),
     "ROW_OF_CELLS": no_heading("Wet clay soil of the lower field", draw=partial(in_two_parts, gap=22, font=BOLD)),
     "NOTATION": no_heading("Yield at n = 2"),
     "FEW_LETTERS": no_heading("2019/2020", siblings=2),

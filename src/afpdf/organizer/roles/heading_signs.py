@@ -40,7 +40,7 @@ MIN_SPACE_ABOVE_EM = 0.15
 MAX_SPACE_BELOW_RATIO = 2
 
 _ADDRESS = re.compile(r"@|https?:|www\.|©|\bdoi\b")
-_NOTATION = re.compile(r"[=<>] ?\d| = |\d:\d|\+.*\+")
+_NOTATION = re.compile(r"[=<>] ?\d| = |\d:\d|\+.*\+|→")
 _CITATION = re.compile(r"\d;\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 

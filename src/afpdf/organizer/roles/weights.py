@@ -11,10 +11,10 @@ class Weight:
     HEADING_TAG = 20.0
     LEGAL_LABEL = 10.0
     CENTRED_NUMERAL = 5.0
-    LIST_MARKER = 0.01  # a heading may have one too, so any other role goes first
+    LIST_MARKER = 0.001  # a heading may have one too, so any other role goes first
 
     # A heading in a style of its own.
-    SHORT_PASSAGE = -2.45  # most are no headings
+    SHORT_PASSAGE = -2.495  # most are no headings; signs that add up to 2.5 just make one
     BOOKMARKED = 3.0
     TAGGED_AS_TEXT = -1.5  # in a document that tags its headings
     FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
@@ -46,7 +46,7 @@ class Weight:
 
     # Wording that is rare in a heading. It says nothing about the other passages in the style.
     NOTATION = -2.5
-    FEW_LETTERS = -4.0
+    FEW_LETTERS = -5.0
     ADDRESS = -4.0
     CITATION = -4.0
     KEYWORD_LIST = -4.0
@@ -74,7 +74,7 @@ class Weight:
 
     # A run-in heading, which `SUBSECTION_NUMBER`, `BOOKMARKED` and `HEADING_TAG` speak for too.
     RECURRING_RUN_IN = 1.0
-    TYPE_OF_RUN_IN = 0.02  # on a line of its own
+    TYPE_OF_RUN_IN = 0.5  # on a line of its own
     STATEMENT_OR_AUTHOR = -1.5
 
     # The title. These rank the passages at the start of the first page.
