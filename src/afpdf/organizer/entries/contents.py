@@ -31,8 +31,8 @@ MIN_ENTRIES = 3
 MIN_ENTRIES_WITHOUT_LEADERS = 5
 # Some levels of a list have no leaders.
 MIN_LED_SHARE = 1 / 3
-# Without leaders, nearly all entries have their row to themselves, as a label, a title and a number at most. They span
-# a column of text, and their numbers are no years.
+# Without leaders, nearly all entries have their row to themselves, as a label, a title and a number at most. Their
+# numbers are no years.
 MAX_ENTRY_FRAGMENTS = 3
 MAX_PAGE_NUMBER = 1500
 # Between two numbers may lie a title that wraps and the name of a part. Typed leaders leave the numbers ragged.

@@ -15,7 +15,7 @@ from afpdf.organizer.lexicon.punctuation import letters_of
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet import Sheet
 
-# A prompt stands on its field's row, perhaps with a leader between them, or just above it.
+# A prompt stands on its field's row, perhaps with a leader between them.
 MAX_PROMPT_GAP_EM = 30
 # A label may reach into its check box by the width of a tick.
 MAX_TICK_OVERLAP_EM = 1

@@ -34,7 +34,7 @@ MAX_LABEL_RINGS = 3
 MAX_LABEL_WIDTH_RATIO = 1.2
 # In body size over a picture without a caption, only a few words are a label.
 MAX_INNER_LABEL_CHARS = 20
-# A line of prose has so many words. A label in a flow chart may have a few such lines, but is narrow or small.
+# A line of prose has so many words.
 MIN_PROSE_WORDS = 5
 # So much text in the body's own type is prose, however narrow its column.
 MIN_BODY_PROSE_CHARS = 60
@@ -59,7 +59,7 @@ def _is_prose(stack: Stack, profile: Profile) -> bool:
         return True  # a listing
     if profile.is_body(stack.font):
         return any(map(_is_prose_line, stack.lines)) or stack.length > MIN_BODY_PROSE_CHARS
-    prose_lines = sum(map(_is_prose_line, stack.lines))
+    prose_lines = sum(map(_is_prose_line, stack.lines))  # a flow chart's label may have a few, narrow or small
     if prose_lines >= MAX_HEAD_LINES and stack.size > SMALL_TYPE * body.size:
         return True
     return prose_lines > 1 and stack.box.width >= MIN_COLUMN_EM * body.size

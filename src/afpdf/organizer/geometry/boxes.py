@@ -12,10 +12,6 @@ def side_by_side(a: Box | Line, b: Box | Line) -> bool:
     return a.x0 >= b.x1 or b.x0 >= a.x1
 
 
-def holds_middle(area: Box, box: Box) -> bool:
-    return area.y0 <= (box.y0 + box.y1) / 2 <= area.y1 and area.x0 <= (box.x0 + box.x1) / 2 <= area.x1
-
-
 def holds_most(area: Box, box: Box, share: float = MOST) -> bool:
     """Whether more than a share of a box lies within an area."""
     return area.shared_area(box) > share * box.area

@@ -25,8 +25,9 @@ UNDERSCORE_RANGE_EM = (0.22, 0.65)
 MAX_UNDERSCORE_GAP_EM = 0.17
 # A narrower rule below the baseline is an underlined space.
 MIN_LOW_UNDERSCORE_EM = 0.4
-# A blank has room for two digits. It is a space away from its sentence, or a tab away from a short prompt.
+# A blank has room for two digits.
 MIN_BLANK_EM = 1
+# It is a space away from its sentence, or a tab away from a prompt as short as this.
 MAX_PROMPT_CHARS = 40
 # Text whose baseline is closer under a rule has it for a bar, as under a root sign.
 MIN_DROP_EM = 0.9

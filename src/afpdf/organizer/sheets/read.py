@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from afpdf.model.article import Hidden
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, PlacedImage, Shape, Widget
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.boxes import holds_middle
+from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.measures import FEW, FLOAT_REACH_EM, SLACK_PT
 from afpdf.organizer.lexicon.writing_systems import Script, scripts_among
 from afpdf.organizer.sheets.bidi import in_printed_order
+from afpdf.organizer.sheets.decoration import UNDERLINE_BAND_EM
 from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
 from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
 from afpdf.organizer.sheets.drawn_blanks import find_blanks
@@ -32,16 +34,10 @@ from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
 # A second direction with this much text is a sideways table or passage, and not a stamp or label.
 MIN_SHEET_GLYPHS = 300
 MIN_SHEET_LINES = 8
-# A running head or a page number may stray into its part of the page, up to this share of its own text.
-MAX_INTRUDING_SHARE = 0.1
-# A chart has many shapes, so a look at every eighth finds it and passes over a stray one.
+# A chart has many shapes, so testing every eighth finds it and passes over a stray one.
 DRAWING_SAMPLE_STEP = 8
-# The outer rules of a sideways table lie this close to its text.
-GRAPHICS_REACH_EM = 2
 # From one glyph of slanted text to the next, over a word space. A longer step starts another label.
 MAX_SLANTED_STEP_EM = 2
-# The line under a form field may lie this far below its widget.
-FIELD_REACH_EM = 0.3
 
 Graphic = TypeVar("Graphic", Shape, PlacedImage)
 
@@ -109,7 +105,7 @@ def _drawn_text(sheet: Sheet, widgets: Sequence[Widget]) -> list[DrawnText]:
     text, fields = BoxIndex(sheet.lines), BoxIndex([frame.from_page(widget.box) for widget in widgets], lambda box: box)
     rules = page.rules if frame.is_plain else [replace(rule, box=frame.from_page(rule.box)) for rule in page.rules]
     found = [*find_signs(sheet, text), *find_blanks(sheet, rules, text)]
-    return [drawn for drawn in found if not fields.touching(drawn.box.grown(FIELD_REACH_EM * drawn.line.size))]
+    return [drawn for drawn in found if not fields.touching(drawn.box.grown(UNDERLINE_BAND_EM[1] * drawn.line.size))]
 
 
 def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
@@ -137,20 +133,20 @@ def _sheet(
 
 
 def _stands_alone(sheet: Sheet, main: Sheet, glyph_count: int) -> bool:
-    """Whether text in a second direction has a part of the page to itself."""
+    """Whether text in a second direction has a part of the page to itself, but for a stray running head."""
     if glyph_count < MIN_SHEET_GLYPHS or len(sheet.lines) < MIN_SHEET_LINES:
         return False
     area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines)))
     inside = sum(len(line.text) for line in main.lines if area.holds(line.x_mid, line.y_mid))
     in_chart = any(area.holds(shape.box.x0, shape.box.y0) for shape in main.drawings[::DRAWING_SAMPLE_STEP])
-    return inside < MAX_INTRUDING_SHARE * glyph_count and not in_chart
+    return inside < FEW * glyph_count and not in_chart
 
 
 def _hand_over_graphics(main: Sheet, sheet: Sheet) -> None:
     """Move the rules and fills that lie among a second sheet's text to it."""
-    area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines).grown(GRAPHICS_REACH_EM * sheet.lines[0].size)))
+    area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines).grown(FLOAT_REACH_EM * sheet.lines[0].size)))
     for source, target in ((main.rules, sheet.rules), (main.fills, sheet.fills)):
-        inside = [holds_middle(area, one.box) for one in source]
+        inside = [holds_most(area, one.box.grown(SLACK_PT)) for one in source]
         moved = [one for one, within in zip(source, inside, strict=True) if within]
         target += [replace(one, box=sheet.frame.from_page(main.frame.to_page(one.box))) for one in moved]
         source[:] = [one for one, within in zip(source, inside, strict=True) if not within]
