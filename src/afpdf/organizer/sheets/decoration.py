@@ -18,6 +18,8 @@ STRIKE_BAND_EM = (-0.45, -0.18)
 # Such a rule ends with the text, give or take a space. The rule of a table or a heading runs on.
 MAX_DECORATION_OVERHANG_EM = 0.45
 MAX_DECORATION_WEIGHT_EM = 0.15
+# A strike crosses a letter. A shorter stroke within it is part of its outline, as in an embossed title.
+MIN_STRIKE_SHARE = 0.75
 # The bits of a glyph's traits.
 UNDERLINE, STRIKE, ARTIFACT = 1, GlyphFlag.STRUCK, GlyphFlag.ARTIFACT
 
@@ -69,6 +71,7 @@ def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: 
                     marked = (x > box.x0) & (x < box.x1)
                     if trait == STRIKE:
                         marked &= np.abs(glyphs.baselines[covered] - baselines[at]) < MAX_BASELINE_JITTER_EM * size
+                        marked &= box.width >= MIN_STRIKE_SHARE * (glyphs.x1[covered] - glyphs.x0[covered])
                     traits[covered][marked] |= trait
                     spent.add(index)
     return spent
