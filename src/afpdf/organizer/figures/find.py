@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import chain
 
 from afpdf.organizer.figures.caption_zones import MIN_FIGURE_SIDE_PT, claim_graphics
-from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join_clusters
 from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_labels
 from afpdf.organizer.geometry.box_index import BoxIndex
@@ -14,6 +13,7 @@ from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import NEARLY_ALL
 from afpdf.organizer.lines.stacks import Stack, remove_stacks
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.sheet import Sheet
 
 # Without a caption, a smaller drawing is an icon or a symbol.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import (
@@ -24,6 +23,7 @@ from afpdf.organizer.geometry.measures import (
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import Line
 
 # Ticks, axis titles and legends stand this close to what they label, or twice as far where a caption vouches for it.
