@@ -10,6 +10,7 @@ from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     MAX_HEAD_LINES,
     MAX_MARK_CHARS,
+    MAX_RAG_EM,
     MIN_INDENT_EM,
 )
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_marker
@@ -52,8 +53,8 @@ class Breaks:
         self.profile = profile
         self.counters = Counters()
 
-    def opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> bool:
-        """Whether line `index` of the stack opens a paragraph, and does not carry on the passage."""
+    def opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool, between: float) -> bool:
+        """Whether line `index` of the stack opens a paragraph. `between` weighs what parts it from the passage."""
         piece = passage.pieces[-1]
         above, line = passage.last, stack.lines[index]
         if same_column and _shows_no_sign(piece, line):
@@ -64,9 +65,9 @@ class Breaks:
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
             room = min(room, BreakSign.MOST_ROOM_BEFORE_SUBTITLE if closed else BreakSign.MOST_ROOM_IN_TITLE)
         turns_page = piece.stack.sheet is not stack.sheet and not passage.is_one_line
-        if turns_page and not closed and opens_mid_sentence(line) and not parse_marker(line.text):
+        if turns_page and not closed and _goes_on(passage, line, stack) and not parse_marker(line.text):
             room = min(room, BreakSign.MOST_ROOM_AT_PAGE_BREAK)
-        score = BreakSign.PRIOR + room + _wording(above, line, closed) + _style(passage, above, line)
+        score = BreakSign.PRIOR + between + room + _wording(above, line, closed) + _style(passage, above, line)
         score += _indent(passage, stack, above, line, below, same_column) + self._opening(passage, line, closed)
         if same_column:
             score += self._space(piece.lines, line, below)
@@ -144,6 +145,13 @@ def _shows_no_sign(piece: Piece, line: Line) -> bool:
         and (text[0].islower() or (text[0].isalpha() and not (start.bold or text.isupper() or parse_label(text))))
         and not parse_marker(text)
     )
+
+
+def _goes_on(passage: Passage, line: Line, stack: Stack) -> bool:
+    """Whether a line reads as the rest of a sentence: it opens in lower case, or is a full line after a bare word."""
+    above = passage.last
+    is_full = stack.right - line.x1 < MAX_RAG_EM * line.size and line.spans[0].font == above.spans[-1].font
+    return opens_mid_sentence(line) or (is_full and above.text[-1].islower() and not passage.has_at_most(2))
 
 
 def _counts_on(first: Line, line: Line) -> bool:

@@ -5,14 +5,23 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 
 from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
-from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_LABEL_CHARS, MAX_RAG_EM, SMALLER_TYPE
+from afpdf.organizer.geometry.measures import (
+    CLOSE_PITCH_EM,
+    LARGER_TYPE,
+    MAX_HEAD_LINES,
+    MAX_LABEL_CHARS,
+    MAX_RAG_EM,
+    SMALLER_TYPE,
+)
 from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.notes import SOURCE_OPENING
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lines.stacks import MAX_OPEN_GAP_EM
 from afpdf.organizer.paragraphs.breaks import Breaks
+from afpdf.organizer.paragraphs.signs import BreakSign, ListingSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float, Item
 from afpdf.organizer.types.line import Line, same_size
@@ -24,16 +33,13 @@ Entry = Passage | Float
 # A paragraph may resume after a few pages of floats, or after a first page's many notes.
 MAX_SKIPPED_PAGES = 4
 MAX_SKIPPED_ENTRIES = 40
-# Blank lines within a listing.
-MAX_CODE_GAP_EM = 4
 # A caption's title and its legend, or the paragraphs of a legend, are set this close.
 MAX_LEGEND_GAP_EM = 0.9
 # The last line of a column is at least this wide, however narrow the column. Less is a label or a paragraph's end.
 MIN_COLUMN_LINE_EM = 8
 # A paragraph's only line so far, or one that other text comes after, must be plainly full to be carried on.
 MIN_FULL_LINE_EM = 14.5
-_AFTER_CAPTION = re.compile(r"https?:|doi:|DOI|(?:Source|Fonte|Fuente|Quelle)s? ?:")
-_is_monospace = attrgetter("font.monospace")
+_ADDRESS = re.compile(r"https?:|www\.|doi:|DOI")
 
 
 class Flow:
@@ -84,27 +90,34 @@ class Flow:
         passage.marker = parse_marker(line.text)
         if stack.caption and not index:
             passage.kind = "caption"
-        elif self._is_code(line):
+        elif self._is_code(stack, index, in_listing=False):
             passage.kind = "code"
         if passage.marker:
             self._breaks.counters.record(passage.marker)
         self._append(passage)
         return passage
 
-    def _is_code(self, line: Line) -> bool:
+    def _is_code(self, stack: Stack, index: int, *, in_listing: bool) -> bool:
+        line = stack.lines[index]
         if line.tag and line.tag.role == "Code":
             return True
-        if self._profile.body.monospace or not line.font.monospace:
+        if self._profile.body.monospace or not _is_monospace(line):
             return False
-        return all(map(_is_monospace, line.spans)) and not line.text.startswith(("http", "www."))
+        score = ListingSign.MONOSPACE + (ListingSign.WEB_ADDRESS if _ADDRESS.match(line.text) else 0)
+        if in_listing or any(
+            _is_monospace(below) and " " in below.text for below in stack.lines[index + 1 : index + 2]
+        ):
+            score += ListingSign.BESIDE_CODE
+        return score > 0
 
-    def _opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool) -> bool:
+    def _opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool, between: float = 0) -> bool:
         line = stack.lines[index]
-        if passage.kind == "code" and self._is_code(line):
-            return same_column and _gap_em(passage, line) > MAX_CODE_GAP_EM
+        if passage.kind == "code" and self._is_code(stack, index, in_listing=True):
+            return _gap_em(passage, line) > MAX_OPEN_GAP_EM if same_column else between > 0
         if passage.kind == "caption" and same_column and self._is_legend(passage, stack):
-            return _gap_em(passage, line) > MAX_LEGEND_GAP_EM or bool(_AFTER_CAPTION.match(line.text))
-        opens = self._breaks.opens(passage, stack, index, same_column=same_column)
+            is_credit = _ADDRESS.match(line.text) or SOURCE_OPENING.match(line.text)
+            return _gap_em(passage, line) + (BreakSign.CREDIT_AFTER_CAPTION if is_credit else 0) > MAX_LEGEND_GAP_EM
+        opens = self._breaks.opens(passage, stack, index, same_column=same_column, between=between)
         if passage.kind == "code" and not opens:
             passage.kind = "paragraph"
         return opens
@@ -124,15 +137,19 @@ class Flow:
         mid_sentence = opens_mid_sentence(line)
         may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not line.font.bold)
         overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
+        under_heading = False
         for passage, adjacent, skipped_text in self._earlier(stack):
             if skipped_text and not may_skip_text:
                 break
             if overtaken and not (mid_sentence and _is_cut_off(passage)):
                 continue
             same_column, same_type = adjacent and _is_above(passage, stack), _same_type(passage, stack)
-            possible = same_column or (same_type and _may_resume(passage, stack, skipped_text, mid_sentence))
-            if possible and not self._opens(passage, stack, 0, same_column=same_column):
-                return passage, same_column
+            if same_column or (same_type and _ends_column(passage, stack)):
+                between = 0.0 if same_column else _detour(passage, line, stack, skipped_text, mid_sentence)
+                between += BreakSign.UNDER_HEADING if under_heading else 0
+                if not self._opens(passage, stack, 0, same_column=same_column, between=between):
+                    return passage, same_column
+            under_heading = under_heading or (same_column and _is_heading_of(passage, line))
             if not mid_sentence and passage.kind != "caption" and (same_type or _heads(passage, line, skipped_text)):
                 break
             overtaken = overtaken or (passage.kind != "caption" and _overtakes(passage, line))
@@ -186,21 +203,43 @@ def _same_type(passage: Passage, stack: Stack) -> bool:
     return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
 
 
-def _may_resume(passage: Passage, stack: Stack, skipped_text: bool, mid_sentence: bool) -> bool:
-    """Whether a passage was cut off by the end of its column, so that it could go on elsewhere."""
+def _ends_column(passage: Passage, stack: Stack) -> bool:
+    """Whether a passage reaches the end of its stack, so that it could go on in another."""
     own, last, line = passage.last_stack, passage.last, stack.lines[0]
     if last is not own.lines[-1] or last.turned:
         return False
-    if last.tag and last.tag is line.tag:
+    if passage.kind != "caption" or (last.tag and last.tag is line.tag):
         return True
+    return own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size  # set in columns
+
+
+def _detour(passage: Passage, line: Line, stack: Stack, skipped_text: bool, mid_sentence: bool) -> float:
+    """What speaks against a passage going on elsewhere than right below its last line."""
+    own, last = passage.last_stack, passage.last
+    if last.tag and last.tag is line.tag:
+        return 0.0
     if not mid_sentence and _stands_apart(passage, skipped_text):
-        return False
-    if passage.kind == "caption":  # one that is set in columns
-        return own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size
+        return BreakSign.AFTER_HEADING_OR_LABEL
+    if passage.kind == "caption":
+        return 0.0
     least_em = MIN_FULL_LINE_EM if passage.is_one_line else MIN_COLUMN_LINE_EM
     if passage.kind != "code" and last.width < least_em * last.size:
-        return mid_sentence and not skipped_text and not ends_sentence(last)
-    return not skipped_text or not ends_sentence(last) or (own.justified and own.sheet is not stack.sheet)
+        goes_on = mid_sentence and not skipped_text and not ends_sentence(last)
+        return 0.0 if goes_on else BreakSign.AFTER_HEADING_OR_LABEL
+    turns_page = own.justified and own.sheet is not stack.sheet
+    return BreakSign.PAST_OTHER_TEXT if skipped_text and ends_sentence(last) and not turns_page else 0.0
+
+
+def _is_heading_of(passage: Passage, line: Line) -> bool:
+    """Whether a short passage in larger or bolder type stands close above a line."""
+    font = passage.font
+    stands_out = font.size > LARGER_TYPE * line.size or (font.bold and not line.font.bold)
+    close = _gap_em(passage, line) < CLOSE_PITCH_EM
+    return passage.kind == "paragraph" and stands_out and close and passage.has_at_most(2)
+
+
+def _is_monospace(line: Line) -> bool:
+    return line.font.monospace and all(span.font.monospace for span in line.spans)
 
 
 def _stands_apart(passage: Passage, skipped_text: bool) -> bool:

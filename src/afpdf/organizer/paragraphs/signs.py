@@ -32,6 +32,12 @@ class BreakSign:
     PAST_A_FLOAT = 2.5
     NEW_RAGGED_COLUMN = 0.9  # a full line says little there
 
+    # What parts the line from a passage that is not right above it.
+    UNDER_HEADING = DECISIVE
+    AFTER_HEADING_OR_LABEL = DECISIVE
+    PAST_OTHER_TEXT = DECISIVE  # after the end of a sentence
+    CREDIT_AFTER_CAPTION = 2.0  # a source or an address, which counts as so many ems of space
+
     # Where the line starts.
     INDENT_CHANGES = 4.5
     INDENT_CHANGES_FOR_ONE_LINE = 5.5
@@ -63,3 +69,11 @@ class BreakSign:
     CERTAIN_BREAK = 5.0
     CERTAIN_WRAP = -3.0
     CERTAIN_WRAP_ACROSS_COLUMNS = -2.0
+
+
+class ListingSign:
+    """A sum above zero makes a line code."""
+
+    MONOSPACE = 1.0
+    WEB_ADDRESS = -2.0  # which running text also sets in that type
+    BESIDE_CODE = 2.0
