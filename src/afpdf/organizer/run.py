@@ -82,11 +82,12 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
         stacks = widen_table_titles(floats, stacks)
         describe(floats, sheet, own_tags)
         notes = footnotes.take(sheet, stacks, [x for grid in grids[sheet] for cell in grid.cells for x in cell.lines])
-        items = reading_order([*stacks, *floats])
-        flow.add([*(in_tag_order(items) if own_tags else items), *notes])
+        items, margins = reading_order([*stacks, *floats])
+        flow.add([*(in_tag_order(items) if own_tags else items), *notes], margins)
 
     # The whole document: passages get their roles and become blocks.
-    entries, remarks = join_tables(flow.entries) if processing.join_pages else (flow.entries, [])
+    entries = flow.finish()
+    entries, remarks = join_tables(entries) if processing.join_pages else (entries, [])
     writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
     writer.write(assign_roles(entries, evidence, profile, processing))
 

@@ -14,7 +14,7 @@ from afpdf.organizer.notes.column_ends import TYPED_SEPARATOR, find_note_areas, 
 from afpdf.organizer.notes.marks import Calls, note_mark
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
-from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.passage import Draft
 from afpdf.organizer.types.sheet import Sheet
 
 # So many lines in a note area show whether its numbers are called from the page.
@@ -27,17 +27,17 @@ class Footnotes:
     def __init__(self, profile: Profile, *, join_pages: bool) -> None:
         self._profile, self._join_pages = profile, join_pages
         self._count = 0
-        self._last: Passage | None = None
+        self._last: Draft | None = None
         self._separators: set[int] = set()  # the widths of the rules seen above notes
 
-    def take(self, sheet: Sheet, stacks: list[Stack], others: Iterable[Line]) -> list[Passage]:
+    def take(self, sheet: Sheet, stacks: list[Stack], others: Iterable[Line]) -> list[Draft]:
         """The notes that start on a sheet. Their stacks leave `stacks`; `others` are further lines that may call."""
         rules = BoxIndex(sheet.rules)
         areas = find_note_areas(stacks, rules, self._profile.body.size)
         if not areas:
             return []
         calls = Calls(chain(*[stack.lines for stack in stacks], others), sheet.number)
-        notes: list[Passage] = []
+        notes: list[Draft] = []
         taken: list[Stack] = []
         for area in areas:
             for stack in self._notes_zone(area, calls, rules):
@@ -96,7 +96,7 @@ class Footnotes:
             return unfinished and opens_mid_sentence(first) and not last.is_one_line
         return separator in self._separators or (unfinished and not last.is_one_line)
 
-    def _read(self, stack: Stack, calls: Calls, notes: list[Passage]) -> None:
+    def _read(self, stack: Stack, calls: Calls, notes: list[Draft]) -> None:
         lines = [line for line in stack.lines if not TYPED_SEPARATOR.fullmatch(line.text)]
         stack = make_stack(stack.sheet, lines) if 0 < len(lines) < len(stack.lines) else stack
         for line in lines:
@@ -105,7 +105,7 @@ class Footnotes:
                 below = last.last_stack.sheet is stack.sheet and line.baseline > last.last.baseline
                 last.extend(stack, line, same_column=below)
                 continue
-            self._last = Passage(stack, [line], "footnote", mark=mark or "")
+            self._last = Draft(stack, [line], "footnote", mark=mark or "")
             notes.append(self._last)
             if spans := [span for span in calls.take(mark or "") if span is not line.spans[0]]:
                 self._count += 1
@@ -125,7 +125,7 @@ class Footnotes:
             return mark
         return mark if mark in calls and (not self._last or ends_sentence(self._last.last)) else None
 
-    def _continues(self, note: Passage, stack: Stack, line: Line) -> bool:
+    def _continues(self, note: Draft, stack: Stack, line: Line) -> bool:
         own = note.last_stack
         if own.sheet is not stack.sheet:
             return self._join_pages and stack.sheet.number - own.sheet.number <= 1

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_PROSE_LINE_EM
 from afpdf.organizer.types.line import same_size
-from afpdf.organizer.types.stack import Stack
+from afpdf.organizer.types.stack import Margins, Stack
 
 # The lines of justified text end this close to each other, hanging punctuation aside.
 FLUSH_EM = 0.12
@@ -22,25 +22,25 @@ RAGGED_OVERRUN_STEP = 16
 MAX_WRAP_GAP_EM = 4
 
 
-def set_margins(own: list[Stack], column: list[Stack]) -> None:
-    """Give each stack the margins of the like-sized text in its column, unless its own lines show narrower ones."""
-    margins: dict[float, tuple[float, float, bool]] = {}
+def find_margins(own: list[Stack], column: list[Stack]) -> dict[Stack, Margins]:
+    """For each stack, the margins of the like-sized text in its column, unless its own lines show narrower ones."""
+    by_size = {size: _margins(size, column) for size in {stack.size for stack in own}}
+    found = {}
     for stack in own:
-        if stack.size not in margins:
-            margins[stack.size] = _margins(stack.size, column)
-        stack.left, stack.right, stack.justified = margins[stack.size]
-        narrower = len(stack.lines) > 1 and stack.box.x1 < stack.right - stack.size
+        margins = by_size[stack.size]
+        narrower = len(stack.lines) > 1 and stack.box.x1 < margins.right - stack.size
         if narrower and (_wraps_at_own_edge(stack) or _is_flush(stack)):
-            stack.right, stack.justified = _right_margin([line.x1 for line in stack.lines], stack.size)
+            margins = Margins(margins.left, *_right_margin([line.x1 for line in stack.lines], stack.size))
+        found[stack] = margins
+    return found
 
 
-def _margins(size: float, column: list[Stack]) -> tuple[float, float, bool]:
+def _margins(size: float, column: list[Stack]) -> Margins:
     peers = [stack for stack in column if stack.size == size or same_size(stack.size, size)]
     ends = [line.x1 for stack in peers for line in stack.lines]
     if len(ends) < MIN_PEER_LINES and len(peers) < len(column):
         peers, ends = column, [line.x1 for stack in column for line in stack.lines]
-    right, justified = _right_margin(ends, size)
-    return min([stack.box.x0 for stack in peers]), right, justified
+    return Margins(min([stack.box.x0 for stack in peers]), *_right_margin(ends, size))
 
 
 def _right_margin(ends: list[float], size: float) -> tuple[float, bool]:

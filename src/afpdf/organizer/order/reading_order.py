@@ -8,10 +8,10 @@ from operator import attrgetter
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.order.bands import bands_of, columns_of
-from afpdf.organizer.order.margins import set_margins
+from afpdf.organizer.order.margins import find_margins
 from afpdf.organizer.order.side_heads import hang_side_heads
 from afpdf.organizer.types.float import Item
-from afpdf.organizer.types.stack import Stack
+from afpdf.organizer.types.stack import Margins, Stack
 
 # Layouts nest bands and columns a few deep. Deeper ones are scatter, and read from top to bottom.
 MAX_DEPTH = 12
@@ -19,12 +19,13 @@ MAX_DEPTH = 12
 MAX_SUSPECTS = 8
 
 
-def reading_order(items: Sequence[Item]) -> list[Item]:
-    """Cut into bands and columns in turn. Each stack is given the margins of the column that it ends up in."""
-    return _read_column(list(items), 0)
+def reading_order(items: Sequence[Item]) -> tuple[list[Item], dict[Stack, Margins]]:
+    """Cut into bands and columns in turn. Also gives each stack's margins, from the column that it ends up in."""
+    margins: dict[Stack, Margins] = {}
+    return _read_column(list(items), margins, 0), margins
 
 
-def _read_column(items: list[Item], depth: int) -> list[Item]:
+def _read_column(items: list[Item], margins: dict[Stack, Margins], depth: int) -> list[Item]:
     ordered: list[Item] = []
     own: list[Stack] = []
     for band in bands_of(items):
@@ -36,14 +37,16 @@ def _read_column(items: list[Item], depth: int) -> list[Item]:
         columns = columns_of(band)
         if len(columns) > 1 and depth < MAX_DEPTH:
             columns = hang_side_heads(columns)
-            ordered += [item for column in columns for item in _read_column(column, depth + 1)]
+            ordered += [item for column in columns for item in _read_column(column, margins, depth + 1)]
         elif (loose := _loosest(band)) and depth < MAX_DEPTH:
-            ordered += _insert(loose, _read_column([item for item in band if item is not loose], depth + 1))
+            if isinstance(loose, Stack):
+                margins[loose] = loose.edges
+            ordered += _insert(loose, _read_column([item for item in band if item is not loose], margins, depth + 1))
         else:
             ordered += sorted(band, key=attrgetter("box.y0", "box.x0"))
             own += [item for item in band if isinstance(item, Stack)]
     if own:
-        set_margins(own, [item for item in items if isinstance(item, Stack)])
+        margins.update(find_margins(own, [item for item in items if isinstance(item, Stack)]))
     return ordered
 
 

@@ -13,7 +13,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_RAG_EM,
     MIN_INDENT_EM,
 )
-from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_marker
+from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_bare_number, parse_marker
 from afpdf.organizer.lexicon.provisions import parse_label
 from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
@@ -21,8 +21,8 @@ from afpdf.organizer.lines.stacks import has_font
 from afpdf.organizer.paragraphs.signs import BreakSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
-from afpdf.organizer.types.passage import Passage, Piece
-from afpdf.organizer.types.stack import Stack
+from afpdf.organizer.types.passage import Draft, Piece
+from afpdf.organizer.types.stack import Margins, Stack
 
 # Paragraph spacing is at least a quarter of a line; less is rounding or a tall symbol.
 MIN_PARAGRAPH_SPACE_EM = 0.22
@@ -42,7 +42,6 @@ SAME_PITCH_PT = 0.5
 # No indent is deeper. A line that shifts further flows around a figure.
 MAX_INDENT_EM = 8
 
-_BARE_NUMBER = re.compile(r"(\d{1,3}) ([^\W\d])")
 _PART_AND_SUBPART = re.compile(r"[IVX]+ A|[A-H] 1")
 
 
@@ -53,7 +52,9 @@ class Breaks:
         self.profile = profile
         self.counters = Counters()
 
-    def opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool, between: float) -> bool:
+    def opens(
+        self, passage: Draft, stack: Stack, margins: Margins, index: int, *, same_column: bool, between: float
+    ) -> bool:
         """Whether line `index` of the stack opens a paragraph. `between` weighs what parts it from the passage."""
         piece = passage.pieces[-1]
         above, line = passage.last, stack.lines[index]
@@ -61,18 +62,18 @@ class Breaks:
             return False
         below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
         closed = ends_sentence(above)
-        room = _room(above, piece.stack, line, stack)
+        room = _room(above, piece.margins, line, stack)
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
             room = min(room, BreakSign.MOST_ROOM_BEFORE_SUBTITLE if closed else BreakSign.MOST_ROOM_IN_TITLE)
         turns_page = piece.stack.sheet is not stack.sheet and not passage.is_one_line
-        if turns_page and not closed and _goes_on(passage, line, stack) and not parse_marker(line.text):
+        if turns_page and not closed and _goes_on(above, line, margins) and not parse_marker(line.text):
             room = min(room, BreakSign.MOST_ROOM_AT_PAGE_BREAK)
         score = BreakSign.PRIOR + between + room + _wording(above, line, closed) + _style(passage, above, line)
-        score += _indent(passage, stack, above, line, below, same_column) + self._opening(passage, line, closed)
+        score += _indent(passage, margins, above, line, below, same_column) + self._opening(passage, line, closed)
         if same_column:
             score += self._space(piece.lines, line, below)
-        elif closed:
-            score += _interruption(above, piece.stack, line, stack)
+        elif closed and piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
+            score += BreakSign.PAST_A_FLOAT
         return score + _tags(above, line, score, closed=closed, same_column=same_column) > 0
 
     def _is_one_title(self, above: Line, line: Line) -> bool:
@@ -110,7 +111,7 @@ class Breaks:
             return max(pitch, CLOSE_PITCH_EM * line.size)  # the lines of a title are often set far apart
         return pitch
 
-    def _opening(self, passage: Passage, line: Line, closed: bool) -> float:
+    def _opening(self, passage: Draft, line: Line, closed: bool) -> float:
         marker, open_item = parse_marker(line.text), passage.marker
         if marker and marker.is_bullet:
             if marker.text not in WEAK_BULLETS or marker == open_item:
@@ -119,11 +120,7 @@ class Breaks:
         if marker and self.counters.expects(marker):
             if open_item and not open_item.is_bullet:
                 return BreakSign.NEXT_NUMBER_IN_LIST
-            if not closed:
-                return BreakSign.NUMBER_IN_MID_SENTENCE
-            return (
-                BreakSign.FIRST_NUMBER_AFTER_SENTENCE if marker.could_be_first else BreakSign.NEXT_NUMBER_AFTER_SENTENCE
-            )
+            return BreakSign.NUMBER_AFTER_SENTENCE if closed else BreakSign.NUMBER_IN_MID_SENTENCE
         if line.text[0].isdecimal() and _counts_on(passage.first, line):
             return BreakSign.NEXT_NUMBER_IN_LIST
         return BreakSign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
@@ -131,14 +128,14 @@ class Breaks:
 
 def _shows_no_sign(piece: Piece, line: Line) -> bool:
     """Whether there is nothing to weigh, as for most lines: an ordinary word, set just like the full line above."""
-    lines, stack, text = piece.lines, piece.stack, line.text
+    lines, margins, text = piece.lines, piece.margins, line.text
     above, indent, start = lines[-1], MIN_INDENT_EM * line.size, line.spans[0].font
-    if len(lines) < 2 or stack.right - above.x1 >= indent or not -indent < line.x0 - above.x0 < indent:
+    if len(lines) < 2 or margins.right - above.x1 >= indent or not -indent < line.x0 - above.x0 < indent:
         return False
     extra_space = (line.baseline - above.baseline) - (above.baseline - lines[-2].baseline)
     return (
         extra_space / line.size < MIN_PARAGRAPH_SPACE_EM
-        and above.x1 - above.x0 >= MAX_RANGED_RIGHT_SHARE * (above.x1 - stack.left)
+        and above.x1 - above.x0 >= MAX_RANGED_RIGHT_SHARE * (above.x1 - margins.left)
         and above.size == line.size
         and above.spans[-1].font is start
         and above.tag is line.tag
@@ -147,17 +144,16 @@ def _shows_no_sign(piece: Piece, line: Line) -> bool:
     )
 
 
-def _goes_on(passage: Passage, line: Line, stack: Stack) -> bool:
+def _goes_on(above: Line, line: Line, margins: Margins) -> bool:
     """Whether a line reads as the rest of a sentence: it opens in lower case, or is a full line after a bare word."""
-    above = passage.last
-    is_full = stack.right - line.x1 < MAX_RAG_EM * line.size and line.spans[0].font == above.spans[-1].font
-    return opens_mid_sentence(line) or (is_full and above.text[-1].islower() and not passage.has_at_most(2))
+    is_full = margins.right - line.x1 < MAX_RAG_EM * line.size and line.spans[0].font == above.spans[-1].font
+    return opens_mid_sentence(line) or (is_full and above.text[-1].islower())
 
 
 def _counts_on(first: Line, line: Line) -> bool:
     """Whether two lines open with a bare number and a capital, and the second number is the next."""
-    before, after = _BARE_NUMBER.match(first.text), _BARE_NUMBER.match(line.text)
-    return bool(before and after and int(after[1]) == int(before[1]) + 1 and (before[2] + after[2]).isupper())
+    before, after = parse_bare_number(first.text), parse_bare_number(line.text)
+    return bool(before and after and after.text != before.text and after.succeeds(before))
 
 
 def _rising(weights: tuple[float, float, float], ems: float) -> float:
@@ -180,7 +176,7 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
     return score + BreakSign.COMMA_OR_DASH if last in ",-–" else score
 
 
-def _room(above: Line, own: Stack, line: Line, stack: Stack) -> float:
+def _room(above: Line, own: Margins, line: Line, stack: Stack) -> float:
     """The strongest sign: the first word of the line would have fitted on the one above."""
     ends_alike = abs(above.x1 - line.x1) < RANGED_RIGHT_EM * line.size
     widest = MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left)
@@ -210,13 +206,7 @@ def _centred(above: Line, line: Line) -> bool:
     return reach < abs(above.x0 - line.x0) / 2 and abs(above.x_mid - line.x_mid) < reach
 
 
-def _interruption(above: Line, own: Stack, line: Line, stack: Stack) -> float:
-    if own.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
-        return BreakSign.PAST_A_FLOAT
-    return 0.0 if own.justified else BreakSign.NEW_RAGGED_COLUMN
-
-
-def _style(passage: Passage, above: Line, line: Line) -> float:
+def _style(passage: Draft, above: Line, line: Line) -> float:
     end, start = above.spans[-1].font, line.spans[0].font
     if above.text.isupper() and line.text.isupper() and " " in line.text and _capitals(above) != _capitals(line):
         return BreakSign.OTHER_SIZE_OR_CAPITALS
@@ -239,18 +229,18 @@ def _capitals(line: Line) -> set[float]:
     return {span.font.size for span in line.spans if span.text.isupper() and not span.shift}
 
 
-def _could_be_head(passage: Passage) -> bool:
+def _could_be_head(passage: Draft) -> bool:
     """Whether a passage is short and keeps one style from start to end."""
     last = passage.last
     uniform = passage.first.font == last.font == last.spans[0].font == last.spans[-1].font
-    return uniform and passage.has_at_most(MAX_HEAD_LINES)
+    return uniform and passage.count <= MAX_HEAD_LINES
 
 
-def _indent(passage: Passage, stack: Stack, above: Line, line: Line, below: Line | None, same_column: bool) -> float:
+def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Line | None, same_column: bool) -> float:
     first, step = passage.first, MIN_INDENT_EM * line.size
     shift = line.x0 - above.x0
     if not same_column:
-        shift = min(shift, shift - stack.left + passage.last_stack.left, key=abs)
+        shift = min(shift, shift - margins.left + passage.pieces[-1].margins.left, key=abs)
     if above is first:
         indented = _indent_from(line, below) > step
         if abs(shift) < step:

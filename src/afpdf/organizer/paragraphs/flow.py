@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
@@ -25,8 +25,8 @@ from afpdf.organizer.paragraphs.signs import BreakSign, ListingSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float, Item
 from afpdf.organizer.types.line import Line, same_size
-from afpdf.organizer.types.passage import Passage
-from afpdf.organizer.types.stack import Stack
+from afpdf.organizer.types.passage import Draft, Passage
+from afpdf.organizer.types.stack import Margins, Stack
 
 Entry = Passage | Float
 
@@ -43,31 +43,37 @@ _ADDRESS = re.compile(r"https?:|www\.|doi:|DOI")
 
 
 class Flow:
-    """Takes each sheet's items in reading order, and collects them as `entries`."""
+    """Takes each sheet's items in reading order."""
 
     def __init__(self, profile: Profile, processing: Processing, pages: Iterable[Page]) -> None:
         self._read = {page.number for page in pages if page.status in ("text", "text_over_scan", "blank")}
-        self.entries: list[Entry] = []
+        self._entries: list[Draft | Float] = []
+        self._margins: Mapping[Stack, Margins] = {}  # on the present sheet
         self._profile, self._processing = profile, processing
         self._breaks = Breaks(profile)
-        self._recent: deque[Entry] = deque(maxlen=MAX_SKIPPED_ENTRIES)  # in the order they were last added to
+        self._recent: deque[Draft | Float] = deque(maxlen=MAX_SKIPPED_ENTRIES)  # in the order they were last added to
 
-    def add(self, items: Iterable[Item | Passage]) -> None:
+    def add(self, items: Iterable[Item | Draft], margins: Mapping[Stack, Margins]) -> None:
+        self._margins = margins
         for item in items:
             if isinstance(item, Stack):
                 self._add_stack(item)
             else:
                 self._append(item)
 
-    def _append(self, entry: Entry) -> None:
-        self.entries.append(entry)
+    def finish(self) -> list[Entry]:
+        return [entry.finish() if isinstance(entry, Draft) else entry for entry in self._entries]
+
+    def _append(self, entry: Draft | Float) -> None:
+        self._entries.append(entry)
         self._recent.append(entry)
 
     def _add_stack(self, stack: Stack) -> None:
+        margins = self._margins[stack]
         if stack.role != "text":
-            self._append(Passage(stack, stack.lines, stack.role))
+            self._append(Draft(stack, stack.lines, stack.role, margins=margins))
             return
-        current: Passage | None = None
+        current: Draft | None = None
         for index, line in enumerate(stack.lines):
             same_column = True
             if not self._processing.merge_paragraphs:
@@ -80,18 +86,18 @@ class Flow:
             elif self._opens(current, stack, index, same_column=True):
                 current = None
             if current:
-                current.extend(stack, line, same_column=same_column)
+                current.extend(stack, line, same_column=same_column, margins=margins)
             else:
                 current = self._open(stack, index)
 
-    def _open(self, stack: Stack, index: int) -> Passage:
+    def _open(self, stack: Stack, index: int) -> Draft:
         line = stack.lines[index]
-        passage = Passage(stack, [line])
+        passage = Draft(stack, [line], margins=self._margins[stack])
         passage.marker = parse_marker(line.text)
         if stack.caption and not index:
-            passage.kind = "caption"
+            passage.origin = "caption"
         elif self._is_code(stack, index, in_listing=False):
-            passage.kind = "code"
+            passage.origin = "listing"
         if passage.marker:
             self._breaks.counters.record(passage.marker)
         self._append(passage)
@@ -110,26 +116,28 @@ class Flow:
             score += ListingSign.BESIDE_CODE
         return score > 0
 
-    def _opens(self, passage: Passage, stack: Stack, index: int, *, same_column: bool, between: float = 0) -> bool:
+    def _opens(self, passage: Draft, stack: Stack, index: int, *, same_column: bool, between: float = 0) -> bool:
         line = stack.lines[index]
-        if passage.kind == "code" and self._is_code(stack, index, in_listing=True):
+        if passage.origin == "listing" and self._is_code(stack, index, in_listing=True):
             return _gap_em(passage, line) > MAX_OPEN_GAP_EM if same_column else between > 0
-        if passage.kind == "caption" and same_column and self._is_legend(passage, stack):
+        if passage.origin == "caption" and same_column and self._is_legend(passage, stack):
             is_credit = _ADDRESS.match(line.text) or SOURCE_OPENING.match(line.text)
             return _gap_em(passage, line) + (BreakSign.CREDIT_AFTER_CAPTION if is_credit else 0) > MAX_LEGEND_GAP_EM
-        opens = self._breaks.opens(passage, stack, index, same_column=same_column, between=between)
-        if passage.kind == "code" and not opens:
-            passage.kind = "paragraph"
+        opens = self._breaks.opens(
+            passage, stack, self._margins[stack], index, same_column=same_column, between=between
+        )
+        if passage.origin == "listing" and not opens:
+            passage.origin = "text"
         return opens
 
-    def _is_legend(self, caption: Passage, stack: Stack) -> bool:
+    def _is_legend(self, caption: Draft, stack: Stack) -> bool:
         """Whether a stack is more of a caption: its title after a bare label, or text in other type than the body."""
-        if stack is caption.stack and caption.is_one_line and len(caption.first.text) <= MAX_LABEL_CHARS:
+        if stack is caption.last_stack and caption.is_one_line and len(caption.first.text) <= MAX_LABEL_CHARS:
             return True
         largest = min(LARGER_TYPE * caption.last.size, self._profile.body.size)
         return stack.size <= largest and not self._profile.is_body(stack.font)
 
-    def _resumed(self, stack: Stack) -> tuple[Passage | None, bool]:
+    def _resumed(self, stack: Stack) -> tuple[Draft | None, bool]:
         """The passage that a stack's first line carries on, and whether that lies right above it."""
         line = stack.lines[0]
         if stack.caption or line.turned:
@@ -150,99 +158,102 @@ class Flow:
                 if not self._opens(passage, stack, 0, same_column=same_column, between=between):
                     return passage, same_column
             under_heading = under_heading or (same_column and _is_heading_of(passage, line))
-            if not mid_sentence and passage.kind != "caption" and (same_type or _heads(passage, line, skipped_text)):
+            if not mid_sentence and passage.origin != "caption" and (same_type or _heads(passage, line, skipped_text)):
                 break
-            overtaken = overtaken or (passage.kind != "caption" and _overtakes(passage, line))
+            overtaken = overtaken or (passage.origin != "caption" and _overtakes(passage, line))
         return None, False
 
-    def _earlier(self, stack: Stack) -> Iterator[tuple[Passage, bool, bool]]:
+    def _earlier(self, stack: Stack) -> Iterator[tuple[Draft, bool, bool]]:
         """Passages that a stack might continue, latest first, each with what lies between: nothing, or text."""
         adjacent, skipped_text, page = True, False, stack.sheet.page.number
         reach, most = 0, MAX_SKIPPED_PAGES if self._processing.join_pages and page in self._read else 0
         while reach < most and page - reach - 1 in self._read:  # a page that was not read may hold any text
             reach += 1
         for entry in reversed(self._recent):
-            if isinstance(entry, Passage) and entry.kind != "footnote":
+            if isinstance(entry, Draft) and entry.origin != "footnote":
                 if page - entry.last_stack.sheet.page.number > reach:
                     return
-                if entry.kind in ("formula", "entry"):
+                if entry.origin in ("formula", "entry"):
                     return
                 yield entry, adjacent, skipped_text
-                skipped_text |= entry.kind != "caption"
+                skipped_text |= entry.origin != "caption"
             adjacent = False
 
 
-def _is_cut_off(passage: Passage) -> bool:
+def _is_cut_off(passage: Draft) -> bool:
     """Whether a passage of several lines stops in mid-sentence at the end of a full line."""
     last = passage.last
-    full = passage.last_stack.right - last.x1 < MAX_RAG_EM * last.size
-    return full and not passage.is_one_line and not ends_sentence(last) and not passage.is_centred
+    full = passage.pieces[-1].margins.right - last.x1 < MAX_RAG_EM * last.size
+    return full and not passage.is_one_line and not ends_sentence(last) and not passage.pieces[-1].ends_centred
 
 
-def _overtakes(passage: Passage, line: Line) -> bool:
+def _overtakes(passage: Draft, line: Line) -> bool:
     if passage.first.turned:
         return False
-    return passage.kind == "code" or passage.font.size >= SMALLER_TYPE * line.size
+    return passage.origin == "listing" or passage.pieces[0].font.size >= SMALLER_TYPE * line.size
 
 
-def _heads(passage: Passage, line: Line, skipped_text: bool) -> bool:
+def _heads(passage: Draft, line: Line, skipped_text: bool) -> bool:
     """Whether a passage in another type could be the heading that a line stands under."""
-    return not skipped_text and passage.has_at_most(MAX_HEAD_LINES) and passage.font.size >= SMALLER_TYPE * line.size
+    return (
+        not skipped_text and passage.count <= MAX_HEAD_LINES and passage.pieces[0].font.size >= SMALLER_TYPE * line.size
+    )
 
 
-def _is_above(passage: Passage, stack: Stack) -> bool:
+def _is_above(passage: Draft, stack: Stack) -> bool:
     own, line = passage.last_stack, stack.lines[0]
-    level = own.sheet is stack.sheet and passage.last.baseline < line.baseline
-    return level and (line.x0 < own.right or line.x0 < own.box.x1) and own.box.x0 < max(line.x1, stack.box.x1)
+    right = max(passage.pieces[-1].margins.right, own.box.x1)
+    is_higher = own.sheet is stack.sheet and passage.last.baseline < line.baseline
+    return is_higher and line.x0 < right and own.box.x0 < max(line.x1, stack.box.x1)
 
 
-def _same_type(passage: Passage, stack: Stack) -> bool:
+def _same_type(passage: Draft, stack: Stack) -> bool:
     a, b = passage.last_stack.font, stack.font
     if passage.last.font == stack.lines[0].font:
         return True
     return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
 
 
-def _ends_column(passage: Passage, stack: Stack) -> bool:
+def _ends_column(passage: Draft, stack: Stack) -> bool:
     """Whether a passage reaches the end of its stack, so that it could go on in another."""
     own, last, line = passage.last_stack, passage.last, stack.lines[0]
     if last is not own.lines[-1] or last.turned:
         return False
-    if passage.kind != "caption" or (last.tag and last.tag is line.tag):
+    if passage.origin != "caption" or (last.tag and last.tag is line.tag):
         return True
     return own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size  # set in columns
 
 
-def _detour(passage: Passage, line: Line, stack: Stack, skipped_text: bool, mid_sentence: bool) -> float:
+def _detour(passage: Draft, line: Line, stack: Stack, skipped_text: bool, mid_sentence: bool) -> float:
     """What speaks against a passage going on elsewhere than right below its last line."""
     own, last = passage.last_stack, passage.last
     if last.tag and last.tag is line.tag:
         return 0.0
     if not mid_sentence and _stands_apart(passage, skipped_text):
         return BreakSign.AFTER_HEADING_OR_LABEL
-    if passage.kind == "caption":
+    if passage.origin == "caption":
         return 0.0
     least_em = MIN_FULL_LINE_EM if passage.is_one_line else MIN_COLUMN_LINE_EM
-    if passage.kind != "code" and last.width < least_em * last.size:
+    if passage.origin != "listing" and last.width < least_em * last.size:
         goes_on = mid_sentence and not skipped_text and not ends_sentence(last)
         return 0.0 if goes_on else BreakSign.AFTER_HEADING_OR_LABEL
-    turns_page = own.justified and own.sheet is not stack.sheet
+    turns_page = passage.pieces[-1].margins.justified and own.sheet is not stack.sheet
     return BreakSign.PAST_OTHER_TEXT if skipped_text and ends_sentence(last) and not turns_page else 0.0
 
 
-def _is_heading_of(passage: Passage, line: Line) -> bool:
+def _is_heading_of(passage: Draft, line: Line) -> bool:
     """Whether a short passage in larger or bolder type stands close above a line."""
-    font = passage.font
+    font = passage.pieces[0].font
     stands_out = font.size > LARGER_TYPE * line.size or (font.bold and not line.font.bold)
     close = _gap_em(passage, line) < CLOSE_PITCH_EM
-    return passage.kind == "paragraph" and stands_out and close and passage.has_at_most(2)
+    return passage.origin == "text" and stands_out and close and passage.count <= 2
 
 
 def _is_monospace(line: Line) -> bool:
     return line.font.monospace and all(span.font.monospace for span in line.spans)
 
 
-def _stands_apart(passage: Passage, skipped_text: bool) -> bool:
+def _stands_apart(passage: Draft, skipped_text: bool) -> bool:
     """Whether a passage could be a heading, or is too slight to be carried on past other text."""
     last = passage.last
     if passage.is_one_line:
@@ -250,5 +261,5 @@ def _stands_apart(passage: Passage, skipped_text: bool) -> bool:
     return skipped_text and last.width < MIN_FULL_LINE_EM * last.size
 
 
-def _gap_em(passage: Passage, line: Line) -> float:
+def _gap_em(passage: Draft, line: Line) -> float:
     return (line.y0 - passage.last.y1) / line.size

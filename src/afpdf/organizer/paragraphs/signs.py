@@ -30,7 +30,6 @@ class BreakSign:
     SPACE_ABOVE = (2.5, 6.0, DECISIVE)
     # After the end of a sentence, where the line is not right below it.
     PAST_A_FLOAT = 2.5
-    NEW_RAGGED_COLUMN = 0.9  # a full line says little there
 
     # What parts the line from a passage that is not right above it.
     UNDER_HEADING = DECISIVE
@@ -58,8 +57,7 @@ class BreakSign:
     BULLET = 12.0
     DASH_AFTER_SENTENCE = 4.5
     NEXT_NUMBER_IN_LIST = 5.5
-    NEXT_NUMBER_AFTER_SENTENCE = 3.0
-    FIRST_NUMBER_AFTER_SENTENCE = 2.0
+    NUMBER_AFTER_SENTENCE = 2.0
     NUMBER_IN_MID_SENTENCE = 1.0
     LEGAL_LABEL = 3.0
 

@@ -2,103 +2,126 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MIN_INDENT_EM
 from afpdf.organizer.lexicon.markers import Marker
-from afpdf.organizer.lexicon.provisions import Label
 from afpdf.organizer.types.line import FontStyle, Line
-from afpdf.organizer.types.stack import Stack
+from afpdf.organizer.types.stack import Margins, Stack
 
 # A centred line misses the middle by an em at most, and by a small part of its inset, unlike an indented one.
 MAX_OFF_CENTRE_SHARE = 0.25
 # A passage this long is running text, which is what headings stand over.
 MIN_PROSE_EM = 48
 
-Kind = Literal["paragraph", "title", "heading", "caption", "footnote", "formula", "code", "entry"]
+Origin = Literal["text", "caption", "footnote", "formula", "entry", "listing"]
 
 
-class Piece(Struct, eq=False):
-    """The lines of a passage that lie together in one column."""
+class Piece(Struct, frozen=True, eq=False):
+    """Lines that lie together in one column, and the margins that they were set between."""
 
     stack: Stack
     lines: list[Line]
-
-
-class Passage:
-    """Its lines change only through `extend` and `replace_opening`, which keep what is known about them true."""
-
-    def __init__(self, stack: Stack, lines: list[Line], kind: Kind = "paragraph", mark: str = "") -> None:
-        self.pieces = [Piece(stack, lines)]
-        self.first, self.last = lines[0], lines[-1]
-        self.stack = self.last_stack = stack  # of its first and its last piece
-        self.page = stack.sheet.page.number
-        self.kind = kind
-        self.marker: Marker | None = None  # what opens it, if that could be a list marker
-        self.label: Label | None = None  # the legal division or provision that it opens
-        self.level = 0
-        self.run_in = False  # a heading that shares its line with its paragraph
-        self.over_float = False  # a figure or table comes next
-        self.note = 0
-        self.mark = mark
-        self._text = ""
+    margins: Margins
 
     @property
-    def lines(self) -> list[Line]:
-        return self.pieces[0].lines if len(self.pieces) == 1 else [x for piece in self.pieces for x in piece.lines]
+    def font(self) -> FontStyle:
+        """The style of the longest of its first lines."""
+        longest = self.lines[0]
+        for line in self.lines[1:MAX_HEAD_LINES]:
+            if len(line.text) > len(longest.text):
+                longest = line
+        return longest.font
+
+    @property
+    def ends_centred(self) -> bool:
+        line, margins = self.lines[-1], self.margins
+        inset = line.x0 - margins.left
+        if inset <= MIN_INDENT_EM * line.size:
+            return False
+        off_centre = abs(line.x_mid - (margins.left + margins.right) / 2)
+        return off_centre < line.size and off_centre < MAX_OFF_CENTRE_SHARE * inset
+
+
+class Passage(Struct, frozen=True, eq=False):
+    """What the layout says about a block. Its role is decided later, and kept apart from it."""
+
+    pieces: Sequence[Piece]
+    lines: list[Line]  # of all pieces
+    first: Line
+    last: Line
+    text: str  # the lines as printed, with a space at each break
+    font: FontStyle
+    page: int
+    origin: Origin
+    marker: Marker | None  # what opens it, if that could be a list marker
+    mark: str = ""  # of a footnote
+    note: int = 0  # the number by which a footnote is called
+
+    @property
+    def kind(self) -> Literal["paragraph", "caption", "footnote", "formula", "entry", "code"]:
+        return "paragraph" if self.origin == "text" else "code" if self.origin == "listing" else self.origin
+
+    @property
+    def stack(self) -> Stack:
+        return self.pieces[0].stack
+
+    @property
+    def last_stack(self) -> Stack:
+        return self.pieces[-1].stack
 
     def has_at_most(self, lines: int) -> bool:
-        return self.first is self.last or (len(self.pieces) <= lines and len(self.lines) <= lines)
+        return len(self.lines) <= lines
 
     @property
     def is_one_line(self) -> bool:
         return self.first is self.last
 
     @property
-    def text(self) -> str:
-        """The lines as printed, with a space at each break."""
-        if self.first is self.last:
-            return self.first.text
-        if not self._text:
-            self._text = " ".join([line.text for line in self.lines])
-        return self._text
-
-    @property
-    def font(self) -> FontStyle:
-        """The style of the longest of its first lines."""
-        longest = self.first
-        if longest is not self.last:
-            for line in self.pieces[0].lines[1:MAX_HEAD_LINES]:
-                if len(line.text) > len(longest.text):
-                    longest = line
-        return longest.font
-
-    @property
     def is_centred(self) -> bool:
-        line, stack = self.last, self.last_stack
-        inset = line.x0 - stack.left
-        if inset <= MIN_INDENT_EM * line.size:
-            return False
-        off_centre = abs(line.x_mid - (stack.left + stack.right) / 2)
-        return off_centre < line.size and off_centre < MAX_OFF_CENTRE_SHARE * inset
+        return self.pieces[-1].ends_centred
 
     @property
     def is_prose(self) -> bool:
         return sum([line.x1 - line.x0 for line in self.lines]) >= MIN_PROSE_EM * self.first.size
 
-    def extend(self, stack: Stack, line: Line, *, same_column: bool) -> None:
-        if same_column:
-            piece = self.pieces[-1]
-            piece.stack = stack
-            piece.lines.append(line)
-            self.stack = self.pieces[0].stack
-        else:
-            self.pieces.append(Piece(stack, [line]))
-        self.last, self.last_stack, self._text = line, stack, ""
 
-    def replace_opening(self, count: int, line: Line) -> None:
-        """Put one line in the place of so many at the start of the first piece."""
-        self.pieces[0].lines[:count] = [line]
-        self.first, self.last, self._text = line, self.pieces[-1].lines[-1], ""
+def make_passage(
+    pieces: Sequence[Piece], origin: Origin = "text", marker: Marker | None = None, mark: str = "", note: int = 0
+) -> Passage:
+    first = pieces[0]
+    lines = first.lines if len(pieces) == 1 else [line for piece in pieces for line in piece.lines]
+    text, page = " ".join([line.text for line in lines]), first.stack.sheet.page.number
+    return Passage(pieces, lines, lines[0], lines[-1], text, first.font, page, origin, marker, mark, note)
+
+
+class Draft:
+    """A passage that is still gaining lines. Outside a column, its margins are the edges of its stacks."""
+
+    def __init__(
+        self, stack: Stack, lines: list[Line], origin: Origin = "text", mark: str = "", margins: Margins | None = None
+    ) -> None:
+        self.pieces = [Piece(stack, lines, margins or stack.edges)]
+        self.first, self.last, self.last_stack, self.count = lines[0], lines[-1], stack, len(lines)
+        self.origin, self.mark = origin, mark
+        self.marker: Marker | None = None
+        self.note = 0
+
+    @property
+    def is_one_line(self) -> bool:
+        return self.first is self.last
+
+    def extend(self, stack: Stack, line: Line, *, same_column: bool, margins: Margins | None = None) -> None:
+        if not same_column:
+            self.pieces.append(Piece(stack, [], margins or stack.edges))
+        elif stack is not self.last_stack:
+            self.pieces[-1] = Piece(stack, self.pieces[-1].lines, margins or stack.edges)
+        self.pieces[-1].lines.append(line)
+        self.last, self.last_stack = line, stack
+        self.count += 1
+
+    def finish(self) -> Passage:
+        return make_passage(self.pieces, self.origin, self.marker, self.mark, self.note)

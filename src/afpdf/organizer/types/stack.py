@@ -13,19 +13,26 @@ from afpdf.organizer.types.line import FontStyle, Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
 
-class Stack(Struct, eq=False):
-    """`left` and `right` are the margins that its lines were set between, known once the sheet is in order."""
+class Margins(Struct, frozen=True, gc=False):
+    """What lines were set between. A column's margins are known once its sheet is in reading order."""
 
+    left: float
+    right: float
+    justified: bool = False
+
+
+class Stack(Struct, eq=False):
     sheet: Sheet
     lines: list[Line]
     box: Box
     font: FontStyle
     size: float  # of that font
     caption: CaptionKind | None
-    left: float
-    right: float
-    justified: bool = False
     role: Literal["text", "formula", "entry"] = "text"
+
+    @property
+    def edges(self) -> Margins:
+        return Margins(self.box.x0, self.box.x1)
 
     @property
     def length(self) -> int:
@@ -38,7 +45,7 @@ def make_stack(sheet: Sheet, lines: list[Line]) -> Stack:
         if line.font is not font:
             font = _commonest_font(lines)
             break
-    return Stack(sheet, lines, box, font, font.size, caption_kind(lines[0].text), box.x0, box.x1)
+    return Stack(sheet, lines, box, font, font.size, caption_kind(lines[0].text))
 
 
 def _commonest_font(lines: list[Line]) -> FontStyle:
