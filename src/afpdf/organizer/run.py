@@ -105,11 +105,11 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
 
 def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile) -> list[Stack]:
     """Fragments become lines, and lines become formulas and stacks."""
-    join_fragments(sheet)
+    lines = join_fragments(sheet)
     if tags:
-        tag_lines(sheet, tags)
-    formulas = take_formulas(sheet)
-    return formulas + build_stacks(sheet, profile)
+        tag_lines(lines, tags)
+    formulas, lines = take_formulas(sheet, lines)
+    return formulas + build_stacks(sheet, lines, profile)
 
 
 def _by_page(blocks: list[Placed]) -> list[Placed]:

@@ -7,21 +7,18 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
-from afpdf.organizer.types.line import Line, make_line
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, POSTER_TYPE
+from afpdf.organizer.types.line import ROW_REACH_EM, Line, make_line
 
 # A capital may come with an opening quotation mark.
 MAX_CAPITAL_CHARS = 2
-# It is two lines tall at least.
-MIN_CAPITAL_SIZE_RATIO = 1.7
-# The lines beside it start within a quad of it, and the last may stand a little lower than it does.
+# The lines beside it start within a quad of it.
 MAX_CAPITAL_GAP_EM = 1.2
-MAX_LAST_LINE_DROP_EM = 0.6
 
 
 def with_drop_capitals(lines: list[Line]) -> list[Line]:
     initials = [line for line in lines if len(line.text) <= MAX_CAPITAL_CHARS and line.text[-1].isupper()]
-    least_size = MIN_CAPITAL_SIZE_RATIO * min([line.size for line in lines]) if initials else 0
+    least_size = POSTER_TYPE * min([line.size for line in lines]) if initials else 0
     capitals = [line for line in initials if line.size >= least_size]
     if not capitals:
         return lines
@@ -43,7 +40,7 @@ def with_drop_capitals(lines: list[Line]) -> list[Line]:
 
 
 def _is_beside(line: Line, capital: Line) -> bool:
-    if capital.size < MIN_CAPITAL_SIZE_RATIO * line.size or len(line.text) <= MAX_MARK_CHARS:
+    if capital.size < POSTER_TYPE * line.size or len(line.text) <= MAX_MARK_CHARS:
         return False
-    level = capital.y0 < line.baseline < capital.baseline + MAX_LAST_LINE_DROP_EM * line.size
+    level = capital.y0 < line.baseline < capital.baseline + ROW_REACH_EM * line.size
     return level and capital.x_mid < line.x0 < capital.x1 + MAX_CAPITAL_GAP_EM * line.size

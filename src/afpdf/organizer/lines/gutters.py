@@ -7,21 +7,17 @@ from collections.abc import Iterator
 from itertools import accumulate
 from operator import attrgetter
 
-from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_MARKER_GAP_EM
 from afpdf.organizer.types.line import Line
 
 # Rows this far above and below show whether a gap is a gutter.
 GUTTER_REACH_EM = 6
-# The edge of a column is so many lines, wider than cells and labels, that start this close to each other.
+# The edge of a column is so many lines, wider than cells and labels, that start or end this close to each other.
 MIN_ALIGNED_LINES = 3
 MIN_COLUMN_WIDTH_EM = 5
-ALIGNED_EM = 0.1
-# The first line of an item or reference hangs out from that edge by up to this.
-MAX_OUTDENT_EM = 2.5
+ALIGNED_EM = 0.12
 # A gap is bridged by one of the two lines above or below it, or by the next in double spacing.
 BRIDGE_REACH_EM = 2.6
-# A row of more fragments is searched. Going through a shorter one is quicker.
-MAX_SCANNED_FRAGMENTS = 16
 
 
 class Gutters:
@@ -33,7 +29,7 @@ class Gutters:
 
     def is_gutter(self, left: Line, right: Line, row: int) -> bool:
         """Whether white space runs on from a gap, up or down, along the edge of a column."""
-        far_edge = right.x0 + MAX_OUTDENT_EM * right.size
+        far_edge = right.x0 + MAX_MARKER_GAP_EM * right.size
         for way in (-1, 1):
             edges = []
             for line in self._nearby(row, way, GUTTER_REACH_EM * right.size, left.x1 - right.size, far_edge):
@@ -66,7 +62,7 @@ class Gutters:
         baseline = rows[row][0].baseline
         row += way
         while 0 <= row < len(rows) and abs(rows[row][0].baseline - baseline) <= reach:
-            yield from rows[row] if len(rows[row]) <= MAX_SCANNED_FRAGMENTS else self._between(row, x0, x1)
+            yield from self._between(row, x0, x1)
             row += way
 
     def _between(self, row: int, x0: float, x1: float) -> list[Line]:

@@ -5,33 +5,31 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 from operator import attrgetter
+from typing import cast
 
-from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS
+from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS, MAX_RAG_EM
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lines.drop_capitals import with_drop_capitals
 from afpdf.organizer.lines.gutters import Gutters
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
-from afpdf.organizer.types.line import Line, join_lines, rows_of
+from afpdf.organizer.types.line import Line, WholeLine, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
 # A tab after a marker or label, and the loosest space of a justified line, stay under this.
-MAX_TAB_EM = 4.5
-# Text that a tab follows is a term or a number up to this wide.
-MAX_TABBED_EM = 6
+MAX_LINE_GAP_EM = 4.5
 # Fragments that were not printed in turn are one line only across a gap as narrow as a loose space.
 MAX_LOOSE_SPACE_EM = 2
 # Words that lie further apart in height than this are on different lines.
 MAX_WORD_RISE_EM = 0.25
-# Long fragments that overlap by this much, at heights this far apart, are two lines set tightly.
+# Long fragments that overlap by this much, at different heights, are two lines set tightly.
 MIN_OVERLAP_EM = 2
-MIN_OVERLAP_RISE_EM = 0.2
 
 _LABEL = re.compile(r"[\d.]{1,10} ?\|?|\||[*†‡§¶]+|§ ?\d+\w?|第.{1,8}|[^\W\d_]")
 
 
-def join_fragments(sheet: Sheet) -> None:
-    """Replace a sheet's fragments by whole lines, from top to bottom."""
+def join_fragments(sheet: Sheet) -> list[WholeLine]:
+    """The lines that a sheet's fragments form, from top to bottom."""
     turned = [line for line in sheet.lines if line.turned]
     rows = rows_of(with_drop_capitals(sheet.horizontal_lines))
     lines: list[Line] = []
@@ -50,7 +48,7 @@ def join_fragments(sheet: Sheet) -> None:
                 group, reach = [fragment], fragment
         lines.append(_merged(sheet, group))
     lines.sort(key=attrgetter("baseline"))
-    sheet.lines = lines + turned
+    return cast("list[WholeLine]", lines + turned)
 
 
 def _merged(sheet: Sheet, group: list[Line]) -> Line:
@@ -67,22 +65,22 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
     """Whether a fragment goes on from the group before it, of which `left` reaches furthest."""
     em = left.size if left.size > right.size else right.size
     gap_em, rise_em = (right.x0 - left.x1) / em, abs(left.baseline - right.baseline) / em
-    if gap_em < -MIN_OVERLAP_EM and rise_em > MIN_OVERLAP_RISE_EM and min(left.width, right.width) > MAX_TABBED_EM * em:
+    if gap_em < -MIN_OVERLAP_EM and rise_em > MAX_WORD_RISE_EM and min(left.width, right.width) > MAX_RAG_EM * em:
         return False
     in_turn = abs(right.spans[0].start - left.spans[-1].end) <= 1  # printed one after the other
     if gap_em < (FRAGMENT_GAP_EM if in_turn else FRAGMENT_GAP_EM / 2):
         return True
     if len(group) == 1 and _is_label(left.text) and (in_turn or not left.text.isdecimal()):
-        return gap_em <= (2 * MAX_TAB_EM if in_turn else MAX_TAB_EM)
+        return gap_em <= (2 * MAX_LINE_GAP_EM if in_turn else MAX_LINE_GAP_EM)
     if EQUATION_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
         return in_turn
     if rise_em > MAX_WORD_RISE_EM and min(len(left.text), len(right.text)) > MAX_MARK_CHARS:
         return False
     if not in_turn and gap_em > MAX_LOOSE_SPACE_EM:
         return False
-    if (not in_turn or gap_em > MAX_TAB_EM) and not gutters.is_bridged(left, right, row):
+    if (not in_turn or gap_em > MAX_LINE_GAP_EM) and not gutters.is_bridged(left, right, row):
         return False
-    tabbed = in_turn and left.x1 - group[0].x0 <= MAX_TABBED_EM * em and not gutters.wraps_below(left, right, row)
+    tabbed = in_turn and left.x1 - group[0].x0 <= MAX_RAG_EM * em and not gutters.wraps_below(left, right, row)
     return tabbed or not gutters.is_gutter(left, right, row)
 
 

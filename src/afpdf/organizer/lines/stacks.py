@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_RAG_EM
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.types.line import FontStyle, Line, same_size
+from afpdf.organizer.types.line import FontStyle, Line, WholeLine, same_size
 from afpdf.organizer.types.sheet import Sheet
 from afpdf.organizer.types.stack import Stack, make_stack, remove_stacks
 
@@ -19,12 +19,12 @@ PITCH_SLACK_EM = 0.45
 MAX_OPEN_GAP_EM = 4
 
 
-def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
-    sizes = {line.size for line in sheet.lines}
+def build_stacks(sheet: Sheet, lines: Sequence[WholeLine], profile: Profile) -> list[Stack]:
+    sizes = {line.size for line in lines}
     reaches = {size: max(profile.pitch(size) + PITCH_SLACK_EM * size, CLOSE_PITCH_EM * size) for size in sizes}
     piles: list[list[Line]] = []
     open_piles: dict[Line, list[Line]] = {}  # by their last line
-    for line in sheet.lines:
+    for line in lines:
         if line.turned:
             piles.append([line])
             continue
@@ -43,7 +43,7 @@ def build_stacks(sheet: Sheet, profile: Profile) -> list[Stack]:
             open_piles.pop(last, None)
         pile.append(line)
         open_piles[line] = pile
-    return [make_stack(sheet, lines) for lines in piles]
+    return [make_stack(sheet, pile) for pile in piles]
 
 
 def _finished(lasts: Iterable[Line], line: Line) -> list[Line]:

@@ -8,9 +8,9 @@ from itertools import pairwise
 from afpdf.model.evidence import StructElement
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MOST
 from afpdf.organizer.types.float import Float, Item
-from afpdf.organizer.types.line import Line, Tag
+from afpdf.organizer.types.line import Line, Tag, WholeLine
 from afpdf.organizer.types.sheet import Sheet
 from afpdf.organizer.types.stack import Stack
 
@@ -22,8 +22,6 @@ _BLOCKS = frozenset(
 # These are blocks where they stand alone, and inline within one.
 _BLOCK_OR_INLINE = frozenset(("Formula", "Code"))
 _SECTIONS = frozenset(("Sect", "Part", "Art"))
-# Tags decide the order only where they cover most of a sheet.
-MIN_TAGGED_SHARE = 0.7
 
 
 def index_tags(structure: Sequence[StructElement]) -> Tags:
@@ -61,8 +59,8 @@ def _block(
     return Tag(role, index, level, element.alt, note, role == "BlockQuote" or bool(outer and outer.quoted))
 
 
-def tag_lines(sheet: Sheet, tags: dict[int, Tag]) -> None:
-    for line in sheet.lines:
+def tag_lines(lines: Sequence[WholeLine], tags: dict[int, Tag]) -> None:
+    for line in lines:
         span = line.spans[0] if len(line.spans) == 1 else max(line.spans, key=lambda span: len(span.text))
         line.tag, opening, closing = tags.get(span.mcid), tags.get(line.spans[0].mcid), tags.get(line.spans[-1].mcid)
         if opening and closing and opening.role == "H" != closing.role and len(line.spans[-1].text) > MAX_MARK_CHARS:
@@ -73,7 +71,7 @@ def in_tag_order(items: list[Item]) -> list[Item]:
     """Items in the order of their tags, if that is sound. An untagged one keeps its place after its predecessor."""
     stacks = [item for item in items if isinstance(item, Stack)]
     tagged = [stack for stack in stacks if stack.lines[0].tag]
-    if len(tagged) < MIN_TAGGED_SHARE * len(stacks):
+    if len(tagged) < MOST * len(stacks):
         return items
     places: dict[Item, int] = {}
     place = -1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import chain, islice
 from operator import attrgetter
 
@@ -12,7 +13,7 @@ from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import MIN_PROSE_LINE_EM
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, has_relation
 from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN_LETTER
-from afpdf.organizer.types.line import Line, Span, box_of, join_lines, rows_of
+from afpdf.organizer.types.line import Line, Span, WholeLine, box_of, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
 from afpdf.organizer.types.stack import Stack, make_stack
 
@@ -38,8 +39,9 @@ _WORD = re.compile(
 )
 
 
-def take_formulas(sheet: Sheet) -> list[Stack]:
-    lines = BoxIndex(sheet.horizontal_lines)
+def take_formulas(sheet: Sheet, whole: Sequence[WholeLine]) -> tuple[list[Stack], list[WholeLine]]:
+    """The displayed formulas, and the lines that are left."""
+    lines = BoxIndex[Line]([line for line in whole if not line.turned])
     displays = (line for line in lines.items if has_relation(line.text) and _is_display(line, lines))
     numbered = (seed for line in lines.items if line.text[-1] == ")" and (seed := _numbered_by(line, lines)))
     stacks = []
@@ -52,8 +54,7 @@ def take_formulas(sheet: Sheet) -> list[Stack]:
             stack = make_stack(sheet, _in_order(parts))
             stack.role, stack.caption = "formula", None
             stacks.append(stack)
-    sheet.take(taken)
-    return stacks
+    return stacks, [line for line in whole if line not in taken]
 
 
 def _around(line: Line, lines: BoxIndex[Line], reach_em: float) -> list[Line]:

@@ -9,13 +9,13 @@ from afpdf.model.evidence import Shape
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import BLANK_LINE_EM
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
-from afpdf.organizer.lines.stacks import Stack, make_stack, remove_stacks
 from afpdf.organizer.notes.column_ends import TYPED_SEPARATOR, find_note_areas, separator_width
 from afpdf.organizer.notes.marks import Calls, note_mark
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
 from afpdf.organizer.types.passage import Draft
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack, make_stack, remove_stacks
 
 # So many lines in a note area show whether its numbers are called from the page.
 MAX_SAMPLED_LINES = 200

@@ -5,16 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_PROSE_LINE_EM
+from afpdf.organizer.lines.gutters import ALIGNED_EM, MIN_ALIGNED_LINES
 from afpdf.organizer.types.line import same_size
 from afpdf.organizer.types.stack import Margins, Stack
 
-# The lines of justified text end this close to each other, hanging punctuation aside.
-FLUSH_EM = 0.12
-# Text is justified when so many of its lines, and this share of them, end flush.
-MIN_FLUSH_LINES = 3
+# Text is justified when this share of its lines end flush.
 MIN_FLUSH_SHARE = 0.45
-# Fewer lines of one size say less about its margins than the whole column does.
-MIN_PEER_LINES = 4
 # Up to one line in five may stick out of justified text, and one in sixteen out of ragged text.
 JUSTIFIED_OVERRUN_STEP = 5
 RAGGED_OVERRUN_STEP = 16
@@ -38,7 +34,7 @@ def find_margins(own: list[Stack], column: list[Stack]) -> dict[Stack, Margins]:
 def _margins(size: float, column: list[Stack]) -> Margins:
     peers = [stack for stack in column if stack.size == size or same_size(stack.size, size)]
     ends = [line.x1 for stack in peers for line in stack.lines]
-    if len(ends) < MIN_PEER_LINES and len(peers) < len(column):
+    if len(ends) <= MIN_ALIGNED_LINES and len(peers) < len(column):  # so few lines say less than the column
         peers, ends = column, [line.x1 for stack in column for line in stack.lines]
     return Margins(min([stack.box.x0 for stack in peers]), *_right_margin(ends, size))
 
@@ -47,9 +43,9 @@ def _right_margin(ends: list[float], size: float) -> tuple[float, bool]:
     """Where lines end at most, and whether many of them end exactly there."""
     ends = sorted(ends, reverse=True)
     usual = ends[len(ends) // JUSTIFIED_OVERRUN_STEP]
-    slack = FLUSH_EM * size
+    slack = ALIGNED_EM * size
     flush = len([end for end in ends if abs(end - usual) <= slack])
-    if flush >= MIN_FLUSH_LINES and flush >= MIN_FLUSH_SHARE * len(ends) and ends[0] - usual < MAX_RAG_EM * size:
+    if flush >= MIN_ALIGNED_LINES and flush >= MIN_FLUSH_SHARE * len(ends) and ends[0] - usual < MAX_RAG_EM * size:
         return usual, True
     return ends[len(ends) // RAGGED_OVERRUN_STEP], False
 
@@ -64,4 +60,4 @@ def _wraps_at_own_edge(stack: Stack) -> bool:
 
 def _is_flush(stack: Stack) -> bool:
     ends = [line.x1 for line in stack.lines if line.width > MIN_PROSE_LINE_EM * stack.size]
-    return sum(stack.box.x1 - end < FLUSH_EM * stack.size for end in ends) >= MIN_FLUSH_LINES
+    return sum(stack.box.x1 - end < ALIGNED_EM * stack.size for end in ends) >= MIN_ALIGNED_LINES

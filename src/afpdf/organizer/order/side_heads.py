@@ -6,18 +6,13 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
+from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MOST, NEARLY_ALL
 from afpdf.organizer.types.float import Item
-from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.line import ROW_REACH_EM, Line
 from afpdf.organizer.types.stack import Stack, make_stack
 
-# Side heads take well under half of the measure.
-MAX_WIDTH_RATIO = 0.6
 # One short text in the margin may be a label or a note; several are a convention.
 MIN_SIDE_HEADS = 2
-# Nearly all of them stand level with the first line of a paragraph, to within the second.
-MIN_LEVEL_SHARE = 0.8
-LEVEL_EM = 0.3
 
 
 def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
@@ -27,14 +22,14 @@ def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
         return columns
     text = columns[1]
     width = max(item.box.width for item in text)
-    if any(len(head.lines) > MAX_HEAD_LINES or head.box.width > MAX_WIDTH_RATIO * width for head in heads):
+    if any(len(head.lines) > MAX_HEAD_LINES or head.box.width > MOST * width for head in heads):
         return columns
     stacks = [item for item in text if isinstance(item, Stack)]
     firsts = BoxIndex([stack.lines[0] for stack in stacks])
-    heads = [part for head in heads for part in _cut(head, {x for x in head.lines if _level_with(x, firsts)})]
+    heads = [part for head in heads for part in _cut(head, {x for x in head.lines if _on_row_of(x, firsts)})]
     openings = BoxIndex([line for stack in stacks for line in _openings(stack)])
-    cuts = {line for head in heads if (line := _level_with(head.lines[0], openings))}
-    if len(cuts) < MIN_LEVEL_SHARE * len(heads):
+    cuts = {line for head in heads if (line := _on_row_of(head.lines[0], openings))}
+    if len(cuts) < NEARLY_ALL * len(heads):
         return columns
     return _in_turn(
         heads, [part for item in text for part in (_cut(item, cuts) if isinstance(item, Stack) else [item])]
@@ -52,9 +47,9 @@ def _in_turn(heads: list[Stack], text: list[Item]) -> list[list[Item]]:
     return [group for group in groups if group]
 
 
-def _level_with(head: Line, openings: BoxIndex[Line]) -> Line | None:
+def _on_row_of(head: Line, openings: BoxIndex[Line]) -> Line | None:
     near = openings.between(head.y0, head.y1)
-    return next((line for line in near if abs(line.baseline - head.baseline) < LEVEL_EM * line.size), None)
+    return next((line for line in near if abs(line.baseline - head.baseline) < ROW_REACH_EM * line.size), None)
 
 
 def _openings(stack: Stack) -> list[Line]:

@@ -11,12 +11,16 @@ from afpdf.organizer.geometry.measures import (
     MAX_HEAD_LINES,
     MAX_MARK_CHARS,
     MAX_RAG_EM,
+    MAX_TAB_EM,
     MIN_INDENT_EM,
+    SLACK_PT,
+    WORD_SPACE_EM,
 )
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_bare_number, parse_marker
 from afpdf.organizer.lexicon.provisions import parse_label
 from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
+from afpdf.organizer.lines.gutters import ALIGNED_EM
 from afpdf.organizer.lines.stacks import has_font
 from afpdf.organizer.paragraphs.signs import BreakSign
 from afpdf.organizer.sheets.profile import Profile
@@ -28,19 +32,10 @@ from afpdf.organizer.types.stack import Margins, Stack
 MIN_PARAGRAPH_SPACE_EM = 0.22
 # Two lines are centred on each other when their middles are this close and their starts are not.
 CENTRED_EM = 0.4
-# The space that a word needs before it, unless it is squeezed.
-WORD_SPACE_EM = 0.3
 # A closing mark cannot start a line of ideographs, and takes the character before it along.
 IDEOGRAPHIC_WORD_EM = 1.5
-# An address cannot be broken and leaves the line before it short. Its first slash comes within so many characters.
-ADDRESS_START_CHARS = 30
-# Lines are ranged right when they end this close to each other, and fill less than this share of the measure.
-RANGED_RIGHT_EM = 0.2
+# Lines are ranged right when they end flush and fill less than this share of the measure.
 MAX_RANGED_RIGHT_SHARE = 0.6
-# Two steps between baselines are one pitch to within this.
-SAME_PITCH_PT = 0.5
-# No indent is deeper. A line that shifts further flows around a figure.
-MAX_INDENT_EM = 8
 
 _PART_AND_SUBPART = re.compile(r"[IVX]+ A|[A-H] 1")
 
@@ -96,14 +91,14 @@ class Breaks:
 
     def _is_double_spacing(self, step: float) -> bool:
         profile = self.profile
-        return profile.is_double_spaced and abs(step - profile.pitch(profile.body.size)) < SAME_PITCH_PT
+        return profile.is_double_spaced and abs(step - profile.pitch(profile.body.size)) < SLACK_PT
 
     def _expected_pitch(self, lines: list[Line], line: Line, below: Line | None) -> float:
         """The step to a line if it carried on these: their own steady pitch, or else the widest that is likely."""
         pitch = self.profile.pitch(line.size)
         if len(lines) > 1:
             own = lines[-1].baseline - lines[-2].baseline
-            steady = len(lines) > 2 and abs(lines[-2].baseline - lines[-3].baseline - own) < SAME_PITCH_PT
+            steady = len(lines) > 2 and abs(lines[-2].baseline - lines[-3].baseline - own) < SLACK_PT
             pitch = own if steady or own > pitch else pitch
         elif below and line.size not in self.profile.pitches:
             pitch = max(pitch, min(below.baseline - line.baseline, CLOSE_PITCH_EM * line.size))
@@ -178,7 +173,7 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
 
 def _room(above: Line, own: Margins, line: Line, stack: Stack) -> float:
     """The strongest sign: the first word of the line would have fitted on the one above."""
-    ends_alike = abs(above.x1 - line.x1) < RANGED_RIGHT_EM * line.size
+    ends_alike = abs(above.x1 - line.x1) < ALIGNED_EM * line.size
     widest = MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left)
     if ends_alike and above.x1 - above.x0 < widest and line.x1 - line.x0 < widest:
         return BreakSign.SHORT_LINES_RANGED_RIGHT
@@ -190,7 +185,7 @@ def _room(above: Line, own: Margins, line: Line, stack: Stack) -> float:
     spare_em = (room - _first_word_width(line, stack)) / above.size - WORD_SPACE_EM
     if spare_em > 0:
         return _rising(BreakSign.ROOM_IN_JUSTIFIED_TEXT if own.justified else BreakSign.ROOM_IN_RAGGED_TEXT, spare_em)
-    may_stay_short = is_ideograph(line.text[0]) or "/" in line.text[:ADDRESS_START_CHARS]
+    may_stay_short = is_ideograph(line.text[0]) or "/" in line.text.partition(" ")[0]  # an address cannot be broken
     return BreakSign.JUSTIFIED_LINE_IS_SHORT if own.justified and not may_stay_short else 0.0
 
 
@@ -251,7 +246,7 @@ def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Li
     if same_column and _centred(above, line):
         return 0.0
     leaves_inset = shift < 0 and abs(first.x0 - above.x0) < step and not passage.marker
-    if leaves_inset or abs(shift) > MAX_INDENT_EM * line.size:
+    if leaves_inset or abs(shift) > MAX_TAB_EM * line.size:
         return BreakSign.FLOWS_AROUND_SOMETHING
     inset = _indent_from(line, below)
     if abs(inset) > step and (inset > 0) == (shift > 0):

@@ -24,7 +24,7 @@ def fit_in_item(block: Block, source: Passage | Float, item: Passage, above: Reg
             return Fit.OUTSIDE
         inset = _indent(source) - _text_indent(item)
     elif isinstance(block, Table | Figure) and _is_in_place(block, above):
-        inset = source.box.x0 - item.stack.left - _text_indent(item)
+        inset = source.box.x0 - item.pieces[0].margins.left - _text_indent(item)
     else:
         return Fit.OUTSIDE
     if inset <= -_tolerance(item):
@@ -51,7 +51,7 @@ def _tolerance(item: Passage) -> float:
 
 def _indent(passage: Passage) -> float:
     piece = passage.pieces[0]
-    return box_of(piece.lines).x0 - piece.stack.left
+    return box_of(piece.lines).x0 - piece.margins.left
 
 
 def _hangs(item: Passage) -> bool:
@@ -64,4 +64,4 @@ def _text_indent(item: Passage) -> float:
     """Where the text starts after the marker, from the edge of the column."""
     lines = item.pieces[0].lines
     start = lines[1] if len(lines) > 1 and _hangs(item) else item.stack.sheet.glyphs.words(item.first)[:2][-1]
-    return max(start.x0, item.first.x0 + 2 * _tolerance(item)) - item.stack.left
+    return max(start.x0, item.first.x0 + 2 * _tolerance(item)) - item.pieces[0].margins.left

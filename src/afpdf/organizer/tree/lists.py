@@ -54,7 +54,7 @@ class ListBuilder:
                 self._adopt()
             else:
                 self._levels, self._undecided = [], []
-        indent = passage.first.x0 - passage.stack.left
+        indent = passage.first.x0 - passage.pieces[0].margins.left
         depth = self._depth(passage, marker, indent)
         peer = depth < len(self._levels) and _is_peer(self._levels[depth], marker)
         block = self._levels[depth].block if peer else ListBlock(regions=[], items=[], ordered=not marker.is_bullet)

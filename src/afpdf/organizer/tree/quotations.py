@@ -40,5 +40,5 @@ def _text_before(earlier: Sequence[Block | ListItem]) -> Paragraph | ListItem | 
 
 def _inset_em(passage: Passage, before: Paragraph | ListItem) -> float:
     piece, region = passage.pieces[0], before.regions[-1]
-    margin = piece.stack.sheet.frame.from_page(region.box).x0 if region.page == passage.page else piece.stack.left
+    margin = piece.stack.sheet.frame.from_page(region.box).x0 if region.page == passage.page else piece.margins.left
     return (box_of(piece.lines).x0 - margin) / passage.first.size

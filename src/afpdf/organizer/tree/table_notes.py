@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM
 from afpdf.organizer.types.float import Float
-from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.passage import Draft, Passage
 
 
 def table_notes(table: Float) -> list[Passage]:
     """One passage for each note. A note starts at a raised mark, or after a line that ends short."""
-    notes: list[Passage] = []
+    notes: list[Draft] = []
     for stack in table.notes:
         for index, line in enumerate(stack.lines):
             first = line.spans[0]
@@ -17,5 +17,5 @@ def table_notes(table: Float) -> list[Passage]:
             if wrapped and first.shift <= 0:
                 notes[-1].extend(stack, line, same_column=True)
             else:
-                notes.append(Passage(stack, [line], "footnote", mark=first.text if first.shift > 0 else ""))
-    return notes
+                notes.append(Draft(stack, [line], "footnote", mark=first.text if first.shift > 0 else ""))
+    return [note.finish() for note in notes]

@@ -11,7 +11,6 @@ from afpdf.model.powers import plain_text
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.tables.assemble import build_table
 from afpdf.organizer.tree.code import code_block
@@ -21,7 +20,8 @@ from afpdf.organizer.tree.quotations import is_quotation
 from afpdf.organizer.tree.regions import cover
 from afpdf.organizer.tree.table_notes import table_notes
 from afpdf.organizer.types.float import Float
-from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.passage import Draft, Passage
+from afpdf.organizer.types.stack import Stack
 from afpdf.organizer.wording.runs import Wording
 
 
@@ -108,4 +108,4 @@ class BlockWriter:
 
 
 def _whole(stack: Stack) -> Passage:
-    return Passage(stack, stack.lines)
+    return Draft(stack, stack.lines).finish()

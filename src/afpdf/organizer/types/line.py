@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import inf
 from operator import attrgetter
+from typing import NewType
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.evidence import NO_MCID, Link, TextStyle
 from afpdf.model.geometry import Box
-from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS, TINY_TYPE
+from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, MAX_NUMBER_CHARS, POSTER_TYPE, TINY_TYPE
 from afpdf.organizer.lexicon.writing_systems import needs_space
 
 # A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
@@ -32,14 +33,10 @@ MIN_SPACE_EM = 0.125
 MAX_KERN_EM = 0.1
 # A call that stands apart from its row is clearly a script by its size.
 MAX_CALL_SIZE_RATIO = 0.81
-# Type over twice the size of its neighbour is a bracket or an initial, and no base of a script.
-MAX_BASE_SIZE_RATIO = 2
 # An index or an exponent can be wider than its base, but has few characters.
 MAX_SCRIPT_CHARS = 4
 # Digits at full size are a superscript only when they are clearly raised.
 MIN_FULL_SIZE_RISE_EM = 0.255
-# Tiny type needs to sink less to be a subscript.
-MIN_TINY_SINK_EM = 0.04
 # Sizes closer than this ratio are one size: half a point at body size is rounding or scaling, not design.
 SAME_SIZE_RATIO = 0.045
 # Sizes are rounded to this, and are never zero, since distances are divided by them.
@@ -81,7 +78,7 @@ def same_size(a: float, b: float) -> bool:
 
 
 class Span(Struct, gc=False):
-    """Glyphs `start` to `end` of a sheet's ink, alike in every way. `text` opens with the space before it, if any."""
+    """Glyphs `start` to `end` of a sheet, alike in every way. `text` opens with the space before it, if any."""
 
     text: str
     start: int
@@ -111,9 +108,9 @@ class Tag(Struct, eq=False, gc=False):
 
 
 class Line(Struct, eq=False, gc=False):
-    """Text on one baseline: at first a fragment with no wide gap in it, later a whole line of a column.
+    """Text on one baseline. A sheet's lines are fragments, with no wide gap in them; see `WholeLine`.
 
-    `look` is the style of most of its text. `order` is its place in the content stream.
+    `font` is the style of most of its text. `order` is its place in the content stream.
     """
 
     spans: list[Span]
@@ -148,6 +145,10 @@ class Line(Struct, eq=False, gc=False):
         return (self.y0 + self.y1) / 2
 
 
+# All the text on one baseline of a column. Only `join_fragments` makes these.
+WholeLine = NewType("WholeLine", Line)
+
+
 def make_line(spans: list[Span]) -> Line:
     """A line of these spans, which it takes over."""
     main = first = spans[0]
@@ -174,7 +175,7 @@ def make_line(spans: list[Span]) -> Line:
 
 
 def _main_span(spans: list[Span]) -> Span:
-    """The longest span in the commonest look, or the text that it is a script or the small capitals of."""
+    """The longest span in the commonest font, or the text that it is a script or the small capitals of."""
     widths: dict[FontStyle, float] = {}
     for span in spans:
         font = span.font
@@ -191,7 +192,7 @@ def _main_span(spans: list[Span]) -> Span:
         elif span.end - span.start > most and span.font == font:
             main, most = span, span.end - span.start
     for span in larger:
-        if size < MAX_SCRIPT_SIZE_RATIO * span.font.size < MAX_BASE_SIZE_RATIO * size and span.text[-1].isalnum():
+        if size < MAX_SCRIPT_SIZE_RATIO * span.font.size < POSTER_TYPE * size and span.text[-1].isalnum():
             raised = span.baseline - main.baseline > MIN_SINK_EM * span.font.size
             if raised or len(main.text) <= MAX_SCRIPT_CHARS or (main.text.isupper() and span.text.isupper()):
                 return span
@@ -210,7 +211,7 @@ def _mark_scripts(spans: list[Span], main: Span) -> None:
         elif rise_em >= MIN_RISE_EM:
             span.shift = 1
         else:
-            least_em = MIN_TINY_SINK_EM if span.font.size < TINY_TYPE * size else MIN_SINK_EM
+            least_em = MAX_BASELINE_JITTER_EM if span.font.size < TINY_TYPE * size else MIN_SINK_EM
             span.shift = -1 if -rise_em >= least_em else 0
 
 

@@ -9,14 +9,10 @@ from msgspec import Struct
 from afpdf.model.article import Region
 from afpdf.model.evidence import Page, PlacedImage, Shape
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import NEARLY_ALL, SLACK_PT
 from afpdf.organizer.types.frame import Frame
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
-
-# A longer upright rule frames the page or parts its columns, and is no wall of a cell.
-MAX_WALL_SHARE = 0.8
-# A line may overhang the wall of its cell by its last glyph's side bearing.
-MAX_OVERHANG_PT = 1
 
 
 class Sheet(Struct, eq=False):
@@ -58,9 +54,9 @@ class Sheet(Struct, eq=False):
         """Whether upright rules stand on both sides of a line, and more than a frame has, as in a table."""
         if len(self.rules) <= 2:
             return False
-        y, longest = line.y_mid, MAX_WALL_SHARE * self.frame.height
+        y, longest = line.y_mid, NEARLY_ALL * self.frame.height
         walls = [box.x0 for rule in self.rules if (box := rule.box).y0 < y < box.y1 < box.y0 + longest]
-        return len(walls) > 2 and min(walls) < line.x0 and max(walls) > line.x1 - MAX_OVERHANG_PT
+        return len(walls) > 2 and min(walls) < line.x0 and max(walls) > line.x1 - SLACK_PT
 
     def take(self, lines: Iterable[Line]) -> None:
         """Remove lines that a stage has placed."""
