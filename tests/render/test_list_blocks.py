@@ -44,3 +44,4 @@ def test_docling_has_them_in_one_list_in_order_and_on_their_pages():
         [],
     ]
     assert document.pictures[0].image
+    assert [ref.resolve(document).marker for ref in steps.children] == ["1.", "2.", " ", "3."]

@@ -41,7 +41,7 @@ def table_rows(table: Table) -> list[list[Cell | None]]:
 
 def figure_text(figure: Figure) -> str:
     """What is printed inside a figure, set off so that it does not read as prose."""
-    return f"[figure text: {'; '.join(map(wording, figure.labels))}]" if figure.labels else ""
+    return f"[figure text: {'; '.join(map(text_with_strikes, figure.labels))}]" if figure.labels else ""
 
 
 def field_text(field: Field) -> str:
@@ -56,7 +56,7 @@ def blocks_text(blocks: Iterable[Block], *, page_markers: bool = False) -> str:
     return printable("\n\n".join(filter(None, map(writer.block, blocks))))
 
 
-def wording(block: Text) -> str:
+def text_with_strikes(block: Text) -> str:
     """A block's text, with its struck-out words marked."""
     return _inserted(block.text, strikes(block.runs))
 
@@ -137,6 +137,6 @@ class _Writer:
         turns = {0: table.regions[0].page} | page_turns(table)
         return "\n".join(
             self._turn(turns.get(number, self._page), "\n" if number else "\n\n")
-            + "\t".join(" ".join(wording(cell).split()) if cell else "" for cell in row)
+            + "\t".join(" ".join(text_with_strikes(cell).split()) if cell else "" for cell in row)
             for number, row in enumerate(table_rows(table))
         )

@@ -46,8 +46,8 @@ def trimmed(runs: list[Run]) -> list[Run]:
     """Runs that hold some text, without the white space at their two ends."""
     if len(runs) == 1:
         return [replace(runs[0], text=runs[0].text.strip())]
-    inked = [index for index, run in enumerate(runs) if run.text.strip()]
-    runs = runs[inked[0] : inked[-1] + 1]
+    filled = [index for index, run in enumerate(runs) if run.text.strip()]
+    runs = runs[filled[0] : filled[-1] + 1]
     runs[0] = replace(runs[0], text=runs[0].text.lstrip())
     runs[-1] = replace(runs[-1], text=runs[-1].text.rstrip())
     return runs
@@ -68,11 +68,6 @@ def tagged(text: str, run: Run, tags: Mapping[str, str]) -> str:
         if getattr(run, style):
             text = f"<{tag}>{text}</{tag}>"
     return text
-
-
-def with_entities(text: str) -> str:
-    """Text as the content of an XML or HTML element."""
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def called_notes(blocks: Iterable[Located]) -> list[Footnote]:

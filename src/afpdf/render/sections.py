@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from afpdf.model.blocks import Block, Footnote, Heading, Paragraph, Text, walk
 from afpdf.model.sections import Section
-from afpdf.render.plain import blocks_text, wording
+from afpdf.render.plain import blocks_text, text_with_strikes
 
 
 def build_sections(blocks: Sequence[Block]) -> list[Section]:
@@ -41,7 +41,7 @@ def _opened_by(block: Block) -> Section | None:
 
 def _title(heading: Heading) -> str:
     """What follows the label. A label that is struck out stays in the title, which can show that."""
-    title = wording(heading)
+    title = text_with_strikes(heading)
     if not heading.label:
         return title
     end = len("".join([run.text for run in heading.runs]).partition(heading.label)[0]) + len(heading.label)

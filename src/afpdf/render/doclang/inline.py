@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from afpdf.model.article import Run
 from afpdf.model.powers import printed
 from afpdf.render.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed
 
 _PAGE_LINK = re.compile("#page=[0-9]+")
 _TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
@@ -19,7 +20,7 @@ _TAGS = {style: style for style in ("subscript", "superscript", "strikethrough",
 
 
 def escape(text: str) -> str:
-    return with_entities(printable(text))
+    return html.escape(printable(text), quote=False)
 
 
 def empty_element(tag: str, /, **attributes: object) -> str:

@@ -81,7 +81,8 @@ def _list(block: ListBlock, thread: str, page: int, divisions: list[_Division], 
 
 def _division(item: ListItem | Block, blocks: str, context: Context) -> str:
     if not isinstance(item, ListItem):
-        return f"<ldiv/>{blocks}"
+        # Docling would make up a number for an item that has no marker.
+        return f"<ldiv><marker><content> </content></marker></ldiv>{blocks}"
     opening = f"<ldiv><marker>{literal(item.marker)}</marker></ldiv>" if item.marker else "<ldiv/>"
     location = context.location(item.regions[0].page, item.regions[0].box)
     runs = spelled(item.runs)

@@ -13,7 +13,7 @@ from afpdf.render.doclang.inline import empty_element, escape, literal
 from afpdf.render.doclang.lists import list_fragments
 from afpdf.render.doclang.otsl import index_fragments, table_fragments
 from afpdf.render.doclang.texts import furniture_element, text_fragments
-from afpdf.render.plain import wording
+from afpdf.render.plain import text_with_strikes
 
 NAMESPACE = "https://www.doclang.ai/ns/v0"
 EXTENSION_NAMESPACE = "urn:afpdf:doclang:1"
@@ -52,7 +52,9 @@ def document_xml(
 
 def _head(article: Article, context: Context) -> Iterator[str]:
     metadata = article.metadata
-    if title := next((wording(block) for block in article.blocks if isinstance(block, Title)), metadata.title):
+    if title := next(
+        (text_with_strikes(block) for block in article.blocks if isinstance(block, Title)), metadata.title
+    ):
         yield f"<title>{escape(title)}</title>"
     if metadata.author:
         yield f"<author_info><author>{escape(metadata.author)}</author></author_info>"

@@ -44,11 +44,11 @@ def to_markdown(
 
     The key is the figure's position in `article.blocks`, or its `id` if a list item holds it.
     """
-    flow = DocumentState(article, page_markers=page_markers)
+    state = DocumentState(article, page_markers=page_markers)
     parts: list[str] = []
     after_list = False
     for index, block in enumerate(article.blocks):
-        if not (pieces := list(filter(None, _block(block, flow, images, index)))):
+        if not (pieces := list(filter(None, _block(block, state, images, index)))):
             continue
         if isinstance(block, Text):
             after_list = False
@@ -62,46 +62,46 @@ def to_markdown(
     return "\n\n".join(parts) + "\n" if parts else ""
 
 
-def _block(block: Block, flow: DocumentState, images: Mapping[int, str], key: int) -> list[str]:
+def _block(block: Block, state: DocumentState, images: Mapping[int, str], key: int) -> list[str]:
     if isinstance(block, Text):
-        return _marked_text(block, flow)
-    pieces = _marked_text(block.caption, flow) if isinstance(block, Table) else []
-    pieces.append(flow.turn(block.regions[0].page))
+        return _marked_text(block, state)
+    pieces = _marked_text(block.caption, state) if isinstance(block, Table) else []
+    pieces.append(state.turn(block.regions[0].page))
     if isinstance(block, Table):
-        pieces.append(table_markdown(block, flow))
+        pieces.append(table_markdown(block, state))
         for note in block.notes:
-            pieces += _marked_text(note, flow)
+            pieces += _marked_text(note, state)
     elif isinstance(block, Figure):
-        pieces += _figure(block, images.get(key)), plain_line(figure_text(block)), *_marked_text(block.caption, flow)
+        pieces += _figure(block, images.get(key)), plain_line(figure_text(block)), *_marked_text(block.caption, state)
     elif isinstance(block, Field):
         pieces.append(_field(block))
     else:
         if isinstance(block, ListBlock):
-            opening, *lines = list_lines(block, flow, lambda held: _block(held, flow, images, held.id))
+            opening, *lines = list_lines(block, state, lambda held: _block(held, state, images, held.id))
         else:
-            opening, *lines = contents_lines(block, flow)
+            opening, *lines = contents_lines(block, state)
         pieces += opening, "\n".join(lines)
     return pieces
 
 
-def _marked_text(block: Text | None, flow: DocumentState) -> list[str]:
-    return [flow.turn(block.regions[0].page), *_text(block, flow)] if block else []
+def _marked_text(block: Text | None, state: DocumentState) -> list[str]:
+    return [state.turn(block.regions[0].page), *_text(block, state)] if block else []
 
 
-def _text(block: Text, flow: DocumentState) -> Iterable[str]:
+def _text(block: Text, state: DocumentState) -> Iterable[str]:
     if isinstance(block, Paragraph):
-        line = flow.line(block)
+        line = state.line(block)
         return [f"> {line}" if line and block.quotation else line]
     if isinstance(block, Heading | Title):
-        return [_heading(block, flow)]
-    if isinstance(block, Footnote) and block.id in flow.labels:
-        return [_footnote(block, flow)]
-    return _code(block, flow) if isinstance(block, Code) else [flow.line(block)]
+        return [_heading(block, state)]
+    if isinstance(block, Footnote) and block.id in state.labels:
+        return [_footnote(block, state)]
+    return _code(block, state) if isinstance(block, Code) else [state.line(block)]
 
 
-def _heading(block: Title | Heading, flow: DocumentState) -> str:
+def _heading(block: Title | Heading, state: DocumentState) -> str:
     """The title takes one hash and top sections two."""
-    line = flow.line(block, without_own_style(block.runs))
+    line = state.line(block, without_own_style(block.runs))
     if number := _GUARDED_NUMBER.match(line):  # after the hashes, a number opens no list
         line = number[1] + line[number.end() :]
     if line.endswith("#") and (words := line.rstrip("#"))[-1:].isspace():  # or they close the heading
@@ -110,23 +110,23 @@ def _heading(block: Title | Heading, flow: DocumentState) -> str:
     return line and f"{'#' * level} {line}"
 
 
-def _footnote(note: Footnote, flow: DocumentState) -> str:
-    label = flow.labels[note.id]
+def _footnote(note: Footnote, state: DocumentState) -> str:
+    label = state.labels[note.id]
     runs: list[Run] | None = None
     text = "".join([run.text for run in note.runs])
     if label.partition("-")[0] == note.mark and text.startswith(note.mark):
         # The label holds the mark, so the text need not. Blanks keep the offsets of the page breaks true.
         end = len(note.mark) + text.startswith((". ", ") "), len(note.mark))
         runs = [Run(" " * end), *split_runs(note.runs, [end])[1]]
-    line = flow.line(note, runs)
+    line = state.line(note, runs)
     return f"[^{label}]: {line}" + (f" {SEPARATOR}" if _LINK_DEFINITION.fullmatch(line) else "")
 
 
-def _code(block: Code, flow: DocumentState) -> Iterator[str]:
+def _code(block: Code, state: DocumentState) -> Iterator[str]:
     """One fence, or with page markers one for each page."""
     text, start = block.text, 0
     for offset, page in page_turns(block).items():
-        if marker := flow.turn(page):
+        if marker := state.turn(page):
             yield from (_fenced(text[start:offset]), marker)
             start = offset
     yield _fenced(text[start:])

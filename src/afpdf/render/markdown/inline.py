@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from afpdf.model.article import Run
 from afpdf.model.powers import printed
 from afpdf.render.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_entities
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed
 
 _SPECIAL = re.compile(
     r"""[\\*`~$_<&\[\]] (?:
@@ -115,9 +116,9 @@ def inline_html(runs: Sequence[Run]) -> str:
     for _, uri, stretch in _stretches(runs, {}):
         text = ""
         for run in stretch:
-            text += tagged(with_entities(run.text).replace("\n", "<br>"), run, _TAGS)
+            text += tagged(html.escape(run.text, quote=False).replace("\n", "<br>"), run, _TAGS)
         if uri:
-            target = with_entities(uri).replace('"', "&quot;").replace("'", "&#x27;")
+            target = html.escape(uri)
             text = f'<a href="{target}">{text}</a>'
         markup += text
     return markup

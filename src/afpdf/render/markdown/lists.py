@@ -18,46 +18,46 @@ _TICKS = frozenset("☐☑☒◉✓✔✗✘")  # bullets that say something
 _Write = Callable[[Block], list[str]]  # the paragraphs of a block that is no list
 
 
-def list_lines(block: ListBlock, flow: DocumentState, write: _Write) -> list[str]:
+def list_lines(block: ListBlock, state: DocumentState, write: _Write) -> list[str]:
     """The lines of a list. A page marker ends the line before the first item on that page."""
     lines = [""]
-    _add_list(lines, block, flow, write, "")
+    _add_list(lines, block, state, write, "")
     return lines if lines[-1] else [lines[0], *lines[1:-1]]
 
 
-def contents_lines(block: Contents, flow: DocumentState) -> list[str]:
+def contents_lines(block: Contents, state: DocumentState) -> list[str]:
     lines = [""]
     for entry in block.entries:
-        lines[-1] += flow.turn(entry.regions[0].page)
-        lines.append(f"- {' … '.join(filter(None, [flow.line(entry), guard_line(escape(entry.target))]))}".rstrip())
+        lines[-1] += state.turn(entry.regions[0].page)
+        lines.append(f"- {' … '.join(filter(None, [state.line(entry), guard_line(escape(entry.target))]))}".rstrip())
     return lines
 
 
-def _add_list(lines: list[str], block: ListBlock, flow: DocumentState, write: _Write, indent: str) -> None:
+def _add_list(lines: list[str], block: ListBlock, state: DocumentState, write: _Write, indent: str) -> None:
     numbered = _counts_up(block)
     inner = indent
     for number, item in enumerate(block.items):
-        marker = flow.turn(item.regions[0].page)
+        marker = state.turn(item.regions[0].page)
         if marker and len(lines) > 1 and not lines[-1]:
             lines.append(inner)  # the line before may close a fence or a table
         lines[-1] += marker
         bullet = f"{item.marker} " if numbered else "- "
         inner = indent + " " * len(bullet)
-        text = flow.line(item, prefix="" if numbered else _printed(item, block.ordered))
+        text = state.line(item, prefix="" if numbered else _printed(item, block.ordered))
         if not number and indent and lines[-1] and not (text and bullet in ("- ", "1. ", "1) ")):
             lines.append("")  # only these can interrupt the parent's paragraph
         lines.append(indent + bullet + (text or SEPARATOR))
         if item.blocks:
-            _add_blocks(lines, item, flow, write, inner)
+            _add_blocks(lines, item, state, write, inner)
 
 
-def _add_blocks(lines: list[str], item: ListItem, flow: DocumentState, write: _Write, indent: str) -> None:
+def _add_blocks(lines: list[str], item: ListItem, state: DocumentState, write: _Write, indent: str) -> None:
     after_list = False
     for block in item.blocks:
         if isinstance(block, ListBlock):
             if after_list:
                 lines.append(indent + SEPARATOR)
-            _add_list(lines, block, flow, write, indent)
+            _add_list(lines, block, state, write, indent)
             after_list = True
             continue
         for paragraph in filter(None, write(block)):

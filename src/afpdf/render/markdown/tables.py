@@ -12,16 +12,16 @@ from afpdf.render.plain import page_turns, table_rows
 _SCOPES = {"column_header": ' scope="col"', "row_header": ' scope="row"'}
 
 
-def table_markdown(table: Table, flow: DocumentState) -> str:
+def table_markdown(table: Table, state: DocumentState) -> str:
     if not table.rows or not table.columns:
         return ""
     needs_html = any(
         cell.row_span > 1 or cell.column_span > 1 or (cell.row and cell.role in COLUMN_HEADERS) for cell in table.cells
     )
-    return "\n".join(_html_lines(table, flow) if needs_html else _pipe_lines(table, flow))
+    return "\n".join(_html_lines(table, state) if needs_html else _pipe_lines(table, state))
 
 
-def _pipe_lines(table: Table, flow: DocumentState) -> Iterator[str]:
+def _pipe_lines(table: Table, state: DocumentState) -> Iterator[str]:
     """Markdown demands a header row. A table that has none gets an empty one, so that no data is promoted."""
     turns = page_turns(table)
     rule = "|" + " --- |" * table.columns
@@ -29,15 +29,15 @@ def _pipe_lines(table: Table, flow: DocumentState) -> Iterator[str]:
     if not headed:
         yield from ("|" + " |" * table.columns, rule)
     for number, row in enumerate(table_rows(table)):
-        cells = [inline(_runs(cell), flow.labels).strip().replace("|", "\\|") if cell else "" for cell in row]
+        cells = [inline(_runs(cell), state.labels).strip().replace("|", "\\|") if cell else "" for cell in row]
         if number in turns:
-            cells[0] = flow.turn(turns[number]) + cells[0]
+            cells[0] = state.turn(turns[number]) + cells[0]
         yield f"| {' | '.join(cells)} |"
         if headed and not number:
             yield rule
 
 
-def _html_lines(table: Table, flow: DocumentState) -> Iterator[str]:
+def _html_lines(table: Table, state: DocumentState) -> Iterator[str]:
     turns = page_turns(table)
     covered = {
         (row, column)
@@ -49,23 +49,23 @@ def _html_lines(table: Table, flow: DocumentState) -> Iterator[str]:
     yield "<table>"
     for number, row in enumerate(table_rows(table)):
         cells = [
-            _html_cell(cell, flow) if cell else "" if (number, column) in covered else "<td></td>"
+            _html_cell(cell, state) if cell else "" if (number, column) in covered else "<td></td>"
             for column, cell in enumerate(row)
         ]
-        yield f"{flow.turn(turns[number]) if number in turns else ''}<tr>{''.join(cells)}</tr>"
+        yield f"{state.turn(turns[number]) if number in turns else ''}<tr>{''.join(cells)}</tr>"
     yield "</table>"
 
 
-def _html_cell(cell: Cell, flow: DocumentState) -> str:
+def _html_cell(cell: Cell, state: DocumentState) -> str:
     tag = "td" if cell.role == "data" else "th"
     attributes = _SCOPES.get(cell.role, "")
     if cell.row_span > 1:
         attributes += f' rowspan="{cell.row_span}"'
     if cell.column_span > 1:
         attributes += f' colspan="{cell.column_span}"'
-    if flow.labels and any(run.note in flow.labels for run in cell.runs):
+    if state.labels and any(run.note in state.labels for run in cell.runs):
         # Between blank lines Markdown is read again, so the call is live.
-        content = f"\n\n{flow.line(cell, _runs(cell))}\n\n"
+        content = f"\n\n{state.line(cell, _runs(cell))}\n\n"
     else:
         content = inline_html(_runs(cell))
     return f"<{tag}{attributes}>{content}</{tag}>"
