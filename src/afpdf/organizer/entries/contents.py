@@ -22,9 +22,9 @@ from afpdf.organizer.geometry.measures import (
     PAGE_REACH_PT,
 )
 from afpdf.organizer.lexicon.punctuation import MAX_ENDING_CHARS, letters_of
-from afpdf.organizer.lines.stacks import Stack, make_stack
 from afpdf.organizer.types.line import Line, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack, make_stack
 
 # So many titles with leaders are contents. Without leaders, only a longer run tells them from a two-column table.
 MIN_ENTRIES = 3

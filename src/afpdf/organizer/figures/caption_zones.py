@@ -12,7 +12,7 @@ from afpdf.organizer.figures.clusters import Cluster, join_clusters
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import gaps_between, holds_most, side_by_side
 from afpdf.organizer.geometry.measures import FLOAT_REACH_EM, MAX_OVERLAP_PT, PAGE_REACH_PT, SLACK_PT
-from afpdf.organizer.lines.stacks import Stack
+from afpdf.organizer.types.stack import Stack
 
 # Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
 MIN_FIGURE_SIDE_PT = 20

@@ -15,8 +15,8 @@ from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import EDGE_ZONE_SHARE, MAX_COMPARED, NEARLY_ALL
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack
 
 # The parts of one drawing touch or nearly touch.
 CLUSTER_GAP_PT = 5

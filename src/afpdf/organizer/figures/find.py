@@ -11,10 +11,10 @@ from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_lab
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import NEARLY_ALL
-from afpdf.organizer.lines.stacks import Stack, remove_stacks
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack, remove_stacks
 
 # Without a caption, a smaller drawing is an icon or a symbol.
 MIN_DRAWING_SIDE_PT = 36

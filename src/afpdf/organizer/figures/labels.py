@@ -21,10 +21,10 @@ from afpdf.organizer.geometry.measures import (
     TINY_TYPE,
 )
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.stack import Stack
 
 # Ticks, axis titles and legends stand this close to what they label, or twice as far where a caption vouches for it.
 LABEL_REACH_EM = 1.6

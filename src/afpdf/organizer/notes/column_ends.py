@@ -17,9 +17,9 @@ from afpdf.organizer.geometry.measures import (
     MAX_OVERLAP_PT,
     SMALLER_TYPE,
 )
-from afpdf.organizer.lines.stacks import Stack
 from afpdf.organizer.notes.marks import note_mark
 from afpdf.organizer.types.line import same_size
+from afpdf.organizer.types.stack import Stack
 
 # The rule above the notes starts at the margin and lies within a line or two of them.
 MAX_SEPARATOR_GAP_EM = 2.5
