@@ -33,7 +33,8 @@ def inspect(args: Namespace, events: Events) -> int:
             return JobRunner(job, on_file=save, on_progress=on_progress).isolated()
 
         summary = run_one(job, args, events, run)
-    return finish(events, summary, input=args.input, output=args.out, images=list(map(str, staged.paths)))
+    images = [str(path) for path in staged.paths if path.suffix != ".json"]
+    return finish(events, summary, input=args.input, output=args.out, images=images)
 
 
 def render(args: Namespace, events: Events) -> int:

@@ -147,7 +147,7 @@ def _add_drawers(root: Parser) -> None:
         "afpdf inspect paper.pdf -o look/ --pages 1-2",
     )
     _input_argument(parser, "a PDF")
-    parser.add_argument("-o", "--out", required=True, metavar="DIR", help="the folder for page-N.png")
+    parser.add_argument("-o", "--out", required=True, metavar="DIR", help="the folder for page-N.png and roles.json")
     _force_argument(parser)
     _pdf_arguments(parser)
 

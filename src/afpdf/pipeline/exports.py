@@ -61,10 +61,14 @@ def write_image(job: Job, stream: IO[bytes], send: Send) -> Summary:
 
 
 def write_overlays(job: Job, stream: IO[bytes], send: Send) -> Summary:
+    from afpdf.organizer.roles.decision import Decision
+    from afpdf.organizer.roles.report import role_report
     from afpdf.render.overlay import draw_pages
 
+    decisions: list[Decision] = []
     with reading(job, send) as reader:
-        evidence, article = reader.read()
+        evidence, article = reader.read(decisions)
+        send(SideFile("roles.json", msgspec.json.format(msgspec.json.encode(role_report(decisions)))))
         numbers = [page.number for page in article.pages if page.status != "failed"]
         pictures = reader.pictures([Step("render", number, reader.image) for number in numbers])
         made = ((number, picture) for number, picture in zip(numbers, pictures, strict=True) if picture)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from afpdf.engine.document import PdfDocument
 from afpdf.model.article import Article, figures
@@ -15,6 +16,9 @@ from afpdf.model.picture import ImageSpec, Picture
 from afpdf.pipeline.messages import Job, Outcome, Progress, Send, Step, Summary
 from afpdf.pipeline.steps import open_document, outcomes
 from afpdf.pipeline.summary import summarize
+
+if TYPE_CHECKING:
+    from afpdf.organizer.roles.decision import Decision
 
 
 class Reader:
@@ -47,14 +51,14 @@ class Reader:
         _require_a_page(pages)
         return self._document.evidence(pages)
 
-    def organize(self, evidence: Evidence) -> Article:
+    def organize(self, evidence: Evidence, decisions: list[Decision] | None = None) -> Article:
         from afpdf.organizer.run import build_article
 
-        return build_article(evidence, self._job.options.processing, self._job.options.limits)
+        return build_article(evidence, self._job.options.processing, self._job.options.limits, decisions)
 
-    def read(self) -> tuple[Evidence, Article]:
+    def read(self, decisions: list[Decision] | None = None) -> tuple[Evidence, Article]:
         evidence = self.gather(self.take([Step("read", number) for number in self.numbers]))
-        return evidence, self.organize(evidence)
+        return evidence, self.organize(evidence, decisions)
 
     def pictures(self, steps: Sequence[Step]) -> Iterator[Picture | None]:
         """The picture of each step, or None, with a diagnostic, where there is none."""
