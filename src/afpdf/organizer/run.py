@@ -26,6 +26,7 @@ from afpdf.organizer.order.reading_order import reading_order
 from afpdf.organizer.paragraphs.flow import Flow
 from afpdf.organizer.paragraphs.long_tables import join_tables
 from afpdf.organizer.roles.assign import assign_roles
+from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.tables.detect import find_tables
@@ -43,7 +44,10 @@ from afpdf.organizer.wording.runs import Wording
 Placed = TypeVar("Placed", Block, Furniture)
 
 
-def build_article(evidence: Evidence, processing: Processing, limits: Limits) -> Article:
+def build_article(
+    evidence: Evidence, processing: Processing, limits: Limits, decisions: list[Decision] | None = None
+) -> Article:
+    """`decisions`, if given, receives each passage's role with the signs behind it."""
     widgets: dict[int, list[Widget]] = defaultdict(list)
     for widget in evidence.widgets:
         widgets[widget.page].append(widget)
@@ -89,7 +93,10 @@ def build_article(evidence: Evidence, processing: Processing, limits: Limits) ->
     entries = flow.finish()
     entries, remarks = join_tables(entries) if processing.join_pages else (entries, [])
     writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
-    writer.write(assign_roles(entries, evidence, profile, processing))
+    decided = assign_roles(entries, evidence, profile, processing)
+    if decisions is not None:
+        decisions += [entry for entry in decided if isinstance(entry, Decision)]
+    writer.write(decided)
 
     article = Article(
         page_count=evidence.page_count,

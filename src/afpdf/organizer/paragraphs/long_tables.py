@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from afpdf.organizer.figures.captions import Float
 from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.paragraphs.flow import Entry
 from afpdf.organizer.tables.assemble import continues
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 
 # "(Continued)" and its like, between two parts of a table: alone, or set off at the end of the table's name.

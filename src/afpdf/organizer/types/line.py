@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import inf
 from operator import attrgetter
-from typing import NewType
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -145,8 +144,8 @@ class Line(Struct, eq=False, gc=False):
         return (self.y0 + self.y1) / 2
 
 
-# All the text on one baseline of a column. Only `join_fragments` makes these.
-WholeLine = NewType("WholeLine", Line)
+class WholeLine(Line):
+    """All the text on one baseline of a column. Only a type: `join_fragments` casts its lines to it."""
 
 
 def make_line(spans: list[Span]) -> Line:
