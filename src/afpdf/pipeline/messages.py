@@ -74,9 +74,9 @@ class Chunk(Struct, tag=True, array_like=True):
 
 
 class SideFile(Struct, tag=True, array_like=True):
-    """An image that belongs beside the main output. A worker cannot choose its folder."""
+    """A file that belongs beside the main output. A worker cannot choose its folder."""
 
-    name: Annotated[str, Meta(pattern=r"\A[a-z0-9-]{1,64}\.(png|jpg)\Z")]
+    name: Annotated[str, Meta(pattern=r"\A[a-z0-9-]{1,64}\.(png|jpg|json)\Z")]
     data: bytes
 
 
