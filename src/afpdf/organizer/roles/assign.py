@@ -73,9 +73,8 @@ def _decide(
             number = body.labels.get(passage) or (best.role == "heading" and parse_section_number(passage.first.text))
             label, marker = number.text if number else "", passage.marker if best.role == "item" else None
             rejected = tuple([other for other in proposals[entry] if other is not best])
-            decisions.append(
-                Decision(passage, best.role, level_of.get(passage, 0), label, marker, best.signs, rejected)
-            )
+            level = level_of.get(passage, 0)
+            decisions.append(Decision(passage, best.role, level, label, marker, best.signs, rejected, best.purpose))
             if best.parts:
                 decisions.append(Decision(best.parts[1], "paragraph"))
         else:

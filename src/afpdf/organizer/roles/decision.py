@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from afpdf.model.blocks import Role as Purpose
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.roles.weights import Signs, total
 from afpdf.organizer.types.passage import Passage
@@ -22,6 +23,7 @@ class Proposal(Struct, frozen=True, eq=False):
     signs: Signs
     run_in: bool = False  # a heading in the style of those that share a line with their text
     parts: tuple[Passage, Passage] | None = None  # if only the first has the role, and the second is a paragraph
+    purpose: Purpose | None = None  # the `role` of its block, such as "abstract"
 
     @property
     def score(self) -> float:
@@ -38,6 +40,7 @@ class Decision(Struct, frozen=True, eq=False):
     marker: Marker | None = None  # of an item
     signs: Signs = ()
     rejected: tuple[Proposal, ...] = ()
+    purpose: Purpose | None = None
 
 
 def choose(proposals: Iterable[Proposal]) -> Proposal | None:

@@ -49,11 +49,13 @@ class BlockWriter:
                 caption = captions.get(entry.caption.lines[0]) if entry.caption else None
                 self._lists.add(self._float(entry, model.Caption(**self._text(caption)) if caption else None), entry)
             elif entry.marker:
-                self._add_item(entry.passage, entry.marker)
+                self._add_item(entry, entry.marker)
             elif entry.role == "entry":
                 self._add_entry(entry.passage)
             elif entry.passage.first not in captions:
-                self._lists.add(self._block(entry), entry.passage)
+                block = self._block(entry)
+                block.role = entry.purpose
+                self._lists.add(block, entry.passage)
 
     def _text(self, passage: Passage, marker: str = "") -> _Text:
         runs, regions = self._wording.text(passage.pieces, marker)
@@ -80,9 +82,9 @@ class BlockWriter:
         quotation = is_quotation(passage, self.blocks, aligns_with_item=self._lists.aligns_with_item(passage))
         return model.Paragraph(**text, label=label, level=level, quotation=quotation)
 
-    def _add_item(self, passage: Passage, marker: Marker) -> None:
-        item = model.ListItem(**self._text(passage, marker.text), marker=marker.text)
-        self._lists.add_item(passage, marker, item)
+    def _add_item(self, decision: Decision, marker: Marker) -> None:
+        item = model.ListItem(**self._text(decision.passage, marker.text), marker=marker.text, role=decision.purpose)
+        self._lists.add_item(decision.passage, marker, item)
 
     def _add_entry(self, passage: Passage) -> None:
         entry = contents_entry(passage, plain_text(self._text(passage)["runs"]))
