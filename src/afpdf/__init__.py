@@ -7,6 +7,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # `typing` alone takes longer to import than the rest of this file
 if TYPE_CHECKING:
+    from afpdf.docling import to_docling as to_docling
     from afpdf.model.article import Article as Article
     from afpdf.model.diagnostics import Diagnostic as Diagnostic
     from afpdf.model.errors import *  # noqa: F403
@@ -24,6 +25,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "sdk": "IsolatedParser extract extract_in_process extract_text load_evidence organize render_page "
     "to_doclang to_doclang_bytes",
+    "docling": "to_docling",
     "pipeline.saved": "to_json",
     "render.markdown": "to_markdown",
     "model.article": "Article",

@@ -42,14 +42,14 @@ __all__ = [
 
 def extract(source: Source, options: OptionsLike = None, *, pages: Pages = None, password: str | None = None) -> Result:
     """Read a PDF in a worker process, so that a bad file costs this call and nothing more."""
-    return _extract(_job("result", source, resolve(options), pages, password))
+    return _extract(new_job("result", source, resolve(options), pages, password))
 
 
 def extract_in_process(
     source: Source, options: OptionsLike = None, *, pages: Pages = None, password: str | None = None
 ) -> Result:
     """`extract` for trusted input. A native crash ends this process, and time and memory are not limited."""
-    run = JobRunner(_job("result", source, resolve(options), pages, password))
+    run = JobRunner(new_job("result", source, resolve(options), pages, password))
     run.in_process()
     return msgspec.msgpack.decode(run.output(), type=Result)
 
@@ -75,7 +75,7 @@ class IsolatedParser:
         cancellation = Cancellation()
 
         def parse() -> Result:
-            return _extract(_job("result", source, resolve(options, self._changes), pages, password), cancellation)
+            return _extract(new_job("result", source, resolve(options, self._changes), pages, password), cancellation)
 
         try:
             return await asyncio.to_thread(parse)
@@ -90,14 +90,14 @@ def extract_text(
 
     Raises `NoTextLayerError` when the pages hold no text, and warns when only some of them cannot be read.
     """
-    run = JobRunner(_job("text", source, resolve(options, {"output.page_markers": True}), pages, password))
+    run = JobRunner(new_job("text", source, resolve(options, {"output.page_markers": True}), pages, password))
     summary = run.isolated()
     text = run.output().decode().removesuffix("\n")
     if not text:
-        _warn_of(summary, "failed")
+        warn_of(summary, "failed")
         remedy = "Render them with afpdf.render_page, and pass the images to OCR or a vision model."
         raise NoTextLayerError(f"The requested pages hold no text. {remedy}", summary.page_count)
-    _warn_of(summary, "failed", "scanned", "unreadable_text")
+    warn_of(summary, "failed", "scanned", "unreadable_text")
     return text
 
 
@@ -121,8 +121,8 @@ def to_doclang(
     if pages_with_tables is not None:
         switches["pages_with_tables"] = list(pages_with_tables)
     changes = {"processing": {key: value for key, value in switches.items() if value is not None}}
-    run = JobRunner(_job("doclang", path, resolve(options, changes), pages, password, name))
-    _warn_of(run.isolated(), "failed")
+    run = JobRunner(new_job("doclang", path, resolve(options, changes), pages, password, name))
+    warn_of(run.isolated(), "failed")
     return run.output()
 
 
@@ -161,7 +161,7 @@ def render_page(
     """An image of a page, or of a box on it, as `options.images` says. A box is in points from the top left."""
     if page is None or isinstance(page, Iterable):
         raise UsageError("page must be one number.")
-    run = JobRunner(replace(_job("render", source, resolve(options), page, password), box=to_box(box)))
+    run = JobRunner(replace(new_job("render", source, resolve(options), page, password), box=to_box(box)))
     run.isolated()
     return msgspec.msgpack.decode(run.output(), type=Picture)
 
@@ -183,7 +183,7 @@ def load_evidence(source: Source) -> Evidence:
     return load(to_input(source, Limits()).content)[0]
 
 
-def _job(
+def new_job(
     task: Task, source: Source, options: Options, pages: Pages, password: str | None, name: str | None = None
 ) -> Job:
     if not isinstance(password, str | None):
@@ -197,7 +197,7 @@ def _extract(job: Job, cancellation: Cancellation | None = None) -> Result:
     return msgspec.msgpack.decode(run.output(), type=Result)
 
 
-def _warn_of(summary: Summary, *statuses: PageStatus) -> None:
+def warn_of(summary: Summary, *statuses: PageStatus) -> None:
     missing = [f"{describe_pages(pages)} ({status})" for status in statuses if (pages := summary.pages_with(status))]
     missing += [f"{describe_pages(d.pages)} (in part)" for d in summary.diagnostics if d.code == "content_damaged"]
     if missing:

@@ -113,7 +113,7 @@ def test_styles_and_links(name):
     assert runs["never"].formatting.underline
     assert runs["six"].formatting.strikethrough
     assert str(runs["shed page"].hyperlink) == "https://example.org/rota?week=1&shed=2"
-    assert str(runs["Grading"].hyperlink) == "#page=3"
+    assert not archives.xpath(exported(name), "//d:href[starts-with(@uri, '#')][not(ancestor::d:index)]")
     assert archives.xpath(exported(name), "//d:superscript/text() | //d:subscript/text()") == ["³", "2"]
 
 

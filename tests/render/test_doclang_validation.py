@@ -123,3 +123,25 @@ def test_no_damage_to_any_byte_raises():
     assert [p.severity for data in (b"", b"%PDF-1.7", archive[:-30]) for p in validate_archive(data)] == ["error"] * 3
     damaged = (archive[:at] + bytes([archive[at] ^ 0xFF]) + archive[at + 1 :] for at in range(0, len(archive), 7))
     assert sum(bool(validate_archive(data)) for data in damaged) > len(archive) / 14
+
+
+def declaring(version, body):
+    return {"document.xml": markup(body, f'<doclang xmlns="https://www.doclang.ai/ns/v0" version="{version}">')}
+
+
+@pytest.mark.parametrize("place", [box(1, 2, 9, 1, 10, 8, 2, 9), box(-5, 0, 600, 9)])
+def test_quadrilaterals_and_places_off_the_page_are_valid_from_0_12_on(place):
+    def errors(version):
+        problems = validate_archive(packed(declaring(version, f"<text>{place}a</text>")))
+        return [problem for problem in problems if problem.severity == "error"]
+
+    assert errors("0.10") and not errors("0.12")
+
+
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [(box(1, 2, 2, 9, 10, 8, 9, 1), "clockwise"), (box(1, 2, 3, 4, 5, 6), "6 locations"), (box(9, 0, -8, 9), "inside")],
+)
+def test_0_12_has_rules_of_its_own_for_a_place(place, words):
+    problem, *_ = validate_archive(packed(declaring("0.12", f"<text>{place}a</text>")))
+    assert problem.severity == "error" and words in problem.message

@@ -81,6 +81,9 @@ class DocLang(OptionGroup, frozen=True, kw_only=True):
     """What a DocLang archive holds."""
 
     version: Annotated[Literal["0.9", "0.10"], Meta(description="The DocLang version to declare.")] = "0.10"
+    styles: Annotated[
+        bool, Meta(description="Mark styles, links and footnote calls. Without them, Docling gets each text whole.")
+    ] = True
     page_images: Annotated[bool, Meta(description="Add an image of each page.")] = True
     source: Annotated[
         bool | None,

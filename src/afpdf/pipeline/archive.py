@@ -29,7 +29,7 @@ def write_archive(job: Job, stream: IO[bytes], send: Send) -> Summary:
             if source_bytes:
                 writer.add_source(job.input.content, job.input.name)
             evidence, article, assets = images.add(writer)
-            reader.diagnostics += writer.finish(article, assets, version=options.version)
+            reader.diagnostics += writer.finish(article, assets, options.version, styles=options.styles)
         return reader.summary(evidence, article)
 
 

@@ -88,6 +88,20 @@ def with_strikes_marked(runs: Sequence[Run]) -> Sequence[Run]:
     return marked
 
 
+def without_jumps(runs: Sequence[Run]) -> Sequence[Run]:
+    """The runs without links inside the PDF, or the underline that shows one. Runs that are then alike are joined."""
+    if not any(run.href and run.href[0] == "#" for run in runs):
+        return runs
+    joined: list[Run] = []
+    for run in runs:
+        if run.href and run.href[0] == "#":
+            run = replace(run, href=None, underline=False)
+        if joined and replace(joined[-1], text=run.text) == run:
+            run = replace(run, text=joined.pop().text + run.text)
+        joined.append(run)
+    return joined
+
+
 def live_uri(href: str | None) -> str | None:
     """A web or mail address, percent-encoded so that XML and Markdown take it as it is. None for any other target."""
     if not href or href[0] == "#":

@@ -9,7 +9,7 @@ from afpdf.model.article import Article, Footnote, PageInfo, Region, Run, Text
 from afpdf.model.geometry import Box, union
 from afpdf.model.powers import spelled
 from afpdf.render.doclang import inline
-from afpdf.render.runs import called_notes
+from afpdf.render.runs import called_notes, without_jumps
 
 Fragment = tuple[int, str]  # a page number, and an element that lies on that page
 
@@ -23,7 +23,7 @@ def page_size(page: PageInfo) -> tuple[int, int]:
 class Context:
     """DocLang has one grid for all pages. It is the commonest page size in points; other pages are scaled onto it."""
 
-    def __init__(self, article: Article, *, locate_cells: bool = True) -> None:
+    def __init__(self, article: Article, *, styles: bool = True, locate_cells: bool = True) -> None:
         numbers: dict[tuple[int, int], list[int]] = {}  # of the pages of each size
         for page in article.pages:
             numbers.setdefault(page_size(page), []).append(page.number)
@@ -34,7 +34,7 @@ class Context:
             if size != self.resolution
             for number in numbers[size]
         }
-        self.locate_cells = locate_cells
+        self.styles, self.locate_cells = styles, locate_cells
         self._thread_ids = count(1)
         self._anchors = {note.id: next(self._thread_ids) for note in called_notes(article.blocks)}
         self._unclaimed = dict(self._anchors)
@@ -47,8 +47,11 @@ class Context:
     def is_called(self, block: Text) -> bool:
         return isinstance(block, Footnote) and block.id in self._anchors
 
-    def body(self, runs: Sequence[Run], rtl: bool = False) -> str:
-        return inline.body(runs, self._anchors, rtl)
+    def body(self, runs: Sequence[Run], rtl: bool = False, *, jumps: bool = False) -> str:
+        """Only with `jumps` does text link to other pages: in running text, such links would cut every citation out."""
+        if not self.styles:
+            return inline.literal(inline.flat(runs))
+        return inline.body(runs if jumps else without_jumps(runs), self._anchors, rtl)
 
     def location(self, page: int, box: Box) -> str:
         x0, y0, x1, y1 = self._on_grid(page, box)

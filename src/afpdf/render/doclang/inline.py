@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from afpdf.model.article import Run
 from afpdf.model.powers import printed
 from afpdf.render.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed
+from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_strikes_marked
 
 _PAGE_LINK = re.compile("#page=[0-9]+")
 _TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
@@ -55,6 +55,11 @@ def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> 
     if stretch:
         markup += _stretch(stretch, target, rtl)
     return markup.replace("</content><content>", "")
+
+
+def flat(runs: Sequence[Run]) -> str:
+    """A text without markup. Struck-out words are marked as in plain text."""
+    return "".join([run.text for run in with_strikes_marked(runs)])
 
 
 def _stretch(runs: list[Run], target: str, rtl: bool) -> str:

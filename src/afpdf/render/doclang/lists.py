@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
-from afpdf.model.article import Block, ListBlock, ListItem
+from msgspec.structs import replace
+
+from afpdf.model.article import Block, Figure, ListBlock, ListItem
 from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import literal, nested_elements, without_emphasis
@@ -59,6 +62,26 @@ def list_fragments(
             resumed += [fragment for fragment in written if fragment[0] != page]
     close()
     return fragments
+
+
+def cut_at_held_blocks(block: ListBlock) -> Iterator[Block]:
+    """A list in pieces, with its items' further blocks between them.
+
+    Docling gives an item its `text` only if it holds nothing but lists and pictures.
+    """
+    items: list[ListItem] = []
+    for item in block.items:
+        parts = [
+            x for held in item.blocks for x in (cut_at_held_blocks(held) if isinstance(held, ListBlock) else [held])
+        ]
+        kept = list(takewhile(lambda part: isinstance(part, ListBlock | Figure), parts))
+        items.append(replace(item, blocks=kept))
+        if len(kept) < len(parts):
+            yield replace(block, items=items, regions=[])
+            yield from parts[len(kept) :]
+            items = []
+    if items:
+        yield replace(block, items=items, regions=block.regions if len(items) == len(block.items) else [])
 
 
 def _list(block: ListBlock, thread: str, page: int, divisions: list[_Division], context: Context) -> str:

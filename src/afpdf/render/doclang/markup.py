@@ -10,7 +10,7 @@ from types import MappingProxyType
 from afpdf.model.article import Article, Block, Contents, Field, Figure, ListBlock, Table, Text, Title
 from afpdf.render.doclang.context import Context, Fragment, custom, page_size
 from afpdf.render.doclang.inline import empty_element, escape, literal
-from afpdf.render.doclang.lists import list_fragments
+from afpdf.render.doclang.lists import cut_at_held_blocks, list_fragments
 from afpdf.render.doclang.otsl import index_fragments, table_fragments
 from afpdf.render.doclang.texts import furniture_element, text_fragments
 from afpdf.render.plain import text_with_strikes
@@ -25,13 +25,15 @@ def document_xml(
     assets: Mapping[int, str] = MappingProxyType({}),
     *,
     version: str = "0.10",
+    styles: bool = True,
     locate_cells: bool = True,
 ) -> bytes:
     """`assets` maps the keys of `figures(article.blocks)` to the names of their pictures in the archive.
 
+    Without `styles`, every text is one plain string.
     Without `locate_cells`, a table cell takes one element instead of five.
     """
-    context = Context(article, locate_cells=locate_cells)
+    context = Context(article, styles=styles, locate_cells=locate_cells)
     pages: defaultdict[int, list[str]] = defaultdict(list)
     for page, element in _fragments(article, assets, context):
         pages[page].append(element)
@@ -88,7 +90,15 @@ def _block(block: Block, assets: Mapping[int, str], context: Context, key: int) 
     if isinstance(block, Text):
         return text_fragments(block, context)
     if isinstance(block, ListBlock):
-        return list_fragments(block, context, lambda held: _block(held, assets, context, held.id))
+
+        def write(held: Block) -> list[Fragment]:
+            return _block(held, assets, context, held.id)
+
+        return [
+            fragment
+            for part in ([block] if context.styles else cut_at_held_blocks(block))
+            for fragment in (list_fragments(part, context, write) if isinstance(part, ListBlock) else write(part))
+        ]
     if isinstance(block, Table):
         return list(table_fragments(block, context))
     if isinstance(block, Contents):

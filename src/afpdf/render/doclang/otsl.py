@@ -83,7 +83,7 @@ def _cell(cell: Cell, context: Context) -> str:
 
 
 def _entry(entry: ContentsEntry, context: Context) -> list[str]:
-    bodies = context.body(spelled(entry.runs), entry.rtl), literal(entry.target)
+    bodies = context.body(spelled(entry.runs), entry.rtl, jumps=True), literal(entry.target)
     return [_opened("<fcel/>", entry, body, context) or _EMPTY for body in bodies]
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import shutil
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from types import TracebackType
 from typing import IO, Self
@@ -97,13 +98,15 @@ class ArchiveWriter:
         self._store(_SOURCE_METADATA, _small_xml(descriptor))
         self._relationships |= {"source": _SOURCE, "source-metadata": _SOURCE_METADATA}
 
-    def finish(self, article: Article, assets: Mapping[int, str], version: str = "0.10") -> list[Diagnostic]:
+    def finish(
+        self, article: Article, assets: Mapping[int, str], version: str = "0.10", *, styles: bool = True
+    ) -> list[Diagnostic]:
         """Write the markup, checked against the official XSD, and close the archive.
 
         `assets` maps the index of a figure in `article.blocks` to what `add_asset` returned.
         The diagnostics name every limit of the viewer or of Docling that the archive is over.
         """
-        xml, diagnostics = _fitted_markup(article, assets, version)
+        xml, diagnostics = _fitted_markup(partial(document_xml, article, assets, version=version, styles=styles))
         check_markup(xml, version)
         self._store_markup(xml)
         self._store("[Content_Types].xml", self._content_types())
@@ -147,11 +150,11 @@ class ArchiveWriter:
         return _opc_xml("Relationships", "relationships", relationships)
 
 
-def _fitted_markup(article: Article, assets: Mapping[int, str], version: str) -> tuple[bytes, list[Diagnostic]]:
+def _fitted_markup(markup: Callable[..., bytes]) -> tuple[bytes, list[Diagnostic]]:
     """The markup, without the locations of cells if that alone brings it inside Docling's limit on elements."""
-    xml = document_xml(article, assets, version=version)
+    xml = markup()
     if limits.has_more_elements(xml, limits.DOCLING_MAX_ELEMENTS):
-        lean = document_xml(article, assets, version=version, locate_cells=False)
+        lean = markup(locate_cells=False)
         if not limits.has_more_elements(lean, limits.DOCLING_MAX_ELEMENTS):
             message = (
                 f"Table cells have no locations, to stay inside Docling's {limits.DOCLING_MAX_ELEMENTS:,} elements. "

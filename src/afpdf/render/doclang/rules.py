@@ -5,6 +5,7 @@ The official rules need Saxon, a 100 MB dependency, and take time cubic in the s
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -22,6 +23,7 @@ _FREE_FORM = {"head", "custom", "meta"}
 _ANCESTORS = {"field_heading": "field_region", "field_item": "field_region", "key": "field_item", "value": "field_item"}
 _PLACED_TAGS = {_PREFIX + name for name in (*_ANCESTORS, "tabular")}  # these can be wrong even when they are empty
 _DEFAULT_RESOLUTION = 512
+_FREE_LOCATIONS_SINCE = (0, 12)  # from this version on, a place may lie off the page or be a quadrilateral
 
 
 def violations(root: Element) -> Iterator[Violation]:
@@ -48,19 +50,35 @@ def _name(element: Element) -> str:
 
 
 def _boxes(root: Element) -> Iterator[Violation]:
+    """Markup that declares no version follows the latest rules."""
+    version = tuple(map(int, re.findall(r"\d{1,9}", root.get("version", ""))))
+    is_bounded = () < version < _FREE_LOCATIONS_SINCE
     declared = root.find(f"{_PREFIX}head/{_PREFIX}default_resolution")
     sizes = {} if declared is None else dict(declared.items())
     default = [float(sizes.get(axis, _DEFAULT_RESOLUTION)) for axis in ("width", "height")]
-    box: list[float] = []
+    shares: list[float] = []
     for location in root.iter(f"{_PREFIX}location"):
-        value, limit = float(location.get("value", 0)), float(location.get("resolution", default[len(box) % 2]))
-        if value >= limit:
+        value, limit = float(location.get("value", 0)), float(location.get("resolution", default[len(shares) % 2]))
+        if is_bounded and value >= limit:
             yield location, f"The location {value:g} is off the page: it must be less than the resolution, {limit:g}."
-        box.append(value / (limit if limit > value and limit > 1 else max(value, 1)))
-        if len(box) == 4:
-            if box[0] > box[2] or box[1] > box[3]:
-                yield location, "The box is inside out: its locations must be left, top, right and bottom."
-            box = []
+        shares.append(value / max(limit, 1))
+        following = next(location.itersiblings("*"), None)
+        if following is None or following.tag != location.tag or (is_bounded and len(shares) == 4):
+            if fault := _shape_fault(shares):
+                yield location, fault
+            shares = []
+
+
+def _shape_fault(values: list[float]) -> str:
+    if len(values) == 4:
+        is_right = values[0] <= values[2] and values[1] <= values[3]
+        return "" if is_right else "The box is inside out: its locations must be left, top, right and bottom."
+    if len(values) != 8:
+        return f"There are {len(values)} locations in a row; a box has 4 and a quadrilateral 8."
+    corners = [complex(x, y) for x, y in zip(values[::2], values[1::2], strict=True)]
+    edges = [corners[n] - corners[n - 1] for n in range(4)]
+    is_right = all((edges[n - 1].conjugate() * edges[n]).imag > 0 for n in range(4))
+    return "" if is_right else "The quadrilateral must be convex, with its corners in clockwise order."
 
 
 def _threads(root: Element) -> Iterator[Violation]:

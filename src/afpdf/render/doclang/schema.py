@@ -37,11 +37,17 @@ def _first_fault(xml: bytes, schema: etree.XMLSchema) -> str:
     return next((entry.message for entry in parser.error_log.filter_from_errors()), "")
 
 
+def installed_schemas() -> dict[str, Path]:
+    """The XSD of each version that the `doclang` package knows."""
+    spec = find_spec("doclang")  # importing the package takes longer than checking a paper
+    paths = Path(spec.origin).parent.glob("schemas/*/doclang.xsd") if spec and spec.origin else ()
+    return {path.parent.name: path for path in paths}
+
+
 @cache
 def official_schema(version: str) -> etree.XMLSchema:
     """Compiled once for each version. Call it before forking, and no worker pays for it."""
-    spec = find_spec("doclang")  # importing the package takes longer than checking a paper
-    path = Path(spec.origin).parent / "schemas" / version / "doclang.xsd" if spec and spec.origin else None
-    if path is None or not path.is_file():
+    path = installed_schemas().get(version)
+    if path is None:
         raise OutputFailedError(f"No schema for DocLang {version} is installed. Reinstall the `doclang` package.")
     return etree.XMLSchema(etree.fromstring(path.read_bytes()))

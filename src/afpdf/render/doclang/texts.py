@@ -10,7 +10,7 @@ from afpdf.model.article import Caption, Code, Footnote, Formula, Furniture, Hea
 from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import empty_element, literal, nested_elements, tex
-from afpdf.render.runs import is_plain, split_runs, with_strikes_marked
+from afpdf.render.runs import is_plain, split_runs, with_strikes_marked, without_jumps
 
 _TAGS = {Title: "heading", Heading: "heading", Footnote: "footnote", Formula: "formula", Code: "code"}
 
@@ -25,7 +25,8 @@ def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> l
     runs = block.runs if tag == "formula" else spelled(block.runs)
     pieces = split_runs(runs, [region.start for region in block.regions[1:]]) if split else [runs]
     # Docling joins fragments only when each has one child, and reorders them when just some do.
-    styled_thread = split and tag in ("text", "footnote") and (block.rtl or not all(map(is_plain, block.runs)))
+    joins = split and context.styles and tag in ("text", "footnote")
+    styled_thread = joins and (block.rtl or not all(map(is_plain, without_jumps(block.runs))))
     # It drops the styles of what it joins, so fragments with struck-out words get more children and stay apart.
     struck_thread = styled_thread and any(run.strikethrough for run in runs)
     fragments = []
@@ -35,6 +36,9 @@ def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> l
             body = f"<content/>{body}<content/>"
         elif styled_thread or (grouped and nested_elements(body)):
             body = f"<text>{body}</text>"
+        elif tag == "footnote" and nested_elements(body):
+            # The viewer cuts a note at each link directly inside it, and Docling drops the links of an only child.
+            body = f"<content/><text>{body}</text>"
         location = context.location(region.page, region.box)
         fragments.append((region.page, f"<{tag}{attributes}>{head}{location}{extension}{body}</{tag}>"))
         extension = ""
@@ -58,7 +62,8 @@ def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:
     if tag == "heading":
         if len(block.regions) > 1:  # Docling would put the later fragments before one that holds a link
             runs = [replace(run, href=None) for run in runs]
-        runs = with_strikes_marked(runs)  # it drops a heading's styles
+        if context.styles:
+            runs = with_strikes_marked(runs)  # it drops a heading's styles
     return context.body(runs, block.rtl)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import tempfile
 import warnings
 import zlib
@@ -21,6 +22,7 @@ from afpdf.model.options import MIB
 from afpdf.render.doclang import limits, rules
 from afpdf.render.doclang.limits import DOCUMENT
 from afpdf.render.doclang.markup import NAMESPACE
+from afpdf.render.doclang.schema import installed_schemas
 from afpdf.render.plain import printable
 
 MOST_PROBLEMS = 100  # after so many, the rest repeat the same mistake
@@ -31,6 +33,8 @@ _MOST_ELEMENTS = 4 * limits.DOCLING_MAX_ELEMENTS
 _MOST_PACKAGE_XML_BYTES = 16 * MIB
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, OSError)
 _ENCRYPTED = 0x1
+_DECLARES_0_12 = re.compile(rb"""<doclang\s[^>]{0,1000}version=["']0\.12["']""")
+_NEW_IN_0_12 = ("Element 'location'", "Element 'surface'")
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +71,9 @@ def _problems(path: Path) -> list[Problem]:
     if limits.has_more_elements(xml, _MOST_ELEMENTS):
         return [Problem("error", DOCUMENT, f"It has over {_MOST_ELEMENTS:,} elements, too many to check."), *advice]
     problems = list(_official(path))
+    if "0.12" not in installed_schemas() and _DECLARES_0_12.search(xml):
+        # Docling holds the `doclang` package at a version that does not know these. Our own rules check the locations.
+        problems = [problem for problem in problems if not problem.message.startswith(_NEW_IN_0_12)]
     if not any(problem.severity == "error" and problem.part in ("", DOCUMENT) for problem in problems):
         problems += _broken_rules(xml)
     return problems + advice
