@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+DECISIVE = 9.0
+
 
 class BreakSign:
     PRIOR = -2.0  # most lines open none
-    DECISIVE = 9.0
 
     # The wording on either side of the line break.
     SENTENCE_ENDS = 1.0

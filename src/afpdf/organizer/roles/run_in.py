@@ -117,8 +117,8 @@ def _ending(passage: Passage, cut: _Cut) -> str:
 def _split(passage: Passage, cut: _Cut) -> tuple[Passage, Passage]:
     piece = passage.pieces[0]
     row, index = cut
-    line, ink = piece.lines[row], piece.stack.sheet.ink
+    line, glyphs = piece.lines[row], piece.stack.sheet.glyphs
     span = line.spans[index]
     offset = sum(len(s.text) for s in line.spans[:index]) + len(span.text) - len(span.text.lstrip(".:— "))
-    parts = ink.split(line, [ink.x_at(line, offset)]) if offset else [line]
+    parts = glyphs.split(line, [glyphs.x_at(line, offset)]) if offset else [line]
     return divided(passage, [*piece.lines[:row], *parts[:-1]], [parts[-1], *piece.lines[row + 1 :]])

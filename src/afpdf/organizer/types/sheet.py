@@ -28,10 +28,6 @@ class Sheet(Struct, eq=False):
     images: list[PlacedImage]
 
     @property
-    def ink(self) -> SheetGlyphs:
-        return self.glyphs
-
-    @property
     def number(self) -> int:
         return self.page.number
 

@@ -1,0 +1,190 @@
+"""Each scene turns on one sign of a paragraph break: it is read rightly with the sign, and wrongly without."""
+
+import pytest
+from article_kit import BOLD, organize, prose, set_lines, split_paragraph
+from pdfs import Document, width_of
+from PIL import Image
+
+from afpdf.model.article import walk
+from afpdf.organizer.paragraphs.signs import BreakSign, ListingSign
+
+FULL = split_paragraph(prose(7, 200), 468, 9)[0]  # lines that fill the measure, in mid-sentence
+LOWER = FULL[1:]
+PICTURE = Image.new("RGB", (60, 40), "olive")
+SMALL_PRINT = ("Counted in late autumn.", {"size": 7, "gap": 12})
+MONO = {"font": "Courier"}
+
+
+def full(text, **look):
+    """A line that reaches the right margin."""
+    return text, {"width": 468, **look}
+
+
+def ranged_right(text, **look):
+    return text, {"indent": 468 - width_of(text), **look}
+
+
+def put(page, y, lines):
+    """Set lines, each a text or (text, look). `gap` lowers a line, `label` opens it in bold, `tag` owns it.
+
+    None turns the page.
+    """
+    owners = {}
+    for line in lines:
+        if line is None:
+            page, y = page.document.page(), 100
+            continue
+        if line is PICTURE:
+            page.image((150, y, 450, y + 100), PICTURE)
+            y += 120
+            continue
+        text, look = (line, {}) if isinstance(line, str) else (line[0], dict(line[1]))
+        y += look.pop("gap", 0)
+        if label := look.pop("label", None):
+            look["indent"] = page.text(72, y, label, font=BOLD) - 69
+        if (tag := look.pop("tag", None)) is None:
+            y = set_lines(page, 72, y, [text], **look)
+            continue
+        if tag not in owners:
+            with page.document.element("P") as owners[tag]:
+                pass
+        page.document.open_elements.append(owners[tag])
+        with page.content():
+            y = set_lines(page, 72, y, [text], **look)
+        page.document.open_elements.pop()
+
+
+def blocks_of(lines):
+    document = Document()
+    page = document.page()
+    y = page.paragraph(72, 100, prose(1, 160), justify=True)
+    put(page, y + 24, lines)
+    return [block for block in walk(organize(document).blocks) if hasattr(block, "text")]
+
+
+def opens(lines, words):
+    return any(block.text.startswith(words) for block in blocks_of(lines))
+
+
+START = [full(FULL[0]), full(LOWER[0])]
+RAGGED = [FULL[0], LOWER[0]]
+END = "gate."
+TITLE = {"size": 14, "font": BOLD, "leading": 16}
+LARGE_HEAD = ("2 Reading", {"size": 13, "font": BOLD, "gap": 20, "leading": 18})
+SHORT = "the pickers carry their crates along the old wall to the"
+CUT, CLOSED = full(LOWER[1]), full(LOWER[1][:-1] + ".")  # a full line in mid-sentence, and one that ends a sentence
+NEW, REST = "Then " + LOWER[2][5:].strip(), LOWER[2]  # a line that could open a sentence, and one that could not
+
+
+def short_by(points, text):
+    """A line that ends so far before the margin."""
+    return text, {"width": 468 - points}
+
+
+def inset(text, points=12, **look):
+    return text, {"width": 468, "indent": points, **look}
+
+
+def breaks(*lines, at="Then"):
+    return lines, at, True
+
+
+def goes_on(*lines, at="Then"):
+    return lines, at, False
+
+
+# For each sign: the lines, some words, and whether a block opens with those.
+SCENES = {
+    "PRIOR": goes_on(*START, CLOSED, full(SHORT, label="Storage."), END, at="Storage"),
+    "SENTENCE_ENDS": breaks(*START, CLOSED, full(NEW, gap=3), END),
+    "SENTENCE_GOES_ON": goes_on(*START, short_by(12, LOWER[1][:-4]), full(NEW), END),
+    "BROKEN_WORD": goes_on(*START, "the old trees are differ-", "ent from these.", at="ent from"),
+    "LOWER_CASE_START": goes_on(*START, short_by(28, LOWER[1][:-8]), full("a " + REST[2:]), END, at="a "),
+    "COMMA_OR_DASH": goes_on(*START, short_by(10, LOWER[1][:-4] + ","), full("I " + REST[2:]), END, at="I "),
+    "TYPED_RULE": breaks(*START, CUT, "_" * 30, at="___"),
+    "FIRST_SUBPART": ([None, ("IV", {"indent": 229, "gap": 200}), ("A", {"indent": 231}), None, NEW], "IV A", False),
+    "ROOM_IN_JUSTIFIED_TEXT": breaks(*START, CUT, END, full(NEW), END),
+    "ROOM_IN_RAGGED_TEXT": breaks(*RAGGED, END, NEW, END),
+    "JUSTIFIED_LINE_IS_SHORT": breaks(*START, short_by(12, LOWER[1][:-4] + "."), full(NEW), full(REST), END),
+    "JUSTIFIED_LINE_IS_FULL": goes_on(*START, CLOSED, full(SHORT, label="Storage."), END, at="Storage"),
+    "SHORT_LINES_RANGED_RIGHT": breaks(*START, END, *map(ranged_right, ("Ann Pomeroy", "Ida Pomfrets")), at="Ida"),
+    "MOST_ROOM_IN_TITLE": goes_on(("The care of old pear trees", TITLE), ("In Walled Gardens", TITLE), at="In "),
+    "MOST_ROOM_BEFORE_SUBTITLE": goes_on(("The care of pear trees:", TITLE), ("A Short Guide", TITLE), at="A Short"),
+    "MOST_ROOM_AT_PAGE_BREAK": goes_on(*START, SHORT, None, full(NEW), END),
+    "SPACE_ABOVE": breaks(*START, CLOSED, full(NEW, gap=8), END),
+    "PAST_A_FLOAT": breaks(*START, CLOSED, PICTURE, full(NEW), END),
+    "UNDER_HEADING": breaks(*START, LARGE_HEAD, full(REST), END, at=REST),
+    "AFTER_HEADING_OR_LABEL": breaks(full(FULL[0].upper()[:66]), None, full(NEW), END),
+    "PAST_OTHER_TEXT": breaks(*RAGGED, LOWER[1] + ".", SMALL_PRINT, None, NEW, END),
+    "CREDIT_AFTER_CAPTION": breaks(
+        ("Figure 1. Pears by row.", {"size": 8, "leading": 10}), ("Source: our own count", {"size": 8}), at="Source"
+    ),
+    "INDENT_CHANGES": breaks(*START, CLOSED, inset(NEW[:-6]), inset(REST[:-6]), inset(LOWER[3][:-6])),
+    "INDENT_CHANGES_FOR_ONE_LINE": breaks(*START, CLOSED, inset(NEW[:-6]), full(REST), END),
+    "INDENT_DIFFERS_ACROSS_COLUMNS": breaks(
+        *RAGGED, LOWER[1] + ".", None, *[(text[:-6], {"indent": 12}) for text in (NEW, REST)], (FULL[0], {"gap": 12})
+    ),
+    "SECOND_INDENTED_LINE": breaks(inset(FULL[0][:-6] + "."), inset(NEW[:-6]), full(REST), full(LOWER[3]), END),
+    "SECOND_LINE_SHIFTS": goes_on(inset(FULL[0][:-6] + "."), full(NEW, gap=3), full(REST), END),
+    "HANGS_WITHIN_ITEM": goes_on(
+        full("• " + FULL[0][:-4]), inset(LOWER[0][:-6]), inset(LOWER[1][:-6] + "."), inset(NEW[:-6], gap=3)
+    ),
+    "FLOWS_AROUND_SOMETHING": breaks(
+        inset(FULL[0][:70], 150), inset(REST[:70] + ".", 150), full(SHORT, label="Storage."), at="Storage"
+    ),
+    "OTHER_SIZE_OR_CAPITALS": breaks(*START, CLOSED, (NEW, {"size": 8})),
+    "WEIGHT_CHANGES_AFTER_HEAD": breaks((FULL[0][:-9], {"font": BOLD}), NEW, END),
+    "FACE_CHANGES_AFTER_HEAD": breaks((FULL[0] + ".", {"color": (0, 0, 1)}), NEW, END),
+    "OPENS_WITH_BOLD_LABEL": breaks(*RAGGED, LOWER[1] + ".", (SHORT, {"label": "Aims:"}), at="Aims"),
+    "OPENS_IN_BOLD": breaks(*RAGGED, LOWER[1] + ".", (SHORT, {"label": "Storage."}), at="Storage"),
+    "BULLET": breaks(*START, CUT, "• Pears", at="Pears"),
+    "DASH_AFTER_SENTENCE": breaks(*START, full(LOWER[1] + ":"), "- Pears", "- Plums", at="Pears"),
+    "NEXT_NUMBER_IN_LIST": breaks(full("1. " + FULL[0][:-4]), "2. Pears", at="Pears"),
+    "NUMBER_AFTER_SENTENCE": breaks(*RAGGED, LOWER[1] + ":", "1. Pears", "2. Plums", at="Pears"),
+    "NUMBER_IN_MID_SENTENCE": breaks(*START, short_by(8, LOWER[1][:-4]), "1. Pears", "2. Plums", at="Pears"),
+    "LEGAL_LABEL": breaks(*START, CLOSED, full("Article 2. " + NEW[:-11]), END, at="Article"),
+    "SAME_TAG": goes_on(full(FULL[0], tag=1), ("the end.", {"tag": 1, "gap": 12, "indent": 12}), at="the end"),
+    "OTHER_TAG": breaks(full(FULL[0] + ".", tag=1), full(NEW, tag=2)),
+    "CERTAIN_BREAK": breaks(full(FULL[0], tag=1), full(REST, tag=1), (END, {"tag": 1}), (NEW, {"tag": 1})),
+    "CERTAIN_WRAP": goes_on(full(FULL[0], tag=1), full(REST, tag=2), at=REST),
+    "CERTAIN_WRAP_ACROSS_COLUMNS": goes_on(
+        full(FULL[0], tag=1), full(LOWER[0], tag=1), None, full(REST, tag=2), at=REST
+    ),
+}
+# A limit is taken away by moving it out of reach.
+OUT_OF_REACH = {"MOST_": 99, "CERTAIN_BREAK": 99, "CERTAIN_WRAP": -99}
+
+
+@pytest.mark.parametrize("sign", [name for name in vars(BreakSign) if name.isupper()])
+def test_a_scene_is_misread_without_its_sign(sign, monkeypatch):
+    lines, words, expected = SCENES[sign]
+    assert opens(lines, words) == expected
+    absent = next((value for start, value in OUT_OF_REACH.items() if sign.startswith(start)), 0)
+    monkeypatch.setattr(BreakSign, sign, (0, 0, 0) if isinstance(getattr(BreakSign, sign), tuple) else absent)
+    assert opens(lines, words) != expected
+
+
+@pytest.mark.parametrize(
+    "lines, kinds, sign",
+    [
+        (["http_client = connect()"], ["Code"], "MONOSPACE"),
+        (["fetch --all \\", "https://example.org/pears", "echo done"], ["Code"], "BESIDE_CODE"),
+        (["https://example.org/pears"], ["Paragraph"], "WEB_ADDRESS"),
+    ],
+)
+def test_an_address_is_code_only_beside_code(lines, kinds, sign, monkeypatch):
+    def found():
+        return [type(block).__name__ for block in blocks_of([(line, MONO) for line in lines])[1:]]
+
+    assert found() == kinds
+    monkeypatch.setattr(ListingSign, sign, 0)
+    assert found() != kinds
+
+
+def test_a_short_line_at_a_page_end_closes_its_paragraph_before_another_short_line():
+    assert opens([*START, SHORT, None, "Bramley apples", full(FULL[0], gap=12), "gate."], "Bramley")
+
+
+def test_a_paragraph_that_opens_in_lower_case_stays_under_its_heading():
+    lines = [*START, END, LARGE_HEAD, full(REST), END]
+    assert [block.text[:9] for block in blocks_of(lines)[1:]] == [FULL[0][:9], "2 Reading", REST[:9]]
