@@ -29,6 +29,13 @@ def test_docling_chunks_know_their_headings_and_pages(capsys):
     assert len({tuple(chunk["headings"]) for chunk in chunks}) > 2
 
 
+def test_each_table_is_saved_from_a_dataframe(tmp_path):
+    example("tables_to_csv")["main"](ORCHARD, tmp_path)
+
+    lines = (tmp_path / "table-1.csv").read_text(encoding="utf-8").splitlines()
+    assert lines[:2] == ["Terrace,Dawn (°C),Set before,Set after", "Top,2.4,23,24"]
+
+
 def test_the_service_answers_good_and_bad_uploads_at_once():
     app = example("service")["app"]
 

@@ -1,4 +1,5 @@
 import pytest
+from pdfs import Document
 from table_kit import BOLD, CROP, PROSE, XS, new_page, organized, set_rows, tables_in, texts
 
 MORE = [["Plum", "30", "95"], ["Cherry", "14", "41"], ["Medlar", "2", "5"]]
@@ -42,3 +43,45 @@ def test_rows_without_a_header_carry_the_table_on(shift):
 )
 def test_another_table_on_the_next_page_stays_apart(later):
     assert [table.pages for table in tables_in(two_pages(**later))] == [[1], [2]]
+
+
+def broken(first_row, end="Kept in the cold\nstore until the"):
+    """A table whose first page ends with a wrapped cell, and whose second opens with a given row."""
+    head = ["Fruit", "Storage", "Crates"]
+    document, first = new_page()
+    first.grid(
+        XS, set_rows(first, [head, ["Apple", "Sold at once.", "840"], ["Pear", end, "310"]], top=650, head_font=BOLD)
+    )
+    second = document.page()
+    second.grid(XS, set_rows(second, [head, first_row, ["Plum", "Dried.", "95"]], top=100, head_font=BOLD))
+    (table,) = tables_in(organized(document))
+    return table
+
+
+@pytest.mark.parametrize(
+    ("end", "rest"), [("Kept in the cold\nstore until", "spring fair."), ("Kept in the\ncold store.", "Sold in May.")]
+)
+def test_a_row_that_the_page_cuts_is_one_row_and_its_cell_lies_on_both_pages(end, rest):
+    table = broken(["", rest, ""], end)
+
+    whole = f"{end} {rest}".replace("\n", " ")
+    assert texts(table)[2:] == [["Pear", whole, "310"], ["Plum", "Dried.", "95"]]
+    (cell,) = [cell for cell in table.cells if cell.text == whole]
+    assert [(one.page, one.start, one.end) for one in cell.regions] == [(1, 0, len(end)), (2, len(end), len(whole))]
+    assert [(region.start, region.end) for region in table.regions] == [(0, 3), (3, 4)]
+
+
+@pytest.mark.parametrize("row", [["Quince", "not kept", ""], ["", "Both together", "1150"]], ids=["label", "number"])
+def test_a_row_with_a_label_or_a_number_of_its_own_is_a_new_row(row):
+    assert texts(broken(row))[3] == row
+
+
+def test_a_sentence_after_a_table_does_not_join_the_one_before_it():
+    document = Document()
+    first, second = document.page(), document.page()
+    first.text(72, 630, "The table lists all that was picked on the slope this year.")
+    first.grid(XS, set_rows(first, CROP, top=650, head_font=BOLD))
+    second.grid(XS, set_rows(second, MORE, top=100))
+    second.text(72, 180, "Windfalls were left for the geese.")
+
+    assert [type(block).__name__ for block in organized(document).blocks] == ["Paragraph", "Table", "Paragraph"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import Literal, TypedDict
 
 from msgspec import Struct
 
@@ -130,7 +130,7 @@ COLUMN_HEADERS = ("column_header", "corner")  # the roles of the cells in a tabl
 
 
 class Cell(Text, tag="cell", kw_only=True):
-    """A table cell with one region. Rows and columns count from 0, in reading direction."""
+    """A table cell, with a region for each page that it is on. Rows and columns count from 0, in reading direction."""
 
     row: int
     column: int
@@ -139,8 +139,15 @@ class Cell(Text, tag="cell", kw_only=True):
     role: CellRole = "data"
 
 
+class FrameData(TypedDict):
+    """The arguments of `pandas.DataFrame`."""
+
+    columns: list[str]
+    data: list[list[str]]
+
+
 class Table(CompoundBlock, tag="table", kw_only=True):
-    """A grid with one region per page, where `start` and `end` count rows and no cell spans two regions.
+    """A grid with one region per page, where `start` and `end` count the rows that begin there.
 
     Cells are in row order and never overlap. A position that no cell covers is empty.
     """
@@ -150,6 +157,32 @@ class Table(CompoundBlock, tag="table", kw_only=True):
     cells: list[Cell]
     caption: Caption | None = None
     notes: list[Footnote] = []
+
+    def frame_data(self, separator: str = " / ") -> FrameData:
+        """The column names and the rows under them, as in `pandas.DataFrame(**table.frame_data())`.
+
+        A name is the headers over its column, joined by `separator`. No name is empty and no two are alike.
+        A cell that spans rows is repeated in each. One that spans columns stands in the first.
+        """
+        head = 0
+        for cell in self.cells:
+            if cell.row <= head and cell.role in COLUMN_HEADERS:
+                head = max(head, cell.row + cell.row_span)
+        headers: list[list[str]] = [[] for _ in range(self.columns)]
+        rows = [[""] * self.columns for _ in range(self.rows)]
+        for cell in self.cells:
+            if text := cell.text:
+                for stack in headers[cell.column : cell.column + cell.column_span] if cell.row < head else ():
+                    stack.append(text)
+                for row in rows[cell.row : cell.row + cell.row_span]:
+                    row[cell.column] = text
+        names: dict[str, None] = {}
+        for number, stack in enumerate(headers, 1):
+            name = separator.join(stack) or f"Column {number}"
+            while name in names:
+                name += f" (column {number})"
+            names[name] = None
+        return {"columns": list(names), "data": rows[head:]}
 
 
 class Figure(CompoundBlock, tag="figure", kw_only=True):

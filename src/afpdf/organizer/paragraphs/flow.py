@@ -146,8 +146,8 @@ class Flow:
         may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not line.font.bold)
         overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
         under_heading = False
-        for passage, adjacent, skipped_text in self._earlier(stack):
-            if skipped_text and not may_skip_text:
+        for passage, adjacent, skipped_text, skipped_table in self._earlier(stack):
+            if (skipped_text and not may_skip_text) or (skipped_table and not mid_sentence and _leads_in(passage)):
                 break
             if overtaken and not (mid_sentence and _is_cut_off(passage)):
                 continue
@@ -163,9 +163,9 @@ class Flow:
             overtaken = overtaken or (passage.origin != "caption" and _overtakes(passage, line))
         return None, False
 
-    def _earlier(self, stack: Stack) -> Iterator[tuple[Draft, bool, bool]]:
-        """Passages that a stack might continue, latest first, each with what lies between: nothing, or text."""
-        adjacent, skipped_text, page = True, False, stack.sheet.page.number
+    def _earlier(self, stack: Stack) -> Iterator[tuple[Draft, bool, bool, bool]]:
+        """Passages that a stack might continue, latest first, each with what lies between: nothing, text, a table."""
+        adjacent, skipped_text, skipped_table, page = True, False, False, stack.sheet.page.number
         reach, most = 0, MAX_SKIPPED_PAGES if self._processing.join_pages and page in self._read else 0
         while reach < most and page - reach - 1 in self._read:  # a page that was not read may hold any text
             reach += 1
@@ -175,9 +175,16 @@ class Flow:
                     return
                 if entry.origin in ("formula", "entry"):
                     return
-                yield entry, adjacent, skipped_text
+                yield entry, adjacent, skipped_text, skipped_table
                 skipped_text |= entry.origin != "caption"
             adjacent = False
+            skipped_table |= isinstance(entry, Float) and bool(entry.grids)
+
+
+def _leads_in(passage: Draft) -> bool:
+    """Whether a passage is complete before a table. Only justified lines show that it may go on after a full stop."""
+    is_complete = ends_sentence(passage.last) and (passage.is_one_line or not passage.pieces[-1].margins.justified)
+    return is_complete and passage.origin != "caption"
 
 
 def _is_cut_off(passage: Draft) -> bool:

@@ -6,7 +6,7 @@ import re
 
 from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.paragraphs.flow import Entry
-from afpdf.organizer.tables.assemble import continues
+from afpdf.organizer.tables.continuation import continues
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 

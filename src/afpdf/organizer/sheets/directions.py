@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import astuple, replace
 
 from afpdf.model.evidence import GlyphColumns, TextStyle
+from afpdf.organizer.geometry.measures import MAX_COMPARED, MAX_TAB_EM
 from afpdf.organizer.lexicon.writing_systems import Script, scripts_among, written_in
 from afpdf.organizer.sheets.glyphs import Indices, Mask
+from afpdf.organizer.types.frame import Floats
 from afpdf.organizer.types.line import MIN_SIZE_PT
 
 # Text within this many degrees of an axis is read along it: scans are skewed by a degree or two.
@@ -20,6 +23,8 @@ MIN_COLUMN_GLYPHS = 6
 COLUMN_STEP_RANGE = (0.45, 1.45)
 # And sideways, as narrow punctuation and digits lie off the middle.
 MAX_COLUMN_DRIFT = 0.3
+# A row of turned headers is lower than this. Sideways text that is longer is a table or a passage of its own.
+MAX_HEADER_HEIGHT_EM = 25
 
 
 def select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
@@ -27,7 +32,7 @@ def select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
 
 
 def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tuple[int, GlyphColumns]]:
-    """The glyphs of each direction, the commonest first."""
+    """The glyphs of each direction, the commonest first. Turned headers come after the text that they head."""
     if not len(columns.codes):
         return
     snapped = [style.angle and _snapped(style.angle) for style in styles]
@@ -43,8 +48,26 @@ def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tup
         columns = replace(columns, baselines=np.where(stacked, middles, columns.baselines))
     counts = np.bincount(angles)
     present = sorted(counts.nonzero()[0].tolist(), key=lambda angle: -counts[angle])
-    for angle in present:
-        yield angle, columns if len(present) == 1 else select(columns, (angles == angle).nonzero()[0])
+    parts = {
+        angle: columns if len(present) == 1 else select(columns, (angles == angle).nonzero()[0]) for angle in present
+    }
+    if present[0] and 0 in parts and heads_columns(parts[present[0]], parts[0].boxes):
+        yield 0, parts.pop(0)
+    yield from parts.items()
+
+
+def heads_columns(turned: GlyphColumns, upright: Floats) -> bool:
+    """Whether most turned glyphs lie in low bands across the page, each right above rows of these upright boxes."""
+    x0, y0, x1, y1 = turned.boxes[turned.boxes[:, 1].argsort()].T
+    em, feet = float(np.median(x1 - x0)), np.maximum.accumulate(y1)
+    firsts = [0, *((y0[1:] - feet[:-1] > em).nonzero()[0] + 1).tolist(), len(y0)]
+    heading = 0
+    for start, end in pairwise(firsts[:MAX_COMPARED]):
+        foot = feet[end - 1]
+        if foot - y0[start] < MAX_HEADER_HEIGHT_EM * em:
+            under = upright[(upright[:, 1] > foot - em) & (upright[:, 1] < foot + MAX_TAB_EM * em)]
+            heading += (end - start) * (len(under) > 0 and np.ptp(under[:, 1]) > em)
+    return 2 * heading > len(y0)
 
 
 def _snapped(angle: int) -> int:

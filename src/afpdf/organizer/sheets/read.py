@@ -17,7 +17,7 @@ from afpdf.organizer.geometry.measures import FEW, FLOAT_REACH_EM, SLACK_PT
 from afpdf.organizer.lexicon.writing_systems import Script, scripts_among
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.decoration import UNDERLINE_BAND_EM
-from afpdf.organizer.sheets.directions import by_angle, reads_from_right, select
+from afpdf.organizer.sheets.directions import by_angle, heads_columns, reads_from_right, select
 from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
 from afpdf.organizer.sheets.drawn_blanks import find_blanks
 from afpdf.organizer.sheets.drawn_signs import find_signs
@@ -90,7 +90,7 @@ def _add_direction(
             sheet = _sheet(page, frame, with_drawn_text(glyphs, drawn), fonts, None, is_bidirectional=is_bidirectional)
             _remove_shapes(sheet, drawn)
         result.sheets.append(sheet)
-    elif _stands_alone(sheet, result.sheets[0], len(glyphs)):
+    elif _stands_alone(sheet, result.sheets[0], columns):
         _hand_over_graphics(result.sheets[0], sheet)
         result.sheets.append(sheet)
     else:
@@ -132,9 +132,12 @@ def _sheet(
     return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
 
 
-def _stands_alone(sheet: Sheet, main: Sheet, glyph_count: int) -> bool:
+def _stands_alone(sheet: Sheet, main: Sheet, columns: GlyphColumns) -> bool:
     """Whether text in a second direction has a part of the page to itself, but for a stray running head."""
+    glyph_count = len(columns.codes)
     if glyph_count < MIN_SHEET_GLYPHS or len(sheet.lines) < MIN_SHEET_LINES:
+        return False
+    if main.frame.is_plain and heads_columns(columns, np.array([tuple(line.box) for line in main.lines], np.float32)):
         return False
     area = main.frame.from_page(sheet.frame.to_page(box_of(sheet.lines)))
     inside = sum(len(line.text) for line in main.lines if area.holds(line.x_mid, line.y_mid))

@@ -35,6 +35,7 @@ class Grid(Struct, eq=False):
     columns: int
     cells: list[GridCell]
     element: int | None = None
+    opens_mid_row: bool = False  # the tags say that its first row began on the page before
 
     @property
     def lines(self) -> list[Line]:

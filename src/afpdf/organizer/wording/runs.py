@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Region, Run
 from afpdf.organizer.lexicon.punctuation import SOFT_HYPHEN
+from afpdf.organizer.types.grid import Grid, GridCell
 from afpdf.organizer.types.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.types.passage import Piece
-from afpdf.organizer.types.sheet import Sheet
 from afpdf.organizer.wording.hyphens import Vocabulary
 from afpdf.organizer.wording.spans import writable
 
@@ -28,13 +28,11 @@ class Wording:
     def __init__(self, vocabulary: Vocabulary, *, marks_code: bool) -> None:
         self._vocabulary, self._marks_code = vocabulary, marks_code
 
-    def cell(self, sheet: Sheet, fragments: Sequence[Line]) -> list[Run]:
-        """The runs of loose fragments, read row by row."""
-        if len(fragments) > 1 and not any(line.turned for line in fragments):
-            fragments = [join_lines(row) for row in rows_of(fragments)]
-        elif len(fragments) > 1:
-            fragments = sorted(fragments, key=lambda line: line.order)
-        return self._write([fragments])[0]
+    def cell(self, parts: Sequence[tuple[Grid, GridCell]]) -> tuple[list[Run], list[Region]]:
+        """The runs of a cell, and a region for its part on each page."""
+        runs, ends = self._write([_in_reading_order(cell.lines) for _, cell in parts])
+        places = zip(parts, [0, *ends], ends, strict=False)
+        return runs, [grid.sheet.region(cell.box, start, end) for (grid, cell), start, end in places]
 
     def text(self, pieces: Sequence[Piece], marker: str = "") -> tuple[list[Run], list[Region]]:
         """The runs of a passage without the marker that opens it, and a region for each of its pieces."""
@@ -89,6 +87,14 @@ class Wording:
             href, shift = None, 1 if span.text[-1].isalnum() else shift  # superior figures stand on the baseline
         code = font.monospace and self._marks_code
         return font.bold, font.italic, underline, span.strikethrough, shift > 0, shift < 0, code, href, note
+
+
+def _in_reading_order(fragments: list[Line]) -> list[Line]:
+    if len(fragments) < 2:
+        return fragments
+    if any(line.turned for line in fragments):
+        return sorted(fragments, key=lambda line: line.order)
+    return [join_lines(row) for row in rows_of(fragments)]
 
 
 def _composed(text: str) -> str:
