@@ -31,6 +31,8 @@ def table_fragments(table: Table, context: Context) -> Iterator[Fragment]:
     caption = context.caption(table.caption, table.regions[0].page)
     grouped = [] if thread else [note for note in table.notes if [r.page for r in note.regions] == table.pages]
     for region, start, end in zip(table.regions, starts, [*starts[1:], table.rows], strict=True):
+        if start == end > 0:  # the page holds only the rest of a row
+            continue
         element = _grid("table", thread + context.location(region.page, region.box) + caption, rows[start:end])
         if grouped:
             notes = "".join(xml for note in grouped for _, xml in text_fragments(note, context, grouped=True))
