@@ -11,11 +11,11 @@ from msgspec import Struct
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.tables.content import RULE_CHARACTERS, is_typed_rule
+from afpdf.organizer.tables.content import LEADER, RULE_CHARACTERS, is_typed_rule
 from afpdf.organizer.tables.measures import MIN_CELL_EM, SLACK_PT
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
-from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.line import Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
 
@@ -32,22 +32,34 @@ class Area(Struct, eq=False):
 
 
 class SheetIndex:
-    """A sheet's fragments and rulings, indexed by position."""
+    """A sheet's fragments and rulings, indexed by position. `fillers` are its leaders and typed rules."""
 
     def __init__(self, sheet: Sheet, body_size: float) -> None:
         self.sheet, self.body_size = sheet, body_size
-        self.typed_rules = _typed_rules(sheet.lines)
-        typed = [Shape(Box(line.x0, line.baseline - SLACK_PT, line.x1, line.baseline)) for line in self.typed_rules]
-        self.horizontal, self.vertical = find_rulings([*sheet.rules, *typed], sheet.fills)
+        rules = _typed_rules(sheet.lines)
+        self.fillers = rules | _cut_leaders(sheet, rules)
+        typed = [Shape(Box(line.x0, line.baseline - SLACK_PT, line.x1, line.baseline)) for line in rules]
+        # A narrow cell of a shaded row is as thin as a rule.
+        stripes = {(fill.rgba, fill.box.y0, fill.box.y1) for fill in sheet.fills}
+        drawn = [rule for rule in sheet.rules if (rule.rgba, rule.box.y0, rule.box.y1) not in stripes]
+        self.horizontal, self.vertical = find_rulings([*drawn, *typed], sheet.fills)
         self._drawings = BoxIndex(sheet.drawings)
         self.refresh()
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
-        heights = {line: (line.y0 + line.y1) / 2 for line in self.sheet.lines if line not in self.typed_rules}
+        heights = {line: (line.y0 + line.y1) / 2 for line in self.sheet.lines if line not in self.fillers}
         self.lines = sorted(heights, key=heights.__getitem__)
         self._heights = sorted(heights.values())
         self._running: set[Line] | None = None
+        self._rows: list[list[Line]] | None = None
+
+    @property
+    def rows(self) -> list[list[Line]]:
+        """The rows of text that have several fragments."""
+        if self._rows is None:
+            self._rows = [row for row in rows_of([line for line in self.lines if not line.turned]) if len(row) > 1]
+        return self._rows
 
     @property
     def running(self) -> set[Line]:
@@ -64,10 +76,13 @@ class SheetIndex:
         left, right = box.x0 + SLACK_PT, box.x1 - SLACK_PT
         return [line for line in self.lines_at(box.y0, box.y1) if line.x0 < right and line.x1 > left]
 
-    def area(self, box: Box, lines: list[Line]) -> Area:
+    def area(self, box: Box, lines: list[Line], *, shading: bool) -> Area:
+        """Without `shading`, its edges part no columns, as when it highlights one year of a statement."""
         x0, y0, x1, y1 = box
         horizontal = self.horizontal.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
         vertical = self.vertical.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
+        if not shading:
+            vertical = Rulings([one for one in vertical.members if one.drawn])
         drawings = [shape.box for shape in self._drawings.touching(box)]
         return Area(self.sheet, box, lines, horizontal, vertical, drawings, median_low([line.size for line in lines]))
 
@@ -77,6 +92,25 @@ def _typed_rules(lines: list[Line]) -> set[Line]:
     typed = {line for line in lines if line.text[0] in RULE_CHARACTERS and is_typed_rule(line.text) and not line.turned}
     taken = {round(line.baseline) for line in lines if line not in typed} if typed else ()
     return {line for line in typed if round(line.baseline) not in taken}
+
+
+def _cut_leaders(sheet: Sheet, rules: set[Line]) -> set[Line]:
+    """Make each row of dots that leads from a label to its value a fragment of its own."""
+    leaders = set()
+    lines = []
+    for line in sheet.lines:
+        text, parts = line.text, [line]
+        if (
+            (". ." in text or ".." in text or "……" in text or text == ".")
+            and line not in rules
+            and (dots := LEADER.search(text))
+        ):
+            start = dots.end() - len(dots[0].lstrip())
+            parts = sheet.glyphs.split(line, [sheet.glyphs.x_at(line, at) for at in (start, dots.end())])
+            leaders.update([part for part in parts if not part.text.strip(". …")])
+        lines += parts
+    sheet.lines = lines
+    return leaders
 
 
 class Divider(Struct, eq=False, gc=False):

@@ -15,13 +15,19 @@ MIN_PROSE_CHARACTERS = 30
 # What a rule may be typed with.
 RULE_CHARACTERS = "-–—_=.·─━═"
 
-_CURRENCIES = frozenset("$€£¥")
+CURRENCY = re.compile(r"\(?(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿₱₦]|CHF|EUR|USD|GBP|RMB|Rs\.?)\(?")
+AMOUNT = re.compile(r"[$€£¥₹] ?\(?\d|\d[,’']\d\d\d\b")
+_CLOSING = re.compile(r"\) ?%?|% ?\)?")
+# A year or a date, or a unit in thousands. Such numbers head a column.
+_PERIOD = re.compile(
+    r"(?<![\d.,(])(?:19|20)\d\d(?![\d%]|[.,]\d| ?[(±]\d\d)|\d\d?[./]\d\d?[./]\d{4}|(?<![\d,.’' ])[’' ]?000s?\)?$"
+)
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]{4}|" + EAST_ASIAN_LETTER)
 _DIGIT = re.compile(r"\d")
-_PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrR]\.?")
+_PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrRmM]\.?")
 _OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
-_LEADER = re.compile(r"\.(?: \.)*|\.{4,}")
+LEADER = re.compile(r"(?: ?\.){4,}|(?: \.){2,}$|^\.(?: \.)*$|…{2,}\.*")
 _TYPED_RULE = re.compile(rf"(?:[{RULE_CHARACTERS}] ?){{12,}}")
 
 
@@ -59,9 +65,26 @@ def is_typed_rule(text: str) -> bool:
     return _TYPED_RULE.fullmatch(text) is not None
 
 
+def is_period(text: str) -> bool:
+    return _PERIOD.search(text) is not None
+
+
+@lru_cache(maxsize=4096)
+def is_value(text: str) -> bool:
+    """Whether a text is a number that belongs in the body of a table, as a year or a date does not."""
+    return text[-1:] not in ",;" and is_number(text.strip("$€£¥%) ") or text) and not is_period(text)
+
+
+def is_one_value(left: str, right: str) -> bool:
+    """Whether two neighbours are a number and its currency sign, closing bracket or percent sign."""
+    if CURRENCY.fullmatch(left):
+        return is_number(right) and not CURRENCY.match(right) and not is_period(right)
+    return _CLOSING.fullmatch(right) is not None and is_value(left) and left[-1] != "%"
+
+
 def belong_together(left: str, right: str) -> bool:
-    """Whether two neighbours read as one value: a marker and its item, a number and its sign or error, or leaders."""
-    if left in _CURRENCIES or left[-1] == "±" or right[0] == "±" or (right[0] == "." and _LEADER.fullmatch(right)):
+    """Whether two neighbours may read as one text: a marker and its item, or a number and its error."""
+    if left[-1] == "±" or right[0] == "±":
         return True
     if right[0] in "([" and left[-1].isdigit():
         return is_number(left) and is_number(right)

@@ -12,18 +12,25 @@ from afpdf.model.options import Limits, Processing
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.checks.candidate import Candidate
-from afpdf.organizer.tables.checks.decision import is_table
+from afpdf.organizer.tables.checks.decision import Origin, is_table
 from afpdf.organizer.tables.checks.lookalikes import is_artwork
 from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM
-from afpdf.organizer.tables.regions.aligned import aligned_boxes
 from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.ruled import ruled_boxes
+from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
 from afpdf.organizer.tables.structure.columns import find_columns
 from afpdf.organizer.tables.structure.headers import mark_headers
 from afpdf.organizer.tables.structure.rows import find_rows
 from afpdf.organizer.tables.structure.trim import trim
-from afpdf.organizer.tables.tagged import TaggedTable, lines_by_cell, rows_by_page, tagged_grid, tagged_tables
+from afpdf.organizer.tables.tagged import (
+    TaggedTable,
+    lines_by_cell,
+    misplaces_values,
+    rows_by_page,
+    tagged_grid,
+    tagged_tables,
+)
 from afpdf.organizer.types.grid import Grid, TooLarge
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
@@ -50,8 +57,9 @@ def find_tables(
     too_large: set[int] = set()
     for sheet in sheets:
         search = _Search(sheet, body_size, limits.max_table_cells)
-        search.read_tags(tagged.get(sheet.number, ()))
-        if pages is None or sheet.number in pages:
+        searched = pages is None or sheet.number in pages
+        search.read_tags(tagged.get(sheet.number, ()), audit=searched)
+        if searched:
             search.read_geometry()
         grids += sorted(search.grids, key=lambda grid: (grid.box.y0, grid.box.x0))
         if search.set_aside:
@@ -72,32 +80,46 @@ class _Search:
     def __init__(self, sheet: Sheet, body_size: float, max_cells: int) -> None:
         self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
         self._allowance = MAX_READINGS * len(sheet.lines)
+        self._doubted: list[Grid] = []
         self.grids: list[Grid] = []
         self.set_aside: list[Line] = []
 
-    def read_tags(self, tables: Sequence[TaggedTable]) -> None:
+    def read_tags(self, tables: Sequence[TaggedTable], *, audit: bool) -> None:
         lines = lines_by_cell(self._sheet, tables) if tables else {}
         for table in tables:
             try:
-                if grid := tagged_grid(self._sheet, table, lines, self._max_cells):
+                grid = tagged_grid(self._sheet, table, lines, self._max_cells)
+                if grid and audit and misplaces_values(grid):
+                    self._doubted.append(grid)
+                elif grid:
                     self._keep(grid, grid.lines, head=0)
             except TooLarge:
                 self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
 
     def read_geometry(self) -> None:
         index = SheetIndex(self._sheet, self._body_size)
+        runs = value_runs(index)[:MAX_PLACES]
+        frames = list(islice(ruled_boxes(index), MAX_PLACES)) if runs else []
+        for run in runs:
+            if box := place_of(index, run, runs, frames):
+                self._try(index, box, Origin.VALUES)
         for box in islice(ruled_boxes(index), MAX_PLACES):
-            self._try(index, box, ruled=True)
-        for box in aligned_boxes(index)[:MAX_PLACES]:
-            self._try(index, box, ruled=False)
+            self._try(index, box, Origin.RULES)
+        for run in value_runs(index)[:MAX_PLACES] if runs else ():
+            self._try(index, run.box, Origin.VALUES)
+        for grid in self._doubted:
+            self._try(index, grid.box, Origin.TAGS)
+        for run in word_runs(index)[:MAX_PLACES]:
+            self._try(index, run.box, Origin.ALIGNMENT)
 
-    def _try(self, index: SheetIndex, box: Box, *, ruled: bool) -> None:
+    def _try(self, index: SheetIndex, box: Box, origin: Origin) -> None:
         lines = index.lines_in(box)
         overlaps = any(holds_most(box, grid.box, FEW_SHARE) for grid in self.grids)
         if overlaps or not 2 <= len(lines) <= self._allowance:
             return
         self._allowance -= len(lines)
-        area = index.area(box, lines)
+        shading = origin is Origin.RULES or origin is Origin.ALIGNMENT
+        area = index.area(box, lines, shading=shading)
         if is_artwork(area):
             return
         columns = find_columns(area)
@@ -105,16 +127,16 @@ class _Search:
             return
         if (larger := grown(index, area, columns)) != box:
             lines = index.lines_in(larger)
-            area = index.area(union([larger, box_of(lines)]), lines)
+            area = index.area(union([larger, box_of(lines)]), lines, shading=shading)
             columns = find_columns(area)
         try:
             grid, head = lay_out(area, columns, find_rows(area, columns), self._max_cells)
         except TooLarge:
             self._put_aside(lines)
         else:
-            if not is_table(Candidate(index, area, grid, head), ruled=ruled):
+            if not is_table(Candidate(index, area, grid, head), origin):
                 return
-            typed = [rule for rule in index.typed_rules if grid.box.grown(area.em / 2).holds(rule.x_mid, rule.baseline)]
+            typed = [one for one in index.fillers if grid.box.grown(area.em / 2).holds(one.x_mid, one.baseline)]
             self._keep(grid, lines + typed, head)
         index.refresh()
 

@@ -11,6 +11,9 @@ from msgspec import Struct
 from afpdf.model.article import CellRole
 from afpdf.model.evidence import Mark, StructElement
 from afpdf.model.geometry import Box, union
+from afpdf.organizer.tables.checks.doubts import holds_several_values
+from afpdf.organizer.tables.content import AMOUNT, is_one_value, is_value
+from afpdf.organizer.tables.measures import FEW_SHARE, SLACK_PT
 from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
@@ -173,3 +176,30 @@ def _place_empty_cells(grid: Grid) -> None:
         if not cell.lines:
             column, row = across.get(cell.column, grid.box), down.get(cell.row, grid.box)
             cell.box = Box(column.x0, row.y0, column.x1, row.y1)
+
+
+def misplaces_values(grid: Grid) -> bool:
+    """Whether the tags of a table of numbers follow how it was typed, and not how it reads.
+
+    They then give signs or spacing cells of their own, several values one cell, or a value to the wrong column.
+    """
+    values = [cell for cell in grid.cells if cell.lines and cell.column and is_value(cell.text)]
+    filled = [cell for cell in grid.cells if cell.lines]
+    if len(values) < max(2, FEW_SHARE * len(filled)):
+        return False
+    if any(is_one_value(a.text, b.text) for a, b in pairwise(filled) if a.row == b.row):
+        return True
+    if not any(AMOUNT.search(cell.text) for cell in values):
+        return False
+    if len({cell.column for cell in filled}) < grid.columns or any(holds_several_values(cell) for cell in values):
+        return True
+    tagged = set(grid.lines)
+    if any(line not in tagged and grid.box.holds(line.x_mid, line.y_mid) for line in grid.sheet.lines):
+        return True
+    extents: dict[int, Box] = {}
+    for cell in filled:
+        if cell.column_span == 1 and (cell.column or is_value(cell.text)):
+            extents[cell.column] = union([extents.get(cell.column, cell.box), cell.box])
+    return any(extents[a].x1 > extents[b].x0 + SLACK_PT for a, b in pairwise(sorted(extents))) or any(
+        cell.column_span > 1 for cell in values
+    )

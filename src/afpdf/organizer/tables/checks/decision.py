@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from itertools import pairwise
 
 from afpdf.organizer.geometry.boxes import misalignment
@@ -20,8 +21,8 @@ from afpdf.organizer.tables.checks.lookalikes import (
     is_struck,
     labels_picture,
 )
-from afpdf.organizer.tables.content import is_marker, is_number, is_prose
-from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MIN_ROWS, MOST_SHARE
+from afpdf.organizer.tables.content import AMOUNT, is_marker, is_number, is_period, is_prose, is_value
+from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MAX_PADDING_EM, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.prose import MOSTLY_PARAGRAPHS_SHARE
 
 # How much of an uncaptioned grid holds text: when boxed and labelled, like a worksheet; when ruled; when only aligned.
@@ -30,7 +31,16 @@ MIN_RULED_FILLED_SHARE = 0.35
 MIN_ALIGNED_FILLED_SHARE = 0.6
 
 
-class Weight:
+class Origin(Enum):
+    """What proposed a place."""
+
+    TAGS = auto()
+    RULES = auto()
+    VALUES = auto()
+    ALIGNMENT = auto()
+
+
+class TableWeight:
     """A candidate is a table when its signs add up to more than zero. Rules outweigh what its text looks like."""
 
     BOXED = 9
@@ -38,6 +48,8 @@ class Weight:
     RULED_ROWS = 2
     HEADER_RULE = 2
     COLUMNS = 2
+    HEADED_VALUES = 2
+    AMOUNTS = 7
     # Wording
     CONTENTS = -3
     AUTHORS = -3
@@ -49,13 +61,17 @@ class Weight:
     PICTURE = -6
 
 
-def is_table(candidate: Candidate, *, ruled: bool) -> bool:
-    """`ruled` says that rules proposed the place, and not alignment."""
+def is_table(candidate: Candidate, origin: Origin) -> bool:
+    if origin is Origin.TAGS:
+        return True
+    ruled = origin is Origin.RULES
     if candidate.grid.columns == 1:
         return _is_boxed_list(candidate)
     if not _is_grid(candidate):
         return False
     support = sum(_signs_for(candidate, ruled=ruled))
+    if origin is Origin.VALUES and _lines_up(candidate):
+        support += sum(_signs_of_values(candidate))
     return support > 0 and support + sum(_signs_against(candidate, ruled=ruled)) > 0
 
 
@@ -68,35 +84,47 @@ def _is_grid(candidate: Candidate) -> bool:
 
 def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
     if ruled and candidate.is_boxed and len(candidate.filled) > 2:
-        yield Weight.BOXED
+        yield TableWeight.BOXED
     if ruled and candidate.is_captioned and (candidate.full_rows > 1 or candidate.grid.rows > MIN_ROWS):
-        yield Weight.RULED_CAPTION
+        yield TableWeight.RULED_CAPTION
     if candidate.full_rows < 2:
         return
     if ruled and candidate.rules_its_rows:
-        yield Weight.RULED_ROWS
+        yield TableWeight.RULED_ROWS
     if ruled and candidate.full_rules >= OUTLINE_RULES and candidate.head > 0:
-        yield Weight.HEADER_RULE
+        yield TableWeight.HEADER_RULE
     if _has_ruled_columns(candidate) if ruled else _has_aligned_columns(candidate):
-        yield Weight.COLUMNS
+        yield TableWeight.COLUMNS
+
+
+def _signs_of_values(candidate: Candidate) -> Iterator[int]:
+    body = [cell.text for cell in candidate.filled if cell.row >= candidate.head and cell.column]
+    values = [text for text in body if is_value(text)]
+    if candidate.head and len(values) > max(MIN_ROWS, MOST_SHARE * len(body)):
+        yield TableWeight.HEADED_VALUES
+    dated = any(is_period(cell.text) for cell in candidate.filled if cell.row < candidate.head)
+    if 2 * len(values) > len(body) and (
+        (dated and len(values) > 1) or sum([bool(AMOUNT.search(text)) for text in values]) > 1
+    ):
+        yield TableWeight.AMOUNTS
 
 
 def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
     columns = candidate.columns
     if is_contents(columns):
-        yield Weight.CONTENTS
+        yield TableWeight.CONTENTS
     if is_author_block(candidate):
-        yield Weight.AUTHORS
+        yield TableWeight.AUTHORS
     if is_list(columns):
-        yield Weight.LIST
+        yield TableWeight.LIST
     if is_formulas(candidate):
-        yield Weight.FORMULAS
+        yield TableWeight.FORMULAS
     if not candidate.is_captioned and has_axis(candidate):
-        yield Weight.AXIS
+        yield TableWeight.AXIS
     if not (ruled and (candidate.rules_its_rows or candidate.is_boxed)) and _is_page_text(candidate, ruled=ruled):
-        yield Weight.PARAGRAPHS
+        yield TableWeight.PARAGRAPHS
     if not candidate.is_captioned and labels_picture(candidate, ruled=ruled):
-        yield Weight.PICTURE
+        yield TableWeight.PICTURE
 
 
 def _is_boxed_list(candidate: Candidate) -> bool:
@@ -149,9 +177,18 @@ def _has_aligned_columns(candidate: Candidate) -> bool:
 
 def _lines_up(candidate: Candidate) -> bool:
     """Whether most cells start, end or centre where the next in their column does, as loosely spaced words do not."""
-    pairs = [(a.lines[0], b.lines[0]) for column in candidate.columns[1:] for a, b in pairwise(column)]
-    offsets = [misalignment(a, b) for a, b in pairs]
-    return 2 * sum([offset < ALIGNED_EM * candidate.area.em for offset in offsets]) > len(pairs)
+    pairs = [pair for column in candidate.columns[1:] for pair in pairwise(column) if pair[0].row >= candidate.head]
+    slack = ALIGNED_EM * candidate.area.em
+    aligned = [
+        misalignment(a.lines[0], b.lines[0]) < slack
+        or (
+            is_value(a.text)
+            and abs(a.lines[-1].x1 - b.lines[-1].x1)
+            < MAX_PADDING_EM * candidate.area.em * (a.text[-1] in ")%" or b.text[-1] in ")%") + slack
+        )
+        for a, b in pairs
+    ]
+    return 2 * sum(aligned) > len(pairs) or not pairs
 
 
 def _is_table_of_words(candidate: Candidate) -> bool:

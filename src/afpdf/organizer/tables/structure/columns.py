@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
 
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
-from afpdf.organizer.tables.content import belong_together, is_number
-from afpdf.organizer.tables.measures import FEW_SHARE, MIN_ROWS, RULE_SLACK_EM, SLACK_PT
+from afpdf.organizer.tables.content import CURRENCY, belong_together, is_number, is_one_value, is_value
+from afpdf.organizer.tables.measures import FEW_SHARE, MAX_PADDING_EM, MIN_ROWS, RULE_SLACK_EM, SLACK_PT
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
 from afpdf.organizer.types.line import MIN_SPACE_EM, Line, join_lines, rows_of
@@ -46,7 +47,7 @@ class ColumnText(Struct, eq=False, gc=False):
     numeric: bool = False
 
 
-class Columns(Struct, eq=False):
+class Columns(Struct, eq=False, dict=True):
     """The dividers between columns, the pieces of each row of text, and how far each column's own text reaches."""
 
     dividers: list[Divider]
@@ -56,6 +57,28 @@ class Columns(Struct, eq=False):
     @property
     def count(self) -> int:
         return len(self.dividers) + 1
+
+    @cached_property
+    def of_values(self) -> set[int]:
+        """The columns in which most texts are values."""
+        balance = [0] * self.count
+        for row in self.rows:
+            if any(is_value(piece.line.text) for piece in row[1:]):
+                for piece in row:
+                    balance[piece.first] += 1 if is_value(piece.line.text) else -1
+        return {at for at, count in enumerate(balance) if count > 0}
+
+    @property
+    def are_numeric(self) -> bool:
+        """Whether it is a table of numbers: most columns after the first hold values, in a good part of the rows."""
+        values = self.of_values - {0}
+        rows = sum([any(piece.first in values and is_value(piece.line.text) for piece in row) for row in self.rows])
+        worded = sum([any(piece.first in values and not piece.numeric for piece in row) for row in self.rows])
+        return (
+            2 * len(values) >= self.count - 1 > 0
+            and (rows > worded or len(values) > 1)
+            and rows > FEW_SHARE * len(self.rows)
+        )
 
     @property
     def are_ruled(self) -> bool:
@@ -115,14 +138,22 @@ def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
         parts = [line]
         if " " in line.text and not line.turned:
             least = (MIN_MONOSPACE_CELL_GAP_EM if line.font.monospace else MIN_CELL_GAP_EM) * line.size
+            if line.text[-1] in "$€£¥" and is_number(line.text):  # the sign of the next column
+                least = MIN_SPACE_EM * line.size
             if gaps := area.sheet.glyphs.gaps(line, least):
                 parts = area.sheet.glyphs.split(line, [(low + high) / 2 for low, high in gaps])
         for part in parts:
-            if chunks and part.x0 - chunks[-1].x1 < MAX_CHUNK_GAP_EM * line.size:
+            if chunks and _joins(chunks[-1], part):
                 chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
             else:
                 chunks.append(_Chunk(part.x0, part.x1, part.text))
     return chunks
+
+
+def _joins(chunk: _Chunk, part: Line) -> bool:
+    if CURRENCY.fullmatch(part.text) and is_number(chunk.text):
+        return False
+    return part.x0 - chunk.x1 < MAX_CHUNK_GAP_EM * part.size or is_one_value(chunk.text, part.text)
 
 
 def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[float]:
@@ -132,9 +163,17 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
     """
     firm: list[Extent] = []
     weak: list[Extent] = []
+    between_values: set[Extent] = set()
     for row in rows:
         for left, right in pairwise(row):
-            (weak if belong_together(left.text, right.text) else firm).append((left.x1 - SLACK_PT, right.x0 + SLACK_PT))
+            gap = (left.x1 - SLACK_PT, right.x0 + SLACK_PT)
+            together = right.x0 - left.x1 < MAX_PADDING_EM * area.em or not is_value(left.text)
+            if belong_together(left.text, right.text) and (together or right.text[0] != "("):
+                weak.append(gap)
+            else:
+                firm.append(gap)
+                if is_value(right.text) and (is_value(left.text) or right.x0 - left.x1 > MAX_PADDING_EM * area.em):
+                    between_values.add(gap)
     gutters = find_gutters([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
     walls = [divider.at for divider in ruled]
     boundaries, doubtful = Boundaries(walls, firm, gutters), Boundaries(walls, weak, gutters)
@@ -143,7 +182,8 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
         parted, others = boundaries.open_gaps(gutter), doubtful.open_gaps(gutter)
         if len(others) > len(parted) and (len(parted) < gutter.crossed / 2 or walls):
             continue
-        if (
+        values = sum([gap in between_values for gap in parted])
+        if (values > bool(walls) and values + len(parted) > 2 * gutter.crossed) or (
             parted
             and _parts_columns(gutter, parted + others, area.em)
             and (not walls or _parts_ruled(gutter, parted, rows, walls, area))
@@ -167,6 +207,17 @@ def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[_Chunk]], w
     at = bisect_left(walls, gutter.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
     filled = sum([any(left <= (chunk.x0 + chunk.x1) / 2 <= right for chunk in row) for row in rows])
+    if not gutter.crossed and len(gaps) > 1:  # beside labels that are centred on their groups
+        sides = [
+            sum([any(a <= chunk.x0 < b for chunk in row) for row in rows])
+            for a, b in pairwise([left, gutter.middle, right])
+        ]
+        if (
+            sides[1] > MIN_ROWS
+            and 2 * len(gaps) >= sides[0]
+            and all(high - low > CLEAR_GAP_EM * area.em for low, high in gaps)
+        ):
+            return True
     return len(gaps) >= MIN_ROWS and 2 * len(gaps) > filled and len(gaps) > 2 * gutter.crossed
 
 

@@ -2,27 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
 from afpdf.organizer.tables.area import Divider
-from afpdf.organizer.tables.content import is_number
-from afpdf.organizer.tables.measures import MAX_ROW_LINES
+from afpdf.organizer.tables.content import AMOUNT, is_number, is_value
+from afpdf.organizer.tables.measures import MAX_LABEL_LINES, MAX_ROW_LINES
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.types.grid import Grid, GridCell
+
+_COLUMN_NUMBER = re.compile(r"[(\[]\D*\d?\D*[)\]]|\D*%\D*")
 
 
 def header_lines(columns: Columns, ruled: list[Divider]) -> int:
     """How many rows of text the header has: those above a rule across the table, or above the first numbers."""
     rows = columns.rows
-    data = next((at for at, row in enumerate(rows) if at and _is_data(row)), len(rows))
+    data = next((at for at, row in enumerate(rows) if _is_data(row) and (at or _is_amounts(row))), len(rows))
     if count := _lines_above_rule(columns, ruled, data):
         return count
-    if data > MAX_HEAD_LINES or data == len(rows):
+    if data == len(rows):
         return 0
-    while data > 1 and len(rows[data - 1]) == 1 and rows[data - 1][0].first == 0:
-        data -= 1  # the label of the first group
-    return 0 if any(2 * sum([piece.numeric for piece in row[1:]]) > len(row) for row in rows[: data - 1]) else data
+    stub = min(columns.of_values - {0}, default=1)
+    while data and rows[data - 1][-1].first < stub and (len(rows[data - 1]) == 1 or rows[data - 1][-1].first == 0):
+        data -= 1  # the label of the first group, or the first lines of a row's label
+    if data > MAX_ROW_LINES or (
+        data > MAX_HEAD_LINES and sum([row[0].first == 0 for row in rows[:data]]) > MAX_LABEL_LINES
+    ):
+        return 0
+    return (
+        0
+        if any(2 * sum([is_value(piece.line.text) for piece in row[1:]]) > len(row) for row in rows[: data - 1])
+        else data
+    )
 
 
 def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
@@ -32,17 +44,44 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
     for divider in ruled:
         if all(divider.walls((low + high) / 2) for low, high in columns.extents):
             count = bisect_left(heights, divider.at)
-            if count > MAX_ROW_LINES or count == len(rows) or (data < count - 1 and _is_data(rows[count - 1])):
+            if (
+                count > MAX_ROW_LINES
+                or count == len(rows)
+                or any(map(_is_amounts, rows[:count]))
+                or (data < count - 1 and _is_data(rows[count - 1]))
+            ):
                 break
             headed = {piece.first for row in rows[:count] for piece in row}
-            if 2 * len(headed) > columns.count or len(rows[count]) == 1 or _is_data(rows[count]):
+            if (
+                count < data < len(rows)
+                and rows[count][0].first
+                and len(rows[count]) > 1
+                and not any(is_value(piece.line.text) for piece in rows[count])
+                and data - count <= MAX_LABEL_LINES
+            ):
+                continue
+            if (
+                2 * len(headed) > columns.count
+                or (len(rows[count]) == 1 and not rows[count][0].first)
+                or _is_data(rows[count])
+            ):
                 return count
     return 0
 
 
+def _is_amounts(row: list[ColumnText]) -> bool:
+    """Whether a row has numbers that no header has: sums of money, or thousands."""
+    return (
+        _is_data(row)
+        and all(is_value(piece.line.text) for piece in row[1:])
+        and any(AMOUNT.search(piece.line.text) for piece in row[1:])
+    )
+
+
 def _is_data(row: list[ColumnText]) -> bool:
-    numbers = sum([piece.numeric and piece.line.text[0] not in "([" for piece in row[1:]])
-    return row[0].first == 0 and 2 * numbers >= len(row) - 1 > 0
+    texts = [piece.line.text for piece in row[1:]]
+    numbers = sum([is_value(text) and not _COLUMN_NUMBER.fullmatch(text) for text in texts])
+    return row[0].first == 0 and 2 * numbers >= len(texts) > 0
 
 
 def mark_headers(grid: Grid, head: int) -> None:

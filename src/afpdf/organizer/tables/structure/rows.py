@@ -22,6 +22,7 @@ from afpdf.organizer.tables.structure.wraps import (
     is_spaced_into_rows,
     spacing_of,
     steps_of,
+    wrapped_labels,
     wrapped_steps,
 )
 
@@ -63,7 +64,17 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     if not columns_ruled:
         widen_spanners(area, columns, head)
     stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
-    wrapped = _wrapped(area, columns, steps_of(body, columns.extents), ruled)
+    steps = steps_of(body, columns.extents)
+    if not columns_ruled and columns.are_numeric:
+        foot = head[-1][0].line.baseline if head else area.box.y0
+        ruled = [one for one in ruled if one.at < foot or not _marks_sum(one, columns)]
+        wrapped = [
+            step
+            for step in wrapped_labels(steps, columns, area.em)
+            if step.above and not _is_walled_off(step.piece, _between(step.above, step.piece, ruled))
+        ]
+    else:
+        wrapped = _wrapped(area, columns, steps, ruled)
     texts = _cell_texts(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
     spaced = _spaced(area, texts, ruled, columns_ruled=columns_ruled)
     dividers = sorted([*ruled, *map(Divider, spaced)], key=_AT)
@@ -115,6 +126,12 @@ def _covers_column(ruling: Ruling, columns: Columns) -> bool:
     return any(
         min(high, ruling.end) - max(low, ruling.start) > MOST_SHARE * (high - low) for low, high in columns.extents
     )
+
+
+def _marks_sum(divider: Divider, columns: Columns) -> bool:
+    """Whether rules run only where the values are. Such rules end no label, and where they lack no cell spans."""
+    labels = [extent for at, extent in enumerate(columns.extents) if at not in columns.of_values - {0}]
+    return not any(divider.walls((low + high) / 2) for low, high in labels)
 
 
 def _between(above: ColumnText, piece: ColumnText, ruled: list[Divider]) -> list[Divider]:

@@ -1,0 +1,253 @@
+"""Propose the places where rows of cells stand one under the other, whatever rules there are among them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import pairwise
+
+from msgspec import Struct
+
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.geometry.boxes import misalignment
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, MAX_MARK_CHARS
+from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.tables.area import SheetIndex
+from afpdf.organizer.tables.content import AMOUNT, CURRENCY, is_number, is_period, is_prose, is_value
+from afpdf.organizer.tables.measures import (
+    ALIGNED_EM,
+    FEW_SHARE,
+    MAX_FULL_ROW_GAP_EM,
+    MAX_GROUP_GAP_EM,
+    MAX_LABEL_LINES,
+    MAX_LEADING_EM,
+    MAX_ROW_GAP_EM,
+    MAX_ROW_LINES,
+    MIN_CELL_EM,
+    MIN_ROWS,
+    MOST_SHARE,
+    SLACK_PT,
+)
+from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
+from afpdf.organizer.tables.structure.gaps import find_gutters
+from afpdf.organizer.types.line import Line, box_of, rows_of
+
+# Two rows of one table agree among so many of their cells.
+MAX_COMPARED_CELLS = 12
+
+
+class RowRun(Struct, eq=False):
+    """Rows of several fragments each. Their entries lie between `left` and `right`; `box` holds their labels too."""
+
+    rows: list[list[Line]]
+    left: float
+    right: float
+    box: Box
+
+
+def value_runs(index: SheetIndex) -> list[RowRun]:
+    """Runs of rows with values, from the top down. Those of tables that stand side by side are kept apart."""
+    runs = []
+    for run in _chained(index, index.rows, of_values=True):
+        parts = _parts(index, run)
+        for part in parts:
+            for own in [run] if len(parts) == 1 else _chained(index, rows_of(part), of_values=True):
+                labels = box_of([line for line in part if own.box.shared_area(line.box)] or part)
+                own.box = Box(labels.x0, own.box.y0, labels.x1, own.box.y1)
+                runs.append(own)
+    return sorted(runs, key=lambda run: run.box.y0)
+
+
+def word_runs(index: SheetIndex) -> list[RowRun]:
+    """Runs of rows with any short texts. Without values to go by, they need more rows, set closer."""
+    return _chained(index, index.rows, of_values=False) if len(index.rows) >= MIN_ROWS else []
+
+
+def _chained(index: SheetIndex, rows: list[list[Line]], *, of_values: bool) -> list[RowRun]:
+    done: list[RowRun] = []
+    current: list[RowRun] = []
+    for row in rows:
+        for strip, entries in _value_strips(index, row) if of_values else _word_strips(index, row):
+            new = RowRun([strip], entries[0].x0, entries[-1].x1, box_of(strip))
+            for run in [run for run in current if run.box.x0 < new.right and new.left < run.box.x1]:
+                if _carries_on(index, run, new, of_values=of_values):
+                    run.rows.append(strip)
+                    run.left, run.right = min(run.left, new.left), max(run.right, new.right)
+                    run.box = union([run.box, new.box])
+                    break
+                current.remove(run)
+                done.append(run)
+            else:
+                current.append(new)
+    if not of_values:
+        return [run for run in done + current if len(run.rows) >= MIN_ROWS]
+    return [run for run in done + current if len(run.rows) > 1 or _is_money(run.rows[0])]
+
+
+def _is_money(row: list[Line]) -> bool:
+    return sum([bool(AMOUNT.search(line.text)) for line in row]) > 1 or bool(CURRENCY.fullmatch(row[-2].text))
+
+
+def _strips(index: SheetIndex, row: list[Line], *, long_labels: bool) -> list[list[Line]]:
+    """The stretches of a row between lines of running text. With `long_labels`, such a line may lead to a number."""
+    strips: list[list[Line]] = [[]]
+    for line, after in zip(row, [*row[1:], None], strict=True):
+        if line not in index.running:
+            strips[-1].append(line)
+        else:
+            leads = long_labels and after and abs(after.baseline - line.baseline) < ALIGNED_EM * line.size
+            strips.append(
+                [line] if leads and after and (is_number(after.text) or CURRENCY.fullmatch(after.text)) else []
+            )
+    return [strip for strip in strips if len(strip) > 1]
+
+
+def _word_strips(index: SheetIndex, row: list[Line]) -> list[tuple[list[Line], list[Line]]]:
+    return [] if all(map(is_prose, row)) else [(strip, strip) for strip in _strips(index, row, long_labels=False)]
+
+
+def _value_strips(index: SheetIndex, row: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+    """The strips in which values outnumber dates and words, each with its values."""
+    if not any(is_value(line.text) for line in row[1:]):
+        return
+    for strip in _strips(index, row, long_labels=True):
+        values = [b for a, b in pairwise(strip) if is_value(b.text) and _is_apart(a, b)]
+        periods = sum([is_period(line.text) for line in strip[1:]])
+        words = sum([_is_words(line) for line in strip[1:]])
+        money = any(AMOUNT.search(line.text) and line.size >= strip[0].size for line in values)
+        if money or len(values) >= max(periods + 1, words):
+            yield strip, [strip[0], *values] if is_value(strip[0].text) and is_value(strip[1].text) else values
+
+
+def _is_apart(before: Line, value: Line) -> bool:
+    """Whether a number is a cell, and not a word of a loosely set line."""
+    return value.x0 - before.x1 > MIN_CELL_EM * before.size or not _is_words(before)
+
+
+def _is_words(line: Line) -> bool:
+    return len(line.text) > MAX_MARK_CHARS and not is_number(line.text)
+
+
+def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool) -> bool:
+    """Whether only labels and wrapped cells come between, and no header, caption, heading or paragraph."""
+    last, strip = run.rows[-1], new.rows[0]
+    em = max(last[-1].size, strip[-1].size, strip[0].size)
+    top, bottom = box_of(last).y1, new.box.y0
+    if bottom - top > 2 * MAX_ROW_LINES * MAX_LEADING_EM * em:
+        return False
+    between = index.lines_in(Box(min(run.box.x0, new.box.x0), top, max(run.right, new.right), bottom))
+    if any(caption_kind(line.text) or line.size > LARGE_TYPE * em for line in (last[0], *between, strip[0])):
+        return False
+    gap_em = max([b.y0 - a.y1 for a, b in pairwise([last[-1], *between, strip[-1]])]) / em
+    if of_values:
+        near = gap_em <= 1 or (gap_em <= MAX_GROUP_GAP_EM and _keeps_columns(run, new))
+        left = max(run.left, new.left) if len(run.rows) < MIN_ROWS else run.left
+        return near and not _interrupts(index, run, between, Box(left, top, run.right, bottom), em)
+    near = gap_em <= (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM)
+    crossing = [line for line in between if line.x0 < last[0].x1 and line.x1 > last[1].x0]
+    prose = any(line in index.running or (is_prose(line) and line.x1 > run.right) for line in crossing)
+    return near and len(between) <= MAX_LABEL_LINES + 1 and not prose and _share_gap(last, strip)
+
+
+def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, em: float) -> bool:
+    """Whether a sentence or a new header lies in the `gap` between the values of two rows."""
+    above = gap.y0
+    for row in rows_of(between):
+        over = [line for line in row if line.x1 > gap.x0]
+        cells = [line for line in over if line.x0 > run.box.x0 + MAX_INDENT_EM * em]
+        space_em, above = (row[0].y0 - above) / em, row[0].y1
+        if any(line in index.running and line.x1 > (gap.x0 + gap.x1) / 2 for line in over):
+            return True
+        if len(cells) < len(over):  # a label that runs on over the values
+            if over[0].text[-1] == "." or over[0].x1 > gap.x1 - em or sum([one.x1 > gap.x0 for one in between]) > 2:
+                return True
+        elif any(is_period(line.text) for line in cells):
+            if len(cells) > 1 or 2 * space_em > 1:
+                return True
+        elif len(cells) > 1 and not any(is_value(line.text) for line in cells) and space_em * (1 + (cells == row)) > 1:
+            return True
+    return False
+
+
+def _share_gap(upper: list[Line], lower: list[Line]) -> bool:
+    above, below = upper[:MAX_COMPARED_CELLS], lower[:MAX_COMPARED_CELLS]
+    return any(a.x1 < d.x0 and c.x1 < b.x0 for a, b in pairwise(above) for c, d in pairwise(below))
+
+
+def _keeps_columns(run: RowRun, new: RowRun) -> bool:
+    """Whether most of a row's values are aligned with those of the last rows, and of their size."""
+    known = [line for row in run.rows[-MAX_ROW_LINES:] for line in row if line.x1 > run.left]
+    values = [line for line in new.rows[0] if line.x1 > new.left and is_value(line.text)][-MAX_COMPARED_CELLS:]
+
+    def agree(a: Line, b: Line) -> bool:
+        return misalignment(a, b) < MIN_CELL_EM * a.size and max(a.size, b.size) < DISPLAY_TYPE * min(a.size, b.size)
+
+    return 2 * sum([any(agree(line, other) for other in known) for line in values]) >= len(values)
+
+
+def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
+    """The lines of a run, divided where it has caught another table or a column of the page beside it."""
+    lines = index.lines_in(run.box)
+    gutters = find_gutters([line.x0 for line in lines], [line.x1 for line in lines])
+    clear = [gutter.middle for gutter in gutters if not gutter.crossed]
+    slices: list[list[Line]] = [[] for _ in range(len(clear) + 1)]
+    for line in lines:
+        slices[bisect_left(clear, line.x0)].append(line)
+    members = {line for row in run.rows for line in row}
+    flows = [
+        share_of(own, index.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(members.intersection(own)) < len(run.rows)
+        for own in slices
+    ]
+    parts = [slices[0][:]] if lines else []
+    for at, own in enumerate(slices[1:], 1):
+        labels = 2 * sum(map(_is_words, own)) > len(own)
+        if (
+            (flows[at - 1] and labels)
+            or (flows[at] and at == len(slices) - 1)
+            or (at < len(slices) - 1 and _is_other_table(parts[-1], own, slices[-1], labels=labels))
+        ):
+            parts.append([])
+        parts[-1] += own
+    return parts
+
+
+def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, labels: bool) -> bool:
+    """Whether the lines from a `first` column to the `last` keep baselines of their own, beside rows of values."""
+    heights = sorted([line.baseline for line in left])
+    if sum([is_value(line.text) for line in left]) < MIN_ROWS:
+        return False
+
+    def strays(lines: list[Line]) -> float:
+        off = [
+            bisect_left(heights, one.baseline - SLACK_PT) == bisect_left(heights, one.baseline + SLACK_PT)
+            for one in lines
+        ]
+        return sum(off) / len(off)
+
+    return min(strays(first), strays(last)) > (FEW_SHARE if labels else MOST_SHARE)
+
+
+def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], frames: list[Box]) -> Box | None:
+    """Where to read a run's table, or None where the `frames` that rules mark out show it better.
+
+    The rules of a statement mark its sums, and its stripes start below its header, so they bound no table.
+    """
+    box = run.box
+    near = [frame for frame in frames if frame.shared_area(box)]
+    if not near:
+        return box
+    lines = index.lines_in(box)
+    outside = sum([not any(frame.holds(line.x_mid, line.y_mid) for frame in near) for line in lines])
+    walls = index.vertical.within(box.x0 - MAX_INDENT_EM * index.body_size, box.x1, box.y0, box.y1).members
+    boxed = sum([min(one.end - one.start, box.height) for one in walls if one.drawn]) > 2 * box.height
+    money = sum([bool(AMOUNT.search(line.text)) for line in lines]) > max(1, FEW_SHARE * len(run.rows))
+    if (boxed and not outside) or not (money or (outside > FEW_SHARE * len(lines) and len(run.rows) >= MIN_ROWS)):
+        return None
+    place = union([box, *[frame for frame in near if frame.width > MOST_SHARE * box.width]])
+    if money and not boxed:
+        return Box(place.x0, box.y0, place.x1, box.y1)
+    stacked = [other.box for other in runs if other.box.shared_area(place)]
+    if len(stacked) == 1:
+        return place
+    between = [line for a, b in pairwise(stacked) for line in index.lines_in(Box(place.x0, a.y1, place.x1, b.y0))]
+    return box if outside or any(is_period(line.text) or line in index.running for line in between) else None
