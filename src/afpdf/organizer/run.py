@@ -12,6 +12,7 @@ from afpdf.model.evidence import Evidence, Widget
 from afpdf.model.options import Limits, Processing
 from afpdf.organizer.entries.contents import take_contents
 from afpdf.organizer.entries.fields import place_fields, take_fields
+from afpdf.organizer.figures.algorithms import take_algorithms
 from afpdf.organizer.figures.captions import attach_captions, take_table_notes, widen_table_titles
 from afpdf.organizer.figures.clusters import ornaments
 from afpdf.organizer.figures.find import find_figures
@@ -63,6 +64,7 @@ def build_article(
     profile = learn_profile(sheets, body)
     vocabulary = Vocabulary([line for sheet in sheets for line in sheet.lines])
     fields = [field for text in texts for field in take_fields(text.sheets[0], widgets[text.sheets[0].number])]
+    algorithms = {sheet: take_algorithms(sheet) for sheet in sheets}
     contents = take_contents(sheets)
     found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)
     grids: dict[Sheet, list[Grid]] = defaultdict(list)
@@ -86,7 +88,7 @@ def build_article(
         stacks = widen_table_titles(floats, stacks)
         describe(floats, sheet, own_tags)
         notes = footnotes.take(sheet, stacks, [x for grid in grids[sheet] for cell in grid.cells for x in cell.lines])
-        items, margins = reading_order([*stacks, *floats])
+        items, margins = reading_order([*stacks, *floats, *algorithms[sheet]])
         flow.add([*(in_tag_order(items) if own_tags else items), *notes], margins)
 
     # The whole document: passages get their roles and become blocks.

@@ -13,6 +13,7 @@ from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
 from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.tables.assemble import build_table
+from afpdf.organizer.tree.algorithm import algorithm_block
 from afpdf.organizer.tree.code import code_block
 from afpdf.organizer.tree.contents import contents_entry
 from afpdf.organizer.tree.lists import ListBuilder
@@ -45,7 +46,9 @@ class BlockWriter:
         passages = [x.passage for x in entries if isinstance(x, Decision) and x.role == "caption"]
         captions = {passage.first: passage for passage in passages if passage.first in owned}
         for entry in entries:
-            if isinstance(entry, Float):
+            if isinstance(entry, Float) and entry.algorithm and entry.caption:
+                self._add_algorithm(entry.caption, entry.algorithm)
+            elif isinstance(entry, Float):
                 caption = captions.get(entry.caption.lines[0]) if entry.caption else None
                 self._lists.add(self._float(entry, model.Caption(**self._text(caption)) if caption else None), entry)
             elif entry.marker:
@@ -85,6 +88,10 @@ class BlockWriter:
     def _add_item(self, decision: Decision, marker: Marker) -> None:
         item = model.ListItem(**self._text(decision.passage, marker.text), marker=marker.text, role=decision.purpose)
         self._lists.add_item(decision.passage, marker, item)
+
+    def _add_algorithm(self, caption: Stack, steps: Stack) -> None:
+        self._lists.add(model.Caption(**self._text(_whole(caption)), role="algorithm"))
+        self._lists.add(algorithm_block(steps, self._wording))
 
     def _add_entry(self, passage: Passage) -> None:
         entry = contents_entry(passage, plain_text(self._text(passage)["runs"]))

@@ -1,4 +1,4 @@
-"""A float: a figure or a table, which stands outside the run of the text."""
+"""A float: a figure, a table or an algorithm, which stands outside the run of the text."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from afpdf.organizer.types.stack import Stack
 
 
 class Float(Struct, eq=False):
-    """A figure, or a table with one grid for each page it is on."""
+    """A figure, an algorithm, or a table with one grid for each page it is on."""
 
     sheet: Sheet
     box: Box
@@ -23,6 +23,7 @@ class Float(Struct, eq=False):
     image: int | None = None
     alt: str = ""
     scan: bool = False
+    algorithm: Stack | None = None  # its steps
 
     @property
     def kind(self) -> CaptionKind:
