@@ -8,7 +8,7 @@ from article_kit import BOLD, ITALIC, centred, one_page, organize, prose, sectio
 from pdfs import Document, width_of
 from pikepdf import OutlineItem
 
-from afpdf.model.article import Heading, ListItem, Title
+from afpdf.model.article import Heading, ListItem, Paragraph, Title
 from afpdf.organizer.roles.weights import Weight
 
 PLAIN, TEXT = "Helvetica", "Wet clay"
@@ -37,6 +37,14 @@ def underlined(page, y):
 def in_two_parts(page, y, *, gap, font, size=10):
     end = page.text(72, y, "Wet clay soil", font=BOLD, size=size)
     page.text(end + gap, y, "of the lower field", font=font, size=size)
+
+
+def clauses():
+    document, page = one_page()
+    y = 100
+    for text in (f"1. {prose(1)}", f"1.1 {prose(2)}", "2. Late pears", f"2.1 {prose(3)}"):
+        y = page.paragraph(72, y, text) + 10
+    return document
 
 
 def bookmarked():
@@ -183,6 +191,8 @@ CASES = {
     "PROSE_NEAR": heading(TEXT, PLAIN, 11, then=[("Gate one", PLAIN), (prose(3), PLAIN)]),
     "NO_PROSE_NEAR": no_heading(then=SHORT_LINES),
     "TOP_OF_COLUMN": (atop_a_page, TEXT, Heading, True),
+    "CLAUSE_TITLE": (clauses, "2. Late pears", Heading, True),
+    "CLAUSE_NUMBER": (clauses, f"1. {prose(1)}", Paragraph, True),
     "SPACE_ABOVE": heading(font=ITALIC),
     "NO_SPACE_ABOVE": no_heading(above=0),
     "MORE_SPACE_BELOW": no_heading(above=6, below=40),

@@ -21,6 +21,8 @@ _LABEL = re.compile(
 _OPENINGS = frozenset(word[:3] for word in f"{_TABLE}|{_FIGURE}|sup|app|ext".split("|"))
 # What follows the label in a sentence that merely opens with a reference to the float.
 _SENTENCE = re.compile(r"[),;]| [a-z]{2,}\b(?<! continued)(?<! cont)| ?\([a-zA-Z]\) [a-z]+s\b|" + EAST_ASIAN)
+# The exhibits of a report are numbered. Those of a contract are annexes, and have letters or a line in capitals.
+_ANNEX = re.compile(r"(?i:exhibit) [A-Z](?![.\-–]?\d)\b|EXHIBIT [A-Z]\S*$")
 
 
 def caption_kind(text: str) -> CaptionKind | None:
@@ -28,7 +30,7 @@ def caption_kind(text: str) -> CaptionKind | None:
     if text[0].isascii() and text[0] not in "<[" and text[:3].lower() not in _OPENINGS:
         return None
     match = _LABEL.match(text)
-    if not match or _SENTENCE.match(match["rest"]):
+    if not match or _SENTENCE.match(match["rest"]) or _ANNEX.match(text):
         return None
     return "table" if match["table"] else "figure"
 

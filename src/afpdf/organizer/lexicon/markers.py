@@ -14,6 +14,9 @@ BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔�
 # These also occur in prose, so they count only before a space.
 WEAK_BULLETS = "-–—−*+o>\ufffd"
 
+# A number or two may have been struck out, or have gone unseen.
+MAX_STEP = 3
+
 _CHINESE_DIGITS = {char: value for value, char in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 _CHINESE_UNITS = {"十": 10, "百": 100, "千": 1000}
 CHINESE_NUMBER = "[零〇一二三四五六七八九十百千两]+"
@@ -41,7 +44,11 @@ class Marker(Struct, frozen=True, gc=False):
 
     text: str
     readings: tuple[tuple[str, int], ...]
-    depth: int = 0  # of a decimal section number: 2 for "4.1"
+    path: tuple[int, ...] = ()  # of a section: (4, 1) for "4.1" or "Section 4.01"; see `path_of`
+
+    @property
+    def depth(self) -> int:
+        return len(self.path)
 
     @property
     def series(self) -> str:
@@ -57,6 +64,14 @@ class Marker(Struct, frozen=True, gc=False):
             if (series, place + 1) in self.readings or (inserted and (series, place) in self.readings):
                 return True
         return False
+
+    def counts_on(self, earlier: Marker) -> bool:
+        """Whether a section's number could be the next after another: 2.3, 2.2.1, 3 or 3.1 after 2.2."""
+        shared = next((at for at, (a, b) in enumerate(zip(earlier.path, self.path, strict=False)) if a != b), None)
+        if shared is None:
+            return self.depth > earlier.depth and max(self.path[earlier.depth :]) <= 1
+        step = self.path[shared] - earlier.path[shared]
+        return 0 < step <= MAX_STEP and max(self.path[shared + 1 :], default=0) <= 1
 
     @property
     def could_be_first(self) -> bool:
@@ -109,6 +124,12 @@ def ordinal_readings(ordinal: str) -> list[tuple[str, int]]:
         digits = [_ROMAN_DIGITS[char] for char in lower]
         readings.append((case("i"), sum(-a if a < b else a for a, b in zip(digits, [*digits[1:], 0], strict=True))))
     return readings
+
+
+def path_of(number: str) -> tuple[int, ...]:
+    """The parts of a number such as "4.1" or "A.2", where "4.0" is 4. A letter counts by its code, so A is not 1."""
+    path = [int(part) if part.isdecimal() else ord(part) for part in re.findall(r"\d+|[A-Z]", number)]
+    return tuple(path[:-1] if len(path) > 1 and not path[-1] else path)
 
 
 def _chinese_value(number: str) -> int:

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import re
 
-from afpdf.organizer.lexicon.markers import CHINESE_NUMBER, Marker, ordinal_readings
+from afpdf.organizer.lexicon.markers import CHINESE_NUMBER, Marker, ordinal_readings, path_of
 from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
 
 # Division → its names. The order is the usual nesting; a document that shows another one overrides it.
 DIVISIONS = {
-    "annex": "annex schedule appendix annexe anhang anlage anexo bijlage bilaga ملحق الملحق "
-    "附件 附录 附则 附則 附表 別表 別紙",
+    "annex": "annex schedule appendix exhibit attachment addendum annexure annexe anhang anlage anexo allegato bijlage "
+    "bilaga ملحق الملحق 附件 附录 附则 附則 附表 別表 別紙",
     "book": "book buch livre libro livro boek division 编 編 الكتاب",
     "part": "part teil partie parte deel avdelning del الباب الجزء",
     "title": "title titel titre título titulo",
     "subtitle": "subtitle untertitel subpart",
     "chapter": "chapter kapitel chapitre capítulo capitulo hoofdstuk kap. 章 الفصل 장",
     "subchapter": "subchapter unterkapitel",
-    "section": "section sec. 第 abschnitt sección seção secção afdeling avsnitt 节 節 القسم الفرع 절",
+    "section": "section sec. item 第 abschnitt sección seção secção afdeling avsnitt 节 節 القسم الفرع 절",
     "subsection": "subsection unterabschnitt sous-section subsección subseção onderafdeling 款 目",
-    "article": "article art. artikel artículo artigo rule regulation 条 條 المادة مادة 조",
+    "article": "article art. clause cláusula clausula articolo artikel artículo artigo rule regulation "
+    "条 條 المادة مادة 조",
     "paragraph": "§ §§ parágrafo 项 項",
 }
 PROVISIONS = ("article", "paragraph")  # these hold text, never divisions
+
+OPENING_QUOTES = '“‘"«„「'
 
 _DIVISION_OF = {name: division for division, names in DIVISIONS.items() for name in names.split()}
 _ORDINAL_WORDS = {
@@ -43,11 +46,12 @@ _OPENINGS = frozenset(word[:3] for word in (*_DIVISION_OF, *_ORDINAL_WORDS))
 _NAMES = "|".join(re.escape(name) for name in sorted(_DIVISION_OF, reverse=True) if name < FIRST_IDEOGRAPH)
 _COUNTERS = "".join(name for name in _DIVISION_OF if name >= FIRST_IDEOGRAPH and len(name) == 1)
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
-_SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?:[.\-–]\d+)*"
+_SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?P<parts>(?:[.\-–]\d+[A-Z]?)*)"
 _NAME_FIRST = re.compile(
     rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|\b[IVXLC]+|\b[A-Z]|(?i:{_WORDS})){_SUFFIX}"
     r"(?![\w])(?: ?\)(?!\w))?\.?"
 )
+_ANNEX_TO_CLAUSE = re.compile(r"(?P<name>(?i:schedule|exhibit)) (?P<number>\d+)(?P<parts>[.\d]*)(?:\(\w+\))+:?")
 _NUMBER_AND_SIGN = re.compile(r"(?P<number>\d{1,3})(?: ?[a-z])? (?P<name>§|kap\.)")
 # The other forms are seldom tried and slow to compile, so that waits for their first use.
 _LATE_NAME = "(?i:buch|teil|abschnitt|titel|kapitel|schedule)"
@@ -74,14 +78,28 @@ def parse_label(text: str) -> Marker | None:
     if text[0].islower():
         return None
     text = text.removeprefix("• ")
-    match = _match_form(text)
+    match = _ANNEX_TO_CLAUSE.fullmatch(text) or _match_form(text)
     if not match or _MENTION.match(text, match.end()):
         return None
     number, name = match["number"] or "1", match["name"].lower()
     word = _ORDINAL_WORDS.get(number.lower())
     places = (word,) if word else tuple(place for _, place in ordinal_readings(number))
     division = _DIVISION_OF.get(name)
-    return Marker(match[0], tuple([(division, place) for place in places])) if places and division else None
+    if not places or not division:
+        return None
+    is_letter = len(number) == 1 and number.isascii() and number.isalpha() and number not in "IVX"
+    path = path_of(f"{number if is_letter else places[-1]}{match.groupdict().get('parts', '')}")
+    return Marker(match[0], tuple([(division, place) for place in places]), path)
+
+
+def quotes_label(text: str) -> bool:
+    """Whether a text opens with the label of a provision that it quotes, as an amending act does."""
+    rest = text.lstrip(OPENING_QUOTES)
+    return 0 < len(rest) < len(text) and parse_label(rest) is not None
+
+
+def annex_name(label: Marker) -> str:
+    return label.text.split()[0].casefold()
 
 
 def _match_form(text: str) -> re.Match[str] | None:
@@ -95,6 +113,3 @@ def _match_form(text: str) -> re.Match[str] | None:
     else:
         match = _NAME_FIRST.match(text)
     return match or (re.match(_NUMBER_FIRST, text) if _NAME_SECOND.match(text) else None)
-
-
-Label = Marker

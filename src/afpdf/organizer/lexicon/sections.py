@@ -5,12 +5,20 @@ from __future__ import annotations
 import re
 from string import ascii_uppercase
 
-from afpdf.organizer.lexicon.markers import Marker, ordinal_readings
+from afpdf.organizer.geometry.measures import MAX_SHORT_LINE_CHARS
+from afpdf.organizer.lexicon.markers import Marker, ordinal_readings, path_of
 
 _NUMBER = re.compile(
-    r"(?P<decimal>(?:[A-Z]\.?)?(?:\d{1,2}\. ?)*\d{1,2})\.?(?: \|)?(?= ?[^\W\d_]| [“\"'(/\\<\d]|$)(?![a-z])"
+    r"(?P<decimal>(?:[A-Z]\.?)?(?:\d{1,2}\. ?)*\d{1,2})\.?(?: \|)?"
+    r"(?= ?[^\W\d_]| [“\"'(/\\<\d]| \[[A-Z*]|$)(?![a-z])"
     r"|(?P<roman>[IVX]{1,5})(?:\.(?= )|\.?$)|(?P<letter>[A-Z])(?:[.)](?= )|\.?$)|(?P<chinese>[一二三四五六七八九十]+)、"
 )
+# Clauses that go on from a lead-in open in lower case, which only a number of three parts makes safe.
+_CLAUSE_NUMBER = re.compile(
+    r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,3}){2,5}\.?(?= |$|[A-Z])|\[\d{1,3}\](?= )"
+    r"|(?:[A-Z]\.?(?=\d))?\d{1,3}(?:\.\d{1,3})?(?:[A-Z]\b)?\.?(?= ?(?![a-zµμ])[^\W\d_]| [“‘\"'(\[]|(?<=\.\d)$|(?<=\.\d\d)$)"
+)
+_OPEN_END = re.compile(r"(?:[,;:，；：。—–-]|\b(?:and|or|the|to|of|that|if))$")
 _ABSTRACT = re.compile(r"abstract|summary|resumo|resumen|résumé|zusammenfassung|摘 ?要", re.IGNORECASE)
 _KEYWORDS = re.compile(r"key ?words ?(?:[:—]|$)", re.IGNORECASE)
 _OTHER_USUAL_NAMES = frozenset((
@@ -25,10 +33,30 @@ def parse_section_number(text: str) -> Marker | None:
     match = _NUMBER.match(text)
     if not match or not (series := match.lastgroup):
         return None
-    parts = match[series].removesuffix(".0").split(".")
-    readings = ordinal_readings(parts[-1].strip() if series != "decimal" else parts[-1].lstrip(" " + ascii_uppercase))
-    place = readings[-1 if series == "roman" else 0][1] if readings else 0
-    return Marker(match[0].rstrip(" |"), ((series, place),), len(parts) if series == "decimal" else 0)
+    text = match[0].rstrip(" |")
+    if series == "decimal":
+        path = path_of(match[series])
+        return Marker(text, (("1", path[-1]),), path)
+    readings = ordinal_readings(match[series])
+    return Marker(text, tuple(readings if series == "roman" else readings[:1]))
+
+
+def parse_clause_number(text: str) -> Marker | None:
+    """The decimal number that opens a clause or a numbered paragraph, such as "2.1", "27." or "[27]"."""
+    if not (match := _CLAUSE_NUMBER.match(text)):
+        return None
+    path = path_of(match[0].rstrip("." + ascii_uppercase))  # "22A" was inserted after 22
+    return Marker(match[0], (("1", path[-1]),), path)
+
+
+def reads_as_title(text: str) -> bool:
+    """Whether a text is a short phrase with no closing mark, or has the capitals of a title."""
+    text = text.strip(" []")
+    if not text or len(text) > MAX_SHORT_LINE_CHARS or text[0].islower() or _OPEN_END.search(text):
+        return False
+    if text[-1].isalnum() or text[-1] == ")":
+        return True
+    return not any(word.islower() and len(word) > len("with") for word in re.findall(r"[^\W\d]+", text))
 
 
 def has_subsection_number(text: str) -> bool:

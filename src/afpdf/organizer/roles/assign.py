@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 
-from msgspec.structs import replace
-
 from afpdf.model.evidence import Evidence
 from afpdf.model.options import Processing
 from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.bookmarks import Bookmarks
+from afpdf.organizer.roles.clauses import clauses, read_clauses
 from afpdf.organizer.roles.decision import Decision, Proposal, choose
 from afpdf.organizer.roles.headings import centred_numerals, styled_headings, tagged_headings
 from afpdf.organizer.roles.legal import provisions, read_labels
@@ -31,6 +30,7 @@ MAX_FLOAT_GAP_EM = 4
 # `Role`, and its signs in `Weight`.
 FINDERS: tuple[Callable[[Body], Iterable[Proposal]], ...] = (
     provisions,
+    clauses,
     tagged_headings,
     centred_numerals,
     styled_headings,
@@ -48,7 +48,8 @@ def assign_roles(
     opens_document = bool(evidence.pages) and evidence.pages[0].number == 1
     title = find_title(passages, labels, profile, evidence.metadata.title) if opens_document else None
     start = passages.index(title.passage) + 1 if title else 0
-    body = Body(passages, start, labels, titled, set(_over_floats(entries)), Bookmarks(evidence.bookmarks), profile)
+    numbered, over_floats = read_clauses(passages, labels, profile), set(_over_floats(entries))
+    body = Body(passages, start, labels, titled, numbered, over_floats, Bookmarks(evidence.bookmarks), profile)
 
     proposals: dict[Passage, list[Proposal]] = defaultdict(list)
     found = chain([title] if title else (), *(find(body) for find in FINDERS))
@@ -61,7 +62,7 @@ def _decide(
     entries: Sequence[Passage | Float], proposals: Mapping[Passage, list[Proposal]], body: Body
 ) -> list[Decision | Float]:
     chosen = {passage: choose(rivals) for passage, rivals in proposals.items()}
-    level_of = levels([_whole(best) for passage in body.passages if (best := chosen.get(passage))], body)
+    level_of = levels([best for passage in body.passages if (best := chosen.get(passage))], body)
     decisions: list[Decision | Float] = []
     for entry in entries:
         if isinstance(entry, Float):
@@ -69,21 +70,17 @@ def _decide(
         elif entry.kind != "paragraph":
             decisions.append(Decision(entry, entry.kind))
         elif best := chosen.get(entry):
-            passage = best.parts[0] if best.parts else entry
-            number = body.labels.get(passage) or (best.role == "heading" and parse_section_number(passage.first.text))
+            passage = best.head
+            number = body.number_of(entry) or (best.role == "heading" and parse_section_number(passage.first.text))
             label, marker = number.text if number else "", passage.marker if best.role == "item" else None
             rejected = tuple([other for other in proposals[entry] if other is not best])
-            level = level_of.get(passage, 0)
+            level = level_of.get(entry, 0)
             decisions.append(Decision(passage, best.role, level, label, marker, best.signs, rejected, best.purpose))
             if best.parts:
                 decisions.append(Decision(best.parts[1], "paragraph"))
         else:
             decisions.append(Decision(entry, "paragraph", rejected=tuple(proposals.get(entry, ()))))
     return decisions
-
-
-def _whole(proposal: Proposal) -> Proposal:
-    return replace(proposal, passage=proposal.parts[0], parts=None) if proposal.parts else proposal
 
 
 def _body_passages(entries: Sequence[Passage | Float]) -> list[Passage]:

@@ -26,6 +26,11 @@ class Proposal(Struct, frozen=True, eq=False):
     purpose: Purpose | None = None  # the `role` of its block, such as "abstract"
 
     @property
+    def head(self) -> Passage:
+        """What has the role."""
+        return self.parts[0] if self.parts else self.passage
+
+    @property
     def score(self) -> float:
         return total(self.signs)
 

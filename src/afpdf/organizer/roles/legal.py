@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_HEADING_CHARS
 from afpdf.organizer.lexicon.markers import Marker
-from afpdf.organizer.lexicon.provisions import PROVISIONS, parse_label, parse_titled_number
-from afpdf.organizer.lexicon.punctuation import ends_sentence
+from afpdf.organizer.lexicon.provisions import OPENING_QUOTES, PROVISIONS, parse_label, parse_titled_number
+from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
@@ -25,6 +26,8 @@ from afpdf.organizer.types.passage import Passage
 MAX_NUMBER_STEP = 12
 # Quoted provisions of another act may stand between two numbers, up to so many labels.
 NEIGHBOUR_REACH = 3
+
+_DEFINED_TERM = re.compile(r".{2,80}?[”’\"»“」]")
 
 
 class Labels(NamedTuple):
@@ -43,8 +46,9 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
     found = [
         (index, label)
         for index, passage in enumerate(passages)
-        if passage.kind == "paragraph" and (label := _label(passage))
+        if passage.kind == "paragraph" and (label := _label(passage)) and not _is_quoted(passage, label)
     ]
+    found = _without_echoes(found, passages)
     replaced, labels, titled = result = Labels({}, {}, set())
     for index, label, sequenced in _in_sequence(found, passages, profile):
         passage = passages[index]
@@ -71,6 +75,31 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
 def _label(passage: Passage) -> Marker | None:
     text = passage.first.text
     return parse_label(text) or (parse_titled_number(passage.text) if text[0].isdecimal() else None)
+
+
+def _is_quoted(passage: Passage, label: Marker) -> bool:
+    """Whether a label only cites the quotation after it. A defined term also has quotes, but they close at once."""
+    rest = passage.text[len(label.text) :].lstrip()
+    return rest[:1] in tuple(OPENING_QUOTES) and not _DEFINED_TERM.match(rest)
+
+
+def _without_echoes(found: list[tuple[int, Marker]], passages: Sequence[Passage]) -> list[tuple[int, Marker]]:
+    """Without the labels that only name an annex: in a list of annexes, or at the head or foot of its own pages."""
+    annexes = [(index, letters_and_digits(label.text)) for index, label in found if label.series == "annex"]
+    last = {key: index for index, key in annexes}
+    crowded = {
+        index
+        for (a, one), (b, other) in pairwise(annexes)
+        if one != other and b - a <= NEIGHBOUR_REACH and passages[a].page == passages[b].page
+        for index in (a, b)
+        if not any(passage.is_prose for passage in passages[a + 1 : b])
+    }
+    echoes = {index for index, key in annexes if index in crowded and passages[last[key]].page > passages[index].page}
+    annexes = [x for x in annexes if x[0] not in echoes]
+    for (before, one), (index, other) in pairwise(annexes):
+        if one == other and passages[index].font.size < LARGER_TYPE * passages[before].font.size:
+            echoes.add(index)
+    return [x for x in found if x[0] not in echoes]
 
 
 def _in_sequence(

@@ -1,0 +1,116 @@
+"""What their numbers say about sections: 2.13 stands beside 2.12, and 2 does not end before either."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from afpdf.organizer.lexicon.provisions import annex_name
+from afpdf.organizer.roles.legal import NEIGHBOUR_REACH
+from afpdf.organizer.roles.ranks import Rank
+from afpdf.organizer.types.line import same_size
+
+
+class Kinship:
+    def __init__(self, ranks: Sequence[Rank]) -> None:
+        self._ranks = ranks
+        self._siblings: dict[Rank, Rank] = {}  # the one before
+        self._parents: dict[Rank, Rank] = {}
+        self._link_decimals()
+        self._link_annexes()
+        # A section is open at least until its last child or its next sibling.
+        self._open_until = {parent: child.index for child, parent in self._parents.items()}
+        self._open_until |= {earlier: later.index for later, earlier in self._siblings.items()}
+
+    def bounds(self, rank: Rank, path: Sequence[Rank]) -> tuple[int, int]:
+        """How many of the open sections hold a new one, at least and at most."""
+        if (sibling := self._siblings.get(rank)) in path:
+            return (path.index(sibling),) * 2
+        least = max([at + 1 for at, other in enumerate(path) if self._holds(other, rank)], default=0)
+        if rank.quoted:
+            return (len(path) - (bool(path) and path[-1].quoted),) * 2
+        if peers := [at for at in range(least, len(path)) if _is_next(path[at], rank)]:
+            return (max(peers, key=lambda at: (path[at].style == rank.style, at)),) * 2
+        closed = [at for at in range(least, len(path)) if self._closes(rank, path[at])]
+        return least, min(closed, default=len(path))
+
+    def _holds(self, section: Rank, rank: Rank) -> bool:
+        if self._open_until.get(section, -1) < rank.index:
+            return False
+        if not section.provision or rank.number or rank.quoted:
+            return True
+        following = self._ranks[min(rank.index + 1, len(self._ranks) - 1)]
+        is_cross_heading = following.position == rank.position + 1 and self._siblings.get(following) is section
+        return not is_cross_heading
+
+    def _closes(self, rank: Rank, section: Rank) -> bool:
+        """An annex or an opinion ends the numbered text before it, and clause 3.1 ends clause 2."""
+        if section.quoted:
+            return True
+        if rank.division in ("annex", "opinion"):
+            is_stated = (rank.tagged and section.tagged) or (rank.bookmarked and section.bookmarked)
+            return section.number is not None and not is_stated and section.division != "part"
+        if not (rank.provision and rank.depth > 1 and section.count) or rank in self._parents:
+            return False
+        return section.path != rank.path[:1]
+
+    def _link_decimals(self) -> None:
+        latest: dict[tuple[int, ...], Rank] = {}
+        recent: list[Rank] = []  # those with a number of several parts
+        for rank in self._ranks:
+            if rank.division == "annex":
+                latest, recent = {}, []
+            if not rank.number or not rank.path or rank.quoted:
+                continue
+            if len(rank.path) > 1 and rank.division != "annex":
+                before = next((x for x in recent[: -NEIGHBOUR_REACH - 1 : -1] if _counts_on(x, rank)), None)
+                self._link(rank, before, latest, recent[-1] if recent else None)
+                recent.append(rank)
+            latest[rank.path] = rank
+
+    def _link(self, rank: Rank, before: Rank | None, latest: dict[tuple[int, ...], Rank], last: Rank | None) -> None:
+        """`before` is the number that this one counts on from, and `last` the one that comes right before it."""
+        stem = rank.path[:-1]
+        parent = latest.get(stem)
+        if before and len(before.path) > len(stem) and before.path[: len(stem)] == stem:
+            if sibling := latest.get(before.path[: len(rank.path)]):
+                self._siblings[rank] = sibling
+                parent = self._parents.get(sibling)
+        elif parent and last and parent.index < last.index and last.path[: len(stem)] != stem:
+            parent = None  # of another count
+        if parent:
+            self._parents[rank] = parent
+
+    def _link_annexes(self) -> None:
+        """Annexes of one name count on over whatever they hold, even annexes of another name."""
+        latest: dict[tuple[str, int], Rank] = {}  # by name and place; place 0 is the latest of the name
+        for rank in self._ranks:
+            if rank.division == "annex" and rank.number:
+                name, places = annex_name(rank.number), [place for _, place in rank.number.readings]
+                last = latest.get((name, 0))
+                before = [x for place in places if place > 1 and (x := latest.get((name, place - 1)))]
+                if last and last.path[:1] == rank.path[:1] and last.path <= rank.path:  # "A-2" after "A-1"
+                    self._siblings[rank] = last
+                elif before:
+                    self._siblings[rank] = max(before, key=attrgetter("index"))
+                elif last and last.path < rank.path and not rank.number.could_be_first:
+                    self._siblings[rank] = last
+                latest.update({(name, place): rank for place in (0, *places)})
+
+
+def _counts_on(earlier: Rank, later: Rank) -> bool:
+    return bool(earlier.number and later.number and later.number.counts_on(earlier.number))
+
+
+def _is_next(earlier: Rank, later: Rank) -> bool:
+    """Whether two whole numbers or letters are of one count."""
+    if earlier.count and earlier.count == later.count:
+        return True
+    if not (earlier.number and later.number) or earlier.division != later.division or earlier.quoted:
+        return False
+    if max(len(earlier.path), len(later.path)) > 1 or (later.provision and later.count):
+        return False
+    if (earlier.provision != later.provision and not later.division) or not later.number.succeeds(earlier.number):
+        return False
+    stated = (earlier.tagged, later.tagged), (earlier.bookmarked, later.bookmarked)
+    return same_size(earlier.style.size, later.style.size) and all(a == b or not (a and b) for a, b in stated)

@@ -1,0 +1,159 @@
+"""What tags, bookmarks, labels and type say about which of two headings ranks higher."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from afpdf.organizer.geometry.measures import SMALL_TYPE
+from afpdf.organizer.lexicon.markers import Marker
+from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS, quotes_label
+from afpdf.organizer.lexicon.sections import parse_section_number
+from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.decision import Proposal
+from afpdf.organizer.roles.heading_style import Style, style_of
+from afpdf.organizer.types.line import same_size
+from afpdf.organizer.types.passage import Passage
+
+# A style is centred when more than the second share of its headings are, and is not when less than the first are.
+# A heading that fills its line looks like either.
+CENTRED_SHARE_RANGE = (0.15, 0.7)
+_USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
+
+Inside = set[tuple[str, str]]  # pairs of an outer and an inner division
+
+
+class Rank(Struct, frozen=True, eq=False):
+    """What is known about the rank of a heading or provision. Empty fields are unknown."""
+
+    index: int  # among the ranks
+    position: int  # among the body's passages
+    style: Style
+    centred: bool
+    number: Marker | None
+    count: int  # of clauses with whole numbers; see `Clause`
+    division: str
+    provision: bool  # it holds text, and no heading but a lesser provision
+    quoted: bool  # from another act
+    series: str  # the kind of numbering
+    depth: int  # of decimal numbering
+    tagged: int
+    bookmarked: int
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        return self.number.path if self.number else ()
+
+
+def ranks_of(members: Sequence[Proposal], body: Body) -> list[Rank]:
+    bookmarked = body.bookmarks.match([x.head for x in members if x.role == "heading"])
+    positions = {passage: at for at, passage in enumerate(body.passages)}
+    return _generalized([_rank(x, at, body, positions, bookmarked.get(x.head, 0)) for at, x in enumerate(members)])
+
+
+def _generalized(ranks: list[Rank]) -> list[Rank]:
+    """Ranks without evidence that is the same for all, and with what is known of each style filled in."""
+    tags_nest = len({rank.tagged for rank in ranks} - {0}) > 1
+    bookmarks_nest = len({rank.bookmarked for rank in ranks} - {0}) > 1
+    styles: dict[Style, list[Rank]] = defaultdict(list)
+    for rank in ranks:
+        styles[rank.style].append(rank)
+    levels = {style: min((x.bookmarked for x in alike if x.bookmarked), default=0) for style, alike in styles.items()}
+    centred = {style: sum([rank.centred for rank in alike]) / len(alike) for style, alike in styles.items()}
+    seldom, mostly = CENTRED_SHARE_RANGE
+    return [
+        replace(
+            rank,
+            tagged=rank.tagged if tags_nest else 0,
+            bookmarked=(rank.bookmarked or levels[rank.style]) if bookmarks_nest else 0,
+            centred=centred[rank.style] > mostly or (rank.centred and centred[rank.style] >= seldom),
+        )
+        for rank in ranks
+    ]
+
+
+def _rank(member: Proposal, index: int, body: Body, positions: dict[Passage, int], bookmarked: int) -> Rank:
+    head, tag = member.head, member.head.first.tag
+    label, clause = body.labels.get(member.passage), body.clauses.get(member.passage)
+    is_text = member.role == "paragraph"
+    number = body.number_of(member.passage) or parse_section_number(head.first.text) or head.marker
+    is_plain = number is not None and not label
+    return Rank(
+        index=index,
+        position=positions[member.passage],
+        style=replace(style_of(head), run_in=member.run_in),
+        centred=head.is_centred,
+        number=number,
+        count=clause.count if clause else 0,
+        division=label.series if label else "",
+        provision=is_text or (label is not None and label.series in PROVISIONS),
+        quoted=quotes_label(head.text),
+        series=number.series if number and is_plain else "",
+        depth=number.depth if number and is_plain and (number.depth > 1 or not is_text) else 0,
+        tagged=tag.level if tag and tag.role == "H" and not is_text else 0,
+        bookmarked=bookmarked,
+    )
+
+
+def divisions_inside(body: Body) -> Inside:
+    """Pairs of an outer and an inner division, shown by a first inner one that directly follows the outer."""
+    pairs = {
+        (a.series, b.series)
+        for a, b in pairwise(map(body.labels.get, body.passages))
+        if a and b and b.could_be_first and a.series not in (*PROVISIONS, b.series)
+    }
+    for _ in DIVISIONS:
+        pairs |= {(a, d) for a, b in pairs for c, d in pairs if b == c}
+    return pairs
+
+
+def compare(earlier: Rank, later: Rank, inside: Inside) -> int | None:
+    """1 if the earlier heading ranks higher, -1 if lower, 0 if they are peers, None if nothing tells."""
+    if earlier.division and later.division:
+        pair = earlier.division, later.division
+        if earlier.division == later.division:
+            return 0
+        if (pair in inside) != (pair[::-1] in inside):
+            return 1 if pair in inside else -1
+        return _sign(_USUAL_NESTING[later.division] - _USUAL_NESTING[earlier.division])
+    if earlier.tagged and later.tagged:
+        return _sign(later.tagged - earlier.tagged)
+    if earlier.depth and later.depth and (earlier.depth != later.depth or earlier.depth > 1):
+        return _sign(later.depth - earlier.depth)
+    if earlier.bookmarked and later.bookmarked:
+        return _sign(later.bookmarked - earlier.bookmarked)
+    if earlier.provision and later.provision and later.count and not earlier.division:
+        return -1 if earlier.depth else 0  # numbered paragraphs that start again
+    if later.provision or earlier.provision:
+        return None if later.provision else -1
+    return _compare_styles(earlier, later)
+
+
+def _compare_styles(earlier: Rank, later: Rank) -> int | None:
+    a, b = earlier.style, later.style
+    if a.run_in != b.run_in:
+        return 1 if b.run_in else -1
+    # A heading in capitals may be a little smaller than one in lower case that it outranks.
+    if not same_size(a.size, b.size) and (
+        a.capitals == b.capitals or min(a.size, b.size) < SMALL_TYPE * max(a.size, b.size)
+    ):
+        return _sign(a.size - b.size)
+    centred = (False, False) if earlier.series == later.series != "" else (earlier.centred, later.centred)
+    for raises_earlier, raises_later in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), centred):
+        if raises_earlier != raises_later:
+            return 1 if raises_earlier else -1
+    if (a.rgb, a.underlined) != (b.rgb, b.underlined) or (a.family != b.family and a.family and b.family):
+        return None
+    if earlier.series and later.series and earlier.series != later.series:
+        return None
+    if max(earlier.depth, later.depth) > 1:  # an unnumbered heading is a step below a numbered subsection
+        return 1 if earlier.depth else -1
+    return 0
+
+
+def _sign(value: float) -> int:
+    return (value > 0) - (value < 0)

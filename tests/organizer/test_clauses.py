@@ -1,0 +1,77 @@
+"""Numbered clauses, paragraphs and annexes make the outline by how their numbers count."""
+
+import pytest
+from article_kit import BOLD, centred, found, organize, prose, texts
+from pdfs import Document
+
+from afpdf.model.article import Heading, ListItem
+from afpdf.organizer.lexicon.sections import parse_clause_number
+
+
+def contract(*rows):
+    """A row that opens with "#" is bold, with "^" also centred, and with "!" large. "~" stands for a sentence."""
+    document = Document()
+    page, y = document.page(), 100
+    for seed, row in enumerate(("~", *rows)):
+        if y > 640:
+            page, y = document.page(), 100
+        if row[0] == "^":
+            centred(page, y + 8, row[1:], font=BOLD)
+        elif row[0] in "#!":
+            page.text(72, y + 8, row[1:], font=BOLD, size=14 if row[0] == "!" else 10)
+        else:
+            y = page.paragraph(72, y, row.replace("~", prose(seed, 40))) + 8
+            continue
+        y += 28
+    return organize(document)
+
+
+def outline(article):
+    def spell(section):
+        inner = " ".join(map(spell, section.children))
+        return (section.label or section.title) + (f"({inner})" if inner else "")
+
+    return " ".join(spell(section) for section in article.sections() if section.level)
+
+
+def test_plain_clauses_nest_by_their_numbers():
+    article = contract("#1. Picking", "1.1 ~", "1.1.1 ~", "1.1.2 ~", "1.2 ~", "#2. Storage", "2.1 ~", "~", "2.2 ~")
+    assert outline(article) == "1.(1.1(1.1.1 1.1.2) 1.2) 2.(2.1 2.2)"
+    assert texts(article, Heading) == ["1. Picking", "2. Storage"]
+
+
+def test_numbers_decide_before_type():
+    rows = "#1 Picking", "#1.1 Crates", "~", "!1.2 [Reserved]", "~", "!Ladders", "~", "#1.3 Gloves", "~", "#2 FEES", "~"
+    assert outline(contract(*rows)) == "1(1.1 1.2(Ladders) 1.3) 2"
+
+
+def test_articles_hold_the_sections_that_bear_their_number():
+    rows = "^ARTICLE I", "Section 1.01. ~", "Section 1.02. ~", "^ARTICLE II", "Section 2.01. ~", "Section 2.02. ~"
+    assert outline(contract(*rows)) == "ARTICLE I(Section 1.01. Section 1.02.) ARTICLE II(Section 2.01. Section 2.02.)"
+
+
+def test_a_list_within_a_clause_stays_a_list():
+    article = contract("1. ~", "1.1 ~", "1. ~", "2. ~", "3. ~", "1.2 ~", "2. ~", "2.1 ~", "2.2 ~")
+    assert outline(article) == "1.(1.1 1.2) 2.(2.1 2.2)"
+    assert [item.marker for item in found(article, ListItem)] == ["1.", "2.", "3."]
+
+
+def test_annexes_end_the_clauses_and_number_their_own():
+    clauses = "#1. Picking", "1.1 ~", "1.2 ~"
+    rows = *clauses, "^EXHIBIT A", "~", *clauses, "^Annex 1", "~", "!Form of receipt", "~", "^EXHIBIT B", "~"
+    assert outline(contract(*rows)) == "1.(1.1 1.2) EXHIBIT A(1.(1.1 1.2) Annex 1 Form of receipt) EXHIBIT B"
+
+
+def test_the_paragraphs_of_a_judgment_count_on_under_its_headings():
+    rows = "#Facts", "1. ~", "2. ~", "#The law", "3. ~", "#Discussion", "4. ~", "5. ~", "#Result", "6. ~"
+    assert outline(contract(*rows)) == "Facts(1. 2.) The law(3.) Discussion(4. 5.) Result(6.)"
+
+
+def test_a_quoted_provision_does_not_capture_what_follows():
+    rows = "#SEC. 1. CRATES.", "~", '!"TITLE II - LADDERS', "~", "#SEC. 2. GLOVES.", 'Sec. 7. "~"', 'Sec. 8. "~"', "~"
+    assert outline(contract(*rows)) == 'SEC. 1.("TITLE II - LADDERS) SEC. 2.'
+
+
+@pytest.mark.parametrize("text", ["2.5 million crates", "1.5 mg a day", "1998 Was wet", "3rd Row"])
+def test_amounts_are_no_clause_numbers(text):
+    assert parse_clause_number(text) is None
