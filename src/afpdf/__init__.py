@@ -35,9 +35,10 @@ _MODULES = {
     "model.picture": "Picture",
     "model.result": "Result",
     "model.options": "DocLang Extract Images Limits Options Output Processing",
-    "model.errors": "AfpdfError DamagedError EngineCrashError InternalError InvalidResultError NoTextLayerError "
-    "NotAPdfError NotFoundError OutputExistsError OutputFailedError PageRangeError PartialResultWarning "
-    "PasswordRequiredError ResourceLimit TimeLimit UsageError WrongPasswordError",
+    "model.errors": "AfpdfError AmbiguousSectionError DamagedError EngineCrashError InternalError InvalidResultError "
+    "NoTextLayerError NotAPdfError NotFoundError OutputExistsError OutputFailedError PageRangeError "
+    "PartialResultWarning PasswordRequiredError ResourceLimit TimeLimit UnknownSectionError UsageError "
+    "WrongPasswordError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

@@ -84,13 +84,19 @@ class IsolatedParser:
 
 
 def extract_text(
-    source: Source, pages: Pages = None, *, options: OptionsLike = None, password: str | None = None
+    source: Source,
+    pages: Pages = None,
+    *,
+    options: OptionsLike = None,
+    password: str | None = None,
+    section: str | None = None,
 ) -> str:
-    """The body text, with a line `[page N]` where the page changes.
+    """The body text, or that of one `section`, with a line `[page N]` where the page changes.
 
     Raises `NoTextLayerError` when the pages hold no text, and warns when only some of them cannot be read.
     """
-    run = JobRunner(new_job("text", source, resolve(options, {"output.page_markers": True}), pages, password))
+    job = new_job("text", source, resolve(options, {"output.page_markers": True}), pages, password)
+    run = JobRunner(replace(job, section=None if section is None else str(section)))
     summary = run.isolated()
     text = run.output().decode().removesuffix("\n")
     if not text:

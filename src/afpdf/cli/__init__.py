@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-READS_A_FILE = ("export", "extract", "inspect", "organize", "render", "validate")
+READS_A_FILE = ("export", "extract", "inspect", "organize", "outline", "render", "validate")
 COLLECT_AFTER_OBJECTS = 100_000  # more than the imports make, none of which is garbage
 
 

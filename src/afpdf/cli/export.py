@@ -20,6 +20,8 @@ from afpdf.pipeline.messages import Summary
 
 def export(args: Namespace, events: Events) -> int:
     source, *others = args.inputs
+    if args.format == "doclang" and args.section is not None:
+        raise UsageError("An archive holds whole pages. Use --pages, or --section with --markdown, --text or --json.")
     if others or os.path.isdir(source):
         return _export_many(args, events)
     if args.out == "-" or (source == "-" and args.out is None):

@@ -27,8 +27,9 @@ def job_for(task: Task, args: Namespace, source: str | None) -> Job:
     """The job that the arguments describe. Without a `source`, its input is left empty."""
     options, pages = options_for(args), to_ranges(vars(args).get("pages"))
     password = vars(args).get("password") or os.environ.get(PASSWORD_VARIABLE)
+    section = vars(args).get("section")
     found = Input("") if source is None else to_input(sys.stdin.buffer if source == "-" else source, options.limits)
-    return Job(task, found, options, pages, as_text(password) if password else None)
+    return Job(task, found, options, pages, as_text(password) if password else None, section and as_text(section))
 
 
 def run_one(job: Job, args: Namespace, events: Events, run: Callable[[Job, OnProgress], Summary]) -> Summary:
@@ -70,5 +71,5 @@ def partial(events: Events, summary: Summary, result: Any) -> int:
 
 
 def finish(events: Events, summary: Summary, **where: Any) -> int:
-    result = where | facts(summary)
+    result = where | facts(summary) | where
     return partial(events, summary, result) if summary.status == "partial" else events.result(result)

@@ -80,6 +80,12 @@ def _pdf_arguments(parser: Parser, *, pages: bool = True) -> None:
     )
 
 
+def _section_argument(parser: Parser) -> None:
+    parser.add_argument(
+        "--section", metavar="NAME", help='only this section and all beneath it, by label, title or id, as in "2.12(d)"'
+    )
+
+
 def _input_argument(parser: Parser, what: str) -> None:
     parser.add_argument("input", metavar="IN", help=f"{what}, or - for standard input")
 
@@ -97,6 +103,7 @@ def _add_export(root: Parser) -> None:
         "afpdf export --doclang papers/ -o archives/ --skip-existing",
         "afpdf export --markdown paper.pdf --set output.image_files=true",
         "afpdf export --text law.pdf --pages 1-3,7 -o -",
+        'afpdf export --text contract.pdf --section "2.12(d)" -o -',
     )
     parser.add_argument("inputs", nargs="+", metavar="IN", help="PDFs, folders to search, or - for standard input")
     formats = parser.add_mutually_exclusive_group(required=True)
@@ -108,6 +115,7 @@ def _add_export(root: Parser) -> None:
     existing = parser.add_mutually_exclusive_group()
     _force_argument(existing)
     existing.add_argument("--skip-existing", action="store_true", help="leave out inputs whose output exists")
+    _section_argument(parser)
     _pdf_arguments(parser)
 
 
@@ -120,6 +128,19 @@ def _add_readers(root: Parser) -> None:
         "afpdf extract paper.pdf --set extract.image_mode=embedded",
     )
     _input_argument(parser, "a PDF")
+    _section_argument(parser)
+    _pdf_arguments(parser)
+
+    parser = root.command(
+        "outline",
+        "Print a PDF's sections alone: id, label, title, pages and size.",
+        "read:outline",
+        "afpdf outline contract.pdf",
+        'afpdf outline contract.pdf --section "Exhibit B" --depth 2',
+    )
+    _input_argument(parser, "a PDF")
+    parser.add_argument("--depth", type=int, metavar="N", help="list N levels; by default, as many as stay short")
+    _section_argument(parser)
     _pdf_arguments(parser)
 
     parser = root.command(

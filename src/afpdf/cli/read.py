@@ -1,17 +1,29 @@
-"""`afpdf extract`, `organize` and `validate`: the commands that answer with what they read."""
+"""`afpdf extract`, `outline`, `organize` and `validate`: the commands that answer with what they read."""
 
 from __future__ import annotations
 
 import json
 from argparse import Namespace
 
+from msgspec.structs import replace
+
 from afpdf.cli.events import Events
-from afpdf.cli.jobs import job_for, partial, run_to_memory
+from afpdf.cli.jobs import finish, job_for, partial, run_to_memory
+from afpdf.model.errors import UsageError
+from afpdf.pipeline.inputs import describe_pages
 from afpdf.pipeline.messages import Task
 
 
 def extract(args: Namespace, events: Events) -> int:
     return _report("json", args, events)
+
+
+def outline(args: Namespace, events: Events) -> int:
+    if args.depth is not None and args.depth < 1:
+        raise UsageError("--depth counts levels from 1.")
+    summary, output = run_to_memory(replace(job_for("outline", args, args.input), depth=args.depth), args, events)
+    pages = {status: describe_pages(summary.pages_with(status)) for status in dict.fromkeys(summary.statuses.values())}
+    return finish(events, summary, page_statuses=pages, **json.loads(output))
 
 
 def organize(args: Namespace, events: Events) -> int:

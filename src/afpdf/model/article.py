@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.model.blocks import *  # noqa: F403
 from afpdf.model.blocks import Block as Block
@@ -12,6 +13,7 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Metadata, PageStatus
 from afpdf.model.sections import Section
 from afpdf.render.plain import blocks_text
+from afpdf.render.section_names import find_section
 from afpdf.render.sections import build_sections
 
 
@@ -47,3 +49,19 @@ class Article(Struct, omit_defaults=True):
     def sections(self) -> list[Section]:
         """The outline as a tree of sections and provisions."""
         return build_sections(self.blocks)
+
+    def section(self, name: str) -> Section:
+        """The section with this label, title or id. A list item in it is named as in "2.12(d)"."""
+        return find_section(self.sections(), str(name))
+
+    def excerpt(self, name: str) -> Article:
+        """That section and all beneath it, as an article of its own. Blocks keep their ids."""
+        section = self.section(name)
+        pages = range(section.pages[0], section.pages[-1] + 1)
+        return replace(
+            self,
+            pages=[page for page in self.pages if page.number in pages],
+            blocks=section.all_blocks(),
+            furniture=[block for block in self.furniture if block.regions[0].page in pages],
+            hidden=[block for block in self.hidden if block.regions[0].page in pages],
+        )

@@ -53,6 +53,14 @@ class PageRangeError(AfpdfError):
     code = "page_range"
 
 
+class UnknownSectionError(AfpdfError):
+    code = "unknown_section"
+
+
+class AmbiguousSectionError(AfpdfError):
+    code = "ambiguous_section"
+
+
 class InvalidResultError(AfpdfError):
     """A file is not a saved result with evidence."""
 

@@ -67,8 +67,9 @@ class Result(Struct):
 
 
 class OutlineEntry(Struct):
-    """A section or provision. `blocks` are ids, and so positions in the report's `blocks`."""
+    """A section or provision. `blocks` are positions in the report's `blocks`."""
 
+    id: str
     label: str
     title: str
     level: int

@@ -16,8 +16,9 @@ from afpdf.model.options import Options
 from afpdf.model.picture import EVERYWHERE, ImageSpec, Picture, Strips
 
 Task = Literal[
-    "doclang", "markdown", "text", "json", "result", "render", "inspect", "organize", "validate", "engine", "steps"
-]
+    "doclang", "markdown", "text", "json", "result", "outline", "render", "inspect", "organize", "validate", "engine",
+    "steps",
+]  # fmt: skip
 PageRanges = tuple[tuple[int, int | None], ...]  # first and last page; None runs to the end
 
 
@@ -57,6 +58,8 @@ class Job(Struct, frozen=True):
     options: Options
     pages: PageRanges | None = None
     password: str | None = None
+    section: str | None = None  # the name of the one section that is wanted
+    depth: int | None = None  # of "outline"
     box: Box | None = None  # of "render"
     image_folder: str = ""  # of "markdown": how its links reach the side files
     steps: tuple[Step, ...] = ()  # of "steps"

@@ -54,7 +54,8 @@ class Reader:
     def organize(self, evidence: Evidence, decisions: list[Decision] | None = None) -> Article:
         from afpdf.organizer.run import build_article
 
-        return build_article(evidence, self._job.options.processing, self._job.options.limits, decisions)
+        article = build_article(evidence, self._job.options.processing, self._job.options.limits, decisions)
+        return article if self._job.section is None else article.excerpt(self._job.section)
 
     def read(self, decisions: list[Decision] | None = None) -> tuple[Evidence, Article]:
         evidence = self.gather(self.take([Step("read", number) for number in self.numbers]))

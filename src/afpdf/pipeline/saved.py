@@ -35,12 +35,15 @@ class Saved(msgspec.Struct):
 def to_json(result: Result, *, basic: bool = True, page_markers: bool = False) -> bytes:
     """`result` as `afpdf export --json` saves it. With `basic`, it can be organized again."""
     article = result.article
+    numbers = {page.number for page in article.pages}
     positions = {id(block): position for position, block in enumerate(article.blocks)}
 
     def entry(section: Section) -> OutlineEntry:
         blocks = [positions[id(block)] for block in section.blocks if id(block) in positions]
         children = [entry(child) for child in section.children]
-        return OutlineEntry(section.label, section.title, section.level, section.pages, blocks, section.text, children)
+        return OutlineEntry(
+            section.id, section.label, section.title, section.level, section.pages, blocks, section.text, children
+        )
 
     report = Report(
         format_version=FORMAT_VERSION,
@@ -53,7 +56,7 @@ def to_json(result: Result, *, basic: bool = True, page_markers: bool = False) -
         blocks=article.blocks,
         furniture=article.furniture,
         hidden=article.hidden,
-        annotations=result.annotations,
+        annotations=[annotation for annotation in result.annotations if annotation.page in numbers],
         images=result.images or None,
         basic=result.basic if basic else None,
     )

@@ -13,7 +13,7 @@ from afpdf.pipeline.messages import Summary
 def summarize(evidence: Evidence, article: Article, own: Iterable[Diagnostic] = ()) -> Summary:
     of_pages = [diagnostic for page in evidence.pages for diagnostic in page.diagnostics]
     diagnostics = merged([*evidence.diagnostics, *of_pages, *article.diagnostics, *own])
-    return Summary(evidence.page_count, {page.number: page.status for page in article.pages}, diagnostics)
+    return Summary(evidence.page_count, {page.number: page.status for page in evidence.pages}, diagnostics)
 
 
 def merged(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -23,6 +23,7 @@ FUNCTIONS: dict[Task, str] = {
     "inspect": "exports:write_overlays",
     "json": "extraction:write_json",
     "result": "extraction:write_result",
+    "outline": "outline:write_outline",
     "organize": "saved:write_organized",
     "validate": "checks:write_problems",
     "engine": "checks:write_engine_facts",

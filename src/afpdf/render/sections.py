@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from afpdf.model.blocks import Block, Footnote, Heading, Paragraph, Text, walk
-from afpdf.model.sections import Section
+from afpdf.model.sections import Section, section_id
 from afpdf.render.plain import blocks_text, text_with_strikes
 
 
@@ -14,7 +14,7 @@ def build_sections(blocks: Sequence[Block]) -> list[Section]:
     path: list[Section] = []
     owners: dict[int, Section] = {}  # footnote id → the section that calls it
     for block in blocks:
-        if section := _opened_by(block) or (None if path else Section("", "", 0, [], [], "", [])):
+        if section := _opened_by(block) or (None if path else Section("", "", 0, [], [], "", [], section_id(block))):
             while path and not 0 < path[-1].level < section.level:
                 path.pop()
             (path[-1].children if path else roots).append(section)
@@ -33,9 +33,9 @@ def build_sections(blocks: Sequence[Block]) -> list[Section]:
 
 def _opened_by(block: Block) -> Section | None:
     if isinstance(block, Heading):
-        return Section(block.label, _title(block), block.level, [], [], "", [])
+        return Section(block.label, _title(block), block.level, [], [], "", [], section_id(block), block)
     if isinstance(block, Paragraph) and block.level:
-        return Section(block.label, "", block.level, [], [], "", [])
+        return Section(block.label, "", block.level, [], [], "", [], section_id(block))
     return None
 
 
