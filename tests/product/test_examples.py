@@ -20,12 +20,13 @@ def test_a_regulations_articles_are_printed_in_order_with_their_pages(capsys):
     assert list(pages) == sorted(pages) and pages[0] == 1 < pages[-1]
 
 
-def test_docling_chunks_know_their_headings_and_pages(capsys):
-    example("docling_chunks")["main"](ORCHARD)
+def test_docling_chunks_know_their_file_headings_and_pages(capsys):
+    example("docling_chunks")["main"](ORCHARD.parent)
     chunks = list(map(json.loads, capsys.readouterr().out.splitlines()))
 
-    assert all(chunk["text"] and chunk["sources"] for chunk in chunks)
-    assert {source["page"] for chunk in chunks for source in chunk["sources"]} >= {1, 2}
+    assert all(chunk["text"] and chunk["pages"] for chunk in chunks)
+    assert {chunk["file"] for chunk in chunks} == {path.name for path in ORCHARD.parent.glob("*.pdf")}
+    assert {page for chunk in chunks for page in chunk["pages"]} >= {1, 2}
     assert len({tuple(chunk["headings"]) for chunk in chunks}) > 2
 
 

@@ -230,3 +230,25 @@ def test_furniture_and_hidden_text_stay_out():
         "hidden": [text("secret", kind=Hidden, reason="blended")],
     }
     assert to_markdown(article(text("Body"), **aside)) == "Body\n"
+
+
+@pytest.mark.parametrize(
+    ("printed", "written"),
+    [
+        ("See https://a.org/~ada/_pears_.", "See <https://a.org/~ada/_pears_>."),
+        ("(www.a.org/~ada) or 2*3", "([www.a.org/\\~ada](http://www.a.org/~ada)) or 2\\*3"),
+        ("https://a.org/pear_tree costs $5", "https://a.org/pear_tree costs \\$5"),
+    ],
+)
+def test_a_bare_address_still_links(printed, written):
+    assert to_markdown(article(text(printed))) == f"{written}\n"
+
+
+def test_a_heading_shows_only_the_emphasis_that_sets_words_apart():
+    numbered = text("2.1 ", Run("Frost damage", italic=True), kind=Heading, level=1)
+    species = text(Run("Frost in ", bold=True), Run("Pyrus", italic=True), ":", kind=Heading, level=1)
+    assert to_markdown(article(numbered, species)) == "## 2.1 Frost damage\n\n## Frost in *Pyrus*:\n"
+
+
+def test_a_row_of_ornaments_is_one_comment():
+    assert to_markdown(article(*[Figure(regions=at())] * 3, text("Pears"))) == "<!-- figure -->\n\nPears\n"

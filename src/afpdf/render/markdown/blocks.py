@@ -31,6 +31,7 @@ from afpdf.render.plain import field_text, figure_text, page_turns, printable
 from afpdf.render.runs import split_runs
 
 _DEEPEST_HEADING = 6
+_FIGURE = "<!-- figure -->"
 _GUARDED_NUMBER = re.compile(r"(\d+)\\(?=[.)])")
 _BACKTICKS = re.compile("`+")
 # A note that a reader without footnotes would take for the definition of a link: a target and perhaps a title.
@@ -49,6 +50,8 @@ def to_markdown(
     after_list = False
     for index, block in enumerate(article.blocks):
         if not (pieces := list(filter(None, _block(block, state, images, index)))):
+            continue
+        if pieces == [_FIGURE] == parts[-1:]:  # one comment stands for a row of ornaments
             continue
         if isinstance(block, Text):
             after_list = False
@@ -144,7 +147,7 @@ def _figure(figure: Figure, image: str | None) -> str:
         return f"![{escape_label(alt)}]({quote(image, safe='/%')})"
     if alt:
         return plain_line(f"[figure: {alt}]")
-    return "<!-- page without a text layer -->" if figure.scan else "<!-- figure -->"
+    return "<!-- page without a text layer -->" if figure.scan else _FIGURE
 
 
 def _field(field: Field) -> str:

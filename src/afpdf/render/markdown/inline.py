@@ -24,6 +24,9 @@ _SPECIAL = re.compile(
     )""",
     re.VERBOSE,
 )
+# As GitHub finds one: after a space or an opening bracket, and without the punctuation at its end.
+_ADDRESS = re.compile(r"(?<![^\s(])(?:https?://|www\.)[\w-]+\.[\w.~!$&*+,;=/:@?#%-]*[\w/=~]", re.ASCII)
+_WORD = re.compile(r"\b[^\W\d_]{2,}\b(?![.)])")  # but no label such as "IV."
 _LINE_BREAK = re.compile("[\n\u2028\u2029]")
 _BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
 # What would open a heading, quotation, list, rule, task or alert at the start of a line.
@@ -41,6 +44,25 @@ def escape(text: str) -> str:
     if text.isprintable():
         return _SPECIAL.sub(_backslashed, text)
     return _LINE_BREAK.sub("<br>", _SPECIAL.sub(_backslashed, printable(text)))
+
+
+def escape_prose(text: str) -> str:
+    """Text outside links. GitHub would take a backslash in a bare address for part of it, so those become links."""
+    escaped = escape(text)
+    if len(escaped) == len(text) or not _ADDRESS.search(text):
+        return escaped
+    line, start = "", 0
+    for found in _ADDRESS.finditer(text):
+        if escape(address := found[0]) != address:
+            before = escape(text[start : found.start()])
+            if address.startswith("www.") or _ENTITY.search(address):
+                before = f"{before[:-1]}\\!" if before.endswith("!") else before
+                target = f"http://{address}" if address.startswith("www.") else address
+                line += f"{before}[{escape(address)}]({destination(target)})"
+            else:
+                line += f"{before}<{address}>"
+            start = found.end()
+    return line + escape(text[start:])
 
 
 def _backslashed(found: re.Match[str]) -> str:
@@ -74,7 +96,7 @@ def destination(uri: str) -> str:
 def inline(runs: Sequence[Run], labels: Mapping[int, str]) -> str:
     """`labels` maps the id of each linked footnote to its label."""
     if len(runs) == 1 and is_plain(runs[0]):
-        return escape(runs[0].text)
+        return escape_prose(runs[0].text)
     line = ""
     for label, uri, stretch in _stretches(runs, labels):
         if label or uri:
@@ -92,20 +114,15 @@ def inline(runs: Sequence[Run], labels: Mapping[int, str]) -> str:
 
 
 def without_own_style(runs: Sequence[Run]) -> list[Run]:
-    """The runs of a heading or header cell, less an emphasis that covers them all: that is just how it is set."""
-    keeps_bold = keeps_italic = keeps_underline = False
-    for run in runs:
-        if run.text.strip():
-            keeps_bold |= not run.bold
-            keeps_italic |= not run.italic
-            keeps_underline |= not run.underline
+    """The runs of a heading or header cell, less the emphasis that is just how it is set.
+
+    Markdown shows these bold already. Italics and underlines stay only where some word lacks them.
+    """
+    words = [run for run in runs if _WORD.search(run.text)]
+    keeps_italic = not all(run.italic for run in words)
+    keeps_underline = not all(run.underline for run in words)
     return [
-        replace(
-            run,
-            bold=run.bold and keeps_bold,
-            italic=run.italic and keeps_italic,
-            underline=run.underline and keeps_underline,
-        )
+        replace(run, bold=False, italic=run.italic and keeps_italic, underline=run.underline and keeps_underline)
         for run in runs
     ]
 
@@ -151,7 +168,7 @@ def _stretches(runs: Sequence[Run], labels: Mapping[int, str]) -> list[_Stretch]
 
 def _styled(runs: list[Run], line: str) -> str:
     """`line` is "[" inside a link, and otherwise empty."""
-    start, quote = len(line), escape_label if line else escape
+    start, quote = len(line), escape_label if line else escape_prose
     for index, run in enumerate(runs):
         if not (run.code or is_styled(run)):
             line += quote(run.text)

@@ -65,11 +65,13 @@ def _html_cell(cell: Cell, state: DocumentState) -> str:
         attributes += f' colspan="{cell.column_span}"'
     if state.labels and any(run.note in state.labels for run in cell.runs):
         # Between blank lines Markdown is read again, so the call is live.
-        content = f"\n\n{state.line(cell, _runs(cell))}\n\n"
+        content = f"\n\n{state.line(cell, _runs(cell, in_html=True))}\n\n"
     else:
-        content = inline_html(_runs(cell))
+        content = inline_html(_runs(cell, in_html=True))
     return f"<{tag}{attributes}>{content}</{tag}>"
 
 
-def _runs(cell: Cell) -> list[Run]:
-    return without_own_style(cell.runs) if cell.role in COLUMN_HEADERS else cell.runs
+def _runs(cell: Cell, *, in_html: bool = False) -> list[Run]:
+    return (
+        without_own_style(cell.runs) if cell.role in COLUMN_HEADERS or (in_html and cell.role != "data") else cell.runs
+    )
