@@ -40,6 +40,9 @@ def export_doclang(
     job = Job("doclang", Input(""), resolve(resolved, {"workers": resolved.workers or 1}), password=password)
     (source_store, source_root), (out_store, out_root) = _locate(source), _locate(out)
     rows = _plan(source_store, source_root, out_root)
+    # Decided now, so that a task that Ray runs again does not stumble on its own archives.
+    found = out_store.get_file_info([row["output"] for row in rows])
+    rows = [row | {"existed": file.is_file} for row, file in zip(rows, found, strict=True)]
     exporter = Exporter(source_store, out_store, job, force, skip_existing)
     tasks = min(len(rows), max(MIN_TASKS, len(rows) // DOCUMENTS_PER_TASK))
     return ray.data.from_items(rows, override_num_blocks=tasks).map(exporter.export).materialize()
@@ -52,7 +55,7 @@ def _locate(place: str | os.PathLike[str]) -> tuple[fs.FileSystem, str]:
     return fs.LocalFileSystem(), Path(place).resolve().as_posix()
 
 
-def _plan(store: fs.FileSystem, root: str, out_root: str) -> list[dict[str, str]]:
+def _plan(store: fs.FileSystem, root: str, out_root: str) -> list[dict[str, Any]]:
     found = store.get_file_info(fs.FileSelector(root, recursive=True, allow_not_found=True))
     sources = sorted(file.path for file in found if file.is_file and batch.is_pdf_name(file.base_name))
     if not sources:
@@ -72,11 +75,11 @@ class Exporter(msgspec.Struct):
     force: bool
     skip_existing: bool
 
-    def export(self, row: dict[str, str]) -> dict[str, Any]:
+    def export(self, row: dict[str, Any]) -> dict[str, Any]:
         """The document's row. Every column has a value of one type, so that the table has one schema."""
         summary, status, code, message = Summary(), "skipped", "", ""
         try:
-            if self._is_wanted(row["output"]):
+            if self._is_wanted(row["output"], row["existed"]):
                 run = JobRunner(msgspec.structs.replace(self.job, input=self._read(row["input"], self.job.options)))
                 summary = run.isolated()
                 self._write(row["output"], run.output())
@@ -85,7 +88,9 @@ class Exporter(msgspec.Struct):
             status, code, message = "failed", error.code, str(error)
         except OSError as error:
             status, code, message = "failed", OutputFailedError.code, f"Cannot write the archive: {error}"
-        return row | {
+        return {
+            "input": row["input"],
+            "output": row["output"],
             "status": status,
             "error_code": code,
             "error_message": message,
@@ -95,8 +100,7 @@ class Exporter(msgspec.Struct):
             "diagnostics": msgspec.json.encode(summary.diagnostics).decode(),
         }
 
-    def _is_wanted(self, output: str) -> bool:
-        exists = self.out_store.get_file_info(output).is_file
+    def _is_wanted(self, output: str, exists: bool) -> bool:
         if exists and not (self.force or self.skip_existing):
             raise OutputExistsError(f"{output} exists. Pass force=True or skip_existing=True.")
         return not (exists and self.skip_existing)

@@ -48,7 +48,10 @@ def extract(source: Source, options: OptionsLike = None, *, pages: Pages = None,
 def extract_in_process(
     source: Source, options: OptionsLike = None, *, pages: Pages = None, password: str | None = None
 ) -> Result:
-    """`extract` for trusted input. A native crash ends this process, and time and memory are not limited."""
+    """`extract` for trusted input. A native crash ends this process, and time and memory are not limited.
+
+    PDFium is not thread-safe: if another thread uses pypdfium2 during this call, the interpreter can crash.
+    """
     run = JobRunner(new_job("result", source, resolve(options), pages, password))
     run.in_process()
     return msgspec.msgpack.decode(run.output(), type=Result)

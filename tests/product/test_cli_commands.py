@@ -152,8 +152,9 @@ def test_the_reference_names_every_command_and_option(cli):
     assert cli("skill").stdout.startswith(b"---\nname: agent-first-pdf\n")
 
 
-def test_a_reader_that_hangs_up_gets_no_traceback():
-    command = [sys.executable, "-m", "afpdf", "extract", ORCHARD]
+@pytest.mark.parametrize("name", ["extract", "outline"])
+def test_a_reader_that_hangs_up_gets_no_traceback_and_no_success(name):
+    command = [sys.executable, "-m", "afpdf", name, ORCHARD]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        assert (process.stderr.read(), process.wait()) == (b"", 4)

@@ -137,7 +137,9 @@ def test_cancelling_a_task_ends_its_worker(faults, tmp_path):
     assert only_the_template_is_left(tmp_path)
 
 
-@pytest.mark.parametrize(("stop", "inputs"), [("SIGKILL", "one"), ("SIGINT", "one"), ("SIGTERM", "folder")])
+@pytest.mark.parametrize(
+    ("stop", "inputs"), [("SIGKILL", "one"), ("SIGINT", "one"), ("SIGTERM", "folder"), ("SIGHUP", "one")]
+)
 def test_nothing_outlives_a_stopped_command_and_the_old_output_stays(faults, tmp_path, stop, inputs):
     pdf = saved(tmp_path / "in" / "a.pdf", text_pdf("Fine", *["HANG"] * 8))
     old = saved(tmp_path / "out" / "a.dclx", b"the earlier archive")

@@ -22,6 +22,13 @@ folder = sys.argv[1]
 first = export_doclang(f"{folder}/in", f"{folder}/out").take_all()
 again = export_doclang(f"file://{folder}/in", f"file://{folder}/out", skip_existing=True).take_all()
 ray.shutdown()
+# A task that is run again finds its own archive.
+from pyarrow.fs import LocalFileSystem as Local
+from afpdf.ray import Exporter, Input, Job, Options
+exporter = Exporter(Local(), Local(), Job("doclang", Input(""), Options()), False, False)
+row = {"input": f"{folder}/in/a.pdf", "output": f"{folder}/out/a.dclx", "existed": False}
+assert exporter.export(row)["status"] == "complete"
+assert exporter.export(row | {"existed": True})["error_code"] == "output_exists"
 with open(f"{folder}/tables.json", "w") as file:
     json.dump([sorted(table, key=lambda row: row["input"]) for table in (first, again)], file)
 """

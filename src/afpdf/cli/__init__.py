@@ -21,7 +21,9 @@ def run() -> None:
             import afpdf.pipeline.remote  # noqa: F401
 
             launcher.warm_up(by_fork=True)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+        for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):  # Windows has no SIGHUP
+            if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+                signal.signal(stop, signal.default_int_handler)  # so that temporary files are removed
         from afpdf.cli.dispatch import main
 
         code = main(sys.argv[1:])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pkgutil import resolve_name
 
-from afpdf.cli.events import BAD_USAGE, COMPLETE, FAILED, INTERRUPTED, NOT_WRITTEN, Events
+from afpdf.cli.events import BAD_USAGE, FAILED, INTERRUPTED, NOT_WRITTEN, Events, ReaderGone
 from afpdf.cli.parser import parse
 from afpdf.model.errors import AfpdfError, InternalError, OutputFailedError, UsageError
 
@@ -19,8 +19,8 @@ def main(arguments: list[str]) -> int:
         return events.error(error.code, str(error), BAD_USAGE if isinstance(error, UsageError) else FAILED)
     except KeyboardInterrupt:
         return events.error("interrupted", "Interrupted. Finished files are kept; no other was touched.", INTERRUPTED)
-    except BrokenPipeError:
-        return COMPLETE
+    except ReaderGone:
+        return NOT_WRITTEN
     except OSError as error:
         return events.error(OutputFailedError.code, f"{error}. Check free space and permissions.", NOT_WRITTEN)
     except Exception as error:

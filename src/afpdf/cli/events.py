@@ -18,12 +18,18 @@ COMPLETE, FAILED, BAD_USAGE, PARTIAL, NOT_WRITTEN, INTERRUPTED = 0, 1, 2, 3, 4, 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+class ReaderGone(Exception):
+    """The pipe was closed before all was written. AFDATA's emitter would call a `BrokenPipeError` success."""
+
+
 def write_bytes(stream: TextIO, data: bytes) -> None:
     try:
         stream.buffer.write(data)
         stream.buffer.flush()
-    except OSError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or the interpreter flushes it again on exit
+        if isinstance(error, BrokenPipeError):
+            raise ReaderGone from None
         raise
 
 

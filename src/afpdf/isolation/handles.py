@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import select
 import socket
 import struct
 import subprocess
@@ -12,7 +13,7 @@ from contextlib import suppress
 from afpdf.isolation.channel import Channel
 
 EXIT_REPORT = struct.Struct("qq")  # a worker's exit code and its peak resident memory in bytes
-FROM_CALLER, FROM_WORKER = b"c", b"w"
+FROM_CALLER, FROM_WORKER, RECEIVED = b"c", b"w", b"r"
 # afpdf does no linear algebra, and thread pools cost start-up time and address space.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
@@ -43,6 +44,12 @@ class ForkedWorker:
         self.channel = Channel(self._data.makefile("rb"), self._data.makefile("wb"))
         with their_data, their_leash, suppress(OSError):  # without a template, the channel is at its end
             socket.send_fds(control, [origin], [their_data.fileno(), their_leash.fileno()])
+            # macOS loses sockets that are closed while in transit. `control` is readable once the template is gone.
+            arrival = select.poll()
+            for end in (self._leash, control):
+                arrival.register(end, select.POLLIN)
+            if self._leash.fileno() in dict(arrival.poll()):
+                self._leash.recv(len(RECEIVED))
 
     def kill(self) -> None:
         """End the worker and wake whoever reads from it. Any thread may call this, at any time."""

@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from afpdf.isolation import worker
 from afpdf.isolation.channel import Channel
-from afpdf.isolation.handles import EXIT_REPORT, FROM_CALLER
+from afpdf.isolation.handles import EXIT_REPORT, FROM_CALLER, RECEIVED
 
 # A process forked from the caller keeps the lifeline open, so its death is also looked for at this interval.
 PARENT_CHECK_S = 0.5
@@ -63,6 +63,8 @@ class Template:
         origin, descriptors, _, _ = socket.recv_fds(self._requests, 1, 2)
         data, leash = (socket.socket(fileno=descriptor) for descriptor in descriptors)
         data.setblocking(True)
+        with suppress(OSError):
+            leash.send(RECEIVED)
         if origin == FROM_CALLER:
             self._documents += 1
             if self._documents == 2:  # a single document should not wait for what only some documents need

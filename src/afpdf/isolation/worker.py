@@ -43,9 +43,10 @@ def _exit_with_caller(channel: Channel) -> NoReturn:
 
 def run(service: str, channel: Channel) -> NoReturn:
     request = channel.receive(sys.maxsize)
+    serve = import_module(service).serve  # first: on Windows, numpy does not load while a thread waits on a pipe
     threading.stack_size(THREAD_STACK_BYTES)
     threading.Thread(target=_exit_with_caller, args=(channel,), daemon=True).start()
-    import_module(service).serve(request, channel)
+    serve(request, channel)
     os._exit(0)
 
 
@@ -53,5 +54,6 @@ def main(service: str) -> NoReturn:
     """Serve over standard input and output, which a library's stray print must not reach."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a library that loads asks about it, and Windows would make it wait
     os.dup2(2, 1)
     run(service, channel)

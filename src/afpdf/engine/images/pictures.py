@@ -11,7 +11,7 @@ import pypdfium2_raw as raw
 from PIL import Image
 
 from afpdf.engine.images.encoding import flat_png, is_flat, save
-from afpdf.engine.images.raster import Pixels, bitmap_over, has_colour
+from afpdf.engine.images.raster import PAINT_FLAGS, Pixels, bitmap_over, has_colour
 from afpdf.engine.pdfium.native import Floats, Ints, data, pdfium
 from afpdf.engine.pdfium.space import PageSpace, transform_boxes
 from afpdf.model.errors import DamagedError
@@ -97,7 +97,7 @@ def _draw(page: int, space: PageSpace, whole: Floats, size: Ints, shown: Floats)
     numbers = np.array([scale[0] * space.unit, 0, 0, scale[1] * space.unit, x, y, 0, 0, width, height], np.float32)
     pixels = np.zeros((height, width, 4), np.uint8)
     with bitmap_over(pixels, raw.FPDFBitmap_BGRA) as bitmap:
-        pdfium.FPDF_RenderPageBitmapWithMatrix(bitmap, page, numbers.ctypes.data, numbers[6:].ctypes.data, 0)
+        pdfium.FPDF_RenderPageBitmapWithMatrix(bitmap, page, numbers.ctypes.data, numbers[6:].ctypes.data, PAINT_FLAGS)
     return pixels
 
 

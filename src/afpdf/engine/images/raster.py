@@ -20,12 +20,15 @@ Pixels = NDArray[np.uint8]  # rows × columns for grey; rows × columns × 4 for
 # Channels that differ by less than this many levels of 255 look grey.
 MAX_GREY_SPREAD = 12
 
+# On macOS, PDFium would paint text with CoreGraphics, which a forked process must not call.
+PAINT_FLAGS = raw.FPDF_NO_NATIVETEXT
+
 
 def paint(page: int, space: PageSpace, box: Box, scale: float, *, grey: bool, form: int | None = None) -> Pixels:
     """The part of the page in `box` on white, at `scale` pixels to the point. `form` draws the fields too."""
     left, top, width, height = _in_pixels(box, scale)
     pixels = np.full((height, width) if grey else (height, width, 4), 255, np.uint8)
-    flags = raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
+    flags = PAINT_FLAGS | raw.FPDF_ANNOT | (0 if grey else raw.FPDF_REVERSE_BYTE_ORDER)
     placement = (-left, -top, max(round(space.width * scale), 1), max(round(space.height * scale), 1), 0, flags)
     with bitmap_over(pixels, raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGRx) as bitmap:
         pdfium.FPDF_RenderPageBitmap(bitmap, page, *placement)
