@@ -4,7 +4,7 @@ import pytest
 from article_kit import BOLD, centred, found, organize, prose, texts
 from pdfs import Document
 
-from afpdf.model.article import Heading, ListItem
+from afpdf.model.article import Heading, ListBlock, ListItem, Paragraph
 from afpdf.organizer.lexicon.sections import parse_clause_number
 
 
@@ -75,3 +75,24 @@ def test_a_quoted_provision_does_not_capture_what_follows():
 @pytest.mark.parametrize("text", ["2.5 million crates", "1.5 mg a day", "1998 Was wet", "3rd Row"])
 def test_amounts_are_no_clause_numbers(text):
     assert parse_clause_number(text) is None
+
+
+def items(blocks):
+    return [(item.marker, *items(item.blocks)) for x in blocks if isinstance(x, ListBlock) for item in x.items]
+
+
+def test_an_item_holds_all_that_comes_before_the_next_number():
+    article = contract("(a) ~", "(i) ~", "~", "(ii) ~", "~", "(b) ~", "~")
+    assert items(article.blocks) == [("(a)", ("(i)",), ("(ii)",)), ("(b)",)]
+    assert [type(block) for block in found(article, ListItem)[0].blocks] == [ListBlock, Paragraph]
+
+
+def test_the_next_number_tells_a_numeral_from_the_ninth_letter():
+    article = contract("(g) ~", "(h) ~", "(i) ~", "(ii) ~", "(i) ~", "(j) ~")
+    assert items(article.blocks) == [("(g)",), ("(h)", ("(i)",), ("(ii)",)), ("(i)",), ("(j)",)]
+
+
+def test_a_first_item_may_share_the_line_of_its_clause():
+    article = contract("2.1 Late Fees. (a) ~", "(b) ~", "2.2 Notice. (a) ~ (b) ~", "2.3 ~")
+    assert texts(article, Heading) == ["2.1 Late Fees."]
+    assert items(article.blocks) == [("(a)",), ("(b)",)]

@@ -39,11 +39,12 @@ def in_two_parts(page, y, *, gap, font, size=10):
     page.text(end + gap, y, "of the lower field", font=font, size=size)
 
 
-def clauses():
+def clauses(tag=None):
     document, page = one_page()
     y = 100
-    for text in (f"1. {prose(1)}", f"1.1 {prose(2)}", "2. Late pears", f"2.1 {prose(3)}"):
-        y = page.paragraph(72, y, text) + 10
+    for text in (f"1. {prose(1)}", f"1.1 {prose(2, 30)}", "2. Late pears", f"2.1 {prose(3)}"):
+        with page.tagged(tag) if tag else nullcontext():
+            y = page.paragraph(72, y, text) + 10
     return document
 
 
@@ -192,6 +193,7 @@ CASES = {
     "NO_PROSE_NEAR": no_heading(then=SHORT_LINES),
     "TOP_OF_COLUMN": (atop_a_page, TEXT, Heading, True),
     "CLAUSE_TITLE": (clauses, "2. Late pears", Heading, True),
+    "NUMBERED_TEXT": (partial(clauses, "H2"), f"1.1 {prose(2, 30)}", Heading, False),
     "CLAUSE_NUMBER": (clauses, f"1. {prose(1)}", Paragraph, True),
     "SPACE_ABOVE": heading(font=ITALIC),
     "NO_SPACE_ABOVE": no_heading(above=0),

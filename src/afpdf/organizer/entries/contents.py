@@ -22,6 +22,7 @@ from afpdf.organizer.geometry.measures import (
     PAGE_REACH_PT,
 )
 from afpdf.organizer.lexicon.punctuation import MAX_ENDING_CHARS, letters_of
+from afpdf.organizer.lexicon.sections import names_contents
 from afpdf.organizer.types.line import Line, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
 from afpdf.organizer.types.stack import Stack, make_stack
@@ -49,6 +50,7 @@ _PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
 _LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
 _PAGE_NUMBER = re.compile(_PAGE)
 _PAGE_WORD = re.compile(r"\b(?:p[aá]g|pp?\b|seite|sid[ae]|blz|str|стр)|[页頁]", re.IGNORECASE)
+_PAGE_HEADER = re.compile(r"(?:p[aá]g(?:e|ina)|seite)s?(?: no\.?)?", re.IGNORECASE)
 _AMOUNT = re.compile(r"[\d$€£¥%(),.–— -]+")
 _LEADER_START = re.compile(r"[.·…_‥․] ?[.·…_‥․]")  # far quicker to miss than a whole leader
 _LED_NUMBER = re.compile(rf"(?:{_LEADER})({_PAGE})$")
@@ -79,10 +81,11 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     lines = BoxIndex(sheet.horizontal_lines)
     rows = rows_of(lines.items)
     entries = [entry for row in rows for at, end in enumerate(row) if end in wanted and (entry := _entry(row, at))]
+    announced = least < MIN_ENTRIES or any(names_contents(line.text) for line in lines.items)
     stacks = []
     taken: set[Line] = set()
     for group in _groups(entries):
-        if _is_contents(group, least) and not _is_table(sheet, group, lines):
+        if _is_contents(group, least, announced=announced) and not _is_table(sheet, group, lines):
             stacks += _stacks(sheet, group, lines, taken)
     sheet.take(taken)
     return stacks
@@ -134,12 +137,15 @@ def _groups(entries: list[_Entry]) -> list[list[_Entry]]:
     return groups
 
 
-def _is_contents(group: list[_Entry], least: int) -> bool:
+def _is_contents(group: list[_Entry], least: int, *, announced: bool) -> bool:
+    """`announced` says that the page has the heading of contents, or follows a page of them."""
     pages = [int(entry.page) for entry in group if entry.page.isdecimal()]
     rises = sum(a <= b for a, b in pairwise(pages))  # they start again for a list of figures or an annex
     if sum(entry.led for entry in group) >= max(least, MIN_LED_SHARE * len(group)):
         return rises >= NEARLY_ALL * (len(pages) - 1) - 1
-    if len(group) < MIN_ENTRIES_WITHOUT_LEADERS or rises < len(pages) - 1 or 2 * len(set(pages)) <= len(group):
+    if len(group) < MIN_ENTRIES_WITHOUT_LEADERS or rises < len(pages) - 1:
+        return False
+    if not announced and 2 * len(set(pages)) <= len(group):  # though short clauses do share their pages
         return False
     titles = [max(entry.fragments, key=attrgetter("width")) for entry in group]
     width = group[0].fragments[-1].x1 - min(line.x0 for line in titles)
@@ -177,6 +183,8 @@ def _listed(rows: list[list[Line]], first: Line, last: Line) -> list[list[Line]]
 
     while is_entry(start - 1, start):
         start -= 1
+    if start and len(above := rows[start - 1]) == 1 and _PAGE_HEADER.fullmatch(above[0].text):
+        start -= 1
     while is_entry(end + 1, end):
         end += 1
     return rows[start : end + 1]
@@ -197,7 +205,13 @@ def _stacks(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line], taken: set
         pending.append(line)
         wraps = below and (line.x1 - left > MIN_WRAPPED_SHARE * (last.x1 - left) or below[0].text[0].islower())
         at_margin = abs(line.x1 - last.x1) < line.size / 2 and line.text[-1].isdecimal()  # after too short a leader
-        if row[-1] in ends or not wraps or at_margin or _PAGE_NUMBER.fullmatch(row[-1].text):
+        if (
+            row[-1] in ends
+            or not wraps
+            or at_margin
+            or _PAGE_HEADER.fullmatch(line.text)
+            or _PAGE_NUMBER.fullmatch(row[-1].text)
+        ):
             stacks.append(replace(make_stack(sheet, pending), role="entry", caption=None))
             pending = []
     return stacks

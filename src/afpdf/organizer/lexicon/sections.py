@@ -16,10 +16,15 @@ _NUMBER = re.compile(
 # Clauses that go on from a lead-in open in lower case, which only a number of three parts makes safe.
 _CLAUSE_NUMBER = re.compile(
     r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,3}){2,5}\.?(?= |$|[A-Z])|\[\d{1,3}\](?= )"
-    r"|(?:[A-Z]\.?(?=\d))?\d{1,3}(?:\.\d{1,3})?(?:[A-Z]\b)?\.?(?= ?(?![a-zµμ])[^\W\d_]| [“‘\"'(\[]|(?<=\.\d)$|(?<=\.\d\d)$)"
+    r"|(?:[A-Z]\.?(?=\d))?\d{1,3}(?:\.\d{1,3})?(?:[A-Z]\b)?\.?"
+    r"(?= ?(?![a-zµμ])[^\W\d_]| [“‘\"'(\[]|(?<=\.\d)$|(?<=\.\d\d)$)"
 )
 _OPEN_END = re.compile(r"(?:[,;:，；：。—–-]|\b(?:and|or|the|to|of|that|if))$")
 _ABSTRACT = re.compile(r"abstract|summary|resumo|resumen|résumé|zusammenfassung|摘 ?要", re.IGNORECASE)
+_CONTENTS = re.compile(
+    r"(?:table of )?contents|index|inhalt(?:sverzeichnis)?|sommaire|table des matières|[ií]ndice|sumário|目 ?[录次]",
+    re.IGNORECASE,
+)
 _KEYWORDS = re.compile(r"key ?words ?(?:[:—]|$)", re.IGNORECASE)
 _OTHER_USUAL_NAMES = frozenset((
     "introduction", "background", "methods", "materials and methods", "results", "discussion",
@@ -73,6 +78,10 @@ def is_usual_name(text: str) -> bool:
 def names_abstract(text: str) -> bool:
     """Whether a text is the heading of an abstract or of its keywords."""
     return bool(_ABSTRACT.fullmatch(text) or _KEYWORDS.fullmatch(text))
+
+
+def names_contents(text: str) -> bool:
+    return _CONTENTS.fullmatch(text) is not None
 
 
 def lists_keywords(text: str) -> bool:

@@ -13,6 +13,7 @@ from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.roles.clauses import clauses, read_clauses
 from afpdf.organizer.roles.decision import Decision, Proposal, choose
+from afpdf.organizer.roles.first_items import part_first_items
 from afpdf.organizer.roles.headings import centred_numerals, styled_headings, tagged_headings
 from afpdf.organizer.roles.legal import provisions, read_labels
 from afpdf.organizer.roles.list_items import list_items
@@ -41,6 +42,8 @@ FINDERS: tuple[Callable[[Body], Iterable[Proposal]], ...] = (
 def assign_roles(
     entries: Sequence[Passage | Float], evidence: Evidence, profile: Profile, processing: Processing
 ) -> list[Decision | Float]:
+    if parted := part_first_items(_body_passages(entries)):
+        entries = [part for x in entries for part in (parted.get(x, (x,)) if isinstance(x, Passage) else (x,))]
     replaced, labels, titled = read_labels(_body_passages(entries), profile)
     if replaced:
         entries = [new for x in entries if (new := replaced.get(x, x) if isinstance(x, Passage) else x)]

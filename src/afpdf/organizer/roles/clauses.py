@@ -35,7 +35,7 @@ def read_clauses(
     found = [
         (index, number)
         for index, passage in enumerate(passages)
-        if passage.kind == "paragraph" and (number := labels.get(passage) or parse_clause_number(passage.text))
+        if passage.kind == "paragraph" and (number := labels.get(passage) or _number(passages, index))
     ]
     found = _without_listed([x for x in found if x[1].path], passages)
     decimal = _in_sequence(found)
@@ -51,6 +51,12 @@ def read_clauses(
             if passages[index] not in labels:
                 result[passages[index]] = Clause(number, serial, has_title)
     return result
+
+
+def _number(passages: Sequence[Passage], index: int) -> Marker | None:
+    """The number that opens a passage. It may be all of it, before a first item on its line."""
+    passage, following = passages[index], passages[min(index + 1, len(passages) - 1)]
+    return parse_clause_number(passage.text + " (" if following.shares_line_with(passage) else passage.text)
 
 
 def _without_listed(found: list[_Numbered], passages: Sequence[Passage]) -> list[_Numbered]:

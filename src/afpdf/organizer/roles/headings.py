@@ -9,10 +9,10 @@ from math import fsum
 
 from msgspec import Struct
 
-from afpdf.organizer.geometry.measures import DISPLAY_TYPE, MAX_HEADING_CHARS
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGER_TYPE, MAX_HEADING_CHARS
 from afpdf.organizer.lexicon.markers import parse_bare_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
-from afpdf.organizer.lexicon.sections import is_usual_name
+from afpdf.organizer.lexicon.sections import is_usual_name, reads_as_title
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs
@@ -36,7 +36,17 @@ class _Candidate(Struct, frozen=True):
 def tagged_headings(body: Body) -> Iterator[Proposal]:
     for passage in body.passages:
         if passage.first.tag and _has_heading_tag(passage):
-            yield Proposal(passage, "heading", weigh(HEADING_TAG=True))
+            yield Proposal(passage, "heading", weigh(HEADING_TAG=True, NUMBERED_TEXT=_is_numbered_text(passage, body)))
+
+
+def _is_numbered_text(passage: Passage, body: Body) -> bool:
+    """Whether a clause or an item is a sentence in plain type. Word numbers them through its heading styles."""
+    number = body.clauses[passage].number if passage in body.clauses else passage.marker
+    font, plain = passage.last.spans[-1].font, body.profile.body
+    if not number or font.is_emphasised_in(plain) or font.size > LARGER_TYPE * plain.size:
+        return False
+    text = passage.text[len(number.text) :]
+    return (ends_sentence(passage.last) or not passage.is_one_line) and text[-1:] != "?" and not reads_as_title(text)
 
 
 def _has_heading_tag(passage: Passage) -> bool:
@@ -64,7 +74,8 @@ def centred_numerals(body: Body) -> Iterator[Proposal]:
 def styled_headings(body: Body) -> Iterator[Proposal]:
     """Short passages whose type stands out. Those in one style are judged together."""
     bookmarked, front = set(body.bookmarks.match(body.passages)), front_matter(body)
-    tags_headings = sum([_has_heading_tag(x) for x in body.passages if x.first.tag]) >= MIN_CONVENTION
+    with_tag = [(x.text, x.font) for x in body.passages if x.first.tag and _has_heading_tag(x)]
+    tags_headings, tagged = len(with_tag) >= MIN_CONVENTION, set(with_tag)
     for candidates in _candidates_by_style(body, bookmarked).values():
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
@@ -81,7 +92,10 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
                 REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
                 SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and min(mean, candidate.score) > 0,
                 BOOKMARKED=passage in bookmarked,
-                TAGGED_AS_TEXT=tags_headings and tag is not None and tag.role != "H",
+                TAGGED_AS_TEXT=tags_headings
+                and bool(tag and tag.role != "H")
+                and (passage.text, passage.font) not in tagged,
+                NUMBERED_TEXT=passage in body.clauses and _is_numbered_text(passage, body),
             )
             if candidate.index in front:
                 signs += front_matter_signs(body.passages, candidate.index, style_recurs=bool(in_body))

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_INDENT_EM
+from afpdf.organizer.lexicon.punctuation import letters_of
 from afpdf.organizer.lexicon.sections import has_subsection_number, parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
@@ -72,7 +73,7 @@ def _cut(passage: Passage, profile: Profile) -> _Cut | None:
     for row, line in enumerate(passage.pieces[0].lines[: MAX_RUN_IN_LINES + 1]):
         for index, span in enumerate(line.spans):
             if _is_plain_text(span, plain):
-                if length <= MAX_MARK_CHARS:
+                if length <= MAX_MARK_CHARS or not letters_of(passage.text[:length]):
                     return None
                 rest = sum([len(other.text) for other in passage.lines]) - length
                 return (row, index) if rest >= MIN_REST_CHARS and _ending(passage, (row, index)) else None

@@ -11,6 +11,7 @@ class Weight:
     HEADING_TAG = 20.0
     LEGAL_LABEL = 10.0
     CENTRED_NUMERAL = 5.0
+    NUMBERED_TEXT = -21.0  # is no heading, whatever its tag
     CLAUSE_TITLE = 0.003  # in plain type
     CLAUSE_NUMBER = 0.002
     LIST_MARKER = 0.001  # a heading may have one too, so any other role goes first

@@ -1,13 +1,26 @@
-"""Nest list items by their markers and indents, and keep in each item the blocks that continue it."""
+"""Nest list items by how their markers count, or else by their indents, with the blocks that continue them."""
 
 from __future__ import annotations
 
 from msgspec import Struct
 
-from afpdf.model.article import Block, Footnote, ListBlock, ListItem, Located, Text
+from afpdf.model.article import (
+    Block,
+    Code,
+    Figure,
+    Footnote,
+    Formula,
+    ListBlock,
+    ListItem,
+    Located,
+    Paragraph,
+    Table,
+    Text,
+)
 from afpdf.organizer.geometry.measures import MIN_INSET_EM
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.tree.continuation import Fit, fit_in_item, is_aligned
+from afpdf.organizer.tree.counts import Counted
 from afpdf.organizer.tree.regions import cover
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
@@ -23,6 +36,7 @@ class _Level(Struct):
     marker: Marker
     indent: float
     passage: Passage
+    goes_on: bool
 
 
 class ListBuilder:
@@ -37,6 +51,8 @@ class ListBuilder:
     def add(self, block: Block, source: Passage | Float | None = None) -> None:
         """Place a block that is no item. One that no item holds closes the lists, unless it is a footnote."""
         depth, fit = self._holder(block, source) if source else (0, Fit.OUTSIDE)
+        if depth <= (held := self._held()) and source and _could_stand_in_item(block):
+            depth, fit = held, Fit.INSIDE
         self._blocks.append(block)
         if fit is not Fit.OUTSIDE:
             self._undecided.append((block, depth))
@@ -48,9 +64,10 @@ class ListBuilder:
     def aligns_with_item(self, passage: Passage) -> bool:
         return any(is_aligned(passage, level.passage) for level in self._levels)
 
-    def add_item(self, passage: Passage, marker: Marker, item: ListItem) -> None:
+    def add_item(self, passage: Passage, counted: Counted, item: ListItem) -> None:
+        marker = counted.marker
         if self._undecided:
-            if self._goes_on_with(marker):
+            if self._held() >= 0 or self._goes_on_with(marker):
                 self._adopt()
             else:
                 self._levels, self._undecided = [], []
@@ -60,11 +77,15 @@ class ListBuilder:
         block = self._levels[depth].block if peer else ListBlock(regions=[], items=[], ordered=not marker.is_bullet)
         if peer:
             marker = _as_successor(self._levels[depth].marker, marker)
-        self._levels[depth:] = [_Level(block, marker, indent, passage)]
+        self._levels[depth:] = [_Level(block, marker, indent, passage, counted.goes_on)]
         if not peer:
             (self._levels[depth - 1].block.items[-1].blocks if depth else self._blocks).append(block)
         block.items.append(item)
         self._cover(item)
+
+    def _held(self) -> int:
+        """The depth of the innermost item whose list goes on, or -1. All that comes until then is within that item."""
+        return max([at for at, level in enumerate(self._levels) if level.goes_on], default=-1)
 
     def _cover(self, part: Located) -> None:
         for level in self._levels:
@@ -98,12 +119,20 @@ class ListBuilder:
         self._undecided = []
 
     def _depth(self, passage: Passage, marker: Marker, indent: float) -> int:
+        levels, step = self._levels, MIN_INSET_EM * passage.first.size
+        following = (
+            [at for at in reversed(range(len(levels))) if marker.succeeds(levels[at].marker)] if marker.readings else []
+        )
+        if following and not (indent > levels[-1].indent + step and marker.could_be_first):
+            return min(following, key=lambda at: abs(levels[at].indent - indent) > 2 * step)
+        if levels and passage.shares_line_with(levels[-1].passage):
+            return min(len(levels), MAX_DEPTH)
+        return max(self._depth_by_look(passage, marker, indent), min(self._held() + 1, MAX_DEPTH))
+
+    def _depth_by_look(self, passage: Passage, marker: Marker, indent: float) -> int:
         levels, tag = self._levels, passage.first.tag
         step = MIN_INSET_EM * passage.first.size
         inward = range(len(levels) - 1, -1, -1)
-        following = [at for at in inward if marker.succeeds(levels[at].marker)] if marker.readings else []
-        if following and not (indent > levels[-1].indent + step and marker.could_be_first):
-            return min(following, key=lambda at: abs(levels[at].indent - indent) > 2 * step)
         alike = [at for at in inward if _same_series(levels[at].marker, marker)]
         if aligned := [at for at in alike if abs(levels[at].indent - indent) < step]:
             return aligned[0]
@@ -112,6 +141,13 @@ class ListBuilder:
         if levels and not alike and not marker.is_bullet and indent > levels[-1].indent - step:
             return min(len(levels), MAX_DEPTH)  # statutes nest by the kind of number alone
         return min(sum(level.indent < indent - step / 2 for level in levels), MAX_DEPTH)
+
+
+def _could_stand_in_item(block: Block) -> bool:
+    """A float with a caption may have come from anywhere, and a block with a role belongs to the document."""
+    if isinstance(block, Table | Figure):
+        return not block.caption and not (isinstance(block, Figure) and block.scan)
+    return isinstance(block, Paragraph | Code | Formula) and not block.role and not getattr(block, "label", "")
 
 
 def _is_peer(level: _Level, marker: Marker) -> bool:

@@ -9,13 +9,13 @@ from afpdf.model import article as model
 from afpdf.model.article import Block, Furniture, Region, Run
 from afpdf.model.powers import plain_text
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
-from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
 from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.tables.assemble import build_table
 from afpdf.organizer.tree.algorithm import algorithm_block
 from afpdf.organizer.tree.code import code_block
 from afpdf.organizer.tree.contents import contents_entry
+from afpdf.organizer.tree.counts import Counted, count_items
 from afpdf.organizer.tree.lists import ListBuilder
 from afpdf.organizer.tree.quotations import is_quotation
 from afpdf.organizer.tree.regions import cover
@@ -45,6 +45,7 @@ class BlockWriter:
         owned = {entry.caption.lines[0] for entry in entries if isinstance(entry, Float) and entry.caption}
         passages = [x.passage for x in entries if isinstance(x, Decision) and x.role == "caption"]
         captions = {passage.first: passage for passage in passages if passage.first in owned}
+        counted = count_items(entries)
         for entry in entries:
             if isinstance(entry, Float) and entry.algorithm and entry.caption:
                 self._add_algorithm(entry.caption, entry.algorithm)
@@ -52,7 +53,7 @@ class BlockWriter:
                 caption = captions.get(entry.caption.lines[0]) if entry.caption else None
                 self._lists.add(self._float(entry, model.Caption(**self._text(caption)) if caption else None), entry)
             elif entry.marker:
-                self._add_item(entry, entry.marker)
+                self._add_item(entry, counted[entry])
             elif entry.role == "entry":
                 self._add_entry(entry.passage)
             elif entry.passage.first not in captions:
@@ -85,9 +86,10 @@ class BlockWriter:
         quotation = is_quotation(passage, self.blocks, aligns_with_item=self._lists.aligns_with_item(passage))
         return model.Paragraph(**text, label=label, level=level, quotation=quotation)
 
-    def _add_item(self, decision: Decision, marker: Marker) -> None:
+    def _add_item(self, decision: Decision, counted: Counted) -> None:
+        marker = counted.marker
         item = model.ListItem(**self._text(decision.passage, marker.text), marker=marker.text, role=decision.purpose)
-        self._lists.add_item(decision.passage, marker, item)
+        self._lists.add_item(decision.passage, counted, item)
 
     def _add_algorithm(self, caption: Stack, steps: Stack) -> None:
         self._lists.add(model.Caption(**self._text(_whole(caption)), role="algorithm"))

@@ -76,6 +76,12 @@ class Passage(Struct, frozen=True, eq=False):
     def has_at_most(self, lines: int) -> bool:
         return len(self.lines) <= lines
 
+    def shares_line_with(self, before: Passage) -> bool:
+        """Whether it starts on the line on which another ends."""
+        return (
+            self is not before and self.stack is before.last_stack and self.first.y0 < before.last.y_mid < self.first.y1
+        )
+
     @property
     def is_one_line(self) -> bool:
         return self.first is self.last
