@@ -70,6 +70,11 @@ def is_ideograph(char: str) -> bool:
     return char >= FIRST_IDEOGRAPH and bisect_right(_IDEOGRAPHIC_BOUNDS, char) % 2 == 1
 
 
+def has_no_word_spaces(char: str) -> bool:
+    """Whether a character is Thai, Lao, Tibetan, Burmese or Khmer, in which a space parts phrases and not words."""
+    return "\u0e00" <= char <= "\u109f" or "\u1780" <= char <= "\u17ff"
+
+
 def needs_space(before: str, after: str, gap_em: float, min_space_em: float) -> bool:
     """Whether a gap between two characters on a line is a space."""
     return gap_em >= (MIN_IDEOGRAPHIC_SPACE_EM if is_ideograph(before) or is_ideograph(after) else min_space_em)

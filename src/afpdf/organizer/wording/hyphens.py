@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from urllib.parse import unquote
 
 from afpdf.organizer.lexicon.punctuation import HYPHENS, SOFT_HYPHEN
-from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH, is_hangul, is_ideograph
+from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH, has_no_word_spaces, is_hangul, is_ideograph
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.wording.spelling import Spelling
 
@@ -30,6 +31,7 @@ _SOLID_HEADS = frozenset((
 ))  # fmt: skip
 _LETTERS = re.compile(r"[^\W\d_]*")
 _ADDRESS_OPENING = re.compile(r"\W*(?:www\.|https?:$|(?:doi:)?10\.\d{4,}/)", re.IGNORECASE)
+_ADDRESS_SIGNS = frozenset("./@_=")
 _MAIL_ADDRESS = re.compile(r"\w@\w")
 _ADDRESS_TAIL = re.compile(r"[^\W_][/._=#?&%-]+\w|/|^\w*\d\w*[.,;)]*$|^(?:com|org|net|edu|gov|html?|pdf)\b")
 
@@ -49,9 +51,14 @@ class Vocabulary:
         korean = [line.after_space for line in self._lines if is_hangul(line.text[0])]
         return sum(korean) > MIN_TYPED_SHARE * len(korean)
 
-    def joint(self, before: str, line: Line) -> tuple[bool, str]:
-        """Whether the text before a line loses its last character, and what goes between them."""
-        last, after = before[-1], line.text
+    def joint(self, above: Line, line: Line) -> tuple[bool, str]:
+        """Whether the line above loses its last character, and what goes between the two."""
+        before, after = above.text, line.text
+        last = before[-1]
+        if (above.spans[-1].link or line.spans[0].link) and (linked := _by_link(above, line)):
+            return linked
+        if not last.isascii() and has_no_word_spaces(last) and has_no_word_spaces(after[0]):
+            return False, ""
         if last.isalpha() and last < FIRST_IDEOGRAPH and after[0] < FIRST_IDEOGRAPH and after[0] not in "/.":
             return False, " "
         ending, opening = before[before.rfind(" ") + 1 :], after.partition(" ")[0]
@@ -66,6 +73,23 @@ class Vocabulary:
             return _at_hyphen(self._spelling, ending[:-1], opening)
         tight = (len(ending) > 1 and last in "–—/") or (opening[0] in "–—" and len(opening) > 1)
         return False, "" if tight or is_ideograph(last) or is_ideograph(after[0]) else " "
+
+
+def _by_link(above: Line, line: Line) -> tuple[bool, str] | None:
+    """The joint within an address or after it, where a link's target shows how the address is spelled."""
+    ending = above.text.rpartition(" ")[2].lstrip('([<“"').lower()
+    opening = line.text.partition(" ")[0].rstrip('.,;:)]>”"' + HYPHENS).lower()
+    link = above.spans[-1].link or line.spans[0].link
+    if not link or not link.href or not opening or _ADDRESS_SIGNS.isdisjoint(ending + opening):
+        return None
+    target = link.href.lower()
+    for spelling in (target, unquote(target)):
+        if ending + opening in spelling:
+            return False, ""
+        if ending and ending[-1] in HYPHENS and ending[:-1] + opening in spelling:
+            return True, ""
+    is_whole = _is_address(ending) and target.endswith(ending) and not line.spans[0].link
+    return (False, " ") if is_whole and opening[0].isalpha() and ending[-1] not in HYPHENS else None
 
 
 def _at_hyphen(known: Spelling, ending: str, opening: str) -> tuple[bool, str]:

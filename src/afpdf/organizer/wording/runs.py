@@ -51,7 +51,8 @@ class Wording:
         runs: list[Run] = []
         parts: list[str] = []  # of the open run
         ends: list[int] = []
-        traits, length, previous = _PLAIN, 0, ""
+        traits, length = _PLAIN, 0
+        previous: Line | None = None
         for lines in pieces:
             for line in lines:
                 glue = ""
@@ -72,7 +73,7 @@ class Wording:
                         text, parts = _close_run(runs, "".join(parts), traits, text, own), []
                     parts.append(text)
                     traits = own
-                previous = line.text
+                previous = line
             ends.append(length)
         if text := "".join(parts):
             runs.append(Run(text, *traits))
