@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from statistics import median
 
 from afpdf.model.article import Code, Run
 from afpdf.organizer.types.line import Line, box_of
@@ -19,16 +20,24 @@ def code_block(passage: Passage) -> Code:
         sheet, box, start = piece.stack.sheet, box_of(piece.lines), length
         steps = [below.baseline - above.baseline for above, below in pairwise(piece.lines)]
         pitch = max(min(steps, default=0), piece.lines[0].size)
-        for line, step in zip(piece.lines, [pitch, *steps], strict=True):
+        words = [sheet.glyphs.words(line) for line in piece.lines]
+        advance = _advance(words)
+        for own, step in zip(words, [pitch, *steps], strict=True):
             breaks = max(round(step / pitch), 1) if rows else 0
-            rows.append("\n" * breaks + _spaced(sheet.glyphs.words(line), box.x0, line.size))
+            rows.append("\n" * breaks + _spaced(own, box.x0, advance))
             length += len(rows[-1])
         regions.append(sheet.region(box, start, length))
     return Code(regions=regions, runs=[Run("".join(rows))])
 
 
-def _spaced(words: list[Line], margin: float, size: float) -> str:
-    advance = max(words[0].width / len(words[0].text), MIN_ADVANCE_EM * size)
+def _advance(rows: list[list[Line]]) -> float:
+    """The width of a column of characters. Glyphs may be spread over columns that are wider than they are."""
+    steps = [(b.x0 - a.x0) / (len(a.text) + 1) for words in rows for a, b in pairwise(words) if b.x0 - a.x1 < a.size]
+    first = rows[0][0]
+    return max(median(steps) if steps else first.width / len(first.text), MIN_ADVANCE_EM * first.size)
+
+
+def _spaced(words: list[Line], margin: float, advance: float) -> str:
     row = ""
     for word in words:
         column = round((word.x0 - margin) / advance)
