@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN
 
-BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔→⇒✓✔✗✘◉☐☑☒★☆❑❒❏➣⮚⬥⬧⦁◾◼◻∎・"
+BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸▹‣⁃∙·➢➤➔→⇒✓✔✗✘◉☐☑☒★☆❑❒❏➣⮚⬥⬧⦁◾◼◻∎・█❯▷➜✦"
 # These also occur in prose, so they count only before a space.
 WEAK_BULLETS = "-–—−*+o>\ufffd"
 

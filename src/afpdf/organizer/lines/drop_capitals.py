@@ -40,7 +40,8 @@ def with_drop_capitals(lines: list[Line]) -> list[Line]:
 
 
 def _is_beside(line: Line, capital: Line) -> bool:
-    if capital.size < POSTER_TYPE * line.size or len(line.text) <= MAX_MARK_CHARS:
+    is_word = len(line.text) > 1 and line.text.isalpha() and not line.font.italic  # alone in a loosely justified line
+    if capital.size < POSTER_TYPE * line.size or (len(line.text) <= MAX_MARK_CHARS and not is_word):
         return False
     level = capital.y0 < line.baseline < capital.baseline + ROW_REACH_EM * line.size
     return level and capital.x_mid < line.x0 < capital.x1 + MAX_CAPITAL_GAP_EM * line.size

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 
-from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_MARKER_GAP_EM
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_MARKER_GAP_EM, MIN_COLUMN_EM
 from afpdf.organizer.types.line import Line
 
 # Rows this far above and below show whether a gap is a gutter.
@@ -41,6 +42,25 @@ class Gutters:
             if len(edges) >= MIN_ALIGNED_LINES and _are_aligned(edges, ALIGNED_EM * right.size):
                 return True
         return False
+
+    def is_right_tab(self, line: Line, row: int) -> bool:
+        """Whether a short fragment, such as a date, is ranged right at a margin and is no line of a column."""
+        slack = ALIGNED_EM * line.size
+        if line.width > MIN_COLUMN_EM * line.size or line.text[0].islower():
+            return False
+        ends = self._ends
+        shared = bisect_right(ends, line.x1 + slack) - bisect_left(ends, line.x1 - slack) > 1
+        if not shared and line.x1 < ends[-1] - line.size:
+            return False
+        return not any(
+            abs(other.x0 - line.x0) < slack and (abs(other.x1 - line.x1) > slack or other.text[0].islower())
+            for way in (-1, 1)
+            for other in self._nearby(row, way, GUTTER_REACH_EM * line.size, line.x0, line.x1)
+        )
+
+    @cached_property
+    def _ends(self) -> list[float]:
+        return sorted([line.x1 for row in self.rows for line in row])
 
     def wraps_below(self, left: Line, right: Line, row: int) -> bool:
         """Whether the text left of a gap goes on underneath, as a note in the margin does."""

@@ -7,9 +7,12 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import cast
 
-from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS, MAX_RAG_EM
+from afpdf.organizer.geometry.boxes import side_by_side
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, MAX_LABEL_CHARS, MAX_MARK_CHARS, MAX_RAG_EM, POSTER_TYPE
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lines.braces import take_braces
 from afpdf.organizer.lines.drop_capitals import with_drop_capitals
 from afpdf.organizer.lines.gutters import Gutters
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
@@ -31,7 +34,8 @@ _LABEL = re.compile(r"[\d.]{1,10} ?\|?|\||[*†‡§¶]+|§ ?\d+\w?|第.{1,8}|[^
 def join_fragments(sheet: Sheet) -> list[WholeLine]:
     """The lines that a sheet's fragments form, from top to bottom."""
     turned = [line for line in sheet.lines if line.turned]
-    rows = rows_of(with_drop_capitals(sheet.horizontal_lines))
+    rows = [part for row in rows_of(with_drop_capitals(sheet.horizontal_lines)) for part in _untangled(row)]
+    turned += take_braces(sheet, rows)
     lines: list[Line] = []
     gutters = Gutters(rows)
     for index, row in enumerate(rows):
@@ -51,6 +55,19 @@ def join_fragments(sheet: Sheet) -> list[WholeLine]:
     return cast("list[WholeLine]", lines + turned)
 
 
+def _untangled(row: list[Line]) -> list[list[Line]]:
+    """A row, or several where display type is tall enough to have gathered two lines of another column."""
+    if len(row) <= 2:
+        return [row]
+    tallest = max(row, key=attrgetter("size"))
+    around = tallest.box.grown(tallest.size / 2)
+    small = [line for line in row if DISPLAY_TYPE * line.size <= tallest.size and side_by_side(line, around)]
+    if len(rows := rows_of(small)) < 2 or all(len(line.text) <= MAX_MARK_CHARS for line in small):
+        return [row]
+    apart = set(small)
+    return sorted([[line for line in row if line not in apart], *rows], key=lambda part: part[0].baseline)
+
+
 def _merged(sheet: Sheet, group: list[Line]) -> Line:
     """One line, also where a word was printed later into a gap left for it."""
     if len(group) == 1:
@@ -58,12 +75,16 @@ def _merged(sheet: Sheet, group: list[Line]) -> Line:
     inserted = [b.x0 for a, b in pairwise(group) if b.x1 < a.x1 - a.size and len(b.text) < len(a.text)]
     if inserted:
         group = [part for line in group for part in sheet.glyphs.split(line, [x for x in inserted if x > line.x0])]
-    return join_lines(group)
+    line = join_lines(group)
+    line.x0 = min(line.x0, group[0].x0)  # beside a drop capital, a line starts before its first glyph
+    return line
 
 
 def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row: int) -> bool:
     """Whether a fragment goes on from the group before it, of which `left` reaches furthest."""
     em = left.size if left.size > right.size else right.size
+    if em > POSTER_TYPE * right.size and len(right.text) > MAX_MARK_CHARS:
+        em = right.size  # a gutter beside display type is no wider than elsewhere
     gap_em, rise_em = (right.x0 - left.x1) / em, abs(left.baseline - right.baseline) / em
     if gap_em < -MIN_OVERLAP_EM and rise_em > MAX_WORD_RISE_EM and min(left.width, right.width) > MAX_RAG_EM * em:
         return False
@@ -78,10 +99,18 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         return False
     if not in_turn and gap_em > MAX_LOOSE_SPACE_EM:
         return False
-    if (not in_turn or gap_em > MAX_LINE_GAP_EM) and not gutters.is_bridged(left, right, row):
-        return False
-    tabbed = in_turn and left.x1 - group[0].x0 <= MAX_RAG_EM * em and not gutters.wraps_below(left, right, row)
-    return tabbed or not gutters.is_gutter(left, right, row)
+    if not in_turn:
+        return gutters.is_bridged(left, right, row) and not gutters.is_gutter(left, right, row)
+    is_term = left.x1 - group[0].x0 <= MAX_RAG_EM * em and gap_em <= 2 * MAX_LINE_GAP_EM
+    if gap_em > MAX_LINE_GAP_EM:
+        if is_term and left.text[-1] == ":" != right.text[-1]:
+            return True
+        if left.size < DISPLAY_TYPE * right.size and gutters.is_right_tab(right, row):
+            return True
+        is_blank = opens_mid_sentence(right) and not ends_sentence(left)  # left in a sentence, to be filled in
+        if not is_blank and not gutters.is_bridged(left, right, row):
+            return False
+    return (is_term and not gutters.wraps_below(left, right, row)) or not gutters.is_gutter(left, right, row)
 
 
 def _is_label(text: str) -> bool:

@@ -7,8 +7,10 @@ from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import side_by_side
+from afpdf.organizer.geometry.measures import MAX_COMPARED
 from afpdf.organizer.order.bands import bands_of, columns_of
 from afpdf.organizer.order.margins import find_margins
+from afpdf.organizer.order.runarounds import cut_runarounds
 from afpdf.organizer.order.side_heads import hang_side_heads
 from afpdf.organizer.types.float import Item
 from afpdf.organizer.types.stack import Margins, Stack
@@ -17,37 +19,51 @@ from afpdf.organizer.types.stack import Margins, Stack
 MAX_DEPTH = 12
 # What lies across a gutter is among the floats or the widest few stacks.
 MAX_SUSPECTS = 8
+# A picture may bring a title and a legend along.
+MAX_ACROSS_GUTTER = 3
 
 
 def reading_order(items: Sequence[Item]) -> tuple[list[Item], dict[Stack, Margins]]:
     """Cut into bands and columns in turn. Also gives each stack's margins, from the column that it ends up in."""
     margins: dict[Stack, Margins] = {}
-    return _read_column(list(items), margins, 0), margins
+    return cut_runarounds(_read_column(list(items), margins, 0), margins), margins
 
 
 def _read_column(items: list[Item], margins: dict[Stack, Margins], depth: int) -> list[Item]:
+    cut = [(band, columns_of(band) if len(band) > 1 and depth < MAX_DEPTH else []) for band in bands_of(items)]
+    loosest = [_loosest(band) if len(columns) == 1 else None for band, columns in cut]
+    for (band, _), loose in zip(cut, loosest, strict=True):
+        if loose and _is_flanked(loose, band):  # the columns go on above and below its band
+            return _read_around(loose, items, margins, depth + 1)
     ordered: list[Item] = []
     own: list[Stack] = []
-    for band in bands_of(items):
-        if len(band) == 1:
-            ordered += band
-            if isinstance(band[0], Stack):
-                own.append(band[0])
-            continue
-        columns = columns_of(band)
-        if len(columns) > 1 and depth < MAX_DEPTH:
-            columns = hang_side_heads(columns)
-            ordered += [item for column in columns for item in _read_column(column, margins, depth + 1)]
-        elif (loose := _loosest(band)) and depth < MAX_DEPTH:
-            if isinstance(loose, Stack):
-                margins[loose] = loose.edges
-            ordered += _insert(loose, _read_column([item for item in band if item is not loose], margins, depth + 1))
+    for (band, columns), loose in zip(cut, loosest, strict=True):
+        if len(columns) > 1:
+            ordered += [x for column in hang_side_heads(columns) for x in _read_column(column, margins, depth + 1)]
+        elif loose:
+            ordered += _read_around(loose, band, margins, depth + 1)
         else:
-            ordered += sorted(band, key=attrgetter("box.y0", "box.x0"))
+            ordered += sorted(band, key=attrgetter("box.y0", "box.x0")) if len(band) > 1 else band
             own += [item for item in band if isinstance(item, Stack)]
     if own:
         margins.update(find_margins(own, [item for item in items if isinstance(item, Stack)]))
     return ordered
+
+
+def _read_around(loose: Item, items: list[Item], margins: dict[Stack, Margins], depth: int) -> list[Item]:
+    """Read the other items, then place one before the first that lies below its top, in a column that it reaches."""
+    if isinstance(loose, Stack):
+        margins[loose] = loose.edges
+    ordered = _read_column([item for item in items if item is not loose], margins, depth)
+    at = next((i for i, other in enumerate(ordered) if _is_below(other.box, loose.box)), len(ordered))
+    return [*ordered[:at], loose, *ordered[at:]]
+
+
+def _is_flanked(item: Item, band: list[Item]) -> bool:
+    """Whether text runs past an item on both sides."""
+    box = item.box
+    level = [x for stack in band if isinstance(stack, Stack) for x in stack.lines if box.y0 < x.y1 and x.y0 < box.y1]
+    return any(line.x1 <= box.x0 for line in level) and any(line.x0 >= box.x1 for line in level)
 
 
 def _loosest(band: list[Item]) -> Item | None:
@@ -59,13 +75,23 @@ def _loosest(band: list[Item]) -> Item | None:
         return len(columns_of([other for other in band if other is not item])) > 1
 
     suspects = sorted(band, key=lambda item: (isinstance(item, Stack), -item.box.width))[:MAX_SUSPECTS]
-    return next((item for item in suspects if cuts_without(item)), None)
+    return next((item for item in suspects if cuts_without(item)), None) or _one_of_several(band)
 
 
-def _insert(item: Item, ordered: list[Item]) -> list[Item]:
-    """Place an item before the first one that lies below its top, in a column that it reaches."""
-    at = next((i for i, other in enumerate(ordered) if _is_below(other.box, item.box)), len(ordered))
-    return [*ordered[:at], item, *ordered[at:]]
+def _one_of_several(band: list[Item]) -> Item | None:
+    """One of the few items that lie across a gutter, with more lines than theirs on either side of it."""
+    crossings = []
+    for x in sorted({item.box.x1 for item in band}) if len(band) <= MAX_COMPARED else ():
+        across = [item for item in band if item.box.x0 < x < item.box.x1]
+        if 0 < len(across) <= MAX_ACROSS_GUTTER:
+            sides = [item for item in band if item.box.x1 <= x], [item for item in band if item.box.x0 >= x]
+            if min(map(_line_count, sides)) > _line_count(across):
+                crossings.append(across)
+    return min(min(crossings, key=_line_count), key=attrgetter("box.y0")) if crossings else None
+
+
+def _line_count(items: list[Item]) -> int:
+    return sum([len(item.lines) for item in items if isinstance(item, Stack)])
 
 
 def _is_below(box: Box, other: Box) -> bool:

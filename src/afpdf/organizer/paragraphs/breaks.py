@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from afpdf.organizer.geometry.measures import (
     CLOSE_PITCH_EM,
@@ -22,6 +23,7 @@ from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mi
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.lines.gutters import ALIGNED_EM
 from afpdf.organizer.lines.stacks import has_font
+from afpdf.organizer.paragraphs.short_lines import could_be_entries, ends_at_right_tab, is_set_line_by_line
 from afpdf.organizer.paragraphs.signs import BreakSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
@@ -46,6 +48,7 @@ class Breaks:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self.counters = Counters()
+        self._is_set_line_by_line = lru_cache(maxsize=1)(is_set_line_by_line)
 
     def opens(
         self, passage: Draft, stack: Stack, margins: Margins, index: int, *, same_column: bool, between: float
@@ -53,7 +56,8 @@ class Breaks:
         """Whether line `index` of the stack opens a paragraph. `between` weighs what parts it from the passage."""
         piece = passage.pieces[-1]
         above, line = passage.last, stack.lines[index]
-        if same_column and _shows_no_sign(piece, line):
+        by_line = index > 0 and self._is_set_line_by_line(stack)
+        if same_column and not by_line and _shows_no_sign(piece, line):
             return False
         below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
         closed = ends_sentence(above)
@@ -65,11 +69,27 @@ class Breaks:
             room = min(room, BreakSign.MOST_ROOM_AT_PAGE_BREAK)
         score = BreakSign.PRIOR + between + room + _wording(above, line, closed) + _style(passage, above, line)
         score += _indent(passage, margins, above, line, below, same_column) + self._opening(passage, line, closed)
+        ended = self._ended(passage, line, margins, by_line)
+        score += ended
         if same_column:
             score += self._space(piece.lines, line, below)
         elif closed and piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
             score += BreakSign.PAST_A_FLOAT
-        return score + _tags(above, line, score, closed=closed, same_column=same_column) > 0
+        if not (ended and above.tag is line.tag):  # a paragraph's tag also holds the lines that end within it
+            score += _tags(above, line, score, closed=closed, same_column=same_column)
+        return score > 0
+
+    def _ended(self, passage: Draft, line: Line, margins: Margins, by_line: bool) -> float:
+        """The signs that the line above was ended on purpose."""
+        above = passage.last
+        if opens_mid_sentence(line) and not by_line:
+            return 0.0
+        if ends_at_right_tab(above, passage.pieces[-1].margins) or ends_at_right_tab(line, margins):
+            return BreakSign.RIGHT_TAB
+        body = self.profile.body
+        is_head = above.font == line.font and (line.font.is_emphasised_in(body) or line.size > LARGE_TYPE * body.size)
+        is_entry = by_line and not passage.marker and not is_head and could_be_entries(above, line)
+        return BreakSign.LINE_BY_LINE if is_entry else 0.0
 
     def _is_one_title(self, above: Line, line: Line) -> bool:
         """Whether two lines are in the same heading type, and the second opens no heading of its own."""
@@ -111,6 +131,8 @@ class Breaks:
         if marker and marker.is_bullet:
             if marker.text not in WEAK_BULLETS or marker == open_item:
                 return BreakSign.BULLET
+            if open_item and open_item.is_bullet and line.text[len(marker.text) :].lstrip()[:1].isupper():
+                return BreakSign.DASH_UNDER_BULLET
             return BreakSign.DASH_AFTER_SENTENCE if closed else 0.0
         if marker and self.counters.expects(marker):
             if open_item and not open_item.is_bullet:
@@ -227,8 +249,8 @@ def _capitals(line: Line) -> set[float]:
 def _could_be_head(passage: Draft) -> bool:
     """Whether a passage is short and keeps one style from start to end."""
     last = passage.last
-    uniform = passage.first.font == last.font == last.spans[0].font == last.spans[-1].font
-    return uniform and passage.count <= MAX_HEAD_LINES
+    alike = passage.first.font == last.font or (passage.first.font.bold and last.font.bold)
+    return alike and last.font == last.spans[0].font == last.spans[-1].font and passage.count <= MAX_HEAD_LINES
 
 
 def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Line | None, same_column: bool) -> float:
@@ -263,7 +285,7 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
     if above.tag is None or line.tag is None:
         return 0.0
     if above.tag is line.tag:
-        ends = closed or len(above.text) <= MAX_MARK_CHARS
+        ends = closed or len(above.text) <= MAX_MARK_CHARS or above.size > DISPLAY_TYPE * line.size
         return 0.0 if ends and score > BreakSign.CERTAIN_BREAK else BreakSign.SAME_TAG
     wraps = not closed and score <= (BreakSign.CERTAIN_WRAP if same_column else BreakSign.CERTAIN_WRAP_ACROSS_COLUMNS)
     is_heading_edge = above.tag.role == "H" or (line.tag.role == "H" and above.font != line.font)

@@ -27,6 +27,10 @@ class BreakSign:
     MOST_ROOM_BEFORE_SUBTITLE = 0.5
     MOST_ROOM_AT_PAGE_BREAK = 3.0  # in mid-sentence, since a web page keeps the breaks of the pages it was made from
 
+    # Lines that were ended on purpose, though the column shows no room.
+    LINE_BY_LINE = 6.0  # as in an address or a sidebar
+    RIGHT_TAB = 7.0  # either line ends in a date or a place at the right margin
+
     # White space above the line: (for the least that counts, for each further em, at most).
     SPACE_ABOVE = (2.5, 6.0, DECISIVE)
     # After the end of a sentence, where the line is not right below it.
@@ -57,6 +61,7 @@ class BreakSign:
     # What it opens with.
     BULLET = 12.0
     DASH_AFTER_SENTENCE = 4.5
+    DASH_UNDER_BULLET = 5.5  # before a capital
     NEXT_NUMBER_IN_LIST = 5.5
     NUMBER_AFTER_SENTENCE = 2.0
     NUMBER_IN_MID_SENTENCE = 1.0

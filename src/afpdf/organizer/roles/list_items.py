@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
+from afpdf.organizer.geometry.measures import MIN_INDENT_EM
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Marker
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.weights import weigh
+from afpdf.organizer.types.passage import Passage
 
 # Sublists, quotations and further paragraphs may lie between two numbers of one list.
 NEIGHBOUR_REACH = 30
@@ -19,11 +22,18 @@ def list_items(body: Body) -> Iterator[Proposal]:
     """A marker on its own may be an initial or a year."""
     marked = [passage for passage in body.passages if passage.marker and passage not in body.labels]
     markers = [passage.marker for passage in marked if passage.marker]
+    nested = {below for above, below in pairwise(body.passages) if below.marker and _is_subitem(above, below)}
     for at, (passage, marker) in enumerate(zip(marked, markers, strict=True)):
         tagged = passage.first.tag and passage.first.tag.role == "LI"
         empty = len(passage.first.text) <= len(marker.text) and len(passage.text) <= len(marker.text)
-        if not empty and (tagged or _is_borne_out(markers, at)):
+        if not empty and (tagged or _is_borne_out(markers, at) or passage in nested):
             yield Proposal(passage, "item", weigh(LIST_MARKER=True))
+
+
+def _is_subitem(above: Passage, passage: Passage) -> bool:
+    """Whether a bullet is set in right under an item. There it needs no second of its kind."""
+    is_inset = passage.first.x0 - above.first.x0 > MIN_INDENT_EM * above.first.size
+    return bool(above.marker and passage.marker and passage.marker.is_bullet and is_inset)
 
 
 def _is_borne_out(markers: list[Marker], at: int) -> bool:

@@ -1,0 +1,41 @@
+"""Tell lines that were ended on purpose, as in an address, a sidebar or a form, from lines that wrapped."""
+
+from __future__ import annotations
+
+import re
+from itertools import accumulate, pairwise
+
+from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_COLUMN_EM, MOST
+from afpdf.organizer.lexicon.punctuation import HYPHENS
+from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.stack import Margins, Stack
+
+# No entry ends in a comma, a hyphen or a word as short as an article or a preposition.
+_OPEN_END = re.compile(rf"(?:[{HYPHENS},;&/–—]|(?:^| )(?:[a-zà-ÿ]{{1,3}}|with|from))$")
+_FULL_STOP = re.compile(r"[^\W\dA-Z]{4}[.!?](?: |$)")  # and not the point of an abbreviation
+_CONTACT = re.compile(r"\S+@\w|www\.|https?:|\w+\.\w+/")
+
+
+def is_set_line_by_line(stack: Stack) -> bool:
+    """Whether a stack is short lines without a sentence, most of which could be entries of their own."""
+    lines = stack.lines
+    if stack.box.width > MIN_COLUMN_EM * stack.size or any(_FULL_STOP.search(line.text) for line in lines):
+        return False
+    return sum([could_be_entries(*pair) for pair in pairwise(lines)]) > MOST * (len(lines) - 1)
+
+
+def could_be_entries(above: Line, line: Line) -> bool:
+    """Whether nothing in their wording ties a line to the one above. Scripts without capitals give no such proof."""
+    first = line.text[0]
+    capital = first.isupper() and not (line.text.isupper() and above.text.isupper())
+    opens = capital or first.isdecimal() or first == "+" or _CONTACT.match(line.text)
+    return bool(opens) and not _OPEN_END.search(above.text)
+
+
+def ends_at_right_tab(line: Line, margins: Margins) -> bool:
+    """Whether the end of a line, such as a date, stands apart at the right margin."""
+    if len(line.spans) == 1 or margins.right - line.x1 > line.size:
+        return False
+    reaches = accumulate([span.x1 + MAX_RAG_EM * line.size for span in line.spans], max)
+    pairs = zip(reaches, line.spans[1:], strict=False)
+    return any(span.x0 > reach and not span.text.lstrip()[:1].islower() for reach, span in pairs)

@@ -1,0 +1,152 @@
+"""Résumés, letters, court captions, slides and listings."""
+
+import pytest
+from article_kit import BOLD, found, one_page, organize, prose, set_lines, texts
+from pdfs import width_of, wrap
+
+from afpdf.model.article import Code, ListItem, Paragraph, walk
+
+
+def blocks(document):
+    return [block.text for block in walk(organize(document).blocks) if hasattr(block, "text")]
+
+
+def test_a_date_at_the_right_margin_stays_with_its_entry():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1), justify=True)
+    for entry, date, detail in (("Head picker", "Since May 2021", "Hill Farm"), ("Packer", "2019", "Vale Farm")):
+        page.text(72, y + 40, entry, font=BOLD)
+        page.text(540 - width_of(date), y + 40, date)
+        y = set_lines(page, 72, y + 52, [detail])
+    assert blocks(document)[1:] == ["Head picker Since May 2021", "Hill Farm", "Packer 2019", "Vale Farm"]
+
+
+def test_a_blank_in_a_sentence_makes_no_column():
+    document, page = one_page()
+    page.text(72, 300, "I was born on")
+    page.text(260, 300, "in the town of")
+    page.text(450, 300, "and live there.")
+    assert blocks(document) == ["I was born on in the town of and live there."]
+
+
+def test_the_fields_of_a_memo_keep_their_values():
+    document, page = one_page()
+    fields = [("To:", "All pickers"), ("From:", "Ida Pomfret"), ("Date:", "9 June")]
+    for row, (name, value) in enumerate(fields):
+        page.text(72, 200 + 40 * row, name)
+        page.text(170, 200 + 40 * row, value)
+    assert blocks(document) == [" ".join(field) for field in fields]
+
+
+@pytest.mark.parametrize(
+    "lines, apart",
+    [
+        (["Pruning fruit", "Grafting trees", "Pressing cider"], True),
+        (["ida@example.org", "www.example.org", "+44 20 7946 0000"], True),
+        (["Pears from the", "Vale of Evesham", "keep all winter"], False),
+        (["We met Ida", "Pomfret at Hill", "Farm last winter."], False),
+    ],
+)
+def test_short_lines_in_a_sidebar_stay_apart_unless_they_wrap(lines, apart):
+    document, page = one_page()
+    set_lines(page, 72, 200, lines)
+    page.paragraph(220, 190, prose(1, 90), width=320)
+    assert blocks(document)[:-1] == (lines if apart else [" ".join(lines)])
+
+
+@pytest.mark.parametrize("brace", [")", "§", ""])
+def test_the_columns_of_a_court_caption_do_not_interleave(brace):
+    document, page = one_page()
+    rows = [("HILL FARM LIMITED,", "Case No. 26-114"), ("Plaintiff,", "Judge Ida Pomfret"), ("", ""), ("", "")]
+    rows += [("VALE PRESS LIMITED,", "Order on costs"), ("Defendant.", "Jury demanded")]
+    for row, (left, right) in enumerate(rows):
+        for x, text in ((72, left), (300, brace), (320, right)):
+            if text:
+                page.text(x, 200 + 12 * row, text)
+    page.paragraph(72, 284, prose(1))
+    text = " ".join(blocks(document))
+    places = [text.index(words) for column in zip(*rows, strict=True) for words in column if words]
+    assert places == sorted(places)
+
+
+def test_display_type_does_not_gather_the_lines_of_another_panel():
+    document, page = one_page()
+    page.paragraph(72, 200, prose(1), width=200)
+    page.text(340, 218, "Open day", size=36)
+    assert prose(1) in blocks(document)
+
+
+def test_text_that_runs_around_a_picture_is_one_paragraph():
+    document, page = one_page()
+    first = wrap(prose(1, 200), 468)
+    narrow = wrap(" ".join(first[2:6]), 200)
+    set_lines(page, 72, 100, [*first[:2], *narrow[:-1], *wrap(" ".join([narrow[-1], *first[6:]]), 468)])
+    assert texts(organize(document), Paragraph) == [prose(1, 200)]
+
+
+def test_a_box_and_its_legend_across_the_gutter_leave_the_columns_whole():
+    document, page = one_page()
+    expected = []
+    for x, inset in ((72, 0), (316, 114)):
+        y = 100 + inset / 5
+        for seed, left, width, words in ((1, x, 224, 30), (2, x + inset, 110, 50), (3, x, 224, 30)):
+            expected.append(prose(x + seed, words))
+            y = page.paragraph(left, y, expected[-1], width=width) + (14 if x == 72 else 8)
+    page.text(220, 220, "Pears keep all winter", size=16)
+    page.text(220, 270, "Said at the harvest supper", size=13)
+    assert [text for text in blocks(document) if text in expected] == expected
+
+
+def test_a_lone_dash_under_an_item_is_an_item():
+    document, page = one_page()
+    for row, (x, text) in enumerate([(72, "• Prune the pears"), (90, "– Start at the wall"), (72, "• Mend the gate")]):
+        page.text(x, 200 + 14 * row, text)
+    assert texts(organize(document), ListItem) == ["Prune the pears", "Start at the wall", "Mend the gate"]
+
+
+LISTING = ["def weigh(crates):", "    total = 0", "", "    for crate in crates:", "        total += crate"] * 3
+
+
+@pytest.mark.parametrize("look", [{"size": 6}, {"font": "Courier"}])
+def test_a_listing_with_line_numbers_is_one_block_without_them(look):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 200))
+    for number, line in enumerate(LISTING, 1):
+        page.text(84 - width_of(str(number), **look), y + 12 * number, str(number), **look)
+        if line:
+            page.text(94 + 6 * (len(line) - len(line.lstrip())), y + 12 * number, line.lstrip(), font="Courier")
+    assert texts(organize(document), Code) == ["\n".join(LISTING)]
+
+
+def test_numbers_that_are_part_of_printed_output_stay():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 200))
+    set_lines(page, 72, y + 12, ["1 Bosc", "2 Comice", "3 Conference"], font="Courier")
+    assert [block.text for block in found(organize(document), Code)] == ["1 Bosc\n2 Comice\n3 Conference"]
+
+
+@pytest.mark.parametrize("word", ["กขคง", "ກຂຄງ", "កខគង", "ကခဂဃ"])
+def test_lines_without_word_spaces_join_without_one(word):
+    document, page = one_page()
+    for row in range(3):
+        page.unicode_text(72, 300 + 12 * row, word * 12)
+    assert blocks(document) == [word * 36]
+
+
+@pytest.mark.parametrize(
+    "ending, opening, target, joined",
+    [
+        ("example.org/pe", "ars/late", "https://example.org/pears/late", "example.org/pears/late"),
+        ("https://example.org/pe-", "ars", "https://example.org/pears", "https://example.org/pears"),
+        ("https://example.org/", "and/or", "https://example.org/", "https://example.org/ and/or"),
+    ],
+)
+def test_a_link_shows_how_its_broken_address_joins(ending, opening, target, joined):
+    document, page = one_page()
+    start = page.text(72, 300, "The whole list of the pears that we grow is kept at") + 3
+    page.link((start, 292, page.text(start, 300, ending), 302), target)
+    end = page.text(72, 312, opening)
+    if opening in target:
+        page.link((72, 304, end, 314), target)
+    page.text(end + 3, 312, "for all to see.")
+    assert joined in blocks(document)[0]
