@@ -26,6 +26,15 @@ _CONTENTS = re.compile(
     re.IGNORECASE,
 )
 _KEYWORDS = re.compile(r"key ?words ?(?:[:—]|$)", re.IGNORECASE)
+_BACK_MATTER = re.compile(
+    r"(?:acknowledge?ments?|funding|financial support|(?:declarations? of )?(?:conflicts? of|competing) interests?"
+    r"|author(?:s['’]?|['’]s)? contributions?|data availability|availability of data(?: and materials?)?"
+    r"|disclosures?|declarations)(?: statement)?[.:]?",
+    re.IGNORECASE,
+)
+_CLOSING = re.compile(
+    r"(?:[\dIVX]+\.? )?(?:results and )?(?:discussion|conclusions?|concluding remarks)", re.IGNORECASE
+)
 _OTHER_USUAL_NAMES = frozenset((
     "introduction", "background", "methods", "materials and methods", "results", "discussion",
     "results and discussion", "conclusion", "conclusions", "acknowledgments", "acknowledgements", "references",
@@ -78,6 +87,15 @@ def is_usual_name(text: str) -> bool:
 def names_abstract(text: str) -> bool:
     """Whether a text is the heading of an abstract or of its keywords."""
     return bool(_ABSTRACT.fullmatch(text) or _KEYWORDS.fullmatch(text))
+
+
+def names_back_matter(text: str) -> bool:
+    """Whether a text is the heading of one of the statements that follow a paper's conclusions."""
+    return _BACK_MATTER.fullmatch(text) is not None
+
+
+def names_conclusions(text: str) -> bool:
+    return _CLOSING.fullmatch(text) is not None
 
 
 def names_contents(text: str) -> bool:

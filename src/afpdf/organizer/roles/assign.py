@@ -19,6 +19,7 @@ from afpdf.organizer.roles.legal import provisions, read_labels
 from afpdf.organizer.roles.list_items import list_items
 from afpdf.organizer.roles.outline import levels
 from afpdf.organizer.roles.run_in import run_in_headings
+from afpdf.organizer.roles.theorems import theorems, with_whole_theorems
 from afpdf.organizer.roles.title import find_title
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
@@ -36,6 +37,7 @@ FINDERS: tuple[Callable[[Body], Iterable[Proposal]], ...] = (
     centred_numerals,
     styled_headings,
     run_in_headings,
+    theorems,
 )
 
 
@@ -58,7 +60,7 @@ def assign_roles(
     found = chain([title] if title else (), *(find(body) for find in FINDERS))
     for proposal in chain(found, list_items(body) if processing.lists else ()):
         proposals[proposal.passage].append(proposal)
-    return _decide(entries, proposals, body)
+    return with_whole_theorems(_decide(entries, proposals, body))
 
 
 def _decide(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from operator import itemgetter
 
 from afpdf.model.evidence import Bookmark
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
@@ -30,12 +29,12 @@ class Bookmarks:
         wanted = {place: indices[:] for place, indices in self._indices.items()}
         found = {}
         for passage in passages if wanted else ():
-            targets = None, passage.page, passage.page - 1
+            targets = passage.page, None, passage.page - 1
             if self._pages.isdisjoint(targets) or not _could_be_named(passage):
                 continue
             key = _heading_key(passage.text)
-            if key in self._keys and (named := [left for page in targets if (left := wanted.get((key, page)))]):
-                found[passage] = self._levels[min(named, key=itemgetter(-1)).pop()]
+            if key in self._keys and (left := next(filter(None, (wanted.get((key, page)) for page in targets)), None)):
+                found[passage] = self._levels[left.pop()]
         return found
 
 

@@ -10,6 +10,7 @@ from afpdf.organizer.geometry.measures import (
     CLOSE_PITCH_EM,
     LARGE_TYPE,
     LARGER_TYPE,
+    MAX_INDENT_EM,
     MAX_MARK_CHARS,
     MAX_NUMBER_CHARS,
     SMALL_TYPE,
@@ -50,7 +51,7 @@ def type_signs(passage: Passage, style: Style, body: FontStyle, following_size: 
     signs = weigh(
         LARGER=size > 0,
         SIZE=size,
-        CENTRED=passage.is_centred,
+        CENTRED=passage.is_centred and (style.size > body.size or style.bold or _is_clearly_centred(passage)),
         BOLD=style.bold and not body.bold,
         ITALIC=style.italic and not body.italic,
         CAPITALS=style.capitals,
@@ -61,6 +62,11 @@ def type_signs(passage: Passage, style: Style, body: FontStyle, following_size: 
     if has_subsection_number(passage.first.text):
         signs += weigh(SUBSECTION_NUMBER=True)
     return signs and signs + weigh(EXCESS_OF_TYPE=max(total(signs) - MAX_TYPE_SCORE, 0))
+
+
+def _is_clearly_centred(passage: Passage) -> bool:
+    """An indented line that stops just short of the margin is centred by chance."""
+    return passage.last.x0 - passage.pieces[-1].margins.left > MAX_INDENT_EM * passage.last.size
 
 
 def _size(style: Style, body: FontStyle, following_size: float) -> float:
@@ -125,8 +131,15 @@ def place_signs(body: Body, index: int, style: Style) -> Signs:
     return (
         _what_follows(after, style, body)
         + weigh(OVER_REST_OF_SENTENCE=goes_on and following.font.size >= SMALLER_TYPE * style.size)
+        + weigh(AMONG_ITEMS=_is_among_items(passages, index, style))
         + _white_space(above, _gap(passage, following), body.profile)
     )
+
+
+def _is_among_items(passages: Sequence[Passage], index: int, style: Style) -> bool:
+    """Whether a numbered passage counts on into the next, which is set otherwise: one item of a list is emphasised."""
+    marker, following = passages[index].marker, passages[index + 1]
+    return bool(marker and following.marker and following.marker.succeeds(marker) and style_of(following) != style)
 
 
 def _what_follows(after: Sequence[Passage], style: Style, body: Body) -> Signs:

@@ -9,7 +9,7 @@ from math import fsum
 
 from msgspec import Struct
 
-from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGER_TYPE, MAX_HEADING_CHARS
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGER_TYPE, MAX_HEADING_CHARS, SMALL_TYPE
 from afpdf.organizer.lexicon.markers import parse_bare_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
 from afpdf.organizer.lexicon.sections import is_usual_name, reads_as_title
@@ -49,6 +49,11 @@ def _is_numbered_text(passage: Passage, body: Body) -> bool:
     return (ends_sentence(passage.last) or not passage.is_one_line) and text[-1:] != "?" and not reads_as_title(text)
 
 
+def tags_headings(body: Body) -> bool:
+    """Whether the document tags its headings, so that the lack of such a tag says something."""
+    return sum([_has_heading_tag(x) for x in body.passages if x.first.tag]) >= MIN_CONVENTION
+
+
 def _has_heading_tag(passage: Passage) -> bool:
     tag = passage.first.tag
     return tag is not None and tag.role in ("H", "Title") and len(passage.text) <= MAX_HEADING_CHARS
@@ -60,7 +65,7 @@ def centred_numerals(body: Body) -> Iterator[Proposal]:
     for following, passage in pairwise(reversed(body.passages)):
         if not passage.is_one_line or not (number := parse_bare_number(passage.text)) or number.text != passage.text:
             continue
-        is_ornament = passage.font.size >= DISPLAY_TYPE * following.font.size
+        is_ornament = not SMALL_TYPE <= passage.font.size / following.font.size < DISPLAY_TYPE  # or a page number
         over_heading = following is found or following in body.titled or _has_heading_tag(following)
         if (
             passage.is_centred
@@ -74,8 +79,8 @@ def centred_numerals(body: Body) -> Iterator[Proposal]:
 def styled_headings(body: Body) -> Iterator[Proposal]:
     """Short passages whose type stands out. Those in one style are judged together."""
     bookmarked, front = set(body.bookmarks.match(body.passages)), front_matter(body)
-    with_tag = [(x.text, x.font) for x in body.passages if x.first.tag and _has_heading_tag(x)]
-    tags_headings, tagged = len(with_tag) >= MIN_CONVENTION, set(with_tag)
+    tagged = {(x.text, x.font) for x in body.passages if x.first.tag and _has_heading_tag(x)}
+    trusts_tags = tags_headings(body)
     for candidates in _candidates_by_style(body, bookmarked).values():
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
@@ -92,7 +97,7 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
                 REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
                 SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and min(mean, candidate.score) > 0,
                 BOOKMARKED=passage in bookmarked,
-                TAGGED_AS_TEXT=tags_headings
+                TAGGED_AS_TEXT=trusts_tags
                 and bool(tag and tag.role != "H")
                 and (passage.text, passage.font) not in tagged,
                 NUMBERED_TEXT=passage in body.clauses and _is_numbered_text(passage, body),
@@ -111,7 +116,9 @@ def _candidates_by_style(body: Body, bookmarked: set[Passage]) -> dict[Style, li
         if (passage not in bookmarked and _is_plain(passage, body.profile)) or not _could_be_heading(passage):
             continue
         style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
-        signs = type_signs(passage, style, font, following.font.size)
+        signs = type_signs(
+            passage, style, font, following.font.size if following.is_prose or following.marker else font.size
+        )
         if total(signs) > 0 or passage in bookmarked or is_usual_name(passage.first.text):
             signs += weigh(SHORT_PASSAGE=True) + wording_signs(passage, style, font) + place_signs(body, index, style)
             styles[style].append(_Candidate(index, signs, total(signs), rare_wording_signs(passage)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from afpdf.organizer.lexicon.sections import names_abstract
+from afpdf.organizer.lexicon.sections import names_abstract, names_back_matter, names_conclusions
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.kinship import Kinship
@@ -27,12 +27,28 @@ def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
     for member, rank in zip(members, ranks, strict=True):
         if rank is opening:  # the large type of a cover or half title is not above the numbered sections
             path = [other for other in path if other.style in numbered_styles or other.tagged or other.bookmarked]
+        if path and not (rank.number or rank.tagged) and _ends_paper(members[path[0].index], member):
+            path.clear()
         least, most = kinship.bounds(rank, path)
         path[least:] = [*_above(rank, path[least:most], inside), rank]
         found[member.passage] = min(len(path), MAX_LEVEL)
-        if len(path) == 1 and not rank.tagged and names_abstract(member.head.text):
+        if (
+            len(path) == 1
+            and not rank.tagged
+            and names_abstract(member.head.text)
+            and not _has_bookmarks_within(rank, ranks)
+        ):
             path.clear()  # it has no subsections
     return found
+
+
+def _ends_paper(section: Proposal, member: Proposal) -> bool:
+    """Acknowledgements and their like are no part of the conclusions, however small their heading is."""
+    return names_back_matter(member.head.text) and names_conclusions(section.head.text)
+
+
+def _has_bookmarks_within(rank: Rank, ranks: Sequence[Rank]) -> bool:
+    return any(0 < rank.bookmarked < following.bookmarked for following in ranks[rank.index + 1 : rank.index + 2])
 
 
 def _above(rank: Rank, path: list[Rank], inside: Inside) -> list[Rank]:

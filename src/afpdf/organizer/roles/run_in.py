@@ -4,122 +4,71 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_INDENT_EM
-from afpdf.organizer.lexicon.punctuation import letters_of
-from afpdf.organizer.lexicon.sections import has_subsection_number, parse_section_number
+from afpdf.organizer.geometry.measures import MAX_SHORT_LINE_CHARS
+from afpdf.organizer.lexicon.sections import has_subsection_number, names_back_matter
+from afpdf.organizer.lexicon.theorems import parse_theorem_label
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
-from afpdf.organizer.roles.editing import divided
+from afpdf.organizer.roles.headings import tags_headings
+from afpdf.organizer.roles.lead_ins import MAX_RUN_IN_LINES, LeadIn, find_lead_in
 from afpdf.organizer.roles.weights import total, weigh
-from afpdf.organizer.sheets.profile import Profile
-from afpdf.organizer.types.line import FontStyle, Span
+from afpdf.organizer.types.line import FontStyle
 from afpdf.organizer.types.passage import Passage
 
-# A quad after the heading stands in for its full stop.
-MIN_QUAD_EM = 0.6
-# A run-in heading takes two lines at most, and ends on the third at the latest. Its paragraph is at least a line.
-MAX_RUN_IN_LINES = 2
-MIN_REST_CHARS = 80
-# That paragraph is body text, to within this share of its size.
-BODY_SIZE_SLACK = 0.06
-
-_STATEMENT = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|Proof|.*, [A-Z]\.")  # "Lemma 2." or a cited author
-
-_Cut = tuple[int, int]  # the line and span at which the paragraph starts
+_COUNTED_OR_AUTHOR = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|.*, [A-Z]\.")  # "Step 2." or a cited author
 
 
 def run_in_headings(body: Body) -> Iterator[Proposal]:
     passages = [passage for passage in body.passages[body.start :] if body.is_unlabelled_text(passage)]
-    styles: dict[tuple[bool, bool, str, str], list[tuple[Passage, _Cut]]] = defaultdict(list)
+    styles: dict[tuple[bool, bool, str, str], list[LeadIn]] = defaultdict(list)
     for passage in passages:
-        if cut := _cut(passage, body.profile):
-            font = next((s.font for s in passage.first.spans if s.text[-1:].isalpha()), passage.first.spans[0].font)
-            styles[font.bold, font.italic, font.family, _ending(passage, cut)].append((passage, cut))
-    fonts = set()
-    for (_, _, _, ending), members in styles.items():
-        convention = ending in (".", " ") and len({passage.page for passage, _ in members}) > 1
-        for passage, cut in members:
-            text = "".join(span.text for span in _opening(passage, cut))
+        if lead_in := find_lead_in(passage, body.profile.body):
+            font = lead_in.font
+            styles[font.bold, font.italic, font.family, lead_in.ending].append(lead_in)
+    fonts, trusts_tags = set(), bool(styles) and tags_headings(body)
+    for members in styles.values():
+        first_page = body.passages[0].page
+        recurs = _recurs([x for x in members if x.ending != ":" and not _is_label(x) and _leads_text(x)], first_page)
+        closing = [x.passage.page for x in members if x.passage.page > first_page and names_back_matter(x.text)]
+        for lead_in in members:
+            passage, text = lead_in.passage, lead_in.text
+            is_free = not passage.marker and not (passage.first.tag and trusts_tags)
             signs = weigh(
                 HEADING_TAG=passage.first.opens_with_heading,
-                BOOKMARKED=ending != ":" and body.bookmarks.lists(text, passage.page),
-                SUBSECTION_NUMBER=has_subsection_number(text),
-                RECURRING_RUN_IN=convention and not passage.marker and not passage.first.tag,
-                STATEMENT_OR_AUTHOR=bool(_STATEMENT.match(text)),
+                BOOKMARKED=lead_in.ending != ":" and body.bookmarks.lists(text, passage.page),
+                SUBSECTION_NUMBER=has_subsection_number(text) and _leads_text(lead_in),
+                RECURRING_RUN_IN=recurs and is_free and (_leads_text(lead_in) or not passage.is_one_line),
+                RUN_IN_BACK_MATTER=len(closing) > 1 and passage.page >= closing[0] and is_free,
+                STATEMENT_OR_AUTHOR=_is_label(lead_in),
             )
             if total(signs) > 0:
-                fonts.add(passage.first.spans[0].font)
-                yield Proposal(passage, "heading", signs, run_in=True, parts=_split(passage, cut))
+                fonts.add(lead_in.font)
+                yield Proposal(passage, "heading", signs, run_in=True, parts=lead_in.parts())
     for passage in passages if fonts else ():
         if _is_unaccompanied(passage, fonts):
             yield Proposal(passage, "heading", weigh(TYPE_OF_RUN_IN=True), run_in=True)
 
 
+def _recurs(lead_ins: Sequence[LeadIn], first_page: int) -> bool:
+    """Whether lead-ins are a convention. Those on the first page alone are the parts of an abstract."""
+    pages = {lead_in.passage.page for lead_in in lead_ins}
+    return len(pages) > 1 or (len(lead_ins) > 2 and first_page not in pages)
+
+
+def _is_label(lead_in: LeadIn) -> bool:
+    return bool(_COUNTED_OR_AUTHOR.match(lead_in.text) or parse_theorem_label(lead_in.passage.text))
+
+
+def _leads_text(lead_in: LeadIn) -> bool:
+    return len(lead_in.passage.text) - len(lead_in.text) >= MAX_SHORT_LINE_CHARS
+
+
 def _is_unaccompanied(passage: Passage, fonts: set[FontStyle]) -> bool:
     """A run-in heading that fills its line, or has a list under it, has become a passage of its own."""
-    if passage.marker or passage.last.font not in fonts or not passage.has_at_most(MAX_RUN_IN_LINES):
+    if passage.marker or passage.last.font not in fonts or not passage.has_at_most(MAX_RUN_IN_LINES - 1):
         return False
     emphasised = passage.font.italic or passage.font.bold
-    return emphasised and passage.last.text[-1] == "." and all(line.font in fonts for line in passage.lines)
-
-
-def _cut(passage: Passage, profile: Profile) -> _Cut | None:
-    """Where emphasised opening words give way to plain text."""
-    if not _could_have_run_in(passage, profile):
-        return None
-    plain, length = passage.last.font, 0
-    for row, line in enumerate(passage.pieces[0].lines[: MAX_RUN_IN_LINES + 1]):
-        for index, span in enumerate(line.spans):
-            if _is_plain_text(span, plain):
-                if length <= MAX_MARK_CHARS or not letters_of(passage.text[:length]):
-                    return None
-                rest = sum([len(other.text) for other in passage.lines]) - length
-                return (row, index) if rest >= MIN_REST_CHARS and _ending(passage, (row, index)) else None
-            length += len(span.text)
-    return None
-
-
-def _could_have_run_in(passage: Passage, profile: Profile) -> bool:
-    lines, first, plain = passage.pieces[0].lines, passage.first, passage.last.font
-    if len(first.spans) == 1 and (len(lines) == 1 or first.font == plain):
-        return False
-    if plain.bold or abs(plain.size - profile.body.size) > BODY_SIZE_SLACK * plain.size:
-        return False
-    if first.text[0].islower() or first.spans[0].shift:
-        return False
-    hangs = len(lines) > 1 and lines[1].x0 > first.x0 + MIN_INDENT_EM * plain.size  # as in a bibliography or glossary
-    return not hangs or parse_section_number(first.text) is not None
-
-
-def _is_plain_text(span: Span, plain: FontStyle) -> bool:
-    emphasised = span.font.is_emphasised_in(plain) or span.font.family != plain.family
-    return not emphasised and not span.shift and any(map(str.isalpha, span.text))
-
-
-def _opening(passage: Passage, cut: _Cut) -> list[Span]:
-    lines = passage.pieces[0].lines
-    return [span for line in lines[: cut[0]] for span in line.spans] + lines[cut[0]].spans[: cut[1]]
-
-
-def _ending(passage: Passage, cut: _Cut) -> str:
-    """What closes the opening words: a mark, a quad, or nothing if the sentence simply goes on."""
-    before, after = _opening(passage, cut)[-1], passage.pieces[0].lines[cut[0]].spans[cut[1]]
-    rest = after.text.lstrip()
-    mark = before.text[-1] if before.text[-1] in ".:?—–" else rest[0] if rest[0] in ".:—" else ""
-    if rest.lstrip(".:— ")[:1].islower():
-        return ""
-    if mark:
-        return ":" if mark == ":" else "."
-    return " " if cut[1] and after.x0 - before.x1 >= MIN_QUAD_EM * after.font.size else ""
-
-
-def _split(passage: Passage, cut: _Cut) -> tuple[Passage, Passage]:
-    piece = passage.pieces[0]
-    row, index = cut
-    line, glyphs = piece.lines[row], piece.stack.sheet.glyphs
-    span = line.spans[index]
-    offset = sum(len(s.text) for s in line.spans[:index]) + len(span.text) - len(span.text.lstrip(".:— "))
-    parts = glyphs.split(line, [glyphs.x_at(line, offset)]) if offset else [line]
-    return divided(passage, [*piece.lines[:row], *parts[:-1]], [parts[-1], *piece.lines[row + 1 :]])
+    is_uniform = all(line.font in fonts for line in passage.lines)
+    return emphasised and passage.last.text[-1] == "." and is_uniform and not parse_theorem_label(passage.text)

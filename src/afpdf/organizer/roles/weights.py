@@ -10,6 +10,7 @@ class Weight:
     BEST_TITLE = 30.0
     HEADING_TAG = 20.0
     LEGAL_LABEL = 10.0
+    THEOREM_LABEL = 6.0
     CENTRED_NUMERAL = 5.0
     NUMBERED_TEXT = -21.0  # is no heading, whatever its tag
     CLAUSE_TITLE = 0.003  # in plain type
@@ -60,6 +61,7 @@ class Weight:
     OVER_TEXT = 1.0
     OVER_FLOAT = 0.5
     OVER_ITS_LIKE = -1.5
+    AMONG_ITEMS = -2.0  # right before the next item of its list
     OVER_NOTHING = -1.5
     OVER_REST_OF_SENTENCE = -2.0
     PROSE_NEAR = 0.5
@@ -77,6 +79,7 @@ class Weight:
 
     # A run-in heading, which `SUBSECTION_NUMBER`, `BOOKMARKED` and `HEADING_TAG` speak for too.
     RECURRING_RUN_IN = 1.0
+    RUN_IN_BACK_MATTER = 1.0  # among "Funding:", "Author contributions:" and their like
     TYPE_OF_RUN_IN = 0.5  # on a line of its own
     STATEMENT_OR_AUTHOR = -1.5
 

@@ -1,0 +1,58 @@
+import pytest
+from article_kit import BOLD, ITALIC, found, organize, prose, sections, texts
+from pdfs import Document
+
+from afpdf.model.article import Heading, Paragraph
+
+PLAIN = {}
+SLANTED = {"font": ITALIC}
+
+
+def lead_in(page, y, parts, seed):
+    x = 72
+    for text, look in parts:
+        x = page.text(x, y + 8, text, **look) + 3
+    return page.paragraph(72, y + 8, prose(seed, 40), indent=x - 72)
+
+
+def on_second_page(*lead_ins):
+    document = Document()
+    document.page().paragraph(72, 100, prose(0, 190))
+    page, y = document.page(), 100
+    for seed, parts in enumerate(lead_ins, 1):
+        y = lead_in(page, y, parts, seed)
+    return organize(document)
+
+
+@pytest.mark.parametrize("look", [SLANTED, {"color": (0, 0, 0.6)}, {"font": "Times-Roman"}])
+def test_three_lead_ins_on_one_page_are_headings_however_slightly_they_differ(look):
+    names = ["Sampling.", "Storage.", "Sale of fruit."]
+    assert texts(on_second_page(*[[(name, look)] for name in names]), Heading) == names
+
+
+def test_an_upright_name_stays_within_an_italic_heading():
+    parts = [("2.1. Growth of", SLANTED), ("Pyrus", PLAIN), ("in clay.", SLANTED)]
+    assert texts(on_second_page(parts), Heading) == ["2.1. Growth of Pyrus in clay."]
+
+
+def test_an_italic_name_after_the_full_stop_opens_the_paragraph():
+    article = on_second_page([("2.1. Growth in clay. Pyrus", SLANTED), ("and", PLAIN)])
+    assert texts(article, Heading) == ["2.1. Growth in clay."]
+    assert texts(article, Paragraph)[-1].startswith("Pyrus and")
+
+
+def test_tags_that_mark_no_heading_do_not_hide_lead_ins():
+    document = Document()
+    for name in ("Sampling.", "Storage."):
+        page = document.page()
+        with page.tagged("P"):
+            lead_in(page, 200, [(name, SLANTED)], name)
+    assert texts(organize(document), Heading) == ["Sampling.", "Storage."]
+
+
+def test_acknowledgements_are_no_part_of_the_conclusions():
+    document = Document()
+    names = [("Methods", 13, BOLD), ("Funding", 10, BOLD), ("Conclusions", 13, BOLD), ("Acknowledgments", 10, BOLD)]
+    page = document.page()
+    sections(page, page.paragraph(72, 100, prose(0)), names)
+    assert [heading.level for heading in found(organize(document), Heading)] == [1, 2, 1, 1]
