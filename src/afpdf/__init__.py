@@ -34,11 +34,11 @@ _MODULES = {
     "model.geometry": "Box",
     "model.picture": "Picture",
     "model.result": "Result",
-    "model.options": "DocLang Extract Images Limits Options Output Processing",
+    "model.options": "DocLang Extract Images Limits Ocr Options Output Processing",
     "model.errors": "AfpdfError AmbiguousSectionError DamagedError EngineCrashError InternalError InvalidResultError "
-    "NoTextLayerError NotAPdfError NotFoundError OutputExistsError OutputFailedError PageRangeError "
-    "PartialResultWarning PasswordRequiredError ResourceLimit TimeLimit UnknownSectionError UsageError "
-    "WrongPasswordError",
+    "NoTextLayerError NotAPdfError NotFoundError OcrUnavailableError OutputExistsError OutputFailedError "
+    "PageRangeError PartialResultWarning PasswordRequiredError ResourceLimit TimeLimit UnknownSectionError "
+    "UsageError WrongPasswordError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

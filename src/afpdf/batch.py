@@ -17,7 +17,7 @@ from afpdf.model.errors import AfpdfError, NotFoundError, OutputFailedError
 from afpdf.pipeline.inputs import as_text, to_input
 from afpdf.pipeline.messages import Job, Progress, Summary
 from afpdf.pipeline.remote import Cancellation
-from afpdf.pipeline.run import JobRunner, cores
+from afpdf.pipeline.run import JobRunner, cores, require_programs
 
 SUFFIXES = {"doclang": ".dclx", "markdown": ".md", "text": ".txt", "json": ".json"}
 
@@ -108,6 +108,7 @@ def export_all(
 
     A document gets a share of the cores by its size, so that one long file among short ones is not left to one core.
     """
+    require_programs(template)
     workers = template.options.workers or cores()
     sizes = {document: 1 + _size(document) for document in documents}
     waiting = sorted(documents, key=sizes.__getitem__, reverse=True)  # so that the last to end is a short one

@@ -88,6 +88,8 @@ def setting(path: str) -> Setting:
 def checked(path: str, value: Any) -> Any:
     """`value` in the type that the option takes. Numbers and booleans may be spelled as strings."""
     annotation = setting(path).annotation
+    if path == "ocr.languages" and isinstance(value, str):
+        value = value.replace("+", " ").replace(",", " ").split()
     try:
         return msgspec.convert(value, annotation, strict=False)
     except msgspec.ValidationError as error:

@@ -17,8 +17,8 @@ CONFIG_PATH = Path(".afpdf", "config.json")
 
 
 def options_for(args: Namespace) -> Options:
-    """Defaults, then the file, then each `--set`."""
-    changes = {}
+    """Defaults, then the file, then `--ocr`, then each `--set`."""
+    changes = {"ocr.mode": "missing"} if vars(args).get("ocr") else {}
     for assignment in args.set:
         key, equals, text = assignment.partition("=")
         if not equals:

@@ -9,6 +9,7 @@ from typing import Any
 
 from afpdf import sdk
 from afpdf.cli.events import Events
+from afpdf.engine.ocr.installation import describe_tesseract
 from afpdf.isolation.launch import CAN_FORK
 from afpdf.model.errors import AfpdfError
 from afpdf.model.options import Options
@@ -30,7 +31,11 @@ REPAIR = f"Reinstall it with: {sys.executable} -m pip install --force-reinstall 
 
 
 def _facts() -> dict[str, Any]:
-    platform = {"memory_limit_enforced": sys.platform == "linux", "worker_start": "fork" if CAN_FORK else "spawn"}
+    platform: dict[str, Any] = {
+        "memory_limit_enforced": sys.platform == "linux",
+        "worker_start": "fork" if CAN_FORK else "spawn",
+    }
+    platform["tesseract"] = describe_tesseract()
     run = JobRunner(Job("engine", Input(""), Options()))
     try:
         run.isolated()

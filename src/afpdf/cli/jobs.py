@@ -65,7 +65,7 @@ def facts(summary: Summary) -> dict[str, Any]:
 
 def partial(events: Events, summary: Summary, result: Any) -> int:
     """End a command whose document had pages that failed."""
-    pages = describe_pages(summary.pages_with("failed"))
+    pages = describe_pages(summary.failed_pages)
     message = f"These pages could not be read: {pages}. The others were delivered; see `result`."
     return events.error("partial", message, PARTIAL, result=result)
 

@@ -70,6 +70,9 @@ def _set_argument(parser: Parser) -> None:
 def _pdf_arguments(parser: Parser, *, pages: bool = True) -> None:
     if pages:
         parser.add_argument("--pages", metavar="RANGES", help="only these pages, as in 1-3,7,12-")
+        parser.add_argument(
+            "--ocr", action="store_true", help="read scanned and unreadable pages with Tesseract: ocr.mode=missing"
+        )
     _set_argument(parser)
     parser.add_argument(
         "--password-secret",
@@ -189,7 +192,9 @@ def _add_drawers(root: Parser) -> None:
 
 def _add_housekeeping(root: Parser) -> None:
     engine = root.command("engine", "Check the PDF engine. Nothing is downloaded.", None, "afpdf engine status")
-    engine.command("status", "Report the PDFium build, its place and whether it loads.", "engine:status")
+    engine.command(
+        "status", "Report the PDFium build and whether it loads, and Tesseract's languages.", "engine:status"
+    )
     engine.command("install", "Prove PDFium with a real extraction, or say how to repair it.", "engine:install")
 
     config = root.command(

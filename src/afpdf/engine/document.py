@@ -25,7 +25,7 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.errors import AfpdfError, DamagedError, InternalError, PageRangeError, UsageError
 from afpdf.model.evidence import Evidence, Page
 from afpdf.model.geometry import Box
-from afpdf.model.options import Limits
+from afpdf.model.options import Limits, Ocr
 from afpdf.model.picture import EVERYWHERE, ImageSpec, Picture, Strips
 
 # PDFium keeps what it has parsed, about 150 KB for a page or a million pixels. After this many, it starts afresh.
@@ -36,15 +36,17 @@ MAX_KEPT_OBJECTS = 50_000
 # A figure keeps at least this many times the resolution of page images: by default 288 dpi, that of print.
 FIGURE_SHARPNESS = 2
 
-_DEFAULT_LIMITS = Limits()
+_DEFAULT_LIMITS, _NO_OCR = Limits(), Ocr()
 
 
 class PdfDocument:
     """A PDF opened for reading, from any number of threads. Pages count from 1. Close it, or use `with`."""
 
-    def __init__(self, source: bytes | Path, *, password: str | None = None, limits: Limits = _DEFAULT_LIMITS) -> None:
+    def __init__(
+        self, source: bytes | Path, *, password: str | None = None, limits: Limits = _DEFAULT_LIMITS, ocr: Ocr = _NO_OCR
+    ) -> None:
         self._source = Source(source, password, limits)
-        self._limits = limits
+        self._limits, self._ocr = limits, ocr
         self._current: LoadedPage | None = None
         self._kept: dict[int, LoadedPage] = {}
         self._objects_kept = 0
@@ -76,6 +78,9 @@ class PdfDocument:
                 loaded.show_all()
                 page = read_evidence(loaded)
                 page = replace(page, diagnostics=(*page.diagnostics, *report_losses(loaded, page)))
+            if page.is_recognised or self._ocr.reads(page.status):
+                page = self._read_picture(page)
+            with self._loaded(number) as loaded:
                 if figures_follow and is_illustrated(page):
                     self._keep(loaded)
                     return page, None
@@ -89,6 +94,19 @@ class PdfDocument:
             return replace(failed_page(number, str(error)), diagnostics=(fault,)), None
         page = replace(page, diagnostics=(*page.diagnostics, *report_reduction(page, image)))
         return page, encode(pixels, image.format, coloured)
+
+    def _read_picture(self, page: Page) -> Page:
+        """The page as OCR reads it, or with its OCR layer measured. Other threads may use PDFium meanwhile."""
+        from afpdf.engine.ocr.page import paint_for_reading, with_layer_measured
+
+        with self._loaded(page.number) as loaded:
+            pixels, scale = paint_for_reading(loaded)
+        with _own_faults(page.number):
+            if self._ocr.reads(page.status):
+                from afpdf.engine.ocr.recognition import recognised
+
+                return recognised(page, pixels, scale, self._ocr)
+            return with_layer_measured(page, pixels, scale)
 
     def evidence(self, pages: Sequence[Page]) -> Evidence:
         """`pages`, which any process may have read, with the metadata, bookmarks, structure and widgets."""
@@ -122,7 +140,7 @@ class PdfDocument:
     @contextmanager
     def _loaded(self, number: int) -> Iterator[LoadedPage]:
         """The page, which stays loaded until another is asked for or its use fails."""
-        with _guarded(number):
+        with LOCK, _own_faults(number):
             if self._current is None or self._current.number != number:
                 self._release()
                 self._current = self._kept.pop(number, None) or self._load(number)
@@ -177,9 +195,9 @@ def _whole(loaded: LoadedPage, image: ImageSpec, coloured: Strips) -> tuple[Pixe
 
 
 @contextmanager
-def _guarded(number: int) -> Iterator[None]:
-    """Hold the lock, and let a fault of afpdf's own cost one page only."""
-    with LOCK, np.errstate(all="ignore"):
+def _own_faults(number: int) -> Iterator[None]:
+    """Let a fault of afpdf's own cost one page only."""
+    with np.errstate(all="ignore"):
         try:
             yield
         except AfpdfError:

@@ -38,6 +38,7 @@ class Located(Struct, tag_field="kind", omit_defaults=True, kw_only=True):
 
     id: int = -1  # until the article is complete
     regions: list[Region]
+    confidence: float | None = None  # the mean of its words, from 0 to 1, where afpdf's OCR read them
 
     @property
     def pages(self) -> list[int]:

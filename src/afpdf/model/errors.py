@@ -71,6 +71,12 @@ class EngineCrashError(AfpdfError):
     code = "engine_crash"
 
 
+class OcrUnavailableError(AfpdfError):
+    """OCR was asked for, and Tesseract or one of the languages is not installed."""
+
+    code = "ocr_unavailable"
+
+
 class InternalError(AfpdfError):
     """A worker met a fault in afpdf itself."""
 

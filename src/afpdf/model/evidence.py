@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-PageStatus = Literal["text", "scanned", "text_over_scan", "blank", "unreadable_text", "failed"]
+PageStatus = Literal["text", "scanned", "text_over_scan", "ocr", "blank", "unreadable_text", "failed"]
 Outline = Literal["", "tick", "cross", "slash", "backslash", "ring", "disc", "target", "frame", "square"]
 NO_MCID = -1
+OCR_FONT = "OCR"  # of recognised text whose size, weight and slant were measured in the picture
 
 
 class GlyphFlag:
@@ -32,6 +33,7 @@ class GlyphFlag:
     COVERED = 256  # under an opaque shape or image
     LAYER_OFF = 512
     TINY = 1024  # too small to read
+    RECOGNISED = 2048  # an OCR program read it in a picture: afpdf's own, or the one that made the file
     STRUCK = 16384  # a strike-out annotation marks it
     OVERLAID = 32768  # an annotation prints it across the page's own text
     HIDDEN = CLIPPED | OFF_PAGE | INVISIBLE | BLENDED | COVERED | LAYER_OFF | TINY
@@ -179,6 +181,13 @@ class Annotation(Struct, frozen=True):
     author: str = ""
 
 
+class RecognisedWord(Struct, frozen=True, array_like=True, gc=False):
+    """Where afpdf's own OCR read a word, and how sure it was, from 0 to 1."""
+
+    box: Box
+    confidence: float
+
+
 class Page(Struct, frozen=True, omit_defaults=True):
     """One page's evidence. `number` counts from 1."""
 
@@ -198,6 +207,13 @@ class Page(Struct, frozen=True, omit_defaults=True):
     diagnostics: tuple[Diagnostic, ...] = ()
     matrix: tuple[float, float, float, float, float, float] | None = None  # from the PDF's user space to these boxes
     annotations: tuple[Annotation, ...] = ()
+    skew: float = 0.0  # of a scan's print, in degrees clockwise. Boxes are upright, and hold the skewed print
+    words: tuple[RecognisedWord, ...] = ()
+
+    @property
+    def is_recognised(self) -> bool:
+        """Whether its text, rules, fills and drawings were read from its picture."""
+        return self.status in ("text_over_scan", "ocr")
 
 
 class Mark(Struct, frozen=True, array_like=True, gc=False):

@@ -69,6 +69,25 @@ class Extract(OptionGroup, frozen=True, kw_only=True):
     ] = "none"
 
 
+class Ocr(OptionGroup, frozen=True, kw_only=True):
+    """Which pages Tesseract reads."""
+
+    mode: Annotated[
+        Literal["off", "missing", "all"],
+        Meta(description="Run OCR on pages whose text is missing or unreadable, or on all, in place of their text."),
+    ] = "off"
+    languages: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_/-]*$")], ...],
+        Meta(min_length=1, description="Tesseract's names for the languages, such as eng,deu or chi_sim."),
+    ] = ("eng",)
+
+    def reads(self, status: str) -> bool:
+        """Whether a page with this status is read."""
+        if self.mode == "all":
+            return status != "failed"
+        return self.mode == "missing" and status in ("scanned", "unreadable_text")
+
+
 class Output(OptionGroup, frozen=True, kw_only=True):
     """What JSON, Markdown and text output hold."""
 
@@ -98,6 +117,7 @@ class Options(OptionGroup, frozen=True, kw_only=True):
     """All settings."""
 
     processing: Processing = Processing()
+    ocr: Ocr = Ocr()
     extract: Extract = Extract()
     images: Images = Images()
     output: Output = Output()

@@ -30,6 +30,7 @@ from afpdf.organizer.roles.assign import assign_roles
 from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
+from afpdf.organizer.sheets.recognised import in_size_classes, rate_blocks
 from afpdf.organizer.tables.detect import find_tables
 from afpdf.organizer.tree.ids import with_ids
 from afpdf.organizer.tree.writer import BlockWriter
@@ -52,7 +53,7 @@ def build_article(
     widgets: dict[int, list[Widget]] = defaultdict(list)
     for widget in evidence.widgets:
         widgets[widget.page].append(widget)
-    pages = weighed(evidence.pages)
+    pages = in_size_classes(weighed(evidence.pages))
 
     # Each page alone: glyphs become fragments of lines.
     texts = [read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden) for page in pages]
@@ -109,6 +110,7 @@ def build_article(
         metadata=evidence.metadata,
         diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
     )
+    rate_blocks(article, pages)
     return with_ids(article)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from afpdf.model.evidence import Evidence, Page
 
 FARTHEST_PT = 1e12  # beyond the largest page that PDF can describe, and safe to square in float32
+MAX_SKEW_DEGREES = 30  # well short of 45, where a box no longer tells the shape of what it holds
 
 
 def check_evidence(evidence: Evidence) -> None:
@@ -34,11 +35,14 @@ def _check_page(page: Page) -> None:
     glyphs = page.glyphs.columns()
     sizes = [page.width_pt, page.height_pt, *(style.size_pt for style in page.styles)]
     boxes = [
-        thing.box for things in (page.rules, page.fills, page.drawings, page.images, page.links) for thing in things
+        thing.box
+        for things in (page.rules, page.fills, page.drawings, page.images, page.links, page.words)
+        for thing in things
     ]
     placed = _in_range(boxes) and _in_range(glyphs.boxes) and _in_range(glyphs.baselines)
     where = f"on page {page.number},"
     _require(min(sizes) > 0 and _in_range(sizes), f"{where} a size is out of range")
+    _require(abs(page.skew) <= MAX_SKEW_DEGREES, f"{where} the skew is out of range")
     _require(placed, f"{where} a position is out of range")
     _require(bool(((glyphs.styles >= 0) & (glyphs.styles < len(page.styles))).all()), f"{where} a glyph has no style")
 

@@ -107,7 +107,15 @@ class Summary(Struct, tag=True, array_like=True):
 
     @property
     def status(self) -> Literal["complete", "partial"]:
-        return "partial" if self.pages_with("failed") else "complete"
+        return "partial" if self.failed_pages else "complete"
+
+    @property
+    def failed_pages(self) -> list[int]:
+        """Those that could not be read at all, or by the OCR that was asked for."""
+        by_ocr = [
+            page for diagnostic in self.diagnostics if diagnostic.code == "ocr_failed" for page in diagnostic.pages
+        ]
+        return sorted({*self.pages_with("failed"), *by_ocr})
 
     def pages_with(self, *statuses: PageStatus) -> list[int]:
         return [number for number, status in self.statuses.items() if status in statuses]

@@ -20,6 +20,14 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def require_programs(job: Job) -> None:
+    """Fail before any work if the job asks for OCR and Tesseract is not ready."""
+    if job.options.ocr.mode != "off" and job.task not in ("render", "organize", "validate"):
+        from afpdf.engine.ocr.installation import require_tesseract
+
+        require_tesseract(job.options.ocr.languages)
+
+
 class JobRunner:
     """One job on its way, with its main output going to `stream` or else to memory."""
 
@@ -32,6 +40,7 @@ class JobRunner:
         on_progress: Callable[[Progress], object] | None = None,
         cancellation: Cancellation | None = None,
     ) -> None:
+        require_programs(job)
         self._job = replace(job, reports_progress=on_progress is not None)
         self._stream = io.BytesIO() if stream is None else stream
         self._on_file = on_file

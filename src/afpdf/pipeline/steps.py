@@ -25,14 +25,15 @@ COLD_READ_AHEAD_STEPS = 200  # the same bound for all helpers while this process
 
 def open_document(job: Job) -> AbstractContextManager[PdfDocument]:
     """A worker leaves it open, since the end of the process frees it sooner."""
-    document = PdfDocument(job.input.content, password=job.password, limits=job.options.limits)
+    document = PdfDocument(job.input.content, password=job.password, limits=job.options.limits, ocr=job.options.ocr)
     return nullcontext(document) if job.isolated else document
 
 
 def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step]) -> Iterator[Outcome]:
     """The outcome of each step, in order. Helpers start at once, and steps that are taken here wait until asked for."""
     workers = job.options.workers or 1
-    helpers = max(min(workers, len({step.page for step in steps}) // PAGES_PER_HELPER), 1)
+    may_take_seconds = job.options.ocr.mode != "off" and any(step.action == "read" for step in steps)
+    helpers = max(min(workers, len({step.page for step in steps}) // (1 if may_take_seconds else PAGES_PER_HELPER)), 1)
     if steps and steps[0].action == "read" and job.cold and workers > 1:  # even one helper reads while this imports
         return _from_helpers(job, steps, helpers, 1 + COLD_READ_AHEAD_STEPS // helpers)
     if steps and (helpers > 1 or job.guarded):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from afpdf.engine.graphics.shapes import DRAWING, Shapes
 from afpdf.engine.loaded.page import LoadedPage
@@ -33,6 +34,8 @@ MIN_SCAN_COVER = 0.6
 MAX_VISIBLE_SHARE = 0.1
 # With more than this share of its characters unknown, hardly a word of a page is whole.
 MAX_UNKNOWN_SHARE = 0.3
+
+OCR_REMEDY = "To read it by OCR, pass --ocr or set ocr.mode=missing."
 
 _NOTABLE = GlyphFlag.HIDDEN | GlyphFlag.UNMAPPED
 _OCR_STYLES = GlyphFlag.INVISIBLE | GlyphFlag.COVERED | GlyphFlag.BLENDED
@@ -63,7 +66,7 @@ def settle_status(
     if not body_count and not layer.any():
         return status_without_text(loaded, shapes)
     if layer.any():
-        table.flags[layer] &= ~_OCR_STYLES
+        table.flags[layer] = table.flags[layer] & ~_OCR_STYLES | GlyphFlag.RECOGNISED
         table.flags[blacked_out(loaded, text_objects, table, top_paint, np.flatnonzero(layer))] |= GlyphFlag.COVERED
     readable = table.flags[shown | layer]
     if np.count_nonzero(readable & GlyphFlag.UNMAPPED) > MAX_UNKNOWN_SHARE * len(readable):
@@ -114,16 +117,22 @@ def _ocr_layer(table: GlyphTable, top_paint: TopPaint, visible: int, *, is_scan:
 def report(page: Page) -> Iterator[Diagnostic]:
     pages = (page.number,)
     if page.status == "scanned":
-        yield Diagnostic(
-            "no_text_layer", "warning", "The page has no text layer. Run OCR on it to get its text.", pages
-        )
+        yield Diagnostic("no_text_layer", "warning", f"The page has no text layer. {OCR_REMEDY}", pages)
+    elif page.status == "ocr":
+        yield Diagnostic("ocr_text", "info", "The text was read by OCR, and may hold its errors.", pages)
     elif page.status == "text_over_scan":
         yield Diagnostic("ocr_layer", "info", "The text is the OCR layer of a scan, and may hold its errors.", pages)
     elif page.status == "unreadable_text":
-        message = "Fonts on the page do not say what their characters are. Run OCR on it to get all its text."
+        message = f"Fonts on the page do not say what their characters are. {OCR_REMEDY}"
         yield Diagnostic("unreadable_text", "warning", message, pages)
     if np.bitwise_or.reduce(np.frombuffer(page.glyphs.flags, "<u2")) & _NOTABLE:
         yield from _report_glyphs(page)
+
+
+def reported_anew(page: Page) -> Page:
+    """A page whose text was replaced, with the report on the new text in place of the old."""
+    outdated = ("no_text_layer", "ocr_layer", "unreadable_text", "hidden_text", "unmapped_glyphs")
+    return replace(page, diagnostics=(*report(page), *(one for one in page.diagnostics if one.code not in outdated)))
 
 
 def _report_glyphs(page: Page) -> Iterator[Diagnostic]:

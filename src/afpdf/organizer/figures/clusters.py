@@ -20,8 +20,6 @@ from afpdf.organizer.types.stack import Stack
 
 # The parts of one drawing touch or nearly touch.
 CLUSTER_GAP_PT = 5
-# Anything that covers nearly all of the page is its background, and on a scan so is any strip of this share.
-MAX_SCAN_STRIP_SHARE = 0.25
 # A long rule belongs to the page if it runs most of the way across, or within a line of prose.
 MIN_LONG_RULE_PT = 100
 MAX_RULE_PAGE_SHARE = 0.7
@@ -121,7 +119,8 @@ def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Clus
             return False
         return not recurring or _place(box) not in recurring
 
-    largest_shape, largest_image = NEARLY_ALL * page_area, _largest_image_share(sheet) * page_area
+    largest_shape = NEARLY_ALL * page_area  # anything larger is the page's background
+    largest_image = largest_shape if sheet.lines else inf
     parts = [Cluster(image.box, image.index, images=1) for image in sheet.images if is_part(image.box, largest_image)]
     parts += [Cluster(shape.box, shapes=1, curves=1) for shape in sheet.drawings if is_part(shape.box, largest_shape)]
     coloured = [fill.box for fill in sheet.fills if fill.rgba >> 8 != _WHITE]
@@ -131,12 +130,6 @@ def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Clus
 
 def _is_backdrop(box: Box, texts: BoxIndex[Box]) -> bool:
     return any(holds_most(box, text) for text in texts.touching(box))
-
-
-def _largest_image_share(sheet: Sheet) -> float:
-    if sheet.page.status == "text_over_scan":
-        return MAX_SCAN_STRIP_SHARE
-    return NEARLY_ALL if sheet.lines else inf
 
 
 def _rules_the_page(rule: Box, sheet: Sheet, texts: BoxIndex[Box]) -> bool:

@@ -46,7 +46,7 @@ class Flow:
     """Takes each sheet's items in reading order."""
 
     def __init__(self, profile: Profile, processing: Processing, pages: Iterable[Page]) -> None:
-        self._read = {page.number for page in pages if page.status in ("text", "text_over_scan", "blank")}
+        self._read = {page.number for page in pages if page.status in ("text", "blank") or page.is_recognised}
         self._entries: list[Draft | Float] = []
         self._margins: Mapping[Stack, Margins] = {}  # on the present sheet
         self._profile, self._processing = profile, processing

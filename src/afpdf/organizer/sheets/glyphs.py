@@ -6,10 +6,10 @@ import unicodedata
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
-from afpdf.model.evidence import GlyphColumns
+from afpdf.model.evidence import GlyphColumns, GlyphFlag
 from afpdf.organizer.types.frame import Floats, Frame
 from afpdf.organizer.types.line import MAX_KERN_EM, ROW_REACH_EM
 
@@ -75,12 +75,25 @@ def stretch_ends(firsts: Indices, glyph_count: int) -> Indices:
 
 
 def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphArrays:
+    if frame.skew:
+        columns = _levelled(columns, frame)
     boxes = columns.boxes
     x0, _, x1, _ = frame.edges(boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3])
     baselines = frame.baselines(columns.baselines)
     return GlyphArrays(
         columns.codes, x0.copy(), x1.copy(), baselines, sizes, columns.styles, columns.mcids, columns.flags
     )
+
+
+def _levelled(columns: GlyphColumns, frame: Frame) -> GlyphColumns:
+    """Text that was typed onto a scan is level already, so each line of it moves as its first glyph does."""
+    boxes = np.stack(frame.levelled(*columns.boxes.T), 1)
+    moves = (boxes[:, :2] + boxes[:, 2:] - columns.boxes[:, :2] - columns.boxes[:, 2:]) / 2
+    typed = columns.flags & GlyphFlag.RECOGNISED == 0
+    leads = ~typed | (np.diff(columns.baselines, prepend=np.inf) != 0)
+    moves = moves[leads.nonzero()[0][leads.cumsum() - 1]]
+    boxes[typed] = columns.boxes[typed] + np.tile(moves[typed], 2)
+    return replace(columns, boxes=boxes, baselines=columns.baselines + moves[:, 0 if frame.angle % 180 else 1])
 
 
 def interlock(glyphs: GlyphArrays) -> GlyphArrays:

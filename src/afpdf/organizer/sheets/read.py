@@ -75,7 +75,7 @@ def _add_direction(
     result: PageText, page: Page, widgets: Sequence[Widget], columns: GlyphColumns, fonts: list[FontStyle], angle: int
 ) -> None:
     is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
-    frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns))
+    frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns), page.skew)
     glyphs = in_frame(columns, np.array([font.size for font in fonts], np.float32).take(columns.styles), frame)
     repeats, originals = find_overprints(glyphs)
     if len(repeats):
@@ -129,7 +129,8 @@ def _sheet(
     starts, spaces = boundaries(glyphs)
     text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if is_bidirectional else None)
     lines, rules = fragments(glyphs, starts, text, fonts, links, placed(page.rules))
-    return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), placed(page.images))
+    images = [] if page.is_recognised else placed(page.images)  # they are the page, and `drawings` has its figures
+    return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), images)
 
 
 def _stands_alone(sheet: Sheet, main: Sheet, columns: GlyphColumns) -> bool:

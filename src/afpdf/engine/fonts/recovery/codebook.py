@@ -23,6 +23,8 @@ from afpdf.engine.fonts.recovery.symbols import are_math_operators, symbol_layou
 
 # The customary glyph orders end before this number.
 ORDERED_GLYPHS = 258
+# The codes of Tesseract's invisible font are Unicode. Its map says so in one range, which is longer than PDFium takes.
+OCR_LAYER_FONT = "GlyphLessFont"
 _ENCODINGS = ("mac_roman", "cp1252")
 
 
@@ -35,6 +37,8 @@ class Codebook:
         return self._composite_texts(thorough=False) if is_composite(self._dictionary) else self._simple_texts()
 
     def text_of(self, code: int) -> str:
+        if self._font.name == OCR_LAYER_FONT and code < 0x10000 and chr(code).isprintable():
+            return chr(code)
         return self.texts.get(code) or self._substitutes.get(code, "")
 
     @cached_property

@@ -1,0 +1,1 @@
+"""Pages whose text was recognised in a picture, by Tesseract or by whoever made the file."""
