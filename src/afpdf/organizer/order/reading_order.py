@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from heapq import heappop, heappush
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import MAX_COMPARED
-from afpdf.organizer.order.bands import bands_of, columns_of
+from afpdf.organizer.order.bands import OVERLAP_PT, bands_of, columns_of
 from afpdf.organizer.order.margins import find_margins
 from afpdf.organizer.order.runarounds import cut_runarounds
 from afpdf.organizer.order.side_heads import hang_side_heads
@@ -17,9 +17,7 @@ from afpdf.organizer.types.stack import Margins, Stack
 
 # Layouts nest bands and columns a few deep. Deeper ones are scatter, and read from top to bottom.
 MAX_DEPTH = 12
-# What lies across a gutter is among the floats or the widest few stacks.
-MAX_SUSPECTS = 8
-# A picture may bring a title and a legend along.
+# What lies across a gutter is a pull quote or a picture, which may bring a title and a legend along.
 MAX_ACROSS_GUTTER = 3
 
 
@@ -67,26 +65,19 @@ def _is_flanked(item: Item, band: list[Item]) -> bool:
 
 
 def _loosest(band: list[Item]) -> Item | None:
-    """In a band that no straight cut divides, the item most likely to lie across a gutter: a float or pull quote."""
-    if len(band) <= 2:
-        return None
-
-    def cuts_without(item: Item) -> bool:
-        return len(columns_of([other for other in band if other is not item])) > 1
-
-    suspects = sorted(band, key=lambda item: (isinstance(item, Stack), -item.box.width))[:MAX_SUSPECTS]
-    return next((item for item in suspects if cuts_without(item)), None) or _one_of_several(band)
-
-
-def _one_of_several(band: list[Item]) -> Item | None:
-    """One of the few items that lie across a gutter, with more lines than theirs on either side of it."""
+    """In a band that no straight cut divides, the first item across the gutter that the fewest lines lie across."""
     crossings = []
-    for x in sorted({item.box.x1 for item in band}) if len(band) <= MAX_COMPARED else ():
-        across = [item for item in band if item.box.x0 < x < item.box.x1]
-        if 0 < len(across) <= MAX_ACROSS_GUTTER:
-            sides = [item for item in band if item.box.x1 <= x], [item for item in band if item.box.x0 >= x]
-            if min(map(_line_count, sides)) > _line_count(across):
+    reaching: list[tuple[float, int, Item]] = []  # a heap by right edge
+    left, right = 0, _line_count(band)
+    for at, item in enumerate(sorted(band, key=attrgetter("box.x0")) if len(band) > 2 else ()):
+        while reaching and reaching[0][0] <= item.box.x0 + OVERLAP_PT:
+            heappop(reaching)
+        if 0 < len(reaching) < at and len(reaching) <= MAX_ACROSS_GUTTER:
+            across = [other for _, _, other in reaching]
+            if len(across) == 1 or min(left - _line_count(across), right) > _line_count(across):
                 crossings.append(across)
+        heappush(reaching, (item.box.x1, at, item))
+        left, right = left + _line_count([item]), right - _line_count([item])
     return min(min(crossings, key=_line_count), key=attrgetter("box.y0")) if crossings else None
 
 
