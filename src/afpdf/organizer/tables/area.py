@@ -15,6 +15,7 @@ from afpdf.organizer.tables.content import LEADER, RULE_CHARACTERS, is_typed_rul
 from afpdf.organizer.tables.measures import MIN_CELL_EM, SLACK_PT
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
+from afpdf.organizer.tables.tiles import outline, rules_between, tilings
 from afpdf.organizer.types.line import Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
@@ -42,8 +43,13 @@ class SheetIndex:
         # A narrow cell of a shaded row is as thin as a rule.
         stripes = {(fill.rgba, fill.box.y0, fill.box.y1) for fill in sheet.fills}
         drawn = [rule for rule in sheet.rules if (rule.rgba, rule.box.y0, rule.box.y1) not in stripes]
-        self.horizontal, self.vertical = find_rulings([*drawn, *typed], sheet.fills)
-        self._drawings = BoxIndex(sheet.drawings)
+        fills, drawings = sheet.fills, sheet.drawings
+        for tiles in tilings(sheet, body_size):
+            within = outline(tiles).grown(SLACK_PT)
+            drawn, fills, drawings = (shapes_outside(within, shapes) for shapes in (drawn, fills, drawings))
+            drawn += rules_between(tiles)
+        self.horizontal, self.vertical = find_rulings([*drawn, *typed], fills)
+        self._drawings = BoxIndex(drawings)
         self.refresh()
 
     def refresh(self) -> None:
@@ -85,6 +91,10 @@ class SheetIndex:
             vertical = Rulings([one for one in vertical.members if one.drawn])
         drawings = [shape.box for shape in self._drawings.touching(box)]
         return Area(self.sheet, box, lines, horizontal, vertical, drawings, median_low([line.size for line in lines]))
+
+
+def shapes_outside(box: Box, shapes: list[Shape]) -> list[Shape]:
+    return [one for one in shapes if not box.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)]
 
 
 def _typed_rules(lines: list[Line]) -> set[Line]:

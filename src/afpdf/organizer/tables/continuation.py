@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
-from afpdf.organizer.tables.content import ends_open, is_number
+from afpdf.organizer.tables.content import ends_open, is_number, is_period, is_value
 from afpdf.organizer.tables.measures import FEW_SHARE, MAX_LEADING_EM
 from afpdf.organizer.types.grid import Grid, GridCell
 
@@ -20,13 +20,24 @@ def continues(earlier: Grid, later: Grid) -> bool:
         return False
     if repeated_rows(earlier, later):
         return True
-    return not _has_own_header(later) and _columns_agree(earlier, later)
+    return not _has_own_header(later) and not _names_periods(later) and _columns_agree(earlier, later)
 
 
 def _has_own_header(grid: Grid) -> bool:
     """Whether the first row is bold throughout. A rule under it proves nothing, as every row may have one."""
     first = [cell for cell in grid.cells if cell.row == 0 and cell.lines]
     return len(first) > 1 and all(cell.role == "column_header" and cell.lines[0].font.bold for cell in first)
+
+
+def _names_periods(grid: Grid) -> bool:
+    """Whether years or dates head its columns of values."""
+    head = [cell.text for cell in grid.cells if cell.column and cell.lines and cell.role == "column_header"]
+    body = [cell.text for cell in grid.cells if cell.column and cell.lines and cell.role == "data"]
+    return (
+        any(map(is_period, head))
+        and not any(map(is_value, head))
+        and sum(map(is_period, body)) < FEW_SHARE * len(body) / grid.columns
+    )
 
 
 def _columns_agree(earlier: Grid, later: Grid) -> bool:
@@ -71,7 +82,7 @@ def breaks_row(earlier: Grid, later: Grid, row: int) -> bool:
 
     Its texts then carry on cells that were full, and it lacks a label of its own or opens in mid-sentence.
     """
-    if later.opens_mid_row:
+    if later.opens_mid_row and not row:
         return True
     above = {cell.column: cell for cell in earlier.cells if cell.row + cell.row_span == earlier.rows and cell.lines}
     rest = [cell for cell in later.cells if cell.row == row and cell.lines]
@@ -84,7 +95,7 @@ def breaks_row(earlier: Grid, later: Grid, row: int) -> bool:
     if not all(_may_go_on(upper, lower, foot) for upper, lower in pairs):
         return False
     others = [
-        *[cell for cell in earlier.cells if earlier.header_rows <= cell.row < earlier.rows - 1],
+        *[cell for cell in earlier.cells if max(earlier.header_rows, 1) <= cell.row < earlier.rows - 1],
         *[cell for cell in later.cells if cell.row > row],
     ]
     lacks_label = rest[0].column and all(cell.lines and cell.row_span == 1 for cell in others if cell.column == 0)

@@ -3,35 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from afpdf.model.diagnostics import Diagnostic
-from afpdf.model.evidence import Shape, StructElement
+from afpdf.model.evidence import StructElement
 from afpdf.model.geometry import Box, union
 from afpdf.model.options import Limits, Processing
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.tables.area import SheetIndex
+from afpdf.organizer.geometry.measures import SMALL_TYPE
+from afpdf.organizer.tables.area import SheetIndex, shapes_outside
 from afpdf.organizer.tables.checks.candidate import Candidate
 from afpdf.organizer.tables.checks.decision import Origin, is_table
 from afpdf.organizer.tables.checks.lookalikes import is_artwork
-from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM
+from afpdf.organizer.tables.content import is_number, is_prose
+from afpdf.organizer.tables.continuation import continues
+from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM, MIN_ROWS
 from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.ruled import ruled_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
 from afpdf.organizer.tables.structure.columns import find_columns
 from afpdf.organizer.tables.structure.headers import mark_headers
+from afpdf.organizer.tables.structure.padding import drop_padding
 from afpdf.organizer.tables.structure.rows import find_rows
 from afpdf.organizer.tables.structure.trim import trim
 from afpdf.organizer.tables.tagged import (
     TaggedTable,
+    holds_ruled_table,
     lines_by_cell,
     misplaces_values,
     rows_by_page,
     tagged_grid,
     tagged_tables,
 )
-from afpdf.organizer.types.grid import Grid, TooLarge
+from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
@@ -53,18 +58,19 @@ def find_tables(
         return [], []
     tagged = rows_by_page(tagged_tables(structure)) if processing.use_tags else {}
     pages = None if processing.pages_with_tables is None else set(processing.pages_with_tables)
-    grids: list[Grid] = []
+    searches = [_Search(sheet, body_size, limits.max_table_cells) for sheet in sheets]
     too_large: set[int] = set()
-    for sheet in sheets:
-        search = _Search(sheet, body_size, limits.max_table_cells)
+    for sheet, search in zip(sheets, searches, strict=True):
         searched = pages is None or sheet.number in pages
         search.read_tags(tagged.get(sheet.number, ()), audit=searched)
         if searched:
             search.read_geometry()
-        grids += sorted(search.grids, key=lambda grid: (grid.box.y0, grid.box.x0))
         if search.set_aside:
             sheet.give_back(search.set_aside)
             too_large.add(sheet.number)
+    for earlier, later in pairwise(searches) if processing.join_pages else ():
+        earlier.meet(later)
+    grids = [grid for search in searches for grid in sorted(search.grids, key=lambda grid: (grid.box.y0, grid.box.x0))]
     if not too_large:
         return grids, []
     message = (
@@ -74,6 +80,10 @@ def find_tables(
     return grids, [Diagnostic("table_too_large", "warning", message, tuple(sorted(too_large)))]
 
 
+def _is_name(cell: GridCell) -> bool:
+    return bool(cell.lines) and not is_number(cell.text) and not is_prose(cell.lines[0])
+
+
 class _Search:
     """The tables found on one sheet, and the lines of those that are too large, kept from the later detectors."""
 
@@ -81,6 +91,7 @@ class _Search:
         self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
         self._allowance = MAX_READINGS * len(sheet.lines)
         self._doubted: list[Grid] = []
+        self._remnants: dict[Grid, list[Line]] = {}  # boxed rows that are too few to be a table by themselves
         self.grids: list[Grid] = []
         self.set_aside: list[Line] = []
 
@@ -89,7 +100,7 @@ class _Search:
         for table in tables:
             try:
                 grid = tagged_grid(self._sheet, table, lines, self._max_cells)
-                if grid and audit and misplaces_values(grid):
+                if grid and audit and (misplaces_values(grid) or holds_ruled_table(table, grid)):
                     self._doubted.append(grid)
                 elif grid:
                     self._keep(grid, grid.lines, head=0)
@@ -99,6 +110,9 @@ class _Search:
     def read_geometry(self) -> None:
         index = SheetIndex(self._sheet, self._body_size)
         runs = value_runs(index)[:MAX_PLACES]
+        for run in runs:
+            if run.is_totals:
+                self._try(index, run.box, Origin.TOTALS)
         frames = list(islice(ruled_boxes(index), MAX_PLACES)) if runs else []
         for run in runs:
             if box := place_of(index, run, runs, frames):
@@ -112,10 +126,33 @@ class _Search:
         for run in word_runs(index)[:MAX_PLACES]:
             self._try(index, run.box, Origin.ALIGNMENT)
 
+    def meet(self, following: _Search) -> None:
+        """Keep the remnant that a page's end has cut from a table, on either side of it."""
+        if not (self._remnants or following._remnants):
+            return
+        last, first = self._at_edge(top=False), following._at_edge(top=True)
+        if last and first and continues(last, first):
+            for search, grid in ((self, last), (following, first)):
+                if grid not in search.grids:
+                    is_header = grid is last and grid.rows == 1 and all(map(_is_name, grid.cells))
+                    search._keep(grid, search._remnants[grid], head=int(is_header))
+
+    def _at_edge(self, *, top: bool) -> Grid | None:
+        """The grid or remnant that no body text comes before, or after."""
+        free = [one for one in self._remnants if not any(one.box.shared_area(grid.box) for grid in self.grids)]
+        sign = 1 if top else -1
+        grid = min([*self.grids, *free], key=lambda grid: sign * grid.box.y0, default=None)
+        if grid is None:
+            return None
+        edge, least = grid.box.y0 if top else grid.box.y1, SMALL_TYPE * self._body_size
+        return (
+            None if any(sign * line.y_mid < sign * edge and line.size > least for line in self._sheet.lines) else grid
+        )
+
     def _try(self, index: SheetIndex, box: Box, origin: Origin) -> None:
         lines = index.lines_in(box)
         overlaps = any(holds_most(box, grid.box, FEW_SHARE) for grid in self.grids)
-        if overlaps or not 2 <= len(lines) <= self._allowance:
+        if overlaps or not 0 < len(lines) <= self._allowance:
             return
         self._allowance -= len(lines)
         shading = origin is Origin.RULES or origin is Origin.ALIGNMENT
@@ -125,7 +162,7 @@ class _Search:
         columns = find_columns(area)
         if columns.count < 2 and not area.vertical.members:
             return
-        if (larger := grown(index, area, columns)) != box:
+        if origin is not Origin.TOTALS and (larger := grown(index, area, columns)) != box:
             lines = index.lines_in(larger)
             area = index.area(union([larger, box_of(lines)]), lines, shading=shading)
             columns = find_columns(area)
@@ -134,7 +171,10 @@ class _Search:
         except TooLarge:
             self._put_aside(lines)
         else:
-            if not is_table(Candidate(index, area, grid, head), origin):
+            candidate = Candidate(index, area, grid, head)
+            if not is_table(candidate, origin):
+                if origin is Origin.RULES and grid.rows <= MIN_ROWS and grid.columns > 1 and candidate.is_boxed:
+                    self._remnants[grid] = lines
                 return
             typed = [one for one in index.fillers if grid.box.grown(area.em / 2).holds(one.x_mid, one.baseline)]
             self._keep(grid, lines + typed, head)
@@ -143,19 +183,14 @@ class _Search:
     def _keep(self, grid: Grid, lines: list[Line], head: int) -> None:
         sheet = self._sheet
         sheet.take(lines)
+        head = drop_padding(grid, head)
         top, freed = trim(grid)
         if freed:
             sheet.give_back(freed)
         if all(cell.role == "data" for cell in grid.cells):
             mark_headers(grid, max(head - top, 0))
         outline = grid.box.grown(MIN_CELL_EM * self._body_size)
-
-        def outside(shapes: list[Shape]) -> list[Shape]:
-            return [
-                one for one in shapes if not outline.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)
-            ]
-
-        sheet.rules, sheet.fills = outside(sheet.rules), outside(sheet.fills)
+        sheet.rules, sheet.fills = shapes_outside(outline, sheet.rules), shapes_outside(outline, sheet.fills)
         self.grids.append(grid)
 
     def _put_aside(self, lines: list[Line]) -> None:

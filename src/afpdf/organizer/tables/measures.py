@@ -21,6 +21,8 @@ RULE_SLACK_EM = 1 / 3
 ALIGNED_EM = 0.25
 # Rules closer than this have no room for a cell between them: they are a double rule, or one edge drawn twice.
 MIN_CELL_EM = 0.8
+# Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
+MIN_CELL_GAP_EM = 0.45
 # Text keeps no further than this from the rules of its row, and hangs no further over their ends.
 MAX_PADDING_EM = 1.5
 # The lines of one cell are never set further apart than this, short of double spacing.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from math import inf
 from operator import attrgetter, itemgetter
 
@@ -118,15 +119,20 @@ def _joined(segments: Iterable[Segment], *, drawn: bool) -> list[Ruling]:
 
 
 def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
-    """The boxes of each colour, without those painted over the same colour, as word processors do behind each line."""
-    colours: dict[int, set[Box]] = defaultdict(set)
+    """The boxes of each colour but the paper's."""
     if len(fills) > MAX_RULINGS:
         fills = sorted(fills, key=lambda fill: -fill.box.area)[:MAX_RULINGS]
-    for fill in fills:
-        colours[fill.rgba].add(fill.box)
-    for rgba, members in colours.items():
-        if min(rgba.to_bytes(4, "big")[:3]) >= MIN_PAPER_CHANNEL:
-            continue
+    tinted = [fill for fill in fills if min(fill.rgba.to_bytes(4, "big")[:3]) < MIN_PAPER_CHANNEL]
+    for _, shapes in groupby(uncovered(tinted), key=attrgetter("rgba")):
+        yield [shape.box for shape in shapes]
+
+
+def uncovered(shapes: Iterable[Shape]) -> Iterator[Shape]:
+    """Colour by colour, without those painted over the same colour, as word processors do behind each line."""
+    colours: dict[int, dict[Box, Shape]] = defaultdict(dict)
+    for shape in shapes:
+        colours[shape.rgba][shape.box] = shape
+    for members in colours.values():
         boxes = sorted(members, key=lambda box: (-box.area, box))
         if len(boxes) > 1:
             edges = np.array([(box.x0, box.y0, -box.x1, -box.y1) for box in boxes], np.float32).T
@@ -135,7 +141,7 @@ def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
                 inside &= edge[:, None] >= edge - SLACK_PT / 2
             largest_around = inside.argmax(axis=1).tolist()  # each box lies in itself
             boxes = [box for at, box in enumerate(boxes) if largest_around[at] == at]
-        yield boxes
+        yield from map(members.__getitem__, boxes)
 
 
 def _outline(opening: list[Segment], closing: list[Segment]) -> Iterator[Segment]:

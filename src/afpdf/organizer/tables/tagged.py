@@ -35,6 +35,7 @@ class TaggedTable(Struct, eq=False):
 
     index: int
     rows: list[list[TaggedCell]]
+    opens_mid_row: bool = False  # its first row began on an earlier page
 
 
 def tagged_tables(structure: Sequence[StructElement]) -> list[TaggedTable]:
@@ -105,7 +106,7 @@ def rows_by_page(tables: Sequence[TaggedTable]) -> dict[int, list[TaggedTable]]:
         for row, own in zip(table.rows, pages, strict=True):
             for number in sorted(own) or [page]:
                 if not parts[number] or parts[number][-1].index != table.index:
-                    parts[number].append(TaggedTable(table.index, []))
+                    parts[number].append(TaggedTable(table.index, [], number > min(own, default=number)))
                 parts[number][-1].rows.append(row)
                 page = number
     return parts
@@ -153,7 +154,7 @@ def tagged_grid(sheet: Sheet, table: TaggedTable, lines: dict[TaggedCell, list[L
     boxes = [cell.box for cell in cells if cell.lines]
     if not boxes:
         return None
-    grid = Grid(sheet, union(boxes), len(table.rows), len(busy_until), cells, table.index)
+    grid = Grid(sheet, union(boxes), len(table.rows), len(busy_until), cells, table.index, table.opens_mid_row)
     _place_empty_cells(grid)
     return grid
 
@@ -176,6 +177,12 @@ def _place_empty_cells(grid: Grid) -> None:
         if not cell.lines:
             column, row = across.get(cell.column, grid.box), down.get(cell.row, grid.box)
             cell.box = Box(column.x0, row.y0, column.x1, row.y1)
+
+
+def holds_ruled_table(table: TaggedTable, grid: Grid) -> bool:
+    """Whether a cell between rules holds a table. Those rules then show the rows of both."""
+    nesting = any("Table" in cell.roles for row in table.rows for cell in row)
+    return nesting and all(grid.sheet.is_boxed(cell.lines[0]) for cell in grid.cells if cell.lines)
 
 
 def misplaces_values(grid: Grid) -> bool:

@@ -13,7 +13,13 @@ from msgspec.structs import replace
 
 from afpdf.model.evidence import NO_MCID, Link, TextStyle
 from afpdf.model.geometry import Box
-from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, MAX_NUMBER_CHARS, POSTER_TYPE, TINY_TYPE
+from afpdf.organizer.geometry.measures import (
+    DISPLAY_TYPE,
+    MAX_BASELINE_JITTER_EM,
+    MAX_NUMBER_CHARS,
+    POSTER_TYPE,
+    TINY_TYPE,
+)
 from afpdf.organizer.lexicon.writing_systems import needs_space
 
 # A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
@@ -255,8 +261,14 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     baseline, size = -inf, 0.0
     for line in sorted(lines, key=_BASELINE):
         drop = line.baseline - baseline
-        if line.y0 < baseline and (
-            drop <= ROW_REACH_EM * size or drop <= ROW_REACH_EM * line.size or _follows_call(line, drop, size, row[-1])
+        if (
+            line.y0 < baseline
+            and (
+                drop <= ROW_REACH_EM * size
+                or drop <= ROW_REACH_EM * line.size
+                or _follows_call(line, drop, size, row[-1])
+            )
+            and not (size > DISPLAY_TYPE * line.size and _lies_under(line, row[0]))
         ):
             row.append(line)
             if line.size * MAX_SCRIPT_SIZE_RATIO > size:
@@ -268,6 +280,11 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
         if len(row) > 1:
             row.sort(key=_X0)
     return rows
+
+
+def _lies_under(line: Line, other: Line) -> bool:
+    """Whether a line, too long for a script, follows another. Both may stand beside one word in large type."""
+    return len(line.text) > MAX_NUMBER_CHARS and other.baseline < line.y0 and line.x0 < other.x1 and other.x0 < line.x1
 
 
 def _follows_call(line: Line, drop: float, size: float, last: Line) -> bool:

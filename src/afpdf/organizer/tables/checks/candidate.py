@@ -9,7 +9,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.lexicon.captions import CaptionKind, caption_kind
 from afpdf.organizer.tables.area import Area, SheetIndex
 from afpdf.organizer.tables.content import is_number
-from afpdf.organizer.tables.measures import ACROSS_SHARE
+from afpdf.organizer.tables.measures import ACROSS_SHARE, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.prose import share_of
 from afpdf.organizer.types.grid import Grid, GridCell
 
@@ -65,6 +65,20 @@ class Candidate:
         lengths = [one.end - one.start for one in self.area.vertical.members if one.drawn]
         rules = [min(length, self.grid.box.height) for length in lengths if length > MAX_CHECKBOX_EM * self.area.em]
         return sum(rules) > MIN_BOXED_HEIGHTS * self.grid.box.height
+
+    @cached_property
+    def is_worksheet(self) -> bool:
+        """Whether it is a plain lattice of boxes with a label on each column, or on each row, for filling in."""
+        grid = self.grid
+        plain = len(grid.cells) > MOST_SHARE * grid.rows * grid.columns
+        if not (plain and self.is_boxed and self.full_rules >= grid.rows > 1):
+            return False
+        across = [cell for cell in grid.cells if cell.row == 0 and (cell.column or cell.lines)]
+        down = [cell for cell in grid.cells if cell.column == 0 and (cell.row or cell.lines)]
+        return any(
+            len(labels) >= least and all(cell.lines for cell in labels) and not all(is_number(x.text) for x in labels)
+            for labels, least in ((across, 2), (down, MIN_ROWS))
+        )
 
     @cached_property
     def full_rules(self) -> int:

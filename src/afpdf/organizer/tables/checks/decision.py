@@ -13,6 +13,7 @@ from afpdf.organizer.tables.checks.lookalikes import (
     has_axis,
     is_author_block,
     is_contents,
+    is_dated_entries,
     is_form,
     is_formulas,
     is_framed_page,
@@ -35,6 +36,7 @@ class Origin(Enum):
     """What proposed a place."""
 
     TAGS = auto()
+    TOTALS = auto()
     RULES = auto()
     VALUES = auto()
     ALIGNMENT = auto()
@@ -57,12 +59,13 @@ class TableWeight:
     FORMULAS = -5
     AXIS = -12
     # Layout
+    DATED_ENTRIES = -7
     PARAGRAPHS = -6
     PICTURE = -6
 
 
 def is_table(candidate: Candidate, origin: Origin) -> bool:
-    if origin is Origin.TAGS:
+    if origin is Origin.TAGS or origin is Origin.TOTALS:
         return True
     ruled = origin is Origin.RULES
     if candidate.grid.columns == 1:
@@ -77,13 +80,16 @@ def is_table(candidate: Candidate, origin: Origin) -> bool:
 
 def _is_grid(candidate: Candidate) -> bool:
     """Whether texts stand in rows and columns at all."""
-    if len(candidate.columns) < 2 or candidate.grid.rows < 2 or not candidate.full_rows or _is_sparse(candidate):
+    filled = (
+        len(candidate.columns) > 1 and candidate.grid.rows > 1 and candidate.full_rows and not _is_sparse(candidate)
+    )
+    if not (filled or candidate.is_worksheet):
         return False
     return not (is_framed_page(candidate) or is_form(candidate) or is_struck(candidate.area))
 
 
 def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
-    if ruled and candidate.is_boxed and len(candidate.filled) > 2:
+    if ruled and candidate.is_boxed and (len(candidate.filled) > 2 or candidate.is_worksheet):
         yield TableWeight.BOXED
     if ruled and candidate.is_captioned and (candidate.full_rows > 1 or candidate.grid.rows > MIN_ROWS):
         yield TableWeight.RULED_CAPTION
@@ -117,6 +123,8 @@ def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
         yield TableWeight.AUTHORS
     if is_list(columns):
         yield TableWeight.LIST
+    if is_dated_entries(candidate):
+        yield TableWeight.DATED_ENTRIES
     if is_formulas(candidate):
         yield TableWeight.FORMULAS
     if not candidate.is_captioned and has_axis(candidate):
@@ -128,11 +136,12 @@ def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
 
 
 def _is_boxed_list(candidate: Candidate) -> bool:
-    """A bold header and short entries, each in its box."""
+    """A bold header and entries, each in its box."""
     cells, area = candidate.grid.cells, candidate.area
-    if len(cells[1:]) <= MIN_ROWS or not all(0 < len(cell.lines) <= 2 for cell in cells):
+    if len(cells[1:]) <= MIN_ROWS or not all(cell.lines for cell in cells):
         return False
-    return cells[0].lines[0].font.bold and len(area.vertical.members) > 1 and len(area.horizontal.members) > len(cells)
+    headed = cells[0].lines[0].font.bold and len(cells[0].lines) <= 2
+    return headed and len(area.vertical.members) > 1 and len(area.horizontal.members) > len(cells)
 
 
 def _is_sparse(candidate: Candidate) -> bool:

@@ -11,10 +11,11 @@ from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.lexicon.equations import RELATION
 from afpdf.organizer.tables.area import Area
 from afpdf.organizer.tables.checks.candidate import Candidate
-from afpdf.organizer.tables.content import is_marker, is_number
+from afpdf.organizer.tables.content import AMOUNT, is_marker, is_number, is_period, is_value
 from afpdf.organizer.tables.measures import ACROSS_SHARE, ALIGNED_EM, FEW_SHARE, MAX_LABEL_LINES, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.rulings import any_passes
 from afpdf.organizer.types.grid import GridCell
+from afpdf.organizer.types.line import rows_of
 
 # Ticks, icons and flags in cells are no larger than this.
 MAX_ICON_EM = 3
@@ -105,6 +106,26 @@ def is_author_block(candidate: Candidate) -> bool:
     """Names side by side on a first page, each over a mail address. In a directory the addresses fill their columns."""
     shares = [sum(["@" in cell.text for cell in column]) / len(column) for column in candidate.columns]
     return candidate.grid.sheet.number == 1 and sum(map(bool, shares)) > 1 and max(shares) < MOST_SHARE
+
+
+def is_dated_entries(candidate: Candidate) -> bool:
+    """Lines with dates and places at the right margin, as in a résumé. A table would name its columns, or rule them."""
+    area = candidate.area
+    if len(candidate.columns) > MIN_ROWS or candidate.is_captioned or candidate.is_boxed:
+        return False
+    rows = rows_of(area.lines)
+    pairs = [row for row in rows if len(row) > 1 and not is_marker(row[-2].text)]
+    right = max([row[-1].x1 for row in rows])
+    ends = [row for row in pairs if len(row) == 2 and right - row[1].x1 < ALIGNED_EM * area.em]
+    dated = [is_period(end.text) for _, end in ends]
+    if 2 * len(ends) <= len(pairs) or sum(dated) < max(2, FEW_SHARE * len(ends)):
+        return False
+    if (
+        any(is_value(end.text) or AMOUNT.search(end.text) for _, end in ends)
+        or right < MOST_SHARE * area.sheet.frame.width
+    ):
+        return False
+    return len(pairs) < len(rows) - 1 or not all(dated[1:]) or (dated[0] and not candidate.rules_its_rows)
 
 
 def is_form(candidate: Candidate) -> bool:

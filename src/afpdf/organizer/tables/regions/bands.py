@@ -12,7 +12,7 @@ from afpdf.organizer.geometry.measures import LARGE_TYPE
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_prose
-from afpdf.organizer.tables.measures import ACROSS_SHARE, MAX_LABEL_LINES, MAX_PADDING_EM, MIN_CELL_EM
+from afpdf.organizer.tables.measures import ACROSS_SHARE, MAX_LABEL_LINES, MAX_PADDING_EM, MIN_CELL_EM, MIN_ROWS
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
 from afpdf.organizer.tables.rulings import Ruling, any_passes
 from afpdf.organizer.types.line import Line, box_of, rows_of
@@ -74,7 +74,7 @@ def _kind(index: SheetIndex, band: Band, inner: list[Ruling]) -> Kind:
 def _kind_by_text(index: SheetIndex, band: Band, rows: list[list[Line]], inner: list[Ruling], *, shaded: bool) -> Kind:
     """Of a band that no drawn rule divides. It is `shaded` when the edges of shading do."""
     box, lines, em = band.box, band.lines, index.body_size
-    if band.boxed and _is_merged_row(band, len(rows), inner, em):
+    if band.boxed and _is_merged_row(index, band, len(rows), inner):
         return Kind.GRID
     if not lines:
         return Kind.OTHER
@@ -116,10 +116,17 @@ def _frames_grid(index: SheetIndex, box: Box) -> bool:
     return max(lengths.values(), default=0) > 2
 
 
-def _is_merged_row(band: Band, rows: int, inner: list[Ruling], em: float) -> bool:
-    """Whether a box without inner rules is a row of one cell in a grid that has them elsewhere."""
+def _is_merged_row(index: SheetIndex, band: Band, rows: int, inner: list[Ruling]) -> bool:
+    """Whether a box without inner rules is a row of one cell in a grid that has them elsewhere, or has many rows."""
+    (x0, y0, x1, y1), em = band.box, index.body_size
     snug = band.box.height <= (max(rows, 1) + SPARE_LINES) * MAX_LINE_HEIGHT_EM * em
-    return snug and rows <= MAX_PROSE_ROW_LINES and any(one.drawn for one in inner)
+    if not snug or rows > MAX_PROSE_ROW_LINES:
+        return False
+    if inner:
+        return any(one.drawn for one in inner)
+    sides = [one for one in index.vertical.within(x0 - em, x0 + em, y0, y1).members if one.drawn]
+    rungs = index.horizontal.between(sides[0].start, sides[0].end) if sides else []
+    return sum([one.drawn and one.end - one.start > ACROSS_SHARE * (x1 - x0) for one in rungs]) > MIN_ROWS + 1
 
 
 def _single_column(band: Band, em: float) -> Kind:

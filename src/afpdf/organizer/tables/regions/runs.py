@@ -29,6 +29,7 @@ from afpdf.organizer.tables.measures import (
     SLACK_PT,
 )
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
+from afpdf.organizer.tables.regions.totals import totals_beside_prose
 from afpdf.organizer.tables.structure.gaps import find_gutters
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
@@ -43,12 +44,18 @@ class RowRun(Struct, eq=False):
     left: float
     right: float
     box: Box
+    is_totals: bool = False
 
 
 def value_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with values, from the top down. Those of tables that stand side by side are kept apart."""
     runs = []
     for run in _chained(index, index.rows, of_values=True):
+        if totals := totals_beside_prose(index, run.rows, run.box):
+            runs.append(_run_of(totals, is_totals=True))
+            if len(run.rows) == len(totals):
+                continue
+            run = _run_of(run.rows[: -len(totals)])
         parts = _parts(index, run)
         for part in parts:
             for own in [run] if len(parts) == 1 else _chained(index, rows_of(part), of_values=True):
@@ -56,6 +63,11 @@ def value_runs(index: SheetIndex) -> list[RowRun]:
                 own.box = Box(labels.x0, own.box.y0, labels.x1, own.box.y1)
                 runs.append(own)
     return sorted(runs, key=lambda run: run.box.y0)
+
+
+def _run_of(rows: list[list[Line]], *, is_totals: bool = False) -> RowRun:
+    box = box_of([line for row in rows for line in row])
+    return RowRun(rows, min([row[1].x0 for row in rows]), box.x1, box, is_totals)
 
 
 def word_runs(index: SheetIndex) -> list[RowRun]:
@@ -146,6 +158,7 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
     near = gap_em <= (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM)
     crossing = [line for line in between if line.x0 < last[0].x1 and line.x1 > last[1].x0]
     prose = any(line in index.running or (is_prose(line) and line.x1 > run.right) for line in crossing)
+    near = near and em < DISPLAY_TYPE * min(last[-1].size, strip[-1].size)
     return near and len(between) <= MAX_LABEL_LINES + 1 and not prose and _share_gap(last, strip)
 
 
@@ -205,10 +218,26 @@ def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
             (flows[at - 1] and labels)
             or (flows[at] and at == len(slices) - 1)
             or (at < len(slices) - 1 and _is_other_table(parts[-1], own, slices[-1], labels=labels))
+            or _starts_twin(index, slices, at)
         ):
             parts.append([])
         parts[-1] += own
     return parts
+
+
+def _starts_twin(index: SheetIndex, slices: list[list[Line]], at: int) -> bool:
+    """Whether labels start again after columns of values, across a gutter that is wider and that no rule bridges."""
+    if not 2 < at < len(slices) - 2:
+        return False
+    numeric = [2 * sum([is_number(line.text) for line in own]) > len(own) for own in slices]
+    if numeric[0] or numeric[at] or not all(numeric[at - 2 : at] + numeric[at + 1 : at + 3]):
+        return False
+    before, left, first, _, last = map(box_of, slices[at - 2 : at + 3])
+    em = slices[at][0].size
+    rules = index.horizontal.between(left.y0 - MAX_GROUP_GAP_EM * em, left.y1 + em)
+    if any(rule.start < left.x1 and first.x0 < rule.end for rule in rules):
+        return False
+    return first.x0 - left.x1 > left.x0 - before.x1 + em or max(first.y1, last.y1) < left.y1 - 2 * em
 
 
 def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, labels: bool) -> bool:

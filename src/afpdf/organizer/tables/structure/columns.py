@@ -9,16 +9,23 @@ from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.content import CURRENCY, belong_together, is_number, is_one_value, is_value
-from afpdf.organizer.tables.measures import FEW_SHARE, MAX_PADDING_EM, MIN_ROWS, RULE_SLACK_EM, SLACK_PT
+from afpdf.organizer.tables.measures import (
+    FEW_SHARE,
+    MAX_PADDING_EM,
+    MIN_CELL_GAP_EM,
+    MIN_ROWS,
+    RULE_SLACK_EM,
+    SLACK_PT,
+)
 from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.tables.structure.abutting import abutting_walls
 from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
-from afpdf.organizer.types.line import MIN_SPACE_EM, Line, join_lines, rows_of
+from afpdf.organizer.types.line import MIN_SPACE_EM, Line, box_of, join_lines, rows_of
 
-# Word spaces in unjustified text stay below this, and the tightest tables leave this much between cells.
-MIN_CELL_GAP_EM = 0.45
 # A space in a fixed-pitch font is 0.6 em.
 MIN_MONOSPACE_CELL_GAP_EM = 0.75
 # A gap this wide is no word space, so that one row is enough to show a column.
@@ -88,8 +95,9 @@ class Columns(Struct, eq=False, dict=True):
 def find_columns(area: Area) -> Columns:
     rows = rows_of(_cut_at_rules(area))
     ruled = _ruled(area, rows)
-    chunks = [_chunks(area, row) for row in rows]
-    dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled))], key=attrgetter("at"))
+    abutting = [] if ruled else abutting_walls(area, rows)
+    chunks = [_chunks(area, row, abutting if len(row) > 1 else []) for row in rows]
+    dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled, abutting))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
     pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
     extents = _extents(area, pieces, xs)
@@ -132,7 +140,7 @@ def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
     return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
 
 
-def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
+def _chunks(area: Area, row: list[Line], abutting: list[float]) -> list[_Chunk]:
     chunks: list[_Chunk] = []
     for line in row:
         parts = [line]
@@ -142,8 +150,10 @@ def _chunks(area: Area, row: list[Line]) -> list[_Chunk]:
                 least = MIN_SPACE_EM * line.size
             if gaps := area.sheet.glyphs.gaps(line, least):
                 parts = area.sheet.glyphs.split(line, [(low + high) / 2 for low, high in gaps])
+        if inner := [x for x in abutting if line.x0 < x < line.x1]:
+            parts = [piece for part in parts for piece in area.sheet.glyphs.split(part, inner)]
         for part in parts:
-            if chunks and _joins(chunks[-1], part):
+            if chunks and _joins(chunks[-1], part) and not any(chunks[-1].x1 <= x <= part.x0 for x in abutting):
                 chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
             else:
                 chunks.append(_Chunk(part.x0, part.x1, part.text))
@@ -156,7 +166,7 @@ def _joins(chunk: _Chunk, part: Line) -> bool:
     return part.x0 - chunk.x1 < MAX_CHUNK_GAP_EM * part.size or is_one_value(chunk.text, part.text)
 
 
-def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[float]:
+def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting: list[float]) -> list[float]:
     """The gutters of white space that part more neighbours than they cut texts.
 
     The gap inside a value such as "4.1 ± 0.2" counts only where other gaps, such as the header's, agree with it.
@@ -176,8 +186,8 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider]) -> list[
                     between_values.add(gap)
     gutters = find_gutters([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
     walls = [divider.at for divider in ruled]
-    boundaries, doubtful = Boundaries(walls, firm, gutters), Boundaries(walls, weak, gutters)
-    found = []
+    boundaries, doubtful = Boundaries(walls + abutting, firm, gutters), Boundaries(walls + abutting, weak, gutters)
+    found = abutting[:]
     for gutter in boundaries.clearest_first():
         parted, others = boundaries.open_gaps(gutter), doubtful.open_gaps(gutter)
         if len(others) > len(parted) and (len(parted) < gutter.crossed / 2 or walls):
@@ -234,9 +244,17 @@ def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) 
             pieces.append(ColumnText(line, [line], first, max(first, last)))
     for piece in pieces:
         if len(piece.parts) > 1:
-            piece.line = join_lines(piece.parts)
+            piece.line = _joined(piece.parts)
         piece.numeric = is_number(piece.line.text)
     return pieces
+
+
+def _joined(parts: list[Line]) -> Line:
+    """The spans of turned lines lie in a frame of their own, so only their boxes add up."""
+    if not any(line.turned for line in parts):
+        return join_lines(parts)
+    x0, y0, x1, y1 = box_of(parts)
+    return replace(parts[0], text=" ".join([line.text for line in parts]), x0=x0, y0=y0, x1=x1, y1=y1, turned=True)
 
 
 def _cut_at_dividers(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Line]:

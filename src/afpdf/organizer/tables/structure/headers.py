@@ -18,6 +18,8 @@ _COLUMN_NUMBER = re.compile(r"[(\[]\D*\d?\D*[)\]]|\D*%\D*")
 def header_lines(columns: Columns, ruled: list[Divider]) -> int:
     """How many rows of text the header has: those above a rule across the table, or above the first numbers."""
     rows = columns.rows
+    if columns.count > 1 and all(row[-1].last == 0 for row in rows):  # prompts beside cells to fill in
+        return 0
     data = next((at for at, row in enumerate(rows) if _is_data(row) and (at or _is_amounts(row))), len(rows))
     if count := _lines_above_rule(columns, ruled, data):
         return count
@@ -41,6 +43,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
     """A rule under a title or a few spanning headers does not end the header."""
     rows = columns.rows
     heights = [row[0].line.y_mid for row in rows]
+    merged = sum([not wall.walls(heights[0]) for wall in columns.dividers if any(one.drawn for one in wall.rulings)])
     for divider in ruled:
         if all(divider.walls((low + high) / 2) for low, high in columns.extents):
             count = bisect_left(heights, divider.at)
@@ -61,7 +64,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
             ):
                 continue
             if (
-                2 * len(headed) > columns.count
+                2 * len(headed) > max(columns.count - merged, 2)
                 or (len(rows[count]) == 1 and not rows[count][0].first)
                 or _is_data(rows[count])
             ):

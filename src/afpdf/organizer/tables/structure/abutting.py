@@ -1,0 +1,52 @@
+"""Find the walls of a spreadsheet without grid lines, where a number set right meets a text set left."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from afpdf.organizer.tables.area import Area
+from afpdf.organizer.tables.content import is_number
+from afpdf.organizer.tables.measures import MIN_CELL_GAP_EM, MIN_ROWS, MOST_SHARE, SLACK_PT
+from afpdf.organizer.types.line import Line
+
+
+def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
+    """Where a column of numbers ends, if a header starts just after it, or texts do that are no units of theirs."""
+    rows = [row for row in rows if len(row) > 1]
+    if len(rows) < MIN_ROWS:
+        return []
+    ends: dict[int, list[tuple[Line, Line | None]]] = defaultdict(list)
+    headers = [line.x0 for line in rows[0][1:] if line.text[0].isalpha() and not line.turned]
+    for row in rows:
+        for line in row:
+            if (parts := _number_and_text(area, line)) and (parts[1] or headers):
+                at = round(parts[0].x1)
+                ends[next((near for near in (at - 1, at + 1) if near in ends), at)].append(parts)
+    walls = []
+    for pairs in ends.values():
+        end = max([number.x1 for number, _ in pairs])
+        texts = [text for _, text in pairs if text]
+        start = next((x for x in headers if 0 < x - end < MIN_CELL_GAP_EM * area.em), None)
+        if start is None and len(texts) >= max(MIN_ROWS, MOST_SHARE * len(rows)):
+            ragged = _vary([number.x0 for number, _ in pairs]) and _vary([text.x1 for text in texts])
+            start = texts[0].x0 if ragged else None
+        if start is not None and not _vary([start, *[text.x0 for text in texts]]):
+            wall = (end + start) / 2
+            if sum([line.x0 < wall < line.x1 for row in rows for line in row]) == len(texts):
+                walls.append(wall)
+    return sorted(walls)
+
+
+def _number_and_text(area: Area, line: Line) -> tuple[Line, Line | None] | None:
+    """The number that opens a fragment, and what follows it."""
+    first, _, rest = line.text.partition(" ")
+    if line.turned or not is_number(first) or not any(map(str.isdigit, first)):
+        return None
+    if not rest:
+        return line, None
+    parts = area.sheet.glyphs.split(line, [area.sheet.glyphs.x_at(line, len(first) + 1)]) if rest[0].isalpha() else []
+    return (parts[0], parts[1]) if len(parts) == 2 else None
+
+
+def _vary(xs: list[float]) -> bool:
+    return max(xs) - min(xs) > SLACK_PT
