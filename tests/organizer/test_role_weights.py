@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 from article_kit import BOLD, ITALIC, centred, one_page, organize, prose, sections, texts
+from paper_kit import ABSTRACT, STATION, TITLE, WORKS, paper, reference_list, with_role
 from pdfs import Document, width_of
 from pikepdf import OutlineItem
 
@@ -137,6 +138,33 @@ def no_heading(text=TEXT, *args, **options):
     return partial(line, text, *args, **options), text, Heading, False
 
 
+def byline(names, *others, y=130, label="Abstract"):
+    doi = (72, 60, "doi:10.1234/pears.7", 8)
+    return partial(paper, doi, (72, y, names, 12), *others, label=label), names.replace("^1^", "¹"), "author", True
+
+
+def unlabelled(*, heading=None, **look):
+    def draw():
+        document, page = one_page()
+        page.text(72, 60, "doi:10.1234/pears.7", size=8)
+        centred(page, 100, TITLE, 18)
+        page.text(72, 130, "Ann Pear and Bo Quince", size=12)
+        page.paragraph(72, 170, ABSTRACT, **look)
+        if heading:
+            page.text(72, 250, heading, size=12, font=BOLD)
+        page.paragraph(72, 270, prose(0, 200))
+        return document
+
+    return draw, ABSTRACT, "abstract", True
+
+
+def funded():
+    document = paper()
+    document.page().paragraph(72, 100, FUNDING)
+    return document
+
+
+FUNDING = "This work was supported by the Pear Fund."
 LONG = "What ten harvests tell about late pears"
 OTHER = "The letters of the northern fruit growers"
 SENTENCE = "The pears of the lower field are picked before the first frost."
@@ -211,6 +239,20 @@ CASES = {
     "SHORT_TITLE": (partial(first_page, (120, "Letters", 22), (180, LONG, 18)), LONG, Title, True),
     "IN_METADATA": (partial(first_page, (120, OTHER, 20), (180, LONG, 16), declared=LONG), LONG, Title, True),
     "RAISED_MARKS": (authors_with_marks, LONG, Title, True),
+    "SUBTITLE": (partial(first_page, (120, "On ten late pear harvests", 18), (140, OTHER, 16)), OTHER, Title, False),
+    "REFERENCE_ENTRY": (partial(reference_list, WORKS), WORKS[0], "reference", True),
+    "FRONT_PART": (paper, ABSTRACT, "abstract", True),
+    "WORDING_OF_NOTE": (funded, FUNDING, "funding", True),
+    "NAMES_IN_PAPER": byline("Ann Pear"),
+    "MARKED_NAMES": byline("Ann Pear^1^", label=None),
+    "SEVERAL_NAMES": byline("Ann Pear and Bo Quince", label=None),
+    "OVER_ADDRESS": byline("Ann Pear", (72, 144, STATION, 9), label=None),
+    "FAR_FROM_TITLE": byline("Ann Pear", (72, 240, "Bo Quince and Cy Medlar", 10)),
+    "NAMES_IN_SMALL_PRINT": byline("Ann Pear", (120, 122, "Bo Quince", 8), y=170),
+    "COMMON_WORDS": byline("Ann Pear", (72, 124, "Fallen Fruit", 14), y=150),
+    "OWN_TYPE": unlabelled(size=9),
+    "OWN_MEASURE": unlabelled(width=380),
+    "BEFORE_FIRST_SECTION": unlabelled(heading="Introduction"),
     "MISPLACED": (partial(first_page, (70, OTHER, 20), (180, LONG, 18)), LONG, Title, True),
     "SENTENCE": (
         partial(first_page, (120, "and so the harvest of that year ended.", 14)),
@@ -225,6 +267,7 @@ CASES = {
 def test_each_weight_decides_some_role(name, monkeypatch):
     draw, text, kind, expected = CASES[name]
     document = draw()
-    assert (text in texts(organize(document), kind)) == expected
+    read = with_role if isinstance(kind, str) else texts
+    assert (text in read(organize(document), kind)) == expected
     monkeypatch.setattr(Weight, name, 0.0)
-    assert (text in texts(organize(document), kind)) != expected
+    assert (text in read(organize(document), kind)) != expected

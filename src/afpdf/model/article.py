@@ -11,6 +11,7 @@ from afpdf.model.blocks import Furniture as Furniture
 from afpdf.model.blocks import Hidden as Hidden
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Metadata, PageStatus
+from afpdf.model.front_matter import FrontMatter, Reference
 from afpdf.model.sections import Section
 from afpdf.render.plain import blocks_text
 from afpdf.render.section_names import find_section
@@ -41,6 +42,8 @@ class Article(Struct, omit_defaults=True):
     hidden: list[Hidden] = []
     metadata: Metadata = Metadata()
     diagnostics: list[Diagnostic] = []  # the organizer's own; the engine's are in the evidence
+    front_matter: FrontMatter = FrontMatter()
+    references: list[Reference] = []
 
     def text(self, *, page_markers: bool = False) -> str:
         """The body as plain text, with a blank line between blocks."""

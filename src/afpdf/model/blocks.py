@@ -13,8 +13,8 @@ from afpdf.model.run import Run as Run
 
 # What a block is for, where its kind says only how it is set.
 Role = Literal[
-    "author", "affiliation", "abstract", "keywords", "correspondence", "funding", "licence", "reference",
-    "theorem", "proof", "definition", "algorithm",
+    "author", "affiliation", "abstract", "keywords", "correspondence", "funding", "licence", "imprint",
+    "reference", "theorem", "proof", "definition", "algorithm",
 ]  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from afpdf.model.article import Article, Block, Furniture, Hidden, PageInfo
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Annotation, Evidence, Metadata
+from afpdf.model.front_matter import FrontMatter, Reference
 from afpdf.model.geometry import Box
 from afpdf.model.picture import ImageFormat
 
@@ -45,6 +46,16 @@ class Result(Struct):
     @property
     def metadata(self) -> Metadata:
         return self.article.metadata
+
+    @property
+    def front_matter(self) -> FrontMatter:
+        """The printed title, and a paper's authors, abstract, keywords and identifiers."""
+        return self.article.front_matter
+
+    @property
+    def references(self) -> list[Reference]:
+        """The entries of the document's lists of references, in order."""
+        return self.article.references
 
     @property
     def page_count(self) -> int:
@@ -93,5 +104,7 @@ class Report(Struct, omit_defaults=True):
     furniture: list[Furniture]
     hidden: list[Hidden]
     annotations: list[Annotation] | None = None  # always written, but older reports lack it
+    front_matter: FrontMatter | None = None  # likewise
+    references: list[Reference] | None = None  # likewise
     images: list[Image] | None = None
     basic: Evidence | None = None

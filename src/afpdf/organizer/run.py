@@ -28,6 +28,7 @@ from afpdf.organizer.paragraphs.flow import Flow
 from afpdf.organizer.paragraphs.long_tables import join_tables
 from afpdf.organizer.roles.assign import assign_roles
 from afpdf.organizer.roles.decision import Decision
+from afpdf.organizer.scholarly.facts import read_front_matter, read_references
 from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.sheets.recognised import in_size_classes, rate_blocks
@@ -111,7 +112,10 @@ def build_article(
         diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
     )
     rate_blocks(article, pages)
-    return with_ids(article)
+    with_ids(article)
+    article.front_matter = read_front_matter(article, writer.parts, vocabulary)
+    article.references = read_references(writer.parts)
+    return article
 
 
 def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile) -> list[Stack]:

@@ -57,6 +57,8 @@ def to_json(result: Result, *, basic: bool = True, page_markers: bool = False) -
         furniture=article.furniture,
         hidden=article.hidden,
         annotations=[annotation for annotation in result.annotations if annotation.page in numbers],
+        front_matter=result.front_matter,
+        references=result.references,
         images=result.images or None,
         basic=result.basic if basic else None,
     )

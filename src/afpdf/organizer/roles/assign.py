@@ -20,7 +20,10 @@ from afpdf.organizer.roles.list_items import list_items
 from afpdf.organizer.roles.outline import levels
 from afpdf.organizer.roles.run_in import run_in_headings
 from afpdf.organizer.roles.theorems import theorems, with_whole_theorems
-from afpdf.organizer.roles.title import find_title
+from afpdf.organizer.roles.title import find_title, with_all_lines
+from afpdf.organizer.scholarly.front_parts import front_parts
+from afpdf.organizer.scholarly.notes import with_notes_ahead
+from afpdf.organizer.scholarly.references import cut_references, reference_entries
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
@@ -38,29 +41,39 @@ FINDERS: tuple[Callable[[Body], Iterable[Proposal]], ...] = (
     styled_headings,
     run_in_headings,
     theorems,
+    front_parts,
 )
 
 
 def assign_roles(
     entries: Sequence[Passage | Float], evidence: Evidence, profile: Profile, processing: Processing
 ) -> list[Decision | Float]:
+    entries, references = cut_references(entries, processing)
     if parted := part_first_items(_body_passages(entries)):
         entries = [part for x in entries for part in (parted.get(x, (x,)) if isinstance(x, Passage) else (x,))]
     replaced, labels, titled = read_labels(_body_passages(entries), profile)
     if replaced:
         entries = [new for x in entries if (new := replaced.get(x, x) if isinstance(x, Passage) else x)]
     passages = _body_passages(entries)
-    opens_document = bool(evidence.pages) and evidence.pages[0].number == 1
-    title = find_title(passages, labels, profile, evidence.metadata.title) if opens_document else None
+    first_page = next((page for page in evidence.pages[:1] if page.number == 1), None)
+    title = find_title(passages, labels, profile, evidence.metadata.title) if first_page else None
+    if title:
+        title, entries = with_all_lines(title, entries, profile)
+        passages = _body_passages(entries)
     start = passages.index(title.passage) + 1 if title else 0
     numbered, over_floats = read_clauses(passages, labels, profile), set(_over_floats(entries))
-    body = Body(passages, start, labels, titled, numbered, over_floats, Bookmarks(evidence.bookmarks), profile)
+    footnotes = [entry for entry in entries if isinstance(entry, Passage) and entry.kind == "footnote"]
+    bookmarks = Bookmarks(evidence.bookmarks)
+    body = Body(
+        passages, start, labels, titled, numbered, over_floats, bookmarks, profile, footnotes, references, first_page
+    )
 
     proposals: dict[Passage, list[Proposal]] = defaultdict(list)
-    found = chain([title] if title else (), *(find(body) for find in FINDERS))
+    cited = reference_entries(body, lists=processing.lists)
+    found = chain([title] if title else (), cited, *(find(body) for find in FINDERS))
     for proposal in chain(found, list_items(body) if processing.lists else ()):
         proposals[proposal.passage].append(proposal)
-    return with_whole_theorems(_decide(entries, proposals, body))
+    return with_notes_ahead(with_whole_theorems(_decide(entries, proposals, body)))
 
 
 def _decide(
@@ -72,9 +85,11 @@ def _decide(
     for entry in entries:
         if isinstance(entry, Float):
             decisions.append(entry)
-        elif entry.kind != "paragraph":
+        elif (best := chosen.get(entry)) and best.purpose and entry.kind == "footnote":
+            decisions.append(Decision(entry, "footnote", signs=best.signs, purpose=best.purpose))
+        elif entry.kind != "paragraph" and not (best and best.purpose):
             decisions.append(Decision(entry, entry.kind))
-        elif best := chosen.get(entry):
+        elif best:
             passage = best.head
             number = body.number_of(entry) or (best.role == "heading" and parse_section_number(passage.first.text))
             label, marker = number.text if number else "", passage.marker if best.role == "item" else None

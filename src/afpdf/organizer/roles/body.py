@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from msgspec import Struct
 
+from afpdf.model.evidence import Page
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.sheets.profile import Profile
@@ -27,6 +28,9 @@ class Body(Struct, frozen=True):
     over_floats: Set[Passage]  # those that stand right above a figure or table
     bookmarks: Bookmarks
     profile: Profile
+    footnotes: Sequence[Passage]
+    references: Set[Passage]  # the entries of its lists of references
+    first_page: Page | None  # unless it was left out
 
     def number_of(self, passage: Passage) -> Marker | None:
         """The label or number that makes a passage open a section."""

@@ -24,7 +24,7 @@ def front_matter(body: Body) -> set[int]:
         if passage.page > passages[body.start - 1].page:
             break
         small = passage.font.size < SMALL_TYPE * body.profile.body.size
-        in_text = in_text or (not small and _is_running_text(passage))
+        in_text = in_text or (not small and is_running_text(passage))
         if small or not in_text:
             front.add(index)
     return front
@@ -53,7 +53,7 @@ def _heads_prose(passages: Sequence[Passage], index: int, *, style_recurs: bool)
         return (
             any(other.is_prose or other.marker for other in passages[index + 1 : index + 3]) and not passage.is_centred
         )
-    return _is_running_text(following) or following.kind == "entry"
+    return is_running_text(following) or following.kind == "entry"
 
 
 def _lists_names(passage: Passage) -> bool:
@@ -62,7 +62,7 @@ def _lists_names(passage: Passage) -> bool:
     return has_calls or text.count(",") > 1 or " · " in text or " . " in text
 
 
-def _is_running_text(passage: Passage) -> bool:
+def is_running_text(passage: Passage) -> bool:
     """Whether a passage is prose, and not a long row of names, most of which have capitals."""
     if passage.is_one_line or not passage.is_prose:
         return False

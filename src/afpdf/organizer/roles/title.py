@@ -6,8 +6,14 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from math import inf, log
 
+from msgspec.structs import replace
+
 from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
+    CLOSE_PITCH_EM,
     DISPLAY_TYPE,
+    LARGE_TYPE,
+    LARGER_TYPE,
     MAX_HEADING_CHARS,
     MAX_LABEL_CHARS,
     MAX_MARK_CHARS,
@@ -15,11 +21,14 @@ from afpdf.organizer.geometry.measures import (
 )
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
+from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL
 from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.decision import Proposal, choose
+from afpdf.organizer.roles.editing import joined
 from afpdf.organizer.roles.heading_style import MAX_PHRASE_CHARS
 from afpdf.organizer.roles.weights import Signs, weigh
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import FontStyle
 from afpdf.organizer.types.passage import Passage
 
@@ -40,20 +49,66 @@ def find_title(
     key = letters_and_digits(declared)
     first_page = list(takewhile(lambda passage: passage.page == passages[0].page, passages))
     text_top = min((x.first.y0 for x in first_page if _is_body_sentence(x, profile)), default=inf)
+    over_abstract = _over_abstract(first_page)
     candidates: list[Proposal] = []
     for passage in first_page:
         if label := labels.get(passage):
             if passage.text == label.text and not choose(candidates):
                 return None  # the file opens with a chapter, and what follows is that chapter's title
-        elif passage.kind == "paragraph" and passage.first.y0 < text_top and (signs := _signs(passage, profile, key)):
+        elif passage.kind == "paragraph" and passage.first.y0 < text_top:
+            signs = _signs(passage, profile, key, over_abstract=passage in over_abstract)
+            signs += weigh(SUBTITLE=bool(signs and candidates) and _is_subtitle(passage, candidates[-1].passage))
             candidates.append(Proposal(passage, "title", signs))
     if not (best := choose(candidates)):
         return None
     title = best.passage
     modest = title.font.size < DISPLAY_TYPE * profile.body.size and letters_and_digits(title.text) != key
-    if modest and [other.font for other in passages[passages.index(title) + 2 :]].count(title.font) > 1:
+    if (
+        modest
+        and title not in over_abstract
+        and [other.font for other in passages[passages.index(title) + 2 :]].count(title.font) > 1
+    ):
         return None  # the first of the section headings
     return Proposal(title, "title", best.signs + weigh(BEST_TITLE=True))
+
+
+def with_all_lines(
+    title: Proposal, entries: Sequence[Passage | Float], profile: Profile
+) -> tuple[Proposal, Sequence[Passage | Float]]:
+    """A title whose lines are set so far apart that they became passages of their own is made one again."""
+    whole = title.passage
+    start = end = entries.index(whole)
+    if whole.font.size < LARGE_TYPE * profile.body.size:
+        return title, entries
+    while start and isinstance(upper := entries[start - 1], Passage) and _is_one_title(upper, whole):
+        whole, start = joined(upper, whole), start - 1
+    while end + 1 < len(entries) and isinstance(lower := entries[end + 1], Passage) and _is_one_title(whole, lower):
+        whole, end = joined(whole, lower), end + 1
+    rest = entries[end + 1 :]
+    if start == end or any(isinstance(other, Passage) and other.font == whole.font for other in rest):
+        return title, entries  # headings are in that type too
+    return replace(title, passage=whole), [*entries[:start], whole, *rest]
+
+
+def _is_one_title(upper: Passage, lower: Passage) -> bool:
+    above, line = upper.last, lower.first
+    if upper.font != lower.font or upper.last_stack.sheet is not lower.stack.sheet or upper.kind != lower.kind:
+        return False
+    is_aligned = min(abs(above.x0 - line.x0), abs(above.x_mid - line.x_mid), abs(above.x1 - line.x1)) < line.size
+    is_close = above.baseline < line.baseline and line.y0 - above.y1 < BLANK_LINE_EM * line.size
+    return is_aligned and is_close and not parse_section_number(lower.text) and above.tag is line.tag
+
+
+def _over_abstract(first_page: Sequence[Passage]) -> Sequence[Passage]:
+    """What comes before an abstract is no section, and some of it is the title, however modest its type."""
+    labels = (at for at, x in enumerate(first_page) if (match := ABSTRACT_LABEL.match(x.text)) and not match["weak"])
+    return first_page[: next(labels, 0)]
+
+
+def _is_subtitle(passage: Passage, upper: Passage) -> bool:
+    """Whether a passage hangs right under a phrase in larger type."""
+    is_close = 0 < passage.first.baseline - upper.last.baseline < CLOSE_PITCH_EM * upper.font.size
+    return is_close and upper.font.size > LARGER_TYPE * passage.font.size and upper.text.count(" ") > 1
 
 
 def _is_body_sentence(passage: Passage, profile: Profile) -> bool:
@@ -61,9 +116,11 @@ def _is_body_sentence(passage: Passage, profile: Profile) -> bool:
     return is_long and profile.is_body(passage.font) and ends_sentence(passage.last)
 
 
-def _signs(passage: Passage, profile: Profile, declared: str) -> Signs:
+def _signs(passage: Passage, profile: Profile, declared: str, *, over_abstract: bool) -> Signs:
     text, tag = passage.text, passage.first.tag
     tagged, ratio = tag is not None and tag.role == "Title", _apparent_ratio(passage, profile.body)
+    if over_abstract and text.isupper() and len(text) > FULL_TITLE_CHARS:
+        ratio += BOLD_BONUS
     if not tagged and ratio < (POSTER_TYPE if parse_section_number(text) else MIN_TITLE_RATIO):
         return ()
     key = letters_and_digits(text)

@@ -8,10 +8,13 @@ Signs = tuple[tuple[str, float], ...]  # the name of each, and what it adds to t
 class Weight:
     # Signs that need no others, the strongest first. Captions, notes, formulas and listings are known from layout.
     BEST_TITLE = 30.0
+    REFERENCE_ENTRY = 28.0
+    FRONT_PART = 25.0  # the byline, abstract or a note of a paper, which authors may tag as headings
     HEADING_TAG = 20.0
     LEGAL_LABEL = 10.0
     THEOREM_LABEL = 6.0
     CENTRED_NUMERAL = 5.0
+    WORDING_OF_NOTE = 0.01  # on funding or the like, after a paper's first page
     NUMBERED_TEXT = -21.0  # is no heading, whatever its tag
     CLAUSE_TITLE = 0.003  # in plain type
     CLAUSE_NUMBER = 0.002
@@ -89,8 +92,23 @@ class Weight:
     SHORT_TITLE = -0.8  # at most, since a masthead of a word or two may be larger
     IN_METADATA = 0.7
     RAISED_MARKS = -0.5  # as between the names of authors
+    SUBTITLE = -0.5
     MISPLACED = -0.35
     SENTENCE = -3.0
+
+    # The byline. These rank the passages that read as names on the page of a paper's title.
+    NAMES_IN_PAPER = 1.5  # in a document that labels its abstract or keywords
+    MARKED_NAMES = 1.5
+    SEVERAL_NAMES = 1.0
+    OVER_ADDRESS = 1.0
+    FAR_FROM_TITLE = -1.0  # for each wide tab of space between them
+    NAMES_IN_SMALL_PRINT = -1.0  # as those of editors are
+    COMMON_WORDS = -3.0
+
+    # An abstract without a label: the first paragraph under the byline.
+    OWN_TYPE = 1.0
+    OWN_MEASURE = 1.0
+    BEFORE_FIRST_SECTION = 1.0
 
 
 def weigh(**strengths: float) -> Signs:

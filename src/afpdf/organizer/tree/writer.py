@@ -38,6 +38,7 @@ class BlockWriter:
     def __init__(self, wording: Wording) -> None:
         self.blocks: list[Block] = []
         self.furniture: list[Furniture] = []
+        self.parts: dict[Passage, model.TextBlock] = {}  # the title, and the blocks that have a role
         self._wording = wording
         self._lists = ListBuilder(self.blocks)
 
@@ -59,6 +60,7 @@ class BlockWriter:
             elif entry.passage.first not in captions:
                 block = self._block(entry)
                 block.role = entry.purpose
+                self._remember(entry, block)
                 self._lists.add(block, entry.passage)
 
     def _text(self, passage: Passage, marker: str = "") -> _Text:
@@ -89,7 +91,12 @@ class BlockWriter:
     def _add_item(self, decision: Decision, counted: Counted) -> None:
         marker = counted.marker
         item = model.ListItem(**self._text(decision.passage, marker.text), marker=marker.text, role=decision.purpose)
+        self._remember(decision, item)
         self._lists.add_item(decision.passage, counted, item)
+
+    def _remember(self, decision: Decision, block: Block | model.ListItem) -> None:
+        if (decision.purpose or decision.role == "title") and isinstance(block, model.TextBlock):
+            self.parts[decision.passage] = block
 
     def _add_algorithm(self, caption: Stack, steps: Stack) -> None:
         self._lists.add(model.Caption(**self._text(_whole(caption)), role="algorithm"))

@@ -32,6 +32,7 @@ _SOLID_HEADS = frozenset((
 _LETTERS = re.compile(r"[^\W\d_]*")
 _ADDRESS_OPENING = re.compile(r"\W*(?:www\.|https?:$|(?:doi:)?10\.\d{4,}/)", re.IGNORECASE)
 _ADDRESS_SIGNS = frozenset("./@_=")
+_HOST = re.compile(r"(?:[a-z-]+\.)+(?:com|org|net|edu|gov)(?:/|$)")
 _MAIL_ADDRESS = re.compile(r"\w@\w")
 _ADDRESS_TAIL = re.compile(r"[^\W_][/._=#?&%-]+\w|/|^\w*\d\w*[.,;)]*$|^(?:com|org|net|edu|gov|html?|pdf)\b")
 
@@ -146,6 +147,8 @@ def _address_goes_on(ending: str, opening: str) -> bool:
     """Whether a web or mail address that reaches the end of a line continues on the next."""
     if ending[-1] in "-_=&?%~:@" or ending.endswith(("//", "www.")) or opening[0] in "/.":
         return True
+    if ending[-1].isalnum() and _HOST.match(opening):
+        return False
     if ending[-1] in ",;)" or _is_address(opening) or opening[0] in "([":
         return False
     return bool(_ADDRESS_TAIL.search(opening)) or (ending[-1] == "." and opening[0].islower())

@@ -66,7 +66,7 @@ class Wording:
                 for span in writable(line.spans) if len(line.spans) > 1 else line.spans:
                     text, glue = glue + span.text, ""
                     if not text.isascii():
-                        text = _composed(text)
+                        text = composed(text)
                     length += len(text)
                     own = self._traits(span)
                     if parts and own != traits:
@@ -98,7 +98,7 @@ def _in_reading_order(fragments: list[Line]) -> list[Line]:
     return [join_lines(row) for row in rows_of(fragments)]
 
 
-def _composed(text: str) -> str:
+def composed(text: str) -> str:
     """Accents joined to their letters. A soft hyphen that is printed within a line is a hyphen."""
     text = text.replace(SOFT_HYPHEN, "-")
     if unicodedata.is_normalized("NFC", text) or not any("\u0300" <= char <= "\u036f" for char in text):
