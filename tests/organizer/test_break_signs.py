@@ -95,7 +95,7 @@ def goes_on(*lines, at="Then"):
 
 # For each sign: the lines, some words, and whether a block opens with those.
 SCENES = {
-    "PRIOR": goes_on(*START, CLOSED, full(SHORT, label="Storage."), END, at="Storage"),
+    "PRIOR": goes_on(*START, CLOSED, full(SHORT, label="Storage"), END, at="Storage"),
     "SENTENCE_ENDS": breaks(*START, CLOSED, full(NEW, gap=3), END),
     "SENTENCE_GOES_ON": goes_on(*START, short_by(12, LOWER[1][:-4]), full(NEW), END),
     "BROKEN_WORD": goes_on(*START, "the old trees are differ-", "ent from these.", at="ent from"),
@@ -106,7 +106,7 @@ SCENES = {
     "ROOM_IN_JUSTIFIED_TEXT": breaks(*START, CUT, END, full(NEW), END),
     "ROOM_IN_RAGGED_TEXT": breaks(*RAGGED, END, NEW, END),
     "JUSTIFIED_LINE_IS_SHORT": breaks(*START, short_by(12, LOWER[1][:-4] + "."), full(NEW), full(REST), END),
-    "JUSTIFIED_LINE_IS_FULL": goes_on(*START, CLOSED, full(SHORT, label="Storage."), END, at="Storage"),
+    "JUSTIFIED_LINE_IS_FULL": goes_on(*START, CLOSED, full(SHORT, label="Storage"), END, at="Storage"),
     "SHORT_LINES_RANGED_RIGHT": breaks(*START, END, *map(ranged_right, ("Ann Pomeroy", "Ida Pomfrets.")), at="Ida"),
     "MOST_ROOM_IN_TITLE": goes_on(("The care of old pear trees", TITLE), ("In Walled Gardens", TITLE), at="In "),
     "MOST_ROOM_BEFORE_SUBTITLE": goes_on(("The care of pear trees:", TITLE), ("A Short Guide", TITLE), at="A Short"),
@@ -132,13 +132,13 @@ SCENES = {
         full("• " + FULL[0][:-4]), inset(LOWER[0][:-6]), inset(LOWER[1][:-6] + "."), inset(NEW[:-6], gap=3)
     ),
     "FLOWS_AROUND_SOMETHING": breaks(
-        inset(FULL[0][:70], 150), inset(REST[:70] + ".", 150), full(SHORT, label="Storage."), at="Storage"
+        inset(FULL[0][:70], 150), inset(REST[:70] + ".", 150), full(SHORT, label="Storage"), at="Storage"
     ),
     "OTHER_SIZE_OR_CAPITALS": breaks(*START, CLOSED, (NEW, {"size": 8})),
     "WEIGHT_CHANGES_AFTER_HEAD": breaks((FULL[0][:-9], {"font": BOLD}), NEW, END),
     "FACE_CHANGES_AFTER_HEAD": breaks((FULL[0] + ".", {"color": (0, 0, 1)}), NEW, END),
-    "OPENS_WITH_BOLD_LABEL": breaks(*RAGGED, LOWER[1] + ".", (SHORT, {"label": "Aims:"}), at="Aims"),
-    "OPENS_IN_BOLD": breaks(*RAGGED, LOWER[1] + ".", (SHORT, {"label": "Storage."}), at="Storage"),
+    "OPENS_WITH_LABEL": breaks(*RAGGED, LOWER[1] + ".", (SHORT, {"label": "Aims:"}), at="Aims"),
+    "OPENS_IN_BOLD": breaks(*RAGGED, LOWER[1] + ".", (SHORT, {"label": "Storage"}), at="Storage"),
     "BULLET": breaks(*START, CUT, "• Pears", at="Pears"),
     "DASH_AFTER_SENTENCE": breaks(*START, full(LOWER[1] + ":"), "- Pears", "- Plums", at="Pears"),
     "DASH_UNDER_BULLET": breaks(full("• " + FULL[0][:-4]), ("– Pears", {"indent": 12}), at="Pears"),
@@ -191,3 +191,19 @@ def test_a_short_line_at_a_page_end_closes_its_paragraph_before_another_short_li
 def test_a_paragraph_that_opens_in_lower_case_stays_under_its_heading():
     lines = [*START, END, LARGE_HEAD, full(REST), END]
     assert [block.text[:9] for block in blocks_of(lines)[1:]] == [FULL[0][:9], "2 Reading", REST[:9]]
+
+
+def test_a_run_in_heading_opens_a_paragraph_after_a_full_line_at_the_end_of_a_page():
+    assert opens([*START, CLOSED, None, (NEW[:-12], {"label": "Storage."}), full(REST), END], "Storage")
+
+
+@pytest.mark.parametrize(("between", "expected"), [([], False), ([LARGE_HEAD], True)])
+def test_a_sentence_goes_on_past_the_scraps_of_a_float_but_not_under_a_heading(between, expected):
+    scraps = [
+        (f"Row {name}", {"size": 7, "indent": 40 * (at % 9), "leading": 13})
+        for at, name in enumerate(prose(3, 42).split())
+    ]
+    assert (
+        opens([*START, CUT, None, *scraps, *between, full(NEW, gap=12 * (not between)), full(REST), END], "Then")
+        == expected
+    )

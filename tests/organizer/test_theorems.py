@@ -44,6 +44,10 @@ def test_a_label_gives_its_paragraph_a_role_and_stays_in_it(printed, role, label
     assert read((printed, BOLD, PLAIN), TEXT) == [(role, label), (None, "")]
 
 
+def test_a_numbered_section_that_holds_a_proof_stays_a_heading():
+    assert read(("4.2. Proof of Theorem 1.", BOLD, PLAIN)) == [(None, "4.2."), (None, "")]
+
+
 def test_a_reference_in_plain_type_is_no_label():
     assert read(("Theorem 2.", PLAIN, PLAIN)) == [(None, "")]
 

@@ -17,12 +17,12 @@ _LOOSE = "proposition|claim|conjecture|fact|observation|axiom|assumption|satz|�
 _DEFINITION = "definition|définition|definición|definição|definizione|определение|定义|定義"
 _PROOF = "proof|beweis|démonstration|preuve|demostración|demonstração|dimostrazione|доказательство|证明|証明"
 _ASIDE = "remark|example|note|case|notation|exercise"
-_NUMBER = r" ?(?:(?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z′']?|[IVX]+(?:\.\d+)*|[A-Z])\b"
+_NUMBER = r" ?(?:(?:[A-Z]\.?)?\d+(?:[.-]\d+)*[a-z′']?|[IVX]+(?:\.\d+)*|[A-Z])\b(?!\.\d)"
 _LABEL = re.compile(
-    rf"(?P<label>(?:[▶►] ?)?(?:\d+(?:\.\d+)+\.? )?(?=[^a-z])"
+    rf"(?P<label>(?:[▶►] ?)?(?:\d+(?:\.\d+)+\.? (?!(?i:{_PROOF})))?(?=[^a-z])"
     rf"(?i:(?:main )?(?P<theorem>{_THEOREM})|(?P<loose>{_LOOSE})|(?P<definition>{_DEFINITION})"
     rf"|(?:sketch of )?(?P<proof>{_PROOF})(?: sketch| idea| outline)?|{_ASIDE})"
-    rf"(?(proof)(?i: (?:of|for) (?:the )?\w+(?:{_NUMBER})?)?|(?P<number>{_NUMBER})?))"
+    rf"(?(proof)(?i: (?:of|for) (?:the )?\w+\b(?:{_NUMBER})?)?|(?P<number>{_NUMBER})?))"
     r"(?:(?P<mark> ?[.:：—–(（\[])|(?(number)(?! [a-z]{2}|[,)])|(?(proof)(?= [A-Z])|(?!))))"
 )
 

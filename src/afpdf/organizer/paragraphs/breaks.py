@@ -11,6 +11,7 @@ from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     MAX_HEAD_LINES,
     MAX_MARK_CHARS,
+    MAX_NUMBER_CHARS,
     MAX_RAG_EM,
     MAX_TAB_EM,
     MIN_INDENT_EM,
@@ -228,7 +229,9 @@ def _style(passage: Draft, above: Line, line: Line) -> float:
     if above.text.isupper() and line.text.isupper() and " " in line.text and _capitals(above) != _capitals(line):
         return BreakSign.OTHER_SIZE_OR_CAPITALS
     if start.bold and not line.spans[-1].font.bold and line.spans[0].text[-1] == ":" and line.text[0].isupper():
-        return BreakSign.OPENS_WITH_BOLD_LABEL
+        return BreakSign.OPENS_WITH_LABEL
+    if _opens_with_run_in_heading(above, line):
+        return BreakSign.OPENS_WITH_LABEL
     if end is start or end == start or above.font == line.font == start:
         return 0.0
     if not same_size(above.size, line.size) and not has_font(line, above.font):
@@ -239,6 +242,14 @@ def _style(passage: Draft, above: Line, line: Line) -> float:
         if end.rgb != start.rgb or end.family != start.family or (end.italic and not start.italic):
             return BreakSign.FACE_CHANGES_AFTER_HEAD
     return BreakSign.OPENS_IN_BOLD if start.bold and not end.bold else 0.0
+
+
+def _opens_with_run_in_heading(above: Line, line: Line) -> bool:
+    """Whether, after a sentence, an emphasised phrase opens the line and ends with a stop before the next sentence."""
+    first = line.spans[0]
+    if len(line.spans) == 1 or first.text[-1] != "." or not first.font.is_emphasised_in(above.spans[-1].font):
+        return False
+    return len(first.text) > MAX_NUMBER_CHARS and line.spans[1].text.lstrip()[:1].isupper() and ends_sentence(above)
 
 
 def _capitals(line: Line) -> set[float]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
@@ -52,6 +53,7 @@ class Flow:
         self._profile, self._processing = profile, processing
         self._breaks = Breaks(profile)
         self._recent: deque[Draft | Float] = deque(maxlen=MAX_SKIPPED_ENTRIES)  # in the order they were last added to
+        self._body_text: Draft | None = None  # the latest in body type, however much other text has come since
 
     def add(self, items: Iterable[Item | Draft], margins: Mapping[Stack, Margins]) -> None:
         self._margins = margins
@@ -71,6 +73,7 @@ class Flow:
     def _add_stack(self, stack: Stack) -> None:
         margins = self._margins[stack]
         if stack.role != "text":
+            self._body_text = None if stack.size >= SMALLER_TYPE * self._profile.body.size else self._body_text
             self._append(Draft(stack, stack.lines, stack.role, margins=margins))
             return
         current: Draft | None = None
@@ -80,8 +83,11 @@ class Flow:
                 current = None
             elif current is None:
                 current, same_column = self._resumed(stack)
+                if not current and (current := self._resumed_past_floats(stack)):
+                    same_column = False
                 if current and current is not self._recent[-1]:
-                    self._recent.remove(current)
+                    if current in self._recent:
+                        self._recent.remove(current)
                     self._recent.append(current)
             elif self._opens(current, stack, index, same_column=True):
                 current = None
@@ -89,6 +95,8 @@ class Flow:
                 current.extend(stack, line, same_column=same_column, margins=margins)
             else:
                 current = self._open(stack, index)
+        if current and current.origin != "caption" and self._profile.is_body(stack.font):
+            self._body_text = current
 
     def _open(self, stack: Stack, index: int) -> Draft:
         line = stack.lines[index]
@@ -163,12 +171,32 @@ class Flow:
             overtaken = overtaken or (passage.origin != "caption" and _overtakes(passage, line))
         return None, False
 
+    def _resumed_past_floats(self, stack: Stack) -> Draft | None:
+        """The paragraph that was cut off in mid-sentence, if only floats and their loose text lie before this one."""
+        passage, line = self._body_text, stack.lines[0]
+        if not passage or passage.origin != "text" or stack.caption or line.turned or len(stack.lines) == 1:
+            return None
+        if not (_is_cut_off(passage) and _same_type(passage, stack) and _ends_column(passage, stack)):
+            return None
+        if not 0 < stack.sheet.number - passage.last_stack.sheet.number <= self._reach(stack):
+            return None
+        for above, *_ in islice(self._earlier(stack), MAX_HEAD_LINES):
+            if above.origin != "caption" and _is_above(above, stack) and _overtakes(above, line):
+                return None  # a heading
+        return None if self._opens(passage, stack, 0, same_column=False) else passage
+
+    def _reach(self, stack: Stack) -> int:
+        """How many pages back a passage may lie. A page that was not read may hold any text."""
+        page, reach = stack.sheet.number, 0
+        most = MAX_SKIPPED_PAGES if self._processing.join_pages and page in self._read else 0
+        while reach < most and page - reach - 1 in self._read:
+            reach += 1
+        return reach
+
     def _earlier(self, stack: Stack) -> Iterator[tuple[Draft, bool, bool, bool]]:
         """Passages that a stack might continue, latest first, each with what lies between: nothing, text, a table."""
         adjacent, skipped_text, skipped_table, page = True, False, False, stack.sheet.page.number
-        reach, most = 0, MAX_SKIPPED_PAGES if self._processing.join_pages and page in self._read else 0
-        while reach < most and page - reach - 1 in self._read:  # a page that was not read may hold any text
-            reach += 1
+        reach = self._reach(stack)
         for entry in reversed(self._recent):
             if isinstance(entry, Draft) and entry.origin != "footnote":
                 if page - entry.last_stack.sheet.page.number > reach:

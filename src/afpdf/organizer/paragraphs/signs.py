@@ -55,7 +55,7 @@ class BreakSign:
     OTHER_SIZE_OR_CAPITALS = 6.0
     WEIGHT_CHANGES_AFTER_HEAD = 4.0
     FACE_CHANGES_AFTER_HEAD = 2.5
-    OPENS_WITH_BOLD_LABEL = 3.5
+    OPENS_WITH_LABEL = 3.5  # "Aims:" in bold, or a run-in heading
     OPENS_IN_BOLD = 2.0
 
     # What it opens with.

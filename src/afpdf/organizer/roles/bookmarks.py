@@ -14,8 +14,8 @@ from afpdf.organizer.types.passage import Passage
 class Bookmarks:
     def __init__(self, bookmarks: Sequence[Bookmark]) -> None:
         self._levels = [bookmark.level for bookmark in bookmarks]
-        self._indices: dict[tuple[str, int | None], list[int]] = {}  # by key and page, the last first
-        for index in reversed(range(len(bookmarks))):
+        self._indices: dict[tuple[str, int | None], list[int]] = {}  # by key and page
+        for index in range(len(bookmarks)):
             self._indices.setdefault((_heading_key(bookmarks[index].title), bookmarks[index].page), []).append(index)
         self._keys = {key for key, _ in self._indices if key}
         self._pages = {page for _, page in self._indices}
@@ -28,7 +28,7 @@ class Bookmarks:
         """The passages that bookmarks name, with their levels. A bookmark may point to the page before, or to none."""
         wanted = {place: indices[:] for place, indices in self._indices.items()}
         found = {}
-        for passage in passages if wanted else ():
+        for passage in reversed(passages) if wanted else ():  # an earlier namesake is often a part of the abstract
             targets = passage.page, None, passage.page - 1
             if self._pages.isdisjoint(targets) or not _could_be_named(passage):
                 continue

@@ -64,6 +64,16 @@ def type_signs(passage: Passage, style: Style, body: FontStyle, following_size: 
     return signs and signs + weigh(EXCESS_OF_TYPE=max(total(signs) - MAX_TYPE_SCORE, 0))
 
 
+def text_size_below(passages: Sequence[Passage], index: int) -> float | None:
+    """The size of what follows a passage, if text is near. Over the ticks of a chart, small type has no excuse."""
+    after = passages[index + 1 : index + 2 + MAX_PASSAGES_TO_PROSE]
+    return (
+        after[0].font.size
+        if any(x.is_prose or x.marker or x.font.size >= passages[index].font.size for x in after)
+        else None
+    )
+
+
 def _is_clearly_centred(passage: Passage) -> bool:
     """An indented line that stops just short of the margin is centred by chance."""
     return passage.last.x0 - passage.pieces[-1].margins.left > MAX_INDENT_EM * passage.last.size

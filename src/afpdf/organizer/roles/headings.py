@@ -16,7 +16,13 @@ from afpdf.organizer.lexicon.sections import is_usual_name, reads_as_title
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs
-from afpdf.organizer.roles.heading_signs import place_signs, rare_wording_signs, type_signs, wording_signs
+from afpdf.organizer.roles.heading_signs import (
+    place_signs,
+    rare_wording_signs,
+    text_size_below,
+    type_signs,
+    wording_signs,
+)
 from afpdf.organizer.roles.heading_style import MIN_CONVENTION, Style, style_of
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
@@ -115,10 +121,8 @@ def _candidates_by_style(body: Body, bookmarked: set[Passage]) -> dict[Style, li
             continue
         if (passage not in bookmarked and _is_plain(passage, body.profile)) or not _could_be_heading(passage):
             continue
-        style, following = style_of(passage), passages[index + 1] if index + 1 < len(passages) else passage
-        signs = type_signs(
-            passage, style, font, following.font.size if following.is_prose or following.marker else font.size
-        )
+        style = style_of(passage)
+        signs = type_signs(passage, style, font, text_size_below(passages, index) or font.size)
         if total(signs) > 0 or passage in bookmarked or is_usual_name(passage.first.text):
             signs += weigh(SHORT_PASSAGE=True) + wording_signs(passage, style, font) + place_signs(body, index, style)
             styles[style].append(_Candidate(index, signs, total(signs), rare_wording_signs(passage)))

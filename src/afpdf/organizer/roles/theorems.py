@@ -28,7 +28,9 @@ def theorems(body: Body) -> Iterator[Proposal]:
     is_mathematics = not all(label.is_everyday_word for _, label in labelled)
     for passage, label in labelled:
         if label.kind and _is_set_off(passage, label, body.profile.body):
-            is_term = label.kind == "definition" and passage.text.rstrip(".:") != label.text
+            is_term = (
+                label.kind == "definition" and passage not in body.clauses and passage.text.rstrip(".:") != label.text
+            )
             signs = weigh(THEOREM_LABEL=is_mathematics or is_term)
             yield Proposal(passage, "paragraph", signs, purpose=label.kind)
 
