@@ -95,7 +95,7 @@ def breaks_row(earlier: Grid, later: Grid, row: int) -> bool:
     if not all(_may_go_on(upper, lower, foot) for upper, lower in pairs):
         return False
     others = [
-        *[cell for cell in earlier.cells if max(earlier.header_rows, 1) <= cell.row < earlier.rows - 1],
+        *[cell for cell in earlier.cells if earlier.header_rows < cell.row < earlier.rows - 1],
         *[cell for cell in later.cells if cell.row > row],
     ]
     lacks_label = rest[0].column and all(cell.lines and cell.row_span == 1 for cell in others if cell.column == 0)

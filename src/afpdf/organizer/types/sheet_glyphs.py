@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from afpdf.model.evidence import GlyphFlag
 from afpdf.organizer.lexicon.writing_systems import logical_order
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask
 from afpdf.organizer.types.frame import Floats
@@ -28,6 +29,7 @@ class SheetGlyphs:
         """`from_right` is None unless the glyphs hold right-to-left text, in printed order from that side."""
         self.x0, self.x1 = glyphs.x0, glyphs.x1
         self.is_bidirectional = from_right is not None
+        self._flags = glyphs.flags
         self._spaces, self._from_right = spaces, from_right
         self._offsets = np.zeros(len(spaces) + 1, np.int32)
         ends = np.add.accumulate(spaces + 1)
@@ -81,6 +83,11 @@ class SheetGlyphs:
         if not widths or max(widths) < least:
             return []
         return [(self.x1.item(at), self.x0.item(at + 1)) for at, width in enumerate(widths, start) if width >= least]
+
+    def are_set_apart(self, lines: list[Line]) -> bool:
+        """Whether the file types its spaces, yet has none before any of these lines."""
+        typed = self._flags & GlyphFlag.SPACE_BEFORE
+        return bool(typed.any()) and not typed[[line.spans[0].start for line in lines]].any()
 
     def x_at(self, line: Line, offset: int) -> float:
         """Where the character at this offset in a line's text starts, or the line's end."""

@@ -29,7 +29,7 @@ def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
         start = next((x for x in headers if 0 < x - end < MIN_CELL_GAP_EM * area.em), None)
         if start is None and len(texts) >= max(MIN_ROWS, MOST_SHARE * len(rows)):
             ragged = _vary([number.x0 for number, _ in pairs]) and _vary([text.x1 for text in texts])
-            start = texts[0].x0 if ragged else None
+            start = texts[0].x0 if ragged or area.sheet.glyphs.are_set_apart(texts) else None
         if start is not None and not _vary([start, *[text.x0 for text in texts]]):
             wall = (end + start) / 2
             if sum([line.x0 < wall < line.x1 for row in rows for line in row]) == len(texts):
