@@ -34,7 +34,7 @@ class Ink(NamedTuple):
     stroke: float
     lean: float
     is_whole: bool  # it touches no other line
-    is_bullet: bool
+    is_blot: bool
 
 
 def read_ink(pixels: Pixels, word: Word, limit: float) -> Ink | None:
@@ -58,9 +58,9 @@ def read_ink(pixels: Pixels, word: Word, limit: float) -> Ink | None:
     is_whole = first > 0 and last + 1 < len(tones)
     above = (middle - tones[first]) / (tones[first - 1] - tones[first]) if is_whole else 0.5
     below = (middle - tones[last]) / (tones[last + 1] - tones[last]) if is_whole else 0.5
-    stroke, lean, is_bullet = _shape(darkness)
+    stroke, lean, is_blot = _shape(darkness)
     edges = (left + start, top + first + 0.5 - above, left + end, top + last + 0.5 + below)
-    return Ink(*edges, stroke, lean, is_whole, is_bullet)
+    return Ink(*edges, stroke, lean, is_whole, is_blot)
 
 
 def _columns(inked: Mask, width: int, word: Word) -> tuple[int, int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from statistics import median
@@ -12,21 +12,22 @@ from typing import NamedTuple
 
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.ocr.ink import Ink, read_ink
-from afpdf.engine.ocr.words import IDEOGRAPH, Word, in_lines
+from afpdf.engine.ocr.marks import restore_hyphen, with_bullet, with_raised_marks
+from afpdf.engine.ocr.words import IDEOGRAPH, MIN_SPACE_EM, Word, in_lines
 
 # Heights that vary little from one typeface to the next.
 ASCENDER_EM, CAPITAL_EM, X_HEIGHT_EM, DESCENDER_EM = 0.71, 0.68, 0.47, 0.21
 IDEOGRAPH_EM = (0.84, 0.09)  # above and below the baseline
-# The paper that a letter's advance has on each side of its ink, and that is always left between words.
-BEARING_EM, MIN_SPACE_EM = 0.03, 0.15
+# The paper that a letter's advance has on each side of its ink.
+BEARING_EM = 0.03
 # A size that so many words agree on is sure. Any other takes the nearest sure size of its page within the ratio.
 MIN_SURE_WORDS, MAX_DOUBT_RATIO = 3, 1.13
 # Bold strokes are this many times as wide as the page's usual ones. Blur widens all, so they grow slower than size.
 MIN_BOLD_RATIO, STROKE_GROWTH = 1.2, 0.8
-# Shorter words have too few strokes to tell their style, and take that of their neighbours.
+# Short words have too few strokes to tell their style. A change of style must be worth so many letters of full proof.
+STYLE_CHANGE_COST = 0.5
+# The usual stroke is that of words with at least so many letters.
 MIN_STYLED_LETTERS = 4
-# A bullet is larger than a full stop and smaller than a capital, and stands at most so far before its text.
-BULLET_RANGE_EM, MAX_BULLET_GAP_EM = (0.19, 0.7), 2.5
 
 _ASCENDING, _DESCENDING = frozenset("bdfhklßбβδζθλξ"), frozenset("gjpqyQдруфцщβγζημξρςφχψ")
 _LOW = frozenset("acegmnopqrsuvwxyz.,:;-–=авгежзиклмнопрстухцчшщъыьэюяαγεηικμνοπρσςτυχω")
@@ -46,8 +47,7 @@ def measure(words: Sequence[Word], pixels: Pixels) -> list[Word]:
         for word, ink in found:
             word.x0, word.x1 = ink.x0 - BEARING_EM * word.size, ink.x1 + BEARING_EM * word.size
         _keep_apart(line)
-    _mark_bullets(lines, inked, pixels)
-    return [word for line in lines for word in line]
+    return list(_with_marks(lines, inked, pixels))
 
 
 def _read_line(line: list[Word], pixels: Pixels) -> Inked:
@@ -126,19 +126,19 @@ def _set_styles(lines: list[Inked]) -> None:
     usual = median([weight(*one) for line in lines for one in line if len(one[0].text) >= MIN_STYLED_LETTERS] or [0])
     for line in lines:
         letters = [sum(map(str.isalnum, word.text)) for word, _ in line]
-        bold = _smoothed([weight(*one) / usual - MIN_BOLD_RATIO if usual else -1 for one in line], letters, 0.5)
-        italic = _smoothed([ink.lean for _, ink in line], letters, 0.5)
+        bold = _smoothed([weight(*one) / usual - MIN_BOLD_RATIO if usual else -1 for one in line], letters)
+        italic = _smoothed([ink.lean for _, ink in line], letters)
         for (word, _), is_bold, is_italic in zip(line, bold, italic, strict=True):
             word.bold, word.italic = is_bold, is_italic
 
 
-def _smoothed(signs: list[float], letters: list[int], change_cost: float) -> list[bool]:
+def _smoothed(signs: list[float], letters: list[int]) -> list[bool]:
     """Which words have a style, given a sign for each that is above 0 if it seems to. A change of style costs."""
-    paths: list[tuple[float, list[bool]]] = [(0.0, []), (-change_cost / 2, [])]
+    paths: list[tuple[float, list[bool]]] = [(0.0, []), (-STYLE_CHANGE_COST / 2, [])]
     for sign, count in zip(signs, letters, strict=True):
         plain, styled = paths
-        before_plain = max(plain, (styled[0] - change_cost, styled[1]))
-        before_styled = max(styled, (plain[0] - change_cost, plain[1]))
+        before_plain = max(plain, (styled[0] - STYLE_CHANGE_COST, styled[1]))
+        before_styled = max(styled, (plain[0] - STYLE_CHANGE_COST, plain[1]))
         gain = sign * count
         paths = [(before_plain[0], [*before_plain[1], False]), (before_styled[0] + gain, [*before_styled[1], True])]
     return max(paths)[1]
@@ -150,29 +150,15 @@ def _keep_apart(line: list[Word]) -> None:
         left.x1 = max(min(left.x1, right.x0 - MIN_SPACE_EM * left.size), left.x0 + 1)
 
 
-def _mark_bullets(lines: list[list[Word]], inked: list[Inked], pixels: Pixels) -> None:
-    """OCR programs know no bullets. They read one as a letter or a sign, or pass over it."""
+def _with_marks(lines: list[list[Word]], inked: list[Inked], pixels: Pixels) -> Iterator[Word]:
     for index, (line, found) in enumerate(zip(lines, inked, strict=True)):
-        if not found or found[0][0] is not line[0]:
-            continue
-        first, ink = found[0]
-        text = first if len(line) > 1 or index + 1 == len(lines) else lines[index + 1][0]
-        if len(first.text) <= 2 and _is_bullet(ink, text):
-            first.text, first.size, first.baseline = "•", text.size, text.baseline
-            first.bold = first.italic = False
-        elif len(first.text) > 1 or len(line) > 1:
-            end = first.x0 - MIN_SPACE_EM * first.size
-            bullet = Word("•", end - MAX_BULLET_GAP_EM * first.size, end, first.baseline, first.size)
-            before = lines[index - 1][-1]
-            is_read = (
-                before.x1 > bullet.x0 and before.x0 < end and abs(before.baseline - first.baseline) < first.size / 2
+        if found and found[-1][0] is line[-1]:
+            restore_hyphen(line[-1], pixels)
+        if found and found[0][0] is line[0]:
+            before, after = (
+                lines[index - 1][-1] if index else None,
+                lines[index + 1][0] if index + 1 < len(lines) else None,
             )
-            if not is_read and (blot := read_ink(pixels, bullet, end)) and _is_bullet(blot, first):
-                bullet.x0, bullet.x1, bullet.confidence = blot.x0, blot.x1, first.confidence
-                line.insert(0, bullet)
-
-
-def _is_bullet(ink: Ink, text: Word) -> bool:
-    low, high = BULLET_RANGE_EM
-    rise = text.baseline - (ink.top + ink.bottom) / 2
-    return ink.is_bullet and low < (ink.bottom - ink.top) / text.size < high and low < rise / text.size < high
+            line = with_bullet(line, found[0][1], before, after, pixels)
+        for word in line:
+            yield from with_raised_marks(word, pixels) if len(found) > 1 else [word]

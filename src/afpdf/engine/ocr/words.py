@@ -18,6 +18,8 @@ from afpdf.model.evidence import NO_MCID, OCR_FONT, GlyphColumns, GlyphFlag, Tex
 ASCENT_EM, DESCENT_EM = 0.8, 0.2
 # Words of one line differ by less in baseline, and stand closer. A wider gap may be a gutter or lead to another cell.
 MAX_BASELINE_STEP_EM, MAX_WORD_GAP_EM = 0.45, 1.2
+# The least space that is left between words.
+MIN_SPACE_EM = 0.15
 
 # Chinese and Japanese, which are written without spaces, and their punctuation.
 IDEOGRAPH = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60\U00020000-\U0003ffff]")

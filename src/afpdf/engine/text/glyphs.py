@@ -9,8 +9,8 @@ import numpy as np
 import pypdfium2_raw as raw
 
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Ints, ints, outputs, pdfium
-from afpdf.engine.pdfium.objects import Objects
+from afpdf.engine.pdfium.native import Floats, Ints, addresses, ints, outputs, pdfium
+from afpdf.engine.pdfium.objects import Objects, own_matrices
 from afpdf.engine.text.actual_text import fit_replacements
 from afpdf.engine.text.bidi import has_right_to_left, logical_letters, restore_brackets
 from afpdf.engine.text.characters import read_characters, text_page_of
@@ -18,13 +18,21 @@ from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.text.hyphens import SOFT_HYPHEN, TRUE_HYPHEN, find_soft
 from afpdf.engine.text.letters import space_flags, spell_distinct, spell_out
 from afpdf.engine.text.metrics import find_distinct, place_glyphs
+from afpdf.engine.text.scans import is_scan
 from afpdf.engine.text.scripts import find_scripts
 from afpdf.engine.text.text_objects import TextObjects
+
+# PDFium takes two letters for one when they lie within 0.07 em.
+STAGGER_EM = 0.12
 
 
 def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | None:
     """The glyphs of a page, or `None` if it has none."""
-    with _widened(loaded.objects, text_objects), text_page_of(loaded.handle) as text_page:
+    with (
+        _widened(loaded.objects, text_objects),
+        _staggered(loaded, text_objects),
+        text_page_of(loaded.handle) as text_page,
+    ):
         characters = read_characters(text_page)
         indices = characters.glyphs
         if not len(indices):
@@ -70,6 +78,25 @@ def _widened(objects: Objects, text_objects: TextObjects) -> Iterator[None]:
     yield
     for pointer, mode in zip(pointers, modes, strict=True):
         pdfium.FPDFTextObj_SetTextRenderMode(pointer, mode)
+
+
+@contextmanager
+def _staggered(loaded: LoadedPage, text_objects: TextObjects) -> Iterator[None]:
+    """PDFium drops a letter that lies on the same letter, as where the words of an OCR layer overlap.
+
+    So every other invisible word on a scan is lifted a little. Its true baseline is measured in the picture later.
+    """
+    pointers, matrices = loaded.objects.pointers[:0], np.zeros((0, 6), np.float32)
+    if any(unseen := [not state.paints for state in text_objects.states]) and is_scan(loaded):
+        chosen = np.flatnonzero(np.array(unseen)[text_objects.state_ids])[1::2]
+        pointers = loaded.objects.pointers[text_objects.rows[chosen]]
+        matrices = own_matrices(pointers).astype(np.float32, order="C")
+        lifted = matrices.copy()
+        lifted[:, 4:] += STAGGER_EM * outputs(pdfium.FPDFTextObj_GetFontSize, "f4", 1, pointers).T * matrices[:, 2:4]
+        ints(pdfium.FPDFPageObj_SetMatrix, pointers, addresses(lifted))
+    yield
+    if len(pointers):
+        ints(pdfium.FPDFPageObj_SetMatrix, pointers, addresses(matrices))
 
 
 def _restore_ligatures(codes: Ints, indices: Ints, loose: Floats, text_objects: TextObjects, text_ids: Ints) -> None:

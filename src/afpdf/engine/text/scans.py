@@ -11,6 +11,8 @@ from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, stretches
 from afpdf.engine.pdfium.objects import TEXT
 
+# A scan fills most of its page, even when it is set inside margins.
+MIN_SCAN_COVER = 0.6
 # A page is previewed with this many pixels, about one to the point on A4, which keeps the strokes of print apart.
 PREVIEW_PIXELS = 600_000
 # Tones are levels of 255. Paper is light even when yellowed, and one tone on most of a printed page.
@@ -25,6 +27,10 @@ MAX_BAR_TONE, MAX_BAR_SPREAD = 70, 40
 MIN_BAR_EM = 0.9
 # A bar that is drawn by hand may miss this share of a line's height, above and below.
 BAR_SLACK = 0.3
+
+
+def is_scan(loaded: LoadedPage) -> bool:
+    return sum(image.box.area for image in loaded.images) >= MIN_SCAN_COVER * loaded.space.box.area
 
 
 def typed_share(loaded: LoadedPage, inks: Floats) -> float:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from afpdf.engine.graphics.shapes import DRAWING, Shapes
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.native import Floats, Mask
+from afpdf.engine.text import scans
 from afpdf.engine.text.glyph_table import GlyphTable
-from afpdf.engine.text.scans import typed_share
 from afpdf.engine.text.text_objects import TextObjects
 from afpdf.engine.text.top_paint import TopPaint
 from afpdf.engine.text.visibility import blacked_out
@@ -28,8 +28,6 @@ MAX_TYPED_SHARE, MAX_TYPED_GLYPHS = 1 / 3, 800
 MIN_OUTLINES = 200
 # They differ in width, and stand side by side on baselines.
 MIN_OUTLINE_WIDTHS, MIN_OUTLINES_PER_LINE = 10, 8
-# A scan fills most of its page, even when it is set inside margins.
-MIN_SCAN_COVER = 0.6
 # On a scan, real text is at most a stamp or a correction: this share of the text that was recognised.
 MAX_VISIBLE_SHARE = 0.1
 # With more than this share of its characters unknown, hardly a word of a page is whole.
@@ -54,7 +52,7 @@ def settle_status(
     loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, top_paint: TopPaint, shapes: Shapes
 ) -> PageStatus:
     """The status of a page that has glyphs. The OCR layer of a scan loses its hidden flags, except under a bar."""
-    is_scan = sum(image.box.area for image in loaded.images) >= MIN_SCAN_COVER * loaded.space.box.area
+    is_scan = scans.is_scan(loaded)
     pictures = np.array([image.box for image in loaded.images]) if is_scan else _outlined_print(shapes)
     if not (len(pictures) or np.bitwise_or.reduce(table.flags) & _NOTABLE):
         return "text"
@@ -101,7 +99,7 @@ def _is_added(loaded: LoadedPage, table: GlyphTable, shown: Mask, pictures: Floa
     boxes = pictures / np.tile((loaded.space.width, loaded.space.height), 2)
     on_picture = ((places >= boxes[:, :2].min(axis=0)) & (places <= boxes[:, 2:].max(axis=0))).all(axis=1)
     # Text beside a picture is its caption, and the picture a figure.
-    return bool((in_margin | on_picture).all()) and typed_share(loaded, table.inks[shown]) <= MAX_TYPED_SHARE
+    return bool((in_margin | on_picture).all()) and scans.typed_share(loaded, table.inks[shown]) <= MAX_TYPED_SHARE
 
 
 def _ocr_layer(table: GlyphTable, top_paint: TopPaint, visible: int, *, is_scan: bool) -> Mask:

@@ -12,7 +12,8 @@ from afpdf.organizer.furniture.edge_rows import MIN_MID_SENTENCE_SHARE, MIN_PAGE
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import MIN_COLUMN_EM, MIN_INDENT_EM, NEARLY_ALL, POSTER_TYPE, SMALL_TYPE
-from afpdf.organizer.types.line import MIN_RISE_EM, Line, Span, box_of
+from afpdf.organizer.sheets.profile import PITCH_RANGE_EM
+from afpdf.organizer.types.line import MIN_RISE_EM, Line, Span, box_of, same_size
 from afpdf.organizer.types.sheet import Sheet
 
 # Numbers count every line or every fifth one.
@@ -38,7 +39,9 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
                 found += [(sheet, number) for number in _take_numbers(sheet, of_code)]
                 taken = set(of_code)
                 column = [line for line in column if line not in taken]
-            if column:
+            if ruler := _ruler(sheet, column):
+                columns.append((sheet, ruler, True))
+            elif column:
                 columns.append((sheet, column, len(column) >= MIN_NUMBERS and _counts_lines(sheet, column)))
     places = Counter(round(column[0].x0) for _, column, sure in columns if sure)
     return found + [
@@ -129,6 +132,22 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     mid_sentence = sum(text[0].islower() for text in phrases)
     is_prose = mid_sentence >= MIN_MID_SENTENCE_SHARE * len(phrases)
     return is_prose and 0 < len(phrases) <= MAX_PARTS_PER_LINE * lines_counted
+
+
+def _ruler(sheet: Sheet, column: list[Line]) -> list[Line]:
+    """Numbers for every fifth line that stand where their values say, as in the gutter of a patent. Some may lack."""
+    numbers = [line for line in column if line.text.isdecimal() and int(line.text) % STEPS[-1] == 0]
+    if len(numbers) < MIN_NUMBERS or sheet.is_boxed(numbers[0]):
+        return []
+    rises = [(int(b.text) - int(a.text), b.baseline - a.baseline) for a, b in pairwise(numbers)]
+    pitches = [drop / lines if lines > 0 else 0 for lines, drop in rises]
+    low, high = PITCH_RANGE_EM
+    if not low < min(pitches) / numbers[0].size < high or not same_size(min(pitches), max(pitches)):
+        return []
+    box, members = box_of(numbers), set(numbers)
+    beside = [line for line in sheet.horizontal_lines if line not in members and box.y0 <= line.y_mid <= box.y1]
+    is_filled = len(beside) >= int(numbers[-1].text) - int(numbers[0].text)
+    return numbers if is_filled and all(side_by_side(line, box) for line in beside) else []
 
 
 def _is_fine_print(column: list[Line], beside: list[Line]) -> bool:

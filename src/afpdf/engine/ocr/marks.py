@@ -1,0 +1,90 @@
+"""Small marks that OCR programs misread or pass over, and that the ink shows: bullets, hyphens and raised numbers."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+from msgspec.structs import replace
+
+from afpdf.engine.images.raster import Pixels
+from afpdf.engine.ocr.ink import FAINT_SHARE, Ink, read_ink
+from afpdf.engine.ocr.words import ASCENT_EM, DESCENT_EM, MAX_BASELINE_STEP_EM, MIN_SPACE_EM, Word
+from afpdf.model.evidence import GlyphFlag
+
+# A bullet is larger than a full stop and smaller than a capital, and stands at most so far before its text.
+BULLET_RANGE_EM, MAX_BULLET_GAP_EM = (0.19, 0.7), 2.5
+# Heights above the baseline. A hyphen keeps between these, below the arms of letters, and is at least so wide.
+HYPHEN_BAND_EM, MIN_HYPHEN_EM = (0.12, 0.41), 0.17
+# A raised number keeps above the first, and is taller than the second, which quotes and degree signs are not.
+MIN_RISE_EM, MIN_RAISED_HEIGHT_EM = 0.2, 0.37
+# Its type is this share of the line's, and a digit of it is this wide in ems of the line.
+RAISED_SIZE_RATIO, RAISED_DIGIT_EM = 0.65, 0.33
+
+# Digits, and what OCR programs take small digits for.
+_RAISED = r"""[\d'"‘’“”°*?!®%]"""
+_RAISED_START, _RAISED_END = re.compile(rf"{_RAISED}+"), re.compile(rf"{_RAISED}(?:[,–-]?{_RAISED})*$")
+
+
+def with_bullet(line: list[Word], ink: Ink, before: Word | None, after: Word | None, pixels: Pixels) -> list[Word]:
+    """A line whose first word has this `ink`, with the bullet that was read as a letter or a sign, or not at all."""
+    first = line[0]
+    text = line[1] if len(line) > 1 else after or first
+    if len(first.text) <= 2 and _is_bullet(ink, text):
+        return [replace(first, text="•", size=text.size, baseline=text.baseline, bold=False, italic=False), *line[1:]]
+    end = first.x0 - MIN_SPACE_EM * first.size
+    place = Word("•", end - MAX_BULLET_GAP_EM * first.size, end, first.baseline, first.size)
+    if before and before.x1 > place.x0 and abs(before.baseline - first.baseline) < MAX_BASELINE_STEP_EM * first.size:
+        return line
+    blot = read_ink(pixels, place, end)
+    if blot and _is_bullet(blot, first):
+        return [replace(place, x0=blot.x0, x1=blot.x1, confidence=first.confidence, mcid=first.mcid), *line]
+    return line
+
+
+def _is_bullet(ink: Ink, text: Word) -> bool:
+    low, high = BULLET_RANGE_EM
+    rise = text.baseline - (ink.top + ink.bottom) / 2
+    return ink.is_blot and low < (ink.bottom - ink.top) / text.size < high and low < rise / text.size < high
+
+
+def restore_hyphen(word: Word, pixels: Pixels) -> None:
+    """Some layers leave out the hyphen at the end of a line, so that the halves of a word would read as two."""
+    if word.text[-1].islower() and _edge_mark(word, pixels, HYPHEN_BAND_EM, at_end=True)[0] >= MIN_HYPHEN_EM:
+        word.text += "-"
+
+
+def with_raised_marks(word: Word, pixels: Pixels) -> list[Word]:
+    """A word, with a raised number at its start or end as a part of its own. Its digits stay as they were read."""
+    for at_end, found in ((True, _RAISED_END.search(word.text)), (False, _RAISED_START.match(word.text))):
+        if not found or word.from_right:
+            continue
+        width, height, rise = _edge_mark(word, pixels, (MIN_RISE_EM, 1.0), at_end=at_end)
+        if height < MIN_RAISED_HEIGHT_EM:
+            continue
+        raised = replace(word, size=RAISED_SIZE_RATIO * word.size, baseline=word.baseline - rise * word.size)
+        if width * word.size >= word.x1 - word.x0 - MIN_SPACE_EM * word.size:
+            return [raised]
+        count = len(found[0]) if found[0] != word.text and not found[0].isdecimal() else round(width / RAISED_DIGIT_EM)
+        if not 0 < (count := min(count, len(found[0]))) < len(word.text) or width < RAISED_DIGIT_EM / 2:
+            continue
+        first, second = (word, raised) if at_end else (raised, word)
+        cut, x = (-count, word.x1 - width * word.size) if at_end else (count, word.x0 + width * word.size)
+        joined = word.flags & ~GlyphFlag.SPACE_BEFORE
+        return [replace(first, text=word.text[:cut], x1=x), replace(second, text=word.text[cut:], x0=x, flags=joined)]
+    return [word]
+
+
+def _edge_mark(word: Word, pixels: Pixels, band: tuple[float, float], *, at_end: bool) -> tuple[float, float, float]:
+    """The width, height and rise of the ink at one end of a word that keeps within a band of heights. All are ems."""
+    top = max(round(word.baseline - (ASCENT_EM + DESCENT_EM) * word.size), 0)
+    window = pixels[top : max(round(word.baseline) + 1, 0), max(round(word.x0), 0) : max(round(word.x1), 0)]
+    if not window.size:
+        return 0, 0, 0
+    inked = window < window.max() - FAINT_SHARE * np.ptp(window)
+    inked = inked[:, ::-1] if at_end else inked
+    rises = (word.baseline - top - np.arange(len(window))) / word.size
+    outside = inked[(rises < band[0]) | (rises > band[1])].any(axis=0)
+    mark = inked[:, : outside.argmax() if outside.any() else len(outside)]
+    columns, rows = mark.any(axis=0).nonzero()[0], rises[mark.any(axis=1)]
+    return (float(columns[-1] + 1) / word.size, float(rows[0] - rows[-1]), float(rows[-1])) if len(rows) else (0, 0, 0)
