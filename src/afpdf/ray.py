@@ -95,7 +95,7 @@ class Exporter(msgspec.Struct):
             "error_code": code,
             "error_message": message,
             "page_count": summary.page_count,
-            "failed_pages": describe_pages(summary.pages_with("failed")),
+            "failed_pages": describe_pages(summary.failed_pages),
             "pages_without_text": describe_pages(summary.pages_with("scanned", "unreadable_text")),
             "diagnostics": msgspec.json.encode(summary.diagnostics).decode(),
         }

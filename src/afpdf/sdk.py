@@ -104,7 +104,7 @@ def extract_text(
     text = run.output().decode().removesuffix("\n")
     if not text:
         warn_of(summary, "failed")
-        remedy = "Render them with afpdf.render_page, and pass the images to OCR or a vision model."
+        remedy = "Set ocr.mode=missing to read scans by OCR, or pass afpdf.render_page's images to a vision model."
         raise NoTextLayerError(f"The requested pages hold no text. {remedy}", summary.page_count)
     warn_of(summary, "failed", "scanned", "unreadable_text")
     return text
@@ -208,7 +208,8 @@ def _extract(job: Job, cancellation: Cancellation | None = None) -> Result:
 
 def warn_of(summary: Summary, *statuses: PageStatus) -> None:
     missing = [f"{describe_pages(pages)} ({status})" for status in statuses if (pages := summary.pages_with(status))]
-    missing += [f"{describe_pages(d.pages)} (in part)" for d in summary.diagnostics if d.code == "content_damaged"]
+    losses = {"content_damaged": "in part", "ocr_failed": "OCR failed"}
+    missing += [f"{describe_pages(d.pages)} ({losses[d.code]})" for d in summary.diagnostics if d.code in losses]
     if missing:
         message = f"The text of these pages is missing: {'; '.join(missing)}. afpdf.extract gives the diagnostics."
         warnings.warn(message, PartialResultWarning, stacklevel=3)

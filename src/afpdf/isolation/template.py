@@ -93,6 +93,8 @@ class Template:
         pid = self._leashes.pop(leash)
         self._selector.unregister(leash)
         os.kill(pid, signal.SIGKILL)
+        with suppress(OSError):  # most workers lead no group
+            os.killpg(pid, signal.SIGKILL)
         _, status, usage = os.wait4(pid, 0)
         with leash, suppress(OSError):
             leash.send(EXIT_REPORT.pack(os.waitstatus_to_exitcode(status), usage.ru_maxrss * RSS_UNIT_BYTES))

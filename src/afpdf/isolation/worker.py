@@ -34,10 +34,18 @@ def limit_memory(address_space_bytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash is reported, not dumped into the user's folder
 
 
+def end_children_with_this() -> None:
+    """Lead a process group, which ends as a whole. For a worker that starts programs of its own."""
+    if hasattr(os, "setpgid"):
+        os.setpgid(0, 0)
+
+
 def _exit_with_caller(channel: Channel) -> NoReturn:
     try:
         channel.receive(0)  # nothing follows the request, so this returns when the caller has gone
     finally:
+        with suppress(OSError, AttributeError):  # unless this leads no group, or the platform has none
+            os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(1)
 
 

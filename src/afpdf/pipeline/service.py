@@ -12,7 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from afpdf.isolation.channel import Channel
-from afpdf.isolation.worker import limit_memory
+from afpdf.isolation.worker import end_children_with_this, limit_memory
 from afpdf.model.errors import AfpdfError, InternalError
 from afpdf.model.options import DocLang
 from afpdf.pipeline.messages import Failure, Job, Reply
@@ -73,6 +73,8 @@ def serve(request: bytes, channel: Channel) -> None:
     gc.enable()
     try:
         limit_memory(memory_bytes(job.options.limits))
+        if job.options.ocr.mode != "off":
+            end_children_with_this()
         np.empty(HUGE_HEAP_BYTES, np.uint8)
         send(perform(job, send))
     except Exception as error:
