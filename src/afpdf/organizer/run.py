@@ -17,11 +17,13 @@ from afpdf.organizer.figures.captions import attach_captions, take_table_notes, 
 from afpdf.organizer.figures.clusters import ornaments
 from afpdf.organizer.figures.find import find_figures
 from afpdf.organizer.furniture.edge_rows import MIN_PAGES_FOR_REPETITION
+from afpdf.organizer.furniture.page_labels import printed_labels
 from afpdf.organizer.furniture.remove import remove_furniture
 from afpdf.organizer.lines.joining import join_fragments
 from afpdf.organizer.lines.stacks import build_stacks
 from afpdf.organizer.lines.tags import describe, in_tag_order, index_tags, tag_lines
 from afpdf.organizer.maths.display import take_formulas
+from afpdf.organizer.notes.endnotes import link_endnotes
 from afpdf.organizer.notes.footnotes import Footnotes
 from afpdf.organizer.order.reading_order import reading_order
 from afpdf.organizer.paragraphs.flow import Flow
@@ -94,7 +96,7 @@ def build_article(
         flow.add([*(in_tag_order(items) if own_tags else items), *notes], margins)
 
     # The whole document: passages get their roles and become blocks.
-    entries = flow.finish()
+    entries = link_endnotes(flow.finish())
     entries, remarks = join_tables(entries) if processing.join_pages else (entries, [])
     writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
     decided = assign_roles(entries, evidence, profile, processing)
@@ -102,9 +104,10 @@ def build_article(
         decisions += [entry for entry in decided if isinstance(entry, Decision)]
     writer.write(decided)
 
+    labels = printed_labels(furniture)
     article = Article(
         page_count=evidence.page_count,
-        pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label) for p in evidence.pages],
+        pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label or labels.get(p.number, "")) for p in evidence.pages],
         blocks=_by_page(place_fields(writer.blocks, fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=[block for text in texts for block in text.hidden],

@@ -13,7 +13,7 @@ from afpdf.organizer.types.line import Line, Span
 CONTEXT_SPANS = 6
 
 # Marks alone or in a list. A sign, a range, a decimal point or a product such as "2n" makes an exponent or a citation.
-_MARKS = re.compile(r"(?:[ ,;()\[\]*∗†‡§¶‖#✉]|(?<!\w)(?:\d{1,4}|[a-z])(?!\w|\.\d)|\.$)+")
+_MARKS = re.compile(r"(?:[ ,;()\[\]*∗†‡§¶‖#✉]|(?<!\w)(?:\d{1,4}|[ivx]{2,6}|[a-z])(?!\w|\.\d)|\.$)+")
 _OPEN_REFERENCE = re.compile(r"[\[(][\d,;– -]*$|\s$")
 # What can only take an exponent: a power of ten, a function, or an operator before the top of a fraction.
 _TAKES_EXPONENT = re.compile(r"(?:[×·⋅∗*x] ?10|\b(?:sin|cos|tan|log|ln)|[=+−×√≤≥<>/]) ?$")

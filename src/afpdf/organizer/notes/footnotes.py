@@ -54,7 +54,7 @@ class Footnotes:
             separator = separator_width(stack, rules)
             lines = all_lines[start : start + MAX_SAMPLED_LINES]
             first = lines[1] if separator == 0 and len(lines) > 1 else lines[0]
-            if (first.tag and first.tag.note) or self._opens_notes(first, lines, calls, separator is not None):
+            if (first.tag and first.tag.note) or self._opens_notes(stack.sheet, lines[lines.index(first) :], calls, separator is not None):
                 if separator is not None:
                     self._separators.add(separator)
                 return area[index:]
@@ -64,13 +64,14 @@ class Footnotes:
             start += len(stack.lines)
         return []
 
-    def _opens_notes(self, first: Line, lines: list[Line], calls: Calls, separated: bool) -> bool:
+    def _opens_notes(self, sheet: Sheet, lines: list[Line], calls: Calls, separated: bool) -> bool:
+        first = lines[0]
         mark = note_mark(first)
         if not mark:
             return False
         if first.spans[0].shift > 0 or not mark.isalnum():
             return mark in calls or separated or not same_size(first.size, self._profile.body.size)
-        if separated and mark == self._next_mark():
+        if separated and mark in self._next_marks(sheet):
             return True
         if mark not in calls:
             return False
@@ -81,8 +82,13 @@ class Footnotes:
     def _is_called(self, line: Line, calls: Calls) -> bool:
         return not same_size(line.size, self._profile.body.size) and note_mark(line) in calls
 
-    def _next_mark(self) -> str:
-        return str(int(self._last.mark) + 1) if self._last and self._last.mark.isdecimal() else ""
+    def _next_marks(self, sheet: Sheet) -> tuple[str, ...]:
+        """Notes count on, or start again on each page."""
+        last = self._last
+        if not last or not last.mark.isdecimal():
+            return ()
+        starts_again = last.last_stack.sheet is not sheet and not last.first.spans[0].shift and ends_sentence(last.last)
+        return (str(int(last.mark) + 1), *("1",) * starts_again)
 
     def _runs_on(self, stack: Stack, first: Line, separator: int | None) -> bool:
         """Whether unmarked text in a note area is the rest of the last note."""
@@ -100,7 +106,7 @@ class Footnotes:
         lines = [line for line in stack.lines if not TYPED_SEPARATOR.fullmatch(line.text)]
         stack = make_stack(stack.sheet, lines) if 0 < len(lines) < len(stack.lines) else stack
         for line in lines:
-            last, mark = self._last, self._new_mark(line, calls)
+            last, mark = self._last, self._new_mark(stack.sheet, line, calls)
             if last and mark is None and self._continues(last, stack, line):
                 below = last.last_stack.sheet is stack.sheet and line.baseline > last.last.baseline
                 last.extend(stack, line, same_column=below)
@@ -113,17 +119,23 @@ class Footnotes:
                 for span in spans:
                     span.note = self._count
 
-    def _new_mark(self, line: Line, calls: Calls) -> str | None:
+    def _new_mark(self, sheet: Sheet, line: Line, calls: Calls) -> str | None:
         """The mark with which a line opens a note; empty where only its tag says so."""
         mark, raised = note_mark(line), line.spans[0].shift > 0
-        above = self._last.last.tag if self._last else None
-        if line.tag and line.tag.note and above and above.note:
+        last = self._last
+        above = last.last.tag if last else None
+        if last and line.tag and line.tag.note and above and above.note:
+            if not mark and last.mark and (last.last_stack.sheet is not sheet or not ends_sentence(last.last)):
+                return None  # each page has a tag of its own for its part of a note
             return mark or "" if line.tag.note != above.note or (mark and raised) else None
-        if mark == "§" and not raised and mark not in calls:
-            return None  # a citation
-        if mark and (raised or not mark.isalnum() or mark == self._next_mark()):
+        if not mark or raised:
             return mark
-        return mark if mark in calls and (not self._last or ends_sentence(self._last.last)) else None
+        if not mark.isalnum():
+            return mark if mark in calls or mark[0] not in "§¶" else None  # or it is a citation
+        if mark in self._next_marks(sheet):
+            return mark
+        is_like_last = not last or (ends_sentence(last.last) and not (last.mark.isdecimal() and last.first.spans[0].shift))
+        return mark if mark in calls and is_like_last else None
 
     def _continues(self, note: Draft, stack: Stack, line: Line) -> bool:
         own = note.last_stack

@@ -13,12 +13,13 @@ from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN
 from afpdf.organizer.notes.call_likeness import Likeness, call_likeness, is_by_line
 from afpdf.organizer.types.line import Line, Span
 
-_MARK = r"\d{1,4}|[*∗†‡§¶‖#]{1,3}|[a-z]"
+_MARK = r"\d{1,4}|[*∗†‡§¶‖#]{1,3}|[ivx]{2,6}\b|[a-z]"
 _RAISED_MARK = re.compile(rf"\(?({_MARK})\)?")
 _LIST_PART = re.compile(rf" ?(?:\(?(?:{_MARK})\)?|.)")
 _PLAIN_MARK = re.compile(rf"[(\[]?(\d{{1,4}})[.)\]]?(?=[ A-Z“]|{EAST_ASIAN}|http)|([*∗†‡§¶]{{1,3}})")
 # A font's own superscript digits are ordinary digits on the baseline, glued to the punctuation before them.
 _GLUED_MARK = re.compile(r"[.,;:”’)](?<=[a-z)].)[.,;:”’)]*(\d{1,3})(?= |$)")
+_STAR_AFTER_WORD = re.compile(r"(?<=[^\W\d][^\W\d]|[^\W\d][.,;)”]|[.,][”’)])\*(?=[ .,;]|$)")
 
 
 def note_mark(line: Line) -> str | None:
@@ -55,28 +56,45 @@ class Calls:
         glued = _GLUED_MARK.findall(" ".join([line.text for line in lines]))
         places: dict[str, list[tuple[Likeness, Span | None]]] = {mark: [(Likeness.WORD, None)] for mark in glued}
         for line in lines:
-            if len(line.spans) > 1 and len(line.text) > MAX_MARK_CHARS:
-                for likeness, span in self._marks_of(line):
-                    for mark in _RAISED_MARK.findall(span.text):
-                        places.setdefault(mark.replace("∗", "*"), []).append((likeness, span))
+            for mark, likeness, span in possible_calls(line, self._page):
+                places.setdefault(mark, []).append((likeness, span))
         return places
 
-    def _marks_of(self, line: Line) -> list[tuple[Likeness, Span]]:
-        """A line's possible calls. A list such as "1,2" is cut into a span for each, since each has its own note."""
-        if not any(map(_could_call, line.spans[1:])):
-            return []
-        by_line = self._page == 1 and is_by_line(line)
-        marks, spans = [], line.spans[:1]
+
+def possible_calls(line: Line, page: int) -> list[tuple[str, Likeness, Span]]:
+    """A line's marks. A list such as "1,2" is cut into a span for each, since each has its own note."""
+    if "*" in line.text:
+        line.spans = [part for span in line.spans for part in _around_star(span)]
+    first = line.spans[0]
+    if len(line.spans) == 1 or len(line.text) <= MAX_MARK_CHARS:
+        return []
+    opens_insertion = first.shift > 0 and line.spans[1].text.startswith("[")  # as amended statutes mark them
+    marks = [(Likeness.WORD, first)] if opens_insertion else []
+    if any(map(_could_call, line.spans[1:])):
+        by_line, spans = page == 1 and is_by_line(line), [first]
         for at, span in enumerate(line.spans[1:], 1):
             parts = [span]
             if _could_call(span):
-                likeness = call_likeness(line.spans, at, self._page, by_line=by_line)
+                likeness = call_likeness(line.spans, at, page, by_line=by_line)
                 if likeness and len(_RAISED_MARK.findall(span.text)) > 1:
                     parts = [replace(span, text=text) for text in _LIST_PART.findall(span.text)]
                 marks += [(likeness, part) for part in parts]
             spans += parts
         line.spans = spans
-        return marks
+    return [(mark.replace("∗", "*"), like, span) for like, span in marks for mark in _RAISED_MARK.findall(span.text)]
+
+
+def _around_star(span: Span) -> list[Span]:
+    """A star in the text's own font needs no raising, so it shares a span with the word that it ends."""
+    match = None if span.shift else _STAR_AFTER_WORD.search(span.text)
+    if not match:
+        return [span]
+    parts, start = [], span.start
+    for text in filter(None, (span.text[: match.start()], match[0], span.text[match.end() :])):
+        end = min(start + len(text) - text.count(" "), span.end)
+        parts.append(replace(span, text=text, start=min(start, end - 1), end=end))
+        start = end
+    return parts
 
 
 def _could_call(span: Span) -> bool:
