@@ -72,7 +72,7 @@ def test_a_quoted_provision_does_not_capture_what_follows():
     assert outline(contract(*rows)) == 'SEC. 1.("TITLE II - LADDERS) SEC. 2.'
 
 
-@pytest.mark.parametrize("text", ["2.5 million crates", "1.5 mg a day", "1998 Was wet", "3rd Row"])
+@pytest.mark.parametrize("text", ["2.5 million crates", "1.5 mg a day", "1998 Was wet", "3rd Row", "S1 Fig. Yields"])
 def test_amounts_are_no_clause_numbers(text):
     assert parse_clause_number(text) is None
 
@@ -94,5 +94,28 @@ def test_the_next_number_tells_a_numeral_from_the_ninth_letter():
 
 def test_a_first_item_may_share_the_line_of_its_clause():
     article = contract("2.1 Late Fees. (a) ~", "(b) ~", "2.2 Notice. (a) ~ (b) ~", "2.3 ~")
-    assert texts(article, Heading) == ["2.1 Late Fees."]
+    assert texts(article, Heading) == ["2.1 Late Fees.", "2.2 Notice."]
     assert items(article.blocks) == [("(a)",), ("(b)",)]
+
+
+def test_a_title_in_plain_type_is_parted_from_its_clause_where_most_have_one():
+    article = contract("1.1 Late Fees. ~", "1.2 Notice. ~", "1.3 ~", "2.1 No. ~", "2.2 Not so. ~", "2.3 ~", "2.4 ~")
+    assert texts(article, Heading) == ["1.1 Late Fees.", "1.2 Notice."]
+
+
+def test_a_dissent_is_a_section_of_its_own():
+    rows = "!I. Facts", "~", "!II. Law", "~", "PEAR, Circuit Judge, dissenting:", "~", "!I. Facts", "~"
+    assert outline(contract(*rows)) == "I. II. PEAR, Circuit Judge, dissenting:(I.)"
+
+
+def test_typed_rules_and_words_between_dashes_are_no_items():
+    assert not found(contract("- - - - - - - -", "~", "- and -", "~", "- - - - - - - -", "~", "- and -"), ListItem)
+
+
+def test_a_marker_beside_the_middle_of_its_item_opens_it():
+    document = Document()
+    page, y = document.page(), 100
+    for marker in ("(a)", "(b)"):
+        page.text(72, y + 12, marker)
+        y = page.paragraph(100, y, prose(marker, 50), width=400) + 12
+    assert texts(organize(document), ListItem) == [prose(marker, 50) for marker in ("(a)", "(b)")]

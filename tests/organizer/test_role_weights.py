@@ -49,6 +49,14 @@ def clauses(tag=None):
     return document
 
 
+def short_item():
+    document, page = one_page()
+    y = page.paragraph(72, 100, f"(a) {prose(0)}")
+    page.text(72, y + 12, "(b) Wet clay", font=BOLD)
+    page.paragraph(72, page.paragraph(72, y + 28, prose(1)) + 12, f"(c) {prose(2)}")
+    return document
+
+
 def bookmarked():
     document = line(font=PLAIN)
     with document.pdf.open_outline() as bookmarks:
@@ -222,6 +230,10 @@ CASES = {
     "TOP_OF_COLUMN": (atop_a_page, TEXT, Heading, True),
     "CLAUSE_TITLE": (clauses, "2. Late pears", Heading, True),
     "NUMBERED_TEXT": (partial(clauses, "H2"), f"1.1 {prose(2, 30)}", Heading, False),
+    "SEPARATE_OPINION": heading(text="ORCHARD, J., dissenting.", font=PLAIN),
+    "PARTY_OR_SIGNER": no_heading(text="PEAR FARMS LTD", then=[("By: A. Keeper", PLAIN), (prose(2), PLAIN)]),
+    "CONTINUED": no_heading(text="Wet clay (continued)"),
+    "SHORT_ITEM": (short_item, "Wet clay", ListItem, True),
     "CLAUSE_NUMBER": (clauses, f"1. {prose(1)}", Paragraph, True),
     "SPACE_ABOVE": heading(font=ITALIC),
     "NO_SPACE_ABOVE": no_heading(above=0),

@@ -107,7 +107,10 @@ def build_article(
     labels = printed_labels(furniture)
     article = Article(
         page_count=evidence.page_count,
-        pages=[PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label or labels.get(p.number, "")) for p in evidence.pages],
+        pages=[
+            PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label or labels.get(p.number, ""))
+            for p in evidence.pages
+        ],
         blocks=_by_page(place_fields(writer.blocks, fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=[block for text in texts for block in text.hidden],

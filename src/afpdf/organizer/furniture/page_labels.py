@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,7 +11,9 @@ from afpdf.model.article import Furniture
 from afpdf.organizer.furniture.edge_rows import PAGE_NUMBER
 from afpdf.organizer.lexicon.markers import MAX_STEP, ordinal_readings
 
-_NUMBER = re.compile(r"(?<![\w.,:/])(?P<prefix>[A-Z]{1,3}[-–]?)??(?P<number>\d{1,5}|[ivxl]{1,7}|[IVXL]{1,7})(?!\w|[.,:]\d)")
+_NUMBER = re.compile(
+    r"(?<![\w.,:/])(?P<prefix>[A-Z]{1,3}[-–]?)??(?P<number>\d{1,5}|[ivxl]{1,7}|[IVXL]{1,7})(?!\w|[.,:]\d|-[A-Z])"
+)
 
 _Run = tuple[str, str, int]  # a prefix, the kind of numeral, and how far the numbers are ahead of the pages
 
@@ -19,10 +21,12 @@ _Run = tuple[str, str, int]  # a prefix, the kind of numeral, and how far the nu
 def printed_labels(furniture: Sequence[Furniture]) -> dict[int, str]:
     """By page. A number must rise with the pages near it, or stand alone. A page within such a run counts too."""
     runs: dict[_Run, dict[int, tuple[bool, str]]] = defaultdict(dict)
-    for block in furniture:
-        if block.role in ("header", "footer"):
-            page, alone = block.regions[0].page, PAGE_NUMBER.fullmatch(block.text) is not None
-            for at, (prefix, series, place, label) in enumerate(_numbers(block.text)):
+    texts = [(block.regions[0].page, block.text, block.role) for block in furniture if block.role != "line_number"]
+    printings = Counter(text for _, text, _ in texts)
+    for page, text, role in texts:
+        alone = PAGE_NUMBER.fullmatch(text) is not None
+        if alone or (role in ("header", "footer") and printings[text] == 1):
+            for at, (prefix, series, place, label) in enumerate(_numbers(text)):
                 run = runs[prefix, series, place - page]
                 run[page] = max(run.get(page, (False, "")), (alone and not at, label))
     rivals: dict[int, list[tuple[bool, bool, int, str]]] = defaultdict(list)
@@ -31,7 +35,7 @@ def printed_labels(furniture: Sequence[Furniture]) -> dict[int, str]:
         counting = {page for pair in near for page in pair}
         for page, (alone, label) in run.items():
             if alone or page in counting:
-                rivals[page].append((page in counting, alone, len(counting), label))
+                rivals[page].append((alone, page in counting, len(counting), label))
         for earlier, later in near if series == "1" else ():
             for page in range(earlier + 1, later):
                 rivals[page].append((False, False, len(counting), f"{prefix}{page + ahead}"))

@@ -33,6 +33,7 @@ _MARKER = re.compile(
     rf"(?P<close>(?:[)\]]|\.\)?)(?= |$|{EAST_ASIAN})|[)\]](?=\()|[）、．]|[-–°º](?= |[\u0590-\u06ff])"
     r"|(?<=[０-９ア-ト])(?= )))"
 )
+_DASHED = re.compile(r"([-–—*]) \1 \1|[-–—] [^-–—]{1,40} [-–—]$")  # a typed rule, or words between dashes
 _BARE_NUMBER = re.compile(r"(\d{1,3}|[IVX]{1,5}|[A-H])(?:\.?$|(?= ([^\W\d])))")
 
 
@@ -84,7 +85,7 @@ def parse_marker(text: str) -> Marker | None:
     if not match:
         return None
     if match["bullet"]:
-        return Marker(match[0], ())
+        return None if _DASHED.match(text) else Marker(match[0], ())
     if match["circled"]:
         return Marker(
             match[0], (("circled" if match[0] <= "⑳" else "parenthesized", int(unicodedata.numeric(match[0]))),)

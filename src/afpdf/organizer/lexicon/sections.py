@@ -16,7 +16,7 @@ _NUMBER = re.compile(
 # Clauses that go on from a lead-in open in lower case, which only a number of three parts makes safe.
 _CLAUSE_NUMBER = re.compile(
     r"(?:[A-Z]\.?)?\d{1,2}(?:\.\d{1,3}){2,5}\.?(?= |$|[A-Z])|\[\d{1,3}\](?= )"
-    r"|(?:[A-Z]\.?(?=\d))?\d{1,3}(?:\.\d{1,3})?(?:[A-Z]\b)?\.?"
+    r"|(?:[A-Z](?:\.|(?=\d+\.\d)))?\d{1,3}(?:\.\d{1,3})?(?:[A-Z]\b)?\.?"
     r"(?= ?(?![a-zµμ])[^\W\d_]| [“‘\"'(\[]|(?<=\.\d)$|(?<=\.\d\d)$)"
 )
 _OPEN_END = re.compile(r"(?:[,;:，；：。—–-]|\b(?:and|or|the|to|of|that|if))$")

@@ -15,6 +15,7 @@ from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentenc
 from afpdf.organizer.lines.braces import take_braces
 from afpdf.organizer.lines.drop_capitals import with_drop_capitals
 from afpdf.organizer.lines.gutters import Gutters
+from afpdf.organizer.lines.sunken_markers import with_lifted_markers
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
 from afpdf.organizer.types.line import Line, WholeLine, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
@@ -34,7 +35,8 @@ _LABEL = re.compile(r"[\d.]{1,10} ?\|?|\||[*†‡§¶]+|§ ?\d+\w?|第.{1,8}|[^
 def join_fragments(sheet: Sheet) -> list[WholeLine]:
     """The lines that a sheet's fragments form, from top to bottom."""
     turned = [line for line in sheet.lines if line.turned]
-    rows = [part for row in rows_of(with_drop_capitals(sheet.horizontal_lines)) for part in _untangled(row)]
+    fragments = with_drop_capitals(with_lifted_markers(sheet.horizontal_lines))
+    rows = [part for row in rows_of(fragments) for part in _untangled(row)]
     turned += take_braces(sheet, rows)
     lines: list[Line] = []
     gutters = Gutters(rows)

@@ -26,7 +26,7 @@ class Likeness(IntEnum):
 
     NONE = 0
     SYMBOL = 1  # on a letter or a small number, as most exponents are; it counts only where it has no rival
-    NUMBER = 2  # on a year or an amount
+    NUMBER = 2  # on a year or an amount, or in a list
     WORD = 3  # on a word or its punctuation
     NAME = 4  # on an author, whose affiliations are numbered like the citations in the text below
 
@@ -48,11 +48,13 @@ def call_likeness(spans: Sequence[Span], at: int, page: int, *, by_line: bool) -
     over_subscript = span.shift > 0 and end < len(spans) and spans[end].shift < 0
     if over_subscript or not _MARKS.fullmatch(script) or _TAKES_EXPONENT.search(base):
         return Likeness.NONE
-    tops_fraction = base.endswith("(") and end < len(spans) and ")" not in spans[end].text[:2]
+    tops_fraction = base.rstrip().endswith("(") and end < len(spans) and ")" not in spans[end].text[:2]
     if tops_fraction or (script in ("2", "3") and _UNIT.search(base)):
         return Likeness.NONE
     if numbered and span.link and span.link.page and span.link.page > page + 1:
         return Likeness.SYMBOL  # it jumps to a bibliography; a note's anchor slips by one page at most
+    if len(re.findall(r"\d+", script)) > 1:
+        return Likeness.NUMBER  # citations come in lists more often than calls do
     if script.startswith((" ", "(")) and not spans[start - 1].font.italic:
         return Likeness.WORD
     if spans[start - 1].shift < 0 or _SYMBOL.search(base):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,11 +18,16 @@ from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import Span, same_size
 from afpdf.organizer.types.passage import Passage, make_passage
 
+_BARE_MARK = re.compile(r"(?:\d{1,4}|[ivx]{1,6})(?= )")
+
 _Note = tuple[str, list[int]]  # its mark, and the indices of its passages
 
 
 def link_endnotes(entries: list[Passage | Float]) -> list[Passage | Float]:
-    """Numbered passages under a heading such as "Notes", or with raised marks, are notes if the text calls most."""
+    """Numbered passages are notes if the text calls most of them.
+
+    They stand under a heading such as "Notes", have raised marks, or open a page with a bare number.
+    """
     runs = list(_runs(entries))
     if not runs:
         return entries
@@ -44,13 +50,16 @@ def _runs(entries: Sequence[Passage | Float]) -> Iterator[list[_Note]]:
     """Each count of uncalled notes from 1. What stands between two of them in their size is part of the first."""
     run: list[_Note] = []
     between: list[int] = []
+    page = 0
     announced, size = -inf, 0.0  # where a heading or the last run last said that notes follow
     for at, entry in enumerate(entries):
         if isinstance(entry, Float) or entry.note or entry.origin not in ("text", "footnote"):
             continue
         raised = entry.first.spans[0].shift > 0
         is_near = at - announced <= MAX_STEP + 1
-        mark = note_mark(entry.first) if raised or is_near else None
+        opens_page, page = entry.page > page, entry.page
+        bare = _BARE_MARK.match(entry.text) if is_near or opens_page else None
+        mark = bare[0] if bare else note_mark(entry.first) if raised or is_near else None
         if mark and run and is_near and _place(mark) == len(run) + 1:
             run[-1][1].extend(between)
         elif mark and _place(mark) == 1:
@@ -79,7 +88,9 @@ class _Calls:
         self._places: dict[str, list[int]] = defaultdict(list)  # among those
         self._taken = -1
         for at, entry in enumerate(entries):
-            for line in entry.lines if isinstance(entry, Passage) and entry.origin in ("text", "caption") else ():
+            if isinstance(entry, Float) or entry.origin not in ("text", "caption"):
+                continue
+            for line in entry.lines:
                 for mark, likeness, span in possible_calls(line, entry.page):
                     if Likeness.SYMBOL < likeness < Likeness.NAME and span.note is None:
                         self._places[mark].append(len(self._spans))

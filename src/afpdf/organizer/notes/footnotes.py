@@ -54,7 +54,9 @@ class Footnotes:
             separator = separator_width(stack, rules)
             lines = all_lines[start : start + MAX_SAMPLED_LINES]
             first = lines[1] if separator == 0 and len(lines) > 1 else lines[0]
-            if (first.tag and first.tag.note) or self._opens_notes(stack.sheet, lines[lines.index(first) :], calls, separator is not None):
+            if (first.tag and first.tag.note) or self._opens_notes(
+                stack.sheet, lines[lines.index(first) :], calls, separator is not None
+            ):
                 if separator is not None:
                     self._separators.add(separator)
                 return area[index:]
@@ -134,7 +136,9 @@ class Footnotes:
             return mark if mark in calls or mark[0] not in "§¶" else None  # or it is a citation
         if mark in self._next_marks(sheet):
             return mark
-        is_like_last = not last or (ends_sentence(last.last) and not (last.mark.isdecimal() and last.first.spans[0].shift))
+        is_like_last = not last or (
+            ends_sentence(last.last) and not (last.mark.isdecimal() and last.first.spans[0].shift)
+        )
         return mark if mark in calls and is_like_last else None
 
     def _continues(self, note: Draft, stack: Stack, line: Line) -> bool:

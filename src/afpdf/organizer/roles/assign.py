@@ -11,12 +11,14 @@ from afpdf.model.options import Processing
 from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.bookmarks import Bookmarks
+from afpdf.organizer.roles.clause_titles import clause_titles
 from afpdf.organizer.roles.clauses import clauses, read_clauses
 from afpdf.organizer.roles.decision import Decision, Proposal, choose
 from afpdf.organizer.roles.first_items import part_first_items
 from afpdf.organizer.roles.headings import centred_numerals, styled_headings, tagged_headings
 from afpdf.organizer.roles.legal import provisions, read_labels
 from afpdf.organizer.roles.list_items import list_items
+from afpdf.organizer.roles.opinions import opinions
 from afpdf.organizer.roles.outline import levels
 from afpdf.organizer.roles.run_in import run_in_headings
 from afpdf.organizer.roles.theorems import theorems, with_whole_theorems
@@ -36,6 +38,8 @@ MAX_FLOAT_GAP_EM = 4
 FINDERS: tuple[Callable[[Body], Iterable[Proposal]], ...] = (
     provisions,
     clauses,
+    clause_titles,
+    opinions,
     tagged_headings,
     centred_numerals,
     styled_headings,

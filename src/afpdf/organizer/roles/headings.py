@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -24,12 +25,15 @@ from afpdf.organizer.roles.heading_signs import (
     wording_signs,
 )
 from afpdf.organizer.roles.heading_style import MIN_CONVENTION, Style, style_of
+from afpdf.organizer.roles.opinions import names_party
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.passage import Passage
 
 # A heading in a narrow column may take so many lines.
 MAX_HEADING_LINES = 6
+
+_CONTINUED = re.compile(r"[(\[–—-] ?cont(?:inued|[’']d|\.)[)\]]?$", re.IGNORECASE)
 
 
 class _Candidate(Struct, frozen=True):
@@ -47,7 +51,7 @@ def tagged_headings(body: Body) -> Iterator[Proposal]:
 
 def _is_numbered_text(passage: Passage, body: Body) -> bool:
     """Whether a clause or an item is a sentence in plain type. Word numbers them through its heading styles."""
-    number = body.clauses[passage].number if passage in body.clauses else passage.marker
+    number = body.number_of(passage) or passage.marker
     font, plain = passage.last.spans[-1].font, body.profile.body
     if not number or font.is_emphasised_in(plain) or font.size > LARGER_TYPE * plain.size:
         return False
@@ -106,6 +110,8 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
                 TAGGED_AS_TEXT=trusts_tags
                 and bool(tag and tag.role != "H")
                 and (passage.text, passage.font) not in tagged,
+                PARTY_OR_SIGNER=names_party(body.passages, candidate.index),
+                CONTINUED=_CONTINUED.search(passage.text) is not None,
                 NUMBERED_TEXT=passage in body.clauses and _is_numbered_text(passage, body),
             )
             if candidate.index in front:

@@ -21,9 +21,12 @@ class Kinship:
         # A section is open at least until its last child or its next sibling.
         self._open_until = {parent: child.index for child, parent in self._parents.items()}
         self._open_until |= {earlier: later.index for later, earlier in self._siblings.items()}
+        self._open_until |= {rank: len(ranks) for rank in ranks if rank.opinion}
 
     def bounds(self, rank: Rank, path: Sequence[Rank]) -> tuple[int, int]:
         """How many of the open sections hold a new one, at least and at most."""
+        if rank.opinion:
+            return 0, 0
         if (sibling := self._siblings.get(rank)) in path:
             return (path.index(sibling),) * 2
         least = max([at + 1 for at, other in enumerate(path) if self._holds(other, rank)], default=0)
@@ -44,10 +47,10 @@ class Kinship:
         return not is_cross_heading
 
     def _closes(self, rank: Rank, section: Rank) -> bool:
-        """An annex or an opinion ends the numbered text before it, and clause 3.1 ends clause 2."""
+        """An annex ends the numbered text before it, and clause 3.1 ends clause 2."""
         if section.quoted:
             return True
-        if rank.division in ("annex", "opinion"):
+        if rank.division == "annex":
             is_stated = (rank.tagged and section.tagged) or (rank.bookmarked and section.bookmarked)
             return section.number is not None and not is_stated and section.division != "part"
         if not (rank.provision and rank.depth > 1 and section.count) or rank in self._parents:

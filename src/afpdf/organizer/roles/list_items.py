@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from afpdf.organizer.geometry.measures import MIN_INDENT_EM
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Marker
@@ -26,8 +26,18 @@ def list_items(body: Body) -> Iterator[Proposal]:
     for at, (passage, marker) in enumerate(zip(marked, markers, strict=True)):
         tagged = passage.first.tag and passage.first.tag.role == "LI"
         empty = len(passage.first.text) <= len(marker.text) and len(passage.text) <= len(marker.text)
-        if not empty and (tagged or _is_borne_out(markers, at) or passage in nested):
-            yield Proposal(passage, "item", weigh(LIST_MARKER=True))
+        if empty and not any(other.shares_line_with(passage) for other in marked[at + 1 : at + 2]):
+            continue
+        if tagged or _is_borne_out(markers, at) or passage in nested:
+            yield Proposal(passage, "item", weigh(LIST_MARKER=True, SHORT_ITEM=_is_among_text(marked, markers, at)))
+
+
+def _is_among_text(marked: list[Passage], markers: list[Marker], at: int) -> bool:
+    """Whether a short item in brackets, such as "(b) Notice.", counts between items that are running text."""
+    if not markers[at].text.startswith("(") or marked[at].is_prose or not marked[at].is_one_line:
+        return False
+    neighbours = [marked[other] for other in _neighbours(markers, at)]
+    return bool(neighbours) and all(other.is_prose for other in neighbours)
 
 
 def _is_subitem(above: Passage, passage: Passage) -> bool:
@@ -42,9 +52,12 @@ def _is_borne_out(markers: list[Marker], at: int) -> bool:
         return (
             marker.text not in WEAK_BULLETS or markers[max(at - DASH_REACH, 0) : at + 1 + DASH_REACH].count(marker) > 1
         )
-    for step in range(1, NEIGHBOUR_REACH + 1):
-        if step <= at and marker.succeeds(markers[at - step]):
-            return True
-        if at + step < len(markers) and markers[at + step].succeeds(marker):
-            return True
-    return False
+    return next(_neighbours(markers, at), None) is not None
+
+
+def _neighbours(markers: list[Marker], at: int) -> Iterator[int]:
+    """Where the number before a marker stands, and where the one after it does."""
+    marker = markers[at]
+    before, after = range(at - 1, max(at - NEIGHBOUR_REACH, 0) - 1, -1), range(at + 1, len(markers))[:NEIGHBOUR_REACH]
+    yield from islice((other for other in before if marker.succeeds(markers[other])), 1)
+    yield from islice((other for other in after if markers[other].succeeds(marker)), 1)

@@ -16,6 +16,7 @@ from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.heading_style import Style, style_of
+from afpdf.organizer.roles.opinions import opens_opinion
 from afpdf.organizer.types.line import same_size
 from afpdf.organizer.types.passage import Passage
 
@@ -38,6 +39,7 @@ class Rank(Struct, frozen=True, eq=False):
     count: int  # of clauses with whole numbers; see `Clause`
     division: str
     provision: bool  # it holds text, and no heading but a lesser provision
+    opinion: bool  # of a judge who concurs or dissents
     quoted: bool  # from another act
     series: str  # the kind of numbering
     depth: int  # of decimal numbering
@@ -91,6 +93,7 @@ def _rank(member: Proposal, index: int, body: Body, positions: dict[Passage, int
         count=clause.count if clause else 0,
         division=label.series if label else "",
         provision=is_text or (label is not None and label.series in PROVISIONS),
+        opinion=not is_text and opens_opinion(body.passages, positions[member.passage]),
         quoted=quotes_label(head.text),
         series=number.series if number and is_plain else "",
         depth=number.depth if number and is_plain and (number.depth > 1 or not is_text) else 0,

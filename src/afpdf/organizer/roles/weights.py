@@ -13,6 +13,8 @@ class Weight:
     HEADING_TAG = 20.0
     LEGAL_LABEL = 10.0
     THEOREM_LABEL = 6.0
+    SEPARATE_OPINION = 5.0
+    SHORT_ITEM = 5.0  # a short item whose neighbours are text
     CENTRED_NUMERAL = 5.0
     WORDING_OF_NOTE = 0.01  # on funding or the like, after a paper's first page
     NUMBERED_TEXT = -21.0  # is no heading, whatever its tag
@@ -25,6 +27,8 @@ class Weight:
     BOOKMARKED = 3.0
     TAGGED_AS_TEXT = -1.5  # in a document that tags its headings
     FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
+    PARTY_OR_SIGNER = -6.0  # or a line of a court's caption
+    CONTINUED = -6.0  # it repeats a heading at the top of a later page
     NAMES_OR_DATE = -6.0  # there
 
     # Its type, as against the body's.
