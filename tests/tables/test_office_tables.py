@@ -1,5 +1,7 @@
 """Tables as word processors, spreadsheets and slides set them."""
 
+from itertools import pairwise
+
 import pytest
 from pdfs import Document, width_of
 from table_kit import (
@@ -179,3 +181,20 @@ def test_one_row_that_a_page_cuts_off_stays_with_its_table(cut):
 
     table = only_table(document)
     assert texts(table) == CROP and roles(table)["Trees"] == "column_header"
+
+
+@pytest.mark.parametrize(
+    "stripe", [["Apple", "Keeps in the cold store until\nthe spring fair is over", "Nadia"], ["", "", ""]]
+)
+def test_cells_that_are_shaded_in_every_other_row_show_the_grid(stripe):
+    plain = ["Pear", "Ripens within a week and is\nsold at the gate", "Bruno"] if stripe[0] else stripe
+    rows = [["Fruit", "Storage", "Picker"], plain, stripe, plain, stripe]
+    document, page = new_page()
+    xs = (72, 140, 320, 400)
+    ys = set_rows(Document().page(), rows, xs)
+    for number in (0, 2, 4):
+        for left, right in pairwise(xs):
+            page.rect((left, ys[number], right, ys[number + 1]), fill=GREY)
+    set_rows(page, rows, xs, head_font=BOLD)
+
+    assert texts(only_table(document)) == [[text.replace("\n", " ") for text in row] for row in rows]

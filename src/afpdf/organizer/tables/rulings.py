@@ -122,9 +122,12 @@ def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
     """The boxes of each colour but the paper's."""
     if len(fills) > MAX_RULINGS:
         fills = sorted(fills, key=lambda fill: -fill.box.area)[:MAX_RULINGS]
-    tinted = [fill for fill in fills if min(fill.rgba.to_bytes(4, "big")[:3]) < MIN_PAPER_CHANNEL]
-    for _, shapes in groupby(uncovered(tinted), key=attrgetter("rgba")):
+    for _, shapes in groupby(uncovered(filter(is_tinted, fills)), key=attrgetter("rgba")):
         yield [shape.box for shape in shapes]
+
+
+def is_tinted(shape: Shape) -> bool:
+    return min(shape.rgba.to_bytes(4, "big")[:3]) < MIN_PAPER_CHANNEL
 
 
 def uncovered(shapes: Iterable[Shape]) -> Iterator[Shape]:
