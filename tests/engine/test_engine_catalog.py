@@ -5,6 +5,7 @@ from engine_kit import codes_of, evidence_of, first_page, form
 from pdfs import Document
 from pikepdf import Array, Dictionary, Name, String
 
+from afpdf.engine.document import PdfDocument
 from afpdf.model.evidence import Bookmark, Evidence, Link, Mark
 from afpdf.model.geometry import Box
 
@@ -162,3 +163,43 @@ def test_metadata_decodes(title):
 
     assert (metadata.title, metadata.language) == ("Café —", "en-GB")
     assert (metadata.created, metadata.modified) == ("2024-02-29T13:30:00+01:00", "")
+
+
+def with_xmp(**entries):
+    doc = Document()
+    doc.page()
+    with doc.pdf.open_metadata(set_pikepdf_as_editor=False, update_docinfo=False) as xmp:
+        xmp.update({key.replace("_", ":"): value for key, value in entries.items()})
+    return doc
+
+
+def test_xmp_gives_what_the_info_dictionary_lacks():
+    doc = with_xmp(
+        dc_title="Pears & frost",
+        dc_creator=["Ann Pear", "Bo Quince"],
+        pdf_Producer="Other press",
+        xmp_CreateDate="2024-02-29T13:30:00.25+01:00",
+    )
+    doc.pdf.docinfo.Producer = "Orchard press"
+    metadata = evidence_of(doc).metadata
+
+    assert (metadata.title, metadata.author) == ("Pears & frost", "Ann Pear; Bo Quince")
+    assert (metadata.producer, metadata.created) == ("Orchard press", "2024-02-29T13:30:00+01:00")
+
+
+@pytest.mark.parametrize(
+    "packet",
+    [
+        b"<x:xmpmeta><dc:title>cut off",
+        b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><dc:title>&b;</dc:title>',
+        b"<dc:title>\xff\x00",
+    ],
+)
+def test_damaged_xmp_is_passed_over(packet):
+    doc = Document()
+    doc.page().text(72, 100, "Pears")
+    doc.pdf.Root.Metadata = doc.pdf.make_stream(packet, Type=Name.Metadata, Subtype=Name.XML)
+    with PdfDocument(doc.to_bytes(fix_metadata_version=False)) as pdf:
+        evidence = pdf.evidence([pdf.read_page(1)[0]])
+
+    assert (evidence.metadata.title, evidence.pages[0].glyphs.text) == ("", "Pears")

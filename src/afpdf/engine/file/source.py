@@ -9,7 +9,7 @@ import os
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 import pypdfium2_raw as raw
 from zlib_ng import zlib_ng
 
-from afpdf.engine.file.streams import InflateError, may_lack_content, places
+from afpdf.engine.file.streams import MAX_HEADER_BYTES, InflateError, may_lack_content, places
 from afpdf.engine.file.xref import offsets_hold
 from afpdf.engine.pdfium.native import pdfium
 from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError
@@ -121,6 +121,21 @@ class Source:
         if name not in self._names:
             self._names[name] = self._syntax is None or any(part.rfind(name) >= 0 for part in self._syntax)
         return self._names[name]
+
+    def may_state(self, keys: Iterable[str]) -> bool:
+        """False if no XMP packet gives a value to any of these properties, which spares opening the file in pikepdf."""
+        if not isinstance(self._content, bytes):
+            return True
+        names = "|".join(keys).replace("xmp:", "x[am]p:").encode()
+        stated = re.compile(rb"(?:%s)(?:=[\"'][^\"']|(?: [^>]*)?(?<!/)>(?:\s*<rdf:[^>]*(?<!/)>){0,2}\s*[^<\s])" % names)
+        for place in places(self._content, b"/XML"):
+            start = self._content.find(b"stream", place, place + MAX_HEADER_BYTES)
+            if start < 0:
+                continue
+            header = self._content[max(self._content.rfind(b"obj", max(place - MAX_HEADER_BYTES, 0), place), 0) : start]
+            if b"/Filter" in header or stated.search(self._content, start, self._content.find(b"endstream", start)):
+                return True
+        return False
 
     def may_be_damaged(self) -> bool:
         """False if the content of every page is surely whole, which spares opening the file in pikepdf."""

@@ -31,7 +31,7 @@ def read_catalog(session: Session, pages: Sequence[Page], limits: Limits) -> Evi
     return Evidence(
         page_count=pdfium.FPDF_GetPageCount(document),
         pages=tuple(pages),
-        metadata=read_metadata(document, encrypted=source.encrypted, tagged=tagged),
+        metadata=read_metadata(document, source, tagged=tagged),
         bookmarks=read_bookmarks(document, pages),
         structure=structure,
         widgets=widgets,
