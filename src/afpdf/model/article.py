@@ -9,6 +9,7 @@ from afpdf.model.blocks import *  # noqa: F403
 from afpdf.model.blocks import Block as Block
 from afpdf.model.blocks import Furniture as Furniture
 from afpdf.model.blocks import Hidden as Hidden
+from afpdf.model.blocks import walk as walk
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Metadata, PageStatus
 from afpdf.model.front_matter import FrontMatter, Reference
@@ -61,8 +62,10 @@ class Article(Struct, omit_defaults=True):
         """That section and all beneath it, as an article of its own. Blocks keep their ids."""
         section = self.section(name)
         pages = range(section.pages[0], section.pages[-1] + 1)
+        ids = {part.id for part in walk(section.all_blocks())}
         return replace(
             self,
+            references=[reference for reference in self.references if reference.block in ids],
             pages=[page for page in self.pages if page.number in pages],
             blocks=section.all_blocks(),
             furniture=[block for block in self.furniture if block.regions[0].page in pages],

@@ -12,7 +12,7 @@ from afpdf.render.doclang.context import Context, Fragment, custom, page_size
 from afpdf.render.doclang.inline import empty_element, escape, literal
 from afpdf.render.doclang.lists import cut_at_held_blocks, list_fragments
 from afpdf.render.doclang.otsl import index_fragments, table_fragments
-from afpdf.render.doclang.texts import furniture_element, text_fragments
+from afpdf.render.doclang.texts import as_paragraph, furniture_element, text_fragments
 from afpdf.render.plain import text_with_strikes
 
 NAMESPACE = "https://www.doclang.ai/ns/v0"
@@ -54,12 +54,10 @@ def document_xml(
 
 def _head(article: Article, context: Context) -> Iterator[str]:
     metadata = article.metadata
-    if title := next(
-        (text_with_strikes(block) for block in article.blocks if isinstance(block, Title)), metadata.title
-    ):
+    if title := _title(article):
         yield f"<title>{escape(title)}</title>"
-    if metadata.author:
-        yield f"<author_info><author>{escape(metadata.author)}</author></author_info>"
+    if authors := [author.name for author in article.front_matter.authors] or [*filter(None, [metadata.author])]:
+        yield f"<author_info>{''.join([f'<author>{escape(name)}</author>' for name in authors])}</author_info>"
     if metadata.created:
         yield f"<date>{escape(metadata.created.partition('T')[0])}</date>"
     yield "<generated_by>afpdf</generated_by>"
@@ -72,6 +70,15 @@ def _head(article: Article, context: Context) -> Iterator[str]:
     yield empty_element("afpdf:metadata", **{name: getattr(metadata, name) for name in _METADATA})
     for page in article.pages:
         yield empty_element("afpdf:page", number=page.number, status=page.status, label=page.label)
+
+
+def _title(article: Article) -> str:
+    """The printed title, or else the declared one."""
+    block = next((block for block in article.blocks if isinstance(block, Title)), None)
+    if block is None:
+        return article.metadata.title
+    is_struck = any(run.strikethrough for run in block.runs)
+    return text_with_strikes(block) if is_struck else article.front_matter.title or block.text
 
 
 def _fragments(article: Article, assets: Mapping[int, str], context: Context) -> Iterator[Fragment]:
@@ -89,6 +96,9 @@ def _fragments(article: Article, assets: Mapping[int, str], context: Context) ->
 def _block(block: Block, assets: Mapping[int, str], context: Context, key: int) -> list[Fragment]:
     if isinstance(block, Text):
         return text_fragments(block, context)
+    if isinstance(block, ListBlock) and all(item.role == "reference" for item in block.items):
+        parts = [part for item in block.items for part in (as_paragraph(item), *item.blocks)]
+        return [fragment for part in parts for fragment in _block(part, assets, context, part.id)]
     if isinstance(block, ListBlock):
 
         def write(held: Block) -> list[Fragment]:

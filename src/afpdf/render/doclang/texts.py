@@ -6,7 +6,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from afpdf.model.article import Caption, Code, Footnote, Formula, Furniture, Heading, Paragraph, Run, Text, Title
+from afpdf.model.article import (
+    Caption,
+    Code,
+    Footnote,
+    Formula,
+    Furniture,
+    Heading,
+    ListItem,
+    Paragraph,
+    Run,
+    Text,
+    Title,
+)
 from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import empty_element, literal, nested_elements, tex
@@ -45,6 +57,14 @@ def text_fragments(block: Text, context: Context, *, grouped: bool = False) -> l
     return fragments
 
 
+def as_paragraph(item: ListItem) -> Paragraph:
+    """An item with its marker as text, since Docling has the label `reference` for a text and not for an item."""
+    marker = item.marker and f"{item.marker} "
+    regions = [replace(x, start=x.start and x.start + len(marker), end=x.end + len(marker)) for x in item.regions]
+    runs = [Run(marker), *item.runs] if marker else item.runs
+    return Paragraph(id=item.id, regions=regions, runs=runs, rtl=item.rtl, role=item.role)
+
+
 def furniture_element(block: Furniture, context: Context) -> str:
     running = block.role in ("header", "footer")
     tag = f"page_{block.role}" if running else "text"
@@ -70,7 +90,8 @@ def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:
 def _properties(block: Text) -> tuple[str, str, str]:
     """An element's attributes, its label and our extension to it."""
     if isinstance(block, Paragraph):
-        return "", '<label value="quotation"/>' if block.quotation else "", _numbering(block)
+        label = block.role or ("quotation" if block.quotation else "")
+        return "", label and f'<label value="{label}"/>', _numbering(block)
     if isinstance(block, Heading):  # DocLang's level 1 is the title, so sections start at 2
         return f' level="{max(block.level, 1) + 1}"', "", _numbering(block)
     if isinstance(block, Caption):  # DocLang's `caption` exists only inside a float
