@@ -198,3 +198,13 @@ def test_cells_that_are_shaded_in_every_other_row_show_the_grid(stripe):
     set_rows(page, rows, xs, head_font=BOLD)
 
     assert texts(only_table(document)) == [[text.replace("\n", " ") for text in row] for row in rows]
+
+
+def test_a_numbered_heading_between_two_boxed_tables_belongs_to_neither():
+    document, page = new_page()
+    page.grid(XS, set_rows(page, CROP))
+    page.text(76, 285, "3.3.4", font=BOLD)
+    page.text(120, 285, "Transport", font=BOLD)
+    page.grid(XS, set_rows(page, TRIPS, top=298))
+
+    assert list(map(texts, tables_in(organized(document)))) == [CROP, TRIPS]

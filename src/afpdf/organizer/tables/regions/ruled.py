@@ -8,8 +8,8 @@ from itertools import pairwise
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.tables.area import SheetIndex
-from afpdf.organizer.tables.content import is_number
-from afpdf.organizer.tables.measures import MAX_LABEL_LINES, MIN_ROWS
+from afpdf.organizer.tables.content import is_marker, is_number
+from afpdf.organizer.tables.measures import FEW_SHARE, MAX_LABEL_LINES, MIN_ROWS
 from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
 from afpdf.organizer.types.line import rows_of
@@ -56,8 +56,19 @@ def _words_caption(previous: Band, band: Band) -> bool:
 
 def _leaves_box(previous: Band, band: Band) -> bool:
     """Whether a boxed grid ends here, or begins: text between two such grids has no rule at its side."""
-    kinds = (previous.kind, band.kind)
-    return Kind.GRID in kinds and Kind.ROWS not in kinds and previous.boxed != band.boxed
+    if previous.boxed == band.boxed or Kind.GRID not in (previous.kind, band.kind):
+        return False
+    return not any(one.kind is Kind.ROWS and (one.boxed or _has_cells(one)) for one in (previous, band))
+
+
+def _has_cells(band: Band) -> bool:
+    """Whether a good part of its rows are more than a line of text, or one with its bullet or section number."""
+    rows = rows_of(band.lines)
+    items = [
+        len(row) == 2 and not is_number(row[1].text) and (is_marker(row[0].text) or is_number(row[0].text))
+        for row in rows
+    ]
+    return sum([len(row) > 1 for row in rows]) - sum(items) > FEW_SHARE * len(rows)
 
 
 def _starts_again(run: list[Band], band: Band) -> bool:
