@@ -205,6 +205,6 @@ def test_a_numbered_heading_between_two_boxed_tables_belongs_to_neither():
     page.grid(XS, set_rows(page, CROP))
     page.text(76, 285, "3.3.4", font=BOLD)
     page.text(120, 285, "Transport", font=BOLD)
-    page.grid(XS, set_rows(page, TRIPS, top=298))
+    page.grid(XS, set_rows(page, TRIPS, top=298, head_font=BOLD))
 
     assert list(map(texts, tables_in(organized(document)))) == [CROP, TRIPS]
