@@ -29,7 +29,7 @@ ABSTRACT_PART = re.compile(
 # What else stands under a label beside an abstract.
 OTHER_LABEL = re.compile(
     r"\W*(?:abbreviations|(?:\d{4} )?(?:JEL|MSC|AMS|ACM|PACS|CCS|mathematics subject)\b|categories and subject"
-    r"|general terms|highlights|\w+ reference format|contents$|this article is part of)",
+    r"|general terms|highlights|graphical abstract|\w+ reference format|contents$|this article is part of)",
     re.IGNORECASE,
 )
 CONTINUED = re.compile(r"\(?continued (?:on|from)\b", re.IGNORECASE)
@@ -42,7 +42,7 @@ LICENCE = re.compile(
 )
 _NOTE = re.compile(
     r"(?:[^\w©✉]|\d\b)*(?:(?P<correspondence>✉|(?:(?:address|authors?|autor) )?(?:for |para |to whom (?:all )?)?"
-    r"correspond(?:[eê]nc[ei]a?|ing authors?)\b(?: to\b)?|(?-i:CONTACT )|contact:"
+    r"correspond(?:[eê]nc[ei]a?|ing authors?)\b(?: to\b)?(?!(?-i: (?!should|may|and|to|at|can)[a-z]+ ))|(?-i:CONTACT )|contact:"
     r"|e[-‑]?mails?(?: address(?:es)?)? ?:)"
     rf"|(?P<funding>(?:funding(?: information| sources?| statement)?|financial support|sources? of (?:support|funding))"
     rf"{_LABEL_END}|(?:(?:this|the) (?:work|study|research|project) (?:was|is|has been) )(?:\w+ ){{0,2}}"
@@ -50,7 +50,7 @@ _NOTE = re.compile(
     rf"|(?P<licence>©|(?:copyright|licen[sc]e){_LABEL_END}|this is an open[- ]access)"
     r"|(?P<imprint>(?:manuscript |date )?(?:received|revised|accepted|submitted|published)(?: online| on| in)?"
     rf"(?::|$|(?= .{{0,16}}\d))|(?:article (?:history|info)|citation|(?:academic |handling )?editors?|publisher.s note)"
-    r"(?: ?:|$)|(?:edited|reviewed) by|(?:how |please )?(?:to )?cite(?: this \w+(?: as)?| as|(?=:)):?|doi\b:?"
+    r"(?: ?:|$)|(?:edited|reviewed) by|(?:how |please )?(?:to )?cite(?: this(?: \w+(?: as)?)?| as|(?=:)):?|doi\b:?"
     r"|https?://(?:dx\.)?doi\.org))",
     re.IGNORECASE,
 )
@@ -67,7 +67,7 @@ INSTITUTION = re.compile(
 
 REFERENCES_HEADING = re.compile(
     r"\W*(?:[\dIVX]{1,4}\W+|[A-Z]\W+)?(?:(?:notes (?:and|&) |list of |selected |cited |supplementa\w+ )?"
-    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?|bibliography)(?: and notes| cited| list)?|(?:literature?|works) cited"
+    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?|bibliography)(?: (?:and|&) \w+(?: reading)?| cited| list)?|(?:literature?|works) cited"
     r"|literatura citada|r[eé]f[eé]r[eê]nc(?:es|ias)(?: bibliogr\w+)?|bibliogra(?:f[ií][ae]|phie)"
     r"|literatur(?:e|verzeichnis)?|(?:список )?литератур[аы]|参 ?考 ?文 ?献)\W*",
     re.IGNORECASE,

@@ -101,7 +101,8 @@ def _decide(
             level = level_of.get(entry, 0)
             decisions.append(Decision(passage, best.role, level, label, marker, best.signs, rejected, best.purpose))
             if best.parts:
-                decisions.append(Decision(best.parts[1], "paragraph"))
+                purpose = next((other.purpose for other in rejected if other.score > 0 and other.purpose), None)
+                decisions.append(Decision(best.parts[1], "paragraph", purpose=purpose))
         else:
             decisions.append(Decision(entry, "paragraph", rejected=tuple(proposals.get(entry, ()))))
     return decisions

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence, Set
 
 from afpdf.organizer.geometry.measures import BLANK_LINE_EM, MAX_INDENT_EM, MAX_SHORT_LINE_CHARS
@@ -12,6 +13,8 @@ from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.scholarly.first_page import Opening, gap_em, is_close_under, opens_section
 from afpdf.organizer.types.line import box_of, same_size
 from afpdf.organizer.types.passage import Passage
+
+_FIRST_SECTION = re.compile(r"\d.*|introduction|background", re.IGNORECASE)
 
 
 def find_abstract(opening: Opening, byline: Sequence[Passage], taken: Set[Passage]) -> tuple[list[Passage], Signs]:
@@ -60,6 +63,8 @@ def _paragraphs(passages: list[Passage], opening: Opening) -> list[Passage]:
     for passage in passages:
         text = passage.text
         if part_heading and passage.font == part_heading.font and not passage.is_prose:
+            if (found and _FIRST_SECTION.fullmatch(text)) or KEYWORDS_LABEL.match(text):
+                break
             previous, skipped = passage, False
             continue
         if CONTINUED.match(text):

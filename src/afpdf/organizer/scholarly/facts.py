@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise, takewhile
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
 
-from afpdf.model.article import Article, Footnote, ListItem, Paragraph, Text, TextBlock, Title, walk
+from afpdf.model.article import Article, ListItem, Text, TextBlock, Title
 from afpdf.model.front_matter import Author, Fact, FrontMatter, Reference, Source
 from afpdf.model.powers import plain_text
-from afpdf.organizer.geometry.measures import MAX_HEADING_CHARS, MAX_SHORT_LINE_CHARS
-from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL, ARXIV_ID, DOI, KEYWORDS_LABEL, YEAR, dois_in
+from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL, KEYWORDS_LABEL, YEAR
 from afpdf.organizer.scholarly.affiliations import affiliate
 from afpdf.organizer.scholarly.byline import in_rows
+from afpdf.organizer.scholarly.identifiers import own_arxiv_id, own_doi, printed_dois
 from afpdf.organizer.scholarly.names import read_names
 from afpdf.organizer.scholarly.reference_entries import KEY, parse_number
 from afpdf.organizer.types.passage import Passage
@@ -21,7 +21,7 @@ from afpdf.organizer.wording.hyphens import Vocabulary
 from afpdf.organizer.wording.runs import composed
 
 _TITLE_MARKS = "*∗⁎⋆★☆†‡§ "
-_OWN_DOI = re.compile(r"\bcit(?:e|ar|ation)\b|reference format", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"(?<=[.)])\s+(?:(?:Crown )?Copyright )?(?:©|Copyright \d{4}).*$")
 _NO_YEAR = re.compile(
     r"(?:https?:|www\.|\b10\.\d{4,9}/|arXiv:)\S+|(?:accessed|retrieved|cited|visited)\b.{0,20}?\d{4}", re.I
 )
@@ -36,11 +36,11 @@ def read_front_matter(article: Article, written: Written, vocabulary: Vocabulary
     for passage, block in written.items():
         parts["title" if isinstance(block, Title) else block.role].append(passage)
     titles, abstract = ([written[x] for x in parts[role]] for role in ("title", "abstract"))
+    title = _without_calls(titles[0]).rstrip(_TITLE_MARKS) if titles else ""
     keywords = _own_list(parts["keywords"], parts["abstract"], list(written))
     authors, addresses = _authors(parts["author"], parts["affiliation"], written, vocabulary)
-    first_page = _first_page(article)
-    doi = _doi(first_page) or (_doi(_imprints(article, written)) if authors else {})
-    arxiv_id = _arxiv_id(first_page)
+    doi = own_doi(article, written.values(), title, is_paper=bool(authors or abstract))
+    arxiv_id = own_arxiv_id(article)
     sources: dict[Fact, Iterable[Text]] = {
         "title": titles,
         "affiliations": [written[x] for x in addresses],
@@ -50,9 +50,9 @@ def read_front_matter(article: Article, written: Written, vocabulary: Vocabulary
         "arxiv_id": arxiv_id.values(),
     }
     return FrontMatter(
-        title=_without_calls(titles[0]).rstrip(_TITLE_MARKS) if titles else "",
+        title=title,
         authors=authors,
-        abstract=_after(ABSTRACT_LABEL, "\n\n".join(map(_without_calls, abstract))),
+        abstract=_COPYRIGHT.sub("", _after(ABSTRACT_LABEL, "\n\n".join(map(_without_calls, abstract)))),
         keywords=_keywords(keywords, written),
         doi=next(iter(doi), ""),
         arxiv_id=next(iter(arxiv_id), ""),
@@ -98,48 +98,6 @@ def _keywords(passages: list[Passage], written: Written) -> list[str]:
     return [word for part in re.split(f"{separator or ';'}|\n", text) if (word := part.strip(" ."))]
 
 
-def _first_page(article: Article) -> list[Text]:
-    blocks = takewhile(lambda block: block.regions[0].page == 1, article.blocks)
-    furniture = takewhile(lambda block: block.regions[0].page == 1, article.furniture)
-    return [x for x in (*furniture, *walk(blocks)) if isinstance(x, Text)]
-
-
-def _imprints(article: Article, written: Written) -> list[Text]:
-    """Where else a paper gives its own DOI: in the margins, after its abstract, or in a note that ends it."""
-    found: list[Text] = [*article.furniture, *(x for x in written.values() if x.role == "imprint")]
-    for above, block in pairwise(article.blocks):
-        if isinstance(block, Paragraph) and above.role in ("abstract", "keywords"):
-            found.append(block)
-    return found
-
-
-def _doi(blocks: Sequence[Text]) -> dict[str, Text]:
-    """The DOI that is printed most often outside running text, where those of other works are."""
-    votes: Counter[str] = Counter()
-    found: dict[str, dict[str, Text]] = {}
-    for block in blocks:
-        role = block.role if isinstance(block, TextBlock) else "imprint"
-        if role in ("reference", "abstract") or "10." not in (text := block.text):
-            continue
-        is_apart = role is not None or bool(_OWN_DOI.search(text))
-        is_called = isinstance(block, Footnote) and bool(block.mark)
-        for doi in dois_in(text):
-            ends_text = text.rstrip(".").endswith(doi) and len(text) < MAX_HEADING_CHARS and not is_called
-            if is_apart or ends_text or len(text) < MAX_SHORT_LINE_CHARS:
-                votes[doi.lower()] += 1 + is_apart + (len(text) < 2 * MAX_SHORT_LINE_CHARS)
-                found.setdefault(doi.lower(), {doi: block})
-    return found[votes.most_common(1)[0][0]] if votes else {}
-
-
-def _arxiv_id(blocks: Sequence[Text]) -> dict[str, Text]:
-    """That of the stamp, which is a block of its own."""
-    for block in blocks:
-        is_reference = isinstance(block, TextBlock) and block.role == "reference"
-        if not is_reference and (match := ARXIV_ID.match(block.text)):
-            return {match[1]: block}
-    return {}
-
-
 def read_references(written: Written) -> list[Reference]:
     references = []
     for block in written.values():
@@ -151,7 +109,8 @@ def read_references(written: Written) -> list[Reference]:
                 key, number = KEY.match(text), parse_number(text)
                 label = key[0] if key else number.text if number else ""
                 text = text[len(label) :].lstrip()
-            references.append(Reference(label, text, _year(text), _cited_doi(block, text), block.id, block.regions))
+            doi = next(iter(printed_dois(block)), "")
+            references.append(Reference(label, text, _year(text), doi, block.id, block.regions))
     return references
 
 
@@ -161,12 +120,3 @@ def _year(text: str) -> int | None:
     years = YEAR.findall(text)
     placed = [year for match in _YEAR_OF_ISSUE.finditer(text) if (year := match[1] or match[2]) in years]
     return int(placed[0] if placed else years[-1]) if years else None
-
-
-def _cited_doi(block: Text, text: str) -> str:
-    """A DOI that a line break has parted is whole in its link."""
-    printed = next(iter(dois_in(text)), "")
-    for run in block.runs:
-        if run.href and (linked := DOI.search(run.href)) and linked[0] in text.replace(" ", ""):
-            return max(printed, *dois_in(linked[0]), "", key=len)
-    return printed

@@ -52,7 +52,11 @@ def front_notes(opening: Opening) -> dict[Passage, Role]:
             notes[passage] = role
         elif passage in notes or has_label(passage) or passage.first.spans[0].shift > 0:
             continue
-        elif LICENCE.search(text) and (not is_body or passage.has_at_most(2)) and not _is_abstract(page, at):
+        elif (
+            LICENCE.search(text, 0, 2 * MAX_SHORT_LINE_CHARS)
+            and (not is_body or passage.has_at_most(2))
+            and not _is_abstract(page, at)
+        ):
             notes[passage] = "licence"
         elif _ADDRESSES.match(text):
             notes[passage] = "correspondence"

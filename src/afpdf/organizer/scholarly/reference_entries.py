@@ -21,9 +21,10 @@ _AUTHOR = re.compile(
     r"(?:(?:d[aeiou]|v[ao]n|de[lnr]|[ae]l)[ -])*[^\W\da-z][^\s,.\d]*(?: [^\s,.\d]+){0,3}"
     r"(?:[,.]| [A-Z]{1,3}\b| \(?\d{4})|[—–_-]{2}"
 )
-# A name with initials before or after it, which tells a cited work from a cited law.
+# After any number, a name with initials before or after it. That tells a cited work from a cited law.
 PERSON = re.compile(
-    r"\b[A-Z]\.(?:[ -]?[A-Z]\.)* ?[^\W\d][a-z]+(?:,| and| et al| &)|[a-z],? [A-Z]{1,3}(?:[,;]|\.[ ,;A-Z-])"
+    r"(?:\W?\d{1,3}\W{0,3})?(?:(?:[A-Z]\.[ -]?){1,3} ?[^\W\d][\w’'-]+(?: \w+)?(?:,| and | et al| &|\. )"
+    r"|(?:[a-z]{2,3} )?[^\W\da-z][\w’'-]*[a-z](?: [A-Z][a-z]+)?(?:, [A-Z]\.|,? [A-Z]{1,3}(?:[,;]|\. | \(| and | et al)))"
 )
 _CITATION = re.compile(
     r"\b[A-Z]\.|\w [A-Z]{1,3}[,.]|et al\b|\d ?[–-] ?\d|\bpp?\. ?\d|https?:|www\.|\bdoi\b|arXiv|Press\b"
@@ -92,7 +93,7 @@ def _gap_em(above: Row, row: Row) -> float | None:
     return (row.line.y0 - above.line.y1) / row.line.size if _is_under(above, row) else None
 
 
-def _text(rows: Sequence[Row]) -> str:
+def text_of(rows: Sequence[Row]) -> str:
     return " ".join([row.line.text for row in rows])
 
 
@@ -161,7 +162,7 @@ def _continues(entries: list[Entry], row: Row, *, adjacent: bool) -> bool:
     note = parse_note(text)
     if gap is not None or (note and note[0] != "imprint") or row.passage.kind == "footnote":
         return False
-    if is_citation(_text(entry)) and ends_sentence(last.line):
+    if is_citation(text_of(entry)) and ends_sentence(last.line):
         return adjacent and row.passage.has_at_most(2) and bool(_CITATION.search(text)) and not _LABEL.match(text)
     return (adjacent or bool(_CITATION.search(text))) and row.passage.has_at_most(MAX_TAB_EM)
 
@@ -188,7 +189,7 @@ def unnumbered_entries(passages: Sequence[Passage]) -> list[Entry]:
             rows += own
             broken = False
     entries = _cut(rows)
-    while entries and not is_citation(_text(entries[-1])) and not YEAR.search(_text(entries[-1])):
+    while entries and not is_citation(text_of(entries[-1])) and not YEAR.search(text_of(entries[-1])):
         entries.pop()
     return entries
 
@@ -232,6 +233,6 @@ def _opens(row: Row, entry: Entry, hanging: bool) -> bool:
     """Where no indent tells, the flow's paragraphs do, unless the wording on both sides is against them."""
     text = row.passage.text if row.opens_passage else row.line.text
     if row.opens_passage:
-        return _opens_entry(text) or (bool(_AUTHOR.match(text)) and is_citation(_text(entry)))
-    is_complete = not _is_under(entry[-1], row) and is_citation(_text(entry))
+        return _opens_entry(text) or (bool(_AUTHOR.match(text)) and is_citation(text_of(entry)))
+    is_complete = not _is_under(entry[-1], row) and is_citation(text_of(entry))
     return is_complete and not hanging and bool(_SURNAME_FIRST.match(text))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from afpdf.model.options import Processing
 from afpdf.organizer.geometry.measures import MAX_SHORT_LINE_CHARS, MOST, NEARLY_ALL
@@ -13,6 +13,7 @@ from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.heading_style import MIN_CONVENTION
 from afpdf.organizer.roles.weights import weigh
+from afpdf.organizer.scholarly.labels import parted_at_labels
 from afpdf.organizer.scholarly.reference_entries import (
     PERSON,
     Entry,
@@ -22,6 +23,7 @@ from afpdf.organizer.scholarly.reference_entries import (
     numbered_entries,
     parse_number,
     rows_of,
+    text_of,
     unnumbered_entries,
 )
 from afpdf.organizer.types.float import Float
@@ -32,60 +34,78 @@ def cut_references(
     entries: Sequence[Passage | Float], processing: Processing
 ) -> tuple[Sequence[Passage | Float], set[Passage]]:
     """The flow with each list cut anew and kept together, and the entries of those lists."""
+    if not processing.merge_paragraphs:
+        return entries, set()
+    entries = parted_at_labels(entries)
     passages = [x for x in entries if isinstance(x, Passage) and x.kind not in ("caption", "entry")]
     replaced: dict[Passage, list[Passage]] = {}
     references: set[Passage] = set()
-    starts = list(_starts(passages)) if processing.merge_paragraphs else []
-    ends = [at for at, is_headed in starts if is_headed]
-    for start, is_headed in starts:
-        if passages[start] in replaced:
-            continue
-        end = next((at - 1 for at in ends if at > start), len(passages))
-        if found := _entries([x for x in passages[start:end] if x not in replaced], is_headed=is_headed):
-            made = [passage for entry in found for passage in _passages(entry, join_pages=processing.join_pages)]
-            used = {row.line for entry in found for row in entry}
-            for passage in dict.fromkeys(row.passage for entry in found for row in entry):
-                rest = [row for row in rows_of(passage) if row.line not in used]
-                replaced[passage] = [as_passage(rest, None)] if rest else []
-            replaced[found[0][0].passage] += made
-            references.update(made)
-    if not replaced:
-        return entries, references
+    for found in _lists(passages):
+        made = [passage for entry in found for passage in _passages(entry, join_pages=processing.join_pages)]
+        used = {row.line for entry in found for row in entry}
+        for passage in dict.fromkeys(row.passage for entry in found for row in entry):
+            rest = [row for row in rows_of(passage) if row.line not in used]
+            replaced[passage] = [as_passage(rest, None)] if rest else []
+        replaced[found[0][0].passage] += made
+        references.update(made)
     return [new for x in entries for new in (replaced.get(x, [x]) if isinstance(x, Passage) else [x])], references
 
 
-def _starts(passages: Sequence[Passage]) -> Iterator[tuple[int, bool]]:
-    """Where a list may start, and whether that is under its heading."""
-    for at, passage in enumerate(passages):
-        text = passage.text
-        if len(text) < MAX_SHORT_LINE_CHARS / 2 and REFERENCES_HEADING.fullmatch(text):
-            if at + 1 < len(passages):
-                yield at + 1, True
-        elif text.startswith("[1]" if passage.kind == "footnote" else ("[1]", "1. ")) and _names_author(text):
-            yield at, False
+def _lists(passages: Sequence[Passage]) -> Iterator[list[Entry]]:
+    """A list starts under its heading, or with several entries in a row. It ends before the next such heading."""
+    headings = [at for at, passage in enumerate(passages) if _is_heading(passage)]
+    for heading, end in pairwise([-1, *headings, len(passages)]):
+        part = passages[heading + 1 : end]
+        seen: set[Passage] = set()
+        if heading >= 0 and part and (found := _entries(_from_first_entry(part))) and _cite(found, MOST):
+            seen.update(row.passage for entry in found for row in entry)
+            yield found
+        part = [passage for passage in part if passage not in seen]
+        for at, passage in enumerate(part):
+            if passage not in seen and _opens_list(part, at):
+                found = _entries([x for x in part[at:] if x not in seen])
+                seen.update(row.passage for entry in found for row in entry)
+                by_people = sum([bool(PERSON.match(entry[0].line.text)) for entry in found])
+                if _cite(found, NEARLY_ALL) and by_people >= max(MOST * len(found), MIN_CONVENTION):
+                    yield found
 
 
-def _entries(passages: list[Passage], *, is_headed: bool) -> list[Entry]:
-    if not passages:
-        return []
-    first = next((at for at, x in enumerate(passages) if x.page > passages[0].page or _is_first(x)), 0)
-    if first and is_headed and _is_first(passages[first]) and not is_citation(passages[0].text):
-        passages = passages[first:]  # after a remark, or after text that is read between heading and list
+def _is_heading(passage: Passage) -> bool:
+    return len(passage.text) < MAX_SHORT_LINE_CHARS and REFERENCES_HEADING.fullmatch(passage.text) is not None
+
+
+def _opens_list(passages: Sequence[Passage], at: int) -> bool:
+    """Works that are cited in footnotes are no list, but a list at the foot of a page may pass for notes."""
+    first = passages[at]
+    if first.kind == "footnote" and not first.text.startswith("[1]"):
+        return False
+    if first.text.startswith(("[1]", "1. ", "(1)")):
+        return is_citation(first.text) and any(PERSON.match(x.text) for x in passages[at : at + MIN_CONVENTION])
+    return bool(PERSON.match(first.text)) and all(is_citation(x.text) for x in passages[at : at + 2])
+
+
+def _from_first_entry(passages: Sequence[Passage]) -> Sequence[Passage]:
+    """A remark, a margin or the notes of the page may be read between a heading and its list."""
+    if passages[0].kind == "footnote" or not is_citation(passages[0].text):
+        for at, passage in enumerate(passages):
+            if passage.page > passages[0].page + 1:
+                break
+            number = parse_number(passage.text)
+            if number and number.could_be_first and (not at or is_citation(passage.text)):
+                return passages[at:]
+            if not number and PERSON.match(passage.text) and is_citation(passage.text):
+                return passages if PERSON.match(passages[0].text) else passages[at:]
+    return passages
+
+
+def _entries(passages: Sequence[Passage]) -> list[Entry]:
     if parse_number(passages[0].text):
-        found = numbered_entries(_in_order(passages))
-    else:
-        found = listed_entries(passages) if _item_marker(passages[0]) else unnumbered_entries(passages)
-    cited = [text for entry in found if is_citation(text := " ".join([row.line.text for row in entry]))]
-    if is_headed:
-        return found if len(cited) >= MOST * len(found) else []
-    by_people = sum(map(_names_author, cited))
-    return (
-        found if len(cited) >= NEARLY_ALL * len(found) and by_people >= max(MOST * len(found), MIN_CONVENTION) else []
-    )
+        return numbered_entries(_in_order(passages))
+    return listed_entries(passages) if _item_marker(passages[0]) else unnumbered_entries(passages)
 
 
-def _names_author(text: str) -> bool:
-    return PERSON.search(text, 0, MAX_SHORT_LINE_CHARS // 2) is not None
+def _cite(entries: list[Entry], share: float) -> bool:
+    return sum([is_citation(text_of(entry)) for entry in entries]) >= share * len(entries)
 
 
 def _item_marker(passage: Passage) -> Marker | None:
@@ -93,12 +113,7 @@ def _item_marker(passage: Passage) -> Marker | None:
     return passage.marker if passage.marker and not passage.marker.text.isupper() else None
 
 
-def _is_first(passage: Passage) -> bool:
-    number = parse_number(passage.text)
-    return number is not None and number.could_be_first and is_citation(passage.text)
-
-
-def _in_order(passages: list[Passage]) -> list[Passage]:
+def _in_order(passages: Sequence[Passage]) -> list[Passage]:
     """Entries at the foot of a column look like footnotes, which are read last. They go back to their column."""
     ordered: list[Passage] = []
     for passage in passages:
