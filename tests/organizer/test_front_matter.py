@@ -120,3 +120,11 @@ def test_a_title_keeps_lines_that_are_set_far_apart():
 def test_a_doi_ends_before_the_web_address_on_the_next_line():
     document = paper((400, 50, "DOI: 10.1234/5678901234567", 7), (400, 58, "letters.example.org/home/pear", 7))
     assert organize(document).front_matter.doi == "10.1234/5678901234567"
+
+
+def test_a_firm_or_a_town_in_the_type_of_the_names_is_no_author():
+    rows = (("Ann Pear", "Bo Quince"), ("Wexcombe College", "Acme Robotics"), ("New York", "Appleby"))
+    lines = [
+        (x, 140 + 14 * at, text, 12) for at, row in enumerate(rows) for x, text in zip((130, 380), row, strict=True)
+    ]
+    assert [name for name, _ in authors(paper(*lines))] == ["Ann Pear", "Bo Quince"]

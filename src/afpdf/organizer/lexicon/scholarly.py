@@ -42,11 +42,11 @@ LICENCE = re.compile(
 )
 _NOTE = re.compile(
     r"(?:[^\w©✉]|\d\b)*(?:(?P<correspondence>✉|(?:(?:address|authors?|autor) )?(?:for |para |to whom (?:all )?)?"
-    r"correspond(?:[eê]nc[ei]a?|ing authors?)\b(?: to\b)?(?!(?-i: (?!should|may|and|to|at|can)[a-z]+ ))|(?-i:CONTACT )|contact:"
-    r"|e[-‑]?mails?(?: address(?:es)?)? ?:)"
+    r"correspond(?:[eê]nc[ei]a?|ing authors?)\b(?: to\b)?(?!(?-i: (?!should|may|and|to|at|can)[a-z]+ ))"
+    r"|(?-i:CONTACT )|contact:|e[-‑]?mails?(?: address(?:es)?)? ?:)"
     rf"|(?P<funding>(?:funding(?: information| sources?| statement)?|financial support|sources? of (?:support|funding))"
     rf"{_LABEL_END}|(?:(?:this|the) (?:work|study|research|project) (?:was|is|has been) )(?:\w+ ){{0,2}}"
-    r"(?:supported|funded))"
+    r"(?:supported|funded)|(?-i:Supported|Funded) (?:in part )?by)"
     rf"|(?P<licence>©|(?:copyright|licen[sc]e){_LABEL_END}|this is an open[- ]access)"
     r"|(?P<imprint>(?:manuscript |date )?(?:received|revised|accepted|submitted|published)(?: online| on| in)?"
     rf"(?::|$|(?= .{{0,16}}\d))|(?:article (?:history|info)|citation|(?:academic |handling )?editors?|publisher.s note)"
@@ -67,8 +67,9 @@ INSTITUTION = re.compile(
 
 REFERENCES_HEADING = re.compile(
     r"\W*(?:[\dIVX]{1,4}\W+|[A-Z]\W+)?(?:(?:notes (?:and|&) |list of |selected |cited |supplementa\w+ )?"
-    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?|bibliography)(?: (?:and|&) \w+(?: reading)?| cited| list)?|(?:literature?|works) cited"
-    r"|literatura citada|r[eé]f[eé]r[eê]nc(?:es|ias)(?: bibliogr\w+)?|bibliogra(?:f[ií][ae]|phie)"
+    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?|bibliography)(?: (?:and|&) \w+(?: reading)?| cited| list)?"
+    r"|(?:literature?|works) cited|literatura citada"
+    r"|r[eé]f[eé]r[eê]nc(?:es|ias)(?: bibliogr\w+)?|bibliogra(?:f[ií][ae]|phie)"
     r"|literatur(?:e|verzeichnis)?|(?:список )?литератур[аы]|参 ?考 ?文 ?献)\W*",
     re.IGNORECASE,
 )

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence, Set
 from math import inf
 
-from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_HEAD_LINES, MAX_TAB_EM, SMALL_TYPE
+from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_HEAD_LINES, MAX_TAB_EM, MIN_INDENT_EM, SMALL_TYPE
 from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL, EMAIL, INSTITUTION
 from afpdf.organizer.roles.decision import Proposal, choose
 from afpdf.organizer.roles.front_matter import is_running_text
 from afpdf.organizer.roles.weights import Signs, weigh
-from afpdf.organizer.scholarly.first_page import Opening, gap_em, opens_section
+from afpdf.organizer.scholarly.first_page import Opening, gap_em, is_close_under, opens_section
 from afpdf.organizer.scholarly.names import Name, read_names, same_type, type_of
 from afpdf.organizer.types.line import box_of
 from afpdf.organizer.types.passage import Passage
@@ -38,6 +38,9 @@ def find_byline(opening: Opening, taken: Set[Passage]) -> list[Proposal]:
         alike = same_type(type_of(passage.first), font) and passage.last.y0 > title.last.y0
         if passage is best.passage or (alike and not _are_common_words(names, common)):
             members.append(passage)
+    top = min([x.first.baseline for x in members])
+    others = [x for x in page if x not in members and x.first.y0 > top and x not in limits]
+    members = [x for x in members if x is best.passage or not _is_address(x, named[x], others)]
     kept = {name.passage for name in read_names(in_rows(members))} or {best.passage}
     return [
         Proposal(x, "paragraph", best.signs + weigh(FRONT_PART=True), purpose="author") for x in members if x in kept
@@ -47,6 +50,18 @@ def find_byline(opening: Opening, taken: Set[Passage]) -> list[Proposal]:
 def in_rows(passages: Sequence[Passage]) -> list[Passage]:
     """Names in a grid are read row by row, whatever order the columns of the page have."""
     return sorted(passages, key=lambda x: (round(x.first.baseline), x.first.x0))
+
+
+def _is_address(passage: Passage, names: list[Name], others: list[Passage]) -> bool:
+    """A town or a firm reads as a name, but it stands in a row of addresses or right under one."""
+    if len(names) > 1 or names[0].marks or names[0].address:
+        return False
+    first = passage.first
+    for other in others:
+        if any(abs(x.baseline - first.baseline) < first.size / 2 and INSTITUTION.search(x.text) for x in other.lines):
+            return not other.is_prose
+    over_institution = any(INSTITUTION.search(line.text) for line in passage.lines[1:])
+    return not over_institution and any(is_close_under(other, passage, MIN_INDENT_EM) for other in others)
 
 
 def _ends_byline(passage: Passage, opening: Opening) -> bool:

@@ -24,7 +24,8 @@ _AUTHOR = re.compile(
 # After any number, a name with initials before or after it. That tells a cited work from a cited law.
 PERSON = re.compile(
     r"(?:\W?\d{1,3}\W{0,3})?(?:(?:[A-Z]\.[ -]?){1,3} ?[^\W\d][\w’'-]+(?: \w+)?(?:,| and | et al| &|\. )"
-    r"|(?:[a-z]{2,3} )?[^\W\da-z][\w’'-]*[a-z](?: [A-Z][a-z]+)?(?:, [A-Z]\.|,? [A-Z]{1,3}(?:[,;]|\. | \(| and | et al)))"
+    r"|(?:[a-z]{2,3} )?[^\W\da-z][\w’'-]*[a-z](?: [A-Z][a-z]+)?"
+    r"(?:, [A-Z]\.|,? [A-Z]{1,3}(?:[,;]|\. | \(| and | et al)))"
 )
 _CITATION = re.compile(
     r"\b[A-Z]\.|\w [A-Z]{1,3}[,.]|et al\b|\d ?[–-] ?\d|\bpp?\. ?\d|https?:|www\.|\bdoi\b|arXiv|Press\b"
