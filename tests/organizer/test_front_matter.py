@@ -1,8 +1,9 @@
 """A paper's title, authors, abstract, keywords and identifiers, and the notes on its first page."""
 
 import pytest
-from article_kit import BOLD, centred, one_page, organize, prose, texts
+from article_kit import BOLD, centred, one_page, organize, prose, set_lines, texts
 from paper_kit import ABSTRACT, COLLEGE, STATION, TITLE, paper, with_role
+from pdfs import wrap
 
 from afpdf.model.article import Heading, Title, walk
 from afpdf.model.front_matter import FrontMatter
@@ -128,3 +129,28 @@ def test_a_firm_or_a_town_in_the_type_of_the_names_is_no_author():
         (x, 140 + 14 * at, text, 12) for at, row in enumerate(rows) for x, text in zip((130, 380), row, strict=True)
     ]
     assert [name for name, _ in authors(paper(*lines))] == ["Ann Pear", "Bo Quince"]
+
+
+def test_an_abstract_goes_on_overleaf_past_the_keywords_in_the_margin():
+    parts = [f"{label}: {prose(label, 25)}" for label in ("Background", "Results", "Conclusions")]
+    document, page = one_page()
+    centred(page, 100, TITLE, 18)
+    page.text(72, 560, "Abstract", size=12, font=BOLD)
+    page.paragraph(72, page.paragraph(72, 580, parts[0]) + 6, parts[1])
+    page.text(72, 660, "Keywords", size=8, font=BOLD)
+    page.text(72, 670, "pears, frost", size=8)
+    page = document.page()
+    page.paragraph(72, 100, parts[2])
+    page.text(72, 160, "Introduction", size=12, font=BOLD)
+    page.paragraph(72, 178, prose(0, 200))
+    assert organize(document).front_matter.abstract == "\n\n".join(parts)
+
+
+def test_keywords_in_the_last_line_of_an_abstract_are_no_part_of_it():
+    document, page = one_page()
+    centred(page, 100, TITLE, 18)
+    lines = wrap(f"Abstract: {prose(1, 80)}", 468)[:3]
+    y = set_lines(page, 72, 140, lines, width=468)
+    page.text(72, y, "Keywords: pears, frost")
+    front = organize(document).front_matter
+    assert (front.abstract, front.keywords) == (" ".join(lines).removeprefix("Abstract: "), ["pears", "frost"])

@@ -32,6 +32,7 @@ _CITATION = re.compile(
     r"|\. In |\(\d{4}\w?\)|\d{4}[a-z]?\.(?: |$)"
 )
 _SURNAME_FIRST = re.compile(r"[^\W\d][^\s,.]+(?: [^\s,.]+)?,? [A-Z]{1,3}[.,]")
+_PAGES = re.compile(r"\d[:–-] ?\d")
 _LABEL = re.compile(r"[^\W\d][^.,:\d]{3,40}:(?: |$)|©|\W+$")
 
 
@@ -234,6 +235,7 @@ def _opens(row: Row, entry: Entry, hanging: bool) -> bool:
     """Where no indent tells, the flow's paragraphs do, unless the wording on both sides is against them."""
     text = row.passage.text if row.opens_passage else row.line.text
     if row.opens_passage:
-        return _opens_entry(text) or (bool(_AUTHOR.match(text)) and is_citation(text_of(entry)))
+        is_source = not YEAR.search(text) and _PAGES.search(text)  # a journal, its volume and pages
+        return _opens_entry(text) or (bool(_AUTHOR.match(text)) and not is_source and is_citation(text_of(entry)))
     is_complete = not _is_under(entry[-1], row) and is_citation(text_of(entry))
     return is_complete and not hanging and bool(_SURNAME_FIRST.match(text))
