@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence, Set
-from math import inf
+from collections.abc import Mapping, Sequence, Set
 
 from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_HEAD_LINES, MAX_TAB_EM, MIN_INDENT_EM, SMALL_TYPE
 from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL, EMAIL, INSTITUTION
@@ -27,10 +26,10 @@ def find_byline(opening: Opening, taken: Set[Passage]) -> list[Proposal]:
     named = {
         passage: names
         for passage in page
-        if passage.kind != "footnote" and passage not in taken and not _is_under_any(passage, limits, title)
-        if (names := read_names([passage]))
+        if passage.kind != "footnote" and passage not in taken and (names := read_names([passage]))
+        if not _is_under_any(passage, limits, title)
     }
-    best = choose(Proposal(x, "paragraph", _signs(x, names, page, opening, common)) for x, names in named.items())
+    best = choose(Proposal(x, "paragraph", _signs(x, named, page, opening, common)) for x in named)
     if not best:
         return []
     font, members = type_of(best.passage.first), []
@@ -83,18 +82,21 @@ def _is_under_any(passage: Passage, limits: list[Passage], title: Passage) -> bo
     return False
 
 
-def _signs(passage: Passage, names: list[Name], page: list[Passage], opening: Opening, common: set[str]) -> Signs:
-    title = opening.title or passage
+def _signs(
+    passage: Passage, named: Mapping[Passage, list[Name]], page: list[Passage], opening: Opening, common: set[str]
+) -> Signs:
+    title, names = opening.title or passage, named[passage]
     gap = gap_em(title, passage)
     if gap is None:
         gap = gap_em(passage, title)
         gap = MAX_TAB_EM + (MAX_TAB_EM if gap is None else gap)
-    under = min(page, key=lambda x: inf if (space := gap_em(passage, x)) is None else space)
+    below = {x: space for x in page if (space := gap_em(passage, x)) is not None}
+    under = min(below, key=below.__getitem__, default=passage)
     address = " ".join([line.text for line in (*passage.lines, *under.lines[:MAX_HEAD_LINES])])
     return weigh(
         NAMES_IN_PAPER=opening.is_labelled,
         MARKED_NAMES=any(name.marks for name in names) and passage.first.spans[0].shift <= 0,
-        SEVERAL_NAMES=len(names) > 1,
+        SEVERAL_NAMES=len(names) > 1 or (under is not passage and under in named and under.font == passage.font),
         OVER_ADDRESS=bool(INSTITUTION.search(address) or EMAIL.search(address)),
         FAR_FROM_TITLE=max(gap, 0) / MAX_TAB_EM,
         NAMES_IN_SMALL_PRINT=type_of(passage.first).size < SMALL_TYPE * opening.profile.body.size,

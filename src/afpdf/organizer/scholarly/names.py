@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from unicodedata import category
 
 from msgspec import Struct
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import MIN_INDENT_EM
 from afpdf.organizer.lexicon.scholarly import EMAIL, INSTITUTION
+from afpdf.organizer.lexicon.writing_systems import is_hangul, is_ideograph
 from afpdf.organizer.types.line import FontStyle, Line, same_size
 from afpdf.organizer.types.passage import Passage
 from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
@@ -18,10 +20,11 @@ from afpdf.organizer.wording.runs import composed
 
 RAISED, GAP = "\0", "\t"  # stand for a raised character and for a space that parts two names
 
-_SIGNS = "*∗⁎⋆★†‡§¶‖#✉\ufffd\ue000-\uf8ff"
+_SIGNS = "*∗⁎⋆★†‡§¶‖#✉\ufffd"
 _MARK = re.compile(rf"\d+|[a-z]|([{_SIGNS}])\1*")
 _SEPARATOR = re.compile(
-    rf"(?:[{RAISED}{GAP}{_SIGNS}\d,;|·•⋅∙◼■▪&，、]|\(.{{0,3}}\)|(?<= )\.|\b(?:and|AND|und)\b| (?=\W))[ ]*"
+    rf"(?:[{RAISED}{GAP}{_SIGNS},;|·•⋅∙◼■▪&，、]|(?<!\d)\d\d?(?!\d)"
+    rf"|\(.{{0,3}}\)|(?<= )\.|\b(?:and|AND|und)\b| (?=\W))[ ]*"
 )
 _BETWEEN = re.compile(rf"(?:{_SEPARATOR.pattern})+")
 _DEGREE = re.compile(
@@ -35,10 +38,10 @@ _NO_NAME = re.compile(
     r"(?i:\b(?:of|the|for|in|on(?= )|with|from|at|abstract|article|paper|review|report|editor|draft|version|volume"
     r"|journal|appendix|authors?|street|avenue|road|united|republic)\b)|^An? (?![A-Z]\b)\w+ "
 )
-_IDEOGRAPHIC_NAME = re.compile(r"[\u4e00-\u9fff\uac00-\ud7a3](?: ?[\u4e00-\u9fff\uac00-\ud7a3]){1,3}")
 _INITIALS = re.compile(r"(?:[A-Z]\.[ -]?)+")
 # With their particles, Iberian and Arabic names run to so many words.
 MAX_NAME_WORDS = 7
+MAX_IDEOGRAPHS = 4  # of a Chinese, Japanese or Korean name
 
 
 class Name(Struct):
@@ -57,6 +60,7 @@ class Name(Struct):
 def masked(line: Line, glyphs: SheetGlyphs) -> str:
     """A line's text, character for character, with `RAISED` and `GAP` put in."""
     text = "".join([re.sub(r"\S", RAISED, span.text) if span.shift > 0 else span.text for span in line.spans])
+    text = text if text.isascii() else "".join([RAISED if category(char) == "Co" else char for char in text])  # icons
     parts, words = text.split(" "), glyphs.words(line)
     if len(parts) != len(words) or len(words) == 1:
         return text
@@ -84,8 +88,9 @@ def marks_in(text: str) -> list[str]:
 
 
 def is_name(text: str) -> bool:
-    if _IDEOGRAPHIC_NAME.fullmatch(text):
-        return not INSTITUTION.search(text)
+    if is_ideograph(text[0]) or is_hangul(text[0]):
+        solid = text.replace(" ", "")
+        return 1 < len(solid) <= MAX_IDEOGRAPHS and solid.isalpha() and not INSTITUTION.search(text)
     text = composed(text)
     words = text.split()
     if not 1 < len(words) <= MAX_NAME_WORDS or _NO_NAME.search(text) or INSTITUTION.search(text):
@@ -100,6 +105,8 @@ def _is_capitalised(word: str) -> bool:
 
 def read_names(passages: Sequence[Passage]) -> list[Name]:
     """The names in a byline, which are all in the type of the first. Other lines of it are addresses."""
+    if not _has_capitals(passages[0].first):
+        return []
     names: list[Name] = []
     font, tail = type_of(passages[0].first), None
     marks_lead = passages[0].first.spans[0].shift > 0
@@ -125,6 +132,12 @@ def read_names(passages: Sequence[Passage]) -> list[Name]:
             tail = parts[-1] if found and parts[-1].is_open and not found[-1].address else None
             under_address = not found and bool(re.search(r"[^\W\d]", line.text))
     return names
+
+
+def _has_capitals(line: Line) -> bool:
+    """Whether a line could open with a name. Most cannot, and this is quick to see."""
+    words = line.text.split()[:MAX_NAME_WORDS]
+    return 2 * sum([word.isalpha() and word.islower() and not _PARTICLE.fullmatch(word) for word in words]) < len(words)
 
 
 def lines_on_first_sheet(passage: Passage) -> list[Line]:

@@ -58,7 +58,7 @@ def front_notes(opening: Opening) -> dict[Passage, Role]:
             and not _is_abstract(page, at)
         ):
             notes[passage] = "licence"
-        elif _ADDRESSES.match(text):
+        elif _ADDRESSES.match(passage.first.text):
             notes[passage] = "correspondence"
     return notes
 
