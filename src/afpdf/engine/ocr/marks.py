@@ -8,16 +8,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from afpdf.engine.images.raster import Pixels
-from afpdf.engine.ocr.ink import FAINT_SHARE, Ink, read_ink
+from afpdf.engine.ocr.ink import Ink, read_ink
 from afpdf.engine.ocr.words import ASCENT_EM, DESCENT_EM, MAX_BASELINE_STEP_EM, MIN_SPACE_EM, Word
 from afpdf.model.evidence import GlyphFlag
 
-# A bullet is larger than a full stop and smaller than a capital, and stands at most so far before its text.
-BULLET_RANGE_EM, MAX_BULLET_GAP_EM = (0.19, 0.7), 2.5
+# A bullet is larger than a full stop and smaller than an em, and stands at most so far before its text.
+BULLET_RANGE_EM, MAX_BULLET_GAP_EM = (0.19, 0.9), 2.5
 # Heights above the baseline. A hyphen keeps between these, below the arms of letters, and is at least so wide.
 HYPHEN_BAND_EM, MIN_HYPHEN_EM = (0.12, 0.41), 0.17
 # A raised number keeps above the first, and is taller than the second, which quotes and degree signs are not.
-MIN_RISE_EM, MIN_RAISED_HEIGHT_EM = 0.2, 0.37
+MIN_RISE_EM, MIN_RAISED_HEIGHT_EM = 0.2, 0.34
 # Its type is this share of the line's, and a digit of it is this wide in ems of the line.
 RAISED_SIZE_RATIO, RAISED_DIGIT_EM = 0.65, 0.33
 
@@ -37,7 +37,7 @@ def with_bullet(line: list[Word], ink: Ink, before: Word | None, after: Word | N
     if before and before.x1 > place.x0 and abs(before.baseline - first.baseline) < MAX_BASELINE_STEP_EM * first.size:
         return line
     blot = read_ink(pixels, place, end)
-    if blot and _is_bullet(blot, first):
+    if blot and blot.x0 > place.x0 + MIN_SPACE_EM * first.size and _is_bullet(blot, first):
         return [replace(place, x0=blot.x0, x1=blot.x1, confidence=first.confidence, mcid=first.mcid), *line]
     return line
 
@@ -50,7 +50,10 @@ def _is_bullet(ink: Ink, text: Word) -> bool:
 
 def restore_hyphen(word: Word, pixels: Pixels) -> None:
     """Some layers leave out the hyphen at the end of a line, so that the halves of a word would read as two."""
-    if word.text[-1].islower() and _edge_mark(word, pixels, HYPHEN_BAND_EM, at_end=True)[0] >= MIN_HYPHEN_EM:
+    if (
+        word.text[-1].islower()
+        and _edge_mark(word, pixels, HYPHEN_BAND_EM, at_end=True, is_apart=False)[0] >= MIN_HYPHEN_EM
+    ):
         word.text += "-"
 
 
@@ -59,7 +62,7 @@ def with_raised_marks(word: Word, pixels: Pixels) -> list[Word]:
     for at_end, found in ((True, _RAISED_END.search(word.text)), (False, _RAISED_START.match(word.text))):
         if not found or word.from_right:
             continue
-        width, height, rise = _edge_mark(word, pixels, (MIN_RISE_EM, 1.0), at_end=at_end)
+        width, height, rise = _edge_mark(word, pixels, (MIN_RISE_EM, 1.0), at_end=at_end, is_apart=True)
         if height < MIN_RAISED_HEIGHT_EM:
             continue
         raised = replace(word, size=RAISED_SIZE_RATIO * word.size, baseline=word.baseline - rise * word.size)
@@ -75,16 +78,24 @@ def with_raised_marks(word: Word, pixels: Pixels) -> list[Word]:
     return [word]
 
 
-def _edge_mark(word: Word, pixels: Pixels, band: tuple[float, float], *, at_end: bool) -> tuple[float, float, float]:
-    """The width, height and rise of the ink at one end of a word that keeps within a band of heights. All are ems."""
+def _edge_mark(
+    word: Word, pixels: Pixels, band: tuple[float, float], *, at_end: bool, is_apart: bool
+) -> tuple[float, float, float]:
+    """The width, height and rise of the ink at one end of a word that keeps within a band of heights. All are ems.
+
+    A mark that `is_apart` has paper between it and the rest, unlike the arm of a 7.
+    """
     top = max(round(word.baseline - (ASCENT_EM + DESCENT_EM) * word.size), 0)
     window = pixels[top : max(round(word.baseline) + 1, 0), max(round(word.x0), 0) : max(round(word.x1), 0)]
     if not window.size:
         return 0, 0, 0
-    inked = window < window.max() - FAINT_SHARE * np.ptp(window)
+    inked = window < window.max() - np.ptp(window) / 2
     inked = inked[:, ::-1] if at_end else inked
     rises = (word.baseline - top - np.arange(len(window))) / word.size
     outside = inked[(rises < band[0]) | (rises > band[1])].any(axis=0)
-    mark = inked[:, : outside.argmax() if outside.any() else len(outside)]
+    end = int(outside.argmax()) if outside.any() else len(outside)
+    if is_apart and outside.any():
+        end = int((~inked[:, :end].any(axis=0)).nonzero()[0].max(initial=0))
+    mark = inked[:, :end]
     columns, rows = mark.any(axis=0).nonzero()[0], rises[mark.any(axis=1)]
     return (float(columns[-1] + 1) / word.size, float(rows[0] - rows[-1]), float(rows[-1])) if len(rows) else (0, 0, 0)

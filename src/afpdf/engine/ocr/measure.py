@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -13,6 +12,7 @@ from typing import NamedTuple
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.ocr.ink import Ink, read_ink
 from afpdf.engine.ocr.marks import restore_hyphen, with_bullet, with_raised_marks
+from afpdf.engine.ocr.sizes import MIN_SURE_WORDS, settle_sizes
 from afpdf.engine.ocr.words import IDEOGRAPH, MIN_SPACE_EM, Word, in_lines
 
 # Heights that vary little from one typeface to the next.
@@ -20,8 +20,6 @@ ASCENDER_EM, CAPITAL_EM, X_HEIGHT_EM, DESCENDER_EM = 0.71, 0.68, 0.47, 0.21
 IDEOGRAPH_EM = (0.84, 0.09)  # above and below the baseline
 # The paper that a letter's advance has on each side of its ink.
 BEARING_EM = 0.03
-# A size that so many words agree on is sure. Any other takes the nearest sure size of its page within the ratio.
-MIN_SURE_WORDS, MAX_DOUBT_RATIO = 3, 1.13
 # Bold strokes are this many times as wide as the page's usual ones. Blur widens all, so they grow slower than size.
 MIN_BOLD_RATIO, STROKE_GROWTH = 1.2, 0.8
 # Short words have too few strokes to tell their style. A change of style must be worth so many letters of full proof.
@@ -41,7 +39,7 @@ def measure(words: Sequence[Word], pixels: Pixels) -> list[Word]:
     lines = in_lines(words)
     inked = [_read_line(line, pixels) for line in lines]
     counts = [_set_line(line, found) for line, found in zip(lines, inked, strict=True)]
-    _settle_sizes(lines, counts)
+    settle_sizes(lines, counts)
     _set_styles(inked)
     for line, found in zip(lines, inked, strict=True):
         for word, ink in found:
@@ -108,15 +106,6 @@ def _surest(votes: list[tuple[int, float]]) -> list[float]:
     """The values with the least doubt, and those with a little more if they are few."""
     doubts = sorted(doubt for doubt, _ in votes)[:MIN_SURE_WORDS]
     return [value for doubt, value in votes if doubt <= min(doubts[-1], doubts[0] + 1)]
-
-
-def _settle_sizes(lines: list[list[Word]], counts: list[int]) -> None:
-    sure = sorted(line[0].size for line, count in zip(lines, counts, strict=True) if count >= MIN_SURE_WORDS)
-    for line, count in zip(lines, counts, strict=True):
-        size = line[0].size
-        near = sure[bisect_left(sure, size / MAX_DOUBT_RATIO) : bisect_left(sure, size * MAX_DOUBT_RATIO)]
-        for word in line if near and count < MIN_SURE_WORDS else ():
-            word.size = near[len(near) // 2]
 
 
 def _set_styles(lines: list[Inked]) -> None:

@@ -19,6 +19,7 @@ from afpdf.engine.ocr.shading import take_shading
 from afpdf.engine.ocr.words import Word, as_glyphs, boxes_of, words_of_layer
 from afpdf.engine.pdfium.native import Floats, Ints, Mask
 from afpdf.engine.pdfium.space import as_boxes
+from afpdf.engine.text.visibility import marked_for_redaction
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, Shape, TextStyle
 from afpdf.model.geometry import Box
 
@@ -29,7 +30,7 @@ MAX_PIXELS, MAX_SIDE_PX = 36_000_000, 27_000
 
 
 def paint_for_reading(loaded: LoadedPage) -> tuple[Pixels, float]:
-    """The page in grey, and its pixels to the point."""
+    """The page in grey, without what is marked for redaction, and its pixels to the point."""
     box = loaded.space.box
     area, sharpest = (
         max(box.area, 1),
@@ -37,7 +38,11 @@ def paint_for_reading(loaded: LoadedPage) -> tuple[Pixels, float]:
     )
     count = min(max(sharpest * area, USUAL_PIXELS), MAX_PIXELS, loaded.limits.max_pixels - 1)
     scale = min(DPI / 72, math.sqrt(count / area), MAX_SIDE_PX / max(box.width, box.height))
-    return paint(loaded.handle, loaded.space, box, scale, grey=True, form=loaded.session.form), scale
+    pixels = paint(loaded.handle, loaded.space, box, scale, grey=True, form=loaded.session.form)
+    for mark in marked_for_redaction(loaded):
+        left, top, right, bottom = (max(round(edge * scale), 0) for edge in mark.clipped(box))
+        pixels[top:bottom, left:right] = pixels[top:bottom, left:right].max(initial=0)
+    return pixels, scale
 
 
 class Print:

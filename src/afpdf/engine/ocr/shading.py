@@ -33,8 +33,9 @@ def take_shading(pixels: Pixels, paper: int) -> list[Shade]:
         tone = int(np.median(tones[row, start:end]))
         if np.mean(np.abs(tones[row, start:end] - tone) <= TONE_STEP) < MIN_FLAT_SHARE:
             continue
-        sides = (np.abs(tones[row:, (start + 1, end - 2)] - tone) <= TONE_STEP).all(axis=1)
-        last = row + int(np.logical_and.accumulate(sides).sum())
+        sides = np.abs(tones[row:, (start + 1, end - 2)] - tone) <= TONE_STEP
+        sides = sides[np.logical_and.accumulate(sides.any(axis=1))]  # print may touch one of them
+        last = row + 1 + int(np.flatnonzero(sides.all(axis=1)).max(initial=0))
         box = (start * CELL_PX, row * CELL_PX, end * CELL_PX, last * CELL_PX)
         inside = pixels[box[1] : box[3] : 2, box[0] : box[2] : 2].astype(np.int16) - tone
         if box[3] - box[1] >= MIN_HEIGHT_PX and np.mean(np.abs(inside) <= 2 * TONE_STEP) >= MIN_FLAT_SHARE:

@@ -108,10 +108,14 @@ def _under_annotations(loaded: LoadedPage, inks: Floats) -> Ints:
     return np.flatnonzero(topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
 
 
-def _redacted(loaded: LoadedPage, boxes: Floats) -> Ints:
-    """Glyphs that are marked for redaction. Viewers show the mark as a bar or only as a frame."""
+def marked_for_redaction(loaded: LoadedPage) -> list[Box]:
+    """Viewers show such a mark as a bar or only as a frame."""
     marks = [one for one in loaded.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
-    marked = [area for one in marks for area in ([one.box] if one.areas is None else one.areas.tolist())]
+    return [Box(*area) for one in marks for area in ([one.box] if one.areas is None else one.areas.tolist())]
+
+
+def _redacted(loaded: LoadedPage, boxes: Floats) -> Ints:
+    marked = marked_for_redaction(loaded)
     return np.flatnonzero(topmost(loaded, np.array(marked), boxes)) if marked else _NONE
 
 

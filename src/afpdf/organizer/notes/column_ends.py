@@ -17,7 +17,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_OVERLAP_PT,
     SMALLER_TYPE,
 )
-from afpdf.organizer.notes.marks import note_mark
+from afpdf.organizer.notes.marks import has_scanned_mark, note_mark
 from afpdf.organizer.types.line import same_size
 from afpdf.organizer.types.stack import Stack
 
@@ -67,7 +67,7 @@ def _could_be_note(stack: Stack, rules: BoxIndex[Shape], body_size: float) -> bo
         return stack.size < LARGE_TYPE * body_size
     if not same_size(stack.size, body_size):
         return stack.size < body_size
-    separator = separator_width(stack, rules) if note_mark(first) else None
+    separator = separator_width(stack, rules) if note_mark(first) or has_scanned_mark(first) else None
     return separator is not None and separator < stack.box.width / 2
 
 

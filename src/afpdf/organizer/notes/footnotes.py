@@ -10,7 +10,7 @@ from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import BLANK_LINE_EM
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
 from afpdf.organizer.notes.column_ends import TYPED_SEPARATOR, find_note_areas, separator_width
-from afpdf.organizer.notes.marks import Calls, note_mark
+from afpdf.organizer.notes.marks import Calls, has_scanned_mark, note_mark
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
 from afpdf.organizer.types.passage import Draft
@@ -68,6 +68,8 @@ class Footnotes:
 
     def _opens_notes(self, sheet: Sheet, lines: list[Line], calls: Calls, separated: bool) -> bool:
         first = lines[0]
+        if separated and has_scanned_mark(first):
+            return True
         mark = note_mark(first)
         if not mark:
             return False
@@ -122,7 +124,7 @@ class Footnotes:
                     span.note = self._count
 
     def _new_mark(self, sheet: Sheet, line: Line, calls: Calls) -> str | None:
-        """The mark with which a line opens a note; empty where only its tag says so."""
+        """The mark with which a line opens a note; empty where only its tag says so, or OCR misread it."""
         mark, raised = note_mark(line), line.spans[0].shift > 0
         last = self._last
         above = last.last.tag if last else None
@@ -130,6 +132,8 @@ class Footnotes:
             if not mark and last.mark and (last.last_stack.sheet is not sheet or not ends_sentence(last.last)):
                 return None  # each page has a tag of its own for its part of a note
             return mark or "" if line.tag.note != above.note or (mark and raised) else None
+        if has_scanned_mark(line) and (not last or raised or ends_sentence(last.last) or last.is_one_line):
+            return mark if mark and mark.isdecimal() else ""
         if not mark or raised:
             return mark
         if not mark.isalnum():

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from afpdf.model.evidence import OCR_FONT
 from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS, MAX_MARK_CHARS
 from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN
 from afpdf.organizer.notes.call_likeness import Likeness, call_likeness, is_by_line
@@ -20,6 +21,13 @@ _PLAIN_MARK = re.compile(rf"[(\[]?(\d{{1,4}})[.)\]]?(?=[ A-Z“]|{EAST_ASIAN}|ht
 # A font's own superscript digits are ordinary digits on the baseline, glued to the punctuation before them.
 _GLUED_MARK = re.compile(r"[.,;:”’)](?<=[a-z)].)[.,;:”’)]*(\d{1,3})(?= |$)")
 _STAR_AFTER_WORD = re.compile(r"(?<=[^\W\d][^\W\d]|[^\W\d][.,;)”]|[.,][”’)])\*(?=[ .,;]|$)")
+# What OCR makes of a small raised number.
+_SCANNED_MARK = re.compile(r"""[\d'"‘’“”°*?!®>]{1,3} """)
+
+
+def has_scanned_mark(line: Line) -> bool:
+    """Whether a line of a scan opens with what was a mark. Few are read right, so they need not match a call."""
+    return line.font.face == OCR_FONT and (line.spans[0].shift > 0 or bool(_SCANNED_MARK.match(line.text)))
 
 
 def note_mark(line: Line) -> str | None:
