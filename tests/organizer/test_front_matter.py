@@ -154,3 +154,11 @@ def test_keywords_in_the_last_line_of_an_abstract_are_no_part_of_it():
     page.text(72, y, "Keywords: pears, frost")
     front = organize(document).front_matter
     assert (front.abstract, front.keywords) == (" ".join(lines).removeprefix("Abstract: "), ["pears", "frost"])
+
+
+def test_an_address_at_the_foot_leaves_the_text_and_is_not_given_to_everyone():
+    document = paper((72, 130, "Ann Pear and Bo Quince", 12), (72, 680, "A. Pear", 8), (72, 690, STATION, 8))
+    article = organize(document)
+    assert STATION in " ".join(with_role(article, "affiliation"))
+    assert article.sections()[-1].text == prose(0, 120)
+    assert article.front_matter.authors[1].affiliations == []

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import pairwise
 
 from msgspec import Struct
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import (
     BLANK_LINE_EM,
+    MAX_INDENT_EM,
     MAX_SHORT_LINE_CHARS,
     MIN_COLUMN_EM,
     MIN_INSET_EM,
+    SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.scholarly import EMAIL, INSTITUTION, YEAR, parse_note
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.front_matter import is_running_text
 from afpdf.organizer.scholarly.byline import in_rows
 from afpdf.organizer.scholarly.first_page import Opening, has_label, is_close_under, opens_section
-from afpdf.organizer.scholarly.names import Name, lines_on_first_sheet, marks_in, read_names
+from afpdf.organizer.scholarly.names import MAX_NAME_WORDS, Name, lines_on_first_sheet, marks_in, read_names
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.passage import Passage
 
@@ -44,7 +47,8 @@ class Address(Struct):
 
 def find_affiliations(body: Body, opening: Opening, byline: Sequence[Passage], taken: Set[Passage]) -> list[Passage]:
     """Passages that open with an author's mark, wherever they are, and those that stand right under the names."""
-    marks = {mark for name in read_names(in_rows(byline)) for mark in name.marks}
+    names = read_names(in_rows(byline))
+    marks = {mark for name in names for mark in name.marks}
     page = [x for x in opening.first_page if x not in taken]
     found = [x for x in page if _is_marked_address(x, marks)]
     if len(found) < len(marks):
@@ -63,7 +67,24 @@ def find_affiliations(body: Body, opening: Opening, byline: Sequence[Passage], t
         if _has_capitals(passage) and any(is_close_under(upper, passage, reach_em) for upper in above):
             found.append(passage)
             above.append(passage)
-    return found
+    surnames = {name.text.split()[-1].lower() for name in names}
+    small = [x for x in page if x not in found and x.font.size < SMALLER_TYPE * opening.profile.body.size]
+    return found + list(_at_the_foot(small, surnames))
+
+
+def _at_the_foot(small: list[Passage], surnames: set[str]) -> Iterator[Passage]:
+    """Addresses in small print that open with the names of their authors, or stand right under those."""
+    named = None
+    for passage in small:
+        start = passage.text[:MAX_SHORT_LINE_CHARS]
+        if passage.kind == "footnote" or not _has_capitals(passage):
+            continue
+        opening = start.lower().replace(",", " ").split()[:MAX_NAME_WORDS]
+        if not surnames.isdisjoint(opening) and not YEAR.search(passage.text):
+            named = passage
+            yield passage
+        elif named and is_close_under(named, passage, MIN_INSET_EM) and INSTITUTION.search(start):
+            yield passage
 
 
 def _is_marked_address(passage: Passage, marks: set[str]) -> bool:
@@ -122,8 +143,9 @@ def _next_under(name: Name, names: Sequence[Name], addresses: list[Address]) -> 
     if not (own := [x for x in row if _stands_under(name.boxes[-1], x.box)] or row):
         return []
     between = [x.line for x in names if name.line.y1 < x.line.y_mid < own[0].box.y0]
-    is_cut_off = between and between[0].y0 - name.line.y1 > 2 * BLANK_LINE_EM * name.line.size
-    return [] if is_cut_off else own[:1]
+    tops = [*(line.y0 for line in between), own[0].box.y0]
+    steps = [lower - upper for upper, lower in pairwise([name.line.y1, *tops])]
+    return own[:1] if max(steps) < MAX_INDENT_EM * name.line.size else []
 
 
 def _is_used(mark: str, addresses: list[Address]) -> bool:

@@ -60,7 +60,8 @@ def _is_address(passage: Passage, names: list[Name], others: list[Passage]) -> b
         if any(abs(x.baseline - first.baseline) < first.size / 2 and INSTITUTION.search(x.text) for x in other.lines):
             return not other.is_prose
     over_institution = any(INSTITUTION.search(line.text) for line in passage.lines[1:])
-    return not over_institution and any(is_close_under(other, passage, MIN_INDENT_EM) for other in others)
+    above = [other for other in others if is_close_under(other, passage, MIN_INDENT_EM)]
+    return bool(above) and not over_institution and not EMAIL.search(above[-1].last.text)  # which ends an address
 
 
 def _ends_byline(passage: Passage, opening: Opening) -> bool:
