@@ -1,7 +1,7 @@
 """Financial statements: found from their numbers, whatever their rules, stripes and tags say."""
 
 import pytest
-from pdfs import width_of
+from pdfs import Document, width_of
 from table_kit import BOLD, GREY, PROSE, new_page, only_table, organized, tables_in, tagged_cell, texts
 
 EDGES = (380, 460, 540)
@@ -130,3 +130,55 @@ def test_tags_that_give_signs_cells_of_their_own_are_overruled():
                     tagged_cell(page, x, 200 + 14 * number, text)
 
     assert plain(only_table(document)) == [rows[0], ["Cider", "$ 4,120", "$ 3,905"], rows[2]]
+
+
+def test_a_blank_row_between_ruled_rows_does_not_end_a_statement():
+    document, page = new_page()
+    rows = [YEARS, *INCOME[1:3], [""], INCOME[3], [""], *INCOME[5:7], [""], INCOME[7]]
+    for y in set_statement(page, rows, pitch=20):
+        page.line(70, y + 6, 545, y + 6)
+
+    assert plain(only_table(document)) == [row for row in rows if any(row)]
+
+
+def test_years_set_flush_right_head_the_columns_that_repeat_under_them():
+    document, page = new_page()
+    head = [["", "", "2031", "", "2030"], ["", *["Crates", "Value"] * 2]]
+    set_statement(page, [*head, *[[*row, row[1]] for row in INCOME[1:4]]], edges=(330, 400, 470, 540))
+
+    assert texts(only_table(document))[0][1:] == ["2031 (1x2)", "2030 (1x2)"]
+
+
+def test_a_header_centred_clear_of_its_values_stays_in_their_column():
+    document, page = new_page()
+    for edge, year in zip(EDGES, YEARS[1:], strict=True):
+        page.text(edge - 55, 187, year, size=9)
+    set_statement(page, INCOME[1:4])
+
+    assert plain(only_table(document)) == [YEARS, *INCOME[1:4]]
+
+
+def test_a_label_that_opens_with_a_bracket_goes_with_the_values_below_it():
+    document, page = new_page()
+    label = "(Increase) decrease in amounts owed by the shops"
+    set_statement(page, [YEARS, INCOME[1], [label], [" and markets", "1,310", "1,204", "876"], INCOME[2]])
+
+    assert [row[0] for row in plain(only_table(document))] == ["", "Cider", f"{label} and markets", "Juice"]
+
+
+def test_years_that_head_a_statement_on_every_page_are_no_running_head():
+    document = Document()
+    for number in range(4):
+        page = document.page()
+        rows = [[f"{label} {number}", *values[:2]] for label, *values in INCOME[1:4]]
+        set_statement(page, [YEARS[:3], ["", "$000", "$000"], *rows], top=130)
+        page.paragraph(72, 300, f"Season {number}. " + PROSE[20 * number :])
+
+    assert [plain(table)[0] for table in tables_in(organized(document))] == [["", "2031 $000", "2030 $000"]] * 4
+
+
+def test_a_dot_for_a_missing_value_is_no_leader():
+    document, page = new_page()
+    set_statement(page, [YEARS, *INCOME[1:3], ["Perry", "1,310", ".", "876"]])
+
+    assert plain(only_table(document))[-1] == ["Perry", "1,310", ".", "876"]

@@ -34,6 +34,7 @@ from afpdf.organizer.scholarly.facts import read_front_matter, read_references
 from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
 from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.sheets.recognised import in_size_classes, rate_blocks
+from afpdf.organizer.tables.checks.doubts import table_doubts
 from afpdf.organizer.tables.detect import find_tables
 from afpdf.organizer.tree.ids import with_ids
 from afpdf.organizer.tree.writer import BlockWriter
@@ -115,7 +116,7 @@ def build_article(
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=[block for text in texts for block in text.hidden],
         metadata=evidence.metadata,
-        diagnostics=[*diagnostics, *_diagnostics(evidence, processing)],
+        diagnostics=[*diagnostics, *table_doubts(writer.blocks), *_diagnostics(evidence, processing)],
     )
     rate_blocks(article, pages)
     with_ids(article)

@@ -21,6 +21,7 @@ from afpdf.organizer.geometry.measures import (
     NEARLY_ALL,
     PAGE_REACH_PT,
 )
+from afpdf.organizer.lexicon.captions import PAGE_WORD
 from afpdf.organizer.lexicon.punctuation import MAX_ENDING_CHARS, letters_of
 from afpdf.organizer.lexicon.sections import names_contents
 from afpdf.organizer.types.line import Line, join_lines, rows_of
@@ -49,7 +50,6 @@ MIN_WRAPPED_SHARE = 2 / 3
 _PAGE = r"(?:[A-Z]{1,2}[-–])?\d{1,4}(?:[-–]\d{1,3})?|[ivxl]{1,6}"
 _LEADER = r"(?:[.·…_‥․] ?){4,}|…{2,} ?"
 _PAGE_NUMBER = re.compile(_PAGE)
-_PAGE_WORD = re.compile(r"\b(?:p[aá]g|pp?\b|seite|sid[ae]|blz|str|стр)|[页頁]", re.IGNORECASE)
 _PAGE_HEADER = re.compile(r"(?:p[aá]g(?:e|ina)|seite)s?(?: no\.?)?", re.IGNORECASE)
 _AMOUNT = re.compile(r"[\d$€£¥%(),.–— -]+")
 _LEADER_START = re.compile(r"[.·…_‥․] ?[.·…_‥․]")  # far quicker to miss than a whole leader
@@ -160,7 +160,7 @@ def _is_table(sheet: Sheet, group: list[_Entry], lines: BoxIndex[Line]) -> bool:
         return False
     above = [line for line in lines.between(first.y0 - BLANK_LINE_EM * first.size, first.y0) if line.y_mid < first.y0]
     headers = [line for line in above if not side_by_side(line, first)]
-    if any(_PAGE_WORD.search(line.text) for line in headers):
+    if any(PAGE_WORD.search(line.text) for line in headers):
         return False
     is_named = len(above) > len(headers) > 0 and not any(line.text[-1].isdecimal() for line in headers)
     return sheet.is_boxed(first) or (is_named and not any(_PAGE_NUMBER.fullmatch(line.text) for line in headers))

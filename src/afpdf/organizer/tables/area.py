@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import median_low
 
@@ -12,7 +13,7 @@ from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.tables.content import LEADER, RULE_CHARACTERS, is_typed_rule
-from afpdf.organizer.tables.measures import MIN_CELL_EM, SLACK_PT
+from afpdf.organizer.tables.measures import MAX_ROW_LINES, MIN_CELL_EM, SLACK_PT
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
 from afpdf.organizer.tables.tiles import outline, rules_between, tilings
@@ -108,15 +109,21 @@ def _cut_leaders(sheet: Sheet, rules: set[Line]) -> set[Line]:
     """Make each row of dots that leads from a label to its value a fragment of its own."""
     leaders = set()
     lines = []
+    dots = Counter([round(line.baseline) for line in sheet.lines if line.text == "."])  # a few stand for missing values
     for line in sheet.lines:
         text, parts = line.text, [line]
         if (
-            (". ." in text or ".." in text or "……" in text or text == ".")
+            (
+                ". ." in text
+                or ".." in text
+                or "……" in text
+                or (text == "." and dots[round(line.baseline)] > MAX_ROW_LINES)
+            )
             and line not in rules
-            and (dots := LEADER.search(text))
+            and (leader := LEADER.search(text))
         ):
-            start = dots.end() - len(dots[0].lstrip())
-            parts = sheet.glyphs.split(line, [sheet.glyphs.x_at(line, at) for at in (start, dots.end())])
+            start = leader.end() - len(leader[0].lstrip())
+            parts = sheet.glyphs.split(line, [sheet.glyphs.x_at(line, at) for at in (start, leader.end())])
             leaders.update([part for part in parts if not part.text.strip(". …")])
         lines += parts
     sheet.lines = lines

@@ -25,8 +25,10 @@ _PERIOD = re.compile(
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]{4}|" + EAST_ASIAN_LETTER)
 _DIGIT = re.compile(r"\d")
-_PLACEHOLDER = re.compile(r"[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrRmM]\.?")
-_OPEN_END = re.compile(r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+))$")
+_PLACEHOLDER = re.compile(r"(?:[$€£¥] ?)?(?:[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrRmM]\.?|[nN]il|NIL)(?: ?%)?")
+_OPEN_END = re.compile(
+    r"(?:[^\W\d_][-‐\xad]|.[,;/&(=±]|\d[-–]| (?:and|or|of|the|for|with|to|in|by|from|per|\+|AND|OF|THE|FOR|TO|FROM))$"
+)
 LEADER = re.compile(r"(?: ?\.){4,}|(?: \.){2,}$|^\.(?: \.)*$|…{2,}\.*")
 _TYPED_RULE = re.compile(rf"(?:[{RULE_CHARACTERS}] ?){{12,}}")
 
@@ -71,8 +73,8 @@ def is_period(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
-    """Whether a text is a number that belongs in the body of a table, as a year or a date does not."""
-    return text[-1:] not in ",;" and is_number(text.strip("$€£¥%) ") or text) and not is_period(text)
+    """Whether a text is a number that belongs in the body of a table, as a date or an item of a list does not."""
+    return text[-1:] not in ",;" and is_number(text) and not is_period(text)
 
 
 def is_one_value(left: str, right: str) -> bool:

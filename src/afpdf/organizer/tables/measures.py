@@ -30,5 +30,5 @@ MAX_LEADING_EM = 1.65
 # White space higher than this ends a table that no rule closes. A row that fills every column may follow further off.
 MAX_ROW_GAP_EM = 1.6
 MAX_FULL_ROW_GAP_EM = 2.4
-# Groups of rows that keep to the same columns of values are set apart by a blank line or two.
-MAX_GROUP_GAP_EM = 3.2
+# Groups of rows that keep to the same columns of values are set apart by a blank row or two.
+MAX_GROUP_GAP_EM = 4.5

@@ -198,7 +198,7 @@ def misplaces_values(grid: Grid) -> bool:
         return True
     if not any(AMOUNT.search(cell.text) for cell in values):
         return False
-    if len({cell.column for cell in filled}) < grid.columns or any(holds_several_values(cell) for cell in values):
+    if len({cell.column for cell in filled}) < grid.columns or any(holds_several_values(cell.text) for cell in values):
         return True
     tagged = set(grid.lines)
     if any(line not in tagged and grid.box.holds(line.x_mid, line.y_mid) for line in grid.sheet.lines):

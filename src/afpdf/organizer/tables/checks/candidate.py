@@ -46,14 +46,14 @@ class Candidate:
 
     @cached_property
     def caption(self) -> CaptionKind | None:
-        """What the nearest caption calls it."""
+        """What the nearest caption calls it. One that ends left of it may belong to the page's other column."""
         (x0, y0, x1, y1), em = self.grid.box, self.index.body_size
         around = Box(
             x0 - MAX_CAPTION_OUTDENT_EM * em, y0 - MAX_CAPTION_HEIGHT_EM * em, x1, y1 + MAX_CAPTION_GAP_EM * em
         )
         lines = self.index.lines_in(around)
-        found = [(max(y0 - line.y1, line.y0 - y1), kind) for line in lines if (kind := caption_kind(line.text))]
-        return min(found)[1] if found else None
+        found = [(x.x1 < x0, max(y0 - x.y1, x.y0 - y1), kind) for x in lines if (kind := caption_kind(x.text))]
+        return min(found)[2] if found else None
 
     @property
     def is_captioned(self) -> bool:

@@ -85,7 +85,9 @@ def _is_grid(candidate: Candidate) -> bool:
     )
     if not (filled or candidate.is_worksheet):
         return False
-    return not (is_framed_page(candidate) or is_form(candidate) or is_struck(candidate.area))
+    return not (
+        is_framed_page(candidate) or is_form(candidate) or (is_struck(candidate.area) and not candidate.is_captioned)
+    )
 
 
 def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
@@ -106,18 +108,21 @@ def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
 def _signs_of_values(candidate: Candidate) -> Iterator[int]:
     body = [cell.text for cell in candidate.filled if cell.row >= candidate.head and cell.column]
     values = [text for text in body if is_value(text)]
-    if candidate.head and len(values) > max(MIN_ROWS, MOST_SHARE * len(body)):
+    if candidate.head and len(values) > max(MIN_ROWS, len(body) / 2):
         yield TableWeight.HEADED_VALUES
     dated = any(is_period(cell.text) for cell in candidate.filled if cell.row < candidate.head)
-    if 2 * len(values) > len(body) and (
-        (dated and len(values) > 1) or sum([bool(AMOUNT.search(text)) for text in values]) > 1
+    worded = not all(is_value(cell.text) for cell in candidate.filled)
+    if (
+        worded
+        and 2 * len(values) > len(body)
+        and ((dated and len(values) > 1) or sum([bool(AMOUNT.search(text)) for text in values]) > 1)
     ):
         yield TableWeight.AMOUNTS
 
 
 def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
     columns = candidate.columns
-    if is_contents(columns):
+    if is_contents(candidate):
         yield TableWeight.CONTENTS
     if is_author_block(candidate):
         yield TableWeight.AUTHORS

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from afpdf.organizer.geometry.boxes import holds_most
-from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, POSTER_TYPE
-from afpdf.organizer.lexicon.captions import caption_kind
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_COLUMN_EM, POSTER_TYPE
+from afpdf.organizer.lexicon.captions import PAGE_WORD, caption_kind
 from afpdf.organizer.lexicon.equations import RELATION
 from afpdf.organizer.tables.area import Area
-from afpdf.organizer.tables.checks.candidate import Candidate
+from afpdf.organizer.tables.checks.candidate import OUTLINE_RULES, Candidate
 from afpdf.organizer.tables.content import AMOUNT, is_marker, is_number, is_period, is_value
 from afpdf.organizer.tables.measures import ACROSS_SHARE, ALIGNED_EM, FEW_SHARE, MAX_LABEL_LINES, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.rulings import any_passes
@@ -39,7 +39,7 @@ MAX_CONTENTS_COLUMNS = 4
 # Wider than the number of a lone display, since a column of these cannot be citations.
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
 _DERIVATION = re.compile(r"[∂→⇒]")  # too common in prose to mark a display, but telling in a grid
-_TICK = re.compile(r"(?!(?:19|20)\d\d$)\d{1,9}(?:\.\d{1,9})?")
+_TICK = re.compile(r"(?!(?:19|20)\d\d$)-?\d{1,9}(?:\.\d{1,9})?")
 
 
 def is_artwork(area: Area) -> bool:
@@ -74,9 +74,15 @@ def has_axis(candidate: Candidate) -> bool:
 
 
 def _is_axis(column: list[GridCell]) -> bool:
-    ticks = [float(text) for cell in column for line in cell.lines if _TICK.fullmatch(text := line.text.rstrip("%"))]
-    steps = {round(a - b, 6) for a, b in pairwise(ticks)}
-    return len(ticks) > 2 and len(steps) == 1 and steps.pop() > 0
+    """Ticks are multiples of their step. Those of two charts start again."""
+    texts = [line.text.strip("$€£¥%").replace("−", "-") for cell in column for line in cell.lines]
+    ticks = [float(text) for text in texts if _TICK.fullmatch(text)]
+    for step, run in groupby(pairwise(ticks), key=lambda pair: round(pair[0] - pair[1], 6)):
+        pairs = list(run)
+        is_round = step > 0 and f"{step:e}"[:4] in ("1.00", "2.00", "2.50", "3.00", "4.00", "5.00")
+        if is_round and len(pairs) >= max(2, min(len(ticks) - 1, MIN_ROWS + 1)):
+            return True
+    return False
 
 
 def labels_picture(candidate: Candidate, *, ruled: bool) -> bool:
@@ -150,8 +156,17 @@ def _is_mark(text: str) -> bool:
     return text.isdigit() or is_marker(text)
 
 
-def is_contents(columns: list[list[GridCell]]) -> bool:
-    """Titles, with up to two levels of numbers before them, and page numbers that never fall."""
+def is_contents(candidate: Candidate) -> bool:
+    """Titles, with up to two levels of numbers before them, and page numbers that never fall.
+
+    Contents fill their column of the page, and a header over their numbers calls them pages.
+    """
+    columns = candidate.columns
+    top = columns[-1][0]
+    if not top.row and not is_number(top.text) and not PAGE_WORD.search(top.text) and not columns[0][0].row:
+        return False
+    if len(columns) == 2 and candidate.grid.box.width < MIN_COLUMN_EM * candidate.area.em and not top.row:
+        return False
     ends = [line.text.lstrip(". ") for cell in columns[-1] for line in cell.lines]
     pages = [int(text) for text in ends if text.isdecimal() and len(text) <= MAX_MARK_CHARS]
     if (
@@ -174,5 +189,7 @@ def is_formulas(candidate: Candidate) -> bool:
     """Equations that are numbered, or aligned at their signs."""
     numbers = candidate.columns[-1]
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
-    relations = sum([bool(RELATION.search(cell.text) or _DERIVATION.search(cell.text)) for cell in candidate.filled])
+    head = candidate.head if candidate.full_rules >= OUTLINE_RULES else 0  # a header may set a parameter
+    texts = [cell.text for cell in candidate.filled if cell.row >= head and not (head and is_number(cell.text))]
+    relations = sum([bool(RELATION.search(text) or _DERIVATION.search(text)) for text in texts])
     return relations > 0 and (2 * numbered > len(numbers) or relations > FEW_SHARE * len(candidate.filled))

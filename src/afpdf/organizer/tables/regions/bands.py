@@ -149,10 +149,11 @@ def _is_running_text(index: SheetIndex, band: Band, rows: list[list[Line]], box:
     wide = {line for line in lines if line.x1 - line.x0 > least}
     if len(wide) < 2 and len(rows) <= MAX_PROSE_ROW_LINES:
         return False
+    across = [line for line in wide if line.x0 < margin and line.width > ACROSS_SHARE * width and is_prose(line)]
+    if len(index.running.intersection(across)) > 1 or len(across) > max(MAX_LABEL_LINES, len(rows) / 4):
+        return True  # double spacing hides that lines carry each other on
     wide &= index.running
     at_margin = [(line.x1 - line.x0) / width for line in wide if line.x0 < margin]
-    if sum([share > ACROSS_SHARE for share in at_margin]) > 1:
-        return True
     if len(rows) > MAX_PROSE_ROW_LINES and not band.boxed and _fills_page_columns(index, band, rows, wide):
         return True
     halves = sum([share > MIN_HALF_SHARE for share in at_margin])

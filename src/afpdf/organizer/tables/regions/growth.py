@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from itertools import takewhile
 from math import inf
@@ -21,14 +22,19 @@ from afpdf.organizer.tables.measures import (
     MAX_ROW_GAP_EM,
     MAX_ROW_LINES,
     RULE_SLACK_EM,
+    SLACK_PT,
 )
-from afpdf.organizer.tables.structure.columns import Columns
+from afpdf.organizer.tables.prose import MAX_INDENT_EM
+from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
 # Its text differs in size by no more than this ratio. A lone line that is larger at all is a heading.
 MAX_SIZE_RATIO = 1.3
 # The lines of one cell or caption leave less white between them than this.
 MAX_WRAP_GAP_EM = 0.5
+
+_SUBCAPTION = re.compile(r"\([a-h]\) \w")
 
 
 def grown(index: SheetIndex, area: Area, columns: Columns) -> Box:
@@ -39,76 +45,84 @@ def grown(index: SheetIndex, area: Area, columns: Columns) -> Box:
     across = [one.at for one in outer if min(one.end, x1) - max(one.start, x0) > least]
     ceiling = max([y for y in across if y < y0 - area.em], default=0)
     floor = min([y for y in across if y > y1 + area.em], default=inf)
-    headed = bool(area.horizontal.between(y0 - 1, y0 + 1)) and all(piece.line.font.bold for piece in columns.rows[0])
-    rows = [] if headed else rows_of(index.lines_in(Box(x0, ceiling, x1, y0)))
-    above = _further_rows(area, columns, rows[::-1], upwards=True)
-    if columns.of_values - {0} and not (columns.are_ruled and area.horizontal.between(y0 - 1, y0 + 1)):
-        above += _header(index, area, columns)
+    if not area.vertical.members:  # the boxes of another table
+        walls = [one for one in index.vertical.between(x0 - area.em, x0 + area.em) if one.drawn]
+        floor = min([floor, *[one.start for one in walls if one.start > y1 - SLACK_PT]])
+    closed = bool(area.horizontal.between(y0 - SLACK_PT, y0 + SLACK_PT))
+    numeric = bool(columns.of_values - {0})
+    head = list(takewhile(lambda row: not any(is_value(piece.line.text) for piece in row[1:]), columns.rows))
+    above = _header(index, area, columns, head) if numeric and not (closed and columns.are_ruled) else []
+    headed = closed and all(piece.line.font.bold for piece in columns.rows[0])
+    if not headed and not (columns.are_numeric and (above or any(len(row) > 1 for row in head))):
+        above += _further_rows(area, columns, rows_of(index.lines_in(Box(x0, ceiling, x1, y0)))[::-1], upwards=True)
     below = _further_rows(area, columns, rows_of(index.lines_in(Box(x0, y1, x1, floor))), upwards=False)
     return Box(x0, min([y0, *[line.y0 for line in above]]), x1, max([y1, *[line.y1 for line in below]]))
 
 
-def _header(index: SheetIndex, area: Area, columns: Columns) -> list[Line]:
-    """The stacked headers over columns of values, and the labels between them and the first values."""
+def _header(index: SheetIndex, area: Area, columns: Columns, inside: list[list[ColumnText]]) -> list[Line]:
+    """The stacked headers over columns of values, and the labels under them. Some rows of it may lie `inside`."""
     (x0, edge, x1, _), em = area.box, area.em
-    first = min(columns.of_values - {0})
-    stub_end, start = columns.extents[0][1], columns.extents[first][0]
-    inside = list(takewhile(lambda row: not any(is_value(piece.line.text) for piece in row[1:]), columns.rows))
-    headed = {piece.first for row in inside for piece in row if piece.first}
+    headed = any(piece.first for row in inside for piece in row)
     lines: list[Line] = []
     kept = 0
-    reach = 2 * MAX_ROW_LINES * MAX_LEADING_EM * em
-    for row in reversed(rows_of(index.lines_in(Box(x0, edge - reach, x1 + em, edge)))):
-        own = box_of(row)
-        rules = [
-            one
-            for one in index.horizontal.between(own.y1 - RULE_SLACK_EM * em, edge + RULE_SLACK_EM * em)
-            if one.start < x1 and one.end > x0
-        ]
-        closed = any(one.drawn and min(one.end, x1) - max(one.start, x0) > ACROSS_SHARE * (x1 - x0) for one in rules)
-        heads = [
-            line
-            for line in row
-            if line.x0 > min(stub_end, (x0 + start) / 2)
-            and line.x_mid > min(stub_end, start - em)
-            and (len(row) > 1 or line.x1 > start)
-        ]
-        labels = [line for line in row if line not in heads]
-        if edge - own.y1 > (MAX_ROW_GAP_EM if headed else MAX_GROUP_GAP_EM) * em or caption_kind(row[0].text):
+    families = {span.font.family for line in area.lines for span in line.spans}
+    for row in reversed(
+        rows_of(index.lines_in(Box(x0, edge - 2 * MAX_ROW_LINES * MAX_LEADING_EM * em, x1 + em, edge)))
+    ):
+        heads, own = _heads(index, area, columns, row), box_of(row)
+        if heads is None or (headed and any(line.font.family not in families for line in heads)):  # a chart's labels
             break
-        if any((line.size > MAX_SIZE_RATIO * em and not line.turned) or line.x_mid > x1 + em for line in row) or any(
-            line.x1 > start + em or line.x0 < x0 - MAX_GROUP_GAP_EM * em for line in labels
-        ):
+        gap_em = (edge - own.y1) / em
+        rules = index.horizontal.within(own.y1 - RULE_SLACK_EM * em, edge + RULE_SLACK_EM * em, x0, x1).members
+        if gap_em > MAX_GROUP_GAP_EM or (headed and not _tops_header(heads, gap_em, rules, area)):
             break
-        if any(
-            (line in index.running and not line.font.bold and len(heads) == 1)
-            or (line.x0 < stub_end - em and line.x_mid < start)
-            for line in heads
-        ) or any(AMOUNT.search(line.text) and is_value(line.text) for line in heads):
-            break
-        if (
-            headed
-            and closed
-            and (not heads or (len(heads) == 1 and not is_period(heads[0].text)) or edge - own.y1 > em)
-        ):
-            break
-        if headed and not heads and edge - own.y1 > MAX_WRAP_GAP_EM * em:
-            break
-        wraps = (
-            not heads
-            and kept == len(lines)
-            and not rules
-            and not headed
-            and edge - own.y1 < MAX_WRAP_GAP_EM * em
-            and row[0].text[-1] != "."
-            and (lines[-1] if lines else columns.rows[0][0].line).text[0].islower()
-        )
+        below = lines[-1] if lines else columns.rows[0][0].line
+        opens_label = not rules and gap_em < MAX_WRAP_GAP_EM and row[0].text[-1] != "." and below.text[0].islower()
+        if heads or (opens_label and not headed and kept == len(lines)):
+            kept = len(lines) + len(row)
         lines += row
-        edge = own.y0
-        if heads or wraps:
-            kept = len(lines)
-        headed |= {bisect_left(columns.dividers, line.x_mid, key=attrgetter("at")) for line in heads}
+        families.update([span.font.family for line in row for span in line.spans])
+        edge, headed = own.y0, headed or bool(heads)
     return lines[:kept]
+
+
+def _heads(index: SheetIndex, area: Area, columns: Columns, row: list[Line]) -> list[Line] | None:
+    """The fragments of a row that stand over the values, or None if it is a caption, a title, prose or other values."""
+    (x0, _, x1, _), em = area.box, area.em
+    stub_end, start = columns.extents[0][1], columns.extents[min(columns.of_values - {0})][0]
+    heads = []
+    for line in row:
+        if (line.size > MAX_SIZE_RATIO * em and not line.turned) or line.x_mid > x1 + em:
+            return None
+        clear = line.x0 > min(stub_end, (x0 + start) / 2) and line.x_mid > min(stub_end, start - em)
+        if clear and (len(row) > 1 or line.x1 > start or line.x0 > stub_end):
+            heads.append(line)
+        elif line.x1 > start + em or line.x0 < x0 - MAX_INDENT_EM * em:
+            return None
+    prose = len(heads) == 1 and heads[0] in index.running and not heads[0].font.bold
+    strays = any((one.x0 < stub_end - em and one.x_mid < start) or _is_amount(one) for one in heads)
+    subcaption = len(row) == 1 and _SUBCAPTION.match(row[0].text)
+    return None if prose or strays or subcaption or caption_kind(row[0].text) else heads
+
+
+def _is_amount(line: Line) -> bool:
+    return is_value(line.text) and AMOUNT.search(line.text) is not None
+
+
+def _tops_header(heads: list[Line], gap_em: float, rules: list[Ruling], area: Area) -> bool:
+    """Whether a row is one more of a header. Over a rule right across, a lone text is a title unless it is a date."""
+    box = area.box
+    closed = any(
+        one.drawn and min(one.end, box.x1) - max(one.start, box.x0) > ACROSS_SHARE * box.width for one in rules
+    )
+    if not heads:
+        return not closed and gap_em <= MAX_WRAP_GAP_EM
+    if all(is_value(line.text) for line in heads) and len(heads) > 1:  # the ticks of a chart, or days over their months
+        return gap_em < MAX_WRAP_GAP_EM and not rules
+    if len(heads) > 1:
+        return gap_em <= MAX_FULL_ROW_GAP_EM
+    is_title = gap_em > MAX_WRAP_GAP_EM and not rules and abs(heads[0].x_mid - (box.x0 + box.x1) / 2) < area.em
+    return gap_em <= MAX_ROW_GAP_EM and not is_title and (not closed or is_period(heads[0].text))
 
 
 def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwards: bool) -> list[Line]:
@@ -123,6 +137,8 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         places = _places(row, area, columns, spanning=upwards)
         if not places or caption_kind(row[0].text):
             return lines[: sure if upwards and gap < MAX_WRAP_GAP_EM * em else kept]
+        if not upwards and len(places) > 1 and columns.are_numeric and not any(is_value(one.text) for one in row[1:]):
+            break  # the header of the next table
         full = len(places) > 1 and 2 * len(places) >= columns.count
         reach = MAX_FULL_ROW_GAP_EM if len(places) == columns.count and lines and not upwards else MAX_ROW_GAP_EM
         mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)

@@ -9,10 +9,11 @@ from afpdf.model.geometry import Box, union
 from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_marker, is_number
-from afpdf.organizer.tables.measures import FEW_SHARE, MAX_LABEL_LINES, MIN_ROWS
+from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES
 from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
-from afpdf.organizer.types.line import rows_of
+from afpdf.organizer.tables.rulings import any_passes
+from afpdf.organizer.types.line import Line, rows_of
 
 # The word spaces of a justified caption in a narrow column grow to this.
 MAX_LOOSE_SPACE_EM = 2.5
@@ -27,17 +28,20 @@ def ruled_boxes(index: SheetIndex) -> Iterator[Box]:
         inner = [one for one in stack.vertical if stack.x0 + margin < one.at < stack.x1 - margin]
         run: list[Band] = []
         previous: Band | None = None
+        open_above = False  # the vertical rules break off above the band
         for top, bottom in pairwise(sorted(set(stack.heights))):
             band = read_band(index, Box(stack.x0, top, stack.x1, bottom), inner)
+            is_gap = not any_passes(inner, (top + bottom) / 2)
             if band.kind is Kind.THIN:
+                open_above = open_above or (is_gap and bool(inner))
                 continue
             outside = band.kind is Kind.OTHER or (previous is not None and _words_caption(previous, band))
-            if run and (outside or _leaves_box(run[-1], band) or _starts_again(run, band)):
+            if run and (outside or _leaves_box(run[-1], band) or _starts_again(run, band, open_above=open_above)):
                 yield from _trimmed(run)
                 run = []
             if not outside:
                 run.append(band)
-            previous = band
+            previous, open_above = band, is_gap and bool(inner) and len(band.lines) < 2
         yield from _trimmed(run)
 
 
@@ -71,12 +75,23 @@ def _has_cells(band: Band) -> bool:
     return sum([len(row) > 1 for row in rows]) - sum(items) > FEW_SHARE * len(rows)
 
 
-def _starts_again(run: list[Band], band: Band) -> bool:
-    """Whether a header follows the numbers of one table and a title or note. After a section's label come numbers."""
-    if len(run) < MIN_ROWS or run[-1].kind not in (Kind.LABEL, Kind.NOTE) or run[-1].boxed or len(band.lines) < 2:
+def _starts_again(run: list[Band], band: Band, *, open_above: bool) -> bool:
+    """Whether a header follows the numbers of one table, after a title, a note or a blank.
+
+    After a section's label come numbers.
+    """
+    labelled = run[-1].kind in (Kind.LABEL, Kind.NOTE)
+    if len(run) < 2 + labelled or len(band.lines) < 2 or any(_is_plain_number(line) for line in band.lines):
         return False
-    before = [is_number(line.text) for line in run[-2].lines]
-    return 2 * sum(before) >= len(before) > 0 and not any(is_number(line.text) for line in band.lines)
+    before = [is_number(line.text) for line in run[-1 - labelled].lines]
+    blank = band.lines[0].y0 - band.box.y0 > MAX_FULL_ROW_GAP_EM * band.lines[0].size and band.kind is Kind.ROWS
+    parted = (labelled and not run[-1].boxed) or blank or (open_above and band.kind is Kind.GRID)
+    return parted and 2 * sum(before) >= len(before) > 0
+
+
+def _is_plain_number(line: Line) -> bool:
+    """A number, perhaps with its unit. A name with an index, such as "F1", heads a column."""
+    return line.text[0].isdigit() or (is_number(line.text) and not line.text[0].isalpha())
 
 
 def _trimmed(run: list[Band]) -> Iterator[Box]:

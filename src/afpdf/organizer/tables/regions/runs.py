@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.boxes import misalignment
-from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, MAX_MARK_CHARS
+from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, MAX_MARK_CHARS, MOST, NEARLY_ALL
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import AMOUNT, CURRENCY, is_number, is_period, is_prose, is_value
@@ -93,11 +93,17 @@ def _chained(index: SheetIndex, rows: list[list[Line]], *, of_values: bool) -> l
                 current.append(new)
     if not of_values:
         return [run for run in done + current if len(run.rows) >= MIN_ROWS]
-    return [run for run in done + current if len(run.rows) > 1 or _is_money(run.rows[0])]
+    return [run for run in done + current if len(run.rows) > 1 or _is_statement(index, run)]
 
 
-def _is_money(row: list[Line]) -> bool:
-    return sum([bool(AMOUNT.search(line.text)) for line in row]) > 1 or bool(CURRENCY.fullmatch(row[-2].text))
+def _is_statement(index: SheetIndex, run: RowRun) -> bool:
+    """Whether a run has sums of money, or stands under a row of dates."""
+    sums = [line for row in run.rows for line in row if AMOUNT.search(line.text) or line.text[-1] in "$€£¥"]
+    if len(sums) > max(1, FEW_SHARE * len(run.rows)) or CURRENCY.fullmatch(run.rows[0][-2].text):
+        return True
+    top = run.box.y0 - 2 * MAX_GROUP_GAP_EM * run.rows[0][-1].size
+    dates = [line for line in index.lines_in(Box(run.left, top, run.right, run.box.y0)) if not is_prose(line)]
+    return any(len(row) > 1 and all(is_period(line.text) for line in row) for row in rows_of(dates))
 
 
 def _strips(index: SheetIndex, row: list[Line], *, long_labels: bool) -> list[list[Line]]:
@@ -152,7 +158,10 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
         return False
     gap_em = max([b.y0 - a.y1 for a, b in pairwise([last[-1], *between, strip[-1]])]) / em
     if of_values:
-        near = gap_em <= 1 or (gap_em <= MAX_GROUP_GAP_EM and _keeps_columns(run, new))
+        near = gap_em <= 1 or (
+            gap_em <= MAX_GROUP_GAP_EM
+            and _kept_share(run, new) >= (MOST if gap_em <= MAX_FULL_ROW_GAP_EM else NEARLY_ALL)
+        )
         left = max(run.left, new.left) if len(run.rows) < MIN_ROWS else run.left
         return near and not _interrupts(index, run, between, Box(left, top, run.right, bottom), em)
     near = gap_em <= (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM)
@@ -164,11 +173,11 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
 
 def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, em: float) -> bool:
     """Whether a sentence or a new header lies in the `gap` between the values of two rows."""
-    above = gap.y0
+    above, space_em = gap.y0, 0.0
     for row in rows_of(between):
         over = [line for line in row if line.x1 > gap.x0]
         cells = [line for line in over if line.x0 > run.box.x0 + MAX_INDENT_EM * em]
-        space_em, above = (row[0].y0 - above) / em, row[0].y1
+        space_em, above = max(space_em, (row[0].y0 - above) / em), row[0].y1
         if any(line in index.running and line.x1 > (gap.x0 + gap.x1) / 2 for line in over):
             return True
         if len(cells) < len(over):  # a label that runs on over the values
@@ -187,15 +196,15 @@ def _share_gap(upper: list[Line], lower: list[Line]) -> bool:
     return any(a.x1 < d.x0 and c.x1 < b.x0 for a, b in pairwise(above) for c, d in pairwise(below))
 
 
-def _keeps_columns(run: RowRun, new: RowRun) -> bool:
-    """Whether most of a row's values are aligned with those of the last rows, and of their size."""
+def _kept_share(run: RowRun, new: RowRun) -> float:
+    """How many of a row's values are aligned with those of the last rows, and of their size."""
     known = [line for row in run.rows[-MAX_ROW_LINES:] for line in row if line.x1 > run.left]
     values = [line for line in new.rows[0] if line.x1 > new.left and is_value(line.text)][-MAX_COMPARED_CELLS:]
 
     def agree(a: Line, b: Line) -> bool:
         return misalignment(a, b) < MIN_CELL_EM * a.size and max(a.size, b.size) < DISPLAY_TYPE * min(a.size, b.size)
 
-    return 2 * sum([any(agree(line, other) for other in known) for line in values]) >= len(values)
+    return sum([any(agree(line, other) for other in known) for line in values]) / max(len(values), 1)
 
 
 def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
@@ -214,10 +223,11 @@ def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
     parts = [slices[0][:]] if lines else []
     for at, own in enumerate(slices[1:], 1):
         labels = 2 * sum(map(_is_words, own)) > len(own)
+        has_columns = at < len(slices) - 1 or len(own) - len(rows_of(own)) >= MIN_ROWS
         if (
             (flows[at - 1] and labels)
             or (flows[at] and at == len(slices) - 1)
-            or (at < len(slices) - 1 and _is_other_table(parts[-1], own, slices[-1], labels=labels))
+            or (has_columns and _is_other_table(parts[-1], own, slices[-1], labels=labels))
             or _starts_twin(index, slices, at)
         ):
             parts.append([])
@@ -243,7 +253,7 @@ def _starts_twin(index: SheetIndex, slices: list[list[Line]], at: int) -> bool:
 def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, labels: bool) -> bool:
     """Whether the lines from a `first` column to the `last` keep baselines of their own, beside rows of values."""
     heights = sorted([line.baseline for line in left])
-    if sum([is_value(line.text) for line in left]) < MIN_ROWS:
+    if not (first and last) or sum([is_value(line.text) for line in left]) < MIN_ROWS:
         return False
 
     def strays(lines: list[Line]) -> float:
@@ -269,14 +279,9 @@ def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], frames: list[Bo
     outside = sum([not any(frame.holds(line.x_mid, line.y_mid) for frame in near) for line in lines])
     walls = index.vertical.within(box.x0 - MAX_INDENT_EM * index.body_size, box.x1, box.y0, box.y1).members
     boxed = sum([min(one.end - one.start, box.height) for one in walls if one.drawn]) > 2 * box.height
-    money = sum([bool(AMOUNT.search(line.text)) for line in lines]) > max(1, FEW_SHARE * len(run.rows))
-    if (boxed and not outside) or not (money or (outside > FEW_SHARE * len(lines) and len(run.rows) >= MIN_ROWS)):
-        return None
     place = union([box, *[frame for frame in near if frame.width > MOST_SHARE * box.width]])
-    if money and not boxed:
+    if not boxed and _is_statement(index, run):
         return Box(place.x0, box.y0, place.x1, box.y1)
-    stacked = [other.box for other in runs if other.box.shared_area(place)]
-    if len(stacked) == 1:
-        return place
-    between = [line for a, b in pairwise(stacked) for line in index.lines_in(Box(place.x0, a.y1, place.x1, b.y0))]
-    return box if outside or any(is_period(line.text) or line in index.running for line in between) else None
+    if outside <= FEW_SHARE * len(lines) or len(run.rows) < MIN_ROWS:
+        return None
+    return box if any(other is not run and other.box.shared_area(place) for other in runs) else place

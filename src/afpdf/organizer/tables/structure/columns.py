@@ -5,12 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from afpdf.organizer.geometry.measures import MAX_INDENT_EM
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.content import CURRENCY, belong_together, is_number, is_one_value, is_value
 from afpdf.organizer.tables.measures import (
@@ -37,11 +39,12 @@ MAX_CHUNK_GAP_EM = 0.405
 
 
 class _Chunk(Struct, gc=False):
-    """A stretch of a row that no white space divides."""
+    """A stretch of a row that no white space divides. No column starts before its `reach`."""
 
     x0: float
     x1: float
     text: str
+    reach: float = 0.0
 
 
 class ColumnText(Struct, eq=False, gc=False):
@@ -97,9 +100,15 @@ def find_columns(area: Area) -> Columns:
     ruled = _ruled(area, rows)
     abutting = [] if ruled else abutting_walls(area, rows)
     chunks = [_chunks(area, row, abutting if len(row) > 1 else []) for row in rows]
+    _reach_columns(chunks)
     dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled, abutting))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
     pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
+    used = {piece.first for row in pieces for piece in row if piece.first == piece.last}
+    if spare := [at for at, one in enumerate(dividers) if at and at not in used and not one.rulings]:
+        dividers = [one for at, one in enumerate(dividers) if at not in spare]  # two gutters of one gap
+        xs = [divider.at for divider in dividers]
+        pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
     extents = _extents(area, pieces, xs)
     return Columns(dividers, [_uncrowded(area, row, extents, dividers) for row in pieces], extents)
 
@@ -161,9 +170,28 @@ def _chunks(area: Area, row: list[Line], abutting: list[float]) -> list[_Chunk]:
 
 
 def _joins(chunk: _Chunk, part: Line) -> bool:
+    """The sign of a currency belongs to its number at any distance. A code that stands far off is a label."""
     if CURRENCY.fullmatch(part.text) and is_number(chunk.text):
         return False
-    return part.x0 - chunk.x1 < MAX_CHUNK_GAP_EM * part.size or is_one_value(chunk.text, part.text)
+    is_label = chunk.text[0].isalpha() and part.x0 - chunk.x1 > MAX_INDENT_EM * part.size
+    return part.x0 - chunk.x1 < MAX_CHUNK_GAP_EM * part.size or (is_one_value(chunk.text, part.text) and not is_label)
+
+
+def _has_values(row: list[_Chunk]) -> bool:
+    return any(is_value(chunk.text) for chunk in row[1:])
+
+
+def _reach_columns(rows: list[list[_Chunk]]) -> None:
+    """Let a header reach its values, which are flush right, where it is centred in a wide column and clear of them."""
+    head = list(takewhile(lambda row: not _has_values(row), rows))
+    labels = next((row for row in reversed(head) if len(row) > 1), None)
+    body = [chunk for row in rows[len(head) :] if _has_values(row) for chunk in row] if labels else []
+    clear = [one for one in find_gutters([one.x0 for one in body], [one.x1 for one in body]) if not one.crossed]
+    lows = [*[gutter.low for gutter in clear], inf]
+    for chunk, after in pairwise([*labels, _Chunk(inf, inf, "")]) if labels else ():
+        at = bisect_left(lows, chunk.x0)
+        if at and chunk.x1 < clear[at - 1].high and after.x0 >= min(lows[at], max([one.x1 for one in body])):
+            chunk.reach = clear[at - 1].high + SLACK_PT
 
 
 def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting: list[float]) -> list[float]:
@@ -184,7 +212,21 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting
                 firm.append(gap)
                 if is_value(right.text) and (is_value(left.text) or right.x0 - left.x1 > MAX_PADDING_EM * area.em):
                     between_values.add(gap)
-    gutters = find_gutters([chunk.x0 for row in rows for chunk in row], [chunk.x1 for row in rows for chunk in row])
+    gutters = find_gutters(
+        [chunk.x0 for row in rows for chunk in row], [max(chunk.x1, chunk.reach) for row in rows for chunk in row]
+    )
+    valued = [chunk for row in rows if _has_values(row) for chunk in row]
+    starts, ends = sorted([chunk.x0 for chunk in valued]), sorted([chunk.x1 for chunk in valued])
+    # A label that is centred beside two rows is the neighbour of both.
+    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        if (
+            len(row) == 1
+            and len(above) == len(below) > 1
+            and row[0].x1 < min(above[0].x0, below[0].x0)
+            and _has_values(above)
+            and _has_values(below)
+        ):
+            firm.append((row[0].x1 - SLACK_PT, min(above[0].x0, below[0].x0) + SLACK_PT))
     walls = [divider.at for divider in ruled]
     boundaries, doubtful = Boundaries(walls + abutting, firm, gutters), Boundaries(walls + abutting, weak, gutters)
     found = abutting[:]
@@ -193,7 +235,11 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting
         if len(others) > len(parted) and (len(parted) < gutter.crossed / 2 or walls):
             continue
         values = sum([gap in between_values for gap in parted])
-        if (values > bool(walls) and values + len(parted) > 2 * gutter.crossed) or (
+        only_heads = bisect_left(starts, gutter.middle) == bisect_left(
+            ends, gutter.middle
+        )  # cross it, if anything does
+        between = values > bool(walls) or (values and _has_values_beside(gutter, valued, walls))
+        if (between and (only_heads or values + len(parted) > 2 * gutter.crossed)) or (
             parted
             and _parts_columns(gutter, parted + others, area.em)
             and (not walls or _parts_ruled(gutter, parted, rows, walls, area))
@@ -201,6 +247,13 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting
             boundaries.add(gutter.middle)
             found.append(gutter.middle)
     return found
+
+
+def _has_values_beside(gutter: Gutter, chunks: list[_Chunk], walls: list[float]) -> bool:
+    """Whether several values stand on each side of a gutter between two rules, if seldom in one row."""
+    at = bisect_left(walls, gutter.middle)
+    sides = [one.x0 < gutter.middle for one in chunks if bisect_left(walls, one.x0) == at and is_value(one.text)]
+    return MIN_ROWS <= sum(sides) <= len(sides) - MIN_ROWS
 
 
 def _parts_columns(gutter: Gutter, gaps: list[Extent], em: float) -> bool:
@@ -217,17 +270,8 @@ def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[_Chunk]], w
     at = bisect_left(walls, gutter.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
     filled = sum([any(left <= (chunk.x0 + chunk.x1) / 2 <= right for chunk in row) for row in rows])
-    if not gutter.crossed and len(gaps) > 1:  # beside labels that are centred on their groups
-        sides = [
-            sum([any(a <= chunk.x0 < b for chunk in row) for row in rows])
-            for a, b in pairwise([left, gutter.middle, right])
-        ]
-        if (
-            sides[1] > MIN_ROWS
-            and 2 * len(gaps) >= sides[0]
-            and all(high - low > CLEAR_GAP_EM * area.em for low, high in gaps)
-        ):
-            return True
+    if not gutter.crossed and len(gaps) >= MIN_ROWS:  # one side may be sparse, as the labels of groups are
+        filled = min(filled, 2 * sum([any(left <= chunk.x0 < gutter.middle for chunk in row) for row in rows]) - 1)
     return len(gaps) >= MIN_ROWS and 2 * len(gaps) > filled and len(gaps) > 2 * gutter.crossed
 
 
@@ -237,6 +281,8 @@ def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) 
         width = line.x1 - line.x0
         overhang = min(width, line.size) / 2
         first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
+        if pieces and first == pieces[-1].last < last and line.x0 - pieces[-1].line.x1 > CLEAR_GAP_EM * line.size:
+            first += 1  # it hangs over into a column that has its own text
         if pieces and first <= pieces[-1].last:
             pieces[-1].parts.append(line)
             pieces[-1].last = max(pieces[-1].last, last)

@@ -7,7 +7,7 @@ from bisect import bisect_left
 
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
 from afpdf.organizer.tables.area import Divider
-from afpdf.organizer.tables.content import AMOUNT, is_number, is_value
+from afpdf.organizer.tables.content import AMOUNT, is_number, is_period, is_value
 from afpdf.organizer.tables.measures import MAX_LABEL_LINES, MAX_ROW_LINES
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.types.grid import Grid, GridCell
@@ -55,21 +55,34 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
             ):
                 break
             headed = {piece.first for row in rows[:count] for piece in row}
-            if (
-                count < data < len(rows)
-                and rows[count][0].first
-                and len(rows[count]) > 1
-                and not any(is_value(piece.line.text) for piece in rows[count])
-                and data - count <= MAX_LABEL_LINES
-            ):
+            if data < len(rows) and _carries_header_on(rows[count:data]):
                 continue
             if (
                 2 * len(headed) > max(columns.count - merged, 2)
                 or (len(rows[count]) == 1 and not rows[count][0].first)
                 or _is_data(rows[count])
             ):
-                return count
+                return _without_group_label(rows, count, ruled, divider)
     return 0
+
+
+def _carries_header_on(rows: list[list[ColumnText]]) -> bool:
+    """Whether the few rows between a rule and the first values name columns too, or date them."""
+    if not 0 < len(rows) <= MAX_HEAD_LINES + 1 or any(is_value(piece.line.text) for row in rows for piece in row[1:]):
+        return False
+    dated = len(rows[0]) > 2 and all(is_period(piece.line.text) for piece in rows[0][1:])
+    return dated or (rows[0][0].first > 0 and any(len(row) > 1 for row in rows[:2]))
+
+
+def _without_group_label(rows: list[list[ColumnText]], count: int, ruled: list[Divider], foot: Divider) -> int:
+    """Under the rules of the column headers, or where only a stripe ends them, a lone label heads the first group."""
+    last = max([at for at, row in enumerate(rows[:count]) if row[-1].first], default=count - 1)
+    if last >= count - 1:
+        return count
+    top, bottom = rows[last][-1].line.y_mid, rows[last + 1][0].line.y_mid
+    underlined = any(top < one.at < bottom for one in ruled)
+    striped = not any(ruling.drawn for ruling in foot.rulings) and rows[last][0].first > 0
+    return last + 1 if underlined or striped or rows[count - 1][0].line.text[-1] == ":" else count
 
 
 def _is_amounts(row: list[ColumnText]) -> bool:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
 
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
-from afpdf.organizer.tables.measures import MAX_LEADING_EM, MIN_ROWS, MOST_SHARE, RULE_SLACK_EM
+from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_LEADING_EM, MIN_CELL_EM, MIN_ROWS, MOST_SHARE, RULE_SLACK_EM
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
-from afpdf.organizer.tables.structure.gaps import Boundaries, find_gutters
+from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, find_gutters
 from afpdf.organizer.tables.structure.headers import header_lines
-from afpdf.organizer.tables.structure.spanners import widen_spanners
+from afpdf.organizer.tables.structure.labels import wrapped_labels
+from afpdf.organizer.tables.structure.spanners import widen_sections, widen_spanners
 from afpdf.organizer.tables.structure.wraps import (
     LineStep,
     WrapSign,
@@ -22,7 +24,6 @@ from afpdf.organizer.tables.structure.wraps import (
     is_spaced_into_rows,
     spacing_of,
     steps_of,
-    wrapped_labels,
     wrapped_steps,
 )
 
@@ -47,6 +48,12 @@ class CellText(Struct, eq=False, gc=False):
     top: float
     bottom: float
 
+    @property
+    def core(self) -> Extent:
+        """The heights that tell its rows. A rule may lie a little inside its top and bottom."""
+        margin = min((self.bottom - self.top) / 2, RULE_SLACK_EM * self.pieces[0].line.size)
+        return self.top + margin, self.bottom - margin
+
 
 class Rows(Struct, eq=False):
     """The dividers between rows and the texts among them. The header ends at `head_end`, if there is one."""
@@ -63,6 +70,7 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     columns_ruled = columns.are_ruled
     if not columns_ruled:
         widen_spanners(area, columns, head)
+        widen_sections(area, columns, body)
     stacked = [step for row in steps_of(head, columns.extents) for step in row if _stacks(step, ruled)]
     steps = steps_of(body, columns.extents)
     if not columns_ruled and columns.are_numeric:
@@ -76,8 +84,11 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     else:
         wrapped = _wrapped(area, columns, steps, ruled)
     texts = _cell_texts(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
+    _stretch_group_labels(texts, body, ruled, area)
     spaced = _spaced(area, texts, ruled, columns_ruled=columns_ruled)
     dividers = sorted([*ruled, *map(Divider, spaced)], key=_AT)
+    if not columns_ruled:
+        dividers = _without_empty_rows(dividers, texts)
     return Rows(dividers, texts, max([piece.line.baseline for piece in head[-1]]) if head else None)
 
 
@@ -219,3 +230,51 @@ def _spaced(area: Area, texts: list[CellText], ruled: list[Divider], *, columns_
             boundaries.add(gutter.middle)
             found.append(gutter.middle)
     return found
+
+
+def _stretch_group_labels(
+    texts: list[CellText], body: list[list[ColumnText]], ruled: list[Divider], area: Area
+) -> None:
+    """A label that is centred beside several rows reaches over them: from rule to rule, or over the nearest two."""
+    entries = [text for text in texts if text.first and body and text.bottom > body[0][0].line.y0]
+    if len(entries) < 2:
+        return
+    middles = sorted([(text.top + text.bottom) / 2 for text in entries])
+    stub = [text for text in texts if text.last == 0 and text.bottom > body[0][0].line.y0]
+    walls = (
+        [area.box.y0, *[one.at for one in ruled if one.walls(stub[0].pieces[0].line.x_mid)], area.box.y1]
+        if stub
+        else []
+    )
+    heights = [-inf, *[(text.top + text.bottom) / 2 for text in stub], inf]
+    slack = ALIGNED_EM * area.em
+    for text, before, middle, after in zip(stub, heights, heights[1:], heights[2:], strict=False):
+        band = bisect_left(walls, middle, 1, len(walls) - 1)
+        top, bottom = walls[band - 1], walls[band]
+        beside = middles[bisect_left(middles, top) : bisect_left(middles, bottom)]
+        at = bisect_left(middles, middle)
+        if before < top and bottom < after and beside and beside[0] < text.top and text.bottom < beside[-1]:
+            if abs((beside[0] + beside[-1]) / 2 - middle) > area.em:
+                continue
+        elif 0 < at < len(middles) and len(text.pieces) == 1:
+            beside = middles[at - 1 : at + 1]
+            between = abs(sum(beside) / 2 - middle) < slack < middle - beside[0] < MIN_CELL_EM * area.em + slack
+            if not between or beside[0] - before < slack or after - beside[-1] < slack:
+                continue
+        else:
+            continue
+        text.top, text.bottom = min(text.top, beside[0] - slack - slack), max(text.bottom, beside[-1] + slack + slack)
+
+
+def _without_empty_rows(dividers: list[Divider], texts: list[CellText]) -> list[Divider]:
+    """A row needs a text that starts in it and one that ends in it. Of two dividers without, a ruled one stays."""
+    heights = [divider.at for divider in dividers]
+    starts = {bisect_left(heights, text.core[0]) for text in texts}
+    ends = {bisect_left(heights, text.core[1]) for text in texts}
+    kept = dividers[:1]
+    for row, divider in enumerate(dividers[1:], 1):
+        if (row in starts and row in ends) or (divider.rulings and kept[-1].rulings and row in starts):
+            kept.append(divider)
+        elif divider.rulings or (row in ends and not kept[-1].rulings):
+            kept[-1] = divider
+    return kept

@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
-from math import inf
 
 from msgspec import Struct
 
-from afpdf.organizer.geometry.measures import MAX_RAG_EM
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
 from afpdf.organizer.tables.content import ends_open
 from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MAX_LEADING_EM, MAX_ROW_LINES, MIN_ROWS, MOST_SHARE
-from afpdf.organizer.tables.structure.columns import Columns, ColumnText
+from afpdf.organizer.tables.structure.columns import ColumnText
 from afpdf.organizer.tables.structure.gaps import Extent
 
 # Lines closer than this are not two lines of a cell but a script or a neighbour's baseline.
@@ -109,10 +107,10 @@ def spacing_of(rows: Sequence[list[LineStep]], em: float) -> Spacing:
         limit = min(limit, MAX_LEADING_EM * em)
     starts = [min([step.pitch for step in row if step.above]) for row in rows if _plainly_starts(row)]
     marks_rows = sum([pitch <= limit for pitch in starts]) < FEW_SHARE * len(starts)
-    return Spacing(limit, marks_rows=marks_rows, bottom_aligned=_is_bottom_aligned(rows))
+    return Spacing(limit, marks_rows=marks_rows, bottom_aligned=is_bottom_aligned(rows))
 
 
-def _is_bottom_aligned(rows: Sequence[list[LineStep]]) -> bool:
+def is_bottom_aligned(rows: Sequence[list[LineStep]]) -> bool:
     votes = 0
     for above, row in pairwise(rows):
         vote = (len(row) >= 2 * len(above)) - (2 * len(row) <= len(above))
@@ -148,7 +146,7 @@ def wrapped_steps(
     if row[0].piece.first:
         return close if total >= 0 or (len(row) == 1 and columns > 2 and total == WrapSign.NEW) else []
     if len(row) == 1 and signs[0] is WrapSign.NONE:
-        wraps = _hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below))
+        wraps = hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below))
         return close if wraps else []
     return close if total > 0 and (signs[0] >= WrapSign.NONE or (len(row) < columns and total >= len(row))) else []
 
@@ -167,7 +165,7 @@ def _same_style(step: LineStep) -> bool:
     return step.above is not None and step.above.line.font == step.piece.line.font
 
 
-def _hangs(step: LineStep) -> bool:
+def hangs(step: LineStep) -> bool:
     return step.above is not None and step.piece.line.x0 - step.above.line.x0 > ALIGNED_EM * step.piece.line.size
 
 
@@ -182,9 +180,13 @@ def is_spaced_into_rows(rows: Sequence[list[LineStep]], spacing: Spacing) -> boo
 def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
     """Whether the text between two rules is several rows, in a table that elsewhere rules each row."""
     numbers = words = 0
+    inside = {step.piece for row in rows for step in row}
     for above, row in pairwise(rows):
         signs = [step.sign for step in row if step.above]
-        if len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= WrapSign.NONE:
+        values = [step for step in row if step.piece.numeric and step.sign is not WrapSign.WRAPS]
+        if len(values) > 1 and any(step.sign is WrapSign.NUMBERS and step.above in inside for step in values):
+            numbers += 1
+        elif len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= WrapSign.NONE:
             full = len(row) == columns
             spaced = row[0].piece.line.baseline - above[0].piece.line.baseline > MAX_LEADING_EM * row[0].piece.line.size
             if full and spaced and row[0].sign is WrapSign.NEW and columns > 2:
@@ -194,83 +196,3 @@ def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
             elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
                 words += 1
     return MAX_ROW_LINES * numbers >= len(rows) or (words >= MIN_ROWS and words >= MOST_SHARE * len(rows))
-
-
-def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> list[LineStep]:
-    """The texts that carry on a cell in a table of numbers, where each set of values is a row of its own."""
-    values = columns.of_values
-    filled = [{step.piece.first for step in row} & values for row in rows]
-    pitches = [
-        min([step.pitch for step in row if step.above], default=inf)
-        for row, own in zip(rows[1:], pairwise(filled), strict=True)
-        if own[0] & own[1] and row[0].piece.first == 0
-    ]
-    row_pitch = sorted(pitches)[int(LEADING_QUANTILE * len(pitches))] if pitches else 0
-    narrow = {
-        step.piece.first for row in rows for step in row if step.sign is WrapSign.WRAPS and not step.piece.numeric
-    }
-    beside: dict[ColumnText | None, set[int]] = {}  # the columns with values on the lines of a cell so far
-    wrapped = []
-    for row, own, below in zip(rows, filled, [*rows[1:], []], strict=False):
-        labelled = False
-        for step in row:
-            piece, above = step.piece, step.above
-            beside[piece] = own
-            tight = step.pitch * MIN_ROW_SPACING_RATIO < row_pitch
-            if above is None or step.pitch > max(MAX_LEADING_EM * em, row_pitch * (step.sign is WrapSign.WRAPS)):
-                joins = False
-            elif piece.first in values and piece.first:
-                joins = not labelled and (
-                    step.sign is WrapSign.WRAPS or (not piece.numeric and (tight or step.sign is WrapSign.NONE))
-                )
-            elif own & beside[above]:
-                joins = (
-                    not labelled
-                    and step.sign >= WrapSign.NONE
-                    and all(one.sign is WrapSign.WRAPS or (tight and not one.piece.numeric) for one in row[1:])
-                    and (tight or (step.sign is WrapSign.WRAPS and not any(one.piece.numeric for one in row)))
-                )
-            else:
-                limit = columns.extents[above.last + 1][0] if above.last + 1 < columns.count else above.line.x1
-                full = piece.first in narrow or limit - above.line.x1 < MAX_RAG_EM * em
-                joins = _label_wraps(step, below, tight=tight, closed=bool(beside[above]), full=full)
-            if joins:
-                wrapped.append(step)
-                beside[piece] = own | beside[above]
-            elif piece.first not in values or not piece.first:
-                labelled = (
-                    labelled or above is None or not own.isdisjoint(beside[above]) or step.sign is not WrapSign.WRAPS
-                )
-    return wrapped
-
-
-def _label_wraps(step: LineStep, below: list[LineStep], *, tight: bool, closed: bool, full: bool) -> bool:
-    """It is `tight` when set closer than the rows are. The cell above is `closed` when it has its values, and `full`
-    when its column is known to be no wider than its longest line.
-    """
-    assert step.above
-    upper, lower = step.above.line, step.piece.line
-    slack = ALIGNED_EM * lower.size
-    after = below[0] if below and below[0].above is step.piece else None
-    if upper.text[-1] == ":" and not lower.text[0].isdigit() and not lower.text[0].islower():
-        return False
-    if step.sign is WrapSign.WRAPS:
-        return True
-    outdented = lower.x0 < upper.x0 - slack and (closed or abs(upper.x_mid - lower.x_mid) > slack)
-    if outdented or upper.font.bold != lower.font.bold or upper.font.italic != lower.font.italic:
-        return False
-    sibling = after is not None and abs(after.piece.line.x0 - lower.x0) < slack and after.sign is not WrapSign.WRAPS
-    if (
-        lower.text[0].islower()
-        and not upper.text[0].islower()
-        and not (sibling and after and after.piece.line.text[0].islower())
-    ):
-        return True
-    if closed:
-        opens = lower.text[-1] == ":" or (after is not None and after.sign is WrapSign.WRAPS and len(below) > 1)
-        return step.sign is WrapSign.NONE and not opens and (tight or (_hangs(step) and not sibling))
-    if " " not in upper.text and upper.text[0] < FIRST_IDEOGRAPH and not tight:
-        return False
-    if _hangs(step) and not sibling and (step.sign is WrapSign.NONE or (upper.font.bold and lower.font.bold)):
-        return True
-    return step.sign is WrapSign.NONE and (tight or (full and not _hangs(step)))
