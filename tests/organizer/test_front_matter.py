@@ -162,3 +162,10 @@ def test_an_address_at_the_foot_leaves_the_text_and_is_not_given_to_everyone():
     assert STATION in " ".join(with_role(article, "affiliation"))
     assert article.sections()[-1].text == prose(0, 120)
     assert article.front_matter.authors[1].affiliations == []
+
+
+def test_the_numbers_of_addresses_need_not_be_raised():
+    document = paper(
+        (72, 130, "Ann Pear^1^* and Bo Quince^2^", 12), (72, 146, f"1 {STATION}, 2 {COLLEGE} * ann@example.org", 8)
+    )
+    assert authors(document) == [("Ann Pear", [STATION]), ("Bo Quince", [COLLEGE])]

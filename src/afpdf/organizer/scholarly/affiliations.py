@@ -187,15 +187,15 @@ def _cut_at_marks(lines: list[Line], marks: set[str], join: Join) -> list[str]:
         text += "".join([f"\0{x.text}\0" if x.shift > 0 and _are_marks(x.text, marks) else x.text for x in line.spans])
         previous = line
     text = _SIGN_MARK.sub(lambda match: f"\0{match[0]}\0" if _are_marks(match[0], marks) else match[0], text)
-    parts = text.replace("\0\0", "").split("\0")
-    if len(parts) > 1 or not (first := _OPENING_MARK.match(text)) or marks.isdisjoint(marks_in(first[1])):
-        return parts
+    text, *rest = text.replace("\0\0", "").split("\0")
+    if not (first := _OPENING_MARK.match(text)) or marks.isdisjoint(marks_in(first[1])):
+        return [text, *rest]
     parts = ["", first[1], text[first.end() :]]
     while parts[-2].isdecimal() and (following := str(int(parts[-2]) + 1)) in marks:
         if not (match := re.search(rf"(?<= ){following}[.)]? ?(?=[^\W\da-z])", parts[-1])):
             break
         parts[-1:] = [parts[-1][: match.start()], following, parts[-1][match.end() :]]
-    return parts
+    return parts + rest
 
 
 def _is_broken_by_hand(line: Line, below: Line) -> bool:
