@@ -8,19 +8,19 @@ PLAIN = {}
 SLANTED = {"font": ITALIC}
 
 
-def lead_in(page, y, parts, seed):
+def lead_in(page, y, parts, seed, gap=3):
     x = 72
     for text, look in parts:
-        x = page.text(x, y + 8, text, **look) + 3
+        x = page.text(x, y + 8, text, **look) + gap
     return page.paragraph(72, y + 8, prose(seed, 40), indent=x - 72)
 
 
-def on_second_page(*lead_ins):
+def on_second_page(*lead_ins, gap=3):
     document = Document()
     document.page().paragraph(72, 100, prose(0, 190))
     page, y = document.page(), 100
     for seed, parts in enumerate(lead_ins, 1):
-        y = lead_in(page, y, parts, seed)
+        y = lead_in(page, y, parts, seed, gap)
     return organize(document)
 
 
@@ -28,6 +28,22 @@ def on_second_page(*lead_ins):
 def test_three_lead_ins_on_one_page_are_headings_however_slightly_they_differ(look):
     names = ["Sampling.", "Storage.", "Sale of fruit."]
     assert texts(on_second_page(*[[(name, look)] for name in names]), Heading) == names
+
+
+def test_numbered_italics_that_open_an_indented_paragraph_are_headings_and_no_items():
+    document = Document()
+    names = ["1) Wet clay:", "2) Dry loam:"]
+    for name in names:
+        page = document.page()
+        y = page.paragraph(72, 100, prose(name + "before", 50))
+        page.paragraph(72, y, prose(name), indent=page.text(82, y, name, font=ITALIC) - 69)
+    assert texts(organize(document), Heading) == names
+
+
+def test_half_a_quad_closes_a_bold_heading():
+    names = ["Sampling", "Storage", "Sale of fruit"]
+    assert texts(on_second_page(*[[(name, {"font": BOLD})] for name in names], gap=5), Heading) == names
+    assert texts(on_second_page(*[[(name, {"font": BOLD})] for name in names]), Heading) == []
 
 
 def test_an_upright_name_stays_within_an_italic_heading():

@@ -17,6 +17,8 @@ from afpdf.organizer.types.passage import Passage
 
 # A quad after the heading stands in for its full stop.
 MIN_QUAD_EM = 0.6
+# After bold words, half a quad does.
+MIN_QUAD_AFTER_BOLD_EM = 0.42
 # A run-in heading ends on the third line at the latest.
 MAX_RUN_IN_LINES = 3
 
@@ -70,7 +72,11 @@ def _could_have_lead_in(passage: Passage, body: FontStyle) -> bool:
     opening = first.spans[0]
     if len(first.spans) == 1 and (len(lines) == 1 or first.font == passage.last.font):
         return False
-    if first.text[0].islower() or opening.shift or (opening.font is body and opening.text[:2].isalpha()):
+    if (
+        (first.text[0].islower() and not passage.marker)
+        or opening.shift
+        or (opening.font is body and opening.text[:2].isalpha())
+    ):
         return opening.underline and not opening.link
     hangs = len(lines) > 1 and lines[1].x0 > first.x0 + MIN_INDENT_EM * first.size  # as in a bibliography or glossary
     return not hangs or parse_section_number(first.text) is not None
@@ -121,4 +127,5 @@ def _ending(text: str, before: Span, after: Span, offset: int) -> str:
         return ""
     if mark:
         return ":" if mark == ":" else "."
-    return " " if offset and after.x0 - before.x1 >= MIN_QUAD_EM * after.font.size else ""
+    least_em = MIN_QUAD_AFTER_BOLD_EM if before.font.bold and rest[0].isupper() else MIN_QUAD_EM
+    return " " if offset and after.x0 - before.x1 >= least_em * after.font.size else ""

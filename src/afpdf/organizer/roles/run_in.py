@@ -30,16 +30,19 @@ def run_in_headings(body: Body) -> Iterator[Proposal]:
     fonts, trusts_tags = set(), bool(styles) and tags_headings(body)
     for members in styles.values():
         first_page = body.passages[0].page
-        recurs = _recurs([x for x in members if x.ending != ":" and not _is_label(x) and _leads_text(x)], first_page)
+        recurs = _recurs([x for x in members if _is_closed(x) and not _is_label(x) and _leads_text(x)], first_page)
         closing = [x.passage.page for x in members if x.passage.page > first_page and names_back_matter(x.text)]
         for lead_in in members:
             passage, text = lead_in.passage, lead_in.text
-            is_free = not passage.marker and not (passage.first.tag and trusts_tags)
+            is_free = (not passage.marker or _is_enumerated(lead_in)) and not (passage.first.tag and trusts_tags)
             signs = weigh(
                 HEADING_TAG=passage.first.opens_with_heading,
                 BOOKMARKED=lead_in.ending != ":" and body.bookmarks.lists(text, passage.page),
                 SUBSECTION_NUMBER=has_subsection_number(text) and _leads_text(lead_in),
-                RECURRING_RUN_IN=recurs and is_free and (_leads_text(lead_in) or not passage.is_one_line),
+                RECURRING_RUN_IN=recurs
+                and is_free
+                and _is_closed(lead_in)
+                and (_leads_text(lead_in) or not passage.is_one_line),
                 RUN_IN_BACK_MATTER=len(closing) > 1 and passage.page >= closing[0] and is_free,
                 STATEMENT_OR_AUTHOR=_is_label(lead_in),
             )
@@ -55,6 +58,19 @@ def _recurs(lead_ins: Sequence[LeadIn], first_page: int) -> bool:
     """Whether lead-ins are a convention. Those on the first page alone are the parts of an abstract."""
     pages = {lead_in.passage.page for lead_in in lead_ins}
     return len(pages) > 1 or (len(lead_ins) > 2 and first_page not in pages)
+
+
+def _is_closed(lead_in: LeadIn) -> bool:
+    """A colon more often follows a term or a label than a heading."""
+    return lead_in.ending != ":" or _is_enumerated(lead_in)
+
+
+def _is_enumerated(lead_in: LeadIn) -> bool:
+    """Whether a number in the same italics opens an indented paragraph, as in "1) Sampling:". An item would hang."""
+    passage, first = lead_in.passage, lead_in.passage.first
+    if not passage.marker or passage.marker.is_bullet or not first.spans[0].font.italic or passage.is_one_line:
+        return False
+    return len(passage.pieces[0].lines) == 1 or passage.lines[1].x0 < first.x0
 
 
 def _is_label(lead_in: LeadIn) -> bool:
