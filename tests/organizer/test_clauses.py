@@ -119,3 +119,19 @@ def test_a_marker_beside_the_middle_of_its_item_opens_it():
         page.text(72, y + 12, marker)
         y = page.paragraph(100, y, prose(marker, 50), width=400) + 12
     assert texts(organize(document), ListItem) == [prose(marker, 50) for marker in ("(a)", "(b)")]
+
+
+def test_a_heading_between_two_numbers_is_within_the_first():
+    rows = "#3. Policies", "~", "#Cash", "~", "#Taxes", "~", "#4. Risks", "~"
+    assert outline(contract(*rows)) == "3.(Cash Taxes) 4."
+
+
+def test_the_items_and_notes_of_a_filing_hold_their_headings():
+    notes = "#Note 1 - Cash", "~", "#Note 2 - Debt", "~"
+    rows = "#Item 1. Accounts", "~", "^BALANCE SHEET", "~", *notes, "#Item 2. Risks", "~", "Note 1: ~", "Note 2: ~"
+    assert outline(contract(*rows)) == "Item 1.(BALANCE SHEET(Note 1 Note 2)) Item 2."
+
+
+def test_a_list_of_annexes_and_their_repeated_labels_open_no_sections():
+    rows = "Exhibit A: Crates", "Exhibit B: Ladders", "~", "^EXHIBIT A", "~", "Exhibit A", "~", "^EXHIBIT B", "~"
+    assert outline(contract(*rows)) == "EXHIBIT A EXHIBIT B"

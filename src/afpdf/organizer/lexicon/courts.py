@@ -14,6 +14,7 @@ _SIDE = (
     r"(?:(?:first|second|third|counter|cross)[- ]?)?"
     r"(?:plaintiff|claimant|defendant|appellant|appellee|petitioner|respondent|applicant|intervenor)s?"
 )
+SIDE_ALONE = re.compile(rf"[-–(] ?{_SIDE} ?[-–)]$|{_SIDE}[,.]$|(?:it is )?so ordered[.:]?$", re.IGNORECASE)
 # What stands under the name of a party or of one who signs, and what stands over it.
 UNDER_NAME = re.compile(
     rf"[-–( ]*{_SIDE}(?:[-–/, ]+{_SIDE})*[-–),.; ]*(?:v\.?|vs\.?)?$|(?:by|name|title|signature|its) ?:|/s/"

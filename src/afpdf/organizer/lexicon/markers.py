@@ -23,7 +23,7 @@ CHINESE_NUMBER = "[零〇一二三四五六七八九十百千两]+"
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 _ROMAN = re.compile(r"m{0,3}(?:cm|cd|d?c{0,3})(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 _ALPHABETS = {"abjad": "أبجدهوزحطيكلمنسعفص", "hebrew": "אבגדהוזחטי", "kana": "アイウエオカキクケコサシスセソタチツテト",
-              "hangul": "가나다라마바사아자차카타파하"}  # fmt: skip
+              "narrow kana": "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄ", "hangul": "가나다라마바사아자차카타파하"}  # fmt: skip
 _ORDINAL = rf"\d{{1,4}}[a-zA-Z]?|[a-z]{{1,6}}|[A-Z]{{1,6}}|{CHINESE_NUMBER}|[{''.join(_ALPHABETS.values())}]"
 _MARKER = re.compile(
     r"(?!([a-zA-Z])(?!\1)[a-hjkm-uwyzA-HJKM-UWYZ])"  # a word, unlike a numeral or a doubled letter such as "aa"

@@ -19,6 +19,7 @@ DIVISIONS = {
     "subchapter": "subchapter unterkapitel",
     "section": "section sec. item 第 abschnitt sección seção secção afdeling avsnitt 节 節 القسم الفرع 절",
     "subsection": "subsection unterabschnitt sous-section subsección subseção onderafdeling 款 目",
+    "note": "note",  # to financial statements
     "article": "article art. clause cláusula clausula articolo artikel artículo artigo rule regulation "
     "条 條 المادة مادة 조",
     "paragraph": "§ §§ parágrafo 项 項",

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import attrgetter
 
+from afpdf.organizer.geometry.measures import LARGE_TYPE
 from afpdf.organizer.lexicon.provisions import annex_name
+from afpdf.organizer.roles.heading_style import Style
 from afpdf.organizer.roles.legal import NEIGHBOUR_REACH
 from afpdf.organizer.roles.ranks import Rank
 from afpdf.organizer.types.line import same_size
@@ -18,6 +20,10 @@ class Kinship:
         self._parents: dict[Rank, Rank] = {}
         self._link_decimals()
         self._link_annexes()
+        self._next = _next_numbers(ranks)
+        self._inner: set[tuple[Style, Style]] = set()  # a numbered style, and one that was found between its numbers
+        first_annex = next((rank.index for rank in ranks if rank.division == "annex"), 0)
+        self._before_annexes = {rank.style for rank in ranks[: first_annex + 1]}
         # A section is open at least until its last child or its next sibling.
         self._open_until = {parent: child.index for child, parent in self._parents.items()}
         self._open_until |= {earlier: later.index for later, earlier in self._siblings.items()}
@@ -39,20 +45,36 @@ class Kinship:
 
     def _holds(self, section: Rank, rank: Rank) -> bool:
         if self._open_until.get(section, -1) < rank.index:
-            return False
+            return self._likely_holds(section, rank)
         if not section.provision or rank.number or rank.quoted:
             return True
         following = self._ranks[min(rank.index + 1, len(self._ranks) - 1)]
         is_cross_heading = following.position == rank.position + 1 and self._siblings.get(following) is section
         return not is_cross_heading
 
+    def _likely_holds(self, section: Rank, rank: Rank) -> bool:
+        """A heading between 3 and 4 is within 3, unless it stands over 4. The last number holds what the others did."""
+        if section.provision or rank.depth or rank.division or rank.usual or _is_stated(section, rank):
+            return False
+        if section.division == "annex":
+            return rank.style not in self._before_annexes
+        if rank.style.size > LARGE_TYPE * section.style.size or (rank.number and not section.division):
+            return False
+        if not (following := self._next.get(section)):
+            return section.number is not None and (section.style, rank.style) in self._inner
+        if following.position - rank.position == following.index - rank.index:
+            return False
+        if section.style != rank.style:
+            self._inner.add((section.style, rank.style))
+        return True
+
     def _closes(self, rank: Rank, section: Rank) -> bool:
         """An annex ends the numbered text before it, and clause 3.1 ends clause 2."""
         if section.quoted:
             return True
         if rank.division == "annex":
-            is_stated = (rank.tagged and section.tagged) or (rank.bookmarked and section.bookmarked)
-            return section.number is not None and not is_stated and section.division != "part"
+            stands_over = not section.number and rank.position == section.position + 1
+            return not (stands_over or _is_stated(section, rank) or section.division == "part")
         if not (rank.provision and rank.depth > 1 and section.count) or rank in self._parents:
             return False
         return section.path != rank.path[:1]
@@ -99,6 +121,23 @@ class Kinship:
                 elif last and last.path < rank.path and not rank.number.could_be_first:
                     self._siblings[rank] = last
                 latest.update({(name, place): rank for place in (0, *places)})
+
+
+def _is_stated(one: Rank, other: Rank) -> bool:
+    return bool((one.tagged and other.tagged) or (one.bookmarked and other.bookmarked))
+
+
+def _next_numbers(ranks: Sequence[Rank]) -> dict[Rank, Rank]:
+    """For each heading with a whole number or a label, the next of its count."""
+    found = {}
+    latest: dict[tuple[str, float], Rank] = {}
+    for rank in ranks:
+        if rank.number and len(rank.path) <= 1 and not rank.provision:
+            key = rank.number.series, rank.style.size
+            if (earlier := latest.get(key)) and _is_next(earlier, rank):
+                found[earlier] = rank
+            latest[key] = rank
+    return found
 
 
 def _counts_on(earlier: Rank, later: Rank) -> bool:

@@ -12,6 +12,7 @@ from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_H
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import OPENING_QUOTES, PROVISIONS, parse_label, parse_titled_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
+from afpdf.organizer.lexicon.sections import reads_as_title
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
@@ -27,6 +28,7 @@ MAX_NUMBER_STEP = 12
 # Quoted provisions of another act may stand between two numbers, up to so many labels.
 NEIGHBOUR_REACH = 3
 
+_REMARK_AFTER_SENTENCE = re.compile(r"\S\. \(.*\)$")  # such as the act that amended it
 _DEFINED_TERM = re.compile(r".{2,80}?[”’\"»“」]")
 
 
@@ -47,15 +49,19 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
         (index, label)
         for index, passage in enumerate(passages)
         if passage.kind == "paragraph" and (label := _label(passage)) and not _is_quoted(passage, label)
+        if label.series != "note" or _is_titled_note(passage, label, profile)
     ]
-    found = _without_echoes(found, passages)
-    replaced, labels, titled = result = Labels({}, {}, set())
+    listed = _in_contents(found, passages)
+    entries = [passages[at] for at, label in found if at in listed and not _is_bare(passages[at], label)]
+    found = _without_echoes([x for x in found if x[0] not in listed], passages)
+    replaced, labels, titled = result = Labels({x: as_entry(x) for x in entries}, {}, set())
     for index, label, sequenced in _in_sequence(found, passages, profile):
         passage = passages[index]
         if passage in replaced:
             continue
         following = passages[index + 1] if index + 1 < len(passages) else None
-        if _is_bare(passage, label) and following and _is_title(following, passage, profile, sequenced):
+        is_sure = sequenced or label.series == "annex"
+        if _is_bare(passage, label) and following and _is_title(following, passage, profile, is_sure):
             whole = joined(passage, following)
             replaced[passage], replaced[following], labels[whole] = whole, None, label
             titled.add(whole)
@@ -77,28 +83,38 @@ def _label(passage: Passage) -> Marker | None:
     return parse_label(text) or (parse_titled_number(passage.text) if text[0].isdecimal() else None)
 
 
+def _is_titled_note(passage: Passage, label: Marker, profile: Profile) -> bool:
+    """Whether a note has a title and no more, unlike the remark under a table or in a standard."""
+    is_titled = reads_as_title(passage.text[len(label.text) :].lstrip(" –—-:")) and not ends_sentence(passage.last)
+    return is_titled and (_stands_out(passage, profile) or passage.first.spans[0].underline)
+
+
 def _is_quoted(passage: Passage, label: Marker) -> bool:
     """Whether a label only cites the quotation after it. A defined term also has quotes, but they close at once."""
     rest = passage.text[len(label.text) :].lstrip()
     return rest[:1] in tuple(OPENING_QUOTES) and not _DEFINED_TERM.match(rest)
 
 
+def _in_contents(found: list[tuple[int, Marker]], passages: Sequence[Passage]) -> set[int]:
+    """The labels that come again after the contents they stand in, and those in a list of annexes."""
+    keys = {index: letters_and_digits(label.text) for index, label in found}
+    last = {key: index for index, key in keys.items()}
+    listed = {index for index, key in keys.items() if last[key] > index and passages[index + 1].kind == "entry"}
+    for a, b in pairwise([index for index, label in found if label.series == "annex"]):
+        if keys[a] != keys[b] and b - a <= NEIGHBOUR_REACH and passages[a].page == passages[b].page:
+            no_text = not any(passage.is_prose for passage in passages[a : b + 1])
+            listed.update([at for at in (a, b) if no_text and (b == a + 1 or last[keys[at]] > b)])
+    return listed
+
+
 def _without_echoes(found: list[tuple[int, Marker]], passages: Sequence[Passage]) -> list[tuple[int, Marker]]:
-    """Without the labels that only name an annex: in a list of annexes, or at the head or foot of its own pages."""
+    """Without the label that an annex repeats at the head or foot of its pages."""
     annexes = [(index, letters_and_digits(label.text)) for index, label in found if label.series == "annex"]
-    last = {key: index for index, key in annexes}
-    crowded = {
+    echoes = {
         index
-        for (a, one), (b, other) in pairwise(annexes)
-        if one != other and b - a <= NEIGHBOUR_REACH and passages[a].page == passages[b].page
-        for index in (a, b)
-        if not any(passage.is_prose for passage in passages[a + 1 : b])
+        for (before, one), (index, other) in pairwise(annexes)
+        if one == other and passages[index].font.size < LARGER_TYPE * passages[before].font.size
     }
-    echoes = {index for index, key in annexes if index in crowded and passages[last[key]].page > passages[index].page}
-    annexes = [x for x in annexes if x[0] not in echoes]
-    for (before, one), (index, other) in pairwise(annexes):
-        if one == other and passages[index].font.size < LARGER_TYPE * passages[before].font.size:
-            echoes.add(index)
     return [x for x in found if x[0] not in echoes]
 
 
@@ -148,14 +164,16 @@ def _is_heading(passage: Passage, label: Marker, profile: Profile) -> bool:
     if not _is_short(passage):
         return False
     if not ends_sentence(passage.last) and passage.last.text[-1] not in ",，":
+        if _REMARK_AFTER_SENTENCE.search(passage.text, len(label.text)):
+            return False
         if label.series in PROVISIONS and is_ideograph(label.text[0]):
             return False  # their titles stand on a line above
         return label.series not in PROVISIONS or passage.is_one_line or _stands_out(passage, profile)
     return _stands_out(passage, profile) and passage.last.text[-1] not in ":;：；。" and len(passage.text) < LINE_CHARS
 
 
-def _is_title(passage: Passage, label: Passage, profile: Profile, sequenced: bool) -> bool:
-    if not sequenced and not same_size(passage.font.size, label.font.size):
+def _is_title(passage: Passage, label: Passage, profile: Profile, is_sure: bool) -> bool:
+    if not is_sure and not same_size(passage.font.size, label.font.size):
         return False
     if passage.kind != "paragraph" or passage.marker or parse_label(passage.first.text) or not _is_short(passage):
         return False

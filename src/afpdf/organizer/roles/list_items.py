@@ -33,11 +33,10 @@ def list_items(body: Body) -> Iterator[Proposal]:
 
 
 def _is_among_text(marked: list[Passage], markers: list[Marker], at: int) -> bool:
-    """Whether a short item in brackets, such as "(b) Notice.", counts between items that are running text."""
+    """Whether a short item in brackets, such as "(b) Notice.", counts beside an item that is running text."""
     if not markers[at].text.startswith("(") or marked[at].is_prose or not marked[at].is_one_line:
         return False
-    neighbours = [marked[other] for other in _neighbours(markers, at)]
-    return bool(neighbours) and all(other.is_prose for other in neighbours)
+    return any(marked[other].is_prose for other in _neighbours(markers, at))
 
 
 def _is_subitem(above: Passage, passage: Passage) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
-from afpdf.organizer.lexicon.courts import CAPTION_LINE, OPINION, OVER_NAME, UNDER_NAME
+from afpdf.organizer.lexicon.courts import CAPTION_LINE, OPINION, OVER_NAME, SIDE_ALONE, UNDER_NAME
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.weights import weigh
@@ -15,17 +15,16 @@ from afpdf.organizer.types.passage import Passage
 
 def opinions(body: Body) -> Iterator[Proposal]:
     for index, passage in enumerate(body.passages):
-        if opens_opinion(body.passages, index):
+        if opens_opinion(body.passages, index, passage.text):
             yield Proposal(passage, "heading", weigh(SEPARATE_OPINION=True))
 
 
-def opens_opinion(passages: Sequence[Passage], index: int) -> bool:
+def opens_opinion(passages: Sequence[Passage], index: int, text: str) -> bool:
     """Whether a line such as "SMITH, J., dissenting." starts an opinion. Under a caption of its own, that does."""
     passage = passages[index]
-    text = passage.text
-    if len(text) > MAX_HEADING_CHARS or not ("ing" in text or "OPINION" in text or "pinion" in text):
+    if len(text) > MAX_HEADING_CHARS or not OPINION.fullmatch(text):
         return False
-    if not OPINION.fullmatch(text) or not any(other.is_prose for other in passages[index + 1 : index + MAX_HEAD_LINES]):
+    if not any(other.is_prose for other in passages[index : index + MAX_HEAD_LINES]):
         return False
     above = list(takewhile(lambda x: x.page == passage.page, (passages[at] for at in reversed(range(index)))))
     return not any(CAPTION_LINE.match(other.text) for other in above)
@@ -37,6 +36,7 @@ def names_party(passages: Sequence[Passage], index: int) -> bool:
     before, after = passages[max(index - 1, 0)], passages[min(index + 1, len(passages) - 1)]
     return bool(
         CAPTION_LINE.match(passage.text)
+        or SIDE_ALONE.match(passage.text)
         or (after is not passage and after.page == passage.page and UNDER_NAME.match(after.first.text))
         or (before is not passage and before.page == passage.page and OVER_NAME.match(before.last.text))
     )

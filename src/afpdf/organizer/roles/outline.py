@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from afpdf.organizer.lexicon.sections import names_abstract, names_back_matter, names_conclusions
+from afpdf.organizer.lexicon.sections import names_abstract, names_back_matter, names_conclusions, names_contents
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.kinship import Kinship
@@ -22,7 +22,7 @@ def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
     kinship, inside = Kinship(ranks), divisions_inside(body)
     found = {}
     path: list[Rank] = []  # the open sections, the outermost first
-    opening = next((rank for rank in ranks if rank.depth or rank.division), None)
+    opening = next((rank for rank in ranks if rank.depth or rank.division or rank.count), None)
     numbered_styles = {rank.style for rank in ranks[opening.index if opening else 0 :]}
     for member, rank in zip(members, ranks, strict=True):
         if rank is opening:  # the large type of a cover or half title is not above the numbered sections
@@ -39,6 +39,8 @@ def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
             and not _has_bookmarks_within(rank, ranks)
         ):
             path.clear()  # it has no subsections
+        elif not rank.tagged and names_contents(member.head.text):
+            path.pop()
     return found
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from afpdf.organizer.geometry.measures import SMALL_TYPE
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS, quotes_label
-from afpdf.organizer.lexicon.sections import parse_section_number
+from afpdf.organizer.lexicon.sections import is_usual_name, names_back_matter, parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.heading_style import Style, style_of
@@ -40,6 +40,7 @@ class Rank(Struct, frozen=True, eq=False):
     division: str
     provision: bool  # it holds text, and no heading but a lesser provision
     opinion: bool  # of a judge who concurs or dissents
+    usual: bool  # it has the name of a main section, such as "References"
     quoted: bool  # from another act
     series: str  # the kind of numbering
     depth: int  # of decimal numbering
@@ -93,7 +94,8 @@ def _rank(member: Proposal, index: int, body: Body, positions: dict[Passage, int
         count=clause.count if clause else 0,
         division=label.series if label else "",
         provision=is_text or (label is not None and label.series in PROVISIONS),
-        opinion=not is_text and opens_opinion(body.passages, positions[member.passage]),
+        opinion=not is_text and opens_opinion(body.passages, positions[member.passage], head.text),
+        usual=is_usual_name(head.text) or names_back_matter(head.text),
         quoted=quotes_label(head.text),
         series=number.series if number and is_plain else "",
         depth=number.depth if number and is_plain and (number.depth > 1 or not is_text) else 0,
