@@ -8,6 +8,7 @@ from article_kit import BOLD, ITALIC, centred, one_page, organize, prose, sectio
 from paper_kit import ABSTRACT, STATION, TITLE, WORKS, paper, reference_list, with_role
 from pdfs import Document, width_of
 from pikepdf import OutlineItem
+from PIL import Image
 
 from afpdf.model.article import Heading, ListItem, Paragraph, Title
 from afpdf.organizer.roles.weights import Weight
@@ -129,6 +130,26 @@ def over_a_table():
     return document
 
 
+def over_a_chart():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 90)) + 20
+    centred(page, y, TEXT, 13, "Times-Bold")
+    page.image((150, y + 35, 460, y + 150), Image.new("RGB", (60, 40), "olive"))
+    page.text(72, y + 165, "Figure 1. Pears by row.", size=8)
+    page.paragraph(72, y + 190, prose(1, 90))
+    return document
+
+
+def before_a_title(*, heads_text):
+    document, page = one_page()
+    page.text(72, 100, TEXT, size=12, font=BOLD)
+    if heads_text:
+        page.paragraph(72, 116, "• Pears by the wall")
+    centred(page, 180, LONG, 20)
+    page.paragraph(72, 220, prose(0, 200))
+    return document
+
+
 def atop_a_page():
     document, page = one_page()
     page.paragraph(72, 100, prose(0))
@@ -244,6 +265,8 @@ CASES = {
     "TYPE_OF_RUN_IN": (partial(run_in, "Sampling.", "Storage.", alone="Sale."), "Sale.", Heading, True),
     "RUN_IN_BACK_MATTER": (partial(run_in, "Aims:", "Funding:", "Disclosure:"), "Funding:", Heading, True),
     "STATEMENT_OR_AUTHOR": (partial(run_in, "Sampling.", "Storage.", "Step 2."), "Step 2.", Heading, False),
+    "TITLE_OF_CHART": (over_a_chart, TEXT, Heading, False),
+    "BEFORE_TITLE": (partial(before_a_title, heads_text=False), TEXT, Heading, False),
     "THEOREM_LABEL": no_heading("Lemma 2 (Wet clay)"),
     "AMONG_ITEMS": no_heading("1. Wet clay", then=[("2. Dry loam", PLAIN)]),
     "PROMINENT": (partial(first_page, (120, "Late pears", 14)), "Late pears", Title, True),
@@ -283,3 +306,33 @@ def test_each_weight_decides_some_role(name, monkeypatch):
     assert (text in read(organize(document), kind)) == expected
     monkeypatch.setattr(Weight, name, 0.0)
     assert (text in read(organize(document), kind)) != expected
+
+
+def test_a_heading_before_the_title_stands_over_text_of_its_own():
+    assert texts(organize(before_a_title(heads_text=True)), Heading) == [TEXT]
+
+
+@pytest.mark.parametrize(("text", "expected"), [("WET CLAY", True), ("Wet clay", False)])
+def test_a_line_that_nearly_fills_the_measure_is_centred_on_purpose_only_in_capitals(text, expected):
+    text = " ".join([text] * (8 if expected else 10))
+    document = line(draw=lambda page, y: centred(page, y, text), below=30)
+    assert (text in texts(organize(document), Heading)) == expected
+
+
+def test_a_whole_rank_that_the_author_set_by_hand_is_found_among_tagged_headings():
+    document, page = one_page()
+    y = 80
+    for name in ("Soil", "Trees", "Frost", "Wasps"):
+        for role, text, font in (("H1", name, BOLD), ("P", f"{name} in May", ITALIC)):
+            with page.tagged(role):
+                page.text(72, y + 12, text, font=font)
+            with page.tagged("P"):
+                y = page.paragraph(72, y + 28, prose(text, 30))
+    assert len(texts(organize(document), Heading)) == 8
+
+
+def test_a_section_numbered_with_a_section_sign_holds_its_smaller_headings():
+    document, page = one_page()
+    names = [("§1 Soil", 14, BOLD), ("§2 Trees", 14, BOLD), ("Old pears", 10, BOLD), ("§3 Frost", 14, BOLD)]
+    sections(page, page.paragraph(72, 100, prose(0)), names)
+    assert [x.level for x in organize(document).blocks if isinstance(x, Heading)] == [1, 1, 2, 1]

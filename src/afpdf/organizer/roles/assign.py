@@ -65,7 +65,7 @@ def assign_roles(
         title, entries = with_all_lines(title, entries, profile)
         passages = _body_passages(entries)
     start = passages.index(title.passage) + 1 if title else 0
-    numbered, over_floats = read_clauses(passages, labels, profile), set(_over_floats(entries))
+    numbered, over_floats = read_clauses(passages, labels, profile), dict(_over_floats(entries))
     footnotes = [entry for entry in entries if isinstance(entry, Passage) and entry.kind == "footnote"]
     bookmarks = Bookmarks(evidence.bookmarks)
     body = Body(
@@ -112,9 +112,9 @@ def _body_passages(entries: Sequence[Passage | Float]) -> list[Passage]:
     return [entry for entry in entries if isinstance(entry, Passage) and entry.kind not in ("footnote", "caption")]
 
 
-def _over_floats(entries: Sequence[Passage | Float]) -> Iterator[Passage]:
+def _over_floats(entries: Sequence[Passage | Float]) -> Iterator[tuple[Passage, Float | None]]:
     for entry, following in pairwise(entries):
         if isinstance(entry, Passage) and (not isinstance(following, Passage) or following.kind == "caption"):
             box = following.box if isinstance(following, Float) else following.stack.box
             if 0 < box.y0 - entry.last.y0 < MAX_FLOAT_GAP_EM * entry.last.size:
-                yield entry
+                yield entry, following if isinstance(following, Float) else None

@@ -10,6 +10,7 @@ from afpdf.model.evidence import Page
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.roles.bookmarks import Bookmarks
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 
 
@@ -25,7 +26,7 @@ class Body(Struct, frozen=True):
     labels: Mapping[Passage, Marker]  # of the passages that open a legal division or provision
     titled: Set[Passage]  # those of them that hold a title or nothing after the label
     clauses: Mapping[Passage, Clause]  # the passages whose bare number opens a section
-    over_floats: Set[Passage]  # those that stand right above a figure or table
+    over_floats: Mapping[Passage, Float | None]  # those that stand right above a float, or above its caption
     bookmarks: Bookmarks
     profile: Profile
     footnotes: Sequence[Passage]

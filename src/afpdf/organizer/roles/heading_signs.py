@@ -22,6 +22,7 @@ from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.heading_style import LINE_CHARS, MAX_PHRASE_CHARS, Style, style_of
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import FontStyle, Span, same_size
 from afpdf.organizer.types.passage import Passage
 
@@ -42,6 +43,7 @@ MAX_SPACE_BELOW_RATIO = 2
 
 _ADDRESS = re.compile(r"@|https?:|www\.|©|\bdoi\b")
 _NOTATION = re.compile(r"[=<>] ?\d| = |\d:\d|\+.*\+|→")
+_LINKING_WORDS = (" of", " and", " the", " to", " by")
 _CITATION = re.compile(r"\d;\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 
@@ -51,7 +53,7 @@ def type_signs(passage: Passage, style: Style, body: FontStyle, following_size: 
     signs = weigh(
         LARGER=size > 0,
         SIZE=size,
-        CENTRED=passage.is_centred and (style.size > body.size or style.bold or _is_clearly_centred(passage)),
+        CENTRED=passage.is_centred and (size > 0 or style.bold or style.capitals or _is_clearly_centred(passage)),
         BOLD=style.bold and not body.bold,
         ITALIC=style.italic and not body.italic,
         CAPITALS=style.capitals,
@@ -75,7 +77,7 @@ def text_size_below(passages: Sequence[Passage], index: int) -> float | None:
 
 
 def _is_clearly_centred(passage: Passage) -> bool:
-    """An indented line that stops just short of the margin is centred by chance."""
+    """An indented line of plain text that stops just short of the margin is centred by chance."""
     return passage.last.x0 - passage.pieces[-1].margins.left > MAX_INDENT_EM * passage.last.size
 
 
@@ -123,7 +125,7 @@ def rare_wording_signs(passage: Passage) -> Signs:
         ADDRESS=bool(_ADDRESS.search(text)) or all(span.link and span.link.href for span in passage.first.spans),
         CITATION=bool(_CITATION.search(text)),
         KEYWORD_LIST=lists_keywords(text),
-        OPEN_END=text[-1] in ",;，；。" or "...." in text,
+        OPEN_END=text[-1] in ",;，；。" or "...." in text or text.endswith(_LINKING_WORDS),
     )
 
 
@@ -132,7 +134,10 @@ def place_signs(body: Body, index: int, style: Style) -> Signs:
     passages, passage = body.passages, body.passages[index]
     after = passages[index + 1 : index + 2 + MAX_PASSAGES_TO_PROSE]
     if passage in body.over_floats:
-        return weigh(OVER_FLOAT=True)
+        is_foreign = style.family != body.profile.body.family and not parse_section_number(passage.text)
+        return weigh(
+            OVER_FLOAT=True, TITLE_OF_CHART=is_foreign and _is_inset_over_figure(passage, body.over_floats[passage])
+        )
     if not after:
         return weigh(OVER_NOTHING=True)
     following = after[0]
@@ -144,6 +149,12 @@ def place_signs(body: Body, index: int, style: Style) -> Signs:
         + weigh(AMONG_ITEMS=_is_among_items(passages, index, style))
         + _white_space(above, _gap(passage, following), body.profile)
     )
+
+
+def _is_inset_over_figure(passage: Passage, item: Float | None) -> bool:
+    if item is None or item.kind != "figure" or item.caption is None:
+        return False
+    return passage.first.x0 > item.box.x0 + MAX_INDENT_EM * passage.font.size
 
 
 def _is_among_items(passages: Sequence[Passage], index: int, style: Style) -> bool:

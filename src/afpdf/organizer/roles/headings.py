@@ -10,13 +10,21 @@ from math import fsum
 
 from msgspec import Struct
 
-from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGER_TYPE, MAX_HEADING_CHARS, SMALL_TYPE
+from afpdf.organizer.geometry.boxes import side_by_side
+from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
+    DISPLAY_TYPE,
+    LARGER_TYPE,
+    MAX_HEADING_CHARS,
+    SMALL_TYPE,
+    SMALLER_TYPE,
+)
 from afpdf.organizer.lexicon.markers import parse_bare_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
 from afpdf.organizer.lexicon.sections import is_usual_name, reads_as_title
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
-from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs
+from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs, is_running_text
 from afpdf.organizer.roles.heading_signs import (
     place_signs,
     rare_wording_signs,
@@ -96,9 +104,9 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
         in_body = [x.score for x in typical if x.index not in front]
         scores = in_body or [x.score for x in typical]
         mean = fsum(scores) / len(scores) if scores else 0.0
+        # Authors tag the main headings through a style, and often set a lower rank by hand.
+        is_set_by_hand = len(in_body) >= MIN_CONVENTION and min(in_body) > 0
         for candidate in candidates:
-            if candidate.index < body.start:
-                continue
             passage = body.passages[candidate.index]
             shortfall, tag = mean - candidate.score if scores else 0.0, passage.first.tag
             signs = candidate.signs + candidate.rare_wording
@@ -106,8 +114,10 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
                 REST_OF_STYLE=shortfall * (len(typical) < MIN_CONVENTION),
                 REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
                 SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and min(mean, candidate.score) > 0,
+                BEFORE_TITLE=candidate.index < body.start and not _heads_body_text(body, candidate.index),
                 BOOKMARKED=passage in bookmarked,
                 TAGGED_AS_TEXT=trusts_tags
+                and not (is_set_by_hand and candidate.index not in front)
                 and bool(tag and tag.role != "H")
                 and (passage.text, passage.font) not in tagged,
                 PARTY_OR_SIGNER=names_party(body.passages, candidate.index),
@@ -117,6 +127,15 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
             if candidate.index in front:
                 signs += front_matter_signs(body.passages, candidate.index, style_recurs=bool(in_body))
             yield Proposal(passage, "heading", signs)
+
+
+def _heads_body_text(body: Body, index: int) -> bool:
+    """Whether running text or a list, no smaller than the body, starts right below a passage."""
+    passage, following = body.passages[index : index + 2]
+    is_text = (is_running_text(following) or following.marker is not None) and index + 2 < body.start
+    gap = following.first.y0 - passage.last.y1
+    is_close = 0 < gap < BLANK_LINE_EM * passage.font.size and not side_by_side(passage.last, following.first)
+    return is_text and is_close and following.font.size >= SMALLER_TYPE * body.profile.body.size
 
 
 def _candidates_by_style(body: Body, bookmarked: set[Passage]) -> dict[Style, list[_Candidate]]:

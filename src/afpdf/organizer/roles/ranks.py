@@ -133,6 +133,8 @@ def compare(earlier: Rank, later: Rank, inside: Inside) -> int | None:
         return _sign(later.bookmarked - earlier.bookmarked)
     if earlier.provision and later.provision and later.count and not earlier.division:
         return -1 if earlier.depth else 0  # numbered paragraphs that start again
+    if earlier.provision and not later.provision and later.style.size < SMALL_TYPE * earlier.style.size:
+        return 1  # a section of a paper may be numbered with "§" too
     if later.provision or earlier.provision:
         return None if later.provision else -1
     return _compare_styles(earlier, later)

@@ -86,5 +86,5 @@ def _is_unaccompanied(passage: Passage, fonts: set[FontStyle]) -> bool:
     if passage.marker or passage.last.font not in fonts or not passage.has_at_most(MAX_RUN_IN_LINES - 1):
         return False
     emphasised = passage.font.italic or passage.font.bold
-    is_uniform = all(line.font in fonts for line in passage.lines)
+    is_uniform = all(line.font in fonts and line.spans[-1].font in fonts for line in passage.lines)
     return emphasised and passage.last.text[-1] == "." and is_uniform and not parse_theorem_label(passage.text)

@@ -29,6 +29,7 @@ class Weight:
     FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
     PARTY_OR_SIGNER = -6.0  # or a line of a court's caption
     CONTINUED = -6.0  # it repeats a heading at the top of a later page
+    BEFORE_TITLE = -12.0  # as a masthead is, unless it stands over text of its own
     NAMES_OR_DATE = -6.0  # there
 
     # Its type, as against the body's.
@@ -67,6 +68,7 @@ class Weight:
     # What follows it.
     OVER_TEXT = 1.0
     OVER_FLOAT = 0.5
+    TITLE_OF_CHART = -3.0  # in another family, over the middle of a figure that has a caption
     OVER_ITS_LIKE = -1.5
     AMONG_ITEMS = -2.0  # right before the next item of its list
     OVER_NOTHING = -1.5
