@@ -4,7 +4,7 @@ import pytest
 from article_kit import BOLD, found, one_page, organize, prose, set_lines, texts
 from pdfs import width_of, wrap
 
-from afpdf.model.article import Code, ListItem, Paragraph, walk
+from afpdf.model.article import Code, Heading, ListItem, Paragraph, Title, walk
 
 
 def blocks(document):
@@ -150,3 +150,59 @@ def test_a_link_shows_how_its_broken_address_joins(ending, opening, target, join
         page.link((72, 304, end, 314), target)
     page.text(end + 3, 312, "for all to see.")
     assert joined in blocks(document)[0]
+
+
+def test_panels_on_a_slide_read_one_by_one_though_their_titles_were_drawn_first():
+    document, page = one_page()
+    page.text(72, 100, "Three ways to help us", size=24)
+    panels = {
+        "Pick": ["Come for two hours in", "the late afternoon"],
+        "Pack": ["Sort the crates that", "arrive before noon"],
+        "Press": ["Turn the handle until", "the juice stops"],
+    }
+    for column, title in enumerate(panels):
+        page.text(72 + 170 * column, 200, title, size=14, font=BOLD)
+    for column, lines in enumerate(panels.values()):
+        set_lines(page, 72 + 170 * column, 230, lines)
+    assert blocks(document)[1:] == [text for title, lines in panels.items() for text in (title, " ".join(lines))]
+    assert texts(organize(document), Heading) == list(panels)
+
+
+def test_text_boxes_side_by_side_are_not_one_paragraph():
+    document, page = one_page()
+    boxes = [["Come for two hours in", "the late afternoon sun"], ["Sort the crates that", "arrive before noon"]]
+    for column, lines in enumerate(boxes):
+        set_lines(page, 72 + 200 * column, 230, lines)
+    assert blocks(document) == [" ".join(lines) for lines in boxes]
+
+
+SECTIONS = {"Schools": "Vale College", "Farms": "Hill Farm", "Prizes": "Best pear", "Tools": "Pruning saw"}
+
+
+def set_sections(page, x, names):
+    for row, name in enumerate(names):
+        page.text(x, 150 + 80 * row, name, size=13, font=BOLD)
+        set_lines(page, x, 168 + 80 * row, [SECTIONS[name], "Evesham"])
+
+
+def test_a_resume_without_prose_has_its_name_as_title_and_its_sections_as_headings():
+    document, page = one_page()
+    page.text(72, 70, "Ida Lee", size=20)
+    set_sections(page, 72, SECTIONS)
+    article = organize(document)
+    assert (texts(article, Title), texts(article, Heading)) == (["Ida Lee"], list(SECTIONS))
+
+
+def test_the_cover_of_a_brochure_is_its_title_though_other_panels_start_higher():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1, 120), width=200)
+    page.text(340, 200, "Hill Farm", size=30)
+    assert texts(organize(document), Title) == ["Hill Farm"]
+
+
+def test_aligned_assignments_make_no_column_in_a_listing():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 200))
+    rows = [f"local {name:20}= crates.{name}" for name in ("weigh", "count", "sort", "stack")]
+    set_lines(page, 72, y + 12, rows, font="Courier")
+    assert texts(organize(document), Code) == ["\n".join(rows)]

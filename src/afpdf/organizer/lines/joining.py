@@ -29,6 +29,8 @@ MAX_WORD_RISE_EM = 0.25
 # Long fragments that overlap by this much, at different heights, are two lines set tightly.
 MIN_OVERLAP_EM = 2
 
+# What a listing lines up in a column of its own: assignments and comments.
+_CODE_SIGNS = frozenset("=#/%;&<\\")
 _LABEL = re.compile(r"[\d.]{1,10} ?\|?|\||[*†‡§¶]+|§ ?\d+\w?|第.{1,8}|[^\W\d_]")
 
 
@@ -103,6 +105,8 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         return False
     if not in_turn:
         return gutters.is_bridged(left, right, row) and not gutters.is_gutter(left, right, row)
+    if left.font.monospace and right.font.monospace and right.text[0] in _CODE_SIGNS:
+        return True
     is_term = left.x1 - group[0].x0 <= MAX_RAG_EM * em and gap_em <= 2 * MAX_LINE_GAP_EM
     if gap_em > MAX_LINE_GAP_EM:
         if is_term and left.text[-1] == ":" != right.text[-1]:

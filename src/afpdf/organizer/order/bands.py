@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES
 from afpdf.organizer.types.float import Item
 from afpdf.organizer.types.stack import Stack
 
@@ -42,6 +42,7 @@ class _Column(Struct, eq=False, gc=False):
 class _Band(Struct, eq=False):
     items: list[Item]
     columns: list[_Column]
+    last_row: list[Item]
 
 
 def columns_of(items: list[Item]) -> list[list[Item]]:
@@ -53,7 +54,7 @@ def bands_of(items: list[Item]) -> list[list[Item]]:
         return [items]
     bands: list[_Band] = []
     for row in _split(items, _TOP, _BOTTOM):
-        band = _Band(row[:], _joined(list(map(_column, row))))
+        band = _Band(row[:], _joined(list(map(_column, row))), row)
         if not bands or not _shares_columns(bands[-1], band):
             bands.append(band)
             continue
@@ -109,7 +110,19 @@ def _as_one(columns: list[_Column]) -> _Column:
 
 def _extend(band: _Band, below: _Band) -> None:
     band.items += below.items
+    band.last_row = below.last_row
     band.columns = _joined(band.columns + below.columns)
+
+
+def _heads_panels(above: _Band, below: _Band, columns: int) -> bool:
+    """Whether a band is a row of titles in one type, each over plainer text of its own, as on a slide."""
+    if not len(above.last_row) == len(above.columns) == len(below.columns) == columns:
+        return False
+    fonts = {item.font if isinstance(item, Stack) else None for item in above.last_row}
+    if len(fonts) > 1 or (head := fonts.pop()) is None:
+        return False
+    texts = [item.font for item in below.items if isinstance(item, Stack)]
+    return all(head.size > LARGER_TYPE * text.size or (head.bold and not text.bold) for text in texts)
 
 
 def _shares_columns(above: _Band, below: _Band) -> bool:
@@ -121,9 +134,10 @@ def _shares_columns(above: _Band, below: _Band) -> bool:
     if not upper.has_text or not lower.has_text or upper.last > lower.first or leftmost.isdisjoint(below.columns):
         return True
     # The upper band was finished before the lower began: that is its own band, unless the file goes row by row.
-    if upper.tallest == 1 and lower.passages > 1:
+    if (upper.tallest == 1 and lower.passages > 1) or _heads_panels(above, below, len(groups)):
         return True  # the headings of the columns below
     texts = [column for column in above.columns if column.has_text]
     if len(texts) < 2:
-        return not leftmost.isdisjoint(above.columns)
+        spans_columns = len(above.columns) == 1 and len(groups) < len(below.columns)  # as the title of a slide does
+        return not spans_columns and not leftmost.isdisjoint(above.columns)
     return any(left.last > right.first for left, right in pairwise(texts))

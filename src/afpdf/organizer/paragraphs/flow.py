@@ -15,6 +15,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_HEAD_LINES,
     MAX_LABEL_CHARS,
     MAX_RAG_EM,
+    MIN_COLUMN_EM,
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.markers import parse_marker
@@ -219,7 +220,15 @@ def _is_cut_off(passage: Draft) -> bool:
     """Whether a passage of several lines stops in mid-sentence at the end of a full line."""
     last = passage.last
     full = passage.pieces[-1].margins.right - last.x1 < MAX_RAG_EM * last.size
-    return full and not passage.is_one_line and not ends_sentence(last) and not passage.pieces[-1].ends_centred
+    if not full or passage.is_one_line or ends_sentence(last):
+        return False
+    return not passage.pieces[-1].ends_centred and not _is_phrase(passage)
+
+
+def _is_phrase(passage: Draft) -> bool:
+    """Whether a passage is a few narrow, ragged lines, as in the panel of a slide, which end without a stop."""
+    is_narrow = passage.last_stack.box.width < MIN_COLUMN_EM * passage.last.size
+    return is_narrow and passage.count <= MAX_HEAD_LINES and not passage.pieces[-1].margins.justified
 
 
 def _overtakes(passage: Draft, line: Line) -> bool:
@@ -268,6 +277,9 @@ def _detour(passage: Draft, line: Line, stack: Stack, skipped_text: bool, mid_se
         return BreakSign.AFTER_HEADING_OR_LABEL
     if passage.origin == "caption":
         return 0.0
+    is_level = own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size
+    if is_level and not mid_sentence and _is_phrase(passage):
+        return BreakSign.AFTER_HEADING_OR_LABEL
     least_em = MIN_FULL_LINE_EM if passage.is_one_line else MIN_COLUMN_LINE_EM
     if passage.origin != "listing" and last.width < least_em * last.size:
         goes_on = mid_sentence and not skipped_text and not ends_sentence(last)

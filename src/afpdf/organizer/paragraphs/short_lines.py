@@ -10,10 +10,11 @@ from afpdf.organizer.lexicon.punctuation import HYPHENS
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.stack import Margins, Stack
 
-# No entry ends in a comma, a hyphen or a word as short as an article or a preposition.
-_OPEN_END = re.compile(rf"(?:[{HYPHENS},;&/–—]|(?:^| )(?:[a-zà-ÿ]{{1,3}}|with|from))$")
+# No entry ends in a comma, a hyphen, an open bracket or a word as short as an article or a preposition.
+_OPEN_END = re.compile(rf"(?:[{HYPHENS},;&/–—]|(?:^| )(?:[a-zà-ÿ]{{1,3}}|with|from)|\([^)]*)$")
 _FULL_STOP = re.compile(r"[^\W\dA-Z]{4}[.!?](?: |$)")  # and not the point of an abbreviation
-_CONTACT = re.compile(r"\S+@\w|www\.|https?:|\w+\.\w+/")
+_DIGIT = re.compile(r"\d")
+_NUMBER_OR_ADDRESS = re.compile(r"[+(]?\d|\S+@\w|www\.|https?:|\w+\.\w+/")
 
 
 def is_set_line_by_line(stack: Stack) -> bool:
@@ -27,8 +28,8 @@ def is_set_line_by_line(stack: Stack) -> bool:
 def could_be_entries(above: Line, line: Line) -> bool:
     """Whether nothing in their wording ties a line to the one above. Scripts without capitals give no such proof."""
     first = line.text[0]
-    capital = first.isupper() and not (line.text.isupper() and above.text.isupper())
-    opens = capital or first.isdecimal() or first == "+" or _CONTACT.match(line.text)
+    all_capitals = line.text.isupper() and above.text.isupper() and not _DIGIT.search(above.text + line.text)
+    opens = (first.isupper() and not all_capitals) or _NUMBER_OR_ADDRESS.match(line.text)
     return bool(opens) and not _OPEN_END.search(above.text)
 
 

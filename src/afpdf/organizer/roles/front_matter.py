@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from afpdf.organizer.geometry.measures import SMALL_TYPE
 from afpdf.organizer.lexicon.sections import is_usual_name, parse_section_number
 from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.panels import is_mostly_short_lines, panel_heads
 from afpdf.organizer.roles.weights import Signs, weigh
 from afpdf.organizer.types.passage import Passage
 
@@ -27,7 +28,7 @@ def front_matter(body: Body) -> set[int]:
         in_text = in_text or (not small and is_running_text(passage))
         if small or not in_text:
             front.add(index)
-    return front
+    return front - panel_heads(body) if front and is_mostly_short_lines(body) else front
 
 
 def front_matter_signs(passages: Sequence[Passage], index: int, *, style_recurs: bool) -> Signs:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
-from math import inf, log
+from itertools import groupby, takewhile
+from math import log
 
 from msgspec.structs import replace
 
+from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import (
     BLANK_LINE_EM,
     CLOSE_PITCH_EM,
     DISPLAY_TYPE,
     LARGE_TYPE,
     LARGER_TYPE,
+    MAX_COMPARED,
     MAX_HEADING_CHARS,
     MAX_LABEL_CHARS,
     MAX_MARK_CHARS,
@@ -48,14 +51,17 @@ def find_title(
     """`declared` is the title in the PDF's metadata."""
     key = letters_and_digits(declared)
     first_page = list(takewhile(lambda passage: passage.page == passages[0].page, passages))
-    text_top = min((x.first.y0 for x in first_page if _is_body_sentence(x, profile)), default=inf)
+    sentences = [x for x in first_page if _is_body_sentence(x, profile)][:MAX_COMPARED]
     over_abstract = _over_abstract(first_page)
+    least_size = _size_of_headings(first_page[len(over_abstract) :], profile)
     candidates: list[Proposal] = []
     for passage in first_page:
         if label := labels.get(passage):
             if passage.text == label.text and not choose(candidates):
                 return None  # the file opens with a chapter, and what follows is that chapter's title
-        elif passage.kind == "paragraph" and passage.first.y0 < text_top:
+        elif passage.kind == "paragraph" and _could_open(passage, sentences, profile):
+            if passage.font.size <= least_size and passage not in over_abstract and not _is_named(passage, key):
+                continue
             signs = _signs(passage, profile, key, over_abstract=passage in over_abstract)
             signs += weigh(SUBTITLE=bool(signs and candidates) and _is_subtitle(passage, candidates[-1].passage))
             candidates.append(Proposal(passage, "title", signs))
@@ -97,6 +103,25 @@ def _is_one_title(upper: Passage, lower: Passage) -> bool:
     is_aligned = min(abs(above.x0 - line.x0), abs(above.x_mid - line.x_mid), abs(above.x1 - line.x1)) < line.size
     is_close = above.baseline < line.baseline and line.y0 - above.y1 < BLANK_LINE_EM * line.size
     return is_aligned and is_close and not parse_section_number(lower.text) and above.tag is line.tag
+
+
+def _could_open(passage: Passage, sentences: Sequence[Passage], profile: Profile) -> bool:
+    """Whether a passage stands above the text. The cover of a brochure need only have none above it in its panel."""
+    higher = (other for other in sentences if other.first.y0 <= passage.first.y0)
+    is_poster = passage.font.size >= POSTER_TYPE * profile.body.size
+    return all(is_poster and side_by_side(other.stack.box, passage.stack.box) for other in higher)
+
+
+def _size_of_headings(passages: Sequence[Passage], profile: Profile) -> float:
+    """The largest type above the body's that opens several parts of the page. A title is larger."""
+    turns = Counter(font for font, _ in groupby(x.font for x in passages if len(x.text) > MAX_MARK_CHARS))
+    sizes = [font.size for font, count in turns.items() if count > 2]
+    return max([size for size in sizes if size > LARGER_TYPE * profile.body.size], default=0)
+
+
+def _is_named(passage: Passage, declared: str) -> bool:
+    """Whether the file itself calls a passage its title."""
+    return bool(passage.first.tag and passage.first.tag.role == "Title") or letters_and_digits(passage.text) == declared
 
 
 def _over_abstract(first_page: Sequence[Passage]) -> Sequence[Passage]:
