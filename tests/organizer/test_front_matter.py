@@ -169,3 +169,12 @@ def test_the_numbers_of_addresses_need_not_be_raised():
         (72, 130, "Ann Pear^1^* and Bo Quince^2^", 12), (72, 146, f"1 {STATION}, 2 {COLLEGE} * ann@example.org", 8)
     )
     assert authors(document) == [("Ann Pear", [STATION]), ("Bo Quince", [COLLEGE])]
+
+
+def test_a_manuscript_in_one_size_has_its_title_over_the_names():
+    document, page = one_page()
+    for y, text in ((100, "Working papers of the growers"), (160, TITLE), (190, "Ann Pear")):
+        centred(page, y, text)
+    page.paragraph(72, 240, f"Abstract: {ABSTRACT}")
+    front = organize(document).front_matter
+    assert (front.title, [author.name for author in front.authors]) == (TITLE, ["Ann Pear"])

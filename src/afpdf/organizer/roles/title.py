@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from math import log
 
 from msgspec.structs import replace
@@ -30,6 +30,8 @@ from afpdf.organizer.roles.decision import Proposal, choose
 from afpdf.organizer.roles.editing import joined
 from afpdf.organizer.roles.heading_style import MAX_PHRASE_CHARS
 from afpdf.organizer.roles.weights import Signs, weigh
+from afpdf.organizer.scholarly.first_page import MAX_FRONT_PAGES
+from afpdf.organizer.scholarly.names import read_names
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import FontStyle
@@ -66,7 +68,7 @@ def find_title(
             signs += weigh(SUBTITLE=bool(signs and candidates) and _is_subtitle(passage, candidates[-1].passage))
             candidates.append(Proposal(passage, "title", signs))
     if not (best := choose(candidates)):
-        return None
+        return _over_names(passages)
     title = best.passage
     modest = title.font.size < DISPLAY_TYPE * profile.body.size and letters_and_digits(title.text) != key
     if (
@@ -124,10 +126,20 @@ def _is_named(passage: Passage, declared: str) -> bool:
     return bool(passage.first.tag and passage.first.tag.role == "Title") or letters_and_digits(passage.text) == declared
 
 
-def _over_abstract(first_page: Sequence[Passage]) -> Sequence[Passage]:
+def _over_names(passages: Sequence[Passage]) -> Proposal | None:
+    """A manuscript may be typed in one size. Its title is the phrase over the first names before the abstract."""
+    opening = list(takewhile(lambda passage: passage.page <= MAX_FRONT_PAGES, passages[:MAX_COMPARED]))
+    for upper, lower in pairwise(_over_abstract(opening)):
+        is_phrase = FULL_TITLE_CHARS < len(upper.text) <= MAX_HEADING_CHARS and upper.text[-1] != "."
+        if is_phrase and upper.kind == "paragraph" and lower.page == opening[0].page and read_names([lower]):
+            return Proposal(upper, "title", weigh(BEST_TITLE=True))
+    return None
+
+
+def _over_abstract(passages: Sequence[Passage]) -> Sequence[Passage]:
     """What comes before an abstract is no section, and some of it is the title, however modest its type."""
-    labels = (at for at, x in enumerate(first_page) if (match := ABSTRACT_LABEL.match(x.text)) and not match["weak"])
-    return first_page[: next(labels, 0)]
+    labels = (at for at, x in enumerate(passages) if (match := ABSTRACT_LABEL.match(x.text)) and not match["weak"])
+    return passages[: next(labels, 0)]
 
 
 def _is_subtitle(passage: Passage, upper: Passage) -> bool:
