@@ -205,6 +205,36 @@ def test_a_numbered_heading_between_two_boxed_tables_belongs_to_neither():
     page.grid(XS, set_rows(page, CROP))
     page.text(76, 285, "3.3.4", font=BOLD)
     page.text(120, 285, "Transport", font=BOLD)
-    page.grid(XS, set_rows(page, TRIPS, top=298, head_font=BOLD))
+    page.grid(XS, set_rows(page, TRIPS, top=298))
 
     assert list(map(texts, tables_in(organized(document)))) == [CROP, TRIPS]
+
+
+def test_paragraphs_that_hang_under_a_bold_header_are_cells():
+    storage = "Keeps in the cold store by the lower gate until\nthe spring fair is over and the road is dry."
+    rows = [["Fruit", "Storage", "Picker"], *[[row[0], storage, "Nadia"] for row in CROP[1:]]]
+    document, page = new_page()
+    set_rows(page, rows, (72, 140, 360, 420), head_font=BOLD)
+
+    assert texts(only_table(document)) == [[text.replace("\n", " ") for text in row] for row in rows]
+
+
+def test_bold_names_beside_plain_values_have_no_header_row():
+    document, page = new_page()
+    names = ["Orchard", "Picker", "Store"]
+    page.grid(XS[:3], set_rows(page, [["", value] for value in ("South slope", "Nadia", "Lower barn")]))
+    for number, name in enumerate(names):
+        page.text(76, 211 + 16 * number, name, size=9, font=BOLD)
+
+    assert roles(only_table(document)) == dict.fromkeys(names, "row_header")
+
+
+def test_slanted_headers_head_the_columns_that_they_stand_on():
+    names = ["Picked in June", "Picked in July", "Left on the tree"]
+    rows = [["Apple", "12", "40", "18"], ["Pear", "45", "31", "22"], ["Quince", "18", "26", "14"]]
+    document, page = new_page()
+    set_rows(page, rows, (72, 130, 160, 190, 220), align="right")
+    for x, name in zip((136, 166, 196), names, strict=True):
+        page.text(x, 197, name, size=9, angle=315)
+
+    assert texts(only_table(document)) == [["", *names], *rows]

@@ -19,6 +19,7 @@ from afpdf.organizer.tables.content import is_number, is_prose
 from afpdf.organizer.tables.continuation import continues
 from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM, MIN_ROWS
 from afpdf.organizer.tables.regions.growth import grown
+from afpdf.organizer.tables.regions.headed import headed_boxes
 from afpdf.organizer.tables.regions.ruled import ruled_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
@@ -119,6 +120,8 @@ class _Search:
                 self._try(index, box, Origin.VALUES)
         for box in islice(ruled_boxes(index), MAX_PLACES):
             self._try(index, box, Origin.RULES)
+        for box in islice(headed_boxes(index), MAX_PLACES):
+            self._try(index, box, Origin.HEADER)
         for run in value_runs(index)[:MAX_PLACES] if runs else ():
             self._try(index, run.box, Origin.VALUES)
         for grid in self._doubted:
@@ -171,9 +174,9 @@ class _Search:
         except TooLarge:
             self._put_aside(lines)
         else:
-            candidate = Candidate(index, area, grid, head)
-            if not is_table(candidate, origin):
-                if origin is Origin.RULES and grid.rows <= MIN_ROWS and grid.columns > 1 and candidate.is_boxed:
+            if not is_table(Candidate(index, area, grid, head), origin):
+                walls = sum([one.drawn for one in area.vertical.members])
+                if origin is Origin.RULES and grid.rows <= MIN_ROWS and walls > grid.columns > 1:
                     self._remnants[grid] = lines
                 return
             typed = [one for one in index.fillers if grid.box.grown(area.em / 2).holds(one.x_mid, one.baseline)]

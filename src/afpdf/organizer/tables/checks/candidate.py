@@ -71,7 +71,9 @@ class Candidate:
         """Whether it is a plain lattice of boxes with a label on each column, or on each row, for filling in."""
         grid = self.grid
         plain = len(grid.cells) > MOST_SHARE * grid.rows * grid.columns
-        if not (plain and self.is_boxed and self.full_rules >= grid.rows > 1):
+        walls = [one for one in self.area.vertical.members if one.end - one.start > ACROSS_SHARE * grid.box.height]
+        walled = self.is_boxed or sum([one.drawn for one in walls]) >= max(grid.columns - 1, 2)
+        if not (plain and walled and self.full_rules >= grid.rows > 1):
             return False
         across = [cell for cell in grid.cells if cell.row == 0 and (cell.column or cell.lines)]
         down = [cell for cell in grid.cells if cell.column == 0 and (cell.row or cell.lines)]

@@ -37,6 +37,7 @@ class Origin(Enum):
 
     TAGS = auto()
     TOTALS = auto()
+    HEADER = auto()
     RULES = auto()
     VALUES = auto()
     ALIGNMENT = auto()
@@ -65,7 +66,7 @@ class TableWeight:
 
 
 def is_table(candidate: Candidate, origin: Origin) -> bool:
-    if origin is Origin.TAGS or origin is Origin.TOTALS:
+    if origin in (Origin.TAGS, Origin.TOTALS, Origin.HEADER):
         return True
     ruled = origin is Origin.RULES
     if candidate.grid.columns == 1:
@@ -91,7 +92,7 @@ def _is_grid(candidate: Candidate) -> bool:
 
 
 def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
-    if ruled and candidate.is_boxed and (len(candidate.filled) > 2 or candidate.is_worksheet):
+    if ruled and ((candidate.is_boxed and len(candidate.filled) > 2) or candidate.is_worksheet):
         yield TableWeight.BOXED
     if ruled and candidate.is_captioned and (candidate.full_rows > 1 or candidate.grid.rows > MIN_ROWS):
         yield TableWeight.RULED_CAPTION

@@ -52,7 +52,9 @@ def grown(index: SheetIndex, area: Area, columns: Columns) -> Box:
     numeric = bool(columns.of_values - {0})
     head = list(takewhile(lambda row: not any(is_value(piece.line.text) for piece in row[1:]), columns.rows))
     above = _header(index, area, columns, head) if numeric and not (closed and columns.are_ruled) else []
-    headed = closed and all(piece.line.font.bold for piece in columns.rows[0])
+    first = columns.rows[0]
+    named = columns.are_ruled and len(first) == columns.count and not any(piece.numeric for piece in first) and numeric
+    headed = closed and (named or all(piece.line.font.bold for piece in first))
     if not headed and not (columns.are_numeric and (above or any(len(row) > 1 for row in head))):
         above += _further_rows(area, columns, rows_of(index.lines_in(Box(x0, ceiling, x1, y0)))[::-1], upwards=True)
     below = _further_rows(area, columns, rows_of(index.lines_in(Box(x0, y1, x1, floor))), upwards=False)

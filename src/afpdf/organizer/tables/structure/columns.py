@@ -10,7 +10,6 @@ from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from afpdf.organizer.geometry.measures import MAX_INDENT_EM
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
@@ -26,7 +25,8 @@ from afpdf.organizer.tables.measures import (
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.abutting import abutting_walls
 from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
-from afpdf.organizer.types.line import MIN_SPACE_EM, Line, box_of, join_lines, rows_of
+from afpdf.organizer.tables.structure.turned import at_foot, joined
+from afpdf.organizer.types.line import MIN_SPACE_EM, Line, rows_of
 
 # A space in a fixed-pitch font is 0.6 em.
 MIN_MONOSPACE_CELL_GAP_EM = 0.75
@@ -96,7 +96,7 @@ class Columns(Struct, eq=False, dict=True):
 
 
 def find_columns(area: Area) -> Columns:
-    rows = rows_of(_cut_at_rules(area))
+    rows = rows_of(map(at_foot, _cut_at_rules(area)))
     ruled = _ruled(area, rows)
     abutting = [] if ruled else abutting_walls(area, rows)
     chunks = [_chunks(area, row, abutting if len(row) > 1 else []) for row in rows]
@@ -290,17 +290,9 @@ def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) 
             pieces.append(ColumnText(line, [line], first, max(first, last)))
     for piece in pieces:
         if len(piece.parts) > 1:
-            piece.line = _joined(piece.parts)
+            piece.line = joined(piece.parts)
         piece.numeric = is_number(piece.line.text)
     return pieces
-
-
-def _joined(parts: list[Line]) -> Line:
-    """The spans of turned lines lie in a frame of their own, so only their boxes add up."""
-    if not any(line.turned for line in parts):
-        return join_lines(parts)
-    x0, y0, x1, y1 = box_of(parts)
-    return replace(parts[0], text=" ".join([line.text for line in parts]), x0=x0, y0=y0, x1=x1, y1=y1, turned=True)
 
 
 def _cut_at_dividers(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Line]:

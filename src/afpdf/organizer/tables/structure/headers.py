@@ -103,6 +103,8 @@ def _is_data(row: list[ColumnText]) -> bool:
 def mark_headers(grid: Grid, head: int) -> None:
     """`head` rows lie above the header's rule or the first numbers. A span that starts there carries the header on."""
     head = head or int(_is_emphasised([cell for cell in grid.cells if cell.row == 0]))
+    if head == 1 and _pairs_names_with_values(grid):
+        head = 0
     for cell in grid.cells:
         if cell.row < head < cell.row + cell.row_span < grid.rows:
             head = cell.row + cell.row_span
@@ -116,6 +118,14 @@ def mark_headers(grid: Grid, head: int) -> None:
                 cell.role = "section"
             elif stub:
                 cell.role = "row_header"
+
+
+def _pairs_names_with_values(grid: Grid) -> bool:
+    """Whether the first of two columns is bold from the top, and the first value is plain."""
+    if grid.columns != 2 or len(grid.cells) < 2 or grid.cells[1].row or not grid.cells[0].lines:
+        return False
+    value = grid.cells[1].lines
+    return _is_emphasised([cell for cell in grid.cells if not cell.column]) and bool(value) and not value[0].font.bold
 
 
 def _is_emphasised(cells: list[GridCell]) -> bool:

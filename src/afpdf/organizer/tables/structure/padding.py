@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from operator import attrgetter, itemgetter
 
+from afpdf.organizer.geometry.measures import MAX_INDENT_EM
 from afpdf.organizer.types.grid import Grid
 
 
@@ -14,9 +15,11 @@ def drop_padding(grid: Grid, head: int) -> int:
     if grid.element is None:
         if len(grid.cells) == grid.rows * grid.columns or not grid.sheet.is_boxed(filled[0].lines[0]):
             return head
-        empty = [cell for cell in grid.cells if not cell.lines]
-        rows = _slivers({(cell.row, cell.row_span) for cell in filled}, {cell.row for cell in empty})
-        columns = _slivers({(cell.column, cell.column_span) for cell in filled}, {cell.column for cell in empty})
+        empty, em = [cell for cell in grid.cells if not cell.lines], filled[0].lines[0].size
+        low = {cell.row for cell in empty if cell.box.height < em}
+        narrow = {cell.column for cell in empty if cell.box.width < MAX_INDENT_EM * em}
+        rows = _slivers({(cell.row, cell.row_span) for cell in filled}, low)
+        columns = _slivers({(cell.column, cell.column_span) for cell in filled}, narrow)
     else:
         used = {row for cell in filled for row in range(cell.row, cell.row + cell.row_span)}
         rows, columns = [row for row in range(max(used)) if row not in used], []
@@ -32,7 +35,7 @@ def drop_padding(grid: Grid, head: int) -> int:
 
 
 def _slivers(extents: set[tuple[int, int]], empty: set[int]) -> list[int]:
-    """Where `empty` cells start that texts span and none needs, as around a table in a cell."""
+    """Where thin `empty` cells start that texts span and none needs, as around a table in a cell."""
     needed: set[int] = set()
     spanned: set[int] = set()
     for start, span in sorted(extents, key=itemgetter(1, 0)):

@@ -191,7 +191,8 @@ def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
             spaced = row[0].piece.line.baseline - above[0].piece.line.baseline > MAX_LEADING_EM * row[0].piece.line.size
             if full and spaced and row[0].sign is WrapSign.NEW and columns > 2:
                 return True
-            if WrapSign.NUMBERS in signs and (row[0].piece.first == 0 or not row[0].piece.numeric):
+            centred = row[0].piece.numeric and row[0].above not in inside  # the number of a tall row
+            if WrapSign.NUMBERS in signs and not centred and (row[0].piece.first == 0 or not row[0].piece.numeric):
                 numbers += 1
             elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
                 words += 1
