@@ -105,7 +105,7 @@ def test_a_display_formula_is_one_block_with_its_number():
     page.paragraph(72, 215, prose(2), justify=True)
     before, formula, after = organize(document).blocks
     assert (before.text, after.text) == (prose(1), prose(2))
-    assert (type(formula), formula.text, formula.number) == (Formula, "y = a + b n (3)", "(3)")
+    assert (type(formula), formula.text, formula.number) == (Formula, "y = (a + b)/n (3)", "(3)")
 
 
 def test_code_keeps_its_lines_and_indents():

@@ -17,6 +17,7 @@ from afpdf.engine.structure.navigation import read_links
 from afpdf.engine.text.drawn_text import add_drawn_text
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.glyphs import read_glyphs
+from afpdf.engine.text.maths_symbols import fit_maths_symbols
 from afpdf.engine.text.overprint import find_overprints, move_to_reprints
 from afpdf.engine.text.scripts import set_as_scripts
 from afpdf.engine.text.status import report, settle_status, status_without_text
@@ -85,6 +86,7 @@ def _read_text(loaded: LoadedPage, shapes: Shapes) -> tuple[PageStatus, Glyphs, 
         table.flags |= hidden
         table.flags[drawn_as_outlines(table, shapes)] &= ~GlyphFlag.INVISIBLE
     status = settle_status(loaded, text_objects, table, top_paint, shapes)
+    fit_maths_symbols(table, text_objects)
     return status, *_pack(table, text_objects, objects, overprints.emboldened(text_objects))
 
 

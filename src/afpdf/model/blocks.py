@@ -14,7 +14,7 @@ from afpdf.model.run import Run as Run
 # What a block is for, where its kind says only how it is set.
 Role = Literal[
     "author", "affiliation", "abstract", "keywords", "correspondence", "funding", "licence", "imprint",
-    "reference", "theorem", "proof", "definition", "algorithm",
+    "reference", "theorem", "proof", "definition", "algorithm", "formula",
 ]  # fmt: skip
 
 
@@ -99,9 +99,13 @@ class Footnote(TextBlock, tag="footnote", kw_only=True):
 
 
 class Formula(TextBlock, tag="formula", kw_only=True):
-    """A display formula as printed glyphs, not LaTeX. Its text ends with `number`, if it has one."""
+    """A display formula. Its text ends with `number`, if it has one, which `latex` leaves out.
+
+    An uncertain formula has no `latex`, and its text is the printed glyphs.
+    """
 
     number: str = ""
+    latex: str = ""
 
 
 class Code(TextBlock, tag="code"):

@@ -58,7 +58,8 @@ class Glyphs(Struct, frozen=True):
     """A page's glyphs in content order, as little-endian columns. White space is a flag, not a glyph.
 
     `text` holds one code point per glyph. The letters of a ligature are separate glyphs that share a box.
-    A box spans the glyph's advance along the line and the font's height across it.
+    A box spans the glyph's advance along the line and the font's height across it. For a large operator,
+    a root sign, a tall bracket and its pieces, it spans their ink across the line.
     A baseline is the y of the glyph's origin, or its x where the line runs up or down the page.
     """
 

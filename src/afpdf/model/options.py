@@ -27,6 +27,7 @@ class Processing(OptionGroup, frozen=True, kw_only=True):
     use_tags: Annotated[bool, Meta(description="Follow the structure tree where it is sound.")] = True
     lists: Annotated[bool, Meta(description="Recognise lists.")] = True
     tables: Annotated[bool, Meta(description="Recognise tables.")] = True
+    formulas: Annotated[bool, Meta(description="Recognise formulas and write them as LaTeX.")] = True
     pages_with_tables: Annotated[
         tuple[Count, ...] | None, Meta(description="Look for untagged tables on these pages only.")
     ] = None

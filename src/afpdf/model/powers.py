@@ -65,8 +65,16 @@ def needs_caret(superscript: str) -> bool:
     return lacking and not _READS_UNRAISED.fullmatch(f"1{superscript}", 1)
 
 
+def as_script(text: str, *, raised: bool) -> str:
+    """A formula's script in Unicode's raised or lowered characters, or nothing if some are lacking."""
+    table = _RAISED if raised else _LOWERED
+    return text.translate(table) if all(ord(char) in table for char in text) else ""
+
+
 def printed(run: Run) -> str:
-    """A run's text without the `^( )` around an exponent, for a markup that can raise it."""
+    """A run's glyphs: a formula's, or its text without the `^( )` around an exponent."""
+    if run.printed:
+        return run.printed
     found = _CARET.match(run.text) if run.superscript else None
     return found[1] + run.text[found.end() :] if found and needs_caret(found[1]) else run.text
 

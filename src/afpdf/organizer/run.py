@@ -22,7 +22,8 @@ from afpdf.organizer.furniture.remove import remove_furniture
 from afpdf.organizer.lines.joining import join_fragments
 from afpdf.organizer.lines.stacks import build_stacks
 from afpdf.organizer.lines.tags import describe, in_tag_order, index_tags, tag_lines
-from afpdf.organizer.maths.display import take_formulas
+from afpdf.organizer.maths.displays import take_displays
+from afpdf.organizer.maths.doubts import report_doubts, with_pictures
 from afpdf.organizer.notes.endnotes import link_endnotes
 from afpdf.organizer.notes.footnotes import Footnotes
 from afpdf.organizer.order.reading_order import reading_order
@@ -60,7 +61,10 @@ def build_article(
     pages = in_size_classes(weighed(evidence.pages))
 
     # Each page alone: glyphs become fragments of lines.
-    texts = [read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden) for page in pages]
+    texts = [
+        read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden, formulas=processing.formulas)
+        for page in pages
+    ]
 
     # The whole document: learn its conventions, and take what is no running text from the sheets.
     sheets = [sheet for text in texts for sheet in text.sheets]
@@ -83,7 +87,7 @@ def build_article(
     flow = Flow(profile, processing, evidence.pages)
     for sheet in sheets:
         own_tags = tags.get(sheet.number, {})
-        stacks = [*contents[sheet], *_text_stacks(sheet, own_tags, profile)]
+        stacks = [*contents[sheet], *_text_stacks(sheet, own_tags, profile, processing)]
         floats = [Float(sheet, grid.box, [grid]) for grid in grids[sheet]]
         for table in floats:
             take_table_notes(table, stacks, profile)
@@ -99,7 +103,8 @@ def build_article(
     # The whole document: passages get their roles and become blocks.
     entries = link_endnotes(flow.finish())
     entries, remarks = join_tables(entries) if processing.join_pages else (entries, [])
-    writer = BlockWriter(Wording(vocabulary, marks_code=not profile.body.monospace))
+    wording = Wording(vocabulary, marks_code=not profile.body.monospace)
+    writer = BlockWriter(wording)
     decided = assign_roles(entries, evidence, profile, processing)
     if decisions is not None:
         decisions += [entry for entry in decided if isinstance(entry, Decision)]
@@ -112,11 +117,16 @@ def build_article(
             PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label or labels.get(p.number, ""))
             for p in evidence.pages
         ],
-        blocks=_by_page(place_fields(writer.blocks, fields)),
+        blocks=_by_page(place_fields(with_pictures(writer.blocks, wording.doubts), fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=[block for text in texts for block in text.hidden],
         metadata=evidence.metadata,
-        diagnostics=[*diagnostics, *table_doubts(writer.blocks), *_diagnostics(evidence, processing)],
+        diagnostics=[
+            *diagnostics,
+            *table_doubts(writer.blocks),
+            *report_doubts(wording.doubts),
+            *_diagnostics(evidence, processing),
+        ],
     )
     rate_blocks(article, pages)
     with_ids(article)
@@ -125,12 +135,12 @@ def build_article(
     return article
 
 
-def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile) -> list[Stack]:
+def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile, processing: Processing) -> list[Stack]:
     """Fragments become lines, and lines become formulas and stacks."""
     lines = join_fragments(sheet)
     if tags:
         tag_lines(lines, tags)
-    formulas, lines = take_formulas(sheet, lines)
+    formulas, lines = take_displays(sheet, lines, profile) if processing.formulas else ([], lines)
     return formulas + build_stacks(sheet, lines, profile)
 
 

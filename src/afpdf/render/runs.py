@@ -9,13 +9,14 @@ from urllib.parse import quote, urlsplit, urlunsplit
 
 from msgspec.structs import replace
 
-from afpdf.model.article import Footnote, Located, Run, Text, walk
+from afpdf.model.article import Footnote, Formula, Located, Run, Text, walk
 from afpdf.render.plain import strikes
 
 # Any other scheme, and any relative target, can run a script or open a file on the reader's machine.
 _LIVE_SCHEMES = ("http", "https", "mailto")
 # Most addresses are like this: a host in lower case, then nothing that needs encoding, and no empty query.
 _READY_URI = re.compile(r"https?://[a-z0-9.-]+(?:/[\w.~!$&'()*+,;=/:@?-]*(?<!\?))?", re.ASCII)
+_IN_NUMBER = re.compile(r"[A-Za-z0-9.'*-]")
 _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 
 
@@ -25,6 +26,8 @@ def split_runs(runs: Sequence[Run], offsets: Sequence[int]) -> list[list[Run]]:
     position = 0
     for run in runs:
         while len(pieces) <= len(offsets) and (cut := max(offsets[len(pieces) - 1] - position, 0)) < len(run.text):
+            if cut and run.latex:  # a formula stays whole, in the earlier piece
+                break
             if cut:
                 pieces[-1].append(replace(run, text=run.text[:cut]))
                 run, position = replace(run, text=run.text[cut:]), position + cut
@@ -59,7 +62,13 @@ def is_styled(run: Run) -> bool:
 
 
 def is_plain(run: Run) -> bool:
-    return run.href is None and run.note is None and not run.code and not is_styled(run)
+    return run.href is None and run.note is None and not (run.code or run.latex) and not is_styled(run)
+
+
+def with_tag(formula: Formula) -> str:
+    """The LaTeX of a display with its number."""
+    number = "".join(_IN_NUMBER.findall(formula.number))
+    return formula.latex + (number and rf" \tag{{{number}}}")
 
 
 def tagged(text: str, run: Run, tags: Mapping[str, str]) -> str:
@@ -96,7 +105,7 @@ def without_jumps(runs: Sequence[Run]) -> Sequence[Run]:
     for run in runs:
         if run.href and run.href[0] == "#":
             run = replace(run, href=None, underline=False)
-        if joined and replace(joined[-1], text=run.text) == run:
+        if joined and not run.latex and replace(joined[-1], text=run.text) == run:
             run = replace(run, text=joined.pop().text + run.text)
         joined.append(run)
     return joined

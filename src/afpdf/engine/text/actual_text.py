@@ -79,6 +79,9 @@ def fit_replacements(objects: Objects, text_objects: TextObjects, table: GlyphTa
             table.boxes[own, ::2] = start, end
         else:
             _deal_out(table, letters, start, end, angle, state.size_pt)
+        if len(letters) == 1 and not chr(letters[0].code).isalnum():  # a tall bracket or a wide brace, set in pieces
+            _, _, x0, y0, x1, y1 = zip(*members[span], strict=True)
+            table.inks[letters[0].row] = min(x0), min(y0), max(x1), max(y1)
     if repeated:
         table = table.select(np.delete(np.arange(len(table.text_ids)), repeated))
     in_span = spans[table.text_ids] != 0

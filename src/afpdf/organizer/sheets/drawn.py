@@ -34,6 +34,8 @@ def with_drawn_text(glyphs: GlyphArrays, found: Sequence[DrawnText]) -> GlyphArr
         box, spans = drawn.box, drawn.line.spans
         start, end = min(span.start for span in spans), max(span.end for span in spans)
         place = start + int(np.count_nonzero(glyphs.x0[start:end] + glyphs.x1[start:end] < box.x0 + box.x1))
+        while 0 < place < len(glyphs) and glyphs.formulas[place] == glyphs.formulas[place - 1] > 0:
+            place += 1
         model = max(place - 1, start)
         x0, x1 = _with_spaces(glyphs, drawn, place) if drawn.spaced else (box.x0, box.x1)
         step = (x1 - x0) / len(drawn.text)
@@ -52,6 +54,7 @@ def with_drawn_text(glyphs: GlyphArrays, found: Sequence[DrawnText]) -> GlyphArr
         baselines,
         mcids,
     )
+    glyphs.formulas[new] = 0
     glyphs.flags[new] &= GlyphFlag.ARTIFACT | GlyphFlag.STRUCK
     return glyphs
 

@@ -13,6 +13,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
 from afpdf.organizer.sheets.decoration import ARTIFACT, STRIKE, UNDERLINE, decorate, link_numbers
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask
+from afpdf.organizer.types.formula import Formula
 from afpdf.organizer.types.line import FontStyle, Line, Span, make_line
 from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
 
@@ -24,6 +25,7 @@ def fragments(
     fonts: Sequence[FontStyle],
     links: Sequence[tuple[Box, Link]],
     rules: list[Shape],
+    formulas: Sequence[Formula],
 ) -> tuple[list[Line], list[Shape]]:
     """The line fragments that begin at `starts`, and the rules that do not underline or strike out their text."""
     if not len(starts):
@@ -31,8 +33,14 @@ def fragments(
     traits = glyphs.flags & (ARTIFACT | STRIKE)
     spent = decorate(glyphs, starts, rules, traits) if rules else set()
     linked = link_numbers(glyphs, [box for box, _ in links]) if links else None
-    firsts = _span_starts(glyphs, starts, [traits] if linked is None else [traits, linked])
+    cuts = _span_starts(glyphs, starts, [traits] if linked is None else [traits, linked])
+    if formulas:  # each is one span
+        before, own = glyphs.formulas[:-1], glyphs.formulas[1:]
+        cuts[1:] = (before != own) | (cuts[1:] & (own == 0))
+    firsts = cuts.nonzero()[0]
     spans = _plain_spans(glyphs, firsts, text, fonts)
+    for at, number in _set_values(glyphs.formulas[firsts]) if formulas else ():
+        spans[at].formula = formulas[number - 1]
     for at, trait in _set_values(traits[firsts]):
         span = spans[at]
         span.underline, span.strikethrough = trait & UNDERLINE > 0, trait & STRIKE > 0
@@ -48,14 +56,14 @@ def fragments(
     return lines, [rule for index, rule in enumerate(rules) if index not in spent] if spent else rules
 
 
-def _span_starts(glyphs: GlyphArrays, starts: Mask, marks: list[NDArray[np.integer]]) -> Indices:
+def _span_starts(glyphs: GlyphArrays, starts: Mask, marks: list[NDArray[np.integer]]) -> Mask:
     """The glyphs that start a fragment, or differ from the one before in baseline, style, content or `marks`."""
     cuts = starts.copy()
     changes = cuts[1:]
     changes |= np.abs(glyphs.baselines[1:] - glyphs.baselines[:-1]) > MAX_BASELINE_JITTER_EM * glyphs.sizes[1:]
     for column in (glyphs.styles, glyphs.mcids, *marks):
         changes |= column[1:] != column[:-1]
-    return cuts.nonzero()[0]
+    return cuts
 
 
 def _plain_spans(glyphs: GlyphArrays, firsts: Indices, text: SheetGlyphs, fonts: Sequence[FontStyle]) -> list[Span]:

@@ -34,7 +34,7 @@ _IS_ACCENT[list(_ACCENTS)] = True
 
 
 class GlyphArrays(Struct):
-    """Columns of glyphs that are all set at one angle."""
+    """Columns of glyphs that are all set at one angle. `formulas` count from 1, and are 0 outside one."""
 
     codes: NDArray[np.uint32]
     x0: Floats
@@ -44,6 +44,9 @@ class GlyphArrays(Struct):
     styles: NDArray[np.int32]
     mcids: NDArray[np.int32]
     flags: NDArray[np.uint16]
+    tops: Floats
+    bottoms: Floats
+    formulas: NDArray[np.int32]
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -78,10 +81,11 @@ def in_frame(columns: GlyphColumns, sizes: Floats, frame: Frame) -> GlyphArrays:
     if frame.skew:
         columns = _levelled(columns, frame)
     boxes = columns.boxes
-    x0, _, x1, _ = frame.edges(boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3])
+    x0, y0, x1, y1 = frame.edges(boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3])
     baselines = frame.baselines(columns.baselines)
+    marks = columns.styles, columns.mcids, columns.flags
     return GlyphArrays(
-        columns.codes, x0.copy(), x1.copy(), baselines, sizes, columns.styles, columns.mcids, columns.flags
+        columns.codes, x0.copy(), x1.copy(), baselines, sizes, *marks, y0, y1, np.zeros(len(x0), np.int32)
     )
 
 
@@ -118,7 +122,7 @@ def interlock(glyphs: GlyphArrays) -> GlyphArrays:
 
 def attach_accents(glyphs: GlyphArrays) -> GlyphArrays:
     """Turn each accent that is printed over a neighbouring letter into a combining mark after it."""
-    accents = _IS_ACCENT.take(glyphs.codes, mode="clip").nonzero()[0].tolist()
+    accents = (_IS_ACCENT.take(glyphs.codes, mode="clip") & (glyphs.formulas == 0)).nonzero()[0].tolist()
     if not accents:
         return glyphs
     glyphs = GlyphArrays(*[column.copy() for column in astuple(glyphs)])
@@ -143,5 +147,9 @@ def _letter_under(glyphs: GlyphArrays, accent: int) -> int | None:
     middle = (glyphs.x0[accent] + glyphs.x1[accent]) / 2
     same_row = np.abs(glyphs.baselines[start:end] - glyphs.baselines[accent]) < ROW_REACH_EM * glyphs.sizes[accent]
     under = (same_row & (glyphs.x0[start:end] < middle) & (middle < glyphs.x1[start:end])).nonzero()[0] + start
-    letters = [i for i in under.tolist() if unicodedata.category(chr(glyphs.codes[i])) in ("Ll", "Lu")]
+    letters = [
+        i
+        for i in under.tolist()
+        if unicodedata.category(chr(glyphs.codes[i])) in ("Ll", "Lu") and not glyphs.formulas[i]
+    ]
     return min(letters, key=lambda index: abs(index - accent), default=None)

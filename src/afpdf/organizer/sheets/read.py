@@ -15,6 +15,7 @@ from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import FEW, FLOAT_REACH_EM, SLACK_PT
 from afpdf.organizer.lexicon.writing_systems import Script, scripts_among
+from afpdf.organizer.maths.find import find_formulas
 from afpdf.organizer.sheets.bidi import in_printed_order
 from afpdf.organizer.sheets.decoration import UNDERLINE_BAND_EM
 from afpdf.organizer.sheets.directions import by_angle, heads_columns, reads_from_right, select
@@ -26,6 +27,7 @@ from afpdf.organizer.sheets.glyphs import GlyphArrays, attach_accents, in_frame,
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.overprint import find_overprints, without_overprints
 from afpdf.organizer.sheets.spacing import boundaries
+from afpdf.organizer.types.formula import Formula
 from afpdf.organizer.types.frame import Frame
 from afpdf.organizer.types.line import FontStyle, Line, Span, box_of, font_of
 from afpdf.organizer.types.sheet import Sheet
@@ -49,7 +51,7 @@ class PageText(Struct):
     hidden: list[Hidden]
 
 
-def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool) -> PageText:
+def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool, formulas: bool) -> PageText:
     columns, hidden = take_hidden(page, remove_hidden=remove_hidden)
     result = PageText([], hidden)
     fonts = [font_of(style) for style in page.styles]
@@ -61,18 +63,25 @@ def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool) -> 
         if angle % 90:
             slanted.append(part)
         else:
-            _add_direction(result, page, widgets, part, fonts, angle)
+            _add_direction(result, page, widgets, part, fonts, angle, formulas=formulas)
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
         empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
-        result.sheets.append(_sheet(page, frame, empty, fonts, None, is_bidirectional=False))
+        result.sheets.append(_sheet(page, frame, empty, fonts, None, (), is_bidirectional=False))
     main = result.sheets[0]
     main.lines += [line for part in slanted for line in _slanted(page, part, fonts, main.frame)]
     return result
 
 
 def _add_direction(
-    result: PageText, page: Page, widgets: Sequence[Widget], columns: GlyphColumns, fonts: list[FontStyle], angle: int
+    result: PageText,
+    page: Page,
+    widgets: Sequence[Widget],
+    columns: GlyphColumns,
+    fonts: list[FontStyle],
+    angle: int,
+    *,
+    formulas: bool,
 ) -> None:
     is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
     frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns), page.skew)
@@ -81,13 +90,19 @@ def _add_direction(
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
         glyphs, fonts = without_overprints(glyphs, fonts, repeats, originals)
+    found: list[Formula] = []
+    if formulas and not (result.sheets or is_bidirectional or page.is_recognised):
+        glyphs, found, rules = find_formulas(glyphs, fonts, page, frame)
+        page = replace(page, rules=rules) if found else page
     glyphs = attach_accents(glyphs)
     glyphs = in_printed_order(glyphs, every_row=frame.mirrored) if is_bidirectional else interlock(glyphs)
     main = result.sheets[0] if result.sheets else None
-    sheet = _sheet(page, frame, glyphs, fonts, main, is_bidirectional=is_bidirectional)
+    sheet = _sheet(page, frame, glyphs, fonts, main, found, is_bidirectional=is_bidirectional)
     if not result.sheets:
         if drawn := _drawn_text(sheet, widgets):
-            sheet = _sheet(page, frame, with_drawn_text(glyphs, drawn), fonts, None, is_bidirectional=is_bidirectional)
+            sheet = _sheet(
+                page, frame, with_drawn_text(glyphs, drawn), fonts, None, found, is_bidirectional=is_bidirectional
+            )
             _remove_shapes(sheet, drawn)
         result.sheets.append(sheet)
     elif _stands_alone(sheet, result.sheets[0], columns):
@@ -115,7 +130,14 @@ def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
 
 
 def _sheet(
-    page: Page, frame: Frame, glyphs: GlyphArrays, fonts: list[FontStyle], main: Sheet | None, *, is_bidirectional: bool
+    page: Page,
+    frame: Frame,
+    glyphs: GlyphArrays,
+    fonts: list[FontStyle],
+    main: Sheet | None,
+    formulas: Sequence[Formula],
+    *,
+    is_bidirectional: bool,
 ) -> Sheet:
     """Rules and graphics are the `main` sheet's, where there is one."""
 
@@ -128,7 +150,7 @@ def _sheet(
     links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
     starts, spaces = boundaries(glyphs)
     text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if is_bidirectional else None)
-    lines, rules = fragments(glyphs, starts, text, fonts, links, placed(page.rules))
+    lines, rules = fragments(glyphs, starts, text, fonts, links, placed(page.rules), formulas)
     images = [] if page.is_recognised else placed(page.images)  # they are the page, and `drawings` has its figures
     return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), images)
 

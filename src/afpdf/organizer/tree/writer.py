@@ -8,8 +8,8 @@ from typing import TypedDict
 from afpdf.model import article as model
 from afpdf.model.article import Block, Furniture, Region, Run
 from afpdf.model.powers import plain_text
-from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.lexicon.writing_systems import reads_right_to_left
+from afpdf.organizer.maths.spelling import display_block
 from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.tables.assemble import build_table
 from afpdf.organizer.tree.algorithm import algorithm_block
@@ -72,6 +72,8 @@ class BlockWriter:
         passage, label, level = decision.passage, decision.label, decision.level
         if decision.role == "code":
             return code_block(passage)
+        if decision.role == "formula":
+            return display_block(passage, self._wording.doubts)
         text = self._text(passage)
         match decision.role:
             case "title":
@@ -82,9 +84,6 @@ class BlockWriter:
                 return model.Caption(**text)
             case "footnote":
                 return model.Footnote(**text, id=passage.note, mark=passage.mark)
-            case "formula":
-                number = EQUATION_NUMBER.search(passage.last.text)
-                return model.Formula(**text, number=number[0] if number else "")
         quotation = is_quotation(passage, self.blocks, aligns_with_item=self._lists.aligns_with_item(passage))
         return model.Paragraph(**text, label=label, level=level, quotation=quotation)
 

@@ -21,6 +21,7 @@ from afpdf.organizer.geometry.measures import (
     TINY_TYPE,
 )
 from afpdf.organizer.lexicon.writing_systems import needs_space
+from afpdf.organizer.types.formula import Formula
 
 # A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
 ASCENT_EM = 0.8
@@ -99,6 +100,7 @@ class Span(Struct, gc=False):
     artifact: bool = False
     shift: int = 0  # 1 for a superscript, -1 for a subscript
     note: int | None = None  # the footnote that this span calls
+    formula: Formula | None = None  # what its glyphs are all of
 
 
 class Tag(Struct, eq=False, gc=False):
@@ -207,7 +209,7 @@ def _main_span(spans: list[Span]) -> Span:
 def _mark_scripts(spans: list[Span], main: Span) -> None:
     size, baseline = main.font.size, main.baseline
     for span in spans:
-        if span.baseline == baseline:
+        if span.baseline == baseline or span.formula:
             span.shift = 0
             continue
         rise_em = (baseline - span.baseline) / size

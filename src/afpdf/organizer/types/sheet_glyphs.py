@@ -102,6 +102,7 @@ class SheetGlyphs:
         ordered = sorted(cuts)
         for span in line.spans if self._from_right is None else sorted(line.spans, key=lambda span: span.x0):
             inner = ordered[bisect_right(ordered, span.start) : bisect_left(ordered, span.end)]
+            inner = [] if span.formula else inner
             for start, end in pairwise([span.start, *inner, span.end]):
                 if start in cuts or not pieces:
                     pieces.append([])

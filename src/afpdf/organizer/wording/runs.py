@@ -6,11 +6,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from afpdf.model.article import Region, Run
 from afpdf.organizer.lexicon.punctuation import SOFT_HYPHEN
+from afpdf.organizer.maths.spelling import inline_run
 from afpdf.organizer.types.grid import Grid, GridCell
 from afpdf.organizer.types.line import Line, Span, box_of, join_lines, rows_of
 from afpdf.organizer.types.passage import Piece
@@ -27,6 +29,7 @@ class Wording:
 
     def __init__(self, vocabulary: Vocabulary, *, marks_code: bool) -> None:
         self._vocabulary, self._marks_code = vocabulary, marks_code
+        self.doubts: list[Region] = []  # the formulas that were written as their glyphs
 
     def cell(self, parts: Sequence[tuple[Grid, GridCell]]) -> tuple[list[Run], list[Region]]:
         """The runs of a cell, and a region for its part on each page."""
@@ -53,18 +56,26 @@ class Wording:
         ends: list[int] = []
         traits, length = _PLAIN, 0
         previous: Line | None = None
+        formula: list[Span] = []  # the stretches of the last run, if that is one
         for lines in pieces:
             for line in lines:
                 glue = ""
                 if previous:
                     drop, glue = self._vocabulary.joint(previous, line)
-                    if drop:
+                    if drop and parts:
                         parts[-1] = parts[-1][:-1]
                         length -= 1
                         if ends and ends[-1] > length:
                             ends[-1] = length
                 for span in writable(line.spans) if len(line.spans) > 1 else line.spans:
                     text, glue = glue + span.text, ""
+                    if span.formula:
+                        length += self._add_formula(runs, "".join(parts), traits, formula, span, text[0] == " ")
+                        parts = []
+                        if len(formula) > 1 and ends and ends[-1] > length - len(runs[-1].text):
+                            ends[-1] = length  # it is not cut where a column ends
+                        continue
+                    formula.clear()
                     if not text.isascii():
                         text = composed(text)
                     length += len(text)
@@ -78,6 +89,23 @@ class Wording:
         if text := "".join(parts):
             runs.append(Run(text, *traits))
         return runs, ends
+
+    def _add_formula(
+        self, runs: list[Run], text: str, traits: _Traits, stretches: list[Span], span: Span, spaced: bool
+    ) -> int:
+        """Close the open run's `text`, and add a formula or more of the last. Return the growth in length."""
+        added = 0
+        if stretches:
+            added -= len(runs.pop().text)
+        else:
+            runs += filter(
+                attrgetter("text"),
+                (Run(text + " " * spaced, *traits),) if traits == _PLAIN else (Run(text, *traits), Run(" " * spaced)),
+            )
+            added += spaced
+        stretches.append(span)
+        runs.append(inline_run(stretches, self.doubts))
+        return added + len(runs[-1].text)
 
     def _traits(self, span: Span) -> _Traits:
         font, link, note = span.font, span.link, span.note
@@ -139,6 +167,9 @@ def _shared_start(text: str, runs: list[Run]) -> int:
 def _without_start(runs: list[Run], count: int) -> list[Run]:
     for index, run in enumerate(runs):
         if count < len(run.text):
-            return [replace(run, text=run.text[count:]), *runs[index + 1 :]]
+            return [
+                Run(run.text[count:]) if count and run.latex else replace(run, text=run.text[count:]),
+                *runs[index + 1 :],
+            ]
         count -= len(run.text)
     return []

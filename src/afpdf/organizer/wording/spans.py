@@ -42,6 +42,7 @@ def _adjoin(first: Span, second: Span) -> bool:
     """Whether only a change of font parts two spans."""
     return (
         second.text[0] != " "
+        and not (first.formula or second.formula)
         and (first.shift, first.note, first.link) == (second.shift, second.note, second.link)
         and (first.underline, first.strikethrough) == (second.underline, second.strikethrough)
     )

@@ -58,8 +58,8 @@ def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> 
 
 
 def flat(runs: Sequence[Run]) -> str:
-    """A text without markup. Struck-out words are marked as in plain text."""
-    return "".join([run.text for run in with_strikes_marked(runs)])
+    """A text without markup. Struck-out words are marked as in plain text, and formulas as in Markdown."""
+    return "".join([f"${run.latex}$" if run.latex else run.text for run in with_strikes_marked(runs)])
 
 
 def _stretch(runs: list[Run], target: str, rtl: bool) -> str:
@@ -112,7 +112,9 @@ def _target(run: Run, anchors: Mapping[int, int]) -> str:
 def _styled(runs: Sequence[Run], rtl: bool) -> str:
     markup = ""
     for run in runs:
-        if is_styled(run):
+        if run.latex:
+            markup += f"<formula>{literal(run.latex)}</formula>"
+        elif is_styled(run):
             before, core, after = split_edges(run.text)
             inner = literal(core)
             markup += _content(before) + (inner and tagged(inner, run, _TAGS)) + _content(after)

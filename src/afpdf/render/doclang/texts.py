@@ -22,7 +22,7 @@ from afpdf.model.article import (
 from afpdf.model.powers import spelled
 from afpdf.render.doclang.context import Context, Fragment, custom
 from afpdf.render.doclang.inline import empty_element, literal, nested_elements, tex
-from afpdf.render.runs import is_plain, split_runs, with_strikes_marked, without_jumps
+from afpdf.render.runs import is_plain, split_runs, with_strikes_marked, with_tag, without_jumps
 
 _TAGS = {Title: "heading", Heading: "heading", Footnote: "footnote", Formula: "formula", Code: "code"}
 
@@ -75,8 +75,8 @@ def furniture_element(block: Furniture, context: Context) -> str:
 
 
 def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:
-    if tag == "formula":
-        return tex(runs)
+    if isinstance(block, Formula):
+        return literal(with_tag(block)) if block.latex else tex(runs)
     if tag == "code":
         return literal("".join([run.text for run in runs]))
     if tag == "heading":
@@ -97,7 +97,13 @@ def _properties(block: Text) -> tuple[str, str, str]:
     if isinstance(block, Caption):  # DocLang's `caption` exists only inside a float
         return "", '<label value="caption"/>', ""
     if isinstance(block, Formula):
-        return "", "", custom(empty_element("afpdf:formula", origin="glyphs", number=block.number))
+        return (
+            "",
+            "",
+            custom(
+                empty_element("afpdf:formula", origin="structure" if block.latex else "glyphs", number=block.number)
+            ),
+        )
     return ' level="1"' if isinstance(block, Title) else "", "", ""
 
 

@@ -15,6 +15,7 @@ from afpdf.model.article import (
     Field,
     Figure,
     Footnote,
+    Formula,
     Heading,
     ListBlock,
     Paragraph,
@@ -23,12 +24,12 @@ from afpdf.model.article import (
     Text,
     Title,
 )
-from afpdf.render.markdown.inline import escape, escape_label, plain_line, without_own_style
+from afpdf.render.markdown.inline import escape, escape_label, plain_line, safe_latex, without_own_style
 from afpdf.render.markdown.lists import SEPARATOR, contents_lines, list_lines
 from afpdf.render.markdown.state import DocumentState
 from afpdf.render.markdown.tables import table_markdown
 from afpdf.render.plain import field_text, figure_text, page_turns, printable
-from afpdf.render.runs import split_runs
+from afpdf.render.runs import split_runs, with_tag
 
 _DEEPEST_HEADING = 6
 _FIGURE = "<!-- figure -->"
@@ -97,6 +98,8 @@ def _text(block: Text, state: DocumentState) -> Iterable[str]:
         return [f"> {line}" if line and block.quotation else line]
     if isinstance(block, Heading | Title):
         return [_heading(block, state)]
+    if isinstance(block, Formula) and block.latex:
+        return [f"$${safe_latex(with_tag(block))}$$"]
     if isinstance(block, Footnote) and block.id in state.labels:
         return [_footnote(block, state)]
     return _code(block, state) if isinstance(block, Code) else [state.line(block)]

@@ -27,6 +27,9 @@ _SPECIAL = re.compile(
 # As GitHub finds one: after a space or an opening bracket, and without the punctuation at its end.
 _ADDRESS = re.compile(r"(?<![^\s(])(?:https?://|www\.)[\w-]+\.[\w.~!$&*+,;=/:@?#%-]*[\w/=~]", re.ASCII)
 _WORD = re.compile(r"\b[^\W\d_]{2,}\b(?![.)])")  # but no label such as "IV."
+_BARE_DOLLAR = re.compile(r"(?<!\\)((?:\\\\)*)\$")
+_OPENS_MARKUP = re.compile(r"<(?! |$)|\](?=[(:])|\[(?=\^)|&(?=#?\w+;)")
+_APART = "<!-- -->"
 _LINE_BREAK = re.compile("[\n\u2028\u2029]")
 _BRACKET = re.compile(r"(\\.)|[\[\]]", re.DOTALL)
 # What would open a heading, quotation, list, rule, task or alert at the start of a line.
@@ -67,6 +70,12 @@ def escape_prose(text: str) -> str:
 
 def _backslashed(found: re.Match[str]) -> str:
     return "\\" + found[0]
+
+
+def safe_latex(latex: str) -> str:
+    """LaTeX in which a reader that knows no formulas finds no tag, link or code either. Spaces mean nothing in it."""
+    latex = _BARE_DOLLAR.sub(r"\1\\$", " ".join(printable(latex).split())).replace("`", "'")
+    return _OPENS_MARKUP.sub(r"\g<0> ", latex).rstrip("\\ ")
 
 
 def escape_label(text: str) -> str:
@@ -133,7 +142,9 @@ def inline_html(runs: Sequence[Run]) -> str:
     for _, uri, stretch in _stretches(runs, {}):
         text = ""
         for run in stretch:
-            text += tagged(html.escape(run.text, quote=False).replace("\n", "<br>"), run, _TAGS)
+            text += tagged(
+                html.escape(f"${run.latex}$" if run.latex else run.text, quote=False).replace("\n", "<br>"), run, _TAGS
+            )
         if uri:
             target = html.escape(uri)
             text = f'<a href="{target}">{text}</a>'
@@ -158,7 +169,7 @@ def _stretches(runs: Sequence[Run], labels: Mapping[int, str]) -> list[_Stretch]
         style = run.italic, run.bold, run.superscript, run.subscript, run.code, run.underline, run.strikethrough
         if not stretch or uri != last_uri or label != last_label:
             stretches.append((label, uri, stretch := [run]))
-        elif style == last_style:
+        elif style == last_style and not (run.latex or stretch[-1].latex):
             stretch[-1] = replace(run, text=stretch[-1].text + run.text)
         else:
             stretch.append(run)
@@ -170,6 +181,11 @@ def _styled(runs: list[Run], line: str) -> str:
     """`line` is "[" inside a link, and otherwise empty."""
     start, quote = len(line), escape_label if line else escape_prose
     for index, run in enumerate(runs):
+        if run.latex:
+            # A digit right after the closing sign, or a sign right before the opening one, would undo the formula.
+            following = runs[index + 1].text if index + 1 < len(runs) else ""
+            line += f"{_APART * line.endswith('$')}${safe_latex(run.latex)}${_APART * following[:1].isdigit()}"
+            continue
         if not (run.code or is_styled(run)):
             line += quote(run.text)
             continue

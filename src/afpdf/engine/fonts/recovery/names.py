@@ -19,14 +19,37 @@ _MATH_LIST = """
     planckover2pi=ℏ planckover2pi1=ℏ radicalex=‾ arrowvertex=⏐ arrowhorizex=⎯ parenlefttp=⎛ parenleftex=⎜
     parenleftbt=⎝ parenrighttp=⎞ parenrightex=⎟ parenrightbt=⎠ bracketlefttp=⎡ bracketleftex=⎢ bracketleftbt=⎣
     bracelefttp=⎧ braceleftmid=⎨ braceleftbt=⎩ bracketrighttp=⎤ bracketrightex=⎥ bracketrightbt=⎦ braceex=⎪
-    integralex=⎮ bracerighttp=⎫ bracerightmid=⎬ bracerightbt=⎭
+    integralex=⎮ bracerighttp=⎫ bracerightmid=⎬ bracerightbt=⎭ radicalbt=⎷ radicalvertex=⏐ radicaltp=⏐ radicallow=√
+    barex=| bardblex=∥ arrowvertexdbl=∥ bracehtipdownleft=╭ bracehtipdownright=╮ bracehtipupleft=╰
+    bracehtipupright=╯ dblbracketleft=⟦ dblbracketright=⟧ bracketdoubleleft=⟦ bracketdoubleright=⟧ llbracket=⟦
+    rrbracket=⟧ langle=⟨ rangle=⟩ unionsq=⊔ intersectionsq=⊓ unionmulti=⊎ iinteg=∬ iiinteg=∭ dblcontinteg=∯
+    integraltextdouble=∬ integraldisplaydouble=∬ integraltexttriple=∭ integraldisplaytriple=∭ mapstochar=↦
+    arrowlefttophalf=↼ arrowleftbothalf=↽ arrowrighttophalf=⇀ arrowrightbothalf=⇁ harpoonleftup=↼ harpoonleftdown=↽
+    harpoonrightup=⇀ harpoonrightdown=⇁ arrowhookleft=↪ arrowhookright=↩ hookrightchar=↪ hookleftchar=↩
+    arrownortheast=↗ arrowsoutheast=↘ arrownorthwest=↖ arrowsouthwest=↙ arrowbothv=↕ arrowdblbothv=⇕
+    harpoonleftright=⇋ harpoonrightleft=⇌ harpoonupright=↾ dblarrowheadright=↠ dblarrowheadleft=↞ arrowtailright=↣
+    squiggleright=⇝ multimap=⊸ triangleright=▷ triangleleft=◁ trianglerightsld=▶ triangleleftsld=◀ trianglesolid=▲
+    trianglerightequal=⊵ triangleleftequal=⊴ flat=♭ natural=♮ sharp=♯ slurbelow=⌣ slurabove=⌢ smile=⌣ frown=⌢
+    circledivide=⊘ Rfractur=ℜ Ifractur=ℑ wreathproduct=≀ subsetsqequal=⊑ supersetsqequal=⊒ squareimage=⊏
+    squareoriginal=⊐ squareplus=⊞ squaremultiply=⊠ squareminus=⊟ squaredot=⊡ forces=⊩ satisfies=⊨ vDash=⊨
+    turnstile=⊢ defines=≜ lessdblequal=≦ greaterdblequal=≧ leqslant=⩽ geqslant=⩾ precedesorcurly=≼ followsorcurly=≽
+    precedesorequal=≾ followsorequal=≿ lessorapproxeql=⪅ greaterorapproxeql=⪆ approxorequal=≊ equalorsimilar=≂
+    simequal=≅ doteq=≐ colonequal=≔ equalcolon=≕ subsetdbl=⋐ supersetdbl=⋑ subsetnoteql=⊊ supersetnoteql=⊋
+    subsetornoteql=⊊ varsubsetneq=⊊ notsubseteql=⊈ notsuperseteql=⊉ notsubsetoreql=⊈ notapproxequal=≇ notbar=∤
+    notexists=∄ nexists=∄ notarrowright=↛ notdblarrowright=⇏ multicloseleft=⋉ multicloseright=⋊ measuredangle=∡
+    fork=⋔ intercal=⊺ complement=∁ beth=ℶ daleth=ℸ hslash=ℏ varemptyset=∅ emptysetstress=∅ integerdivide=∖
+    smallsetminus=∖ barshort=∣ parallelshort=∥ parallelslanted=∥ smallelement=∈ partialup=∂ vec=\u20d7 dotacc=˙
+    ddotacc=¨ transpose=⊤ onebbb=𝟙
 """
 _MATH_NAMES = {entry[:-2]: entry[-1] for entry in _MATH_LIST.split()}
 # A size or a variant of the glyph that the rest of the name gives.
 _VARIANT = re.compile(
     r"([A-Za-z]{3,}?|[A-Za-z](?=small|superior|inferior))"
-    r"([bB]igg?|text|display|wide(?:r|st)?|oldstyle|small|superior|inferior|fitted|serif|sans|[1-9])"
+    r"([bB]igg?|text|display|wide(?:r|st)?|oldstyle|small|superior|inferior|fitted|serif|sans|[1-9]\d?)"
 )
+# A letter of the calligraphic or the blackboard alphabet, and a relation that is struck through.
+_STYLED = re.compile(r"([A-Z])cal|([A-Z])bbb|bb([A-Z])")
+_NEGATED = re.compile(r"n(?:ot)?([a-z]{4,})")
 _DECIMAL_NAME = re.compile(r"\D*(\d{1,5})")
 _HEXADECIMAL_NAME = re.compile(r"[A-Za-z][0-9A-Fa-f]{2}")
 
@@ -41,11 +64,23 @@ def text_of_name(name: str) -> str:
     text: str = _MATH_NAMES.get(base) or agl.toUnicode(base)
     if text and not any(map(is_private, text)) and text.isprintable():
         return text
+    if styled := _STYLED.fullmatch(base):
+        return styled_capital("SCRIPT" if styled[1] else "DOUBLE-STRUCK", styled[1] or styled[2] or styled[3])
+    if (negated := _NEGATED.fullmatch(base)) and len(text := text_of_name(negated[1])) == 1 and not text.isalnum():
+        return unicodedata.normalize("NFC", text + "\u0338")
     variant = _VARIANT.fullmatch(base)
     if not variant:
         return ""
     text = text_of_name(variant[1])
     return text.lower() if variant[2] == "small" else text
+
+
+def styled_capital(alphabet: str, letter: str) -> str:
+    """A capital of one of Unicode's mathematical alphabets, some of which stand among the letterlike symbols."""
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {alphabet} CAPITAL {letter}")
+    except KeyError:
+        return unicodedata.lookup(f"{alphabet} CAPITAL {letter}")
 
 
 def number_in_name(name: str, *, hexadecimal: bool) -> int | None:

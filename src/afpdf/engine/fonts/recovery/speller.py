@@ -27,6 +27,8 @@ UNKNOWN = "\ufffd"
 
 # Windows shows the codes of a symbol font as these private code points.
 _SYMBOL_AREA = 0xF000
+# The STIX fonts keep their calligraphic capitals at these.
+_STIX_CALLIGRAPHIC = range(0xE22D, 0xE247)
 # The bullets that word processors offer, for when the font has lost its name.
 _BULLETS = {0xB7: "•"} | {code: layouts.WINGDINGS[code] for code in (0x76, 0xA7, 0xD8, 0xFC)}
 # A glyph with less height than this paints nothing, and is a space.
@@ -164,7 +166,7 @@ def _are_text(codes: Ints) -> Mask:
 
 
 def _by_convention(font: Font, code: int) -> str:
-    """The meaning of a private code point by the custom of Windows or of Adobe."""
+    """The meaning of a private code point by the custom of Windows, of STIX or of Adobe."""
     number = code - _SYMBOL_AREA
     if 0 <= number < 256:
         layout = symbol_layout(font.name)
@@ -172,6 +174,10 @@ def _by_convention(font: Font, code: int) -> str:
             inks = {n: ink for n in range(33, 256) if (ink := font.shape(chr(_SYMBOL_AREA + n)))}
             layout = _BULLETS | read_by_best_layout(inks, (layouts.SYMBOL, layouts.WINDOWS), fewest=1)
         return layout.get(number, "")
+    if code in _STIX_CALLIGRAPHIC and font.name.startswith("STIX"):
+        from afpdf.engine.fonts.recovery.names import styled_capital
+
+        return styled_capital("SCRIPT", chr(ord("A") + code - _STIX_CALLIGRAPHIC.start))
     if 0xF600 <= code <= 0xF8FF:
         from afpdf.engine.fonts.recovery.names import adobe_private_use
 

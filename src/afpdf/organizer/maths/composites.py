@@ -1,0 +1,127 @@
+"""Join the glyphs that print one symbol: the pieces of tall brackets and braces, struck and long signs, and dots."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
+
+from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, WORD_SPACE_EM
+from afpdf.organizer.lexicon.maths import OVERBRACE, UNDERBRACE
+from afpdf.organizer.maths.faces import Kind, read
+from afpdf.organizer.maths.parts import SURE, X0, Part, combine
+from afpdf.organizer.types.formula import Symbol
+from afpdf.organizer.types.line import MAX_KERN_EM, ROW_REACH_EM
+
+# The dots of an ellipsis follow each other at a thin space, and those of a vertical one at 0.4 em.
+MAX_DOT_STEP_EM = 0.7
+
+_PIECES = frozenset("|∥⏐⌠⌡⎷") | {*map(chr, range(ord("⎛"), ord("⎯")))}
+# A tall symbol by the pieces in it, the most telling first. TeX makes floors and ceilings of parts of brackets.
+_ASSEMBLED = {
+    "⎨": "{", "⎬": "}", "⎧⎩": "{", "⎫⎭": "}", "⎛": "(", "⎝": "(", "⎞": ")", "⎠": ")", "⎡⎣": "[", "⎤⎦": "]",
+    "⎡": "⌈", "⎤": "⌉", "⎣": "⌊", "⎦": "⌋", "⎷": "√", "⌠": "∫", "∥": "∥", "|": "|", "⏐": "|", "⎢": "|", "⎥": "|",
+    "⎜": "|", "⎟": "|",
+}  # fmt: skip
+_BRACE_TIPS = {"╰╮╭╯": UNDERBRACE, "╭╯╰╮": OVERBRACE}
+# Signs that are printed into each other, from left to right.
+_OVERLAID = {
+    "↦→": "↦", "↦−": "⟼", "⟼→": "⟼", "−→": "⟶", "−−": "−", "←−": "⟵", "⟵−": "⟵", "←→": "⟷", "=⇒": "⟹", "==": "=",
+    "⇐=": "⟸", "⟸=": "⟸", "⇐⇒": "⟺", "↪→": "↪", "←↩": "↩", "|=": "⊨", "▷◁": "⋈", "⊳⊲": "⋈", "∼=": "≅", "=∼": "≅",
+    "⇀↽": "⇌", "↽⇀": "⇌", "∈/": "∉", "/∈": "∉", "∫∫": "∬", "∬∫": "∭", "=.": "≐", ".=": "≐", "→→": "↠",
+}  # fmt: skip
+_STRIKE = "\u0338"
+_JOINING = frozenset("".join(_OVERLAID)) | {_STRIKE}
+
+
+def join_composites(parts: list[Part]) -> list[Part]:
+    """Parts in the order of the content stream, with each symbol in one piece."""
+    pieces = [part for part in parts if part.text in _PIECES]
+    tips = [part for part in parts if part.text and part.text in "╰╮╭╯⏞⏟"]
+    if wholes := [*_tall_symbols(pieces), *_braces(tips)]:
+        parts = sorted([part for part in parts if not part.is_spent] + wholes, key=attrgetter("order"))
+    joined: list[Part] = []
+    for part in parts:
+        if joined and (part.text in _JOINING or joined[-1].text == _STRIKE) and (sign := _overlaid(joined[-1], part)):
+            main = part if part.text == "=" or joined[-1].text == _STRIKE else joined[-1]
+            joined[-1] = _symbol(sign, main, [joined[-1], part])
+        elif part.text in (".", "⋅") and len(joined) > 1 and (sign := _dots(joined[-2], joined[-1], part)):
+            dots = [*joined[-2:], part]
+            joined[-2:] = [whole := _symbol(sign, max(dots, key=attrgetter("baseline")), dots)]
+            if sign in "⋮⋱":
+                whole.centre_on(whole.axis)
+        else:
+            joined.append(part)
+    return joined
+
+
+def _symbol(text: str, main: Part, members: list[Part], *, tall: bool = False) -> Part:
+    whole = combine(main, members, (Symbol(text, tall=tall),), read(text, main.face).kind)
+    whole.text = text
+    for member in members:
+        member.is_spent = True
+    return whole
+
+
+def _tall_symbols(pieces: list[Part]) -> Iterator[Part]:
+    columns: list[list[Part]] = []
+    for piece in sorted(pieces, key=X0):
+        if columns and piece.x0 - columns[-1][0].x0 < MAX_KERN_EM * piece.size:
+            columns[-1].append(piece)
+        else:
+            columns.append([piece])
+    for column in columns:
+        piles: list[list[Part]] = []
+        for piece in sorted(column, key=attrgetter("y0")):
+            last = piles[-1][-1] if piles else None
+            if last and piece.y0 - last.y1 < MAX_KERN_EM * piece.size and last.text not in "⎝⎠⎣⎦⎩⎭⌡⎷":
+                piles[-1].append(piece)
+            else:
+                piles.append([piece])
+        for pile in piles:
+            held = {piece.text for piece in pile}
+            if len(pile) > 1 and (text := next((x for key, x in _ASSEMBLED.items() if held.issuperset(key)), "")):
+                whole = _symbol(text, pile[0], pile, tall=text not in "√∫")
+                whole.centre_on(whole.y_mid)
+                whole.weight = SURE
+                yield whole
+
+
+def _braces(tips: list[Part]) -> Iterator[Part]:
+    """TeX sets four tips with rules between them. Other braces come in pieces that touch."""
+    rows: dict[float, list[Part]] = defaultdict(list)
+    for tip in sorted(tips, key=X0):
+        rows[next((y for y in rows if abs(y - tip.y_mid) < ROW_REACH_EM * tip.size), tip.y_mid)].append(tip)
+    for row in rows.values():
+        held: list[Part] = []
+        for tip, following in zip(row, [*row[1:], None], strict=True):
+            held.append(tip)
+            touches = following is not None and following.x0 - tip.x1 < MAX_KERN_EM * tip.size
+            text = _BRACE_TIPS.get("".join([one.text for one in held]), "" if touches else held[0].text)
+            if text in (OVERBRACE, UNDERBRACE):
+                yield _symbol(text, held[0], held)
+                held = []
+
+
+def _overlaid(left: Part, right: Part) -> str:
+    overlap = min(left.x1, right.x1) - max(left.x0, right.x0)
+    if overlap < MAX_KERN_EM * left.size or abs(left.baseline - right.baseline) > ROW_REACH_EM * left.size:
+        return ""
+    if _STRIKE in (left.text, right.text):
+        return unicodedata.normalize("NFC", (left.text + right.text).replace(_STRIKE, "") + _STRIKE)
+    is_level = left.size == right.size or left.kind == Kind.LARGE
+    return _OVERLAID.get(left.text + right.text, "") if is_level else ""
+
+
+def _dots(first: Part, second: Part, third: Part) -> str:
+    if not first.text == second.text == third.text:
+        return ""
+    em = first.size
+    across, down = (second.x0 - first.x0) / em, (second.baseline - first.baseline) / em
+    uneven = abs((third.x0 - second.x0) / em - across) + abs((third.baseline - second.baseline) / em - down)
+    if uneven > WORD_SPACE_EM / 2 or max(abs(across), abs(down)) > MAX_DOT_STEP_EM:
+        return ""
+    if abs(down) > MAX_BASELINE_JITTER_EM:
+        return "⋱" if abs(across) > MAX_KERN_EM else "⋮"
+    return "…" if first.text == "." else "⋯"

@@ -1,0 +1,274 @@
+"""Tell the formulas that are displayed from those in a paragraph, and gather the rows and the number of each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import (
+    MAX_MARKER_GAP_EM,
+    MAX_TAB_EM,
+    MIN_COLUMN_EM,
+    MIN_PROSE_LINE_EM,
+    WORD_SPACE_EM,
+)
+from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, has_relation
+from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN_LETTER
+from afpdf.organizer.maths.faces import is_infix
+from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.line import ROW_REACH_EM, Line, Span, WholeLine
+from afpdf.organizer.types.sheet import Sheet
+from afpdf.organizer.types.stack import Stack, make_stack
+
+# No page displays more rows; beyond this, equals signs are data.
+MAX_ROWS = 200
+# A number stands further from its formula than the parts of that from each other.
+MIN_NUMBER_GAP_EM = 0.8
+# The rows of one display leave no more white space than this between them.
+MAX_ROW_GAP_EM = 0.95
+# More of a row than this in upright words makes it prose, unless it is numbered or set well apart.
+MAX_WORD_SHARE = 0.45
+# An italic stretch up to this long is a product of variables, and a longer one a word.
+MAX_VARIABLE_CHARS = 4
+_WORD = re.compile(
+    r"(?<![\w.])(?!sin|cos|tan|log|exp|max|min|lim|det|arg)[A-Za-zÀ-ÿ]{2,}\b|[\u0400-\u1fff]|" + EAST_ASIAN_LETTER
+)
+
+
+class _Row(Struct, eq=False):
+    lines: list[Line]
+    box: Box  # with its fractions and limits
+    size: float
+    number: Line | None = None
+
+
+def take_displays(sheet: Sheet, whole: Sequence[WholeLine], profile: Profile) -> tuple[list[Stack], list[WholeLine]]:
+    """The displayed formulas, and the lines that are left. A number is the last line of its stack."""
+    if not any(_may_be_displayed(line) or _has_number(line) for line in whole):
+        return [], list(whole)
+    cut = {line: _without_number(sheet, line) for line in whole if not line.turned}
+    lines = BoxIndex[Line]([part for parts in cut.values() for part in parts], _box)
+    rows: list[_Row] = []
+    seen: set[Line] = set()
+    taken: set[Line] = set()
+    for seed in islice(_seeds(lines), MAX_ROWS):
+        if seed not in seen:
+            row = _row(seed, lines, taken)
+            seen.update(row.lines)
+            if _is_display(row, lines, taken, profile):
+                rows.append(row)
+                taken.update(row.lines, filter(None, [row.number]))
+    for row in rows:
+        row.lines += _scraps(row, lines, taken)
+    left = [part for line in whole for part in _rest(line, cut.get(line, [line]), taken)]
+    return [_stack(sheet, group) for group in _groups(rows)], left  # type: ignore[return-value]
+
+
+def _rest(line: Line, parts: list[Line], taken: set[Line]) -> list[Line]:
+    return [line] if taken.isdisjoint(parts) else [part for part in parts if part not in taken]
+
+
+def _box(line: Line) -> Box:
+    return union([line.box, *[span.formula.box for span in line.spans if span.formula]])
+
+
+def _may_be_displayed(line: Line) -> bool:
+    return has_relation(line.text) or any(span.formula for span in line.spans)
+
+
+def _has_number(line: Line) -> bool:
+    return line.text[-1] == ")" and EQUATION_NUMBER.search(line.text) is not None
+
+
+def _without_number(sheet: Sheet, line: Line) -> list[Line]:
+    """A line cut where an equation number stands apart at either end."""
+    spans = line.spans
+    if len(spans) > 1 and (_has_number(line) or (line.text[0] == "(" and _may_be_displayed(line))):
+        for at in range(1, len(spans)):
+            is_apart = spans[at].x0 - spans[at - 1].x1 > MIN_NUMBER_GAP_EM * line.size
+            if is_apart and any(EQUATION_NUMBER.fullmatch(_text(side).strip()) for side in (spans[:at], spans[at:])):
+                parts = sheet.glyphs.split_spans(line, [spans[at]])
+                for part in parts:
+                    part.tag = line.tag
+                return parts
+    return [line]
+
+
+def _text(spans: Sequence[Span]) -> str:
+    return "".join([span.text for span in spans])
+
+
+def _is_number(line: Line) -> bool:
+    return EQUATION_NUMBER.fullmatch(line.text) is not None and not line.spans[0].formula
+
+
+def _seeds(lines: BoxIndex[Line]) -> Iterator[Line]:
+    """From top to bottom: lines with mathematics, and those in italics that a number stands beside."""
+    for line in lines.items:
+        if _is_number(line):
+            level = lines.between(line.y_mid, line.y_mid)
+            beside = max([other for other in level if other.x1 < line.x0], key=attrgetter("x1"), default=None)
+            if beside and _word_share([beside]) <= MAX_WORD_SHARE and any(span.font.italic for span in beside.spans):
+                yield beside
+        elif _may_be_displayed(line):
+            yield line
+
+
+def _in_turn(first: Line, second: Line) -> bool:
+    return abs(second.spans[0].start - first.spans[-1].end) <= 1
+
+
+def _row(seed: Line, lines: BoxIndex[Line], taken: set[Line]) -> _Row:
+    """A line with those that go on from it on either side, and their number."""
+    em = seed.size
+    near = [line for line in lines.between(seed.y0 - em, seed.y1 + em) if line not in taken]
+    level = sorted(
+        [line for line in near if abs(line.baseline - seed.baseline) < WORD_SPACE_EM * em and not _is_number(line)],
+        key=attrgetter("x0"),
+    )
+    row: list[Line] = []
+    for line in level:
+        if row and not (_in_turn(row[-1], line) and line.x0 - row[-1].x1 < 2 * MAX_TAB_EM * em):
+            if seed in row:
+                break
+            row = []
+        row.append(line)
+    row = row or [seed]
+    box = union(map(_box, row))
+    numbers = [
+        line
+        for line in near
+        if _is_number(line)
+        and (line.x0 > box.x1 or (line.x1 < box.x0 and box.x0 - line.x1 > MAX_MARKER_GAP_EM * em))
+        and not any(_is_between(other, line, box) for other in near if other not in row)
+    ]
+    number = min(numbers, key=lambda line: (abs(line.baseline - seed.baseline) // em, -line.x0), default=None)
+    if number and abs(number.baseline - seed.baseline) > ROW_REACH_EM * em:
+        is_anothers = any(
+            abs(x.baseline - number.baseline) < WORD_SPACE_EM * em
+            and not _is_number(x)
+            and x.x1 > box.x0
+            and x.x0 < box.x1
+            for x in near
+        )
+        number = None if is_anothers or _word_share(row) > MAX_WORD_SHARE else number
+    return _Row(row, box, em, number)
+
+
+def _is_between(line: Line, number: Line, box: Box) -> bool:
+    """Whether a line of another column parts a number from a row."""
+    left, right = (box.x1, number.x0) if number.x0 > box.x1 else (number.x1, box.x0)
+    return (
+        line is not number
+        and left < line.x_mid < right
+        and (
+            line.width > MIN_PROSE_LINE_EM * line.size
+            or abs(line.baseline - number.baseline) < WORD_SPACE_EM * line.size
+        )
+    )
+
+
+def _word_share(lines: Sequence[Line]) -> float:
+    spans = [span for line in lines for span in line.spans]
+    upright = "".join([" " if _is_symbol(span) else span.text for span in spans])
+    return sum(map(len, _WORD.findall(upright))) / len(_text(spans).replace(" ", ""))
+
+
+def _is_symbol(span: Span) -> bool:
+    return bool(span.formula or span.shift) or (span.font.italic and len(span.text) <= MAX_VARIABLE_CHARS)
+
+
+def _is_display(row: _Row, lines: BoxIndex[Line], taken: set[Line], profile: Profile) -> bool:
+    first, box, em = row.lines[0], row.box, row.size
+    spans = [span for line in row.lines for span in line.spans]
+    role, is_parsed = first.tag.role if first.tag else "", any(span.formula for span in spans)
+    if (first.font.monospace and not is_parsed) or "://" in first.text or role in ("LI", "H", "Note"):
+        return False
+    share = _word_share(row.lines)
+    if role == "Formula" or (
+        row.number and (share <= MAX_WORD_SHARE or row.number.x0 > box.x1) and box.width < 2 * MIN_COLUMN_EM * em
+    ):
+        return True
+    if share > 2 * MAX_WORD_SHARE or (not spans[0].formula and parse_marker(first.text)):
+        return False
+    reach = MAX_TAB_EM * em
+    around = [x for x in lines.touching(Box(box.x0 - reach, box.y0 - reach, box.x1, box.y1 + reach)) if x not in taken]
+    around = [line for line in around if line not in row.lines and abs(line.baseline - first.baseline) > em / 2]
+    # A line of a paragraph follows the one above, or leads to the one below, at the usual distance and margin.
+    tight = max(profile.pitch(em) - em, 0) + WORD_SPACE_EM * em
+    for line in around:
+        gap = box.y0 - _box(line).y1 if line.baseline < first.baseline else line.y0 - box.y1
+        if gap < tight and line.x1 > box.x0 and box.x0 - line.x0 < MAX_MARKER_GAP_EM * em:
+            is_prose = line.width > MIN_PROSE_LINE_EM * em and _word_share([line]) > MAX_WORD_SHARE / 2
+            if is_prose or (line.baseline < first.baseline and line.x0 - box.x0 < em and _word_share([line]) > 0):
+                return False
+    prose = [
+        x for x in around if x.width > MIN_PROSE_LINE_EM * em and x.x1 > box.x0 and _word_share([x]) > MAX_WORD_SHARE
+    ]
+    is_indented = box.x0 - min([line.x0 for line in prose], default=box.x0) > MAX_MARKER_GAP_EM * em
+    if is_parsed:
+        follows_row = any(line in taken for line in lines.touching(box.grown(MAX_ROW_GAP_EM * em)))
+        return share < MAX_WORD_SHARE / 3 or (
+            (is_indented or follows_row) and (share <= MAX_WORD_SHARE or bool(spans[0].formula))
+        )
+    is_set_as_maths = not share or any(span.font.italic or span.shift or not span.text.isascii() for span in spans)
+    return bool(prose) and is_set_as_maths and share <= (MAX_WORD_SHARE if is_indented else MAX_WORD_SHARE / 2)
+
+
+def _scraps(row: _Row, lines: BoxIndex[Line], taken: set[Line]) -> list[Line]:
+    """The short lines that reach into a row: parts of it that found no place in its structure."""
+    found: list[Line] = []
+    box, em = row.box, row.size
+    while scraps := [
+        line
+        for line in lines.touching(
+            Box(box.x0 - em, box.y0 + WORD_SPACE_EM * em, box.x1 + em, box.y1 - WORD_SPACE_EM * em)
+        )
+        if line not in taken and not _is_number(line)
+        if line.width < MIN_PROSE_LINE_EM * em or line.x0 > row.box.x0
+        if line.x0 > row.box.x0 or _word_share([line]) <= MAX_WORD_SHARE
+    ]:
+        found += scraps
+        taken.update(scraps)
+        box = union([box, *map(_box, scraps)])
+    return found
+
+
+def _groups(rows: list[_Row]) -> list[list[_Row]]:
+    """Rows that follow each other closely are one display, up to each number."""
+    groups: list[list[_Row]] = []
+    for row in rows:
+        own = next((group for group in groups[::-1][:MAX_VARIABLE_CHARS] if _goes_on(group, row)), None)
+        if own is None:
+            groups.append([row])
+        else:
+            own.append(row)
+    return groups
+
+
+def _goes_on(group: list[_Row], row: _Row) -> bool:
+    box, em = union([one.box for one in group]), row.size
+    gap = (row.box.y0 - box.y1) / em
+    if gap > MAX_ROW_GAP_EM or row.box.x0 > box.x1 + em or row.box.x1 < box.x0 - em:
+        return False
+    numbered = next((one for one in group if one.number), None)
+    if numbered is None or numbered.number is None:
+        return True
+    is_level = abs(numbered.number.baseline - numbered.lines[0].baseline) < ROW_REACH_EM * em
+    return not row.number and (not is_level or gap < -WORD_SPACE_EM or is_infix(row.lines[0].text[0]))
+
+
+def _stack(sheet: Sheet, rows: list[_Row]) -> Stack:
+    lines = [line for row in rows for line in row.lines]
+    for line in lines:
+        _, line.y0, _, line.y1 = _box(line)
+    stack = make_stack(sheet, lines + [row.number for row in rows if row.number])
+    stack.role, stack.caption = "formula", None
+    return stack

@@ -1,0 +1,129 @@
+"""What stands centred under and over an operator, an arrow or a horizontal brace."""
+
+from __future__ import annotations
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import WORD_SPACE_EM
+from afpdf.organizer.lexicon.maths import NAMES_WITH_LIMITS, UNDERBRACE
+from afpdf.organizer.maths.bars import Bars
+from afpdf.organizer.maths.faces import Kind
+from afpdf.organizer.maths.parts import SURE, Board, Part, combine
+from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM, as_part, as_script, find_rows
+from afpdf.organizer.types.formula import Accent, Scripts, Symbol
+from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
+
+# A limit of small letters stands this far from its operator, and its further lines half as far from each other.
+MAX_LIMIT_GAP_EM = 0.62
+# It reaches no further to either side, and its lines no further up or down.
+MAX_LIMIT_WIDTH_EM, MAX_LIMIT_HEIGHT_EM = 10, 3
+# An operator in a display is taller than this. One in a line may have the scripts of the next line under it.
+MIN_DISPLAY_OPERATOR_EM = 1.2
+# So its limits must be printed next to it, give or take so many parts.
+MAX_PARTS_BETWEEN = 4
+
+
+def may_have_limits(before: Part, part: Part, after: Part) -> bool:
+    """`before` and `after` are a part's neighbours in the content stream."""
+    if part.kind == Kind.LARGE or part.text in NAMES_WITH_LIMITS:
+        return True
+    size, middle = MAX_SCRIPT_SIZE_RATIO * part.size, part.x0 + (part.x1 - part.x0) / 2
+    reach = MAX_LIMIT_GAP_EM * part.size
+    return (before.size < size and before.x1 > middle and abs(before.y_mid - part.y_mid) < 2 * reach) or (
+        after.size < size and after.x0 < middle and abs(after.y_mid - part.y_mid) < 2 * reach
+    )
+
+
+def place_limits(operator: Part, board: Board, bars: Bars) -> None:
+    if operator.is_spent:
+        return
+    for members in (_with_first_word(operator, board), [operator]):
+        if not members:
+            continue
+        base = operator
+        if len(members) > 1:
+            base = combine(operator, members, (Symbol(members[0].text + operator.text),))
+        below, above = (_limit(base, board, bars, upwards=up) for up in (False, True))
+        if below or above:
+            whole = _stacked(base, below, above)
+            whole.kind = Kind.FUNCTION if whole.kind == Kind.WORD else whole.kind
+            board.replace([*members, *below, *above], whole)
+            return
+
+
+def place_brace(brace: Part, board: Board, bars: Bars) -> None:
+    under = brace.text == UNDERBRACE
+    for rule in bars.left_in(Box(brace.x0, brace.y0, brace.x1, brace.y1)):
+        if brace.x0 < rule.box.x0 and rule.box.x1 < brace.x1:
+            rule.is_spent = True
+            brace.glyphs.append(~rule.index)
+    brace.is_spent = True
+    if not (row := bars.beside(brace.x0, brace.x1, brace.y0 if under else brace.y1, upwards=under)):
+        brace.is_spent = False
+        return
+    body = as_part(row)
+    whole = combine(body, [body, brace], (Accent(brace.text, body.nodes),), Kind.STRUCTURE)
+    whole.weight = SURE
+    if label := _limit(brace, board, bars, upwards=not under):
+        whole = _stacked(whole, label if under else [], [] if under else label)
+    board.replace([*row.members, *label], whole)
+
+
+def _with_first_word(name: Part, board: Board) -> list[Part]:
+    """Both words of "arg max" or "lim sup"."""
+    if name.text not in NAMES_WITH_LIMITS:
+        return []
+    before = board.near(name.x0 - WORD_SPACE_EM * name.size, name.axis, name.x0, name.baseline)
+    return next(([part, name] for part in before if part.text + name.text in NAMES_WITH_LIMITS), [])
+
+
+def _stacked(base: Part, below: list[Part], above: list[Part]) -> Part:
+    lower, upper = (as_script(find_rows(side)) if side else None for side in (below, above))
+    node = Scripts(base.nodes, lower.nodes if lower else (), upper.nodes if upper else (), stacked=True)
+    whole = combine(base, [base, *filter(None, (lower, upper))], (node,))
+    whole.has_scripts = True
+    return whole
+
+
+def _limit(base: Part, board: Board, bars: Bars, *, upwards: bool) -> list[Part]:
+    em, centre = base.size, base.x_mid
+    edge, sign = (base.y0, -1) if upwards else (base.y1, 1)
+
+    def small_parts(reach_x: float, reach_y: float) -> list[Part]:
+        top, bottom = sorted((edge, edge + sign * reach_y))
+        return [
+            part
+            for part in board.near(centre - reach_x, top, centre + reach_x, bottom)
+            if part.size < MAX_SCRIPT_SIZE_RATIO * em
+            and sign * ((part.y1 if upwards else part.y0) - edge) > -WORD_SPACE_EM * em
+            and sign * (part.y_mid - edge) > 0
+        ]
+
+    held = small_parts(WORD_SPACE_EM * em, MAX_LIMIT_GAP_EM * em)
+    if not held:
+        return []
+    nearest = min(held, key=lambda part: sign * part.y_mid)
+    if bars.left_in(Box(centre, min(edge, nearest.y_mid), centre, max(edge, nearest.y_mid))):
+        return []
+    held = _grown(held, small_parts(MAX_LIMIT_WIDTH_EM * em, MAX_LIMIT_HEIGHT_EM * em), em)
+    # The limits of two operators in a row may all but touch.
+    half = min(centre - min(part.x0 for part in held), max(part.x1 for part in held) - centre) + MAX_THIN_SPACE_EM * em
+    held = [part for part in held if centre - half < part.x0 and part.x1 < centre + half]
+    if (
+        not held
+        or abs(min(part.x0 for part in held) + max(part.x1 for part in held) - 2 * centre) > 2 * MIN_SPACE_EM * em
+    ):
+        return []
+    is_near = min(abs(part.order - base.order) for part in held) <= MAX_PARTS_BETWEEN
+    return held if is_near or base.y1 - base.y0 > MIN_DISPLAY_OPERATOR_EM * em or base.x1 - base.x0 > 2 * em else []
+
+
+def _grown(held: list[Part], near: list[Part], em: float) -> list[Part]:
+    """Parts with all that adjoin them."""
+    across, down = MAX_SCRIPT_GAP_EM * em, MAX_LIMIT_GAP_EM * em / 2
+    loose = [part for part in near if part not in held]
+    for part in held:  # which grows
+        x0, y0, x1, y1 = part.x0 - across, part.y0 - down, part.x1 + across, part.y1 + down
+        if found := [other for other in loose if other.x0 < x1 and other.x1 > x0 and other.y0 < y1 and other.y1 > y0]:
+            held += found
+            loose = [other for other in loose if other not in found]
+    return held

@@ -1,0 +1,121 @@
+"""The parts that formulas are built from: glyphs at first, and then the structures that replace them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from operator import attrgetter
+
+from msgspec import Struct
+
+from afpdf.organizer.maths.faces import AXIS_EM, Face, Kind
+from afpdf.organizer.types.formula import Nodes
+
+# How surely a part is mathematics: not at all, if its neighbours agree, or by itself.
+NEUTRAL, LIKELY, SURE = range(3)
+# Parts are filed by their height on the page, in bands about as high as a line.
+BAND_PT = 12
+
+X0, ORDER = attrgetter("x0"), attrgetter("order")
+
+
+class Part(Struct, eq=False, gc=False):
+    """A glyph, a number, a word or a structure.
+
+    `glyphs` are its indices in the sheet, in reading order. A bar counts among them as `~index`.
+    A part that `floats` is centred on the axis of its row, so its baseline is only a guess.
+    """
+
+    text: str  # of its glyphs, or of the base of its scripts
+    nodes: Nodes
+    kind: Kind
+    weight: int
+    face: Face
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    baseline: float
+    size: float
+    order: int  # in the content stream, counted in parts
+    glyphs: list[int]
+    floats: bool = False
+    is_least: bool = False  # in the smallest size, whose scripts are no smaller
+    has_scripts: bool = False
+    is_spent: bool = False
+
+    @property
+    def axis(self) -> float:
+        return self.baseline - AXIS_EM * self.size
+
+    @property
+    def x_mid(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def y_mid(self) -> float:
+        return (self.y0 + self.y1) / 2
+
+    def centre_on(self, axis: float) -> None:
+        self.baseline, self.floats = axis + AXIS_EM * self.size, True
+
+
+def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None = None) -> Part:
+    """One part of several that are given in reading order. It stands where `main` does."""
+    x0, y0, x1, y1, weight = main.x0, main.y0, main.x1, main.y1, main.weight
+    glyphs: list[int] = []
+    for part in members:
+        glyphs += part.glyphs
+        if part.x0 < x0:
+            x0 = part.x0
+        if part.y0 < y0:
+            y0 = part.y0
+        if part.x1 > x1:
+            x1 = part.x1
+        if part.y1 > y1:
+            y1 = part.y1
+        if part.weight > weight:
+            weight = part.weight
+    text, kind = (main.text, main.kind) if kind is None else ("", kind)
+    place = main.baseline, main.size, main.order
+    return Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, *place, glyphs, main.floats, main.is_least)
+
+
+class Board:
+    """The parts of a sheet that no structure has taken yet."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._all: list[Part] = []
+        self._bands: dict[float, list[Part]] = defaultdict(list)
+        self._tall: list[Part] = []
+        for part in parts:
+            self._add(part)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in self._all if not part.is_spent]
+
+    def near(self, x0: float, y0: float, x1: float, y1: float) -> list[Part]:
+        """The parts that reach into a box."""
+        bands = self._bands
+        return [
+            part
+            for band in (
+                self._tall,
+                *[bands[at] for at in range(int(y0 // BAND_PT) - 1, int(y1 // BAND_PT) + 2) if at in bands],
+            )
+            for part in band
+            if part.x0 < x1 and part.x1 > x0 and part.y0 < y1 and part.y1 > y0 and not part.is_spent
+        ]
+
+    def replace(self, members: Sequence[Part], whole: Part) -> None:
+        for part in members:
+            part.is_spent = True
+        self._add(whole)
+
+    def _add(self, part: Part) -> None:
+        self._all.append(part)
+        if part.y1 - part.y0 > 2 * BAND_PT:
+            self._tall.append(part)
+        else:
+            self._bands[(part.y0 + part.y1) // (2 * BAND_PT)].append(part)

@@ -1,0 +1,43 @@
+"""Build the structures of a sheet from the inside out, until only rows are left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.lexicon.maths import OVERBRACE, UNDERBRACE
+from afpdf.organizer.maths.accents import MAX_NARROW_ACCENT_EM, place_accent
+from afpdf.organizer.maths.bars import Bars
+from afpdf.organizer.maths.composites import join_composites
+from afpdf.organizer.maths.fences import pair_fences, place_fences
+from afpdf.organizer.maths.limits import may_have_limits, place_brace, place_limits
+from afpdf.organizer.maths.parts import Board
+from afpdf.organizer.maths.rows import Row, find_rows
+from afpdf.organizer.maths.tokens import Tokens
+from afpdf.organizer.sheets.glyphs import GlyphArrays
+from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
+
+
+def build_rows(tokens: Tokens, glyphs: GlyphArrays, rules: Sequence[Box], em: float) -> tuple[list[Row], Bars]:
+    """A structure is wider than those in it, so the narrowest come first."""
+    parts = join_composites(tokens.parts)
+    board = Board(parts)
+    bars = Bars(rules, board, em)
+    steps: list[tuple[float, float, Callable[[], None]]] = []  # by width, and then in the order given
+    for accent in tokens.accents:
+        width = accent.x1 - accent.x0
+        narrow = width < MAX_NARROW_ACCENT_EM * accent.size
+        steps.append((0 if narrow else width / 2, -accent.baseline, partial(place_accent, accent, board, glyphs)))
+    steps += [(bar.box.width, bar.box.x0, partial(bars.place, bar)) for bar in bars.all]
+    for before, part, after in zip([*parts[:1], *parts], parts, [*parts[1:], *parts[-1:]], strict=False):
+        if part.text in (OVERBRACE, UNDERBRACE):
+            steps.append((part.x1 - part.x0 + em / 2, part.x0, partial(place_brace, part, board, bars)))
+        elif may_have_limits(before, part, after):
+            steps.append((part.x1 - part.x0, part.x0, partial(place_limits, part, board, bars)))
+    for left, right in pair_fences(parts):
+        steps.append((right.x1 - left.x0 if left and right else inf, 0, partial(place_fences, left, right, board)))
+    for *_, step in sorted(steps, key=lambda step: (round(step[0], 1), step[1])):
+        step()
+    return find_rows(board.parts, FRAGMENT_GAP_EM) if parts else [], bars

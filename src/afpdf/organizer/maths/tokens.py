@@ -1,0 +1,207 @@
+"""Find where a sheet may hold mathematics, and cut the glyphs there into parts."""
+
+from __future__ import annotations
+
+from codecs import utf_32_le_decode
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
+from afpdf.organizer.lexicon import maths as signs
+from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, Face, Kind, face_of, read
+from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Part
+from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask, stretch_ends
+from afpdf.organizer.types.formula import UNKNOWN, Symbol, Words
+from afpdf.organizer.types.line import ASCENT_EM, DESCENT_EM, MAX_KERN_EM, MIN_SPACE_EM, FontStyle
+
+# All of a formula lies this close above or below one of its telling glyphs.
+MAX_REACH_EM = 3
+# And within so many words of one. What is further away is prose, and stays in one piece.
+MAX_REACH_WORDS = 2
+# The scripts of scripts are set at 50% to 60% of the text size.
+MAX_LEAST_SIZE_RATIO = 0.62
+
+_PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = range(8)
+_SIZED = frozenset(
+    signs.OPENING
+    + signs.CLOSING
+    + signs.UPRIGHT_BARS
+    + signs.LARGE_OPERATORS
+    + "".join(signs.ENLARGED)
+    + "/\\√⏞⏟⌠⌡⏐╭╮╯╰"
+) | {*map(chr, range(ord("⎛"), ord("⎸"))), UNKNOWN.text}
+
+
+class Tokens(Struct):
+    """`is_typeset` if the sheet's mathematics has fonts of its own, so that even a lone italic letter may be some."""
+
+    parts: list[Part]
+    accents: list[Part]
+    prose: Face
+    prose_style: int
+    is_typeset: bool
+    has_variables: bool  # in a font of their own, so that the italic of the text is only emphasis
+
+
+@cache
+def _classes() -> NDArray[np.int8]:
+    classes = np.zeros(0x1D801, np.int8)
+    classes[0xC0:0x250] = classes[0x41:0x5B] = classes[0x61:0x7B] = classes[0x400:0x530] = _LETTER
+    classes[0x30:0x3A] = _DIGIT
+    classes[0x391:0x3F6] = classes[0xB5] = _GREEK
+    classes[0x2190:0x2300] = classes[0x27C0:0x2800] = classes[[*map(ord, "+<>×÷±·")]] = _SIGN
+    classes[[*map(ord, "=∈≡∝⊂⊆≠")]] = _RELATION
+    classes[0x1D400:0x1D800] = classes[0x239B:0x23AF] = classes[[*map(ord, signs.LARGE_OPERATORS + "√ℎ")]] = _SURE
+    classes[[*map(ord, signs.ACCENTS)]] = _ACCENT
+    return classes
+
+
+def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[Box]) -> Tokens | None:
+    """Nothing for a sheet without mathematics, which is found out at little cost."""
+    faces = [face_of(font.face, font.bold, font.italic, font.monospace) for font in fonts]
+    classes = _classes().take(glyphs.codes, mode="clip")
+    has_maths_font = any(face.is_maths for face in faces)
+    if not has_maths_font and classes.max() < _RELATION:
+        return None
+    seeds = (classes == _SURE) | _beside_bars(glyphs, (classes == _RELATION).nonzero()[0], bars)
+    if not has_maths_font and not seeds.any():
+        return None
+
+    def set_in(chosen: list[bool]) -> Mask:
+        return np.array(chosen).take(glyphs.styles)
+
+    is_letter = classes == _LETTER
+    prose_style = int(np.bincount(glyphs.styles, is_letter).argmax())
+    prose = faces[prose_style]
+    own_font = set_in([face.is_maths or (face.is_tex_text and not prose.is_tex_text) for face in faces])
+    variables = is_letter & set_in([face.has_variables for face in faces])
+    telling = variables | (own_font & ((classes == _GREEK) | (classes >= _RELATION)))
+    is_typeset = bool(telling.any())
+    seeds |= telling
+    if is_typeset:
+        seeds |= own_font & ~is_letter | (classes >= _GREEK) | _lone_letters(glyphs, is_letter, faces)
+    elif not seeds.any():
+        return None
+    near = _within_reach(glyphs, seeds, bars if is_typeset else ())
+    cutter = _Cutter(glyphs, faces, fonts[prose_style].size)
+    kept = (near & (classes != _ACCENT)).nonzero()[0]
+    accents = (near & (classes == _ACCENT)).nonzero()[0]
+    parts = cutter.parts(kept, *_cuts(glyphs.take(kept), classes[kept], seeds[kept], variables[kept]))
+    marks = cutter.parts(accents, np.arange(len(accents)), np.zeros(len(accents), np.bool_))
+    has_variables = any(part.kind == Kind.VARIABLE and part.nodes[0] in _LATIN_VARIABLES for part in parts)
+    return Tokens(parts, marks, prose, prose_style, is_typeset, has_variables)
+
+
+_LATIN_VARIABLES = frozenset(Symbol(letter, "italic") for letter in "abcdefghijklmnopqrstuvwxyz")
+
+
+def _beside_bars(glyphs: GlyphArrays, relations: Indices, bars: Sequence[Box]) -> Mask:
+    """The relations that a fraction bar follows or precedes."""
+    found = np.zeros(len(glyphs), np.bool_)
+    if len(relations) and bars:
+        ordered = sorted(bars, key=lambda bar: bar.y0)
+        sizes = glyphs.sizes[relations]
+        axes = glyphs.baselines[relations] - AXIS_EM * sizes
+        tops = np.array([bar.y0 for bar in ordered])
+        lows, highs = tops.searchsorted(axes - MIN_SPACE_EM * sizes), tops.searchsorted(axes + MIN_SPACE_EM * sizes)
+        found[relations[lows < highs]] = True
+    return found
+
+
+def _lone_letters(glyphs: GlyphArrays, is_letter: Mask, faces: Sequence[Face]) -> Mask:
+    """The italic and bold letters that are no part of a word."""
+    joined = is_letter[1:] & is_letter[:-1] & (glyphs.styles[1:] == glyphs.styles[:-1])
+    joined &= glyphs.x0[1:] - glyphs.x1[:-1] < MAX_KERN_EM * glyphs.sizes[1:]
+    lone: Mask = is_letter & np.array([face.alphabet != "upright" for face in faces]).take(glyphs.styles)
+    lone[1:] &= ~joined
+    lone[:-1] &= ~joined
+    return lone
+
+
+def _within_reach(glyphs: GlyphArrays, seeds: Mask, bars: Sequence[Box]) -> Mask:
+    heights = np.sort(np.concatenate((glyphs.baselines[seeds], [bar.y0 for bar in bars])))
+    reach = MAX_REACH_EM * glyphs.sizes[seeds].max()
+    near: Mask = heights.searchsorted(glyphs.baselines - reach) < heights.searchsorted(glyphs.baselines + reach)
+    return near
+
+
+def _cuts(glyphs: GlyphArrays, classes: NDArray[np.int8], seeds: Mask, variables: Mask) -> tuple[Indices, Mask]:
+    """The first glyph of each part, and which parts are stretches of prose."""
+    if not len(glyphs):
+        return np.arange(0), seeds
+    gaps = (glyphs.x0[1:] - glyphs.x1[:-1]) / glyphs.sizes[1:]
+    shifts = np.abs(glyphs.baselines[1:] - glyphs.baselines[:-1]) > MAX_BASELINE_JITTER_EM * glyphs.sizes[1:]
+    leaps = np.concatenate(([True], shifts | (np.abs(gaps) > 1)))
+    parted = np.concatenate(([True], shifts | (gaps > MAX_KERN_EM) | (gaps < -1)))
+    cuts = parted | variables | ((classes != _LETTER) & (classes != _DIGIT))
+    cuts[1:] |= (classes[1:] != classes[:-1]) | (glyphs.styles[1:] != glyphs.styles[:-1])
+    # Scripts and fractions tell of mathematics as well: they leave the baseline without starting a line.
+    telling = seeds.copy()
+    telling[1:] |= shifts & (gaps > -MAX_REACH_EM)
+    words = parted.cumsum() - 1
+    hot = np.bincount(words, telling) > 0
+    is_prose = (np.convolve(hot, np.ones(2 * MAX_REACH_WORDS + 1))[MAX_REACH_WORDS:-MAX_REACH_WORDS] == 0)[words]
+    cuts[1:] &= ~(is_prose[1:] & is_prose[:-1]) | leaps[1:]
+    firsts = cuts.nonzero()[0]
+    return firsts, is_prose[firsts]
+
+
+class _Cutter:
+    def __init__(self, glyphs: GlyphArrays, faces: Sequence[Face], body_size: float) -> None:
+        self._glyphs, self._faces, self._least = glyphs, faces, MAX_LEAST_SIZE_RATIO * body_size
+
+    def parts(self, which: Indices, firsts: Indices, are_prose: Mask) -> list[Part]:
+        """The glyphs `which`, cut before each of `firsts`."""
+        if not len(which):
+            return []
+        glyphs, faces, least = self._glyphs, self._faces, self._least
+        text, indices = utf_32_le_decode(glyphs.codes[which].tobytes())[0], which.tolist()
+        ends, heads = stretch_ends(firsts, len(which)), which[firsts]
+        x1s = np.maximum.reduceat(glyphs.x1[which], firsts)
+        columns = firsts, ends, are_prose, glyphs.styles[heads], glyphs.x0[heads], x1s, glyphs.baselines[heads]
+        spaced, offsets = self._spaced(which) if are_prose.any() else ("", firsts)
+        parts: list[Part] = []
+        rows = zip(*[column.tolist() for column in columns], glyphs.sizes[heads].tolist(), strict=True)
+        for order, (start, end, is_prose, style, x0, x1, y, size) in enumerate(rows):
+            face, own = faces[style], indices[start:end]
+            if is_prose:
+                words = spaced[offsets[start] : offsets[end]].lstrip()
+                box = x0, y - CAP_HEIGHT_EM * size, x1, y + DESCENT_EM * size
+                parts.append(Part(words, (Words(words),), Kind.OTHER, NEUTRAL, face, *box, y, size, order, own))
+                continue
+            reading = read(text[start:end], face)
+            symbol, kind = reading.symbol, reading.kind
+            weight = SURE if kind >= Kind.VARIABLE else LIKELY if kind == Kind.LETTER else NEUTRAL
+            top, bottom = y - reading.rise_em * size, y + reading.drop_em * size
+            part = Part(symbol.text, (symbol,), kind, weight, face, x0, top, x1, bottom, y, size, order, own)
+            part.is_least = size < least
+            if symbol.text in _SIZED:
+                self._fit(part)
+            parts.append(part)
+        return parts
+
+    def _spaced(self, which: Indices) -> tuple[str, Indices]:
+        """The text of glyphs with a space at each gap, and where each glyph starts in it."""
+        glyphs = self._glyphs
+        widths = np.ones(len(which), np.intp)
+        widths[1:] += glyphs.x0[which[1:]] - glyphs.x1[which[:-1]] > MIN_SPACE_EM * glyphs.sizes[which[1:]]
+        offsets = np.concatenate(([0], widths.cumsum()))
+        codes = np.full(offsets[-1], ord(" "), "<u4")
+        codes[offsets[1:] - 1] = glyphs.codes[which]
+        return utf_32_le_decode(codes.tobytes())[0], offsets
+
+    def _fit(self, part: Part) -> None:
+        """Give a symbol the height of its ink, where the evidence has that."""
+        top, bottom = self._glyphs.tops.item(part.glyphs[0]), self._glyphs.bottoms.item(part.glyphs[0])
+        misfit = abs(top - part.baseline + ASCENT_EM * part.size) + abs(bottom - top - part.size)
+        if misfit > MAX_BASELINE_JITTER_EM * part.size:
+            part.y0, part.y1 = top, bottom
+            part.centre_on((top + bottom) / 2)
+            if large := signs.ENLARGED.get(part.text):
+                part.text, part.kind = large, Kind.LARGE
+            part.nodes, part.weight = (Symbol(part.text, tall=part.kind <= Kind.BAR),), SURE
