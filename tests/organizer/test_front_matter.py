@@ -178,3 +178,8 @@ def test_a_manuscript_in_one_size_has_its_title_over_the_names():
     page.paragraph(72, 240, f"Abstract: {ABSTRACT}")
     front = organize(document).front_matter
     assert (front.title, [author.name for author in front.authors]) == (TITLE, ["Ann Pear"])
+
+
+def test_a_subtitle_over_the_names_is_no_heading():
+    document = paper((150, 126, "A study of the lower field", 12, BOLD), (150, 160, "Ann Pear", 10))
+    assert texts(organize(document), Heading) == ["Abstract", "1 Introduction"]

@@ -44,7 +44,7 @@ def front_notes(opening: Opening) -> dict[Passage, Role]:
     for at, passage in enumerate(page):
         text, is_body = passage.text, opening.profile.is_body(passage.font)
         role, is_label = parse_note(text) or (None, False)
-        if is_label and passage.font.size > LARGER_TYPE * opening.profile.body.size:
+        if is_label and text[-1] != ":" and passage.font.size > LARGER_TYPE * opening.profile.body.size:
             continue  # the heading of a section
         if role and is_label:
             notes |= dict.fromkeys([passage, *_under(passage, page[at + 1 :])], role)
