@@ -229,12 +229,14 @@ def test_bold_names_beside_plain_values_have_no_header_row():
     assert roles(only_table(document)) == dict.fromkeys(names, "row_header")
 
 
-def test_slanted_headers_head_the_columns_that_they_stand_on():
+@pytest.mark.parametrize("angle", [315, 45], ids=["rising", "falling"])
+def test_slanted_headers_head_the_columns_that_they_stand_on(angle):
     names = ["Picked in June", "Picked in July", "Left on the tree"]
     rows = [["Apple", "12", "40", "18"], ["Pear", "45", "31", "22"], ["Quince", "18", "26", "14"]]
     document, page = new_page()
     set_rows(page, rows, (72, 130, 160, 190, 220), align="right")
     for x, name in zip((136, 166, 196), names, strict=True):
-        page.text(x, 197, name, size=9, angle=315)
+        back = (width_of(name, 9, "Helvetica") / 2**0.5) * (angle == 45)
+        page.text(x - back + 18 * (angle == 45), 197 - back, name, size=9, angle=angle)
 
     assert texts(only_table(document)) == [["", *names], *rows]

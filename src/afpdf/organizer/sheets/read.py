@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from afpdf.model.article import Hidden
 from afpdf.model.evidence import GlyphColumns, GlyphFlag, Page, PlacedImage, Shape, Widget
+from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import FEW, FLOAT_REACH_EM, SLACK_PT
@@ -184,12 +186,18 @@ def _turned(line: Line, own: Frame, host: Frame) -> Line:
 
 
 def _slanted(page: Page, columns: GlyphColumns, fonts: list[FontStyle], frame: Frame) -> Iterator[Line]:
-    """Text along neither axis, such as a watermark or the ticks of a chart, as turned lines."""
+    """Text along neither axis, such as a watermark or the ticks of a chart, as turned lines.
+
+    Its span lies where its lowest glyph does.
+    """
     font = fonts[columns.styles[0]]
     corners = columns.boxes[:, :2]
     steps = np.abs(corners[1:] - corners[:-1]).max(axis=1, initial=0)
     firsts = [0, *((steps > MAX_SLANTED_STEP_EM * font.size).nonzero()[0] + 1).tolist()]
-    for (region, text), mcid in zip(loose_text(page, columns, firsts), columns.mcids[firsts].tolist(), strict=True):
+    for (region, text), (start, end) in zip(
+        loose_text(page, columns, firsts), pairwise([*firsts, len(corners)]), strict=True
+    ):
         x0, y0, x1, y1 = frame.from_page(region.box)
-        span = Span(text, 0, 0, x0, x1, y1, font, mcid)
+        foot = frame.from_page(Box(*columns.boxes[start + columns.boxes[start:end, 3].argmax()].tolist()))
+        span = Span(text, 0, 0, foot.x0, foot.x1, y1, font, columns.mcids.item(start))
         yield Line([span], text, x0, y0, x1, y1, y1, font.size, font, 0, turned=True)
