@@ -2,6 +2,7 @@ import pytest
 from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, set_lines, texts
 from pdfs import Document, width_of
 from pikepdf import OutlineItem
+from PIL import Image
 
 from afpdf.model.article import Contents, Heading, Paragraph, Table, Title
 
@@ -85,7 +86,7 @@ def test_run_in_headings_leave_their_paragraphs():
 
 
 def test_numbered_statements_and_labels_are_not_run_in_headings():
-    assert not found(run_in(["Lemma 1.", "Lemma 2.", "Aims:", "Findings:"]), Heading)
+    assert not found(run_in(["Lemma 1.", "Lemma 2.", "S1 Table.", "S2 Table.", "Aims:", "Findings:"]), Heading)
 
 
 def test_the_sections_after_a_large_abstract_are_not_part_of_it():
@@ -117,3 +118,29 @@ def test_notation_does_not_undo_a_heading_that_is_set_like_its_siblings(text, si
     names = ["Soil", text, "Trees"]
     sections(page, page.paragraph(72, 100, prose(0)), [(name, size, font) for name in names])
     assert outline(organize(document)) == [(1, name) for name in names]
+
+
+def test_an_acronym_does_not_outrank_the_headings_beside_it():
+    document, page = one_page()
+    names = [("Methods", 13, BOLD), ("DNA", 10, BOLD), ("Proteins", 10, BOLD), ("PCR-2", 10, BOLD)]
+    sections(page, page.paragraph(72, 100, prose(0)), names)
+    assert [level for level, _ in outline(organize(document))] == [1, 2, 2, 2]
+
+
+def test_a_heading_that_shares_a_tag_with_its_text_is_parted_from_it():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0))
+    with page.tagged("P"):
+        page.text(72, y + 12, "Wet clay", font=BOLD)
+        page.paragraph(72, y + 24, prose(1))
+    assert texts(organize(document), Heading) == ["Wet clay"]
+
+
+def test_a_small_numbered_heading_beside_a_figure_is_no_label():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0))
+    page.text(200, y + 20, "IV. RESULTS FROM THE ORCHARD", size=9, font=BOLD)
+    page.image((150, y + 30, 460, y + 150), Image.new("RGB", (60, 40), "olive"))
+    page.text(72, y + 165, "Figure 1. Pears by row.", size=8)
+    page.paragraph(72, y + 190, prose(1))
+    assert texts(organize(document), Heading) == ["IV. RESULTS FROM THE ORCHARD"]

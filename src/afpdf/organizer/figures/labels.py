@@ -20,6 +20,7 @@ from afpdf.organizer.geometry.measures import (
     SMALLER_TYPE,
     TINY_TYPE,
 )
+from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
@@ -57,12 +58,20 @@ def _is_prose(stack: Stack, profile: Profile) -> bool:
     body = profile.body
     if stack.font.monospace and not body.monospace and len(stack.lines) > 1 and stack.size > TINY_TYPE * body.size:
         return True  # a listing
+    if stack.font.bold and stack.size > SMALL_TYPE * body.size and _opens_section(stack.lines[0].text):
+        return True
     if profile.is_body(stack.font):
         return any(map(_is_prose_line, stack.lines)) or stack.length > MIN_BODY_PROSE_CHARS
     prose_lines = sum(map(_is_prose_line, stack.lines))  # a flow chart's label may have a few, narrow or small
     if prose_lines >= MAX_HEAD_LINES and stack.size > SMALL_TYPE * body.size:
         return True
     return prose_lines > 1 and stack.box.width >= MIN_COLUMN_EM * body.size
+
+
+def _opens_section(text: str) -> bool:
+    """Whether a text is numbered as no panel or box of a figure is, such as "IV." or "2.1"."""
+    number = parse_section_number(text) if len(text) > MAX_INNER_LABEL_CHARS else None
+    return number is not None and (number.depth > 1 or (number.series == "I" and len(number.text) > len("I.")))
 
 
 def _is_prose_line(line: Line) -> bool:

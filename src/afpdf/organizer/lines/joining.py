@@ -95,7 +95,8 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
     in_turn = abs(right.spans[0].start - left.spans[-1].end) <= 1  # printed one after the other
     if gap_em < (FRAGMENT_GAP_EM if in_turn else FRAGMENT_GAP_EM / 2):
         return True
-    if len(group) == 1 and _is_label(left.text) and (in_turn or not left.text.isdecimal()):
+    is_stray = left.text.isdecimal() or (left.text.isalpha() and left.size < right.size)  # as from a chart alongside
+    if len(group) == 1 and _is_label(left.text) and (in_turn or not is_stray):
         return gap_em <= (2 * MAX_LINE_GAP_EM if in_turn else MAX_LINE_GAP_EM)
     if EQUATION_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
         return in_turn

@@ -297,6 +297,7 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
         return 0.0
     if above.tag is line.tag:
         ends = closed or len(above.text) <= MAX_MARK_CHARS or above.size > DISPLAY_TYPE * line.size
+        ends = ends or (above.font.bold and not line.font.bold)  # a heading, ended by a line break
         return 0.0 if ends and score > BreakSign.CERTAIN_BREAK else BreakSign.SAME_TAG
     wraps = not closed and score <= (BreakSign.CERTAIN_WRAP if same_column else BreakSign.CERTAIN_WRAP_ACROSS_COLUMNS)
     is_heading_edge = above.tag.role == "H" or (line.tag.role == "H" and above.font != line.font)

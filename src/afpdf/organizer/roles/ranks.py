@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.organizer.geometry.measures import SMALL_TYPE
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS, SMALL_TYPE
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS, quotes_label
 from afpdf.organizer.lexicon.sections import is_usual_name, names_back_matter, parse_section_number
@@ -55,7 +55,17 @@ class Rank(Struct, frozen=True, eq=False):
 def ranks_of(members: Sequence[Proposal], body: Body) -> list[Rank]:
     bookmarked = body.bookmarks.match([x.head for x in members if x.role == "heading"])
     positions = {passage: at for at, passage in enumerate(body.passages)}
-    return _generalized([_rank(x, at, body, positions, bookmarked.get(x.head, 0)) for at, x in enumerate(members)])
+    ranks = [_rank(x, at, body, positions, bookmarked.get(x.head, 0)) for at, x in enumerate(members)]
+    return _generalized(_without_acronyms(ranks, members))
+
+
+def _without_acronyms(ranks: list[Rank], members: Sequence[Proposal]) -> list[Rank]:
+    """Capitals are no rank where only short words are set in them, as "DNA" is beside "Proteins"."""
+    worded = {x.style for x in ranks if not x.style.capitals or len(members[x.index].head.text) >= MAX_NUMBER_CHARS}
+    return [
+        replace(x, style=twin) if x.style not in worded and (twin := replace(x.style, capitals=False)) in worded else x
+        for x in ranks
+    ]
 
 
 def _generalized(ranks: list[Rank]) -> list[Rank]:
@@ -129,7 +139,7 @@ def compare(earlier: Rank, later: Rank, inside: Inside) -> int | None:
         return _sign(later.tagged - earlier.tagged)
     if earlier.depth and later.depth and (earlier.depth != later.depth or earlier.depth > 1):
         return _sign(later.depth - earlier.depth)
-    if earlier.bookmarked and later.bookmarked:
+    if earlier.bookmarked and later.bookmarked and not (earlier.style.run_in and earlier.style == later.style):
         return _sign(later.bookmarked - earlier.bookmarked)
     if earlier.provision and later.provision and later.count and not earlier.division:
         return -1 if earlier.depth else 0  # numbered paragraphs that start again

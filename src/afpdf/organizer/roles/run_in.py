@@ -17,7 +17,8 @@ from afpdf.organizer.roles.weights import total, weigh
 from afpdf.organizer.types.line import FontStyle
 from afpdf.organizer.types.passage import Passage
 
-_COUNTED_OR_AUTHOR = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|.*, [A-Z]\.")  # "Step 2." or a cited author
+# "Step 2.", a supplement's "S1 Table." or a cited author.
+_COUNTED_OR_AUTHOR = re.compile(r"\w+\.? [\d.]+(?: \(.*\))?\.?$|S\d+ \w+\.|.*, [A-Z]\.")
 
 
 def run_in_headings(body: Body) -> Iterator[Proposal]:
@@ -55,9 +56,12 @@ def run_in_headings(body: Body) -> Iterator[Proposal]:
 
 
 def _recurs(lead_ins: Sequence[LeadIn], first_page: int) -> bool:
-    """Whether lead-ins are a convention. Those on the first page alone are the parts of an abstract."""
+    """Whether lead-ins are a convention. Those on the first page alone are the parts of an abstract.
+
+    On one other page it takes three, or two in bold.
+    """
     pages = {lead_in.passage.page for lead_in in lead_ins}
-    return len(pages) > 1 or (len(lead_ins) > 2 and first_page not in pages)
+    return len(pages) > 1 or (first_page not in pages and sum([1 + x.font.bold for x in lead_ins]) > 2)
 
 
 def _is_closed(lead_in: LeadIn) -> bool:
