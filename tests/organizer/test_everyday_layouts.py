@@ -206,3 +206,21 @@ def test_aligned_assignments_make_no_column_in_a_listing():
     rows = [f"local {name:20}= crates.{name}" for name in ("weigh", "count", "sort", "stack")]
     set_lines(page, 72, y + 12, rows, font="Courier")
     assert texts(organize(document), Code) == ["\n".join(rows)]
+
+
+def test_a_sidebar_that_is_read_before_the_title_keeps_its_headings():
+    document, page = one_page()
+    set_sections(page, 40, list(SECTIONS)[:2])
+    page.text(240, 110, "Ida Lee", size=24)
+    set_sections(page, 240, list(SECTIONS)[2:])
+    page.paragraph(240, 120, prose(1, 8), width=300)
+    assert texts(organize(document), Heading) == list(SECTIONS)
+
+
+def test_a_line_in_the_type_of_a_slides_bullets_is_no_heading():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 90))
+    y = set_lines(page, 72, y + 30, ["• Pick", "• Pack", "• Press", "• Prune"], size=16, leading=24)
+    page.text(72, y + 30, "Wages are good", size=16)
+    page.paragraph(72, y + 60, prose(2, 90))
+    assert texts(organize(document), Heading) == []

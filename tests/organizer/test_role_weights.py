@@ -32,6 +32,11 @@ def line(text=TEXT, font=BOLD, size=10, *, above=12, below=16, then=None, siblin
     return document
 
 
+def ruled(page, y):
+    page.text(72, y, TEXT + ":", color=(0, 0, 1))
+    page.line(72, y + 4, 540, y + 4)
+
+
 def underlined(page, y):
     page.line(72, y + 1.5, page.text(72, y, TEXT), y + 1.5)
 
@@ -242,6 +247,7 @@ CASES = {
     "OPEN_END": no_heading("Dear growers,", siblings=2),
     "SET_LIKE_HEADINGS": heading("Yield at n = 2", siblings=2),
     "OVER_TEXT": heading(font=ITALIC),
+    "RULED": heading(TEXT + ":", draw=ruled),
     "OVER_FLOAT": (over_a_table, TEXT, Heading, True),
     "OVER_ITS_LIKE": no_heading(then=[("Dry loam", BOLD), (prose(3), PLAIN)]),
     "OVER_NOTHING": no_heading(TEXT, BOLD, 11, then=()),

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from itertools import accumulate, pairwise
 
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MOST, NEARLY_ALL
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MOST, NEARLY_ALL
 from afpdf.organizer.types.float import Item
 from afpdf.organizer.types.line import ROW_REACH_EM, Line
 from afpdf.organizer.types.stack import Stack, make_stack
@@ -25,6 +25,8 @@ def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
     if any(len(head.lines) > MAX_HEAD_LINES or head.box.width > MOST * width for head in heads):
         return columns
     stacks = [item for item in text if isinstance(item, Stack)]
+    if _is_sidebar(heads, stacks):
+        return columns
     firsts = BoxIndex([stack.lines[0] for stack in stacks])
     heads = [part for head in heads for part in _cut(head, {x for x in head.lines if _on_row_of(x, firsts)})]
     openings = BoxIndex([line for stack in stacks for line in _openings(stack)])
@@ -34,6 +36,13 @@ def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
     return _in_turn(
         heads, [part for item in text for part in (_cut(item, cuts) if isinstance(item, Stack) else [item])]
     )
+
+
+def _is_sidebar(margin: list[Stack], text: list[Stack]) -> bool:
+    """Whether a margin has headings and text of its own, all printed before the text beside it."""
+    last = max([stack.lines[0].order for stack in margin])
+    has_ranks = any(above.size > LARGER_TYPE * below.size for above, below in pairwise(margin))
+    return has_ranks and all(last < stack.lines[0].order for stack in text)
 
 
 def _in_turn(heads: list[Stack], text: list[Item]) -> list[list[Item]]:

@@ -7,12 +7,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
     CLOSE_PITCH_EM,
     LARGE_TYPE,
     LARGER_TYPE,
+    MAX_COMPARED,
     MAX_INDENT_EM,
     MAX_MARK_CHARS,
     MAX_NUMBER_CHARS,
+    MAX_RAG_EM,
     SMALL_TYPE,
     SMALLER_TYPE,
 )
@@ -146,8 +149,20 @@ def place_signs(body: Body, index: int, style: Style) -> Signs:
     return (
         _what_follows(after, style, body)
         + weigh(OVER_REST_OF_SENTENCE=goes_on and following.font.size >= SMALLER_TYPE * style.size)
-        + weigh(AMONG_ITEMS=_is_among_items(passages, index, style))
+        + weigh(AMONG_ITEMS=_is_among_items(passages, index, style), RULED=_is_ruled(passage, following))
         + _white_space(above, _gap(passage, following), body.profile)
+    )
+
+
+def _is_ruled(passage: Passage, following: Passage) -> bool:
+    """Whether a rule runs on across the column, between a passage and the text close below."""
+    line, rules = passage.last, passage.last_stack.sheet.rules
+    if len(rules) > MAX_COMPARED or not 0 < following.first.y0 - line.y1 < BLANK_LINE_EM * line.size:
+        return False
+    right = line.x1 + MAX_RAG_EM * line.size
+    boxes = (rule.box for rule in rules)
+    return any(
+        line.baseline < x.y0 < following.first.y0 and abs(x.x0 - line.x0) < line.size and x.x1 > right for x in boxes
     )
 
 

@@ -34,6 +34,7 @@ from afpdf.organizer.roles.heading_signs import (
 )
 from afpdf.organizer.roles.heading_style import MIN_CONVENTION, Style, style_of
 from afpdf.organizer.roles.opinions import names_party
+from afpdf.organizer.roles.panels import heads_beside_title, type_of_bullets
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.passage import Passage
@@ -98,7 +99,7 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
     """Short passages whose type stands out. Those in one style are judged together."""
     bookmarked, front = set(body.bookmarks.match(body.passages)), front_matter(body)
     tagged = {(x.text, x.font) for x in body.passages if x.first.tag and _has_heading_tag(x)}
-    trusts_tags = tags_headings(body)
+    trusts_tags, beside_title = tags_headings(body), heads_beside_title(body)
     for candidates in _candidates_by_style(body, bookmarked).values():
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
@@ -114,7 +115,9 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
                 REST_OF_STYLE=shortfall * (len(typical) < MIN_CONVENTION),
                 REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
                 SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and min(mean, candidate.score) > 0,
-                BEFORE_TITLE=candidate.index < body.start and not _heads_body_text(body, candidate.index),
+                BEFORE_TITLE=candidate.index < body.start
+                and candidate.index not in beside_title
+                and not _heads_body_text(body, candidate.index),
                 BOOKMARKED=passage in bookmarked,
                 TAGGED_AS_TEXT=trusts_tags
                 and not (is_set_by_hand and candidate.index not in front)
@@ -140,11 +143,12 @@ def _heads_body_text(body: Body, index: int) -> bool:
 
 def _candidates_by_style(body: Body, bookmarked: set[Passage]) -> dict[Style, list[_Candidate]]:
     styles: dict[Style, list[_Candidate]] = defaultdict(list)
-    passages, font = body.passages, body.profile.body
+    passages, font, bulleted = body.passages, body.profile.body, type_of_bullets(body)
     for index, passage in enumerate(passages):
         if index + 1 == body.start or not body.is_unlabelled_text(passage):
             continue
-        if (passage not in bookmarked and _is_plain(passage, body.profile)) or not _could_be_heading(passage):
+        is_plain = passage.font == bulleted or _is_plain(passage, body.profile)
+        if (is_plain and passage not in bookmarked) or not _could_be_heading(passage):
             continue
         style = style_of(passage)
         signs = type_signs(passage, style, font, text_size_below(passages, index) or font.size)

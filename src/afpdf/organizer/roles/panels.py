@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
-from afpdf.organizer.geometry.boxes import misalignment
-from afpdf.organizer.geometry.measures import MAX_INDENT_EM, MAX_TAB_EM, MOST, SMALLER_TYPE
+from afpdf.organizer.geometry.boxes import misalignment, side_by_side
+from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_INDENT_EM, MAX_TAB_EM, MOST, SMALLER_TYPE
 from afpdf.organizer.roles.body import Body
+from afpdf.organizer.roles.heading_style import MIN_CONVENTION
 from afpdf.organizer.types.line import FontStyle
 from afpdf.organizer.types.passage import Passage
 
@@ -24,6 +25,14 @@ def panel_heads(body: Body) -> set[int]:
     return {index for alike in heads.values() if len(alike) > 1 for index in alike}
 
 
+def heads_beside_title(body: Body) -> set[int]:
+    """The panel heads that are read before the title only because their column is, as in a sidebar or a brochure."""
+    if body.start < 2:
+        return set()
+    title = body.passages[body.start - 1].stack.box
+    return {at for at in panel_heads(body) if at < body.start and side_by_side(body.passages[at].stack.box, title)}
+
+
 def _stands_over(passage: Passage, following: Passage) -> bool:
     """Whether a passage is ranged left over text in another type, which may hang in a margin. Names are centred."""
     above, line = passage.last, following.first
@@ -36,3 +45,12 @@ def is_mostly_short_lines(body: Body) -> bool:
     """Whether little of a document is running text, so that its start is no run of names and addresses."""
     prose = sum([len(passage.text) for passage in body.passages if not passage.has_at_most(2)])
     return prose < MOST * sum([len(passage.text) for passage in body.passages])
+
+
+def type_of_bullets(body: Body) -> FontStyle | None:
+    """The regular type of most bullet points, where it is larger than the body. On slides it is plain text too."""
+    fonts = Counter(passage.font for passage in body.passages if passage.marker and passage.marker.is_bullet)
+    font, count = fonts.most_common(1)[0] if fonts else (body.profile.body, 0)
+    return (
+        font if count >= MIN_CONVENTION and font.size > LARGE_TYPE * body.profile.body.size and not font.bold else None
+    )

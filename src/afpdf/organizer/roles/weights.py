@@ -68,6 +68,7 @@ class Weight:
     # What follows it.
     OVER_TEXT = 1.0
     OVER_FLOAT = 0.5
+    RULED = 1.2  # a rule across the column, then text
     TITLE_OF_CHART = -3.0  # in another family, over the middle of a figure that has a caption
     OVER_ITS_LIKE = -1.5
     AMONG_ITEMS = -2.0  # right before the next item of its list
