@@ -1,8 +1,8 @@
 """Numbered clauses, paragraphs and annexes make the outline by how their numbers count."""
 
 import pytest
-from article_kit import BOLD, centred, found, organize, prose, texts
-from pdfs import Document
+from article_kit import BOLD, centred, found, organize, prose, set_lines, texts
+from pdfs import Document, wrap
 
 from afpdf.model.article import Heading, ListBlock, ListItem, Paragraph
 from afpdf.organizer.lexicon.sections import parse_clause_number
@@ -59,7 +59,7 @@ def test_a_list_within_a_clause_stays_a_list():
 def test_annexes_end_the_clauses_and_number_their_own():
     clauses = "#1. Picking", "1.1 ~", "1.2 ~"
     rows = *clauses, "^EXHIBIT A", "~", *clauses, "^Annex 1", "~", "!Form of receipt", "~", "^EXHIBIT B", "~"
-    assert outline(contract(*rows)) == "1.(1.1 1.2) EXHIBIT A(1.(1.1 1.2) Annex 1 Form of receipt) EXHIBIT B"
+    assert outline(contract(*rows)) == "1.(1.1 1.2) EXHIBIT A(1.(1.1 1.2) Annex 1(Form of receipt)) EXHIBIT B"
 
 
 def test_the_paragraphs_of_a_judgment_count_on_under_its_headings():
@@ -135,3 +135,22 @@ def test_the_items_and_notes_of_a_filing_hold_their_headings():
 def test_a_list_of_annexes_and_their_repeated_labels_open_no_sections():
     rows = "Exhibit A: Crates", "Exhibit B: Ladders", "~", "^EXHIBIT A", "~", "Exhibit A", "~", "^EXHIBIT B", "~"
     assert outline(contract(*rows)) == "EXHIBIT A EXHIBIT B"
+
+
+def test_a_heading_between_two_items_does_not_end_their_clause():
+    article = contract("#1. Picking", "1.1 ~", "1.2 ~", "(a) ~", "!Ladders", "(b) ~", "#2. Storage", "2.1 ~")
+    assert outline(article) == "1.(1.1 1.2(Ladders)) 2.(2.1)"
+
+
+def test_a_clause_whose_parent_is_missing_is_not_within_the_one_before():
+    assert outline(contract("#1. Picking", "1.1 ~", "1.2 ~", "2.1 ~", "2.2 ~")) == "1.(1.1 1.2) 2.1 2.2"
+
+
+def test_the_words_that_close_a_list_do_not_join_an_earlier_item():
+    document = Document()
+    page = document.page()
+    lines = wrap(f"(a) {prose(0, 90)}", 468)[:3]
+    y = set_lines(page, 72, 100, lines, width=468)
+    page.text(72, y + 12, "(b) nothing else.")
+    page.paragraph(72, y + 36, prose(1).lower())
+    assert texts(organize(document), ListItem) == [" ".join(lines)[4:], "nothing else."]

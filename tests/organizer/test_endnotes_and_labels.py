@@ -54,3 +54,30 @@ def test_a_page_has_its_printed_number_as_its_label(footers, labels):
         if footer:
             centred(page, 760, footer, size=8)
     assert [page.label for page in organize(document).pages] == labels
+
+
+def test_a_star_in_the_font_of_the_text_is_a_call():
+    document = Document()
+    page = document.page()
+    page.paragraph(72, 100, f"{prose(0)} So say the keepers.* {prose(1)}")
+    page.text(72, 700, "*Not all of them.", size=8)
+    article = organize(document)
+    calls = [(run.text, run.note) for run in found(article, Paragraph)[0].runs if run.note]
+    assert calls == [("*", found(article, Footnote)[0].id)]
+
+
+def test_a_note_is_whole_though_each_page_tags_its_own_part():
+    document = Document()
+    page = document.page()
+    with page.tagged("P"):
+        y = page.paragraph(72, 100, prose(0, 200))
+        page.text(page.text(72, y, "So the keeper says."), y - 4, "1", size=6.5)
+    with page.tagged("Note"):
+        page.text(72, 697, "1", size=5)
+        page.text(77, 700, "He has kept the gate for years, and knows each of the", size=8)
+    page = document.page()
+    with page.tagged("P"):
+        page.paragraph(72, 100, prose(1, 200))
+    with page.tagged("Note"):
+        page.text(72, 700, "pickers by name.", size=8)
+    assert [note.pages for note in found(organize(document), Footnote)] == [[1, 2]]

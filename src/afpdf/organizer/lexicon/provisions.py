@@ -9,8 +9,8 @@ from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
 
 # Division → its names. The order is the usual nesting; a document that shows another one overrides it.
 DIVISIONS = {
-    "annex": "annex schedule appendix exhibit attachment addendum annexure annexe anhang anlage anexo allegato bijlage "
-    "bilaga ملحق الملحق 附件 附录 附则 附則 附表 別表 別紙",
+    "annex": "annex schedule appendix appendices exhibit attachment addendum annexure annexe anhang anlage anexo "
+    "allegato bijlage bilaga ملحق الملحق 附件 附录 附则 附則 附表 別表 別紙",
     "book": "book buch livre libro livro boek division 编 編 الكتاب",
     "part": "part teil partie parte deel avdelning del الباب الجزء",
     "title": "title titel titre título titulo",

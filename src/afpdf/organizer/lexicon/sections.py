@@ -49,18 +49,20 @@ def parse_section_number(text: str) -> Marker | None:
         return None
     text = match[0].rstrip(" |")
     if series == "decimal":
-        path = path_of(match[series])
-        return Marker(text, (("1", path[-1]),), path)
+        return _decimal(text, match[series])
     readings = ordinal_readings(match[series])
     return Marker(text, tuple(readings if series == "roman" else readings[:1]))
 
 
 def parse_clause_number(text: str) -> Marker | None:
     """The decimal number that opens a clause or a numbered paragraph, such as "2.1", "27." or "[27]"."""
-    if not (match := _CLAUSE_NUMBER.match(text)):
-        return None
-    path = path_of(match[0].rstrip("." + ascii_uppercase))  # "22A" was inserted after 22
-    return Marker(match[0], (("1", path[-1]),), path)
+    match = _CLAUSE_NUMBER.match(text)
+    return _decimal(match[0], match[0].rstrip("." + ascii_uppercase)) if match else None  # "22A" counts as 22
+
+
+def _decimal(text: str, number: str) -> Marker:
+    path = path_of(number)
+    return Marker(text, (("1", path[-1]),), path)
 
 
 def reads_as_title(text: str) -> bool:

@@ -48,7 +48,7 @@ def call_likeness(spans: Sequence[Span], at: int, page: int, *, by_line: bool) -
     over_subscript = span.shift > 0 and end < len(spans) and spans[end].shift < 0
     if over_subscript or not _MARKS.fullmatch(script) or _TAKES_EXPONENT.search(base):
         return Likeness.NONE
-    tops_fraction = base.rstrip().endswith("(") and end < len(spans) and ")" not in spans[end].text[:2]
+    tops_fraction = base.rstrip().endswith("(") and not (end < len(spans) and spans[end].text.lstrip()[:1] == ")")
     if tops_fraction or (script in ("2", "3") and _UNIT.search(base)):
         return Likeness.NONE
     if numbered and span.link and span.link.page and span.link.page > page + 1:

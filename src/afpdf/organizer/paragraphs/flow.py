@@ -166,6 +166,8 @@ class Flow:
                 between += BreakSign.UNDER_HEADING if under_heading else 0
                 if not self._opens(passage, stack, 0, same_column=same_column, between=between):
                     return passage, same_column
+            if same_column and same_type and passage.marker:
+                break  # the text under an item, such as the end of a clause, is no part of an earlier item
             under_heading = under_heading or (same_column and _is_heading_of(passage, line))
             if not mid_sentence and passage.origin != "caption" and (same_type or _heads(passage, line, skipped_text)):
                 break

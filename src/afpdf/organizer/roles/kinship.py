@@ -20,6 +20,7 @@ class Kinship:
         self._parents: dict[Rank, Rank] = {}
         self._link_decimals()
         self._link_annexes()
+        self._paths = {rank.path for rank in ranks}
         self._next = _next_numbers(ranks)
         self._inner: set[tuple[Style, Style]] = set()  # a numbered style, and one that was found between its numbers
         first_annex = next((rank.index for rank in ranks if rank.division == "annex"), 0)
@@ -54,7 +55,9 @@ class Kinship:
 
     def _likely_holds(self, section: Rank, rank: Rank) -> bool:
         """A heading between 3 and 4 is within 3, unless it stands over 4. The last number holds what the others did."""
-        if section.provision or rank.depth or rank.division or rank.usual or _is_stated(section, rank):
+        if section.provision:
+            return rank.within_list and not rank.number
+        if rank.depth or rank.division or rank.usual or _is_stated(section, rank):
             return False
         if section.division == "annex":
             return rank.style not in self._before_annexes
@@ -75,9 +78,9 @@ class Kinship:
         if rank.division == "annex":
             stands_over = not section.number and rank.position == section.position + 1
             return not (stands_over or _is_stated(section, rank) or section.division == "part")
-        if not (rank.provision and rank.depth > 1 and section.count) or rank in self._parents:
+        if not (rank.depth > 1 and section.count) or rank in self._parents:
             return False
-        return section.path != rank.path[:1]
+        return section.path != rank.path[:1] and (rank.provision or rank.path[:1] not in self._paths)
 
     def _link_decimals(self) -> None:
         latest: dict[tuple[int, ...], Rank] = {}

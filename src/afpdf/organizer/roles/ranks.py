@@ -41,6 +41,7 @@ class Rank(Struct, frozen=True, eq=False):
     provision: bool  # it holds text, and no heading but a lesser provision
     opinion: bool  # of a judge who concurs or dissents
     usual: bool  # it has the name of a main section, such as "References"
+    within_list: bool  # the item under it counts on from one above it
     quoted: bool  # from another act
     series: str  # the kind of numbering
     depth: int  # of decimal numbering
@@ -92,26 +93,32 @@ def _generalized(ranks: list[Rank]) -> list[Rank]:
 def _rank(member: Proposal, index: int, body: Body, positions: dict[Passage, int], bookmarked: int) -> Rank:
     head, tag = member.head, member.head.first.tag
     label, clause = body.labels.get(member.passage), body.clauses.get(member.passage)
-    is_text = member.role == "paragraph"
+    is_text, position = member.role == "paragraph", positions[member.passage]
     number = body.number_of(member.passage) or parse_section_number(head.first.text) or head.marker
     is_plain = number is not None and not label
     return Rank(
         index=index,
-        position=positions[member.passage],
+        position=position,
         style=replace(style_of(head), run_in=member.run_in),
         centred=head.is_centred,
         number=number,
         count=clause.count if clause else 0,
         division=label.series if label else "",
         provision=is_text or (label is not None and label.series in PROVISIONS),
-        opinion=not is_text and opens_opinion(body.passages, positions[member.passage], head.text),
+        opinion=not is_text and opens_opinion(body.passages, position, head.text),
         usual=is_usual_name(head.text) or names_back_matter(head.text),
+        within_list=any(_counts_on(x, body) for x in body.passages[position + 1 : position + 2]),
         quoted=quotes_label(head.text),
         series=number.series if number and is_plain else "",
         depth=number.depth if number and is_plain and (number.depth > 1 or not is_text) else 0,
         tagged=tag.level if tag and tag.role == "H" and not is_text else 0,
         bookmarked=bookmarked,
     )
+
+
+def _counts_on(passage: Passage, body: Body) -> bool:
+    marker = passage.marker
+    return bool(marker and marker.text.startswith("(") and not marker.could_be_first and not body.number_of(passage))
 
 
 def divisions_inside(body: Body) -> Inside:
