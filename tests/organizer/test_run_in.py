@@ -46,6 +46,19 @@ def test_half_a_quad_closes_a_bold_heading():
     assert texts(on_second_page(*[[(name, {"font": BOLD})] for name in names]), Heading) == []
 
 
+def test_lower_case_on_either_side_of_the_stop_only_counts_against_a_heading():
+    names = ["mRNA of pears.", "2.1. Storage.", "Sale."]
+    parts = [[(name, SLANTED)] for name in names]
+    article = on_second_page(
+        parts[0],
+        [*parts[1], ("qualities", PLAIN)],
+        parts[2],
+        [("Frost.", SLANTED)],
+        [("Pyrus sp.", SLANTED), ("grows", PLAIN)],
+    )
+    assert texts(article, Heading) == [*names, "Frost."]
+
+
 def test_an_upright_name_stays_within_an_italic_heading():
     parts = [("2.1. Growth of", SLANTED), ("Pyrus", PLAIN), ("in clay.", SLANTED)]
     assert texts(on_second_page(parts), Heading) == ["2.1. Growth of Pyrus in clay."]

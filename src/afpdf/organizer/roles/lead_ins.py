@@ -34,6 +34,11 @@ class LeadIn(Struct, frozen=True):
     row: int  # the paragraph starts in this line,
     offset: int  # at this character
 
+    @property
+    def sentence_goes_on(self) -> bool:
+        rest = self.passage.lines[self.row].text[self.offset :].lstrip(_MARKS + " ")
+        return rest[:2].islower() and rest[0].isalpha()
+
     def parts(self) -> tuple[Passage, Passage]:
         piece = self.passage.pieces[0]
         line, glyphs = piece.lines[self.row], piece.stack.sheet.glyphs
@@ -72,12 +77,8 @@ def _could_have_lead_in(passage: Passage, body: FontStyle) -> bool:
     opening = first.spans[0]
     if len(first.spans) == 1 and (len(lines) == 1 or first.font == passage.last.font):
         return False
-    if (
-        (first.text[0].islower() and not passage.marker)
-        or opening.shift
-        or (opening.font is body and opening.text[:2].isalpha())
-    ):
-        return opening.underline and not opening.link
+    if opening.shift or (opening.font is body and opening.text[:2].isalpha() and not opening.underline):
+        return False
     hangs = len(lines) > 1 and lines[1].x0 > first.x0 + MIN_INDENT_EM * first.size  # as in a bibliography or glossary
     return not hangs or parse_section_number(first.text) is not None
 
@@ -120,11 +121,9 @@ def _is_closed_by_emphasis(text: str, before: Span, plain: FontStyle) -> bool:
 
 
 def _ending(text: str, before: Span, after: Span, offset: int) -> str:
-    """What closes the opening words: a mark, a quad, or nothing if the sentence simply goes on."""
+    """What closes the opening words: a mark, a quad, or nothing."""
     rest = after.text.lstrip()
     mark = text[-1] if text[-1] in _MARKS + "?" else rest[0] if rest[0] in ".:—" else ""
-    if rest.lstrip(_MARKS + " ")[:1].islower():
-        return ""
     if mark:
         return ":" if mark == ":" else "."
     least_em = MIN_QUAD_AFTER_BOLD_EM if before.font.bold and rest[0].isupper() else MIN_QUAD_EM

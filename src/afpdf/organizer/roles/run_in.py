@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from afpdf.organizer.geometry.measures import MAX_SHORT_LINE_CHARS
+from afpdf.organizer.lexicon.punctuation import opens_mid_sentence
 from afpdf.organizer.lexicon.sections import has_subsection_number, names_back_matter
 from afpdf.organizer.lexicon.theorems import parse_theorem_label
 from afpdf.organizer.roles.body import Body
@@ -31,7 +32,7 @@ def run_in_headings(body: Body) -> Iterator[Proposal]:
     fonts, trusts_tags = set(), bool(styles) and tags_headings(body)
     for members in styles.values():
         first_page = body.passages[0].page
-        recurs = _recurs([x for x in members if _is_closed(x) and not _is_label(x) and _leads_text(x)], first_page)
+        recurs = _recurs([x for x in members if _is_typical(x)], first_page)
         closing = [x.passage.page for x in members if x.passage.page > first_page and names_back_matter(x.text)]
         for lead_in in members:
             passage, text = lead_in.passage, lead_in.text
@@ -45,6 +46,8 @@ def run_in_headings(body: Body) -> Iterator[Proposal]:
                 and _is_closed(lead_in)
                 and (_leads_text(lead_in) or not passage.is_one_line),
                 RUN_IN_BACK_MATTER=len(closing) > 1 and passage.page >= closing[0] and is_free,
+                LOWER_CASE_START=opens_mid_sentence(passage.first),
+                OVER_REST_OF_SENTENCE=lead_in.sentence_goes_on,
                 STATEMENT_OR_AUTHOR=_is_label(lead_in),
             )
             if total(signs) > 0:
@@ -62,6 +65,11 @@ def _recurs(lead_ins: Sequence[LeadIn], first_page: int) -> bool:
     """
     pages = {lead_in.passage.page for lead_in in lead_ins}
     return len(pages) > 1 or (first_page not in pages and sum([1 + x.font.bold for x in lead_ins]) > 2)
+
+
+def _is_typical(lead_in: LeadIn) -> bool:
+    in_sentence = opens_mid_sentence(lead_in.passage.first) or lead_in.sentence_goes_on
+    return _is_closed(lead_in) and _leads_text(lead_in) and not (in_sentence or _is_label(lead_in))
 
 
 def _is_closed(lead_in: LeadIn) -> bool:

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
-from afpdf.organizer.geometry.measures import BLANK_LINE_EM, LARGE_TYPE, WORD_SPACE_EM
+from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM, LARGE_TYPE, MAX_COMPARED, SLACK_PT, WORD_SPACE_EM
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
 from afpdf.organizer.lexicon.theorems import PROOF_ENDS, TheoremLabel, parse_theorem_label
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Decision, Proposal
 from afpdf.organizer.roles.weights import weigh
+from afpdf.organizer.sheets.profile import USUAL_BODY_PT
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.line import FontStyle
 from afpdf.organizer.types.passage import Passage
+from afpdf.organizer.types.sheet import Sheet
 
 _KINDS = ("theorem", "definition", "proof")
 
@@ -47,13 +51,13 @@ def _is_set_off(passage: Passage, label: TheoremLabel, body: FontStyle) -> bool:
 
 def with_whole_theorems(entries: Sequence[Decision | Float]) -> list[Decision | Float]:
     """The entries, where what carries on a theorem, a definition or a proof has its purpose too."""
-    whole = list(entries)
+    whole, small_shapes = list(entries), cache(_small_shapes)
     openings = [(at, x) for at, x in enumerate(entries) if isinstance(x, Decision) and x.purpose in _KINDS]
     for index, (start, opening) in enumerate(openings):
         stop = openings[index + 1][0] if index + 1 < len(openings) else len(entries)
         following = dict(_up_to_heading(entries, start + 1, stop))
         passages = [opening.passage, *(decision.passage for decision in following.values())]
-        marked = (count for count, passage in enumerate(passages) if _ends_proof(passage))
+        marked = (count for count, passage in enumerate(passages) if _ends_proof(passage, small_shapes))
         count = next(marked, None) if opening.purpose == "proof" else None
         for at in list(following)[: _carried_on(passages) if count is None else count]:
             whole[at] = replace(following[at], purpose=opening.purpose)
@@ -96,16 +100,22 @@ def _is_italic(passage: Passage) -> bool:
     return 2 * sum([len(span.text) for span in spans if span.font.italic]) > sum([len(span.text) for span in spans])
 
 
-def _ends_proof(passage: Passage) -> bool:
+def _small_shapes(sheet: Sheet) -> list[Box]:
+    """What could be a tombstone or a side of one. More are the marks of a chart."""
+    boxes = (shape.box for shape in (*sheet.rules, *sheet.fills))
+    return [box for box in boxes if box.width - SLACK_PT < box.height < USUAL_BODY_PT + SLACK_PT][:MAX_COMPARED]
+
+
+def _ends_proof(passage: Passage, small_shapes: Callable[[Sheet], list[Box]]) -> bool:
     """Whether a tombstone ends a passage or stands under it. It is a character, or a small box that is drawn."""
     last, piece = passage.last, passage.pieces[-1]
     if last.text.endswith(PROOF_ENDS):
         return True
     em, sheet = last.size, piece.stack.sheet
     return any(
-        2 * WORD_SPACE_EM * em < (box := shape.box).height < em
+        2 * WORD_SPACE_EM * em < box.height < em
         and box.width < em
         and last.x1 < box.x0 < max(piece.margins.right, last.x1) + BLANK_LINE_EM * em
         and last.y0 < box.y1 < last.y1 + 2 * em
-        for shape in (*sheet.rules, *sheet.fills)
+        for box in small_shapes(sheet)
     )
