@@ -342,3 +342,10 @@ def test_a_section_numbered_with_a_section_sign_holds_its_smaller_headings():
     names = [("§1 Soil", 14, BOLD), ("§2 Trees", 14, BOLD), ("Old pears", 10, BOLD), ("§3 Frost", 14, BOLD)]
     sections(page, page.paragraph(72, 100, prose(0)), names)
     assert [x.level for x in organize(document).blocks if isinstance(x, Heading)] == [1, 1, 2, 1]
+
+
+def test_a_short_word_before_a_wide_gap_is_a_cell_and_no_number():
+    def draw(page, y):
+        page.text(page.text(72, y, "Inner", font=BOLD) + 25, y, "Outer", font=BOLD)
+
+    assert not texts(organize(line(draw=draw)), Heading)

@@ -33,7 +33,7 @@ _BACK_MATTER = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    r"(?:[\dIVX]+\.? )?(?:results and )?(?:discussion|conclusions?|concluding remarks)", re.IGNORECASE
+    r"(?:[\dIVX]+\.? (?:\| )?)?(?:results and )?(?:discussion|conclusions?|concluding remarks)", re.IGNORECASE
 )
 _OTHER_USUAL_NAMES = frozenset((
     "introduction", "background", "methods", "materials and methods", "results", "discussion",

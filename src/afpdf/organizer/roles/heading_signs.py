@@ -115,7 +115,9 @@ def wording_signs(passage: Passage, style: Style, body: FontStyle) -> Signs:
 
 
 def _is_tabbed(spans: list[Span], size: float) -> bool:
-    after_number = spans[1:] if len(spans[0].text) <= MAX_NUMBER_CHARS else spans
+    first = spans[0].text
+    is_word = first.isalpha() and len(first) > MAX_MARK_CHARS and not first.isupper()
+    after_number = spans[1:] if len(first) <= MAX_NUMBER_CHARS and not is_word else spans
     return any(right.x0 - left.x1 > MIN_CELL_GAP_EM * size for left, right in pairwise(after_number))
 
 
