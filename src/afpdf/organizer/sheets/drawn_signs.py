@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from statistics import median
+from itertools import accumulate
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -68,7 +70,7 @@ class _Sign(Struct, eq=False):
 
 
 def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
-    em = median([line.size for line in sheet.lines])
+    em = _usual_size(sheet.lines)
     signs = [sign for sign in _signs(sheet, em) if not any(_overlaps(sign.box, ln) for ln in text.touching(sign.box))]
     signs = _without_swatches(signs, sheet)
     _read_solids(signs)
@@ -92,6 +94,13 @@ def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
     for sign, drawn in placed.items():
         if drawn and strays[sign.size] <= MAX_STRAY_SHARE * counts[sign.size]:
             yield drawn
+
+
+def _usual_size(lines: list[Line]) -> float:
+    """The median by length, since the short pieces of a slide's footer may outnumber its lines."""
+    ordered = sorted(lines, key=attrgetter("size"))
+    lengths = list(accumulate([line.x1 - line.x0 for line in ordered]))
+    return ordered[min(bisect_left(lengths, lengths[-1] / 2), len(ordered) - 1)].size
 
 
 def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
