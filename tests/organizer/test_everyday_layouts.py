@@ -224,3 +224,30 @@ def test_a_line_in_the_type_of_a_slides_bullets_is_no_heading():
     page.text(72, y + 30, "Wages are good", size=16)
     page.paragraph(72, y + 60, prose(2, 90))
     assert texts(organize(document), Heading) == []
+
+
+@pytest.mark.parametrize(
+    "lines, is_code",
+    [
+        (["def weigh(crates):", "  total = 0", "  for x in list(crates):", "    total += x", "  return total"], True),
+        (["Pick the pears", "  Sort them", "  Pack them", "    Use straw", "  Load the cart"], False),
+    ],
+)
+def test_numbered_statements_in_a_text_face_are_a_listing(lines, is_code):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 200))
+    for number, line in enumerate(lines, 1):
+        page.text(72, y + 12 * number, str(number))
+        page.text(94 + 8 * (len(line) - len(line.lstrip())), y + 12 * number, line.lstrip())
+    listings = [text.split() for text in texts(organize(document), Code)]
+    assert listings == ([" ".join(lines).split()] if is_code else [])
+
+
+def test_drawn_bullets_are_found_on_a_slide_with_a_crowded_footer():
+    document, page = one_page()
+    for row, text in enumerate(["Prune the pears before the frost", "Mend the narrow gate"]):
+        page.rect((72, 192 + 30 * row, 78, 198 + 30 * row), fill=(0, 0, 0))
+        page.text(90, 200 + 30 * row, text, size=16)
+    for column, text in enumerate(["Ida Lee", "Pears", "May", "Hill Farm"]):
+        page.text(72 + 130 * column, 770, text, size=6)
+    assert texts(organize(document), ListItem) == ["Prune the pears before the frost", "Mend the narrow gate"]

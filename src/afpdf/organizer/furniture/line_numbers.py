@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
 from afpdf.organizer.furniture.edge_rows import MIN_MID_SENTENCE_SHARE, MIN_PAGES_FOR_REPETITION
-from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.furniture.listing_numbers import STEPS, Listings
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import MIN_COLUMN_EM, MIN_INDENT_EM, NEARLY_ALL, POSTER_TYPE, SMALL_TYPE
+from afpdf.organizer.geometry.measures import MIN_INDENT_EM, NEARLY_ALL, POSTER_TYPE, SMALL_TYPE
 from afpdf.organizer.sheets.profile import PITCH_RANGE_EM
-from afpdf.organizer.types.line import MIN_RISE_EM, Line, Span, box_of, same_size
+from afpdf.organizer.types.line import Line, box_of, same_size
 from afpdf.organizer.types.sheet import Sheet
 
-# Numbers count every line or every fifth one.
-STEPS = (1, 5)
 # So many numbers show that a page's lines are counted.
 MIN_NUMBERS = 4
 # Small numbers need no other sign when there are this many.
@@ -34,8 +32,9 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
     """Remove the line numbers and return them. A page with only a few goes by where the other pages have theirs."""
     found, columns = [], []
     for sheet in sheets:
+        listings = Listings(sheet)
         for column in _number_columns(sheet):
-            if of_code := [line for run in _runs(column) if _numbers_a_listing(sheet, run) for line in run]:
+            if of_code := listings.numbers_in(column):
                 found += [(sheet, number) for number in _take_numbers(sheet, of_code)]
                 taken = set(of_code)
                 column = [line for line in column if line not in taken]
@@ -71,37 +70,6 @@ def _number_columns(sheet: Sheet) -> list[list[Line]]:
             columns.append([])
         columns[-1].append(line)
     return [sorted(column, key=attrgetter("baseline")) for column in columns]
-
-
-def _runs(column: list[Line]) -> Iterator[list[Line]]:
-    """The stretches of a column in which the numbers count up in steps of at most five."""
-    values = [int(line.text.partition(" ")[0]) for line in column]
-    ends = [at for at, (a, b) in enumerate(pairwise(values), 1) if b not in [a - a % step + step for step in STEPS]]
-    return (column[start:end] for start, end in pairwise([0, *ends, len(column)]) if end - start > 2)
-
-
-def _numbers_a_listing(sheet: Sheet, run: list[Line]) -> bool:
-    """Whether numbers stand before code, and show by their type or by counting empty lines that they are not data."""
-    if not any(line.spans[-1].font.monospace for line in sheet.lines):
-        return False
-    index = BoxIndex(sheet.lines)
-    code = [span for line in run if (span := _text_after(line, index))]
-    if len(code) < 2 or sum(span.font.monospace for span in code) < NEARLY_ALL * len(code):
-        return False
-    number, font = run[0].spans[0].font, code[0].font
-    indented = any(abs(span.x0 - code[0].x0) > font.size for span in code)
-    set_off = number.size < SMALL_TYPE * font.size or (indented and all(span.font != number for span in code))
-    return set_off or len(code) < len(run)
-
-
-def _text_after(number: Line, lines: BoxIndex[Line]) -> Span | None:
-    """What follows a number on its baseline. The mark of a note stands higher."""
-    if not number.text.isdecimal():
-        first, *rest = number.spans
-        return rest[0] if first.text.isdecimal() and first.shift <= 0 else first
-    near = lines.touching(number.box._replace(x1=number.x1 + MIN_COLUMN_EM * number.size))
-    level = [x for x in near if x.x0 > number.x0 and abs(x.baseline - number.baseline) < MIN_RISE_EM * x.size]
-    return min(level, key=attrgetter("x0")).spans[0] if level else None
 
 
 def _step(column: list[Line]) -> int:
