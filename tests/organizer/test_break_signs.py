@@ -1,7 +1,7 @@
 """Each scene turns on one sign of a paragraph break: it is read rightly with the sign, and wrongly without."""
 
 import pytest
-from article_kit import BOLD, organize, prose, set_lines, split_paragraph
+from article_kit import BOLD, ITALIC, organize, prose, set_lines, split_paragraph
 from pdfs import Document, width_of
 from PIL import Image
 
@@ -207,3 +207,16 @@ def test_a_sentence_goes_on_past_the_scraps_of_a_float_but_not_under_a_heading(b
         opens([*START, CUT, None, *scraps, *between, full(NEW, gap=12 * (not between)), full(REST), END], "Then")
         == expected
     )
+
+
+def test_the_italic_title_under_a_bare_label_belongs_to_the_caption_and_to_no_paragraph():
+    caption = [("Figure 1", {"font": BOLD}), ("Pears by row and year", {"font": ITALIC, "gap": 12})]
+    assert opens([*START, CUT, None, *caption, PICTURE, full(REST), END], "Figure 1 Pears by row and year")
+
+
+def test_a_last_line_that_is_mostly_in_another_family_ends_its_paragraph_on_the_next_page():
+    document = Document()
+    put(document.page(), 100, [*START, CUT])
+    page = document.page()
+    page.text(page.text(72, 100, "near") + 3, 100, "Pyrus communis sativa.", font="Times-Italic")
+    assert len(organize(document).blocks) == 1

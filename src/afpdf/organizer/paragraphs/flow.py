@@ -10,6 +10,7 @@ from itertools import islice
 from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
 from afpdf.organizer.geometry.measures import (
+    BLANK_LINE_EM,
     CLOSE_PITCH_EM,
     LARGER_TYPE,
     MAX_HEAD_LINES,
@@ -129,6 +130,8 @@ class Flow:
         line = stack.lines[index]
         if passage.origin == "listing" and self._is_code(stack, index, in_listing=True):
             return _gap_em(passage, line) > MAX_OPEN_GAP_EM if same_column else between > 0
+        if same_column and _is_bare_label(passage) and line.font.italic and _gap_em(passage, line) < BLANK_LINE_EM:
+            return False  # its title, which may be a blank line below
         if passage.origin == "caption" and same_column and self._is_legend(passage, stack):
             is_credit = _ADDRESS.match(line.text) or SOURCE_OPENING.match(line.text)
             return _gap_em(passage, line) + (BreakSign.CREDIT_AFTER_CAPTION if is_credit else 0) > MAX_LEGEND_GAP_EM
@@ -141,7 +144,7 @@ class Flow:
 
     def _is_legend(self, caption: Draft, stack: Stack) -> bool:
         """Whether a stack is more of a caption: its title after a bare label, or text in other type than the body."""
-        if stack is caption.last_stack and caption.is_one_line and len(caption.first.text) <= MAX_LABEL_CHARS:
+        if stack is caption.last_stack and _is_bare_label(caption):
             return True
         largest = min(LARGER_TYPE * caption.last.size, self._profile.body.size)
         return stack.size <= largest and not self._profile.is_body(stack.font)
@@ -218,6 +221,10 @@ def _leads_in(passage: Draft) -> bool:
     return is_complete and passage.origin != "caption"
 
 
+def _is_bare_label(passage: Draft) -> bool:
+    return passage.origin == "caption" and passage.is_one_line and len(passage.first.text) <= MAX_LABEL_CHARS
+
+
 def _is_cut_off(passage: Draft) -> bool:
     """Whether a passage of several lines stops in mid-sentence at the end of a full line."""
     last = passage.last
@@ -255,7 +262,8 @@ def _is_above(passage: Draft, stack: Stack) -> bool:
 
 def _same_type(passage: Draft, stack: Stack) -> bool:
     a, b = passage.last_stack.font, stack.font
-    if passage.last.font == stack.lines[0].font:
+    line = stack.lines[0]
+    if passage.last.font == line.font or (passage.last.font == line.spans[0].font and opens_mid_sentence(line)):
         return True
     return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
 
