@@ -1,7 +1,7 @@
 """Numbered clauses, paragraphs and annexes make the outline by how their numbers count."""
 
 import pytest
-from article_kit import BOLD, centred, found, organize, prose, set_lines, texts
+from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, set_lines, texts
 from pdfs import Document, wrap
 
 from afpdf.model.article import Heading, ListBlock, ListItem, Paragraph
@@ -154,3 +154,11 @@ def test_the_words_that_close_a_list_do_not_join_an_earlier_item():
     page.text(72, y + 12, "(b) nothing else.")
     page.paragraph(72, y + 36, prose(1).lower())
     assert texts(organize(document), ListItem) == [" ".join(lines)[4:], "nothing else."]
+
+
+def test_one_remark_in_italics_does_not_outweigh_many_italic_headings():
+    document, page = one_page()
+    y = page.paragraph(72, 60, prose(0, 40), font=ITALIC)
+    names = [f"Row {letter}" for letter in "ABCDEFGHJK"]
+    sections(page, y, [(name, 10, ITALIC) for name in names])
+    assert texts(organize(document), Heading) == names

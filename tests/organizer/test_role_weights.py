@@ -55,6 +55,14 @@ def clauses(tag=None):
     return document
 
 
+def cross_heading():
+    document, page = one_page()
+    y = page.paragraph(72, page.paragraph(72, 100, f"1. {prose(0)}") + 10, f"1.1 {prose(1)}")
+    page.text(72, y + 6, TEXT, font=BOLD)
+    page.paragraph(72, page.paragraph(72, y + 46, f"2. {prose(2)}") + 10, f"2.1 {prose(3)}")
+    return document
+
+
 def short_item():
     document, page = one_page()
     y = page.paragraph(72, 100, f"(a) {prose(0)}")
@@ -261,6 +269,7 @@ CASES = {
     "PARTY_OR_SIGNER": no_heading(text="PEAR FARMS LTD", then=[("By: A. Keeper", PLAIN), (prose(2), PLAIN)]),
     "CONTINUED": no_heading(text="Wet clay (continued)"),
     "SHORT_ITEM": (short_item, "Wet clay", ListItem, True),
+    "OVER_CLAUSE": (cross_heading, TEXT, Heading, True),
     "CLAUSE_NUMBER": (clauses, f"1. {prose(1)}", Paragraph, True),
     "SPACE_ABOVE": heading(font=ITALIC),
     "NO_SPACE_ABOVE": no_heading(above=0),

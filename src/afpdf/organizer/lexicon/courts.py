@@ -22,8 +22,9 @@ UNDER_NAME = re.compile(
     re.IGNORECASE,
 )
 OVER_NAME = re.compile(r"(?:before|between|among|v|vs|against|[-–] ?and ?[-–])[.: ]*$|/s/|[._]{8,}$", re.IGNORECASE)
-# A line of a caption: the case's number, its name, or how it came to the court.
+# A line of a caption: the court, the case's number, name or date, or how it came there.
 CAPTION_LINE = re.compile(
     r"(?i:(?:case|claim|docket|civil action) n(?:o|umber)\b)|[^a-z]{3,} v\. [^a-z]+$"
+    r"|IN THE [A-Z ]*\bCOURT\b|.*\bDated?: ?\w*\.? ?\d"
     r"|(?:ON )?(?:WRITS? OF |PETITION FOR .*)?CERTIORARI TO |(?:ON )?APPEALS? FROM THE "
 )

@@ -14,6 +14,7 @@ from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import (
     BLANK_LINE_EM,
     DISPLAY_TYPE,
+    FEW,
     LARGER_TYPE,
     MAX_HEADING_CHARS,
     SMALL_TYPE,
@@ -104,6 +105,8 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
         scores = in_body or [x.score for x in typical]
+        if len(scores) > 1 / FEW:  # a remark in the style of many headings says little about them
+            scores = sorted(scores)[1:]
         mean = fsum(scores) / len(scores) if scores else 0.0
         # Authors tag the main headings through a style, and often set a lower rank by hand.
         is_set_by_hand = len(in_body) >= MIN_CONVENTION and min(in_body) > 0
@@ -124,12 +127,20 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
                 and bool(tag and tag.role != "H")
                 and (passage.text, passage.font) not in tagged,
                 PARTY_OR_SIGNER=names_party(body.passages, candidate.index),
+                OVER_CLAUSE=_is_over_clause(body, candidate.index),
                 CONTINUED=_CONTINUED.search(passage.text) is not None,
                 NUMBERED_TEXT=passage in body.clauses and _is_numbered_text(passage, body),
             )
             if candidate.index in front:
                 signs += front_matter_signs(body.passages, candidate.index, style_recurs=bool(in_body))
             yield Proposal(passage, "heading", signs)
+
+
+def _is_over_clause(body: Body, index: int) -> bool:
+    """Whether a passage without a number or a full stop stands right over a numbered paragraph."""
+    passage, following = body.passages[index], body.passages[min(index + 1, len(body.passages) - 1)]
+    clause = body.clauses.get(following)
+    return bool(clause and clause.count and not clause.titled) and not passage.marker and passage.text[-1] not in '.”"'
 
 
 def _heads_body_text(body: Body, index: int) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MAX_HEADING_CHARS
+from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_HEAD_LINES, MAX_HEADING_CHARS
 from afpdf.organizer.lexicon.courts import CAPTION_LINE, OPINION, OVER_NAME, SIDE_ALONE, UNDER_NAME
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
@@ -20,14 +20,15 @@ def opinions(body: Body) -> Iterator[Proposal]:
 
 
 def opens_opinion(passages: Sequence[Passage], index: int, text: str) -> bool:
-    """Whether a line such as "SMITH, J., dissenting." starts an opinion. Under a caption of its own, that does."""
+    """Whether a line such as "SMITH, J., dissenting." starts an opinion. A caption with a banner does so itself."""
     passage = passages[index]
     if len(text) > MAX_HEADING_CHARS or not OPINION.fullmatch(text):
         return False
     if not any(other.is_prose for other in passages[index : index + MAX_HEAD_LINES]):
         return False
     above = list(takewhile(lambda x: x.page == passage.page, (passages[at] for at in reversed(range(index)))))
-    return not any(CAPTION_LINE.match(other.text) for other in above)
+    has_banner = any(other.font.size > LARGE_TYPE * passage.font.size for other in above)
+    return not (has_banner and any(CAPTION_LINE.match(other.text) for other in above))
 
 
 def names_party(passages: Sequence[Passage], index: int) -> bool:

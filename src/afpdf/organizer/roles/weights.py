@@ -67,6 +67,7 @@ class Weight:
 
     # What follows it.
     OVER_TEXT = 1.0
+    OVER_CLAUSE = 0.5  # all else between numbered paragraphs is quotations and lists
     OVER_FLOAT = 0.5
     RULED = 1.2  # a rule across the column, then text
     TITLE_OF_CHART = -3.0  # in another family, over the middle of a figure that has a caption
