@@ -11,23 +11,32 @@ from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
 from afpdf.organizer.geometry.measures import (
     BLANK_LINE_EM,
-    CLOSE_PITCH_EM,
     LARGER_TYPE,
     MAX_HEAD_LINES,
     MAX_LABEL_CHARS,
-    MAX_RAG_EM,
-    MIN_COLUMN_EM,
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.notes import SOURCE_OPENING
-from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lexicon.punctuation import opens_mid_sentence
 from afpdf.organizer.lines.stacks import MAX_OPEN_GAP_EM
 from afpdf.organizer.paragraphs.breaks import Breaks
+from afpdf.organizer.paragraphs.interruptions import (
+    could_head,
+    detour,
+    ends_column,
+    gap_em,
+    is_above,
+    is_cut_off,
+    is_heading_of,
+    is_same_type,
+    leads_in,
+    overtakes,
+)
 from afpdf.organizer.paragraphs.signs import BreakSign, ListingSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float, Item
-from afpdf.organizer.types.line import Line, same_size
+from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.passage import Draft, Passage
 from afpdf.organizer.types.stack import Margins, Stack
 
@@ -38,10 +47,6 @@ MAX_SKIPPED_PAGES = 4
 MAX_SKIPPED_ENTRIES = 40
 # A caption's title and its legend, or the paragraphs of a legend, are set this close.
 MAX_LEGEND_GAP_EM = 0.9
-# The last line of a column is at least this wide, however narrow the column. Less is a label or a paragraph's end.
-MIN_COLUMN_LINE_EM = 8
-# A paragraph's only line so far, or one that other text comes after, must be plainly full to be carried on.
-MIN_FULL_LINE_EM = 14.5
 _ADDRESS = re.compile(r"https?:|www\.|doi:|DOI")
 
 
@@ -129,12 +134,12 @@ class Flow:
     def _opens(self, passage: Draft, stack: Stack, index: int, *, same_column: bool, between: float = 0) -> bool:
         line = stack.lines[index]
         if passage.origin == "listing" and self._is_code(stack, index, in_listing=True):
-            return _gap_em(passage, line) > MAX_OPEN_GAP_EM if same_column else between > 0
-        if same_column and _is_bare_label(passage) and line.font.italic and _gap_em(passage, line) < BLANK_LINE_EM:
+            return gap_em(passage, line) > MAX_OPEN_GAP_EM if same_column else between > 0
+        if same_column and _is_bare_label(passage) and line.font.italic and gap_em(passage, line) < BLANK_LINE_EM:
             return False  # its title, which may be a blank line below
         if passage.origin == "caption" and same_column and self._is_legend(passage, stack):
             is_credit = _ADDRESS.match(line.text) or SOURCE_OPENING.match(line.text)
-            return _gap_em(passage, line) + (BreakSign.CREDIT_AFTER_CAPTION if is_credit else 0) > MAX_LEGEND_GAP_EM
+            return gap_em(passage, line) + (BreakSign.CREDIT_AFTER_CAPTION if is_credit else 0) > MAX_LEGEND_GAP_EM
         opens = self._breaks.opens(
             passage, stack, self._margins[stack], index, same_column=same_column, between=between
         )
@@ -159,22 +164,26 @@ class Flow:
         overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
         under_heading = False
         for passage, adjacent, skipped_text, skipped_table in self._earlier(stack):
-            if (skipped_text and not may_skip_text) or (skipped_table and not mid_sentence and _leads_in(passage)):
+            if (skipped_text and not may_skip_text) or (skipped_table and not mid_sentence and leads_in(passage)):
                 break
-            if overtaken and not (mid_sentence and _is_cut_off(passage)):
+            if overtaken and not (mid_sentence and is_cut_off(passage)):
                 continue
-            same_column, same_type = adjacent and _is_above(passage, stack), _same_type(passage, stack)
-            if same_column or (same_type and _ends_column(passage, stack)):
-                between = 0.0 if same_column else _detour(passage, line, stack, skipped_text, mid_sentence)
+            same_column, same_type = adjacent and is_above(passage, stack), is_same_type(passage, stack)
+            if same_column or (same_type and ends_column(passage, stack)):
+                between = 0.0 if same_column else detour(passage, line, stack, skipped_text, mid_sentence)
                 between += BreakSign.UNDER_HEADING if under_heading else 0
                 if not self._opens(passage, stack, 0, same_column=same_column, between=between):
                     return passage, same_column
             if same_column and same_type and passage.marker:
                 break  # the text under an item, such as the end of a clause, is no part of an earlier item
-            under_heading = under_heading or (same_column and _is_heading_of(passage, line))
-            if not mid_sentence and passage.origin != "caption" and (same_type or _heads(passage, line, skipped_text)):
+            under_heading = under_heading or (same_column and is_heading_of(passage, line))
+            if (
+                not mid_sentence
+                and passage.origin != "caption"
+                and (same_type or could_head(passage, line, skipped_text))
+            ):
                 break
-            overtaken = overtaken or (passage.origin != "caption" and _overtakes(passage, line))
+            overtaken = overtaken or (passage.origin != "caption" and overtakes(passage, line))
         return None, False
 
     def _resumed_past_floats(self, stack: Stack) -> Draft | None:
@@ -182,12 +191,12 @@ class Flow:
         passage, line = self._body_text, stack.lines[0]
         if not passage or passage.origin != "text" or stack.caption or line.turned or len(stack.lines) == 1:
             return None
-        if not (_is_cut_off(passage) and _same_type(passage, stack) and _ends_column(passage, stack)):
+        if not (is_cut_off(passage) and is_same_type(passage, stack) and ends_column(passage, stack)):
             return None
         if not 0 < stack.sheet.number - passage.last_stack.sheet.number <= self._reach(stack):
             return None
         for above, *_ in islice(self._earlier(stack), MAX_HEAD_LINES):
-            if above.origin != "caption" and _is_above(above, stack) and _overtakes(above, line):
+            if above.origin != "caption" and is_above(above, stack) and overtakes(above, line):
                 return None  # a heading
         return None if self._opens(passage, stack, 0, same_column=False) else passage
 
@@ -215,108 +224,9 @@ class Flow:
             skipped_table |= isinstance(entry, Float) and bool(entry.grids)
 
 
-def _leads_in(passage: Draft) -> bool:
-    """Whether a passage is complete before a table. Only justified lines show that it may go on after a full stop."""
-    is_complete = ends_sentence(passage.last) and (passage.is_one_line or not passage.pieces[-1].margins.justified)
-    return is_complete and passage.origin != "caption"
-
-
 def _is_bare_label(passage: Draft) -> bool:
     return passage.origin == "caption" and passage.is_one_line and len(passage.first.text) <= MAX_LABEL_CHARS
 
 
-def _is_cut_off(passage: Draft) -> bool:
-    """Whether a passage of several lines stops in mid-sentence at the end of a full line."""
-    last = passage.last
-    full = passage.pieces[-1].margins.right - last.x1 < MAX_RAG_EM * last.size
-    if not full or passage.is_one_line or ends_sentence(last):
-        return False
-    return not passage.pieces[-1].ends_centred and not _is_phrase(passage)
-
-
-def _is_phrase(passage: Draft) -> bool:
-    """Whether a passage is a few narrow, ragged lines, as in the panel of a slide, which end without a stop."""
-    is_narrow = passage.last_stack.box.width < MIN_COLUMN_EM * passage.last.size
-    return is_narrow and passage.count <= MAX_HEAD_LINES and not passage.pieces[-1].margins.justified
-
-
-def _overtakes(passage: Draft, line: Line) -> bool:
-    if passage.first.turned:
-        return False
-    return passage.origin == "listing" or passage.pieces[0].font.size >= SMALLER_TYPE * line.size
-
-
-def _heads(passage: Draft, line: Line, skipped_text: bool) -> bool:
-    """Whether a passage in another type could be the heading that a line stands under."""
-    return (
-        not skipped_text and passage.count <= MAX_HEAD_LINES and passage.pieces[0].font.size >= SMALLER_TYPE * line.size
-    )
-
-
-def _is_above(passage: Draft, stack: Stack) -> bool:
-    own, line = passage.last_stack, stack.lines[0]
-    right = max(passage.pieces[-1].margins.right, own.box.x1)
-    is_higher = own.sheet is stack.sheet and passage.last.baseline < line.baseline
-    return is_higher and line.x0 < right and own.box.x0 < max(line.x1, stack.box.x1)
-
-
-def _same_type(passage: Draft, stack: Stack) -> bool:
-    a, b = passage.last_stack.font, stack.font
-    line = stack.lines[0]
-    if passage.last.font == line.font or (passage.last.font == line.spans[0].font and opens_mid_sentence(line)):
-        return True
-    return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
-
-
-def _ends_column(passage: Draft, stack: Stack) -> bool:
-    """Whether a passage reaches the end of its stack, so that it could go on in another."""
-    own, last, line = passage.last_stack, passage.last, stack.lines[0]
-    if last is not own.lines[-1] or last.turned:
-        return False
-    if passage.origin != "caption" or (last.tag and last.tag is line.tag):
-        return True
-    return own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size  # set in columns
-
-
-def _detour(passage: Draft, line: Line, stack: Stack, skipped_text: bool, mid_sentence: bool) -> float:
-    """What speaks against a passage going on elsewhere than right below its last line."""
-    own, last = passage.last_stack, passage.last
-    if last.tag and last.tag is line.tag:
-        return 0.0
-    if not mid_sentence and _stands_apart(passage, skipped_text):
-        return BreakSign.AFTER_HEADING_OR_LABEL
-    if passage.origin == "caption":
-        return 0.0
-    is_level = own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size
-    if is_level and not mid_sentence and _is_phrase(passage):
-        return BreakSign.AFTER_HEADING_OR_LABEL
-    least_em = MIN_FULL_LINE_EM if passage.is_one_line else MIN_COLUMN_LINE_EM
-    if passage.origin != "listing" and last.width < least_em * last.size:
-        goes_on = mid_sentence and not skipped_text and not ends_sentence(last)
-        return 0.0 if goes_on else BreakSign.AFTER_HEADING_OR_LABEL
-    turns_page = passage.pieces[-1].margins.justified and own.sheet is not stack.sheet
-    return BreakSign.PAST_OTHER_TEXT if skipped_text and ends_sentence(last) and not turns_page else 0.0
-
-
-def _is_heading_of(passage: Draft, line: Line) -> bool:
-    """Whether a short passage in larger or bolder type stands close above a line."""
-    font = passage.pieces[0].font
-    stands_out = font.size > LARGER_TYPE * line.size or (font.bold and not line.font.bold)
-    close = _gap_em(passage, line) < CLOSE_PITCH_EM
-    return passage.origin == "text" and stands_out and close and passage.count <= 2
-
-
 def _is_monospace(line: Line) -> bool:
     return line.font.monospace and all(span.font.monospace for span in line.spans)
-
-
-def _stands_apart(passage: Draft, skipped_text: bool) -> bool:
-    """Whether a passage could be a heading, or is too slight to be carried on past other text."""
-    last = passage.last
-    if passage.is_one_line:
-        return skipped_text or last.font.bold or last.text.isupper()
-    return skipped_text and last.width < MIN_FULL_LINE_EM * last.size
-
-
-def _gap_em(passage: Draft, line: Line) -> float:
-    return (line.y0 - passage.last.y1) / line.size
