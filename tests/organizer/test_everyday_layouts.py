@@ -44,6 +44,7 @@ def test_the_fields_of_a_memo_keep_their_values():
         (["Pruning fruit", "Grafting trees", "Pressing cider"], True),
         (["ida@example.org", "www.example.org", "+44 20 7946 0000"], True),
         (["Pears from the", "Vale of Evesham", "keep all winter"], False),
+        (["Notes on Keeping Late Winter", "Dessert Pears"], False),
         (["We met Ida", "Pomfret at Hill", "Farm last winter."], False),
     ],
 )
@@ -214,7 +215,9 @@ def test_a_sidebar_that_is_read_before_the_title_keeps_its_headings():
     page.text(240, 110, "Ida Lee", size=24)
     set_sections(page, 240, list(SECTIONS)[2:])
     page.paragraph(240, 120, prose(1, 8), width=300)
-    assert texts(organize(document), Heading) == list(SECTIONS)
+    article = organize(document)
+    assert texts(article, Heading) == list(SECTIONS)
+    assert [section.title for section in article.sections()] == ["Schools", "Farms", "", "Prizes", "Tools"]
 
 
 def test_a_line_in_the_type_of_a_slides_bullets_is_no_heading():
@@ -251,3 +254,10 @@ def test_drawn_bullets_are_found_on_a_slide_with_a_crowded_footer():
     for column, text in enumerate(["Ida Lee", "Pears", "May", "Hill Farm"]):
         page.text(72 + 130 * column, 770, text, size=6)
     assert texts(organize(document), ListItem) == ["Prune the pears before the frost", "Mend the narrow gate"]
+
+
+def test_a_short_line_ends_a_paragraph_without_word_spaces():
+    document, page = one_page()
+    for row, count in enumerate([20, 20, 4, 20, 9]):
+        page.unicode_text(72, 300 + 12 * row, "กขคง" * count)
+    assert blocks(document) == ["กขคง" * 44, "กขคง" * 29]

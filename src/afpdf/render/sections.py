@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from afpdf.model.blocks import Block, Footnote, Heading, Paragraph, Text, walk
+from afpdf.model.blocks import Block, Footnote, Heading, Paragraph, Text, Title, walk
 from afpdf.model.sections import Section, section_id
 from afpdf.render.plain import blocks_text, text_with_strikes
 
@@ -14,6 +14,8 @@ def build_sections(blocks: Sequence[Block]) -> list[Section]:
     path: list[Section] = []
     owners: dict[int, Section] = {}  # footnote id → the section that calls it
     for block in blocks:
+        if isinstance(block, Title) and path and path[-1].level:
+            path.clear()  # it is no part of a sidebar that comes before it
         if section := _opened_by(block) or (None if path else Section("", "", 0, [], [], "", [], section_id(block))):
             while path and not 0 < path[-1].level < section.level:
                 path.pop()

@@ -114,7 +114,7 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
             return True
         if left.size < DISPLAY_TYPE * right.size and gutters.is_right_tab(right, row):
             return True
-        is_blank = opens_mid_sentence(right) and not ends_sentence(left)  # left in a sentence, to be filled in
+        is_blank = (opens_mid_sentence(right) or right.text[0] in ",;") and not ends_sentence(left)  # to be filled in
         if not is_blank and not gutters.is_bridged(left, right, row):
             return False
     return (is_term and not gutters.wraps_below(left, right, row)) or not gutters.is_gutter(left, right, row)

@@ -21,7 +21,7 @@ from afpdf.organizer.geometry.measures import (
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_bare_number, parse_marker
 from afpdf.organizer.lexicon.provisions import parse_label
 from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
-from afpdf.organizer.lexicon.writing_systems import is_ideograph
+from afpdf.organizer.lexicon.writing_systems import has_no_word_spaces, is_ideograph
 from afpdf.organizer.lines.gutters import ALIGNED_EM
 from afpdf.organizer.lines.stacks import has_font
 from afpdf.organizer.paragraphs.short_lines import could_be_entries, ends_at_right_tab, is_set_line_by_line
@@ -215,6 +215,8 @@ def _room(above: Line, own: Margins, line: Line, stack: Stack) -> float:
 def _first_word_width(line: Line, stack: Stack) -> float:
     if is_ideograph(line.text[0]):
         return IDEOGRAPHIC_WORD_EM * line.size
+    if has_no_word_spaces(line.text[0]):
+        return min(line.width, MAX_RAG_EM * line.size)
     end = line.text.find(" ")
     return line.width if end < 0 else abs(stack.sheet.glyphs.x_at(line, end + 1) - line.x0) - WORD_SPACE_EM * line.size
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import accumulate, pairwise
 
-from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_COLUMN_EM, MOST
+from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_COLUMN_EM, MIN_PROSE_LINE_EM, MOST
 from afpdf.organizer.lexicon.punctuation import HYPHENS
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.stack import Margins, Stack
@@ -22,7 +22,15 @@ def is_set_line_by_line(stack: Stack) -> bool:
     lines = stack.lines
     if stack.box.width > MIN_COLUMN_EM * stack.size or any(_FULL_STOP.search(line.text) for line in lines):
         return False
+    if len(lines) == 2 and _is_wrapped_title(*lines):
+        return False
     return sum([could_be_entries(*pair) for pair in pairwise(lines)]) > MOST * (len(lines) - 1)
+
+
+def _is_wrapped_title(first: Line, second: Line) -> bool:
+    """Whether a long phrase is followed by a few more words, which a title may start with a capital."""
+    is_long = first.width > max(second.width, MIN_PROSE_LINE_EM * first.size) and first.text.count(" ") > 2
+    return is_long and second.text.replace(" ", "").isalpha()
 
 
 def could_be_entries(above: Line, line: Line) -> bool:

@@ -24,7 +24,10 @@ def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
     path: list[Rank] = []  # the open sections, the outermost first
     opening = next((rank for rank in ranks if rank.depth or rank.division or rank.count), None)
     numbered_styles = {rank.style for rank in ranks[opening.index if opening else 0 :]}
+    before_title = set(body.passages[: body.start])
     for member, rank in zip(members, ranks, strict=True):
+        if path and members[path[-1].index].passage in before_title and member.passage not in before_title:
+            path.clear()  # the title ends the sections of a sidebar that is read before it
         if rank is opening:  # the large type of a cover or half title is not above the numbered sections
             path = [other for other in path if other.style in numbered_styles or other.tagged or other.bookmarked]
         if path and not (rank.number or rank.tagged) and _ends_paper(members[path[0].index], member):
