@@ -12,7 +12,7 @@ from afpdf.model.article import ContentsEntry, Field, ListItem, Text, walk
 # Right-to-left brackets are named by their role, a loose accent joins its letter, and a soft hyphen that shows is one.
 _SAME = str.maketrans(")]}»ı`^~ˆˇ\xad", "([{«i\u0300\u0302\u0303\u0302\u030c-")
 _LEADERS = ".·_"
-_LEADER_OR_RULE = re.compile(r"[.·_]{4,}|[-–—=─━═]{4,}")
+_LEADER_OR_RULE = re.compile(r"[.·]{4,}|_{4,}|[-–—=─━═]{4,}")
 # Bullets, boxes, ticks and blanks that are drawn as shapes have no glyph.
 _DRAWN = "•☐☑☒○◉✓✗_"
 _NUMBER = re.compile(r"\d+|\b[ivxlc]+\b", re.I)

@@ -77,3 +77,14 @@ def test_two_unruled_columns_whose_numbers_rise_are_no_contents():
     set_rows(page, rows)
 
     assert texts(only_table(document)) == rows
+
+
+def test_unruled_rows_of_prose_with_values_and_citations_are_a_table():
+    trial = "Trial of a wash on the trees of the lower\nslope, compared with plain water"
+    rows = [
+        [name, trial, "4", "30", "A = B", f"({number})"] for number, name in enumerate(["Lime", "Soap", "Clay"], 31)
+    ]
+    document, page = new_page()
+    set_rows(page, rows, (72, 130, 330, 370, 410, 470, 520), pitch=12)
+
+    assert texts(only_table(document)) == [[text.replace("\n", " ") for text in row] for row in rows]

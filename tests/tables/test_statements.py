@@ -182,3 +182,22 @@ def test_a_dot_for_a_missing_value_is_no_leader():
     set_statement(page, [YEARS, *INCOME[1:3], ["Perry", "1,310", ".", "876"]])
 
     assert plain(only_table(document))[-1] == ["Perry", "1,310", ".", "876"]
+
+
+def test_the_last_label_keeps_the_line_under_its_values():
+    document, page = new_page()
+    opening = "Amounts owed at the end of the season to the pickers and"
+    ys = set_statement(page, [YEARS, *INCOME[1:3], [opening, "1,310", "1,204", "876"], ["Other Growers"]])
+    page.line(70, ys[0] + 3, 545, ys[0] + 3)
+
+    assert plain(only_table(document))[-1][0] == f"{opening} Other Growers"
+
+
+def test_a_stripe_that_starts_under_the_first_values_does_not_make_them_a_header():
+    rows = [["", "North", "South", "West"], *[[row[0], *["41", "39", "33"]] for row in INCOME[1:4] * 2]]
+    document, page = new_page()
+    for y in (216, 242, 268):
+        page.rect((70, y, 545, y + 13), fill=GREY)
+    set_statement(page, rows)
+
+    assert plain(only_table(document)) == rows

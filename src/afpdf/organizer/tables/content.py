@@ -16,12 +16,13 @@ MIN_PROSE_CHARACTERS = 30
 RULE_CHARACTERS = "-–—_=.·─━═"
 
 CURRENCY = re.compile(r"\(?(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿₱₦]|CHF|EUR|USD|GBP|RMB|Rs\.?)\(?")
-AMOUNT = re.compile(r"[$€£¥₹] ?\(?\d|\d[,’']\d\d\d\b")
+AMOUNT = re.compile(r"[$€£¥₹] ?\(?\d|\d[,’' ]\d\d\d\b|\d\.\d\d\d[.,]\d")
 _CLOSING = re.compile(r"\) ?%?|% ?\)?")
 # A year or a date, or a unit in thousands. Such numbers head a column.
 _PERIOD = re.compile(
     r"(?<![\d.,(])(?:19|20)\d\d(?![\d%]|[.,]\d| ?[(±]\d\d)|\d\d?[./]\d\d?[./]\d{4}|(?<![\d,.’' ])[’' ]?000s?\)?$"
 )
+_NAME = re.compile(r"[^\W\d_]+-?\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]{4}|" + EAST_ASIAN_LETTER)
 _DIGIT = re.compile(r"\d")
@@ -73,8 +74,8 @@ def is_period(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
-    """Whether a text is a number that belongs in the body of a table, as a date or an item of a list does not."""
-    return text[-1:] not in ",;" and is_number(text) and not is_period(text)
+    """Whether a text is a number that belongs in the body of a table, as a date or a name such as "F1" does not."""
+    return text[-1:] not in ",;" and is_number(text) and not is_period(text) and not _NAME.fullmatch(text)
 
 
 def is_one_value(left: str, right: str) -> bool:

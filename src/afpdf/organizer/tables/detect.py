@@ -92,6 +92,7 @@ class _Search:
         self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
         self._allowance = MAX_READINGS * len(sheet.lines)
         self._doubted: list[Grid] = []
+        self._tried: set[tuple[Box, Origin, int]] = set()
         self._remnants: dict[Grid, list[Line]] = {}  # boxed rows that are too few to be a table by themselves
         self.grids: list[Grid] = []
         self.set_aside: list[Line] = []
@@ -122,7 +123,7 @@ class _Search:
             self._try(index, box, Origin.RULES)
         for box in islice(headed_boxes(index), MAX_PLACES):
             self._try(index, box, Origin.HEADER)
-        for run in value_runs(index)[:MAX_PLACES] if runs else ():
+        for run in value_runs(index)[:MAX_PLACES] if runs and self.grids else runs:
             self._try(index, run.box, Origin.VALUES)
         for grid in self._doubted:
             self._try(index, grid.box, Origin.TAGS)
@@ -155,8 +156,9 @@ class _Search:
     def _try(self, index: SheetIndex, box: Box, origin: Origin) -> None:
         lines = index.lines_in(box)
         overlaps = any(holds_most(box, grid.box, FEW_SHARE) for grid in self.grids)
-        if overlaps or not 0 < len(lines) <= self._allowance:
+        if overlaps or not 0 < len(lines) <= self._allowance or (box, origin, len(lines)) in self._tried:
             return
+        self._tried.add((box, origin, len(lines)))
         self._allowance -= len(lines)
         shading = origin is Origin.RULES or origin is Origin.ALIGNMENT
         area = index.area(box, lines, shading=shading)

@@ -8,7 +8,7 @@ from functools import cached_property
 from afpdf.model.geometry import Box
 from afpdf.organizer.lexicon.captions import CaptionKind, caption_kind
 from afpdf.organizer.tables.area import Area, SheetIndex
-from afpdf.organizer.tables.content import is_number
+from afpdf.organizer.tables.content import is_number, is_value
 from afpdf.organizer.tables.measures import ACROSS_SHARE, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.prose import share_of
 from afpdf.organizer.types.grid import Grid, GridCell
@@ -98,6 +98,12 @@ class Candidate:
     @cached_property
     def running_share(self) -> float:
         return share_of(self.area.lines, self.index.running)
+
+    @cached_property
+    def has_records(self) -> bool:
+        """Whether most rows have a label and several values, so that any paragraphs among them are cells."""
+        valued = [sum([is_value(cell.text) for cell in row[1:]]) > 1 and not row[0].column for row in self.rows]
+        return sum(valued) >= max(MIN_ROWS, len(valued) / 2)
 
     @cached_property
     def has_numbers(self) -> bool:

@@ -164,6 +164,8 @@ def _is_sparse(candidate: Candidate) -> bool:
 
 def _is_page_text(candidate: Candidate, *, ruled: bool) -> bool:
     """Whether the texts are paragraphs."""
+    if candidate.has_records and _lines_up(candidate):
+        return False
     allowed = MOSTLY_PARAGRAPHS_SHARE if ruled or candidate.is_captioned else FEW_SHARE
     return candidate.running_share > allowed or all(
         2 * sum([is_prose(cell.lines[0]) for cell in column]) > len(column) for column in candidate.columns

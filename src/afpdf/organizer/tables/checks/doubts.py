@@ -11,7 +11,7 @@ from afpdf.model.diagnostics import Diagnostic
 from afpdf.organizer.tables.content import AMOUNT, is_period, is_value
 from afpdf.organizer.tables.measures import MIN_ROWS, MOST_SHARE
 
-_PLAIN = r"[$€£¥]? ?[-−–]?\d[\d,.’']*%?"
+_PLAIN = r"[$€£¥]? ?[-−–]?\d+(?:[,.’']\d+)*%?"
 _ANY = rf"(?:{_PLAIN}|[$€£¥]? ?\({_PLAIN}\)|—)"
 _SEVERAL = re.compile(rf"(?:{_ANY} )+(?!\d\d\d\b)(?:{_PLAIN}|—)|(?:[$€£¥]? ?\({_PLAIN}\) ?){{2,}}")
 # A number as tables have them: with thousands or decimals. Years, counts and the numbers of sections are not.

@@ -39,6 +39,7 @@ MAX_CONTENTS_COLUMNS = 4
 # Wider than the number of a lone display, since a column of these cannot be citations.
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
 _DERIVATION = re.compile(r"[∂→⇒]")  # too common in prose to mark a display, but telling in a grid
+_WORDS = re.compile(r"(?:[^\W\d_]{4,}\W+){3}")
 _TICK = re.compile(r"(?!(?:19|20)\d\d$)-?\d{1,9}(?:\.\d{1,9})?")
 
 
@@ -191,5 +192,7 @@ def is_formulas(candidate: Candidate) -> bool:
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
     head = candidate.head if candidate.full_rules >= OUTLINE_RULES else 0  # a header may set a parameter
     texts = [cell.text for cell in candidate.filled if cell.row >= head and not (head and is_number(cell.text))]
-    relations = sum([bool(RELATION.search(text) or _DERIVATION.search(text)) for text in texts])
-    return relations > 0 and (2 * numbered > len(numbers) or relations > FEW_SHARE * len(candidate.filled))
+    symbols = [text for text in texts if not _WORDS.search(text)]
+    relations = sum([bool(RELATION.search(text) or _DERIVATION.search(text)) for text in symbols])
+    is_numbered = 2 * numbered > len(numbers) and len(texts) - len(symbols) < numbered  # and no citations beside prose
+    return relations > 0 and (is_numbered or relations > FEW_SHARE * len(candidate.filled))

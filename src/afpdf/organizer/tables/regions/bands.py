@@ -150,7 +150,7 @@ def _is_running_text(index: SheetIndex, band: Band, rows: list[list[Line]], box:
     if len(wide) < 2 and len(rows) <= MAX_PROSE_ROW_LINES:
         return False
     across = [line for line in wide if line.x0 < margin and line.width > ACROSS_SHARE * width and is_prose(line)]
-    if len(index.running.intersection(across)) > 1 or len(across) > max(MAX_LABEL_LINES, len(rows) / 4):
+    if len(index.running.intersection(across)) > 1 or len(across) >= max(MAX_LABEL_LINES, len(rows) / 4):
         return True  # double spacing hides that lines carry each other on
     wide &= index.running
     at_margin = [(line.x1 - line.x0) / width for line in wide if line.x0 < margin]

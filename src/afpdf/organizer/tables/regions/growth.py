@@ -12,7 +12,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import LARGER_TYPE
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.area import Area, SheetIndex
-from afpdf.organizer.tables.content import AMOUNT, is_period, is_prose, is_value
+from afpdf.organizer.tables.content import AMOUNT, ends_open, is_period, is_prose, is_value
 from afpdf.organizer.tables.measures import (
     ACROSS_SHARE,
     MAX_FULL_ROW_GAP_EM,
@@ -133,6 +133,9 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
     edge = box.y0 if upwards else box.y1
     lines: list[Line] = []
     kept = sure = 0
+    open_ended = columns.are_numeric and not upwards and not area.horizontal.between(edge - em / 2, edge + em / 2)
+    ruled_off = bool(area.horizontal.members) and not open_ended
+    label = next((row[0].line for row in reversed(columns.rows) if not row[0].first), None)
     for row in rows:
         own = box_of(row)
         gap = edge - own.y1 if upwards else own.y0 - edge
@@ -144,13 +147,14 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         full = len(places) > 1 and 2 * len(places) >= columns.count
         reach = MAX_FULL_ROW_GAP_EM if len(places) == columns.count and lines and not upwards else MAX_ROW_GAP_EM
         mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
-        if gap > reach * em or (mid_sentence and area.horizontal.members):
+        if gap > reach * em or (mid_sentence and ruled_off):
             break
+        goes_on = open_ended and label is not None and (ends_open(label.text) or row[0].x0 > label.x0 + em / 2)
         wraps = (
-            (min(places) > 0 or (not upwards and row[0].text[0].islower()))
+            (min(places) > 0 or goes_on or (not upwards and row[0].text[0].islower()))
             and gap < MAX_WRAP_GAP_EM * em
             and kept == len(lines)
-            and (kept > 0 or not area.horizontal.members)
+            and (kept > 0 or not ruled_off)
         )
         edge = own.y0 if upwards else own.y1
         lines += row

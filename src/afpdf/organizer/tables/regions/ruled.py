@@ -8,7 +8,7 @@ from itertools import pairwise
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.tables.area import SheetIndex
-from afpdf.organizer.tables.content import is_marker, is_number
+from afpdf.organizer.tables.content import is_marker, is_number, is_value
 from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES
 from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
@@ -90,8 +90,8 @@ def _starts_again(run: list[Band], band: Band, *, open_above: bool) -> bool:
 
 
 def _is_plain_number(line: Line) -> bool:
-    """A number, perhaps with its unit. A name with an index, such as "F1", heads a column."""
-    return line.text[0].isdigit() or (is_number(line.text) and not line.text[0].isalpha())
+    """A number, perhaps with its unit."""
+    return line.text[0].isdigit() or is_value(line.text)
 
 
 def _trimmed(run: list[Band]) -> Iterator[Box]:

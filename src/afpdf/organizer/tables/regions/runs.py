@@ -9,7 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.geometry.boxes import misalignment
+from afpdf.organizer.geometry.boxes import misalignment, side_by_side
 from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, MAX_MARK_CHARS, MOST, NEARLY_ALL
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.area import SheetIndex
@@ -103,20 +103,22 @@ def _is_statement(index: SheetIndex, run: RowRun) -> bool:
         return True
     top = run.box.y0 - 2 * MAX_GROUP_GAP_EM * run.rows[0][-1].size
     dates = [line for line in index.lines_in(Box(run.left, top, run.right, run.box.y0)) if not is_prose(line)]
-    return any(len(row) > 1 and all(is_period(line.text) for line in row) for row in rows_of(dates))
+    return any(sum([is_period(line.text) for line in row]) > max(1, len(row) / 2) for row in rows_of(dates))
 
 
 def _strips(index: SheetIndex, row: list[Line], *, long_labels: bool) -> list[list[Line]]:
     """The stretches of a row between lines of running text. With `long_labels`, such a line may lead to a number."""
     strips: list[list[Line]] = [[]]
     for line, after in zip(row, [*row[1:], None], strict=True):
+        level = long_labels and after is not None and abs(after.baseline - line.baseline) < ALIGNED_EM * line.size
         if line not in index.running:
             strips[-1].append(line)
+        elif not (level and after and (is_number(after.text) or CURRENCY.fullmatch(after.text))):
+            strips.append([])
+        elif strips[-1] and abs(strips[-1][-1].baseline - line.baseline) < SLACK_PT:
+            strips[-1].append(line)
         else:
-            leads = long_labels and after and abs(after.baseline - line.baseline) < ALIGNED_EM * line.size
-            strips.append(
-                [line] if leads and after and (is_number(after.text) or CURRENCY.fullmatch(after.text)) else []
-            )
+            strips.append([line])
     return [strip for strip in strips if len(strip) > 1]
 
 
@@ -174,8 +176,9 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
 def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, em: float) -> bool:
     """Whether a sentence or a new header lies in the `gap` between the values of two rows."""
     above, space_em = gap.y0, 0.0
+    values = [line for line in run.rows[-1][1:][-MAX_COMPARED_CELLS:] if is_value(line.text)]
     for row in rows_of(between):
-        over = [line for line in row if line.x1 > gap.x0]
+        over = [line for line in row if line.x1 > gap.x0 and not _carries_cell_on(line, run.rows[-1], values)]
         cells = [line for line in over if line.x0 > run.box.x0 + MAX_INDENT_EM * em]
         space_em, above = max(space_em, (row[0].y0 - above) / em), row[0].y1
         if any(line in index.running and line.x1 > (gap.x0 + gap.x1) / 2 for line in over):
@@ -189,6 +192,12 @@ def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, e
         elif len(cells) > 1 and not any(is_value(line.text) for line in cells) and space_em * (1 + (cells == row)) > 1:
             return True
     return False
+
+
+def _carries_cell_on(line: Line, row: list[Line], values: list[Line]) -> bool:
+    """Whether a line stands under a cell of words that has values before it, and clear of them."""
+    cells = [one for one in row[-MAX_COMPARED_CELLS:] if values and one.x0 > values[0].x1 and _is_words(one)]
+    return not all(side_by_side(line, one) for one in cells) and all(side_by_side(line, one) for one in values)
 
 
 def _share_gap(upper: list[Line], lower: list[Line]) -> bool:
@@ -280,7 +289,8 @@ def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], frames: list[Bo
     walls = index.vertical.within(box.x0 - MAX_INDENT_EM * index.body_size, box.x1, box.y0, box.y1).members
     boxed = sum([min(one.end - one.start, box.height) for one in walls if one.drawn]) > 2 * box.height
     place = union([box, *[frame for frame in near if frame.width > MOST_SHARE * box.width]])
-    if not boxed and _is_statement(index, run):
+    in_pieces = sum([frame.width > MOST_SHARE * box.width for frame in near]) > 1 and len(run.rows) >= MIN_ROWS
+    if (in_pieces and not any(one.drawn for one in walls)) or (not boxed and _is_statement(index, run)):
         return Box(place.x0, box.y0, place.x1, box.y1)
     if outside <= FEW_SHARE * len(lines) or len(run.rows) < MIN_ROWS:
         return None

@@ -12,6 +12,7 @@ from afpdf.organizer.tables.measures import MAX_LABEL_LINES, MAX_ROW_LINES
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.types.grid import Grid, GridCell
 
+# What looks like a value and names a column: "(1)" or "%".
 _COLUMN_NUMBER = re.compile(r"[(\[]\D*\d?\D*[)\]]|\D*%\D*")
 
 
@@ -20,11 +21,12 @@ def header_lines(columns: Columns, ruled: list[Divider]) -> int:
     rows = columns.rows
     if columns.count > 1 and all(row[-1].last == 0 for row in rows):  # prompts beside cells to fill in
         return 0
-    data = next((at for at, row in enumerate(rows) if _is_data(row) and (at or _is_amounts(row))), len(rows))
+    data = next((at for at in range(len(rows)) if _opens_body(rows, at)), len(rows))
     if count := _lines_above_rule(columns, ruled, data):
         return count
     if data == len(rows):
         return 0
+    wraps = data > 0 and rows[data - 1][0].first > 0  # a cell of the row above, and no label
     stub = min(columns.of_values - {0}, default=1)
     while data and rows[data - 1][-1].first < stub and (len(rows[data - 1]) == 1 or rows[data - 1][-1].first == 0):
         data -= 1  # the label of the first group, or the first lines of a row's label
@@ -32,11 +34,19 @@ def header_lines(columns: Columns, ruled: list[Divider]) -> int:
         data > MAX_HEAD_LINES and sum([row[0].first == 0 for row in rows[:data]]) > MAX_LABEL_LINES
     ):
         return 0
-    return (
-        0
-        if any(2 * sum([is_value(piece.line.text) for piece in row[1:]]) > len(row) for row in rows[: data - 1])
-        else data
-    )
+    above = rows[
+        : max(data - 1 + (wraps and len(rows[data]) == 1), 0)
+    ]  # the last row of a header may be numbers, such as the values of a parameter
+    is_body = any(_is_data(row) or 2 * sum([is_value(one.line.text) for one in row[1:]]) > len(row) for row in above)
+    return 0 if is_body else data
+
+
+def _opens_body(rows: list[list[ColumnText]], at: int) -> bool:
+    """Whether a row has a label and values. They may stand between the two lines of their label."""
+    row = rows[at]
+    if 1 < at < len(rows) - 1 and row[0].first and rows[at - 1][-1].last == rows[at + 1][-1].last == 0:
+        row = [*rows[at - 1], *row]
+    return _is_data(row) and (at > 0 or _is_amounts(row))
 
 
 def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
@@ -47,11 +57,12 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
     for divider in ruled:
         if all(divider.walls((low + high) / 2) for low, high in columns.extents):
             count = bisect_left(heights, divider.at)
+            is_drawn = data == 0 or any(one.drawn for one in divider.rulings)  # the first stripe may start a row lower
             if (
                 count > MAX_ROW_LINES
                 or count == len(rows)
                 or any(map(_is_amounts, rows[:count]))
-                or (data < count - 1 and _is_data(rows[count - 1]))
+                or (data < count - is_drawn and _is_data(rows[count - 1]))
             ):
                 break
             headed = {piece.first for row in rows[:count] for piece in row}
@@ -67,10 +78,11 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
 
 
 def _carries_header_on(rows: list[list[ColumnText]]) -> bool:
-    """Whether the few rows between a rule and the first values name columns too, or date them."""
+    """Whether the few rows between a rule and the first values name columns too, or give their date or unit."""
     if not 0 < len(rows) <= MAX_HEAD_LINES + 1 or any(is_value(piece.line.text) for row in rows for piece in row[1:]):
         return False
-    dated = len(rows[0]) > 2 and all(is_period(piece.line.text) for piece in rows[0][1:])
+    texts = [piece.line.text for piece in rows[0][1:]]
+    dated = len(texts) > 1 and (all(map(is_period, texts)) or (len(rows) == 1 and len(set(texts)) == 1))
     return dated or (rows[0][0].first > 0 and any(len(row) > 1 for row in rows[:2]))
 
 

@@ -55,11 +55,15 @@ def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> l
                 full = piece.first in narrow or limit - above.line.x1 < MAX_RAG_EM * em
                 after = next((one for one in below if one.above is piece), None)
                 if beside[above] and top_aligned and not own and (len(row) > 1 or piece.first > stub):
-                    joins = not _changes_style(step) and (
-                        row[0].piece.first > stub or max([one.sign for one in row]) > WrapSign.NEW
+                    joins = row[0].piece.first > stub or (
+                        row[0].above is not None and row[0].above.line.font.bold == row[0].piece.line.font.bold
                     )
+                elif beside[above] and own:  # values in other columns, as in a checklist
+                    joins = step.sign is WrapSign.WRAPS
                 elif beside[above]:
-                    joins = _ends_label(step, after, tight=tight, valued=len(below) > 1)
+                    joins = _ends_label(
+                        step, after, close=tight or (full and _is_in_title_case(step)), valued=len(below) > 1
+                    )
                 else:
                     joins = _leads_on(step, after, close=tight, full=full, begun=above in carried)
             if joins and above:
@@ -98,7 +102,7 @@ def _row_wraps(step: LineStep, row: list[LineStep], *, tight: bool) -> bool:
     return step.sign >= WrapSign.NONE and others and (tight or wordy)
 
 
-def _ends_label(step: LineStep, after: LineStep | None, *, tight: bool, valued: bool) -> bool:
+def _ends_label(step: LineStep, after: LineStep | None, *, close: bool, valued: bool) -> bool:
     """Whether a line carries on a label that has its values. The line `after` it may be `valued`."""
     assert step.above
     upper, lower = step.above.line, step.piece.line
@@ -113,7 +117,7 @@ def _ends_label(step: LineStep, after: LineStep | None, *, tight: bool, valued: 
         return False
     if lower.text[0].islower() and not upper.text[0].islower() and not _lists_in_lower_case(step, after):
         return True
-    return step.sign is WrapSign.NONE and (tight or (hangs(step) and not _is_sibling(step, after)))
+    return step.sign is WrapSign.NONE and (close or (hangs(step) and not _is_sibling(step, after)))
 
 
 def _leads_on(step: LineStep, after: LineStep | None, *, close: bool, full: bool, begun: bool) -> bool:
@@ -139,7 +143,14 @@ def _leads_on(step: LineStep, after: LineStep | None, *, close: bool, full: bool
         nests = after is not None and hangs(after)
         alone = not nests and not _is_sibling(step, after)
         return (alone and (step.sign is WrapSign.NONE or lower.font.bold)) or (close and step.sign is WrapSign.NONE)
-    return (step.sign is WrapSign.NONE and (close or full)) or (begun and lower.font.bold)
+    return (step.sign is WrapSign.NONE and (close or (full and _is_in_title_case(step)))) or (begun and lower.font.bold)
+
+
+def _is_in_title_case(step: LineStep) -> bool:
+    """Whether a capital may stand in mid-label. After a line in sentence case, it opens the next label."""
+    assert step.above
+    words, first = step.above.line.text.split(), step.piece.line.text.split()[0]
+    return not first.istitle() or (len(words) > 1 and any(word[0].isupper() for word in words[1:][-2:]))
 
 
 def _changes_style(step: LineStep) -> bool:
