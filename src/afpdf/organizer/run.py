@@ -109,6 +109,7 @@ def build_article(
     if decisions is not None:
         decisions += [entry for entry in decided if isinstance(entry, Decision)]
     writer.write(decided)
+    blocks = with_pictures(writer.blocks, wording.doubts)
 
     labels = printed_labels(furniture)
     article = Article(
@@ -117,14 +118,14 @@ def build_article(
             PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label or labels.get(p.number, ""))
             for p in evidence.pages
         ],
-        blocks=_by_page(place_fields(with_pictures(writer.blocks, wording.doubts), fields)),
+        blocks=_by_page(place_fields(blocks, fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=[block for text in texts for block in text.hidden],
         metadata=evidence.metadata,
         diagnostics=[
             *diagnostics,
             *table_doubts(writer.blocks),
-            *report_doubts(wording.doubts),
+            *report_doubts(blocks),
             *_diagnostics(evidence, processing),
         ],
     )

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, addresses, ints, pdfium
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, addresses, ints, outputs, pdfium
 from afpdf.engine.pdfium.objects import Objects, own_matrices
+from afpdf.engine.text.glyph_table import MIN_PAINTED_PT
 from afpdf.engine.text.text_objects import TextObjects
 
 _IS_SPACE = np.zeros(0x3002, bool)
@@ -55,7 +56,8 @@ def text_page_with_only(
     ints(pdfium.FPDFPageObj_SetIsActive, everything, 1)
 
 
-def read_characters(text_page: int) -> Characters:
+def read_characters(text_page: int, *, spaces_may_paint: bool = False) -> Characters:
+    """TeX's mathematical fonts hold a symbol at the code of the space, which some maps call a space."""
     codes = _read_codes(text_page)
     blank = np.flatnonzero(is_space(codes))
     is_generated = ints(pdfium.FPDFText_IsGenerated, text_page, blank) == 1
@@ -63,6 +65,9 @@ def read_characters(text_page: int) -> Characters:
     is_gap = codes[generated] == 0x20
     # A glyph with no Unicode value comes as its code, which may be that of a space.
     spaces = real[ints(pdfium.FPDFText_HasUnicodeMapError, text_page, real) != 1]
+    if spaces_may_paint and len(spaces):
+        _, _, bottom, top = outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, spaces)
+        spaces = spaces[top - bottom < MIN_PAINTED_PT]
     is_glyph = codes >= 0
     is_glyph[generated] = is_glyph[spaces] = False
     hyphens = marked = np.flatnonzero((codes == 0x2) | (codes == 0xFFFE))

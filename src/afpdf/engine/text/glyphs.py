@@ -21,6 +21,7 @@ from afpdf.engine.text.metrics import find_distinct, place_glyphs
 from afpdf.engine.text.scans import is_scan
 from afpdf.engine.text.scripts import find_scripts
 from afpdf.engine.text.text_objects import TextObjects
+from afpdf.model.maths_fonts import is_maths_font
 
 # PDFium takes two letters for one when they lie within 0.07 em.
 STAGGER_EM = 0.12
@@ -33,7 +34,8 @@ def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | N
         _staggered(loaded, text_objects),
         text_page_of(loaded.handle) as text_page,
     ):
-        characters = read_characters(text_page)
+        in_maths_font = [is_maths_font(state.font.name) for state in text_objects.states]
+        characters = read_characters(text_page, spaces_may_paint=any(in_maths_font))
         indices = characters.glyphs
         if not len(indices):
             return None
@@ -47,6 +49,8 @@ def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | N
             text_page, indices, characters.codes[indices], loose, text_objects, text_ids, loaded.space
         )
         mapped = ints(pdfium.FPDFText_HasUnicodeMapError, text_page, distinct.indices) != 1
+        if any(in_maths_font):
+            mapped &= (distinct.codes != ord(" ")) | ~np.array(in_maths_font)[distinct.state_ids]
         scripts = find_scripts(text_page, indices, distinct, text_objects, loaded.space)
     spellings = spell_distinct(loaded, text_objects, distinct, mapped)
     for glyph in np.flatnonzero(scripts).tolist():  # a degree sign or a prime may pose as a raised digit

@@ -13,6 +13,7 @@ MAX_OVERFLOW_EM = 0.12
 # The stem of ϕ rises to within this of the font's height, while φ ends with the small letters.
 MAX_STEM_SHORTFALL_EM = 0.22
 
+_SYMBOL_FONTS = ("Symbol", "StandardSym")
 _OTHER, _SIZED, _LARGE, _MARK, _PHI = range(5)
 _KINDS = np.zeros(0xFFFF, np.int8)
 _KINDS[[*map(ord, "()[]{}|/\\‖∣∥⌈⌉⌊⌋⟨⟩〈〉\u2329\u232a⟦⟧∪∩∧∨⊕⊗⊙⊔⊎\ufffd")]] = _SIZED
@@ -38,7 +39,7 @@ def fit_maths_symbols(table: GlyphTable, text_objects: TextObjects) -> None:
             continue
         if kind in (_SIZED, _LARGE):
             box[1::2] = ink[1::2]
-        elif not is_maths_font(state.font.name):
+        elif not (is_maths_font(state.font.name) or state.font.name.startswith(_SYMBOL_FONTS)):
             continue
         elif kind == _PHI:  # the glyph names of TeX's fonts are the other way round than Unicode's
             table.codes[row] = ord("ϕ" if ink[1] - box[1] < MAX_STEM_SHORTFALL_EM * state.size_pt else "φ")

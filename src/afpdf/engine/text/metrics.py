@@ -16,6 +16,7 @@ from afpdf.engine.pdfium.native import Floats, Ints, Mask, outputs, pdfium
 from afpdf.engine.pdfium.space import PageSpace, finite, transform_boxes, transform_points
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.text_objects import MIN_ITALIC_SHEAR, TextObjects, TextState
+from afpdf.model.maths_fonts import is_maths_font
 
 # Fonts misstate their ascent too often to be asked. Most Latin faces divide the em about like this.
 ASCENT_EM, DESCENT_EM = 0.8, 0.2
@@ -63,9 +64,12 @@ def find_distinct(
     # The offset keeps round sizes, which are common, away from the edge between two steps.
     steps = ((loose[2:0:-1] - loose[::3]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
     kinds = codes & 0x1FFFFF
-    if len(
-        nulls := np.flatnonzero(codes == 0)
-    ):  # a false map calls many glyphs U+0000, and only their ink tells them apart
+    # A false map calls many glyphs U+0000, and only their ink tells them apart. Without a map, the hook of an arrow
+    # and a triangle in TeX's fonts come as their codes, and are as wide as the comma and the slash.
+    alike = codes == 0
+    if any(in_maths_font := [is_maths_font(state.font.name) for state in text_objects.states]):
+        alike |= np.array(in_maths_font)[states] & ((codes == ord(",")) | (codes == ord("/")))
+    if len(nulls := np.flatnonzero(alike)):
         left, right, bottom, top = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, indices[nulls]))
         extents = (np.array((right - left, top - bottom)) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x1FF
         kinds[nulls] = _BEYOND_UNICODE + (extents[0] << 9 | extents[1])

@@ -5,15 +5,13 @@ from __future__ import annotations
 import unicodedata
 from math import inf
 
-from msgspec.structs import replace
-
+from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import ACCENTS
-from afpdf.organizer.maths.faces import CAP_HEIGHT_EM, Kind
-from afpdf.organizer.maths.parts import LIKELY, Board, Part, combine
+from afpdf.organizer.maths.faces import CAP_HEIGHT_EM, SIGNS, X_HEIGHT_EM, Kind
+from afpdf.organizer.maths.parts import LIKELY, SURE, Board, Part, combine
 from afpdf.organizer.maths.rows import as_one_row, is_long_word
-from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.formula import Accent, Symbol, Words
-from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
+from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, ROW_REACH_EM
 
 # An accent is set on the baseline of its letter, or lifted by up to this over a tall one or another accent.
 MAX_LIFT_EM = 0.62
@@ -21,33 +19,44 @@ MAX_LIFT_EM = 0.62
 MAX_NARROW_ACCENT_EM = 0.54
 
 
-def place_accent(accent: Part, board: Board, glyphs: GlyphArrays) -> None:
+def place_accent(accent: Part, board: Board) -> None:
     """An accent that stands over nothing is left on the board as a sign of its own."""
-    em, x = accent.size, accent.x_mid
+    em, x, glyphs = accent.size, accent.x_mid, board.glyphs
+    if (
+        accent.text == "\u20d7" and X_HEIGHT_EM < (accent.x1 - accent.x0) / em < MAX_NARROW_ACCENT_EM
+    ):  # TeX's arrow is at the right of its box
+        x += MAX_KERN_EM * em
+    # The caret and the tilde of a text font stand higher than accents, and are lowered to serve as those.
+    sink = ROW_REACH_EM if chr(glyphs.codes[accent.glyphs[0]]).isascii() else MIN_SPACE_EM
     under = [
         part
-        for part in board.near(accent.x0 - MAX_KERN_EM * em, accent.baseline - em, accent.x1, accent.baseline + em)
-        if -MIN_SPACE_EM < (part.baseline - accent.baseline) / em < MAX_LIFT_EM
+        for part in board.near(accent.x0 - WORD_SPACE_EM * em, accent.baseline - em, accent.x1, accent.baseline + em)
+        if -sink < (part.baseline - accent.baseline) / em < MAX_LIFT_EM
     ]
     largest = max([part.size for part in under], default=inf)
     bases = [part for part in under if part.size > MAX_SCRIPT_SIZE_RATIO * min(largest, em)]
     # Over a slanted letter it stands to the right of the middle.
-    base = min(bases, key=lambda part: max(part.x0 + MAX_KERN_EM * em - x, x - part.x1), default=None)
-    if base is None or not base.x0 < x < base.x1 + MIN_SPACE_EM * em:
+    bases = [part for part in bases if part.x0 < x < part.x1 + WORD_SPACE_EM * em]
+    base = min(
+        bases, key=lambda part: (part.kind in SIGNS, max(part.x0 + MAX_KERN_EM * em - x, x - part.x1)), default=None
+    )
+    if base is None:
         board.replace([], accent)
         return
     mark = ACCENTS[chr(glyphs.codes[accent.glyphs[0]])]
     members = [base]
-    if accent.face.is_maths and accent.x1 - accent.x0 > MAX_NARROW_ACCENT_EM * em and mark in "\u0302\u0303":
+    if accent.face.is_maths and accent.x1 - accent.x0 > MAX_NARROW_ACCENT_EM * em and mark in "\u0302\u0303\u20d7":
         members = _covered(accent, base, under)
     elif len(base.glyphs) == len(base.text) > 1 or base.kind == Kind.OTHER:
         offset = max(sum([glyphs.x0.item(glyph) + MAX_KERN_EM * em < x for glyph in base.glyphs]) - 1, 0)
         if base.kind == Kind.OTHER or (is_long_word(base) and base.face.alphabet == "upright"):
             _spell_into(base, offset, mark, accent)
             return
-        members = [base := _letter_of(base, offset, board, glyphs)]
+        letter = base.glyphs[offset]
+        members = [board.cut(base, glyphs.x0.item(letter), glyphs.x1.item(letter))]
     body = as_one_row(members)
-    whole = combine(body, [body, accent], (Accent(mark, body.nodes),))
+    is_struck = body.text == "h" and mark == "\u0304" and abs(accent.baseline - body.baseline) < MAX_KERN_EM * em
+    whole = combine(body, [body, accent], (Symbol("ℏ") if is_struck else Accent(mark, body.nodes),))
     whole.x0, whole.x1, whole.y1 = body.x0, body.x1, body.y1
     whole.y0 = min(body.y0, accent.baseline - CAP_HEIGHT_EM * em)
     if accent.face.is_maths or whole.kind != Kind.WORD:
@@ -65,18 +74,42 @@ def _covered(accent: Part, base: Part, under: list[Part]) -> list[Part]:
 
 def _spell_into(word: Part, offset: int, mark: str, accent: Part) -> None:
     if word.kind == Kind.WORD:
-        word.text = unicodedata.normalize("NFC", word.text[: offset + 1] + mark + word.text[offset + 1 :])
+        word.text = unicodedata.normalize(
+            "NFC", word.text[: offset + 1].replace("ı", "i") + mark + word.text[offset + 1 :]
+        )
         word.nodes = (Words(word.text, word.face.alphabet),)
     word.glyphs.insert(offset + 1, accent.glyphs[0])
 
 
-def _letter_of(word: Part, offset: int, board: Board, glyphs: GlyphArrays) -> Part:
-    """Cut a run of letters or digits on the board around one of them."""
-    pieces = []
-    for cut in (slice(offset, offset + 1), slice(offset), slice(offset + 1, None)):
-        if own := word.glyphs[cut]:
-            text, x0, x1 = word.text[cut], glyphs.x0.item(own[0]), glyphs.x1.item(own[-1])
-            nodes = (Symbol(text, word.face.alphabet),)
-            pieces.append(replace(word, text=text, nodes=nodes, x0=x0, x1=x1, glyphs=own, is_spent=False))
-            board.replace([word], pieces[-1])
-    return pieces[0]
+def joined_accents(accents: list[Part]) -> list[Part]:
+    """A wide accent may be printed in pieces that touch."""
+    joined: list[Part] = []
+    for accent in accents:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.text == accent.text == "\u20d7"
+            and last.baseline == accent.baseline
+            and last.x0 < accent.x0 <= last.x1
+        ):
+            joined[-1] = combine(last, [last, accent], last.nodes)
+        else:
+            joined.append(accent)
+    return joined
+
+
+def place_arrow(arrow: Part, board: Board) -> None:
+    """An arrow of the text's size is an accent where it spans the letters that are printed next, right under it."""
+    em = arrow.size
+    under = [
+        part
+        for part in board.near(arrow.x0, arrow.baseline, arrow.x1, arrow.baseline + em)
+        if part is not arrow and arrow.x0 < part.x_mid < arrow.x1 and part.y0 < arrow.baseline + MAX_KERN_EM * em
+    ]
+    if arrow.is_spent or not under or min(abs(part.order - arrow.order) for part in under) > len(arrow.glyphs):
+        return
+    body = as_one_row(under)
+    if body.size > MAX_SCRIPT_SIZE_RATIO * em and abs(body.x_mid - arrow.x_mid) < WORD_SPACE_EM * em:
+        whole = combine(body, [body, arrow], (Accent("\u20d7", body.nodes),), Kind.STRUCTURE)
+        whole.weight = SURE
+        board.replace([arrow, *under], whole)

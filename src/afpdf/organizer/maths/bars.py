@@ -6,15 +6,16 @@ import itertools
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import OVERLINE, UNDERLINE
 from afpdf.organizer.maths.faces import Kind
-from afpdf.organizer.maths.parts import LIKELY, SURE, Board, Part, combine
+from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Board, Part, combine
 from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM, Row, as_one_row, as_part, find_rows
-from afpdf.organizer.types.formula import Accent, Fraction, Root
+from afpdf.organizer.types.formula import Accent, Fraction, Root, Symbol
 from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
 
 # A numerator or denominator of small letters stands this far from its bar in a display.
@@ -57,6 +58,9 @@ class Bars:
         if bar.is_spent or self._root(bar):
             return
         x0, _, x1, _ = bar.box
+        for part in self._board.near(x0, bar.y, x1, bar.y + MAX_LINE_CLEARANCE_EM * self._em):
+            if part.kind == Kind.NUMBER or (part.kind == Kind.WORD and part.face.alphabet != "upright"):
+                self._board.cut(part, x0, x1)
         above, below = (self.beside(x0, x1, bar.y, upwards=up) for up in (True, False))
         if above and below and (twins := self._twins(bar, as_part(above), as_part(below))):
             for twin in twins:
@@ -64,6 +68,8 @@ class Bars:
             above, below = (self.beside(x0, x1, bar.y, upwards=up) for up in (True, False))
         if not (above and below and self._fraction(bar, above, below)):
             self._line(bar, above, below)
+        if not bar.is_spent:
+            self._underscore(bar)
 
     def beside(self, x0: float, x1: float, y: float, *, upwards: bool) -> Row | None:
         """The row right above or below a bar, if it keeps within the bar's ends."""
@@ -109,7 +115,8 @@ class Bars:
         between = self.left_in(Box(x0, min(top.y1, y0), x1, max(bottom.y0, y1)))
         if any(abs(other.y - bar.y) > MAX_KERN_EM * em for other in between):
             return False
-        if any(_has_wide_gap(row) or self._runs_on(row, bar) for row in (above, below)):
+        may_be_cells = min(top.weight, bottom.weight) < SURE
+        if any((may_be_cells and _has_wide_gap(row)) or self._runs_on(row, bar) for row in (above, below)):
             return False
         whole = combine(top, [top, bottom], (Fraction(top.nodes, bottom.nodes),), Kind.STRUCTURE)
         whole.size, whole.weight = em, max(whole.weight, LIKELY)
@@ -136,12 +143,27 @@ class Bars:
             body = as_part(row)
             clearance = body.y0 - bar.y if row is below else bar.y - body.y1
             fits = bar.box.width - (body.x1 - body.x0) < MAX_OVERHANG_EM * body.size and not _has_wide_gap(row)
-            is_marked = body.weight == SURE or (row is below and body.kind != Kind.OTHER)
+            is_letter = len(body.text) == 1 and body.face.alphabet == "italic"
+            is_marked = (
+                body.weight == SURE or is_letter or (row is below and body.kind != Kind.OTHER and body.text != "_")
+            )
             if fits and is_marked and clearance < MAX_LINE_CLEARANCE_EM * body.size:
                 whole = combine(body, [body], (Accent(mark, body.nodes),), max(body.kind, Kind.LETTER))
                 whole.weight = max(whole.weight, LIKELY)
                 self._take(bar, row.members, whole)
                 return
+
+    def _underscore(self, bar: Bar) -> None:
+        """TeX draws an underscore as a short rule on the baseline."""
+        x0, y0, x1, y1 = bar.box
+        reach = MAX_SCRIPT_GAP_EM * self._em
+        near = self._board.near(x0 - reach, y0 - reach, x1 + reach, y1) if x1 - x0 < 2 * reach else []
+        beside = [part for part in near if abs(part.baseline - bar.y) < MAX_KERN_EM * part.size and not part.floats]
+        if beside and x1 - x0 > WORD_SPACE_EM * beside[0].size and not any(x0 < part.x_mid < x1 for part in near):
+            place = {"x0": x0, "y0": y0, "x1": x1, "y1": y1, "glyphs": [~bar.index], "has_scripts": False}
+            sign = replace(beside[0], text="_", nodes=(Symbol("_"),), kind=Kind.SIGN, weight=NEUTRAL, **place)
+            bar.is_spent = True
+            self._board.replace([], sign)
 
     def _root(self, bar: Bar) -> bool:
         x0, _, x1, _ = bar.box

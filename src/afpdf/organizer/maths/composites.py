@@ -12,7 +12,7 @@ from afpdf.organizer.lexicon.maths import OVERBRACE, UNDERBRACE
 from afpdf.organizer.maths.faces import Kind, read
 from afpdf.organizer.maths.parts import SURE, X0, Part, combine
 from afpdf.organizer.types.formula import Symbol
-from afpdf.organizer.types.line import MAX_KERN_EM, ROW_REACH_EM
+from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, ROW_REACH_EM
 
 # The dots of an ellipsis follow each other at a thin space, and those of a vertical one at 0.4 em.
 MAX_DOT_STEP_EM = 0.7
@@ -29,7 +29,8 @@ _BRACE_TIPS = {"╰╮╭╯": UNDERBRACE, "╭╯╰╮": OVERBRACE}
 _OVERLAID = {
     "↦→": "↦", "↦−": "⟼", "⟼→": "⟼", "−→": "⟶", "−−": "−", "←−": "⟵", "⟵−": "⟵", "←→": "⟷", "=⇒": "⟹", "==": "=",
     "⇐=": "⟸", "⟸=": "⟸", "⇐⇒": "⟺", "↪→": "↪", "←↩": "↩", "|=": "⊨", "▷◁": "⋈", "⊳⊲": "⋈", "∼=": "≅", "=∼": "≅",
-    "⇀↽": "⇌", "↽⇀": "⇌", "∈/": "∉", "/∈": "∉", "∫∫": "∬", "∬∫": "∭", "=.": "≐", ".=": "≐", "→→": "↠",
+    "⇀↽": "⇌", "↽⇀": "⇌", "∈/": "∉", "/∈": "∉", "∫∫": "∬", "∬∫": "∭", "=.": "≐", ".=": "≐", "→→": "↠", "ℏh": "ℏ",
+    "0/": "∅", "/0": "∅",
 }  # fmt: skip
 _STRIKE = "\u0338"
 _JOINING = frozenset("".join(_OVERLAID)) | {_STRIKE}
@@ -38,12 +39,12 @@ _JOINING = frozenset("".join(_OVERLAID)) | {_STRIKE}
 def join_composites(parts: list[Part]) -> list[Part]:
     """Parts in the order of the content stream, with each symbol in one piece."""
     pieces = [part for part in parts if part.text in _PIECES]
-    tips = [part for part in parts if part.text and part.text in "╰╮╭╯⏞⏟"]
+    tips = [part for part in parts if part.text and part.text in "╰╮╭╯⏞⏟⎯⎴⎵"]
     if wholes := [*_tall_symbols(pieces), *_braces(tips)]:
         parts = sorted([part for part in parts if not part.is_spent] + wholes, key=attrgetter("order"))
     joined: list[Part] = []
     for part in parts:
-        if joined and (part.text in _JOINING or joined[-1].text == _STRIKE) and (sign := _overlaid(joined[-1], part)):
+        if joined and (part.text in _JOINING or joined[-1].text == _STRIKE) and (sign := overlaid(joined[-1], part)):
             main = part if part.text == "=" or joined[-1].text == _STRIKE else joined[-1]
             joined[-1] = _symbol(sign, main, [joined[-1], part])
         elif part.text in (".", "⋅") and len(joined) > 1 and (sign := _dots(joined[-2], joined[-1], part)):
@@ -98,19 +99,26 @@ def _braces(tips: list[Part]) -> Iterator[Part]:
         for tip, following in zip(row, [*row[1:], None], strict=True):
             held.append(tip)
             touches = following is not None and following.x0 - tip.x1 < MAX_KERN_EM * tip.size
-            text = _BRACE_TIPS.get("".join([one.text for one in held]), "" if touches else held[0].text)
+            text = _BRACE_TIPS.get(
+                "".join([one.text for one in held]).replace("⎯", ""), "" if touches else held[0].text
+            )
             if text in (OVERBRACE, UNDERBRACE):
                 yield _symbol(text, held[0], held)
                 held = []
 
 
-def _overlaid(left: Part, right: Part) -> str:
+def overlaid(left: Part, right: Part) -> str:
+    """The sign that two print together, or nothing."""
     overlap = min(left.x1, right.x1) - max(left.x0, right.x0)
+    if left.text == "↦" and left.x1 - left.x0 < WORD_SPACE_EM * left.size:  # only the arrow's tail
+        overlap += WORD_SPACE_EM * left.size
     if overlap < MAX_KERN_EM * left.size or abs(left.baseline - right.baseline) > ROW_REACH_EM * left.size:
         return ""
     if _STRIKE in (left.text, right.text):
         return unicodedata.normalize("NFC", (left.text + right.text).replace(_STRIKE, "") + _STRIKE)
-    is_level = left.size == right.size or left.kind == Kind.LARGE
+    is_level = (
+        min(left.size, right.size) > MAX_SCRIPT_SIZE_RATIO * max(left.size, right.size) or left.kind == Kind.LARGE
+    )
     return _OVERLAID.get(left.text + right.text, "") if is_level else ""
 
 

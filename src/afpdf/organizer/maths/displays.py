@@ -21,6 +21,7 @@ from afpdf.organizer.geometry.measures import (
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, has_relation
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.writing_systems import EAST_ASIAN_LETTER
+from afpdf.organizer.maths.extent import MIN_SET_OFF_EM
 from afpdf.organizer.maths.faces import is_infix
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import ROW_REACH_EM, Line, Span, WholeLine
@@ -29,8 +30,6 @@ from afpdf.organizer.types.stack import Stack, make_stack
 
 # No page displays more rows; beyond this, equals signs are data.
 MAX_ROWS = 200
-# A number stands further from its formula than the parts of that from each other.
-MIN_NUMBER_GAP_EM = 0.8
 # The rows of one display leave no more white space than this between them.
 MAX_ROW_GAP_EM = 0.95
 # More of a row than this in upright words makes it prose, unless it is numbered or set well apart.
@@ -92,7 +91,7 @@ def _without_number(sheet: Sheet, line: Line) -> list[Line]:
     spans = line.spans
     if len(spans) > 1 and (_has_number(line) or (line.text[0] == "(" and _may_be_displayed(line))):
         for at in range(1, len(spans)):
-            is_apart = spans[at].x0 - spans[at - 1].x1 > MIN_NUMBER_GAP_EM * line.size
+            is_apart = spans[at].x0 - spans[at - 1].x1 > (MIN_SET_OFF_EM if spans[at - 1].formula else 1) * line.size
             if is_apart and any(EQUATION_NUMBER.fullmatch(_text(side).strip()) for side in (spans[:at], spans[at:])):
                 parts = sheet.glyphs.split_spans(line, [spans[at]])
                 for part in parts:
@@ -181,6 +180,10 @@ def _word_share(lines: Sequence[Line]) -> float:
     return sum(map(len, _WORD.findall(upright))) / len(_text(spans).replace(" ", ""))
 
 
+def _opens_with_words(line: Line) -> bool:
+    return not _is_symbol(line.spans[0]) and _WORD.search(line.spans[0].text) is not None
+
+
 def _is_symbol(span: Span) -> bool:
     return bool(span.formula or span.shift) or (span.font.italic and len(span.text) <= MAX_VARIABLE_CHARS)
 
@@ -206,7 +209,9 @@ def _is_display(row: _Row, lines: BoxIndex[Line], taken: set[Line], profile: Pro
     for line in around:
         gap = box.y0 - _box(line).y1 if line.baseline < first.baseline else line.y0 - box.y1
         if gap < tight and line.x1 > box.x0 and box.x0 - line.x0 < MAX_MARKER_GAP_EM * em:
-            is_prose = line.width > MIN_PROSE_LINE_EM * em and _word_share([line]) > MAX_WORD_SHARE / 2
+            is_prose = line.width > MIN_PROSE_LINE_EM * em and (
+                _opens_with_words(line) or _word_share([line]) > MAX_WORD_SHARE / 2
+            )
             if is_prose or (line.baseline < first.baseline and line.x0 - box.x0 < em and _word_share([line]) > 0):
                 return False
     prose = [
@@ -215,7 +220,7 @@ def _is_display(row: _Row, lines: BoxIndex[Line], taken: set[Line], profile: Pro
     is_indented = box.x0 - min([line.x0 for line in prose], default=box.x0) > MAX_MARKER_GAP_EM * em
     if is_parsed:
         follows_row = any(line in taken for line in lines.touching(box.grown(MAX_ROW_GAP_EM * em)))
-        return share < MAX_WORD_SHARE / 3 or (
+        return (share < MAX_WORD_SHARE / 3 and not _opens_with_words(first)) or (
             (is_indented or follows_row) and (share <= MAX_WORD_SHARE or bool(spans[0].formula))
         )
     is_set_as_maths = not share or any(span.font.italic or span.shift or not span.text.isascii() for span in spans)
@@ -232,8 +237,7 @@ def _scraps(row: _Row, lines: BoxIndex[Line], taken: set[Line]) -> list[Line]:
             Box(box.x0 - em, box.y0 + WORD_SPACE_EM * em, box.x1 + em, box.y1 - WORD_SPACE_EM * em)
         )
         if line not in taken and not _is_number(line)
-        if line.width < MIN_PROSE_LINE_EM * em or line.x0 > row.box.x0
-        if line.x0 > row.box.x0 or _word_share([line]) <= MAX_WORD_SHARE
+        if line.x0 > row.box.x0 + em or (line.width < MIN_PROSE_LINE_EM * em and _word_share([line]) <= MAX_WORD_SHARE)
     ]:
         found += scraps
         taken.update(scraps)

@@ -67,7 +67,10 @@ class Kind(IntEnum):
     STRUCTURE = 16
 
 
-class Face(Struct, frozen=True, cache_hash=True, gc=False):
+SIGNS = (Kind.RELATION, Kind.OPERATOR)
+
+
+class Face(Struct, eq=False, gc=False):
     """`alphabet` is that of its plain letters. With `has_variables`, they never spell words."""
 
     name: str

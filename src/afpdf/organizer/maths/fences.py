@@ -93,13 +93,15 @@ def _cases(brace: Part, beside: list[Part]) -> list[Part]:
     em, held = brace.size, []
     rightwards = brace.text == "{"
     edge, last = brace.x1 if rightwards else -brace.x0, brace.order
+    beyond = last
     for part in sorted(beside, key=lambda part: part.x0 if rightwards else -part.x1):
         gap = ((part.x0 if rightwards else -part.x1) - edge) / em
         is_level = abs(part.axis - brace.axis) < MAX_AXIS_SHIFT_EM * em
-        in_turn = brace.order < part.order <= last + (not is_level) if rightwards else part.order < brace.order
+        in_turn = brace.order < part.order <= (last if is_level else beyond) if rightwards else part.order < brace.order
         if gap < FRAGMENT_GAP_EM or (in_turn and gap < (MAX_TAB_EM if rightwards else 2)):
             held.append(part)
             edge, last = max(edge, part.x1 if rightwards else -part.x0), max(last, part.order)
+            beyond = max(beyond, part.order + len(part.glyphs))
     if not held:
         return []
     rows = sorted(find_rows(held), key=attrgetter("axis"))
@@ -122,6 +124,8 @@ def _grid(rows: list[Row], ends: tuple[str, str], em: float) -> tuple[list[Part]
         if part.x0 - edge > least:
             starts.append(part.x0)
         edge = max(edge, part.x1)
+    if ends == ("{", ""):  # a value, and its condition
+        del starts[1:]
     cells = []
     for row in settled:
         columns: list[list[Part]] = [[] for _ in range(len(starts) + 1)]

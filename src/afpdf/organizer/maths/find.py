@@ -1,4 +1,4 @@
-"""Find the formulas among a sheet's glyphs, and set each on its line as if it were one word."""
+"""Find the formulas among a sheet's glyphs."""
 
 from __future__ import annotations
 
@@ -6,120 +6,123 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-import numpy as np
-from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
-from afpdf.model.evidence import GlyphFlag, Page, Shape
-from afpdf.model.geometry import Box
-from afpdf.organizer.geometry.measures import SLACK_PT, WORD_SPACE_EM
+from afpdf.model.evidence import Page
+from afpdf.model.geometry import Box, union
+from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.geometry.measures import MAX_RAG_EM, SLACK_PT, WORD_SPACE_EM
 from afpdf.organizer.maths.bars import Bars
-from afpdf.organizer.maths.extent import Extents
+from afpdf.organizer.maths.choice import choose_formulas
+from afpdf.organizer.maths.extent import expressions
 from afpdf.organizer.maths.faces import AXIS_EM, Kind
+from afpdf.organizer.maths.names import claim_words
 from afpdf.organizer.maths.parts import combine
-from afpdf.organizer.maths.rows import nodes_of
+from afpdf.organizer.maths.rows import Row, nodes_of
+from afpdf.organizer.maths.setting import Placed, set_on_lines
+from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.maths.structure import build_rows
-from afpdf.organizer.maths.tokens import find_tokens
+from afpdf.organizer.maths.tokens import find_tokens, may_hold_formulas
 from afpdf.organizer.sheets.glyphs import GlyphArrays
-from afpdf.organizer.types.formula import UNKNOWN, Formula, Nodes
+from afpdf.organizer.types.formula import UNKNOWN, Formula
 from afpdf.organizer.types.frame import Frame
-from afpdf.organizer.types.line import FontStyle, same_size
+from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, FontStyle, same_size
 
 # The bar of a fraction is thinner than this even on a slide.
 MAX_BAR_WEIGHT_PT = 1.6
 # More rules than this are a chart or a form.
 MAX_RULES = 1000
 
+_CLINGING = frozenset(",.;:)-’")
+
 
 class Found(NamedTuple):
-    """Glyphs whose `formulas` column counts from 1 in `formulas`, and the rules that are no part of any."""
+    """Glyphs whose `formulas` column counts from 1 in `formulas`, and their page without the formulas' bars."""
 
     glyphs: GlyphArrays
     formulas: list[Formula]
-    rules: tuple[Shape, ...]
-
-
-class _Placed(Struct):
-    nodes: Nodes
-    box: Box
-    glyphs: list[int]  # and bars
-    baseline: float
-    style: int
-    right: float
+    page: Page
 
 
 def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, frame: Frame) -> Found:
-    rules = page.rules
-    boxes = [rule.box if frame.is_plain else frame.from_page(rule.box) for rule in rules[:MAX_RULES]]
+    if not may_hold_formulas(glyphs, fonts, has_bars=bool(page.rules or page.images)):
+        return Found(glyphs, [], page)
+    # PostScript prints a rule as a bitmap of one pixel.
+    drawn = [rule.box for rule in page.rules[:MAX_RULES]] + [image.box for image in page.images[:MAX_RULES]]
+    boxes = drawn if frame.is_plain else list(map(frame.from_page, drawn))
     level = [at for at, (x0, y0, x1, y1) in enumerate(boxes) if y1 - y0 < MAX_BAR_WEIGHT_PT and 2 * (y1 - y0) < x1 - x0]
     boxes = [boxes[at] for at in level]
-    if not len(glyphs) or (tokens := find_tokens(glyphs, fonts, boxes)) is None:
-        return Found(glyphs, [], rules)
-    rows, bars = build_rows(tokens, glyphs, boxes, fonts[tokens.prose_style].size)
-    extents = Extents(rows, tokens)
+    if (tokens := find_tokens(glyphs, fonts, boxes)) is None:
+        return Found(glyphs, [], page)
+    em = fonts[tokens.prose_style].size
+    rows, bars = build_rows(tokens, glyphs, boxes, em)
+    stream = Stream(rows, tokens)
+    claim_words(stream)
     placed = [
-        one
-        for found in extents.formulas()
-        for one in _place(found, extents, bars, glyphs, tokens.prose_style, fonts[tokens.prose_style].size)
+        one for found in choose_formulas(stream, expressions(stream)) for one in _place(found, stream, glyphs, em)
     ]
     if not placed:
-        return Found(glyphs, [], rules)
-    spent = {level[~index] for one in placed for index in one.glyphs if index < 0}
-    left = tuple(rule for at, rule in enumerate(rules) if at not in spent)
-    return Found(
-        _set_on_lines(glyphs, placed, fonts), [Formula(one.nodes, one.box, page.number, frame) for one in placed], left
-    )
+        return Found(glyphs, [], page)
+    curves = [frame.from_page(shape.box) for shape in page.drawings[:MAX_RULES]]
+    _mark_doubts(placed, [row for row in rows if _may_be_stray(row, em)], bars, curves)
+    if spent := {drawn[level[~index]] for one in placed for index in one.glyphs if index < 0}:
+        rules = tuple([rule for rule in page.rules if rule.box not in spent])
+        page = replace(page, rules=rules, images=tuple([image for image in page.images if image.box not in spent]))
+    formulas = [Formula(one.nodes, one.box, page.number, frame) for one in placed]
+    return Found(set_on_lines(glyphs, placed, fonts), formulas, page)
 
 
-def _place(
-    found: range, extents: Extents, bars: Bars, glyphs: GlyphArrays, prose_style: int, prose_size: float
-) -> Iterator[_Placed]:
+def _place(found: range, stream: Stream, glyphs: GlyphArrays, prose_size: float) -> Iterator[Placed]:
     """The stretch of a formula on each of its rows. It takes the style of the words beside it."""
-    for row, group in groupby(found, extents.rows.__getitem__):
+    for row, group in groupby(found, stream.rows.__getitem__):
         places = list(group)
-        parts = extents.parts[places[0] : places[-1] + 1]
-        whole = combine(parts[0], parts, nodes_of(parts))
-        box = Box(whole.x0, whole.y0, whole.x1, whole.y1)
-        if any(box.x0 - SLACK_PT < bar.box.x0 and bar.box.x1 < box.x1 + SLACK_PT for bar in bars.left_in(box)):
-            whole.nodes = [*whole.nodes, UNKNOWN]
-        beside = [
-            at for at in (places[-1] + 1, places[0] - 1) if 0 <= at < len(extents.parts) and extents.rows[at] is row
-        ]
+        parts = stream.parts[places[0] : places[-1] + 1]
+        whole = parts[0] if len(parts) == 1 else combine(parts[0], parts, nodes_of(parts))
+        if max(whole.glyphs) < 0:  # only a drawn underscore
+            continue
+        before, after = stream.neighbours(places[0])[0], stream.neighbours(places[-1])[1]
         hosts = [
-            part
-            for at in beside
-            if (part := extents.parts[at]).kind <= Kind.PUNCTUATION and part.size == row.size and not part.face.is_maths
+            x
+            for x in (after, before)
+            if x and x.kind <= Kind.PUNCTUATION and x.size == row.size and not x.face.is_maths
         ]
         if hosts:
             style = glyphs.styles.item(hosts[0].glyphs[0])
         elif row.floats or same_size(row.size, prose_size):
-            style = prose_style
+            style = stream.tokens.prose_style
         else:
             style = glyphs.styles.item(max([at for at in whole.glyphs if at >= 0], key=glyphs.sizes.item))
         right = whole.x1
-        if beside and beside[0] > places[-1] and (after := extents.parts[beside[0]]).text[:1] in ",.;:)-’":
-            right = after.x0 if 0 < after.x0 - right < WORD_SPACE_EM * row.size else right  # an italic correction
+        if after and after.text[:1] in _CLINGING and 0 < after.x0 - right < WORD_SPACE_EM * row.size:
+            right = after.x0  # an italic correction is no space
         baseline = row.axis + AXIS_EM * prose_size if row.floats else row.baseline
-        yield _Placed(whole.nodes, box, whole.glyphs, baseline, style, right)
+        yield Placed(
+            whole.nodes, Box(whole.x0, whole.y0, whole.x1, whole.y1), whole.glyphs, row, baseline, style, right
+        )
 
 
-def _set_on_lines(glyphs: GlyphArrays, placed: list[_Placed], fonts: Sequence[FontStyle]) -> GlyphArrays:
-    """Put each formula's glyphs side by side in reading order, with one baseline and style and no gaps."""
-    members = [[index for index in one.glyphs if index >= 0] for one in placed]
-    which, counts = np.array([index for own in members for index in own]), np.array(list(map(len, members)))
-    starts = counts.cumsum() - counts
-    ranks, firsts = np.arange(len(which)) - starts.repeat(counts), np.minimum.reduceat(which, starts)
-    facts = [(one.box.x0, one.right, one.baseline, one.style, fonts[one.style].size) for one in placed]
-    lefts, rights, baselines, styles, sizes = np.array(facts).repeat(counts, 0).T
-    steps = (rights - lefts) / counts.repeat(counts)
-    spacing = np.uint16(GlyphFlag.SPACE_BEFORE | GlyphFlag.GAP_BEFORE)
-    spaces = glyphs.flags[firsts] & spacing
-    glyphs = GlyphArrays(*[column.copy() for column in astuple(glyphs)])
-    glyphs.x0[which], glyphs.x1[which] = lefts + ranks * steps, lefts + (ranks + 1) * steps
-    glyphs.baselines[which], glyphs.styles[which], glyphs.sizes[which] = baselines, styles, sizes
-    glyphs.formulas[which] = np.arange(1, len(placed) + 1).repeat(counts)
-    glyphs.flags[which] &= ~spacing
-    glyphs.flags[which[starts]] |= spaces
-    places = np.arange(len(glyphs), dtype=np.float64)
-    places[which] = firsts.repeat(counts) + ranks / counts.repeat(counts)
-    return glyphs.take(places.argsort(kind="stable"))
+def _may_be_stray(row: Row, em: float) -> bool:
+    """Whether a row could be a script or a symbol that found no place."""
+    is_slight = row.floats or row.size < MAX_SCRIPT_SIZE_RATIO * em or len(row.bases) == 1
+    return is_slight and row.right - row.bases[0].x0 < MAX_RAG_EM * em
+
+
+def _mark_doubts(placed: list[Placed], strays: list[Row], bars: Bars, curves: list[Box]) -> None:
+    """A formula is uncertain if a bar, a curve or a glyph that is no part of it lies within it."""
+    loose = BoxIndex(strays, lambda row: union([Box(x.x0, x.y0, x.x1, x.y1) for x in row.members]))
+    drawn = BoxIndex([*curves, *[bar.box for bar in bars.all if not bar.is_spent]], lambda box: box)
+    doubted: set[Row] = set()
+    for one in placed if strays or drawn.items else ():
+        x0, y0, x1, y1 = box = one.box
+        margin = MIN_SPACE_EM * one.row.size
+        touched = [
+            row for row in loose.touching(Box(x0 - margin, y0 + margin, x1 + margin, y1 - margin)) if row is not one.row
+        ]
+        reach = box.grown(SLACK_PT + 2 * margin)
+        inside = [x for x in drawn.touching(box) if reach.holds(x.x0 + margin, x.y0) and reach.holds(x.x1, x.y1)]
+        if touched or any(x.width < box.width + margin or x.y0 > y0 for x in inside):
+            one.nodes = [*one.nodes, UNKNOWN]
+            doubted.update(touched)
+    for one in placed if doubted else ():
+        if one.row in doubted:
+            one.nodes = [*one.nodes, UNKNOWN]

@@ -83,6 +83,8 @@ def _sign(text: str) -> str:
 
 
 def _words(words: Words) -> str:
+    if words.text == " ":
+        return r"\;"
     command = TEXT_STYLES.get(words.alphabet, r"\text")
     pieces = _PLAIN_TEXT.split(unicodedata.normalize("NFC", words.text))
     return " ".join(

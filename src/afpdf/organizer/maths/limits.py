@@ -6,9 +6,9 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import NAMES_WITH_LIMITS, UNDERBRACE
 from afpdf.organizer.maths.bars import Bars
-from afpdf.organizer.maths.faces import Kind
+from afpdf.organizer.maths.faces import SIGNS, Kind
 from afpdf.organizer.maths.parts import SURE, Board, Part, combine
-from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM, as_part, as_script, find_rows
+from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM, as_part, as_script, find_rows, is_long_word
 from afpdf.organizer.types.formula import Accent, Scripts, Symbol
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
 
@@ -43,7 +43,7 @@ def place_limits(operator: Part, board: Board, bars: Bars) -> None:
         if len(members) > 1:
             base = combine(operator, members, (Symbol(members[0].text + operator.text),))
         below, above = (_limit(base, board, bars, upwards=up) for up in (False, True))
-        if below or above:
+        if (below or above) and (_is_operator(operator) or _is_label(below + above, operator)):
             whole = _stacked(base, below, above)
             whole.kind = Kind.FUNCTION if whole.kind == Kind.WORD else whole.kind
             board.replace([*members, *below, *above], whole)
@@ -66,6 +66,16 @@ def place_brace(brace: Part, board: Board, bars: Bars) -> None:
     if label := _limit(brace, board, bars, upwards=not under):
         whole = _stacked(whole, label if under else [], [] if under else label)
     board.replace([*row.members, *label], whole)
+
+
+def _is_operator(part: Part) -> bool:
+    return part.kind in (*SIGNS, Kind.LARGE, Kind.FUNCTION) or part.weight == SURE
+
+
+def _is_label(parts: list[Part], word: Part) -> bool:
+    """Whether small parts are the limit of a word, as of "minimize", and not the line under a heading."""
+    is_maths = any(part.weight == SURE for part in parts) and not any(part.kind == Kind.OTHER for part in parts)
+    return word.kind == Kind.WORD and is_maths and sum(map(is_long_word, parts)) < 2 and word.face.alphabet != "bold"
 
 
 def _with_first_word(name: Part, board: Board) -> list[Part]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from afpdf.organizer.maths.faces import AXIS_EM, Face, Kind
-from afpdf.organizer.types.formula import Nodes
+from afpdf.organizer.sheets.glyphs import GlyphArrays
+from afpdf.organizer.types.formula import Nodes, Symbol
 
 # How surely a part is mathematics: not at all, if its neighbours agree, or by itself.
 NEUTRAL, LIKELY, SURE = range(3)
@@ -84,7 +87,8 @@ def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None
 class Board:
     """The parts of a sheet that no structure has taken yet."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[Part], glyphs: GlyphArrays) -> None:
+        self.glyphs = glyphs
         self._all: list[Part] = []
         self._bands: dict[float, list[Part]] = defaultdict(list)
         self._tall: list[Part] = []
@@ -112,6 +116,24 @@ class Board:
         for part in members:
             part.is_spent = True
         self._add(whole)
+
+    def cut(self, run: Part, x0: float, x1: float) -> Part:
+        """Cut out of a run of letters or digits those whose middles lie between two places. Others are not cut."""
+        glyphs, whole = self.glyphs, run.nodes[0]
+        if len(run.glyphs) < 2 or len(run.glyphs) != len(run.text) or not isinstance(whole, Symbol):
+            return run
+        middles = [(glyphs.x0.item(at) + glyphs.x1.item(at)) / 2 for at in run.glyphs]
+        start, end = bisect(middles, x0), bisect(middles, x1)
+        if start == end or end - start == len(middles):
+            return run
+        pieces = []
+        for cut in (slice(start, end), slice(start), slice(end, None)):
+            if own := run.glyphs[cut]:
+                text, left, right = run.text[cut], glyphs.x0.item(own[0]), glyphs.x1.item(own[-1])
+                nodes = (Symbol(text, whole.alphabet),)
+                pieces.append(replace(run, text=text, nodes=nodes, x0=left, x1=right, glyphs=own, is_spent=False))
+                self.replace([run], pieces[-1])
+        return pieces[0]
 
     def _add(self, part: Part) -> None:
         self._all.append(part)

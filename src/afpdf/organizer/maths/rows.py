@@ -8,7 +8,8 @@ from math import inf
 from operator import attrgetter
 
 from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, WORD_SPACE_EM
-from afpdf.organizer.maths.faces import AXIS_EM, Kind
+from afpdf.organizer.maths.composites import overlaid
+from afpdf.organizer.maths.faces import AXIS_EM, SIGNS, Kind
 from afpdf.organizer.maths.parts import LIKELY, X0, Part, combine
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
 from afpdf.organizer.types.formula import UNKNOWN, Gap, Matrix, Node, Nodes, Scripts, Symbol, Words
@@ -23,7 +24,8 @@ MAX_SCRIPT_GAP_EM = 0.45
 # A thin space is 0.17 em. Word spaces are wider than this even in tight lines.
 MAX_THIN_SPACE_EM = 0.21
 
-_SPACED = (Kind.RELATION, Kind.OPERATOR)
+_FACTORS = (Kind.NUMBER, Kind.LETTER, Kind.VARIABLE)
+_FENCES = (Kind.OPENING, Kind.CLOSING, Kind.BAR)
 
 
 class Row:
@@ -35,7 +37,12 @@ class Row:
         self.bases, self.last, self.right = [first], first, first.x1
         self.scripts: dict[int, list[Part]] = {}
         self.prescripts: list[Part] = []
-        self.baseline, self.axis, self.size, self.floats = first.baseline, first.axis, first.size, first.floats
+        self._stand_on(first)
+
+    def _stand_on(self, part: Part) -> None:
+        """Brackets of any size are centred on the axis, so they say no more about the baseline than a fraction."""
+        self.baseline, self.axis, self.size = part.baseline, part.axis, part.size
+        self.floats = part.floats or part.kind in _FENCES
 
     @property
     def members(self) -> list[Part]:
@@ -44,8 +51,9 @@ class Row:
     def add_base(self, part: Part) -> None:
         self.bases.append(part)
         self.last, self.right = part, max(self.right, part.x1)
-        if (self.floats and not part.floats) or (part.size > self.size and part.floats == self.floats):
-            self.baseline, self.axis, self.size, self.floats = part.baseline, part.axis, part.size, part.floats
+        floats = part.floats or part.kind in _FENCES
+        if (self.floats and not floats) or (part.size > self.size and floats == self.floats):
+            self._stand_on(part)
 
     def add_script(self, part: Part) -> None:
         self.scripts.setdefault(len(self.bases) - 1, []).append(part)
@@ -53,17 +61,22 @@ class Row:
 
     def is_level_with(self, part: Part) -> bool:
         em = max(self.size, part.size)
-        if part.floats or self.floats:
-            return abs(part.axis - self.axis) < MAX_AXIS_SHIFT_EM * em
-        if part.size < MAX_SCRIPT_SIZE_RATIO * self.last.size and self.last is not self.bases[-1]:
-            return False  # the superscript of a subscript
-        shift = abs(part.baseline - self.baseline)
         is_smaller = min(part.size, self.size) < MAX_SCRIPT_SIZE_RATIO * em
-        return shift < (MAX_BASELINE_JITTER_EM if is_smaller else MAX_AXIS_SHIFT_EM) * em
+        if (
+            is_smaller
+            and part.size <= self.last.size < self.size
+            and not part.floats
+            and self.last is not self.bases[-1]
+        ):
+            return False  # the superscript of a subscript
+        if (part.floats or self.floats or part.kind in _FENCES) and abs(part.axis - self.axis) < MAX_AXIS_SHIFT_EM * em:
+            return True
+        shift = abs(part.baseline - self.baseline)
+        return not part.floats and shift < (MAX_BASELINE_JITTER_EM if is_smaller else MAX_AXIS_SHIFT_EM) * em
 
     def takes_as_script(self, part: Part) -> bool:
         base, last, em = self.bases[-1], self.last, self.size
-        if part.x0 - self.right > MAX_SCRIPT_GAP_EM * em or part.x1 < base.x_mid:
+        if part.x0 - self.right > MAX_SCRIPT_GAP_EM * em or part.x1 < max(base.x_mid, base.x1 - em):
             return False
         if part.size > MAX_SCRIPT_SIZE_RATIO * em and not (part.kind == Kind.LARGE and last is not base):
             follows = part.x0 > base.x1 - MAX_KERN_EM * em and part.size <= em
@@ -83,8 +96,7 @@ class Row:
             if not (scripts := self.scripts.get(at)):
                 parts.append(base)
             elif (
-                base.kind in (Kind.WORD, Kind.OTHER, *_SPACED)
-                and scripts[0].x0 - base.x1 > MAX_THIN_SPACE_EM * self.size
+                base.kind in (Kind.WORD, Kind.OTHER, *SIGNS) and scripts[0].x0 - base.x1 > MAX_THIN_SPACE_EM * self.size
             ):
                 parts += base, self._scripted(None, scripts)
             else:
@@ -207,7 +219,12 @@ def nodes_of(parts: Sequence[Part]) -> Nodes:
             if gap > FRAGMENT_GAP_EM:
                 nodes.append(Gap())
             elif gap < -WORD_SPACE_EM and _collide(before, part):
-                nodes.append(UNKNOWN)
+                sign = overlaid(before, part) if not (before.has_scripts or part.has_scripts) else ""
+                nodes[-1], own = Symbol(sign) if sign else UNKNOWN, ()
+            elif gap > MAX_THIN_SPACE_EM and part.kind == Kind.NUMBER and before.kind in _FACTORS:
+                nodes.append(Words(" "))
+        if not own:
+            continue
         if part.kind in (Kind.WORD, Kind.NAME, Kind.OTHER) and not part.has_scripts and part.text:
             opens, closes = _is_spaced(before, part), _is_spaced(part, parts[at + 1] if at + 1 < len(parts) else None)
             is_letter = part.face.alphabet == "italic" and len(part.text) == 1
@@ -223,9 +240,10 @@ def nodes_of(parts: Sequence[Part]) -> Nodes:
 
 
 def _is_spaced(left: Part | None, right: Part | None) -> bool:
-    if left is None or right is None or left.kind in _SPACED or right.kind in _SPACED:
+    if left is None or right is None or left.kind in SIGNS or right.kind in SIGNS:
         return False
-    return MAX_THIN_SPACE_EM < (right.x0 - left.x1) / right.size < FRAGMENT_GAP_EM
+    least = MIN_SPACE_EM if Kind.WORD in (left.kind, right.kind) else MAX_THIN_SPACE_EM
+    return least < (right.x0 - left.x1) / right.size < FRAGMENT_GAP_EM
 
 
 def _collide(left: Part, right: Part) -> bool:

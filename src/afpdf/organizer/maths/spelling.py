@@ -27,7 +27,9 @@ _BINARY = frozenset("+−×⋅±")
 def inline_run(spans: Sequence[Span], doubts: list[Region]) -> Run:
     """One formula, which line breaks may part. An uncertain one is plain text, and adds to `doubts`."""
     formulas = [span.formula for span in spans if span.formula]
-    nodes = [node for formula in formulas for node in formula.nodes]
+    nodes = list(formulas[0].nodes)
+    for (before, span), formula in zip(pairwise(spans), formulas[1:], strict=True):
+        nodes += [Gap(), *formula.nodes] if span.x0 - before.x1 > FRAGMENT_GAP_EM * span.font.size else formula.nodes
     printed = " ".join([span.text.lstrip() for span in spans])
     if UNKNOWN.text in (spelled := latex(nodes)):
         doubts += [formula.region for formula in formulas]

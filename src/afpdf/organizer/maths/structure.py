@@ -8,7 +8,7 @@ from math import inf
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.lexicon.maths import OVERBRACE, UNDERBRACE
-from afpdf.organizer.maths.accents import MAX_NARROW_ACCENT_EM, place_accent
+from afpdf.organizer.maths.accents import MAX_NARROW_ACCENT_EM, joined_accents, place_accent, place_arrow
 from afpdf.organizer.maths.bars import Bars
 from afpdf.organizer.maths.composites import join_composites
 from afpdf.organizer.maths.fences import pair_fences, place_fences
@@ -23,19 +23,21 @@ from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
 def build_rows(tokens: Tokens, glyphs: GlyphArrays, rules: Sequence[Box], em: float) -> tuple[list[Row], Bars]:
     """A structure is wider than those in it, so the narrowest come first."""
     parts = join_composites(tokens.parts)
-    board = Board(parts)
+    board = Board(parts, glyphs)
     bars = Bars(rules, board, em)
     steps: list[tuple[float, float, Callable[[], None]]] = []  # by width, and then in the order given
-    for accent in tokens.accents:
+    for accent in joined_accents(tokens.accents):
         width = accent.x1 - accent.x0
         narrow = width < MAX_NARROW_ACCENT_EM * accent.size
-        steps.append((0 if narrow else width / 2, -accent.baseline, partial(place_accent, accent, board, glyphs)))
+        steps.append((0 if narrow else width / 2, -accent.baseline, partial(place_accent, accent, board)))
     steps += [(bar.box.width, bar.box.x0, partial(bars.place, bar)) for bar in bars.all]
     for before, part, after in zip([*parts[:1], *parts], parts, [*parts[1:], *parts[-1:]], strict=False):
         if part.text in (OVERBRACE, UNDERBRACE):
             steps.append((part.x1 - part.x0 + em / 2, part.x0, partial(place_brace, part, board, bars)))
         elif may_have_limits(before, part, after):
             steps.append((part.x1 - part.x0, part.x0, partial(place_limits, part, board, bars)))
+        if part.text in ("→", "⟶") and (after.x0 < part.x_mid or before.x1 > part.x_mid):
+            steps.append((part.x1 - part.x0, part.x0, partial(place_arrow, part, board)))
     for left, right in pair_fences(parts):
         steps.append((right.x1 - left.x0 if left and right else inf, 0, partial(place_fences, left, right, board)))
     for *_, step in sorted(steps, key=lambda step: (round(step[0], 1), step[1])):

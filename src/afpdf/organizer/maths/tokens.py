@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from functools import cache
@@ -11,6 +12,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
+from afpdf.model.maths_fonts import is_maths_font
 from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
 from afpdf.organizer.lexicon import maths as signs
 from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, Face, Kind, face_of, read
@@ -27,6 +29,7 @@ MAX_REACH_WORDS = 2
 MAX_LEAST_SIZE_RATIO = 0.62
 
 _PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = range(8)
+_EXTENSION = re.compile(r"^cmex|^euex|xb?ex|Extension(?!s)|-Ex-", re.I)
 _SIZED = frozenset(
     signs.OPENING
     + signs.CLOSING
@@ -61,13 +64,18 @@ def _classes() -> NDArray[np.int8]:
     return classes
 
 
+def may_hold_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], *, has_bars: bool) -> bool:
+    """Most sheets do not, and are spared all other work."""
+    if not len(glyphs) or any(is_maths_font(font.face) for font in fonts):
+        return bool(len(glyphs))
+    return bool(_classes().take(glyphs.codes, mode="clip").max() >= (_RELATION if has_bars else _SURE))
+
+
 def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[Box]) -> Tokens | None:
-    """Nothing for a sheet without mathematics, which is found out at little cost."""
+    """Nothing for a sheet on which no glyph tells of mathematics."""
     faces = [face_of(font.face, font.bold, font.italic, font.monospace) for font in fonts]
     classes = _classes().take(glyphs.codes, mode="clip")
     has_maths_font = any(face.is_maths for face in faces)
-    if not has_maths_font and classes.max() < _RELATION:
-        return None
     seeds = (classes == _SURE) | _beside_bars(glyphs, (classes == _RELATION).nonzero()[0], bars)
     if not has_maths_font and not seeds.any():
         return None
@@ -84,6 +92,7 @@ def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[
     is_typeset = bool(telling.any())
     seeds |= telling
     if is_typeset:
+        seeds |= set_in([face.alphabet == "sans" != prose.alphabet and face.is_tex_text for face in faces])
         seeds |= own_font & ~is_letter | (classes >= _GREEK) | _lone_letters(glyphs, is_letter, faces)
     elif not seeds.any():
         return None
@@ -205,3 +214,5 @@ class _Cutter:
             if large := signs.ENLARGED.get(part.text):
                 part.text, part.kind = large, Kind.LARGE
             part.nodes, part.weight = (Symbol(part.text, tall=part.kind <= Kind.BAR),), SURE
+        elif _EXTENSION.search(part.face.name):  # older evidence does not say how far it hangs below its origin
+            part.nodes, part.weight = (UNKNOWN,), SURE

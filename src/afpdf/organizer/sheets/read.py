@@ -94,8 +94,7 @@ def _add_direction(
         glyphs, fonts = without_overprints(glyphs, fonts, repeats, originals)
     found: list[Formula] = []
     if formulas and not (result.sheets or is_bidirectional or page.is_recognised):
-        glyphs, found, rules = find_formulas(glyphs, fonts, page, frame)
-        page = replace(page, rules=rules) if found else page
+        glyphs, found, page = find_formulas(glyphs, fonts, page, frame)
     glyphs = attach_accents(glyphs)
     glyphs = in_printed_order(glyphs, every_row=frame.mirrored) if is_bidirectional else interlock(glyphs)
     main = result.sheets[0] if result.sheets else None

@@ -39,7 +39,7 @@ _MATH_LIST = """
     notexists=∄ nexists=∄ notarrowright=↛ notdblarrowright=⇏ multicloseleft=⋉ multicloseright=⋊ measuredangle=∡
     fork=⋔ intercal=⊺ complement=∁ beth=ℶ daleth=ℸ hslash=ℏ varemptyset=∅ emptysetstress=∅ integerdivide=∖
     smallsetminus=∖ barshort=∣ parallelshort=∥ parallelslanted=∥ smallelement=∈ partialup=∂ vec=\u20d7 dotacc=˙
-    ddotacc=¨ transpose=⊤ onebbb=𝟙
+    ddotacc=¨ transpose=⊤ onebbb=𝟙 bracehext=⎯
 """
 _MATH_NAMES = {entry[:-2]: entry[-1] for entry in _MATH_LIST.split()}
 # A size or a variant of the glyph that the rest of the name gives.

@@ -10,6 +10,7 @@ from afpdf.engine.fonts.probe import InkBox
 from afpdf.engine.fonts.recovery import layouts
 from afpdf.engine.fonts.recovery.layouts import Layout
 from afpdf.engine.fonts.recovery.likeness import CLOSE_FIT, MAX_MISFIT, MIN_FITTING_SHARE, misfit
+from afpdf.model.maths_fonts import is_maths_font
 
 # Brackets, β and μ reach about 0.2 em below the baseline; the letters that they pose as stand on it.
 MIN_DESCENT_EM = 0.12
@@ -53,6 +54,8 @@ def impostors(font: Font) -> Layout:
     """The true text of code points that this font shows as something else."""
     if symbol_layout(font.name) is layouts.WINGDINGS:
         return {ord(layouts.WINDOWS[code]): text for code, text in layouts.WINGDINGS.items() if code in layouts.WINDOWS}
+    if font.has_own_glyphs and is_maths_font(font.name) and (twins := _twin_letters(font)):
+        return twins
     if not font.has_own_glyphs or (font.shape("e") and font.shape("t") and not _descends(font, "m")):
         return {}
     if _MATHABX_NAME.search(font.name):
@@ -60,6 +63,18 @@ def impostors(font: Font) -> Layout:
     if _MATH_SYMBOL_NAME.search(font.name) or _holds_math_extras(font):
         return {code: text for code, text in _MATH_IMPOSTORS.items() if _is_rather(font, chr(code), text)}
     return _greek(font)
+
+
+def _twin_letters(font: Font) -> Layout:
+    """Maps mistake the two forms of epsilon for each other. Their codes in TeX's layout tell which is which."""
+    inks = {claim: font.probe.ink(claim) for claim in "εϵ"}
+    codes = [code for code, text in layouts.TEX_MATH_ITALIC.items() if text in inks]
+    return {
+        ord(claim): layouts.TEX_MATH_ITALIC[code]
+        for claim, ink in inks.items()
+        for code in codes
+        if ink and ink.matches(font.probe.ink(code))
+    }
 
 
 def _is_rather(font: Font, claimed: str, text: str) -> bool:

@@ -1,0 +1,75 @@
+"""Which expressions are formulas. Plain numbers, units, marks, and a lone sign or italic word stay text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS
+from afpdf.organizer.maths.faces import SIGNS, Kind
+from afpdf.organizer.maths.parts import LIKELY, SURE, Part
+from afpdf.organizer.maths.stream import Stream
+
+
+def choose_formulas(stream: Stream, found: Iterable[range]) -> list[range]:
+    """A letter in the italic of the text is a variable only on a sheet that has other formulas with such letters."""
+    expressions = [(one, stream.parts[one.start : one.stop]) for one in found]
+    chosen = {one for one, parts in expressions if _is_formula(stream, one, parts)}
+    if any(one in chosen and len(parts) > 1 and _has_text_letter(parts) for one, parts in expressions):
+        chosen.update(one for one, parts in expressions if len(parts) == 1 and _is_variable(stream, parts[0]))
+    return [one for one, _ in expressions if one in chosen]
+
+
+def _has_text_letter(parts: list[Part]) -> bool:
+    is_statement = any(part.kind in SIGNS or part.kind >= Kind.LARGE for part in parts)
+    return is_statement and any(part.kind == Kind.LETTER for part in parts) and sum([x.weight for x in parts]) > LIKELY
+
+
+def _is_variable(stream: Stream, part: Part) -> bool:
+    is_slanted = part.face.alphabet == "italic" or stream.is_own(part)
+    return stream.tokens.is_typeset and part.kind == Kind.LETTER and len(part.text) == 1 and is_slanted
+
+
+def _is_formula(stream: Stream, found: range, parts: list[Part]) -> bool:
+    weight = max([part.weight for part in parts])
+    if weight == SURE:
+        return not _is_unit(parts) and any(part.kind >= Kind.CLOSING for part in parts)
+    if any(part.kind == Kind.STRUCTURE for part in parts):
+        # Alone, two words or numbers with a rule between them may be cells of a table.
+        is_short = stream.tokens.is_typeset and (stream.is_own(parts[0]) or len(parts[0].glyphs) < MAX_NUMBER_CHARS)
+        return len(stream.rows[found.start].bases) > 1 or is_short
+    if not stream.tokens.is_typeset or _is_unit(parts):
+        return False
+    if any(part.kind == Kind.NAME and part.face.alphabet == "sans" != stream.tokens.prose.alphabet for part in parts):
+        return any(part.has_scripts or part.kind in (*SIGNS, Kind.OPENING) for part in parts)
+    if weight == LIKELY and (letters := [part for part in parts if part.kind == Kind.LETTER]):
+        return _is_algebra(parts, letters)
+    return len(parts) > 1 and any(stream.is_own(x) or x.text == "mod" for x in parts) and _is_arithmetic(parts)
+
+
+def _is_algebra(parts: list[Part], letters: list[Part]) -> bool:
+    """Whether letters of a text font are put to work, and are not a label such as "(a)" or "2b"."""
+    if any(len(part.text) <= 1 and (part.has_scripts or len(part.glyphs) > 1) for part in letters):
+        return True
+    operands = sum([part.kind >= Kind.NUMBER for part in parts])
+    is_joined = any(part.kind in SIGNS or part.kind in (Kind.BAR, Kind.FUNCTION, Kind.SIGN) for part in parts)
+    is_applied = any(part.kind == Kind.OPENING for part in parts) and (len(letters) > 1 or parts[0] is letters[0])
+    return (operands > 1 and (is_joined or is_applied)) or parts[0].kind == Kind.BAR
+
+
+def _is_arithmetic(parts: list[Part]) -> bool:
+    """Whether numbers and names make a statement, a tuple or a calculation, and not only a measurement."""
+    is_statement = any(part.kind == Kind.RELATION for part in parts[1:-1])
+    is_tuple = parts[0].kind == Kind.OPENING and any(part.text == "," and part.face.is_maths for part in parts)
+    is_applied = any(part.kind == Kind.FUNCTION or part.text == "∞" for part in parts)
+    operators = [part for part in parts[1:] if part.kind == Kind.OPERATOR and part.text not in "±/"]
+    is_named = parts[0].kind == Kind.NAME and parts[1].kind == Kind.OPENING and any(x.text == "⋅" for x in parts)
+    return is_statement or is_tuple or is_applied or is_named or len(operators) > 2
+
+
+def _is_unit(parts: list[Part]) -> bool:
+    """Whether the only letter is a μ that opens a word, as in "5 μm"."""
+    letters = [at for at, part in enumerate(parts) if part.weight]
+    if len(letters) != 1 or any(part.kind == Kind.RELATION for part in parts[1:]):
+        return False
+    letter, *rest = parts[letters[0] :]
+    return letter.text == "μ" and not letter.has_scripts and bool(rest) and rest[0].kind == Kind.NAME

@@ -1,0 +1,113 @@
+"""Tell the variables and names of formulas from the words of the prose, where both are set in the same fonts."""
+
+from __future__ import annotations
+
+from math import inf
+
+from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
+from afpdf.organizer.maths.faces import SIGNS, Kind
+from afpdf.organizer.maths.parts import LIKELY, SURE
+from afpdf.organizer.maths.rows import MAX_THIN_SPACE_EM
+from afpdf.organizer.maths.stream import Stream
+from afpdf.organizer.types.formula import Symbol
+from afpdf.organizer.types.line import MIN_SPACE_EM
+
+# TeX puts the same space on both sides of a sign. Rounding, or the end of a script, adds up to this.
+MAX_UNEVEN_SPACE_EM = 0.03
+THIN_SPACE_EM = 1 / 6
+# The word spaces within so many parts show how tightly a line is set.
+SPACING_SAMPLE_PARTS = 6
+
+_SLANTED_OR_BOLD = ("italic", "bold", "bold_italic")
+_ENDINGS = ("s", "th", "st", "nd", "rd")
+
+
+def claim_words(stream: Stream) -> None:
+    """Change the kind of each word that belongs to a formula, and of the punctuation that is a sign in one."""
+    parts, gaps = stream.parts, stream.gaps
+    words = []
+    for at, part in enumerate(parts):
+        if part.kind == Kind.WORD:
+            if part.face.alphabet in _SLANTED_OR_BOLD and _is_letter(stream, at):
+                part.kind, part.weight = Kind.LETTER, max(part.weight, LIKELY)
+            else:
+                words.append(at)
+        elif part.text == ":":
+            defines = gaps[at + 1] < MIN_SPACE_EM and parts[at + 1].text == "="
+            part.kind = Kind.RELATION if defines or MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
+        elif part.text == "#" and gaps[at + 1] < MIN_SPACE_EM and not parts[at + 1].text.isdigit():
+            part.kind = Kind.SIGN
+    for at in (*words, *reversed(words)):  # a name holds the next, on either side
+        if parts[at].kind == Kind.WORD and _is_name(stream, at):
+            parts[at].kind = Kind.NAME
+
+
+def _is_letter(stream: Stream, at: int) -> bool:
+    """Whether a short word in the italic or bold of the text is variables."""
+    part, gaps = stream.parts[at], stream.gaps
+    if len(part.text) > MAX_MARK_CHARS or (part.face.alphabet == "italic" and stream.tokens.has_variables):
+        return False
+    if len(part.text) == 1 and (part.has_scripts or not isinstance(part.nodes[0], Symbol)):
+        return True
+    before, after = stream.neighbours(at)
+    if after and after.text == "." and after.face is part.face:
+        return False  # an initial, or the short name of a genus
+    in_words = part.face is stream.prose[at] or any(
+        other and other.kind <= Kind.OTHER and other.face is part.face and other.text.islower()
+        for other in (before, after)
+    )
+    is_whole = all(
+        gap > MAX_THIN_SPACE_EM or (other and other.kind > Kind.OTHER)
+        for other, gap in ((before, gaps[at]), (after, gaps[at + 1]))
+    )
+    is_variable = len(part.text) == 1 and part.text not in "aAI" and part.face.alphabet == "italic"
+    return not in_words or (is_variable and is_whole)
+
+
+def _is_name(stream: Stream, at: int) -> bool:
+    """Whether a word is held by the mathematics beside it."""
+    part, (before, after) = stream.parts[at], stream.neighbours(at)
+    if part.has_scripts and (part.weight == SURE or len(part.text) == 1):
+        return True
+    stands_out = part.face.alphabet != stream.prose[at].alphabet or stream.is_own(part)
+    if stands_out and part.face.alphabet == "sans":  # which prose seldom turns to
+        beside = [one for one in (before, after) if one and one.kind >= Kind.PUNCTUATION]
+        if part.has_scripts or any(one.kind > Kind.PUNCTUATION or one.face.is_maths for one in beside):
+            return True
+    if after and after.kind > Kind.PUNCTUATION and _leads_in(stream, at, stands_out):
+        return True
+    if before:
+        return before.kind > Kind.PUNCTUATION and _follows_on(stream, at, stands_out)
+    return stands_out and at > 0 and stream.parts[at - 1].kind in SIGNS
+
+
+def _leads_in(stream: Stream, at: int, stands_out: bool) -> bool:
+    part, after, gap = stream.parts[at], stream.parts[at + 1], stream.gaps[at + 1]
+    if after.kind in SIGNS and after.text != "/":
+        is_even = abs(gap - stream.gaps[at + 2]) < MAX_UNEVEN_SPACE_EM
+        return is_even or stands_out or part.has_scripts or not part.text.islower()
+    if after.kind in (Kind.CLOSING, Kind.POSTFIX, *SIGNS) or gap > MAX_THIN_SPACE_EM:
+        return False
+    return gap < MIN_SPACE_EM or stands_out or _is_thin(stream, at + 1)
+
+
+def _follows_on(stream: Stream, at: int, stands_out: bool) -> bool:
+    part, before, gap = stream.parts[at], stream.parts[at - 1], stream.gaps[at]
+    if before.kind in SIGNS:
+        return stands_out or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= Kind.CLOSING)
+    if before.kind < Kind.CLOSING or gap > MAX_THIN_SPACE_EM:
+        return False
+    return stands_out or (
+        (gap < MIN_SPACE_EM or _is_thin(stream, at)) and (part.has_scripts or part.text not in _ENDINGS)
+    )
+
+
+def _is_thin(stream: Stream, at: int) -> bool:
+    """Whether the gap before a part is narrower than the word spaces near it."""
+    parts, gaps = stream.parts, stream.gaps
+    return gaps[at] < THIN_SPACE_EM + MAX_UNEVEN_SPACE_EM / 2 and not any(
+        MIN_SPACE_EM < gaps[other] < gaps[at] + MAX_UNEVEN_SPACE_EM
+        for other in range(max(at - SPACING_SAMPLE_PARTS, 1), min(at + SPACING_SAMPLE_PARTS, len(parts)))
+        if other != at and stream.rows[other] is stream.rows[at]
+        if parts[other].kind <= Kind.OTHER and parts[other - 1].kind <= Kind.PUNCTUATION
+    )

@@ -1,0 +1,57 @@
+"""The parts of all rows of a sheet, in the order they are read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import inf
+
+from afpdf.organizer.maths.faces import SIGNS, Face, Kind
+from afpdf.organizer.maths.parts import Part
+from afpdf.organizer.maths.rows import Row
+from afpdf.organizer.maths.tokens import Tokens
+
+
+class Stream:
+    """For each part its row, the face of the prose around it, and the gap before it in ems.
+
+    The gap before a row is infinite, and so is one more at the end.
+    """
+
+    def __init__(self, rows: Sequence[Row], tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.parts: list[Part] = []
+        self.rows: list[Row] = []
+        self.prose: list[Face] = []
+        self.gaps: list[float] = []
+        for row in sorted(rows, key=lambda row: row.bases[0].order):
+            parts, em = row.settle(), row.size
+            self.gaps += [inf, *[(right.x0 - left.x1) / em for left, right in pairwise(parts)]]
+            self.prose += [self._prose_face(parts)] * len(parts)
+            self.parts += parts
+            self.rows += [row] * len(parts)
+        self.gaps.append(inf)
+
+    def _prose_face(self, parts: list[Part]) -> Face:
+        """That of words which follow each other, as in a heading or a theorem, or else the sheet's."""
+        usual = self.tokens.prose
+        faces = [
+            right.face
+            for left, right in pairwise(parts)
+            if right.kind <= Kind.OTHER and left.kind <= Kind.OTHER and left.face is right.face and right.text.islower()
+        ]
+        return usual if not faces or usual in faces else faces[0]
+
+    def neighbours(self, at: int) -> tuple[Part | None, Part | None]:
+        """The parts before and after one on its row."""
+        before = self.parts[at - 1] if self.gaps[at] < inf else None
+        return before, self.parts[at + 1] if self.gaps[at + 1] < inf else None
+
+    def is_own(self, part: Part) -> bool:
+        """Whether a part is set in a font that the sheet keeps for mathematics."""
+        return part.face.is_maths or (part.face.is_tex_text and not self.tokens.prose.is_tex_text)
+
+    def wraps(self, at: int) -> bool:
+        """Whether a row carries on after a sign or a comma at which the row before breaks off."""
+        before, part = self.parts[at - 1], self.parts[at]
+        return (before.kind in SIGNS or before.text == ",") and part.x0 < before.x0 and part.baseline > before.baseline
