@@ -3,8 +3,9 @@
 import pytest
 from article_kit import BOLD, found, one_page, organize, prose, set_lines, texts
 from pdfs import width_of, wrap
+from PIL import Image
 
-from afpdf.model.article import Code, Heading, ListItem, Paragraph, Title, walk
+from afpdf.model.article import Code, Figure, Heading, ListItem, Paragraph, Title, walk
 
 
 def blocks(document):
@@ -261,3 +262,23 @@ def test_a_short_line_ends_a_paragraph_without_word_spaces():
     for row, count in enumerate([20, 20, 4, 20, 9]):
         page.unicode_text(72, 300 + 12 * row, "กขคง" * count)
     assert blocks(document) == ["กขคง" * 44, "กขคง" * 29]
+
+
+def test_a_number_at_the_end_of_a_column_opens_no_line_of_the_next():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1), width=224, justify=True)
+    page.text(296 - width_of("(13)"), y + 12, "(13)")
+    page.paragraph(72, y + 36, prose(2), width=224, justify=True)
+    page.paragraph(310, 100, prose(3, 140), width=224, justify=True)
+    assert prose(3, 140) in blocks(document)
+
+
+def test_a_figure_takes_no_label_from_the_next_column():
+    document, page = one_page()
+    page.image((72, 200, 296, 360), Image.new("RGB", (60, 40), "olive"))
+    page.text(72, 376, "Figure 1. Pears by row.", size=8)
+    page.paragraph(72, 400, prose(1), width=224)
+    y = page.paragraph(310, 200, prose(2), width=224)
+    page.text(310, y + 24, "by weight", size=7)
+    [figure] = found(organize(document), Figure)
+    assert figure.regions[0].box.x1 < 310

@@ -40,7 +40,7 @@ def find_figures(
     if not (sheet.images or sheet.drawings or captions or len(sheet.fills) >= MIN_DRAWING_SHAPES):
         return []
     prose, others = part_prose(stacks, profile)
-    loose = BoxIndex(others, labelling_reach)
+    loose, text = BoxIndex(others, labelling_reach), BoxIndex(prose)
     clusters = _outside(tables, find_clusters(sheet, prose, recurring))
     walls = [*(stack.box for stack in prose), *(table.box for table in tables if table.grids[0].rows > MAX_KEY_ROWS)]
     claims = claim_graphics(captions, clusters, walls)
@@ -49,7 +49,7 @@ def find_figures(
     figures += [_figure(sheet, c, None) for c in clusters if c not in claimed and _stands_alone(c, loose, profile)]
     labels: set[Stack] = set()
     for figure in figures:
-        take_labels(figure, loose, labels, profile)
+        take_labels(figure, loose, text, labels, profile)
     remove_stacks(stacks, labels)
     return figures
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.geometry.boxes import holds_most
+from afpdf.organizer.geometry.boxes import holds_most, side_by_side
 from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     LARGER_TYPE,
@@ -97,18 +97,30 @@ def labelling_reach(stack: Stack) -> Box:
     return stack.box.grown(2 * LABEL_REACH_EM * stack.size)
 
 
-def take_labels(figure: Float, loose: BoxIndex[Stack], taken: set[Stack], profile: Profile) -> None:
+def take_labels(
+    figure: Float, loose: BoxIndex[Stack], prose: BoxIndex[Stack], taken: set[Stack], profile: Profile
+) -> None:
     """Take the text within a figure, then small text next to it, as long as there is more."""
     drawn = figure.box
     for _ in range(MAX_LABEL_RINGS):
         near = loose.touching(union([figure.box, figure.caption.box]) if figure.caption else figure.box)
         found = [stack for stack in near if stack not in taken and _is_label(stack, figure, drawn, profile)]
+        found = [stack for stack in found if not _lies_beyond_prose(stack.box, drawn, prose)]
         if not found:
             break
         figure.labels += found
         figure.box, figure.image = union([figure.box, *(stack.box for stack in found)]), None
         taken.update(found)
     figure.labels.sort(key=lambda stack: (round(stack.box.y0 / ROW_STEP_PT), stack.box.x0))
+
+
+def _lies_beyond_prose(box: Box, drawn: Box, prose: BoxIndex[Stack]) -> bool:
+    """Whether a figure would reach into the text of the next column if it took in a box."""
+    if box.x0 >= drawn.x0 and box.x1 <= drawn.x1:
+        return False
+    grown = union([drawn, box])
+    beside = (x for x in prose.touching(grown) if not x.caption and side_by_side(x.box, drawn))
+    return any(grown.shared_area(stack.box) > stack.size**2 for stack in beside)
 
 
 def _is_label(stack: Stack, figure: Float, drawn: Box, profile: Profile) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 
-from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_MARKER_GAP_EM, MIN_COLUMN_EM
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_MARKER_GAP_EM, MIN_COLUMN_EM, MIN_PROSE_LINE_EM
 from afpdf.organizer.types.line import Line
 
 # Rows this far above and below show whether a gap is a gutter.
@@ -42,6 +42,12 @@ class Gutters:
             if len(edges) >= MIN_ALIGNED_LINES and _are_aligned(edges, ALIGNED_EM * right.size):
                 return True
         return False
+
+    def ends_column(self, label: Line, row: int) -> bool:
+        """Whether a label ends flush with lines of prose above or below it, as the number of an equation does."""
+        reach, width = GUTTER_REACH_EM * label.size, MIN_PROSE_LINE_EM * label.size
+        near = (line for way in (-1, 1) for line in self._nearby(row, way, reach, label.x0, label.x1))
+        return sum([line.width > width and abs(line.x1 - label.x1) < ALIGNED_EM * label.size for line in near]) > 1
 
     def is_right_tab(self, line: Line, row: int) -> bool:
         """Whether a short fragment, such as a date, is ranged right at a margin and is no line of a column."""

@@ -96,7 +96,7 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
     if gap_em < (FRAGMENT_GAP_EM if in_turn else FRAGMENT_GAP_EM / 2):
         return True
     is_stray = left.text.isdecimal() or (left.text.isalpha() and left.size < right.size)  # as from a chart alongside
-    if len(group) == 1 and _is_label(left.text) and (in_turn or not is_stray):
+    if len(group) == 1 and _is_label(left.text) and (in_turn or not (is_stray or gutters.ends_column(left, row))):
         return gap_em <= (2 * MAX_LINE_GAP_EM if in_turn else MAX_LINE_GAP_EM)
     if EQUATION_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
         return in_turn

@@ -298,7 +298,9 @@ def _tags(above: Line, line: Line, score: float, *, closed: bool, same_column: b
     if above.tag is None or line.tag is None:
         return 0.0
     if above.tag is line.tag:
-        ends = closed or len(above.text) <= MAX_MARK_CHARS or above.size > DISPLAY_TYPE * line.size
+        if above.size > DISPLAY_TYPE * line.size:
+            return 0.0  # a title, and its byline after a line break
+        ends = closed or len(above.text) <= MAX_MARK_CHARS
         ends = ends or (above.font.bold and not line.font.bold)  # a heading, ended by a line break
         return 0.0 if ends and score > BreakSign.CERTAIN_BREAK else BreakSign.SAME_TAG
     wraps = not closed and score <= (BreakSign.CERTAIN_WRAP if same_column else BreakSign.CERTAIN_WRAP_ACROSS_COLUMNS)
