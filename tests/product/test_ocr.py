@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from itertools import product
 
 import pytest
 import typst
@@ -96,9 +97,9 @@ def test_a_language_is_a_plain_name(languages):
 @posix_only
 @pytest.mark.parametrize("fault", ["kill -KILL $$", "echo nonsense"])
 def test_a_page_on_which_ocr_fails_costs_only_that_page(stand_in, cli, fault):
-    stand_in(f"""read kind width rest; if [ "$width" -lt 1300 ]; then {fault}; else echo '{HOCR}'; fi""")
+    stand_in(f"""if [ $(wc -c) -lt 300000 ]; then {fault}; else echo '{HOCR}'; fi""")
     picture = two_columns().picture()
-    answer = cli("extract", "-", "--ocr", stdin=scan(picture.crop((0, 0, 1000, 1000)), picture))
+    answer = cli("extract", "-", "--ocr", stdin=scan(picture.crop((0, 0, 500, 500)), picture))
 
     result = answer.error["result"]
     assert (answer.code, [page["status"] for page in result["pages"]]) == (3, ["scanned", "ocr"])
@@ -208,8 +209,16 @@ def test_mode_all_replaces_a_false_layer_and_typeset_text():
 
 
 @needs_tesseract()
-def test_a_fax_in_one_bit_is_read():
+@pytest.mark.parametrize("skew", [-7, 4])
+def test_a_steep_skew_is_levelled(skew):
+    assert texts(afpdf.extract_in_process(scan(two_columns().picture(skew=skew)), OCR)) == TWO_COLUMNS
+
+
+@needs_tesseract()
+def test_a_speckled_fax_in_one_bit_is_read():
     fax = two_columns().picture(skew=0.6, dpi=200).point(lambda tone: 255 * (tone > 160))
+    for x, y in product(range(20, 1100, 37), range(450, 860, 29)):
+        fax.putpixel((x, y), 0)
     assert texts(afpdf.extract_in_process(scan(fax, dpi=200), OCR)) == TWO_COLUMNS
 
 
@@ -224,12 +233,10 @@ def test_german_keeps_its_umlauts():
 
 
 @needs_tesseract("chi_sim")
-def test_chinese_has_no_spaces(tmp_path):
-    text = "果园里有两百多棵苹果树和一些梨树每年秋天全家人都到这里来收水果然后把它们送到城里的市场上去卖给大家"
-    source = saved(
-        tmp_path / "a.typ", f'#set page(width: 330pt, height: 200pt)\n#set text(12pt, lang: "zh")\n{text}'.encode()
-    )
-    pdf = typst.compile(str(source))
+def test_chinese_has_no_spaces_but_after_a_label(tmp_path):
+    text = "第三条 果园里有两百多棵苹果树和一些梨树每年秋天全家人都到这里来收水果然后把它们送到城里的市场上去卖给大家"
+    setup = '#set page(width: 330pt, height: 200pt)\n#set text(12pt, lang: "zh")\n'
+    pdf = typst.compile(str(saved(tmp_path / "a.typ", (setup + text.replace(" ", "#h(1em)")).encode())))
     if afpdf.extract_in_process(pdf).article.text() != text:
         pytest.skip("needs a Chinese font, such as fonts-noto-cjk")
 

@@ -1,4 +1,4 @@
-"""Small marks that OCR programs misread or pass over, and that the ink shows: bullets, hyphens and raised numbers."""
+"""Small marks that OCR programs misread or pass over, and that the ink shows: bullets, hyphens, raised numbers."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ HYPHEN_BAND_EM, MIN_HYPHEN_EM = (0.12, 0.41), 0.17
 MIN_RISE_EM, MIN_RAISED_HEIGHT_EM = 0.2, 0.34
 # Its type is this share of the line's, and a digit of it is this wide in ems of the line.
 RAISED_SIZE_RATIO, RAISED_DIGIT_EM = 0.65, 0.33
+# The space after a label is wider than the one that a full-width bracket or stop leaves.
+MIN_LABEL_GAP_EM = 0.85
 
+_LABEL = re.compile("[\u4e00-\u9fff]{1,9}")
 # Digits, and what OCR programs take small digits for.
 _RAISED = r"""[\d'"‘’“”°*?!®%]"""
 _RAISED_START, _RAISED_END = re.compile(rf"{_RAISED}+"), re.compile(rf"{_RAISED}(?:[,–-]?{_RAISED})*$")
@@ -75,6 +78,23 @@ def with_raised_marks(word: Word, pixels: Pixels) -> list[Word]:
         cut, x = (-count, word.x1 - width * word.size) if at_end else (count, word.x0 + width * word.size)
         joined = word.flags & ~GlyphFlag.SPACE_BEFORE
         return [replace(first, text=word.text[:cut], x1=x), replace(second, text=word.text[cut:], x0=x, flags=joined)]
+    return [word]
+
+
+def with_label_apart(word: Word, pixels: Pixels) -> list[Word]:
+    """A line of ideographs, with the space after its label. Tesseract drops that, or takes it for a quote or comma."""
+    if not (found := _LABEL.match(word.text)):
+        return [word]
+    top, left = max(round(word.baseline - ASCENT_EM * word.size), 0), max(round(word.x0), 0)
+    end = min(word.x0 + (len(found[0]) + 2) * word.size, word.x1)
+    tones = pixels[top : max(round(word.box[3]), 0), left : max(round(end), 0)].min(axis=0, initial=255)
+    inked = np.flatnonzero(tones < (int(tones.max(initial=0)) + int(tones.min(initial=255))) / 2)
+    for at in np.flatnonzero(np.diff(inked) > MIN_LABEL_GAP_EM * word.size)[:1].tolist():
+        ems = (inked.item(at) + 1) / word.size
+        rest = word.text[round(ems) :].lstrip("“”，")
+        if 0 < round(ems) <= len(found[0]) and abs(ems - round(ems)) < MIN_RISE_EM and rest:
+            label = replace(word, text=word.text[: round(ems)], x1=left + inked.item(at) + 1)
+            return [label, replace(word, text=rest, x0=left + inked.item(at + 1))]
     return [word]
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.ocr.ink import Ink, read_ink
-from afpdf.engine.ocr.marks import restore_hyphen, with_bullet, with_raised_marks
+from afpdf.engine.ocr.marks import restore_hyphen, with_bullet, with_label_apart, with_raised_marks
 from afpdf.engine.ocr.sizes import MIN_SURE_WORDS, settle_sizes
 from afpdf.engine.ocr.words import IDEOGRAPH, MIN_SPACE_EM, Word, in_lines
 
@@ -148,6 +148,6 @@ def _with_marks(lines: list[list[Word]], inked: list[Inked], pixels: Pixels) -> 
                 lines[index - 1][-1] if index else None,
                 lines[index + 1][0] if index + 1 < len(lines) else None,
             )
-            line = with_bullet(line, found[0][1], before, after, pixels)
+            line = with_bullet([*with_label_apart(line[0], pixels), *line[1:]], found[0][1], before, after, pixels)
         for word in line:
             yield from with_raised_marks(word, pixels) if len(found) > 1 else [word]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.ocr.measure import measure
 from afpdf.engine.ocr.page import Print
+from afpdf.engine.ocr.pictures import remove_specks
 from afpdf.engine.ocr.scan import MIN_EDGE_CONTRAST, Scan, likely_angle
 from afpdf.engine.ocr.tesseract import ONE_BLOCK, OcrFailure, recognise
 from afpdf.engine.ocr.words import Word, boxes_of
@@ -24,6 +25,10 @@ from afpdf.model.options import Ocr
 LOW_CONFIDENCE, UPSIDE_DOWN_CONFIDENCE = 0.8, 0.6
 # The other ways up are tried on a square of a few lines, and one must score this much better.
 SAMPLE_PX, MIN_GAIN = 500, 0.15
+# Tesseract follows lines up to this skew, and misreads fewer ideographs than on a page that was turned.
+MAX_READABLE_SKEW_DEGREES = 2
+# The paper that Tesseract needs around the print.
+MARGIN_PX = 40
 # A word repeats typed text when glyphs of about its height cover this share of it.
 MIN_DOUBLED_SHARE, MAX_HEIGHT_RATIO = 0.4, 2.5
 
@@ -60,15 +65,31 @@ def _read(pixels: Pixels, scale: float, languages: Sequence[str]) -> tuple[Print
     """The page the right way up, and its words. Asking Tesseract for the way would cost half as much as the reading."""
     printed = Print(Scan(pixels, scale, likely_angle(pixels)))
     scan = printed.scan
-    if scan.paper - scan.pixels.min() < MIN_EDGE_CONTRAST:
-        return printed, []
-    words = recognise(scan.pixels, languages)
+    words = _words(scan, languages)
     if turn := _better_turn(scan.pixels, words, languages):
         turned = Print(Scan(pixels, scale, (scan.angle + turn) % 360))
-        again = recognise(turned.scan.pixels, languages)
+        again = _words(turned.scan, languages)
         if _confidence(again) > min(_confidence(words), UPSIDE_DOWN_CONFIDENCE):
             return turned, again
     return printed, words
+
+
+def _words(scan: Scan, languages: Sequence[str]) -> list[Word]:
+    """Tesseract gets only the part that has print, since its time grows with the paper too."""
+    remove_specks(scan.pixels)
+    is_steep = abs(scan.skew) > MAX_READABLE_SKEW_DEGREES
+    pixels = scan.smoothed() if is_steep else scan.unlevelled()
+    columns, rows = (np.flatnonzero(pixels.min(axis=axis) < scan.paper - MIN_EDGE_CONTRAST) for axis in (0, 1))
+    if not len(rows):
+        return []
+    left, top = max(int(columns[0]) - MARGIN_PX, 0), max(int(rows[0]) - MARGIN_PX, 0)
+    words = recognise(pixels[top : rows[-1] + MARGIN_PX, left : columns[-1] + MARGIN_PX], languages)
+    for word in words:
+        half = (word.x1 - word.x0) / 2
+        foot = left + word.x0 + half, top + word.baseline
+        middle, word.baseline = foot if is_steep else scan.levelled(*foot)
+        word.x0, word.x1 = middle - half, middle + half
+    return words
 
 
 def _better_turn(pixels: Pixels, words: list[Word], languages: Sequence[str]) -> int:

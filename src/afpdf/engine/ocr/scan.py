@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -60,8 +61,29 @@ class Scan:
         width, height = self._size[::-1] if self.angle % 180 else self._size
         for _ in range(self.angle // 90):
             x, y, width, height = y, width - x, height, width
+        return np.stack(self.levelled(x, y), 1)
+
+    def levelled(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Where a point of `unlevelled` lies in `pixels`. It takes numbers or columns of them."""
         y = y + self._origin[1] + self._shears[0] * x
-        return np.stack((x + self._origin[0] + self._shears[1] * y, y), 1)
+        return x + self._origin[0] + self._shears[1] * y, y
+
+    def unlevelled(self) -> Pixels:
+        """`pixels` with their skew again, and so without the steps that the shears leave in the letters."""
+        level = _unsheared(self.pixels, self._shears[1], self._size[0])
+        return _unsheared(level.T, self._shears[0], self._size[1]).T
+
+    def smoothed(self) -> Pixels:
+        """`pixels` without those steps. This is slow."""
+        from PIL import Image
+
+        (left, top), (down, across) = self._origin, self._shears
+        back = (1, -across, -left, -down, 1 + down * across, down * left - top)
+        image = Image.fromarray(self.unlevelled())
+        size = self.pixels.shape[1], len(self.pixels)
+        return np.array(
+            image.transform(size, Image.Transform.AFFINE, back, Image.Resampling.BILINEAR, fillcolor=self.paper)
+        )
 
     def boxes_on_page(self, boxes: Floats) -> Floats:
         """The upright box on the page around each of these boxes."""
@@ -117,13 +139,24 @@ def _top_sharpness(edges: Floats) -> float:
     return float(cubes.sum() / max(np.abs(cubes).sum(), 1))
 
 
-def _sheared(pixels: Pixels, shear: float, paper: int) -> Pixels:
-    """Each row moved right by `shear` times its number, on a sheet that is wide enough."""
-    if not shear:
-        return pixels.copy(order="K")
-    height, width = pixels.shape
+def _slices(height: int, shear: float) -> list[tuple[slice, int]]:
+    """The stretches of rows that a shear moves alike, each with how far. Row n moves right by `shear` times n."""
     shifts = (np.arange(height) * shear + max(-shear * height, 0)).round().astype(np.int64)
-    result = np.full_like(pixels, paper, shape=(height, width + int(shifts.max())))
-    for start, end in pairwise([*np.flatnonzero(np.diff(shifts, prepend=-1)).tolist(), height]):
-        result[start:end, shifts[start] : shifts[start] + width] = pixels[start:end]
+    bounds = pairwise([*np.flatnonzero(np.diff(shifts, prepend=-1)).tolist(), height])
+    return [(slice(start, end), shifts.item(start)) for start, end in bounds]
+
+
+def _sheared(pixels: Pixels, shear: float, paper: int) -> Pixels:
+    height, width = pixels.shape
+    slices = _slices(height, shear)
+    result = np.full_like(pixels, paper, shape=(height, width + max(shift for _, shift in slices)))
+    for rows, shift in slices:
+        result[rows, shift : shift + width] = pixels[rows]
+    return result
+
+
+def _unsheared(pixels: Pixels, shear: float, width: int) -> Pixels:
+    result = np.empty_like(pixels, shape=(len(pixels), width))
+    for rows, shift in _slices(len(pixels), shear):
+        result[rows] = pixels[rows, shift : shift + width]
     return result

@@ -1,13 +1,17 @@
-"""The Tesseract program. Pixels go in and words come out through pipes, so no file is written."""
+"""The Tesseract program. Pixels go in and words come out, and nothing is written to disk."""
 
 from __future__ import annotations
 
+import io
 import os
 import subprocess
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 from lxml import etree
+from PIL import Image
 
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.ocr.installation import PROGRAM
@@ -28,16 +32,9 @@ class OcrFailure(Exception):
 
 def recognise(pixels: Pixels, languages: Sequence[str], mode: int = WHOLE_PAGE) -> list[Word]:
     """The words in grey `pixels`, in Tesseract's reading order."""
-    command = [PROGRAM, "-", "-", "-l", "+".join(languages), "--dpi", str(DPI), "--psm", str(mode)]
-    picture = b"P5 %d %d 255\n" % pixels.shape[::-1] + pixels.tobytes()
+    settings = ["-l", "+".join(languages), "--dpi", str(DPI), "--psm", str(mode), "-c", "tessedit_create_hocr=1"]
     try:
-        done = subprocess.run(
-            [*command, "-c", "tessedit_create_hocr=1"],
-            input=picture,
-            capture_output=True,
-            timeout=PAGE_TIMEOUT_S,
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},  # pages share the cores better than its threads do
-        )
+        done = _run(pixels, settings)
         if done.returncode:
             remark = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise OcrFailure(f"Tesseract ended with code {done.returncode}. {remark}".strip())
@@ -48,6 +45,21 @@ def recognise(pixels: Pixels, languages: Sequence[str], mode: int = WHOLE_PAGE) 
         raise OcrFailure(f"Tesseract could not be started: {error.strerror}.") from None
     except (etree.XMLSyntaxError, LookupError, ValueError):
         raise OcrFailure("Tesseract's answer could not be read.") from None
+
+
+def _run(pixels: Pixels, settings: list[str]) -> subprocess.CompletedProcess[bytes]:
+    """Tesseract reads a pipe byte by byte, which adds a tenth to its time. Linux has files in memory instead."""
+    picture = io.BytesIO()
+    Image.fromarray(pixels).save(picture, "TIFF")
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # pages share the cores better than its threads do
+    run: Callable[..., subprocess.CompletedProcess[Any]]
+    run = partial(subprocess.run, capture_output=True, timeout=PAGE_TIMEOUT_S, env=environment)
+    if not (hasattr(os, "memfd_create") and os.path.exists("/proc/self/fd") and os.path.islink("/dev/stdin")):
+        return run([PROGRAM, "-", "-", *settings], input=picture.getvalue())
+    with open(os.memfd_create("page"), "w+b") as file:
+        file.write(picture.getbuffer())
+        file.seek(0)
+        return run([PROGRAM, "/dev/stdin", "-", *settings], stdin=file)
 
 
 def _words(hocr: etree._Element) -> Iterator[Word]:
