@@ -73,6 +73,7 @@ def test_the_rules_and_shading_of_a_table_are_seen():
     for row, cells in enumerate(rows):
         for x, cell in zip((66, 206), cells, strict=True):
             original.text(x, 114 + 20 * row, cell, color=(0, 0, 0) if row else (1, 1, 1))
+    original.words.append((199, 134, "|", 2, 10))  # the layer took a rule for a stroke
 
     table = only(read(original.with_layer(1)), Table)
     assert [cell.text for cell in table.cells] == [cell for cells in rows for cell in cells]

@@ -1,4 +1,4 @@
-"""Small marks that OCR programs misread or pass over, and that the ink shows: bullets, hyphens, raised numbers."""
+"""Small marks that OCR programs misread or pass over, and that the ink shows: such as bullets and hyphens."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.ocr.ink import Ink, read_ink
 from afpdf.engine.ocr.words import ASCENT_EM, DESCENT_EM, MAX_BASELINE_STEP_EM, MIN_SPACE_EM, Word
+from afpdf.engine.pdfium.native import Ints
 from afpdf.model.evidence import GlyphFlag
 
 # A bullet is larger than a full stop and smaller than an em, and stands at most so far before its text.
@@ -27,6 +28,25 @@ _LABEL = re.compile("[\u4e00-\u9fff]{1,9}")
 # Digits, and what OCR programs take small digits for.
 _RAISED = r"""[\d'"‘’“”°*?!®%]"""
 _RAISED_START, _RAISED_END = re.compile(rf"{_RAISED}+"), re.compile(rf"{_RAISED}(?:[,–-]?{_RAISED})*$")
+
+
+def without_rules(words: list[Word], rules: Ints) -> list[Word]:
+    """The words of a layer, less the strokes at their ends that are pieces of these rules. Some have nothing else."""
+    kept = []
+    for word in words:
+        for at_end, strokes in ((False, "|_"), (True, "|")):
+            rest = word.text.rstrip(strokes) if at_end else word.text.lstrip(strokes)
+            if rest == word.text:
+                continue
+            width = (word.x1 - word.x0) * (1 - len(rest) / len(word.text))
+            x0, x1 = (word.x1 - width, word.x1) if at_end else (word.x0, word.x0 + width)
+            reach = MAX_BASELINE_STEP_EM * word.size
+            is_upright = rules[:, 3] - rules[:, 1] > rules[:, 2] - rules[:, 0]
+            near = (rules[:, :2] < (x1 + reach, word.baseline + reach)) & (rules[:, 2:] > (x0 - reach, word.box[1]))
+            if (near.all(axis=1) & (is_upright if "|" in word.text else ~is_upright)).any():
+                word = replace(word, text=rest, x1=x0) if at_end else replace(word, text=rest, x0=x1)
+        kept += [word] * bool(word.text)
+    return kept
 
 
 def with_bullet(line: list[Word], ink: Ink, before: Word | None, after: Word | None, pixels: Pixels) -> list[Word]:

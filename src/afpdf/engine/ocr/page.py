@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from afpdf.engine.images.raster import Pixels, paint
 from afpdf.engine.loaded.page import LoadedPage
+from afpdf.engine.ocr.marks import without_rules
 from afpdf.engine.ocr.measure import measure
 from afpdf.engine.ocr.pictures import find_strips
 from afpdf.engine.ocr.rules import take_rules
@@ -96,6 +97,7 @@ def with_layer_measured(page: Page, pixels: Pixels, scale: float) -> Page:
     printed = Print(Scan(pixels, scale, angle))
     sizes = np.array([style.size_pt for style in page.styles])[glyphs.styles[layer]]
     words = words_of_layer(select(glyphs, layer), sizes, printed.scan)
+    words = without_rules(words, printed.rules) or words
     return printed.onto(page, measure(words, printed.scan.pixels), ~layer)
 
 

@@ -36,7 +36,7 @@ class Scan:
         self.scale, self.angle = scale, angle
         upright = np.ascontiguousarray(np.rot90(page, angle // 90))
         self.paper = int(np.median(upright[::16, ::16]))
-        skew = math.degrees(math.atan(_slope(_line_edges(upright))[0]))
+        skew = math.degrees(math.atan(_slope(_line_edges(_sampled(upright)))[0]))
         self.skew = round(skew, 3) if abs(skew) >= MIN_SKEW_DEGREES else 0.0
         # Two shears make a rotation, and cost a tenth of one since they move whole slices.
         turn = math.radians(self.skew)
@@ -93,16 +93,21 @@ class Scan:
 
 def likely_angle(page: Pixels) -> int:
     """The direction of a page's lines by their shape alone. Capitals and ideographs look the same upside down."""
-    level, upright = _line_edges(page), _line_edges(np.rot90(page))
+    sampled = _sampled(page)
+    level, upright = _line_edges(sampled), _line_edges(np.rot90(sampled))
     angle, edges = (90, upright) if _slope(upright)[1] > MIN_SIDEWAYS_RATIO * _slope(level)[1] else (0, level)
     return angle + 180 * (_top_sharpness(edges) > MIN_UPSIDE_DOWN_SHARPNESS)
 
 
-def _line_edges(pixels: Pixels) -> Floats:
+def _sampled(pixels: Pixels) -> Pixels:
+    return np.ascontiguousarray(pixels[::SAMPLE_PX, ::SAMPLE_PX])
+
+
+def _line_edges(sampled: Pixels) -> Floats:
     """For each strip, how many more strokes each row crosses than the row above it."""
     samples = STRIP_PX // SAMPLE_PX
-    sampled = pixels[::SAMPLE_PX, ::SAMPLE_PX].astype(np.int16, order="C")
-    crossed = np.abs(sampled[:, 1:] - sampled[:, :-1]) > MIN_EDGE_CONTRAST
+    left, right = sampled[:, :-1], sampled[:, 1:]
+    crossed = np.maximum(left, right) - np.minimum(left, right) > MIN_EDGE_CONTRAST
     strips = crossed.shape[1] // samples
     counts = crossed[:, : strips * samples].reshape(len(crossed), strips, samples).sum(axis=2, dtype=np.int16)
     edges: Floats = (counts[2:] - counts[:-2]).astype(np.float64)
