@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +14,7 @@ from afpdf.engine.images.raster import Pixels, paint
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.ocr.marks import without_rules
 from afpdf.engine.ocr.measure import measure
-from afpdf.engine.ocr.pictures import find_strips
+from afpdf.engine.ocr.pictures import find_drawings
 from afpdf.engine.ocr.rules import take_rules
 from afpdf.engine.ocr.scan import DPI, MAX_SKEW_DEGREES, Scan
 from afpdf.engine.ocr.shading import take_shading
@@ -28,6 +29,9 @@ from afpdf.model.geometry import Box
 USUAL_PIXELS = 9_000_000
 # A2 at `DPI`, and the longest side that Tesseract takes, less the room for levelling.
 MAX_PIXELS, MAX_SIDE_PX = 36_000_000, 27_000
+
+# OCR makes signs and a letter or two of a drawing, but seldom more.
+_WORD = re.compile(r"[^\W_]{3}|\d")
 
 
 def paint_for_reading(loaded: LoadedPage) -> tuple[Pixels, float]:
@@ -61,7 +65,9 @@ class Print:
         styles: dict[TextStyle, int] = {}
         renumbered = np.array([styles.setdefault(page.styles[one], len(styles)) for one in used.tolist()], np.int32)
         parts = astuple(as_glyphs(words, scan, styles)), astuple(replace(own, styles=renumbered[numbers]))
-        strips = find_strips(scan.pixels, scan.paper, np.concatenate((boxes_of(words), self._in_scan(own.boxes))))
+        boxes, is_word = boxes_of(words), np.array([bool(_WORD.search(word.text)) for word in words])
+        text = np.concatenate((boxes[is_word], self._in_scan(own.boxes)))
+        drawings = find_drawings(scan.pixels, scan.paper, text, boxes[~is_word])
         greys = (self.shades[:, 4] * 255 // max(scan.paper, 1)).clip(0, 255) * 0x01010100 + 0xFF
         return replace(
             page,
@@ -69,7 +75,7 @@ class Print:
             styles=tuple(styles),
             rules=tuple(map(Shape, self._on_page(self.rules))),
             fills=tuple(map(Shape, self._on_page(self.shades[:, :4]), greys.tolist())),
-            drawings=tuple(map(Shape, self._on_page(strips))),
+            drawings=tuple(map(Shape, self._on_page(drawings))),
             skew=scan.skew,
         )
 
