@@ -90,6 +90,26 @@ def test_a_picture_on_a_scan_is_a_figure_with_its_caption():
     assert figure.regions[0].box[:3] == pytest.approx((40, 120, 200), abs=6)
 
 
+def test_small_print_beside_a_logo_is_no_superscript():
+    original = Original()
+    x = original.text(30, 43, "ORCHARD", size=14)
+    original.text(x + 6, 40, "a journal for the keepers of old trees", size=8)
+    original.lines(30, 90, LEFT)
+
+    article = read(original.with_layer())
+    assert any("keepers of old trees" in block.text for block in (*article.blocks, *article.furniture))
+
+
+def test_a_chart_with_scraps_of_ocr_on_its_curve_is_one_figure():
+    original = Original()
+    original.lines(30, 40, LEFT)
+    for step in range(8):
+        original.page.line(40 + 20 * step, 130 + 10 * step, 60 + 20 * step, 140 + 10 * step, width=1)
+    original.words += [(60 + 50 * step, 146 + 25 * step, "~", 16, 12) for step in range(3)]
+
+    assert only(read(original.with_layer()), Figure).regions[0].box == pytest.approx((40, 130, 200, 210), abs=6)
+
+
 def test_bullets_that_were_misread_or_passed_over_make_a_list():
     original = Original()
     original.lines(30, 50, LEFT)

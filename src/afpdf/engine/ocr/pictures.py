@@ -45,7 +45,7 @@ def find_drawings(pixels: Pixels, paper: int, words: Floats, scraps: Floats) -> 
         (left, top, right, bottom)
         for left, top, right, bottom in _connected(inked)
         if min(right - left, bottom - top) >= MIN_SHAPE_BLOCKS
-        and np.count_nonzero(unread[top:bottom, left:right]) >= max(right - left, bottom - top)
+        and np.count_nonzero(unread[top:bottom, left:right]) >= min(right - left, bottom - top)
     ]
     strips = np.stack((starts, rows, ends, rows + 1), 1)
     boxes: Ints = np.concatenate((strips, np.array(shapes, np.int64).reshape(-1, 4))) * BLOCK_PX

@@ -6,7 +6,7 @@ import io
 import os
 import subprocess
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -47,12 +47,11 @@ def recognise(pixels: Pixels, languages: Sequence[str], mode: int = WHOLE_PAGE) 
         raise OcrFailure("Tesseract's answer could not be read.") from None
 
 
-def _run(pixels: Pixels, settings: list[str]) -> subprocess.CompletedProcess[bytes]:
+def _run(pixels: Pixels, settings: list[str]) -> subprocess.CompletedProcess[Any]:
     """Tesseract reads a pipe byte by byte, which adds a tenth to its time. Linux has files in memory instead."""
     picture = io.BytesIO()
     Image.fromarray(pixels).save(picture, "TIFF")
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # pages share the cores better than its threads do
-    run: Callable[..., subprocess.CompletedProcess[Any]]
     run = partial(subprocess.run, capture_output=True, timeout=PAGE_TIMEOUT_S, env=environment)
     if not (hasattr(os, "memfd_create") and os.path.exists("/proc/self/fd") and os.path.islink("/dev/stdin")):
         return run([PROGRAM, "-", "-", *settings], input=picture.getvalue())

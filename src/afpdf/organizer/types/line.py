@@ -16,6 +16,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import (
     DISPLAY_TYPE,
     MAX_BASELINE_JITTER_EM,
+    MAX_LABEL_CHARS,
     MAX_NUMBER_CHARS,
     POSTER_TYPE,
     TINY_TYPE,
@@ -200,7 +201,8 @@ def _main_span(spans: list[Span]) -> Span:
             main, most = span, span.end - span.start
     for span in larger:
         if size < MAX_SCRIPT_SIZE_RATIO * span.font.size < POSTER_TYPE * size and span.text[-1].isalnum():
-            raised = span.baseline - main.baseline > MIN_SINK_EM * span.font.size
+            is_phrase = len(main.text) > MAX_LABEL_CHARS and " " in main.text.strip() and main.text[-1].isalpha()
+            raised = span.baseline - main.baseline > MIN_SINK_EM * span.font.size and not is_phrase
             if raised or len(main.text) <= MAX_SCRIPT_CHARS or (main.text.isupper() and span.text.isupper()):
                 return span
     return main
