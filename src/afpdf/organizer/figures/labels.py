@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from afpdf.model.evidence import OCR_FONT
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most, side_by_side
@@ -14,6 +15,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_SHORT_LINE_CHARS,
     MIN_COLUMN_EM,
     MIN_PROSE_LINE_EM,
+    MOST,
     NEARLY_ALL,
     ROW_STEP_PT,
     SMALL_TYPE,
@@ -77,6 +79,8 @@ def _opens_section(text: str) -> bool:
 def _is_prose_line(line: Line) -> bool:
     if line.x1 - line.x0 < MIN_PROSE_LINE_EM * line.size:
         return False
+    if line.font.face == OCR_FONT and sum(map(str.isalpha, line.text)) < MOST * len(line.text):
+        return False  # what OCR makes of a chart
     return line.text.count(" ") + 1 >= MIN_PROSE_WORDS or is_ideograph(line.text[len(line.text) // 2])
 
 
