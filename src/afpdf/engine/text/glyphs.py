@@ -26,6 +26,8 @@ from afpdf.model.maths_fonts import is_maths_font
 # PDFium takes two letters for one when they lie within 0.07 em.
 STAGGER_EM = 0.12
 
+FIRST_MATHS_LETTER = ord("𝐀")
+
 
 def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | None:
     """The glyphs of a page, or `None` if it has none."""
@@ -61,6 +63,8 @@ def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | N
     if not len(table.codes):
         return None
     table, line_ends = _one_hyphen_per_glyph(table, line_ends)
+    if any(in_maths_font):
+        table, line_ends = _one_letter_per_glyph(table, line_ends)
     _settle_hyphens(loaded, text_objects, table, line_ends)
     return fit_replacements(loaded.objects, text_objects, table)
 
@@ -123,6 +127,16 @@ def _one_hyphen_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTabl
     table.codes[rows - 1] = ord("-")
     kept = np.delete(np.arange(len(table.codes)), rows)
     return table.select(kept), kept.searchsorted(np.setdiff1d(line_ends, rows))
+
+
+def _one_letter_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTable, Ints]:
+    """Word maps the glyph of a mathematical letter to that letter twice."""
+    rows = np.flatnonzero((table.codes[1:] == table.codes[:-1]) & (table.codes[1:] >= FIRST_MATHS_LETTER)) + 1
+    rows = rows[(table.boxes[rows] == table.boxes[rows - 1]).all(axis=1)]
+    if not len(rows):
+        return table, line_ends
+    kept = np.delete(np.arange(len(table.codes)), rows)
+    return table.select(kept), kept.searchsorted(line_ends)
 
 
 def _settle_hyphens(loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, line_ends: Ints) -> None:

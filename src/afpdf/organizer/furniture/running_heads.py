@@ -101,7 +101,8 @@ def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outerm
     first = row.lines[0]
     recurs = row.running and row.repeats
     is_artifact = row.in_margin and all(line.spans[0].artifact for line in row.lines)
-    if _is_table_row_or_note(row) or (row.is_typed_in and not recurs):
+    is_formula = any(span.formula and 2 * len(span.text) > len(line.text) for line in row.lines for span in line.spans)
+    if _is_table_row_or_note(row) or ((row.is_typed_in or is_formula) and not recurs):
         return False
     # Repetition in the margin outweighs an item's marker. Captions of long tables repeat too, so they need more.
     is_item = not (row.is_page_number or (recurs and row.in_margin)) and parse_marker(row.text)

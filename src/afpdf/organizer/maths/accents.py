@@ -36,7 +36,7 @@ def place_accent(accent: Part, board: Board) -> None:
     largest = max([part.size for part in under], default=inf)
     bases = [part for part in under if part.size > MAX_SCRIPT_SIZE_RATIO * min(largest, em)]
     # Over a slanted letter it stands to the right of the middle.
-    bases = [part for part in bases if part.x0 < x < part.x1 + WORD_SPACE_EM * em]
+    bases = [part for part in bases if part.x0 < x < part.x1 + WORD_SPACE_EM * em * _is_slanted(part)]
     base = min(
         bases, key=lambda part: (part.kind in SIGNS, max(part.x0 + MAX_KERN_EM * em - x, x - part.x1)), default=None
     )
@@ -62,6 +62,10 @@ def place_accent(accent: Part, board: Board) -> None:
     if accent.face.is_maths or whole.kind != Kind.WORD:
         whole.kind, whole.weight = max(whole.kind, Kind.LETTER), max(whole.weight, LIKELY)
     board.replace(members, whole)
+
+
+def _is_slanted(part: Part) -> bool:
+    return part.weight == SURE or part.face.alphabet != "upright"
 
 
 def _covered(accent: Part, base: Part, under: list[Part]) -> list[Part]:

@@ -14,8 +14,16 @@ from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import OVERLINE, UNDERLINE
 from afpdf.organizer.maths.faces import Kind
 from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Board, Part, combine
-from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM, Row, as_one_row, as_part, find_rows
-from afpdf.organizer.types.formula import Accent, Fraction, Root, Symbol
+from afpdf.organizer.maths.rows import (
+    MAX_SCRIPT_GAP_EM,
+    MAX_THIN_SPACE_EM,
+    Row,
+    as_one_row,
+    as_part,
+    find_rows,
+    is_long_word,
+)
+from afpdf.organizer.types.formula import UNKNOWN, Accent, Fraction, Root, Symbol
 from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
 
 # A numerator or denominator of small letters stands this far from its bar in a display.
@@ -118,7 +126,9 @@ class Bars:
         may_be_cells = min(top.weight, bottom.weight) < SURE
         if any((may_be_cells and _has_wide_gap(row)) or self._runs_on(row, bar) for row in (above, below)):
             return False
-        whole = combine(top, [top, bottom], (Fraction(top.nodes, bottom.nodes),), Kind.STRUCTURE)
+        # A lone relation there is a letter that its font misnames.
+        sides = [(UNKNOWN,) if side.kind == Kind.RELATION else side.nodes for side in (top, bottom)]
+        whole = combine(top, [top, bottom], (Fraction(sides[0], sides[1]),), Kind.STRUCTURE)
         whole.size, whole.weight = em, max(whole.weight, LIKELY)
         whole.centre_on(bar.y)
         self._take(bar, [*above.members, *below.members], whole)
@@ -147,7 +157,8 @@ class Bars:
             is_marked = (
                 body.weight == SURE or is_letter or (row is below and body.kind != Kind.OTHER and body.text != "_")
             )
-            if fits and is_marked and clearance < MAX_LINE_CLEARANCE_EM * body.size:
+            is_text = sum(map(is_long_word, row.bases)) > 1 or any(" " in part.text for part in row.bases)
+            if fits and is_marked and not is_text and clearance < MAX_LINE_CLEARANCE_EM * body.size:
                 whole = combine(body, [body], (Accent(mark, body.nodes),), max(body.kind, Kind.LETTER))
                 whole.weight = max(whole.weight, LIKELY)
                 self._take(bar, row.members, whole)
@@ -176,6 +187,9 @@ class Bars:
         if not signs:
             return False
         sign = signs[0]
+        for inner in self.left_in(Box(x0, bar.box.y1 + SAME_BASELINE_PT, x1, sign.y1)):  # as wide as the root's own
+            if inner.y > bar.y:
+                self._line(inner, None, self.beside(inner.box.x0, inner.box.x1, inner.y, upwards=False))
         inside = self._board.near(x0, bar.y, x1, sign.y1)
         if not (inside := [part for part in inside if x0 < part.x_mid < x1 and bar.y < part.y_mid < sign.y1]):
             return False

@@ -11,22 +11,23 @@ from afpdf.organizer.maths.stream import Stream
 
 
 def choose_formulas(stream: Stream, found: Iterable[range]) -> list[range]:
-    """A letter in the italic of the text is a variable only on a sheet that has other formulas with such letters."""
+    """A letter in the italic of the text is a variable only where another formula of the sheet has it."""
     expressions = [(one, stream.parts[one.start : one.stop]) for one in found]
     chosen = {one for one, parts in expressions if _is_formula(stream, one, parts)}
-    if any(one in chosen and len(parts) > 1 and _has_text_letter(parts) for one, parts in expressions):
-        chosen.update(one for one, parts in expressions if len(parts) == 1 and _is_variable(stream, parts[0]))
+    known = {part.text for one, parts in expressions if one in chosen for part in parts if part.kind == Kind.LETTER}
+    chosen.update(one for one, parts in expressions if len(parts) == 1 and _is_variable(stream, parts[0], known))
     return [one for one, _ in expressions if one in chosen]
 
 
-def _has_text_letter(parts: list[Part]) -> bool:
-    is_statement = any(part.kind in SIGNS or part.kind >= Kind.LARGE for part in parts)
-    return is_statement and any(part.kind == Kind.LETTER for part in parts) and sum([x.weight for x in parts]) > LIKELY
-
-
-def _is_variable(stream: Stream, part: Part) -> bool:
+def _is_variable(stream: Stream, part: Part, known: set[str]) -> bool:
     is_slanted = part.face.alphabet == "italic" or stream.is_own(part)
-    return stream.tokens.is_typeset and part.kind == Kind.LETTER and len(part.text) == 1 and is_slanted
+    return (
+        stream.tokens.is_typeset
+        and part.kind == Kind.LETTER
+        and len(part.text) == 1
+        and is_slanted
+        and part.text in known
+    )
 
 
 def _is_formula(stream: Stream, found: range, parts: list[Part]) -> bool:
@@ -43,6 +44,9 @@ def _is_formula(stream: Stream, found: range, parts: list[Part]) -> bool:
         return any(part.has_scripts or part.kind in (*SIGNS, Kind.OPENING) for part in parts)
     if weight == LIKELY and (letters := [part for part in parts if part.kind == Kind.LETTER]):
         return _is_algebra(parts, letters)
+    is_plain = not any(part.has_scripts or part.kind == Kind.FUNCTION for part in parts)
+    if is_plain and not stream.tokens.has_variables and sum([part.kind == Kind.OPERATOR for part in parts]) < 2:
+        return False  # such as "urban = 0", where only the signs come from a font for mathematics
     return len(parts) > 1 and any(stream.is_own(x) or x.text == "mod" for x in parts) and _is_arithmetic(parts)
 
 

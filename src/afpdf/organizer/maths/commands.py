@@ -18,7 +18,7 @@ _LIST = """
     ⊓=sqcap ⊎=uplus ⋄=diamond ≀=wr ⋉=ltimes ⋊=rtimes ⋈=bowtie ▷=triangleright ◁=triangleleft ⊲=lhd ⊳=rhd ⊴=unlhd
     ⊵=unrhd ▶=blacktriangleright ◀=blacktriangleleft △=bigtriangleup ▽=bigtriangledown ⊞=boxplus ⊟=boxminus
     ⊠=boxtimes ⊡=boxdot ◯=bigcirc ≤=leq ≥=geq ⩽=leqslant ⩾=geqslant ≦=leqq ≧=geqq ≠=neq ≡=equiv ≈=approx ≊=approxeq
-    ∼=sim ≃=simeq ≅=cong ≇=ncong ≁=nsim ≍=asymp ≐=doteq ≜=triangleq ≔=coloneqq ∝=propto ≪=ll ≫=gg ≲=lesssim ≳=gtrsim
+    ∼=sim ≃=simeq ≅=cong ≇=ncong ≁=nsim ≍=asymp ≐=doteq ≜=triangleq ∝=propto ≪=ll ≫=gg ≲=lesssim ≳=gtrsim
     ≺=prec ≻=succ ⪯=preceq ⪰=succeq ≼=preccurlyeq ≽=succcurlyeq ⊀=nprec ⊁=nsucc ≮=nless ≯=ngtr ≰=nleq ≱=ngeq
     ∈=in ∉=notin ∋=ni ⊂=subset ⊃=supset ⊆=subseteq ⊇=supseteq ⊊=subsetneq ⊋=supsetneq ⊈=nsubseteq ⊉=nsupseteq
     ⊏=sqsubset ⊐=sqsupset ⊑=sqsubseteq ⊒=sqsupseteq ⊢=vdash ⊣=dashv ⊨=vDash ⊩=Vdash ∤=nmid ⋔=pitchfork ⌣=smile
@@ -30,7 +30,15 @@ _LIST = """
     ⟧=rrbracket ∥=| {={ }=} #=# $=$ %=% &=& _=_
 """
 SIGNS = {entry[0]: "\\" + entry[2:] for entry in _LIST.split()}
-SIGNS |= {"−": "-", "″": r"\prime\prime", "‴": r"\prime\prime\prime", "°": r"{}^{\circ}", "^": r"\wedge", "’": "'"}
+SIGNS |= {
+    "−": "-",
+    "≔": ":=",
+    "″": r"\prime\prime",
+    "‴": r"\prime\prime\prime",
+    "°": r"{}^{\circ}",
+    "^": r"\wedge",
+    "’": "'",
+}
 SIGNS |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 
 ALPHABETS: dict[Alphabet, str] = {

@@ -76,7 +76,7 @@ def _tall_symbols(pieces: list[Part]) -> Iterator[Part]:
         piles: list[list[Part]] = []
         for piece in sorted(column, key=attrgetter("y0")):
             last = piles[-1][-1] if piles else None
-            if last and piece.y0 - last.y1 < MAX_KERN_EM * piece.size and last.text not in "⎝⎠⎣⎦⎩⎭⌡⎷":
+            if last and _goes_on(last, piece):
                 piles[-1].append(piece)
             else:
                 piles.append([piece])
@@ -87,6 +87,12 @@ def _tall_symbols(pieces: list[Part]) -> Iterator[Part]:
                 whole.centre_on(whole.y_mid)
                 whole.weight = SURE
                 yield whole
+
+
+def _goes_on(upper: Part, lower: Part) -> bool:
+    """A bar of the usual size may stand under one in the line above, so it must also be printed in turn."""
+    in_turn = (upper.floats and lower.floats) or abs(upper.order - lower.order) == 1
+    return in_turn and lower.y0 - upper.y1 < MAX_KERN_EM * lower.size and upper.text not in "⎝⎠⎣⎦⎩⎭⌡⎷"
 
 
 def _braces(tips: list[Part]) -> Iterator[Part]:
@@ -112,6 +118,8 @@ def overlaid(left: Part, right: Part) -> str:
     overlap = min(left.x1, right.x1) - max(left.x0, right.x0)
     if left.text == "↦" and left.x1 - left.x0 < WORD_SPACE_EM * left.size:  # only the arrow's tail
         overlap += WORD_SPACE_EM * left.size
+    if left.text + right.text == ":=" and overlap > -MAX_KERN_EM * left.size:
+        return "≔"
     if overlap < MAX_KERN_EM * left.size or abs(left.baseline - right.baseline) > ROW_REACH_EM * left.size:
         return ""
     if _STRIKE in (left.text, right.text):

@@ -16,6 +16,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_TAB_EM,
     MIN_COLUMN_EM,
     MIN_PROSE_LINE_EM,
+    SMALL_TYPE,
     WORD_SPACE_EM,
 )
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, has_relation
@@ -75,7 +76,11 @@ def _rest(line: Line, parts: list[Line], taken: set[Line]) -> list[Line]:
 
 
 def _box(line: Line) -> Box:
-    return union([line.box, *[span.formula.box for span in line.spans if span.formula]])
+    top, bottom = line.y0, line.y1
+    for span in line.spans:
+        if span.formula:
+            top, bottom = min(top, span.formula.box.y0), max(bottom, span.formula.box.y1)
+    return Box(line.x0, top, line.x1, bottom)
 
 
 def _may_be_displayed(line: Line) -> bool:
@@ -91,7 +96,8 @@ def _without_number(sheet: Sheet, line: Line) -> list[Line]:
     spans = line.spans
     if len(spans) > 1 and (_has_number(line) or (line.text[0] == "(" and _may_be_displayed(line))):
         for at in range(1, len(spans)):
-            is_apart = spans[at].x0 - spans[at - 1].x1 > (MIN_SET_OFF_EM if spans[at - 1].formula else 1) * line.size
+            ends_formula = spans[at - 1].formula or (at > 1 and spans[at - 2].formula and len(spans[at - 1].text) == 1)
+            is_apart = spans[at].x0 - spans[at - 1].x1 > (MIN_SET_OFF_EM if ends_formula else 1) * line.size
             if is_apart and any(EQUATION_NUMBER.fullmatch(_text(side).strip()) for side in (spans[:at], spans[at:])):
                 parts = sheet.glyphs.split_spans(line, [spans[at]])
                 for part in parts:
@@ -116,8 +122,15 @@ def _seeds(lines: BoxIndex[Line]) -> Iterator[Line]:
             beside = max([other for other in level if other.x1 < line.x0], key=attrgetter("x1"), default=None)
             if beside and _word_share([beside]) <= MAX_WORD_SHARE and any(span.font.italic for span in beside.spans):
                 yield beside
-        elif _may_be_displayed(line):
+        elif _may_be_displayed(line) and not _is_prose(line):
             yield line
+
+
+def _is_prose(line: Line) -> bool:
+    """Whether a long line opens with a word in lower case and ends in words, as most lines with a formula do."""
+    first, last = line.spans[0], line.spans[-1]
+    is_long = line.width > MIN_COLUMN_EM * line.size and not first.formula and not last.formula
+    return is_long and first.text[:2].islower() and _WORD.search(last.text) is not None and not has_relation(first.text)
 
 
 def _in_turn(first: Line, second: Line) -> bool:
@@ -191,53 +204,58 @@ def _is_symbol(span: Span) -> bool:
 def _is_display(row: _Row, lines: BoxIndex[Line], taken: set[Line], profile: Profile) -> bool:
     first, box, em = row.lines[0], row.box, row.size
     spans = [span for line in row.lines for span in line.spans]
-    role, is_parsed = first.tag.role if first.tag else "", any(span.formula for span in spans)
-    if (first.font.monospace and not is_parsed) or "://" in first.text or role in ("LI", "H", "Note"):
+    formulas = [span for span in spans if span.formula]
+    role = first.tag.role if first.tag else ""
+    if (first.font.monospace and not formulas) or "://" in first.text or role in ("LI", "H", "Note"):
         return False
     share = _word_share(row.lines)
-    if role == "Formula" or (
-        row.number and (share <= MAX_WORD_SHARE or row.number.x0 > box.x1) and box.width < 2 * MIN_COLUMN_EM * em
-    ):
+    states = has_relation(_text(spans)) or any(len(span.text) > MAX_VARIABLE_CHARS for span in formulas)
+    if role == "Formula" or (row.number and (share <= MAX_WORD_SHARE or (states and row.number.x0 > box.x1))):
         return True
-    if share > 2 * MAX_WORD_SHARE or (not spans[0].formula and parse_marker(first.text)):
+    if share > 2 * MAX_WORD_SHARE or (share and not states) or (not spans[0].formula and parse_marker(first.text)):
         return False
     reach = MAX_TAB_EM * em
-    around = [x for x in lines.touching(Box(box.x0 - reach, box.y0 - reach, box.x1, box.y1 + reach)) if x not in taken]
-    around = [line for line in around if line not in row.lines and abs(line.baseline - first.baseline) > em / 2]
-    # A line of a paragraph follows the one above, or leads to the one below, at the usual distance and margin.
-    tight = max(profile.pitch(em) - em, 0) + WORD_SPACE_EM * em
-    for line in around:
-        gap = box.y0 - _box(line).y1 if line.baseline < first.baseline else line.y0 - box.y1
-        if gap < tight and line.x1 > box.x0 and box.x0 - line.x0 < MAX_MARKER_GAP_EM * em:
-            is_prose = line.width > MIN_PROSE_LINE_EM * em and (
-                _opens_with_words(line) or _word_share([line]) > MAX_WORD_SHARE / 2
-            )
-            if is_prose or (line.baseline < first.baseline and line.x0 - box.x0 < em and _word_share([line]) > 0):
-                return False
-    prose = [
-        x for x in around if x.width > MIN_PROSE_LINE_EM * em and x.x1 > box.x0 and _word_share([x]) > MAX_WORD_SHARE
+    around = [
+        line
+        for line in lines.touching(Box(box.x0, box.y0 - reach, box.x1, box.y1 + reach))
+        if line not in taken and abs(line.baseline - first.baseline) > em / 2
     ]
+    if any(_is_in_paragraph(row, line, profile) for line in around):
+        return False
+    prose = [line for line in around if line.width > MIN_PROSE_LINE_EM * em and _word_share([line]) > MAX_WORD_SHARE]
     is_indented = box.x0 - min([line.x0 for line in prose], default=box.x0) > MAX_MARKER_GAP_EM * em
-    if is_parsed:
-        follows_row = any(line in taken for line in lines.touching(box.grown(MAX_ROW_GAP_EM * em)))
-        return (share < MAX_WORD_SHARE / 3 and not _opens_with_words(first)) or (
-            (is_indented or follows_row) and (share <= MAX_WORD_SHARE or bool(spans[0].formula))
-        )
+    if formulas:
+        if is_indented or not taken.isdisjoint(lines.touching(box.grown(MAX_ROW_GAP_EM * em))):
+            return share <= MAX_WORD_SHARE or spans[0] is formulas[0]
+        return share < MAX_WORD_SHARE / 3 and not _opens_with_words(first)
     is_set_as_maths = not share or any(span.font.italic or span.shift or not span.text.isascii() for span in spans)
-    return bool(prose) and is_set_as_maths and share <= (MAX_WORD_SHARE if is_indented else MAX_WORD_SHARE / 2)
+    most = MAX_WORD_SHARE if is_indented else MAX_WORD_SHARE / 2
+    return bool(prose) and is_set_as_maths and share <= most and em > SMALL_TYPE * prose[0].size
+
+
+def _is_in_paragraph(row: _Row, line: Line, profile: Profile) -> bool:
+    """Whether a row follows a line of text, or leads to one, at the usual distance and margin."""
+    box, em, is_above = row.box, row.size, line.baseline < row.lines[0].baseline
+    if box.x0 - line.x0 > MAX_MARKER_GAP_EM * em:
+        return False
+    gap = box.y0 - _box(line).y1 if is_above else line.y0 - box.y1
+    if gap > max(profile.pitch(em) - em, 0) + WORD_SPACE_EM * em:
+        return False
+    share = _word_share([line])
+    is_prose = line.width > MIN_PROSE_LINE_EM * em and (_opens_with_words(line) or share > MAX_WORD_SHARE / 2)
+    return is_prose or (is_above and line.x0 - box.x0 < em and share > 0)
 
 
 def _scraps(row: _Row, lines: BoxIndex[Line], taken: set[Line]) -> list[Line]:
-    """The short lines that reach into a row: parts of it that found no place in its structure."""
+    """The lines that reach into a row and are no prose: parts of it that found no place in its structure."""
     found: list[Line] = []
-    box, em = row.box, row.size
+    box, em, inset = row.box, row.size, WORD_SPACE_EM * row.size
     while scraps := [
         line
-        for line in lines.touching(
-            Box(box.x0 - em, box.y0 + WORD_SPACE_EM * em, box.x1 + em, box.y1 - WORD_SPACE_EM * em)
-        )
+        for line in lines.touching(Box(box.x0 - em, box.y0 + inset, box.x1 + em, box.y1 - inset))
         if line not in taken and not _is_number(line)
-        if line.x0 > row.box.x0 + em or (line.width < MIN_PROSE_LINE_EM * em and _word_share([line]) <= MAX_WORD_SHARE)
+        if (_word_share([line]) <= MAX_WORD_SHARE and not _opens_with_words(line))
+        or (line.x0 > row.box.x0 + em and abs(line.baseline - row.lines[0].baseline) < MAX_ROW_GAP_EM * em)
     ]:
         found += scraps
         taken.update(scraps)

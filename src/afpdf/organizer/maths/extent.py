@@ -11,6 +11,7 @@ from afpdf.organizer.maths.faces import SIGNS, Kind
 from afpdf.organizer.maths.parts import SURE
 from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM
 from afpdf.organizer.maths.stream import Stream
+from afpdf.organizer.types.line import MIN_SPACE_EM
 
 # Brackets around more words than this belong to the sentence.
 MAX_BRACKETED_WORDS = 6
@@ -49,10 +50,17 @@ def _bracketed(stream: Stream) -> set[int]:
             count = sum([word.text.count(" ") + 1 for word in words])
             is_held = (part.has_scripts and part.weight) or _opens_in_formula(stream, start)
             if not words or (count <= MAX_BRACKETED_WORDS and is_held):
-                linked.update(range(start + 1, at + 1))
+                linked.update(x for x in range(start + 1, at + 1) if is_held or not _is_value(stream, x))
                 for word in words:
                     word.kind = Kind.NAME if word.kind == Kind.WORD else word.kind
     return linked
+
+
+def _is_value(stream: Stream, at: int) -> bool:
+    """Whether a number follows the name of its quantity after a word space, as in "δ 7.26"."""
+    before, part = stream.parts[at - 1], stream.parts[at]
+    is_quantity = before.kind in (Kind.LETTER, Kind.VARIABLE)
+    return is_quantity and part.kind == Kind.NUMBER and stream.gaps[at] > MAX_THIN_SPACE_EM
 
 
 def _opens_in_formula(stream: Stream, at: int) -> bool:
@@ -60,7 +68,7 @@ def _opens_in_formula(stream: Stream, at: int) -> bool:
     if bracket.text not in "([" and stream.is_own(bracket):
         return True
     return before is not None and (
-        before.kind in SIGNS or (before.kind >= Kind.OPENING and stream.gaps[at] < MAX_THIN_SPACE_EM)
+        before.kind in SIGNS or (before.kind >= Kind.OPENING and stream.gaps[at] < MIN_SPACE_EM)
     )
 
 
@@ -75,6 +83,10 @@ def _are_linked(stream: Stream, at: int) -> bool:
         return not before.has_scripts and (gap < MAX_THIN_SPACE_EM or is_list)
     if before.kind in _LINKS_RIGHT or part.kind in _LINKS_LEFT or Kind.BAR in (before.kind, part.kind):
         return True
+    if _is_value(stream, at) or (
+        gap > MAX_THIN_SPACE_EM and before.kind == Kind.LETTER and before.face.alphabet == "bold"
+    ):
+        return False
     if gap < (WORD_SPACE_EM if before.weight == SURE else MAX_THIN_SPACE_EM):  # with an italic correction
         return True
     if part.kind == Kind.OPENING:

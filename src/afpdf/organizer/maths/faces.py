@@ -108,6 +108,7 @@ def face_of(name: str, bold: bool, italic: bool, monospace: bool) -> Face:
 @lru_cache(maxsize=8192)
 def read(text: str, face: Face) -> Reading:
     """A glyph, a number or a word."""
+    text = text.rstrip("\ufe00\ufe01\ufe0e\ufe0f") or text
     symbol, kind = _letters(text, face) if text[0].isalnum() or text[0] in "𝜕𝛁ℏ∆" else _sign(text, face)
     if kind in (Kind.OPENING, Kind.CLOSING, Kind.BAR) or text == "/":
         return Reading(symbol, kind, ASCENT_EM, DESCENT_EM)

@@ -15,7 +15,7 @@ from afpdf.organizer.types.formula import Fenced, Fraction, Gap, Matrix, Node
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO
 
 # The columns of a matrix stand further apart than the two sides of a relation. Those of a small one are closer.
-MIN_COLUMN_GAP_EM = 0.6
+MIN_COLUMN_GAP_EM = 0.42
 # The two rows of a displayed binomial coefficient lie further apart than those of a matrix.
 MIN_BINOMIAL_PITCH_EM = 1.3
 # No row of cases is wider.
@@ -118,10 +118,10 @@ def _grid(rows: list[Row], ends: tuple[str, str], em: float) -> tuple[list[Part]
     parts = [part for row in settled for part in row]
     size = max(row.size for row in rows)
     is_small = size < MAX_SCRIPT_SIZE_RATIO * em and not any(row.floats for row in rows)
-    least = MIN_COLUMN_GAP_EM * size / (2 if is_small else 1)
+    least = MIN_COLUMN_GAP_EM * size / (1.5 if is_small else 1)
     starts, edge = [], min(map(X0, parts))
     for part in sorted(parts, key=X0):
-        if part.x0 - edge > least:
+        if part.x0 - edge > (2 * least if part.kind == Kind.RELATION else least):
             starts.append(part.x0)
         edge = max(edge, part.x1)
     if ends == ("{", ""):  # a value, and its condition

@@ -43,13 +43,18 @@ def latex(nodes: Nodes) -> str:
             if node.text in _PRIMES and previous is not None and type(previous) is not Scripts:
                 own = _PRIMES[node.text]
         else:
-            own, infix = _structure(node), False
-        if infix and type(previous) is Symbol and (is_infix(previous.text) or previous.text in "([{,"):
+            own, infix = _structure(node), type(node) is Gap
+        if (
+            infix
+            and type(node) is Symbol
+            and type(previous) is Symbol
+            and (is_infix(previous.text) or previous.text in "([{,")
+        ):
             infix = False  # a sign before a number, or the second half of one
         if text and (infix or spaced or (own[:1].isalpha() and _ENDS_IN_COMMAND.search(text[-20:]))):
             text += " "
         text += own
-        spaced, previous = infix or own == "<" or (own == "," and len(nodes) > 1), node
+        spaced, previous = infix or own == "<" or (own in (",", ":", ";") and len(nodes) > 1), node
     return text
 
 
@@ -114,7 +119,7 @@ def _structure(node: Node) -> str:
         case Words():
             return _words(node)
         case Gap():
-            return r" \quad "
+            return r"\quad"
     return latex([node])
 
 

@@ -8,7 +8,15 @@ from afpdf.organizer.lexicon.maths import NAMES_WITH_LIMITS, UNDERBRACE
 from afpdf.organizer.maths.bars import Bars
 from afpdf.organizer.maths.faces import SIGNS, Kind
 from afpdf.organizer.maths.parts import SURE, Board, Part, combine
-from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM, as_part, as_script, find_rows, is_long_word
+from afpdf.organizer.maths.rows import (
+    MAX_PARTS_BETWEEN,
+    MAX_SCRIPT_GAP_EM,
+    MAX_THIN_SPACE_EM,
+    as_part,
+    as_script,
+    find_rows,
+    is_long_word,
+)
 from afpdf.organizer.types.formula import Accent, Scripts, Symbol
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
 
@@ -16,10 +24,9 @@ from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
 MAX_LIMIT_GAP_EM = 0.62
 # It reaches no further to either side, and its lines no further up or down.
 MAX_LIMIT_WIDTH_EM, MAX_LIMIT_HEIGHT_EM = 10, 3
-# An operator in a display is taller than this. One in a line may have the scripts of the next line under it.
+# An operator in a display is taller than this. One in a line may have the scripts of the next line under it,
+# so its limits must be printed next to it.
 MIN_DISPLAY_OPERATOR_EM = 1.2
-# So its limits must be printed next to it, give or take so many parts.
-MAX_PARTS_BETWEEN = 4
 
 
 def may_have_limits(before: Part, part: Part, after: Part) -> bool:

@@ -47,7 +47,9 @@ def linear(nodes: Nodes, *, tight: bool = False) -> str:
         text += own
         is_open_script = isinstance(node, Scripts) and own[-2:-1] in "^_" and bool(after and after[0].isalnum())
         spaced = (
-            ((infix or head == ",") and not tight) or is_open_script or (is_operator and (after != "(" or own != head))
+            ((infix or head in (",", ":", ";")) and not tight)
+            or is_open_script
+            or (is_operator and (after != "(" or own != head))
         )
     return " ".join(text.split())
 

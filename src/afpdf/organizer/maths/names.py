@@ -33,8 +33,7 @@ def claim_words(stream: Stream) -> None:
             else:
                 words.append(at)
         elif part.text == ":":
-            defines = gaps[at + 1] < MIN_SPACE_EM and parts[at + 1].text == "="
-            part.kind = Kind.RELATION if defines or MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
+            part.kind = Kind.RELATION if MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
         elif part.text == "#" and gaps[at + 1] < MIN_SPACE_EM and not parts[at + 1].text.isdigit():
             part.kind = Kind.SIGN
     for at in (*words, *reversed(words)):  # a name holds the next, on either side

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from itertools import pairwise
 from math import inf
 from operator import attrgetter
 
@@ -13,7 +14,7 @@ from afpdf.organizer.maths.faces import AXIS_EM, SIGNS, Kind
 from afpdf.organizer.maths.parts import LIKELY, X0, Part, combine
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
 from afpdf.organizer.types.formula import UNKNOWN, Gap, Matrix, Node, Nodes, Scripts, Symbol, Words
-from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
+from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
 
 # Fonts put their axis a little higher or lower. The axis of a script is further off than this.
 MAX_AXIS_SHIFT_EM = 0.14
@@ -23,6 +24,8 @@ MAX_SCRIPT_SHIFT_EM = 0.68
 MAX_SCRIPT_GAP_EM = 0.45
 # A thin space is 0.17 em. Word spaces are wider than this even in tight lines.
 MAX_THIN_SPACE_EM = 0.21
+# What belongs together is printed together, give or take so many parts.
+MAX_PARTS_BETWEEN = 4
 
 _FACTORS = (Kind.NUMBER, Kind.LETTER, Kind.VARIABLE)
 _FENCES = (Kind.OPENING, Kind.CLOSING, Kind.BAR)
@@ -79,7 +82,7 @@ class Row:
         if part.x0 - self.right > MAX_SCRIPT_GAP_EM * em or part.x1 < max(base.x_mid, base.x1 - em):
             return False
         if part.size > MAX_SCRIPT_SIZE_RATIO * em and not (part.kind == Kind.LARGE and last is not base):
-            follows = part.x0 > base.x1 - MAX_KERN_EM * em and part.size <= em
+            follows = part.x0 > base.x_mid and part.size <= em
             if not (follows and base.is_least):
                 return False
         axis, reach = part.axis, MAX_SCRIPT_SHIFT_EM * em
@@ -125,7 +128,7 @@ def is_long_word(part: Part) -> bool:
 
 
 def find_rows(parts: Sequence[Part], max_gap_em: float = inf) -> list[Row]:
-    """Rows end at a wider gap. Where a script could belong to two, the order of the content stream decides."""
+    """Rows end at a wider gap. A script that fits two joins the nearer, of those that are printed next to it."""
     if len(parts) == 1:
         return [Row(parts[0])]
     rows: list[Row] = []
@@ -147,7 +150,7 @@ def find_rows(parts: Sequence[Part], max_gap_em: float = inf) -> list[Row]:
             or abs(row.axis - axis) < row.size
             or row.bases[-1].floats
         ]
-        near.sort(key=lambda row: abs(row.last.order - part.order))
+        near.sort(key=lambda row: (abs(row.last.order - part.order) > MAX_PARTS_BETWEEN, abs(row.axis - axis)))
         for row in near:
             if x0 - row.right > max_gap_em * max(row.size, part.size):
                 if x0 - row.right > max_gap_em * (row.size + part.size):
@@ -199,7 +202,9 @@ def as_script(rows: Sequence[Row]) -> Part | None:
     if all(left.x1 - right.x0 < MIN_SPACE_EM * left.size for left, right in itertools.pairwise(parts)):
         return combine(parts[0], parts, [node for part in parts for node in part.nodes], Kind.STRUCTURE)
     parts.sort(key=attrgetter("baseline"))
-    return combine(parts[0], parts, (Matrix([[part.nodes] for part in parts]),), Kind.STRUCTURE)
+    are_lines = all(b.baseline - a.baseline > MAX_SCRIPT_SHIFT_EM * a.size for a, b in pairwise(parts))
+    node = Matrix([[part.nodes] for part in parts]) if are_lines else UNKNOWN
+    return combine(parts[0], parts, (node,), Kind.STRUCTURE)
 
 
 def as_one_row(parts: Sequence[Part]) -> Part:
@@ -242,7 +247,7 @@ def nodes_of(parts: Sequence[Part]) -> Nodes:
 def _is_spaced(left: Part | None, right: Part | None) -> bool:
     if left is None or right is None or left.kind in SIGNS or right.kind in SIGNS:
         return False
-    least = MIN_SPACE_EM if Kind.WORD in (left.kind, right.kind) else MAX_THIN_SPACE_EM
+    least = MIN_SPACE_EM if Kind.WORD in (left.kind, right.kind) or left.kind == right.kind else MAX_THIN_SPACE_EM
     return least < (right.x0 - left.x1) / right.size < FRAGMENT_GAP_EM
 
 

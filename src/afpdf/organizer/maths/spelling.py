@@ -21,7 +21,7 @@ from afpdf.organizer.types.passage import Passage
 # The baselines of two rows lie further apart. What is nearer is a numerator or a limit that was not understood.
 MIN_ROW_PITCH_EM = 0.95
 _TOKEN = re.compile(r"( ?)([^\W\d_\u0370-\u03ff\u2100-\u214f\U0001d400-\U0001d7ff]+|\d+|.)")
-_BINARY = frozenset("+−×⋅±")
+_ALIGNED_AT = frozenset("=≤≥<>≈≡∝≔:⩽⩾≃≅")
 
 
 def inline_run(spans: Sequence[Span], doubts: list[Region]) -> Run:
@@ -70,7 +70,8 @@ def _linear_rows(trees: list[Nodes]) -> str:
     text = linear(trees[0])
     for before, nodes in pairwise(trees):
         goes_on = _opens_with_sign(nodes) or _opens_with_sign(before[-1:]) or text[-1] in ",;."
-        text += (" " if goes_on else "; ") + linear(nodes)
+        parts = (nodes[:1], nodes[1:]) if _opens_with_sign(nodes) else (nodes,)
+        text += (" " if goes_on else "; ") + " ".join(map(linear, parts))
     return text
 
 
@@ -78,15 +79,19 @@ def _aligned(trees: list[Nodes]) -> str:
     """Rows line up at their first relation."""
     rows = []
     for nodes in trees:
-        signs = (at for at, x in enumerate(nodes) if isinstance(x, Symbol) and x.text in "=≤≥<>≈≡∝≔:⩽⩾∼≃≅")
+        signs = (at for at, node in enumerate(nodes) if isinstance(node, Symbol) and node.text in _ALIGNED_AT)
         cut = 0 if _opens_with_sign(nodes) else next(signs, 0)
-        rest = (
-            latex([Symbol("x"), *nodes[cut:]]).partition("}")[2]
-            if _opens_with_sign(nodes[cut:])
-            else latex(nodes[cut:])
-        )
-        rows.append(f"{latex(nodes[:cut])} &{rest.lstrip()}".lstrip())
+        left, right = _without_gaps(nodes[:cut]), _without_gaps(nodes[cut:])
+        if _opens_with_sign(right):
+            rows.append(f"{latex(left)} &{latex(right[:1])} {latex(_without_gaps(right[1:]))}".strip())
+        else:
+            rows.append(f"&{latex(right)}")
     return rf"\begin{{aligned}} {join_rows(rows)} \end{{aligned}}"
+
+
+def _without_gaps(nodes: Nodes) -> Nodes:
+    """Without a wide space at either end."""
+    return nodes[nodes[:1] == [Gap()] : len(nodes) - (nodes[-1:] == [Gap()])]
 
 
 def _row_nodes(row: list[Line]) -> Nodes:

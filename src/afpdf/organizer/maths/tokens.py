@@ -29,6 +29,7 @@ MAX_REACH_WORDS = 2
 MAX_LEAST_SIZE_RATIO = 0.62
 
 _PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = range(8)
+_VARIATION_SELECTORS = 0xFE0  # without their last digit
 _EXTENSION = re.compile(r"^cmex|^euex|xb?ex|Extension(?!s)|-Ex-", re.I)
 _SIZED = frozenset(
     signs.OPENING
@@ -156,6 +157,7 @@ def _cuts(glyphs: GlyphArrays, classes: NDArray[np.int8], seeds: Mask, variables
     hot = np.bincount(words, telling) > 0
     is_prose = (np.convolve(hot, np.ones(2 * MAX_REACH_WORDS + 1))[MAX_REACH_WORDS:-MAX_REACH_WORDS] == 0)[words]
     cuts[1:] &= ~(is_prose[1:] & is_prose[:-1]) | leaps[1:]
+    cuts[1:] &= glyphs.codes[1:] >> 4 != _VARIATION_SELECTORS
     firsts = cuts.nonzero()[0]
     return firsts, is_prose[firsts]
 

@@ -54,7 +54,7 @@ def impostors(font: Font) -> Layout:
     """The true text of code points that this font shows as something else."""
     if symbol_layout(font.name) is layouts.WINGDINGS:
         return {ord(layouts.WINDOWS[code]): text for code, text in layouts.WINGDINGS.items() if code in layouts.WINDOWS}
-    if font.has_own_glyphs and is_maths_font(font.name) and (twins := _twin_letters(font)):
+    if font.has_own_glyphs and is_maths_font(font.name) and (twins := _twin_letters(font) | _italic_punctuation(font)):
         return twins
     if not font.has_own_glyphs or (font.shape("e") and font.shape("t") and not _descends(font, "m")):
         return {}
@@ -62,7 +62,14 @@ def impostors(font: Font) -> Layout:
         return _MATHABX_IMPOSTORS
     if _MATH_SYMBOL_NAME.search(font.name) or _holds_math_extras(font):
         return {code: text for code, text in _MATH_IMPOSTORS.items() if _is_rather(font, chr(code), text)}
-    return _greek(font)
+    return _greek(font) | _italic_punctuation(font)
+
+
+def _italic_punctuation(font: Font) -> Layout:
+    """TeX's math italic holds the point, the comma and the slash at the codes of the colon, semicolon and equals."""
+    low = {mark for mark in ":;" if (ink := font.shape(mark)) and ink.top < MATH_AXIS_EM[0]}
+    marks = low | {"="} if _descends(font, "=") and (ink := font.shape("=")) and ink.top > MAX_OPERATOR_TOP_EM else low
+    return {ord(mark): layouts.TEX_MATH_ITALIC[ord(mark)] for mark in marks}
 
 
 def _twin_letters(font: Font) -> Layout:

@@ -1,0 +1,79 @@
+"""The names and layouts of TeX's fonts, and evidence that lacks what newer evidence has."""
+
+import random
+
+import numpy as np
+import pytest
+from conservation import lost_and_invented
+from maths_kit import displays, inlines
+
+from afpdf.engine.fonts.recovery.names import text_of_name
+from afpdf.model.evidence import Evidence, GlyphColumns, Page, PlacedImage, Shape, TextStyle
+from afpdf.model.geometry import Box
+from afpdf.model.options import Limits, Processing
+from afpdf.organizer.run import build_article
+
+STYLES = [TextStyle(name, size, italic="MI" in name) for size in (10, 7) for name in ("CMR10", "CMMI10", "CMSY10")]
+STYLES += [TextStyle("CMEX10", 10), TextStyle("MSBM10", 10)]
+ROMAN, ITALIC, SYMBOLS, _, SMALL_ITALIC, _, EXTENSION, BLACKBOARD = range(8)
+
+
+def organize(pieces, **drawn):
+    """Each piece is a text, a style, x and a baseline, and perhaps the top and bottom of its ink."""
+    glyphs = []
+    for text, style, x, y, *ink in pieces:
+        size = STYLES[style].size_pt
+        top, bottom = ink or (y - 0.8 * size, y + 0.2 * size)
+        lefts = [x + at * size / 2 for at in range(len(text))]
+        glyphs += [(ord(c), (x, top, x + size / 2, bottom), y, style, -1, 0) for c, x in zip(text, lefts, strict=True)]
+    columns = GlyphColumns(*map(np.array, zip(*[glyph for glyph in glyphs if glyph[0] != ord(" ")], strict=True)))
+    evidence = Evidence(1, (Page(1, 612, 792, "text", glyphs=columns.pack(), styles=tuple(STYLES), **drawn),))
+    article = build_article(evidence, Processing(), Limits())
+    assert lost_and_invented(evidence, article) == ({}, {})
+    return article
+
+
+def in_sentence(*pieces, **drawn):
+    return organize([("the pears ripen when", ROMAN, 95, 300), *pieces, ("holds at last", ROMAN, 230, 300)], **drawn)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("Acal", "𝒜"), ("Rbbb", "ℝ"), ("nelement", "∉"), ("unionsqdisplay", "⊔"), ("hatwide12", "ˆ"), ("nine", "9")],
+)
+def test_glyph_names_of_mathematical_fonts(name, text):
+    assert text_of_name(name) == text
+
+
+def test_the_font_gives_the_alphabet_and_overlaid_signs_are_one():
+    signs = ("\u0338", SYMBOLS, 208, 300), ("∈", SYMBOLS, 208, 300)
+    article = in_sentence(("A", SYMBOLS, 200, 300), *signs, ("R", BLACKBOARD, 216, 300), ("n", SMALL_ITALIC, 221, 296))
+    assert inlines(article) == [r"\mathcal{A} \notin \mathbb{R}^{n}"]
+
+
+def test_a_bar_may_be_a_bitmap():
+    bar = PlacedImage(0, Box(220, 297.3, 223.5, 297.7), 1, 1)
+    fraction = ("a", SMALL_ITALIC, 220, 296), ("b", SMALL_ITALIC, 220, 303.5)
+    article = in_sentence(("x", ITALIC, 203, 300), ("=", ROMAN, 211, 300), *fraction, images=(bar,))
+    assert (inlines(article), len(article.blocks)) == ([r"x = \frac{a}{b}"], 1)
+
+
+@pytest.mark.parametrize(("ink", "found"), [((292.5, 302.5), [r"\sum x_{i}"]), ((), [])])
+def test_an_operator_that_hangs_from_its_origin_needs_its_ink(ink, found):
+    article = in_sentence(("∑", EXTENSION, 208, 292.5, *ink), ("x", ITALIC, 215, 300), ("i", SMALL_ITALIC, 220, 301.5))
+    assert [latex for latex in inlines(article) + displays(article) if "sum" in latex] == found
+    assert any(one.code == "formula_uncertain" for one in article.diagnostics) == (not ink)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_any_heap_of_symbols_organizes_and_keeps_its_glyphs(seed):
+    rng = random.Random(seed)
+    texts = [*"xy12=+−(){}[]|∑∫√⎛⎝⎡⎣╰╮╭╯⏟→↦ˆ¯,.:#′\u0338\u20d7\ufffd", "lim", "arg", "max", "the pears", "(3)", "mod"]
+    pieces, rules, x, y = [], [], 100, 300
+    for _ in range(rng.choice([2, 10, 120])):
+        x, y = rng.choice([(x + 5, y)] * 4 + [(x, y), (x + 5, y - 4), (x, y + 7), (x + 20, 300), (100, y + 12)])
+        ink = rng.choice([(), (), (), (y - 15, y + 9)])
+        pieces.append((rng.choice(texts), rng.randrange(len(STYLES)), x, y, *ink))
+        rules += [Shape(Box(x, y - z, x + rng.choice([3, 5, 15]), y - z + 0.4)) for z in (0, 8) if rng.random() < 0.1]
+    article = organize(pieces, rules=tuple(rules))
+    assert all(block.regions[-1].end == len(block.text) for block in article.blocks if hasattr(block, "runs"))
