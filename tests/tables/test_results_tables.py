@@ -88,3 +88,14 @@ def test_unruled_rows_of_prose_with_values_and_citations_are_a_table():
     set_rows(page, rows, (72, 130, 330, 370, 410, 470, 520), pitch=12)
 
     assert texts(only_table(document)) == [[text.replace("\n", " ") for text in row] for row in rows]
+
+
+def test_a_header_over_numbered_columns_spans_those_it_is_centred_on():
+    xs = (72, 160, 210, 260, 310, 360, 410, 460)
+    rows = [["", "", "Yield", "", "", "Price", ""], ["", *[f"({number})" for number in range(1, 7)]]]
+    rows += [[name, *["0.12"] * 6] for name in ("Frost", "Slope", "Rain")]
+    document, page = new_page()
+    ys = set_rows(page, rows, xs, align="centre")
+    rule_across(page, (ys[0], ys[2], ys[-1]), xs)
+
+    assert texts(only_table(document))[0][1:] == ["Yield (1x3)", "Price (1x3)"]

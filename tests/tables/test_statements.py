@@ -201,3 +201,12 @@ def test_a_stripe_that_starts_under_the_first_values_does_not_make_them_a_header
     set_statement(page, rows)
 
     assert plain(only_table(document)) == rows
+
+
+def test_a_bracket_that_hangs_apart_closes_its_number():
+    document, page = new_page()
+    ys = set_statement(page, [YEARS, *INCOME[1:3], ["Picking", "(2,310", "(2,204", "(1,876"]])
+    for edge in EDGES:
+        page.text(edge + 12, ys[-1], ")", size=9)
+
+    assert plain(only_table(document))[-1] == INCOME[5]

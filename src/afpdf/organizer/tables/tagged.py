@@ -12,7 +12,7 @@ from afpdf.model.article import CellRole
 from afpdf.model.evidence import Mark, StructElement
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.tables.checks.doubts import holds_several_values
-from afpdf.organizer.tables.content import AMOUNT, is_one_value, is_value
+from afpdf.organizer.tables.content import AMOUNT, is_one_value, is_period, is_value
 from afpdf.organizer.tables.measures import FEW_SHARE, SLACK_PT
 from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
 from afpdf.organizer.types.line import Line, box_of
@@ -195,6 +195,10 @@ def misplaces_values(grid: Grid) -> bool:
     if len(values) < max(2, FEW_SHARE * len(filled)):
         return False
     if any(is_one_value(a.text, b.text) for a, b in pairwise(filled) if a.row == b.row):
+        return True
+    years = [cell.column for cell in filled if not cell.row and cell.column_span == 1 and is_period(cell.text)]
+    bare = {cell.column for cell in values} - {cell.column for cell in filled if not cell.row}
+    if any(a + 1 in bare and b > a + 1 for a, b in pairwise(years)):  # each year is tagged over one of its columns
         return True
     if not any(AMOUNT.search(cell.text) for cell in values):
         return False

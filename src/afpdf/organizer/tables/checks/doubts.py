@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 
 from afpdf.model.article import COLUMN_HEADERS, Block, Cell, Paragraph, Table
 from afpdf.model.diagnostics import Diagnostic
+from afpdf.organizer.geometry.measures import MAX_LABEL_CHARS
 from afpdf.organizer.tables.content import AMOUNT, is_period, is_value
 from afpdf.organizer.tables.measures import MIN_ROWS, MOST_SHARE
 
 _PLAIN = r"[$€£¥]? ?[-−–]?\d+(?:[,.’']\d+)*%?"
 _ANY = rf"(?:{_PLAIN}|[$€£¥]? ?\({_PLAIN}\)|—)"
-_SEVERAL = re.compile(rf"(?:{_ANY} )+(?!\d\d\d\b)(?:{_PLAIN}|—)|(?:[$€£¥]? ?\({_PLAIN}\) ?){{2,}}")
+_SEVERAL = re.compile(rf"(?:{_ANY} )+(?!\d\d\d\b|–\d)(?:{_PLAIN}|—)|(?:[$€£¥]? ?\({_PLAIN}\) ?){{2,}}")
 # A number as tables have them: with thousands or decimals. Years, counts and the numbers of sections are not.
 _FIGURE = re.compile(r"[-−–($€£¥]{0,2}(?:\d{1,3}(?:[,’']\d{3})+(?:\.\d+)?|\d+\.\d+)[)%]{0,2}")
 # No cell with several numbers is longer, and so much of a paragraph tells whether it is prose.
@@ -21,7 +22,7 @@ MAX_SAMPLE_CHARS = 200
 
 
 def holds_several_values(text: str) -> bool:
-    """A number in brackets after another is its error or share, and three digits after a space are thousands."""
+    """After a number, one in brackets is its error, three digits are thousands, and a dash makes a range."""
     return " " in text and len(text) < MAX_SAMPLE_CHARS and is_value(text) and _SEVERAL.fullmatch(text) is not None
 
 
@@ -84,6 +85,7 @@ def _rests_of_labels(labels: list[Cell], valued: set[int]) -> list[Cell]:
         if (labels[at].row in valued) != (labels[at - 1].row in valued)
         and at + 1 not in lower
         and labels[at - 1].text[-1:] != ":"
+        and len(labels[at - 1].text) > MAX_LABEL_CHARS
     ]
 
 

@@ -76,7 +76,7 @@ def _header(index: SheetIndex, area: Area, columns: Columns, inside: list[list[C
             break
         gap_em = (edge - own.y1) / em
         rules = index.horizontal.within(own.y1 - RULE_SLACK_EM * em, edge + RULE_SLACK_EM * em, x0, x1).members
-        if gap_em > MAX_GROUP_GAP_EM or (headed and not _tops_header(heads, gap_em, rules, area)):
+        if gap_em > MAX_GROUP_GAP_EM or (headed and not _tops_header(heads, gap_em, rules, area, columns)):
             break
         below = lines[-1] if lines else columns.rows[0][0].line
         opens_label = not rules and gap_em < MAX_WRAP_GAP_EM and row[0].text[-1] != "." and below.text[0].islower()
@@ -111,8 +111,10 @@ def _is_amount(line: Line) -> bool:
     return is_value(line.text) and AMOUNT.search(line.text) is not None
 
 
-def _tops_header(heads: list[Line], gap_em: float, rules: list[Ruling], area: Area) -> bool:
-    """Whether a row is one more of a header. Over a rule right across, a lone text is a title unless it is a date."""
+def _tops_header(heads: list[Line], gap_em: float, rules: list[Ruling], area: Area, columns: Columns) -> bool:
+    """Whether a row is one more of a header. Over a rule right across, a lone text is a title, or else a date
+    or the end of one column's header.
+    """
     box = area.box
     closed = any(
         one.drawn and min(one.end, box.x1) - max(one.start, box.x0) > ACROSS_SHARE * box.width for one in rules
@@ -123,8 +125,11 @@ def _tops_header(heads: list[Line], gap_em: float, rules: list[Ruling], area: Ar
         return gap_em < MAX_WRAP_GAP_EM and not rules
     if len(heads) > 1:
         return gap_em <= MAX_FULL_ROW_GAP_EM
+    is_flush = any(
+        abs(heads[0].x1 - high) < SLACK_PT and low - area.em < heads[0].x_mid for low, high in columns.extents[1:-1]
+    )
     is_title = gap_em > MAX_WRAP_GAP_EM and not rules and abs(heads[0].x_mid - (box.x0 + box.x1) / 2) < area.em
-    return gap_em <= MAX_ROW_GAP_EM and not is_title and (not closed or is_period(heads[0].text))
+    return gap_em <= MAX_ROW_GAP_EM and not is_title and (not closed or is_period(heads[0].text) or is_flush)
 
 
 def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwards: bool) -> list[Line]:
@@ -149,7 +154,7 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
         if gap > reach * em or (mid_sentence and ruled_off):
             break
-        goes_on = open_ended and label is not None and (ends_open(label.text) or row[0].x0 > label.x0 + em / 2)
+        goes_on = open_ended and label is not None and _carries_label_on(label, row[0], columns)
         wraps = (
             (min(places) > 0 or goes_on or (not upwards and row[0].text[0].islower()))
             and gap < MAX_WRAP_GAP_EM * em
@@ -162,6 +167,12 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
             kept = len(lines)
             sure = kept if len(places) > 1 else sure
     return lines[:kept]
+
+
+def _carries_label_on(label: Line, line: Line, columns: Columns) -> bool:
+    """Whether the last label is unfinished, or a line in its type hangs under it or had no room beside it."""
+    is_full = label.x1 + line.width / len(line.text.split()) > columns.extents[1][0] - label.size
+    return ends_open(label.text) or (line.font == label.font and (is_full or line.x0 > label.x0 + line.size / 2))
 
 
 def _places(row: list[Line], area: Area, columns: Columns, *, spanning: bool) -> set[int]:

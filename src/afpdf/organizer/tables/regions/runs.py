@@ -131,7 +131,7 @@ def _value_strips(index: SheetIndex, row: list[Line]) -> Iterator[tuple[list[Lin
     if not any(is_value(line.text) for line in row[1:]):
         return
     for strip in _strips(index, row, long_labels=True):
-        values = [b for a, b in pairwise(strip) if is_value(b.text) and _is_apart(a, b)]
+        values = _values(strip)
         periods = sum([is_period(line.text) for line in strip[1:]])
         words = sum([_is_words(line) for line in strip[1:]])
         money = any(AMOUNT.search(line.text) and line.size >= strip[0].size for line in values)
@@ -139,9 +139,15 @@ def _value_strips(index: SheetIndex, row: list[Line]) -> Iterator[tuple[list[Lin
             yield strip, [strip[0], *values] if is_value(strip[0].text) and is_value(strip[1].text) else values
 
 
-def _is_apart(before: Line, value: Line) -> bool:
-    """Whether a number is a cell, and not a word of a loosely set line."""
-    return value.x0 - before.x1 > MIN_CELL_EM * before.size or not _is_words(before)
+def _values(strip: list[Line]) -> list[Line]:
+    """The numbers that are cells, and not words of a loosely set line or calls to notes."""
+    values = []
+    in_words = _is_words(strip[0])
+    for before, line in pairwise(strip):
+        in_words = _is_words(line) or (in_words and line.x0 - before.x1 <= MIN_CELL_EM * before.size)
+        if not in_words and is_value(line.text):
+            values.append(line)
+    return values
 
 
 def _is_words(line: Line) -> bool:
@@ -183,15 +189,21 @@ def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, e
         space_em, above = max(space_em, (row[0].y0 - above) / em), row[0].y1
         if any(line in index.running and line.x1 > (gap.x0 + gap.x1) / 2 for line in over):
             return True
-        if len(cells) < len(over):  # a label that runs on over the values
-            if over[0].text[-1] == "." or over[0].x1 > gap.x1 - em or sum([one.x1 > gap.x0 for one in between]) > 2:
-                return True
-        elif any(is_period(line.text) for line in cells):
+        if len(cells) < len(over) and (  # a label may run on over the values, for a line or two
+            over[0].text[-1] == "." or over[0].x1 > gap.x1 - em or sum([one.x1 > gap.x0 for one in between]) > 2
+        ):
+            return True
+        if any(is_period(line.text) for line in cells):
             if len(cells) > 1 or 2 * space_em > 1:
                 return True
-        elif len(cells) > 1 and not any(is_value(line.text) for line in cells) and space_em * (1 + (cells == row)) > 1:
+        elif len(cells) > 1 and not _are_entries(cells) and space_em * (1 + (cells == row)) > 1:
             return True
     return False
+
+
+def _are_entries(cells: list[Line]) -> bool:
+    """Whether a row has a value, or only amounts with their units, such as "8 years"."""
+    return any(is_value(line.text) for line in cells) or all(line.text[0].isdigit() for line in cells)
 
 
 def _carries_cell_on(line: Line, row: list[Line], values: list[Line]) -> bool:

@@ -5,46 +5,32 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise, takewhile
-from math import inf
+from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from afpdf.organizer.geometry.measures import MAX_INDENT_EM
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
-from afpdf.organizer.tables.content import CURRENCY, belong_together, is_number, is_one_value, is_value
+from afpdf.organizer.tables.content import belong_together, is_number, is_value
 from afpdf.organizer.tables.measures import (
     FEW_SHARE,
     MAX_PADDING_EM,
-    MIN_CELL_GAP_EM,
     MIN_ROWS,
     RULE_SLACK_EM,
     SLACK_PT,
 )
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.abutting import abutting_walls
+from afpdf.organizer.tables.structure.chunks import Chunk, chunks_of, has_values, reach_columns
 from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
 from afpdf.organizer.tables.structure.turned import at_foot, joined
-from afpdf.organizer.types.line import MIN_SPACE_EM, Line, rows_of
+from afpdf.organizer.types.line import MIN_SPACE_EM, Line, join_lines, rows_of
 
-# A space in a fixed-pitch font is 0.6 em.
-MIN_MONOSPACE_CELL_GAP_EM = 0.75
 # A gap this wide is no word space, so that one row is enough to show a column.
 CLEAR_GAP_EM = 1.0
 # Just wider than an ordinary word space.
 MIN_CROWDED_GAP_EM = 0.3
-# Fragments closer than this are one text. It is a little under the gap that parts cells, so that those stay apart.
-MAX_CHUNK_GAP_EM = 0.405
-
-
-class _Chunk(Struct, gc=False):
-    """A stretch of a row that no white space divides. No column starts before its `reach`."""
-
-    x0: float
-    x1: float
-    text: str
-    reach: float = 0.0
 
 
 class ColumnText(Struct, eq=False, gc=False):
@@ -99,8 +85,8 @@ def find_columns(area: Area) -> Columns:
     rows = rows_of(map(at_foot, _cut_at_rules(area)))
     ruled = _ruled(area, rows)
     abutting = [] if ruled else abutting_walls(area, rows)
-    chunks = [_chunks(area, row, abutting if len(row) > 1 else []) for row in rows]
-    _reach_columns(chunks)
+    chunks = [chunks_of(area, row, abutting if len(row) > 1 else []) for row in rows]
+    reach_columns(chunks)
     dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled, abutting))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
     pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
@@ -149,52 +135,7 @@ def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
     return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
 
 
-def _chunks(area: Area, row: list[Line], abutting: list[float]) -> list[_Chunk]:
-    chunks: list[_Chunk] = []
-    for line in row:
-        parts = [line]
-        if " " in line.text and not line.turned:
-            least = (MIN_MONOSPACE_CELL_GAP_EM if line.font.monospace else MIN_CELL_GAP_EM) * line.size
-            if line.text[-1] in "$€£¥" and is_number(line.text):  # the sign of the next column
-                least = MIN_SPACE_EM * line.size
-            if gaps := area.sheet.glyphs.gaps(line, least):
-                parts = area.sheet.glyphs.split(line, [(low + high) / 2 for low, high in gaps])
-        if inner := [x for x in abutting if line.x0 < x < line.x1]:
-            parts = [piece for part in parts for piece in area.sheet.glyphs.split(part, inner)]
-        for part in parts:
-            if chunks and _joins(chunks[-1], part) and not any(chunks[-1].x1 <= x <= part.x0 for x in abutting):
-                chunks[-1] = _Chunk(chunks[-1].x0, max(chunks[-1].x1, part.x1), f"{chunks[-1].text} {part.text}")
-            else:
-                chunks.append(_Chunk(part.x0, part.x1, part.text))
-    return chunks
-
-
-def _joins(chunk: _Chunk, part: Line) -> bool:
-    """The sign of a currency belongs to its number at any distance. A code that stands far off is a label."""
-    if CURRENCY.fullmatch(part.text) and is_number(chunk.text):
-        return False
-    is_label = chunk.text[0].isalpha() and part.x0 - chunk.x1 > MAX_INDENT_EM * part.size
-    return part.x0 - chunk.x1 < MAX_CHUNK_GAP_EM * part.size or (is_one_value(chunk.text, part.text) and not is_label)
-
-
-def _has_values(row: list[_Chunk]) -> bool:
-    return any(is_value(chunk.text) for chunk in row[1:])
-
-
-def _reach_columns(rows: list[list[_Chunk]]) -> None:
-    """Let a header reach its values, which are flush right, where it is centred in a wide column and clear of them."""
-    head = list(takewhile(lambda row: not _has_values(row), rows))
-    labels = next((row for row in reversed(head) if len(row) > 1), None)
-    body = [chunk for row in rows[len(head) :] if _has_values(row) for chunk in row] if labels else []
-    clear = [one for one in find_gutters([one.x0 for one in body], [one.x1 for one in body]) if not one.crossed]
-    lows = [*[gutter.low for gutter in clear], inf]
-    for chunk, after in pairwise([*labels, _Chunk(inf, inf, "")]) if labels else ():
-        at = bisect_left(lows, chunk.x0)
-        if at and chunk.x1 < clear[at - 1].high and after.x0 >= min(lows[at], max([one.x1 for one in body])):
-            chunk.reach = clear[at - 1].high + SLACK_PT
-
-
-def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting: list[float]) -> list[float]:
+def _spaced(area: Area, rows: list[list[Chunk]], ruled: list[Divider], abutting: list[float]) -> list[float]:
     """The gutters of white space that part more neighbours than they cut texts.
 
     The gap inside a value such as "4.1 ± 0.2" counts only where other gaps, such as the header's, agree with it.
@@ -215,18 +156,9 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting
     gutters = find_gutters(
         [chunk.x0 for row in rows for chunk in row], [max(chunk.x1, chunk.reach) for row in rows for chunk in row]
     )
-    valued = [chunk for row in rows if _has_values(row) for chunk in row]
+    valued = [chunk for row in rows if has_values(row) for chunk in row]
     starts, ends = sorted([chunk.x0 for chunk in valued]), sorted([chunk.x1 for chunk in valued])
-    # A label that is centred beside two rows is the neighbour of both.
-    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
-        if (
-            len(row) == 1
-            and len(above) == len(below) > 1
-            and row[0].x1 < min(above[0].x0, below[0].x0)
-            and _has_values(above)
-            and _has_values(below)
-        ):
-            firm.append((row[0].x1 - SLACK_PT, min(above[0].x0, below[0].x0) + SLACK_PT))
+    firm += _beside_centred_labels(rows)
     walls = [divider.at for divider in ruled]
     boundaries, doubtful = Boundaries(walls + abutting, firm, gutters), Boundaries(walls + abutting, weak, gutters)
     found = abutting[:]
@@ -235,11 +167,9 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting
         if len(others) > len(parted) and (len(parted) < gutter.crossed / 2 or walls):
             continue
         values = sum([gap in between_values for gap in parted])
-        only_heads = bisect_left(starts, gutter.middle) == bisect_left(
-            ends, gutter.middle
-        )  # cross it, if anything does
+        in_body = bisect_left(starts, gutter.middle) - bisect_left(ends, gutter.middle)  # rows of values that cross it
         between = values > bool(walls) or (values and _has_values_beside(gutter, valued, walls))
-        if (between and (only_heads or values + len(parted) > 2 * gutter.crossed)) or (
+        if (between and (not in_body or values + len(parted) > 2 * gutter.crossed)) or (
             parted
             and _parts_columns(gutter, parted + others, area.em)
             and (not walls or _parts_ruled(gutter, parted, rows, walls, area))
@@ -249,7 +179,15 @@ def _spaced(area: Area, rows: list[list[_Chunk]], ruled: list[Divider], abutting
     return found
 
 
-def _has_values_beside(gutter: Gutter, chunks: list[_Chunk], walls: list[float]) -> bool:
+def _beside_centred_labels(rows: list[list[Chunk]]) -> Iterator[Extent]:
+    """A label that is centred beside two rows of values is the neighbour of both."""
+    for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        start = min(above[0].x0, below[0].x0)
+        if len(row) == 1 and len(above) == len(below) and row[0].x1 < start and has_values(above) and has_values(below):
+            yield row[0].x1 - SLACK_PT, start + SLACK_PT
+
+
+def _has_values_beside(gutter: Gutter, chunks: list[Chunk], walls: list[float]) -> bool:
     """Whether several values stand on each side of a gutter between two rules, if seldom in one row."""
     at = bisect_left(walls, gutter.middle)
     sides = [one.x0 < gutter.middle for one in chunks if bisect_left(walls, one.x0) == at and is_value(one.text)]
@@ -265,7 +203,7 @@ def _parts_columns(gutter: Gutter, gaps: list[Extent], em: float) -> bool:
     return len(gaps) >= MIN_ROWS and len(gaps) > 2 * gutter.crossed
 
 
-def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[_Chunk]], walls: list[float], area: Area) -> bool:
+def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[Chunk]], walls: list[float], area: Area) -> bool:
     """Between vertical rules, white space parts columns only if most rows there keep to it."""
     at = bisect_left(walls, gutter.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
@@ -275,7 +213,7 @@ def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[_Chunk]], w
     return len(gaps) >= MIN_ROWS and 2 * len(gaps) > filled and len(gaps) > 2 * gutter.crossed
 
 
-def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[ColumnText]:
+def _pieces(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -> list[ColumnText]:
     pieces: list[ColumnText] = []
     for line in _cut_at_dividers(area, row, chunks, xs):
         width = line.x1 - line.x0
@@ -283,7 +221,10 @@ def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) 
         first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
         if pieces and first == pieces[-1].last < last and line.x0 - pieces[-1].line.x1 > CLEAR_GAP_EM * line.size:
             first += 1  # it hangs over into a column that has its own text
-        if pieces and first <= pieces[-1].last:
+        if pieces and first <= pieces[-1].last and line.text[0] == ")":  # a bracket that hangs in a cell of its own
+            number = pieces[-1].parts[-1]
+            pieces[-1].line = pieces[-1].parts[-1] = join_lines([number, replace(line, x0=number.x1)])
+        elif pieces and first <= pieces[-1].last:
             pieces[-1].parts.append(line)
             pieces[-1].last = max(pieces[-1].last, last)
         else:
@@ -295,7 +236,7 @@ def _pieces(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) 
     return pieces
 
 
-def _cut_at_dividers(area: Area, row: list[Line], chunks: list[_Chunk], xs: list[float]) -> list[Line]:
+def _cut_at_dividers(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -> list[Line]:
     """A row's fragments, cut where a divider runs between two chunks of one."""
     if [chunk.x1 for chunk in chunks] == [line.x1 for line in row]:  # each fragment is a chunk
         return row

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import Counter
 
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
 from afpdf.organizer.tables.area import Divider
@@ -30,7 +31,7 @@ def header_lines(columns: Columns, ruled: list[Divider]) -> int:
     stub = min(columns.of_values - {0}, default=1)
     while data and rows[data - 1][-1].first < stub and (len(rows[data - 1]) == 1 or rows[data - 1][-1].first == 0):
         data -= 1  # the label of the first group, or the first lines of a row's label
-    if data > MAX_ROW_LINES or (
+    if _is_too_tall(rows[:data]) or (
         data > MAX_HEAD_LINES and sum([row[0].first == 0 for row in rows[:data]]) > MAX_LABEL_LINES
     ):
         return 0
@@ -38,7 +39,15 @@ def header_lines(columns: Columns, ruled: list[Divider]) -> int:
         : max(data - 1 + (wraps and len(rows[data]) == 1), 0)
     ]  # the last row of a header may be numbers, such as the values of a parameter
     is_body = any(_is_data(row) or 2 * sum([is_value(one.line.text) for one in row[1:]]) > len(row) for row in above)
-    return 0 if is_body else data
+    names = [row for row in rows[:data] if len(row) == columns.count == 2 and row[0].line.text[0].isupper()]
+    is_list = len(names) > 1 and not rows[0][-1].line.font.bold  # names and values, of which the first are words
+    return 0 if is_body or is_list else data
+
+
+def _is_too_tall(rows: list[list[ColumnText]]) -> bool:
+    """Counted by column, since headers that are centred in their height have many baselines between them."""
+    lines = Counter([piece.first for row in rows for piece in row])
+    return len(rows) > MAX_ROW_LINES and (lines[0] > MAX_LABEL_LINES or max(lines.values()) > MAX_ROW_LINES)
 
 
 def _opens_body(rows: list[list[ColumnText]], at: int) -> bool:
@@ -59,7 +68,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
             count = bisect_left(heights, divider.at)
             is_drawn = data == 0 or any(one.drawn for one in divider.rulings)  # the first stripe may start a row lower
             if (
-                count > MAX_ROW_LINES
+                _is_too_tall(rows[:count])
                 or count == len(rows)
                 or any(map(_is_amounts, rows[:count]))
                 or (data < count - is_drawn and _is_data(rows[count - 1]))
@@ -82,7 +91,9 @@ def _carries_header_on(rows: list[list[ColumnText]]) -> bool:
     if not 0 < len(rows) <= MAX_HEAD_LINES + 1 or any(is_value(piece.line.text) for row in rows for piece in row[1:]):
         return False
     texts = [piece.line.text for piece in rows[0][1:]]
-    dated = len(texts) > 1 and (all(map(is_period, texts)) or (len(rows) == 1 and len(set(texts)) == 1))
+    dated = len(texts) > 1 and (
+        all(map(is_period, texts)) or (len(set(texts)) == 1 and all(len(row) == 1 for row in rows[1:]))
+    )
     return dated or (rows[0][0].first > 0 and any(len(row) > 1 for row in rows[:2]))
 
 

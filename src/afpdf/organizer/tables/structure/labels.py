@@ -48,24 +48,19 @@ def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> l
                 joins = _qualifies(step, tight=tight) and not _holds_numbers(row)
             elif own & beside[above]:
                 joins = _row_wraps(step, row, tight=tight)
-            elif step is row[0] and own and not beside[above] and any(one.first < piece.first for one in in_row):
-                joins = True  # the line above began a row with its number or code, and has no values
+            elif not beside[above]:
+                begun_row = step is row[0] and bool(own) and any(one.first < piece.first for one in in_row)
+                close = tight or (_is_full(step, columns, narrow, em) and _is_in_title_case(step))
+                joins = begun_row or _leads_on(
+                    step, _after(step, below), tight=tight, close=close, begun=above in carried
+                )
+            elif own:  # values in other columns, as in a checklist
+                joins = step.sign is WrapSign.WRAPS
+            elif top_aligned and (len(row) > 1 or piece.first > stub):
+                joins = row[0].piece.first > stub or not _opens_row(row[0])
             else:
-                limit = columns.extents[above.last + 1][0] if above.last + 1 < columns.count else above.line.x1
-                full = piece.first in narrow or limit - above.line.x1 < MAX_RAG_EM * em
-                after = next((one for one in below if one.above is piece), None)
-                if beside[above] and top_aligned and not own and (len(row) > 1 or piece.first > stub):
-                    joins = row[0].piece.first > stub or (
-                        row[0].above is not None and row[0].above.line.font.bold == row[0].piece.line.font.bold
-                    )
-                elif beside[above] and own:  # values in other columns, as in a checklist
-                    joins = step.sign is WrapSign.WRAPS
-                elif beside[above]:
-                    joins = _ends_label(
-                        step, after, close=tight or (full and _is_in_title_case(step)), valued=len(below) > 1
-                    )
-                else:
-                    joins = _leads_on(step, after, close=tight, full=full, begun=above in carried)
+                close = tight or (_is_full(step, columns, narrow, em) and _is_in_title_case(step))
+                joins = _ends_label(step, _after(step, below), close=close, valued=len(below) > 1)
             if joins and above:
                 wrapped.append(step)
                 carried.add(piece)
@@ -74,6 +69,23 @@ def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> l
                 in_row.clear()
             in_row.add(piece)
     return wrapped
+
+
+def _after(step: LineStep, below: list[LineStep]) -> LineStep | None:
+    return next((one for one in below if one.above is step.piece), None)
+
+
+def _is_full(step: LineStep, columns: Columns, narrow: set[int], em: float) -> bool:
+    """Whether the line above reaches the next column, or its own is `narrow`: known to wrap at its longest line."""
+    assert step.above
+    if step.piece.first in narrow or step.above.last + 1 == columns.count:
+        return True
+    return columns.extents[step.above.last + 1][0] - step.above.line.x1 < MAX_RAG_EM * em
+
+
+def _opens_row(step: LineStep) -> bool:
+    """Whether the first text of a line without values is a number of its own, or changes its weight."""
+    return step.above is None or step.sign is WrapSign.NUMBERS or step.above.line.font.bold != step.piece.line.font.bold
 
 
 def _row_pitch(rows: list[list[LineStep]], filled: list[set[int]]) -> float:
@@ -120,11 +132,11 @@ def _ends_label(step: LineStep, after: LineStep | None, *, close: bool, valued: 
     return step.sign is WrapSign.NONE and (close or (hangs(step) and not _is_sibling(step, after)))
 
 
-def _leads_on(step: LineStep, after: LineStep | None, *, close: bool, full: bool, begun: bool) -> bool:
+def _leads_on(step: LineStep, after: LineStep | None, *, tight: bool, close: bool, begun: bool) -> bool:
     """Whether a line carries on a label that has no values yet, and is not the first of the group that it heads.
 
-    It is `close` when set closer than the rows are. The line above is `full` when its column is known to be no wider
-    than its longest line, and has `begun` to wrap when it is a second line itself.
+    It is `tight` when set closer than the rows are, and `close` also when the line above had no room for it. That one
+    has `begun` to wrap when it is a second line itself.
     """
     assert step.above
     upper, lower = step.above.line, step.piece.line
@@ -138,12 +150,12 @@ def _leads_on(step: LineStep, after: LineStep | None, *, close: bool, full: bool
     if lower.text[0].islower() and (begun or not (upper.text[0].islower() or _lists_in_lower_case(step, after))):
         return True
     if " " not in upper.text and upper.text[0] < FIRST_IDEOGRAPH:
-        return close and step.sign is WrapSign.NONE
+        return tight and step.sign is WrapSign.NONE
     if hangs(step):
         nests = after is not None and hangs(after)
         alone = not nests and not _is_sibling(step, after)
-        return (alone and (step.sign is WrapSign.NONE or lower.font.bold)) or (close and step.sign is WrapSign.NONE)
-    return (step.sign is WrapSign.NONE and (close or (full and _is_in_title_case(step)))) or (begun and lower.font.bold)
+        return (alone and (step.sign is WrapSign.NONE or lower.font.bold)) or (tight and step.sign is WrapSign.NONE)
+    return (step.sign is WrapSign.NONE and close) or (begun and lower.font.bold)
 
 
 def _is_in_title_case(step: LineStep) -> bool:

@@ -78,11 +78,12 @@ def _widen_to_groups(columns: Columns, row: list[ColumnText], others: Sequence[l
     for size in reversed(range(2, columns.count // len(pieces) + 1)):
         for start in range(max(1, pieces[0].last - size + 1), pieces[0].first + 1):
             firsts = range(start, start + size * len(pieces), size)
+            if not all(a <= one.first and one.last < a + size for a, one in zip(firsts, pieces, strict=True)):
+                continue
+            if labels.get(start) != labels.get(start + size):
+                continue
             rounds = {tuple([labels.get(at) for at in range(first, first + size)]) for first in firsts}
-            inside = all(
-                first <= one.first and one.last < first + size for first, one in zip(firsts, pieces, strict=True)
-            )
-            if inside and len(rounds) == 1 and None not in (names := rounds.pop()) and len(set(names)) > 1:
+            if len(rounds) == 1 and None not in (names := rounds.pop()) and len(set(names)) > 1:
                 for first, piece in zip(firsts, pieces, strict=True):
                     piece.first, piece.last = first, first + size - 1
                 return True
@@ -127,11 +128,12 @@ def _narrow_overhangs(area: Area, columns: Columns, row: list[ColumnText], above
 
 
 def _heads_groups(row: list[ColumnText], below: Sequence[list[ColumnText]]) -> bool:
-    """Whether a row has a few pieces over labels that repeat, or over a greater number of spanning headers."""
+    """Whether a row has a few pieces over labels that repeat or count, or over more spanning headers."""
     count = sum([piece.first > 0 for piece in row])
     labels = list(_labels(below).values())
     repeats = 2 * count <= len(labels) and 1 < len(set(labels)) <= MOST_SHARE * len(labels)
-    return repeats or count < sum([piece.first < piece.last for piece in below[0]])
+    numbered = 2 * count <= len(labels) and all(label[0] == "(" and label.strip("()").isdecimal() for label in labels)
+    return repeats or numbered or count < sum([piece.first < piece.last for piece in below[0]])
 
 
 def _is_between_columns(piece: ColumnText, below: Sequence[list[ColumnText]], em: float) -> bool:
