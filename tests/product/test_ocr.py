@@ -10,6 +10,7 @@ from itertools import product
 
 import pytest
 import typst
+from engine.engine_kit import PRINTABLE, PROSE, set_by_glyph
 from pdfs import Document
 from PIL import Image
 from product_kit import eventually, processes, saved, text_pdf
@@ -185,6 +186,31 @@ def test_typed_text_is_kept_and_not_doubled():
     stamps = [block for block in (*result.article.blocks, *result.article.furniture) if "Exhibit" in block.text]
     assert [(block.text, block.confidence) for block in stamps] == [("Exhibit 12, filed late", None)]
     assert texts(result)[:2] == TWO_COLUMNS[:2]
+
+
+@posix_only
+def test_an_unreadable_font_is_read_and_a_readable_one_is_kept(stand_in):
+    stand_in(f"echo '{HOCR}'")
+    document = Document()
+    page = document.page()
+    page.text(72, 200, "Kept as it was typed.")
+    set_by_glyph(page, PROSE, PRINTABLE[::-1], y=400)
+    assert afpdf.extract_in_process(document.to_bytes()).pages[0].status == "unreadable_text"
+
+    result = afpdf.extract_in_process(document.to_bytes(), OCR)
+    found = [(block.text, block.confidence) for block in result.article.blocks if hasattr(block, "text")]
+    assert found == [("Kept as it was typed.", None), ("Quinces", 0.7)]
+    assert not {"unreadable_text", "unmapped_glyphs"} & codes(result).keys()
+
+
+@needs_tesseract()
+def test_text_that_is_drawn_as_outlines_is_read(tmp_path):
+    setup, text = "#set page(width: 300pt, height: 200pt, margin: 30pt)\n", " ".join(LEFT)
+    saved(tmp_path / "a.svg", typst.compile(str(saved(tmp_path / "a.typ", (setup + text).encode())), format="svg"))
+    pdf = typst.compile(str(saved(tmp_path / "b.typ", (setup + '#image("a.svg")').encode())))
+
+    assert afpdf.extract_in_process(pdf).pages[0].status == "scanned"
+    assert texts(afpdf.extract_in_process(pdf, OCR)) == [text]
 
 
 @needs_tesseract()
