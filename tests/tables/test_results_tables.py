@@ -1,6 +1,18 @@
 """Tables of results, whose rules part groups of rows and columns and not single ones."""
 
-from table_kit import CROP, journal_table, new_page, only_table, organized, rule_across, set_rows, tables_in, texts
+import pytest
+from table_kit import (
+    CROP,
+    GREY,
+    journal_table,
+    new_page,
+    only_table,
+    organized,
+    rule_across,
+    set_rows,
+    tables_in,
+    texts,
+)
 
 XS = (72, 160, 230, 300, 370)
 SCORES = [
@@ -99,3 +111,23 @@ def test_a_header_over_numbered_columns_spans_those_it_is_centred_on():
     rule_across(page, (ys[0], ys[2], ys[-1]), xs)
 
     assert texts(only_table(document))[0][1:] == ["Yield (1x3)", "Price (1x3)"]
+
+
+@pytest.mark.parametrize("labels", [["T = 4, s = 1", "T = 4, s = 2", "T = 8, s = 2"], ["Apples", "GraphQ", "Pears"]])
+def test_labels_that_read_like_equations_or_captions_leave_it_a_table(labels):
+    rows = [["Setting", "Press", "Error"], *[[label, "Rack", "12.5"] for label in labels]]
+    document, page = new_page()
+    page.rect((180, 232, 380, 248), fill=GREY)
+    journal_table(page, rows)
+
+    assert texts(only_table(document)) == rows
+
+
+def test_a_header_centred_between_two_rows_of_headers_adds_no_row():
+    document, page = new_page()
+    ys = set_rows(page, [["", "", "Outcome"], ["", "Cloth", "Yield", "Hours"], *SCORES[1::2]], XS, pitch=22)
+    page.text(76, ys[1] + 3, "Press", size=9)
+    page.line(XS[2], ys[1] - 2, XS[4], ys[1] - 2)
+    rule_across(page, (ys[0], ys[2], ys[-1]), XS)
+
+    assert only_table(document).rows == 4

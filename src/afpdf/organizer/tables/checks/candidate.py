@@ -51,7 +51,8 @@ class Candidate:
         around = Box(
             x0 - MAX_CAPTION_OUTDENT_EM * em, y0 - MAX_CAPTION_HEIGHT_EM * em, x1, y1 + MAX_CAPTION_GAP_EM * em
         )
-        lines = self.index.lines_in(around)
+        entries = {line for row in self.rows[1:] if len(row) > 1 for cell in row for line in cell.lines}
+        lines = [line for line in self.index.lines_in(around) if line not in entries]
         found = [(x.x1 < x0, max(y0 - x.y1, x.y0 - y1), kind) for x in lines if (kind := caption_kind(x.text))]
         return min(found)[2] if found else None
 

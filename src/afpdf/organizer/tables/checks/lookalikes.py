@@ -40,6 +40,7 @@ MAX_CONTENTS_COLUMNS = 4
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
 _DERIVATION = re.compile(r"[∂→⇒]")  # too common in prose to mark a display, but telling in a grid
 _WORDS = re.compile(r"(?:[^\W\d_]{4,}\W+){3}")
+_DECIMAL = re.compile(r"\d+\.\d+%?")
 _TICK = re.compile(r"(?!(?:19|20)\d\d$)-?\d{1,9}(?:\.\d{1,9})?")
 
 
@@ -190,6 +191,8 @@ def is_formulas(candidate: Candidate) -> bool:
     """Equations that are numbered, or aligned at their signs."""
     numbers = candidate.columns[-1]
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
+    if candidate.head and not numbered and all(_DECIMAL.fullmatch(x.text) for x in numbers if x.row >= candidate.head):
+        return False  # results for the settings in its labels
     head = candidate.head if candidate.full_rules >= OUTLINE_RULES else 0  # a header may set a parameter
     texts = [cell.text for cell in candidate.filled if cell.row >= head and not (head and is_number(cell.text))]
     symbols = [text for text in texts if not _WORDS.search(text)]

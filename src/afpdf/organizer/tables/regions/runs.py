@@ -218,9 +218,12 @@ def _share_gap(upper: list[Line], lower: list[Line]) -> bool:
 
 
 def _kept_share(run: RowRun, new: RowRun) -> float:
-    """How many of a row's values are aligned with those of the last rows, and of their size."""
+    """How many of a row's entries are aligned with those of the last rows, and of their size."""
+    left = min(run.left, new.left)
     known = [line for row in run.rows[-MAX_ROW_LINES:] for line in row if line.x1 > run.left]
-    values = [line for line in new.rows[0] if line.x1 > new.left and is_value(line.text)][-MAX_COMPARED_CELLS:]
+    values = [line for line in new.rows[0] if line.x1 > left and not CURRENCY.fullmatch(line.text)][
+        -MAX_COMPARED_CELLS:
+    ]
 
     def agree(a: Line, b: Line) -> bool:
         return misalignment(a, b) < MIN_CELL_EM * a.size and max(a.size, b.size) < DISPLAY_TYPE * min(a.size, b.size)

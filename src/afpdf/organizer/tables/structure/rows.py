@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from math import inf
 from operator import attrgetter
 
@@ -88,7 +88,7 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     spaced = _spaced(area, texts, ruled, columns_ruled=columns_ruled)
     dividers = sorted([*ruled, *map(Divider, spaced)], key=_AT)
     if not columns_ruled:
-        dividers = _without_empty_rows(dividers, texts)
+        dividers = _without_empty_rows(dividers, _without_centred_headers(texts, head))
     return Rows(dividers, texts, max([piece.line.baseline for piece in head[-1]]) if head else None)
 
 
@@ -264,6 +264,13 @@ def _stretch_group_labels(
         else:
             continue
         text.top, text.bottom = min(text.top, beside[0] - slack - slack), max(text.bottom, beside[-1] + slack + slack)
+
+
+def _without_centred_headers(texts: list[CellText], head: list[list[ColumnText]]) -> list[CellText]:
+    """The only header of a column, set between the rows of the others, needs no row of its own."""
+    stacked = Counter([at for row in head for piece in row for at in range(piece.first, piece.last + 1)])
+    centred = {piece for row in head[1:-1] for piece in row if stacked[piece.first] == 1}
+    return [text for text in texts if text.pieces[0] not in centred]
 
 
 def _without_empty_rows(dividers: list[Divider], texts: list[CellText]) -> list[Divider]:

@@ -72,6 +72,8 @@ def _sign(above: ColumnText, piece: ColumnText, room: float) -> WrapSign:
         return WrapSign.WRAPS
     if piece.numeric and above.numeric:
         return WrapSign.NUMBERS
+    if text == upper.text:
+        return WrapSign.NEW
     if parse_marker(text):
         return WrapSign.NONE
     word = text.partition(" ")[0] if text[0] < FIRST_IDEOGRAPH else text[0]
