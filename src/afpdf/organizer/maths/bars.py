@@ -153,7 +153,7 @@ class Bars:
             body = as_part(row)
             clearance = body.y0 - bar.y if row is below else bar.y - body.y1
             fits = bar.box.width - (body.x1 - body.x0) < MAX_OVERHANG_EM * body.size and not _has_wide_gap(row)
-            is_letter = len(body.text) == 1 and body.face.alphabet == "italic"
+            is_letter = any(len(part.text) == 1 and part.face.alphabet == "italic" for part in row.bases)
             is_marked = (
                 body.weight == SURE or is_letter or (row is below and body.kind != Kind.OTHER and body.text != "_")
             )

@@ -9,25 +9,35 @@ from afpdf.organizer.maths.faces import SIGNS, Kind
 from afpdf.organizer.maths.parts import LIKELY, SURE, Part
 from afpdf.organizer.maths.stream import Stream
 
+# A paper on any subject may have a statement or two, such as "p < 0.05".
+MIN_FIRM_FORMULAS = 3
+
 
 def choose_formulas(stream: Stream, found: Iterable[range]) -> list[range]:
-    """A letter in the italic of the text is a variable only where another formula of the sheet has it."""
+    """What could as well be text, such as a lone letter, is a formula only on a sheet that has others."""
     expressions = [(one, stream.parts[one.start : one.stop]) for one in found]
-    chosen = {one for one, parts in expressions if _is_formula(stream, one, parts)}
-    known = {part.text for one, parts in expressions if one in chosen for part in parts if part.kind == Kind.LETTER}
-    chosen.update(one for one, parts in expressions if len(parts) == 1 and _is_variable(stream, parts[0], known))
-    return [one for one, _ in expressions if one in chosen]
+    chosen = {one: parts for one, parts in expressions if _is_formula(stream, one, parts)}
+    firm = {one: parts for one, parts in chosen.items() if not _is_slight(parts)}
+    states = any(part.kind == Kind.RELATION or part.kind >= Kind.LARGE for parts in firm.values() for part in parts)
+    if not (stream.tokens.has_variables or (states and len(firm) >= MIN_FIRM_FORMULAS)):
+        return list(firm)
+    known = {part.text for parts in firm.values() for part in parts if part.kind == Kind.LETTER}
+    return [one for one, parts in expressions if one in chosen or _is_variable(stream, parts, known)]
 
 
-def _is_variable(stream: Stream, part: Part, known: set[str]) -> bool:
-    is_slanted = part.face.alphabet == "italic" or stream.is_own(part)
-    return (
-        stream.tokens.is_typeset
-        and part.kind == Kind.LETTER
-        and len(part.text) == 1
-        and is_slanted
-        and part.text in known
-    )
+def _is_slight(parts: list[Part]) -> bool:
+    """Whether letters stand with no script and no sign but a slash, as in "α-helix", "log ε" or "(v/w)"."""
+    letters = [part for part in parts if part.weight]
+    is_bare = not any(x.has_scripts or x.kind >= Kind.LARGE or (x.kind in SIGNS and x.text != "/") for x in parts)
+    is_ratio = len(letters) == 2 and any(part.text == "/" for part in parts)
+    return is_bare and (is_ratio or (len(letters) == 1 and not letters[0].text.isascii()))
+
+
+def _is_variable(stream: Stream, parts: list[Part], known: set[str]) -> bool:
+    """Whether a lone letter in the italic of the text is one that a formula of the sheet has."""
+    letter = parts[0]
+    is_slanted = letter.face.alphabet == "italic" or stream.is_own(letter)
+    return len(parts) == len(letter.text) == 1 and letter.kind == Kind.LETTER and is_slanted and letter.text in known
 
 
 def _is_formula(stream: Stream, found: range, parts: list[Part]) -> bool:
@@ -71,9 +81,8 @@ def _is_arithmetic(parts: list[Part]) -> bool:
 
 
 def _is_unit(parts: list[Part]) -> bool:
-    """Whether the only letter is a μ that opens a word, as in "5 μm"."""
-    letters = [at for at, part in enumerate(parts) if part.weight]
-    if len(letters) != 1 or any(part.kind == Kind.RELATION for part in parts[1:]):
-        return False
-    letter, *rest = parts[letters[0] :]
-    return letter.text == "μ" and not letter.has_scripts and bool(rest) and rest[0].kind == Kind.NAME
+    """Whether each letter is a μ that opens a word, as in "5 μm"."""
+    letters = [(part, after) for part, after in zip(parts, [*parts[1:], None], strict=True) if part.weight]
+    return bool(letters) and all(
+        letter.text == "μ" and not letter.has_scripts and after and after.kind == Kind.NAME for letter, after in letters
+    )

@@ -154,37 +154,31 @@ def _row(seed: Line, lines: BoxIndex[Line], taken: set[Line]) -> _Row:
         row.append(line)
     row = row or [seed]
     box = union(map(_box, row))
+    return _Row(row, box, em, _number_of(row, box, [line for line in near if line not in row]))
+
+
+def _number_of(row: list[Line], box: Box, near: list[Line]) -> Line | None:
+    """It stands beside the row, or between two, or under the end of one that leaves it no room."""
+    baseline, em = row[0].baseline, row[0].size
     numbers = [
         line
         for line in near
-        if _is_number(line)
-        and (line.x0 > box.x1 or (line.x1 < box.x0 and box.x0 - line.x1 > MAX_MARKER_GAP_EM * em))
-        and not any(_is_between(other, line, box) for other in near if other not in row)
+        if _is_number(line) and not any(_is_between(other, line, box) for other in near)
+        if line.x0 > box.x1 or box.x0 - line.x1 > MAX_MARKER_GAP_EM * em or (line.x1 > box.x1 and line.y_mid > box.y1)
     ]
-    number = min(numbers, key=lambda line: (abs(line.baseline - seed.baseline) // em, -line.x0), default=None)
-    if number and abs(number.baseline - seed.baseline) > ROW_REACH_EM * em:
-        is_anothers = any(
-            abs(x.baseline - number.baseline) < WORD_SPACE_EM * em
-            and not _is_number(x)
-            and x.x1 > box.x0
-            and x.x0 < box.x1
-            for x in near
-        )
-        number = None if is_anothers or _word_share(row) > MAX_WORD_SHARE else number
-    return _Row(row, box, em, number)
+    number = min(numbers, key=lambda line: (abs(line.baseline - baseline) // em, -line.x0), default=None)
+    if number is None or abs(number.baseline - baseline) < ROW_REACH_EM * em:
+        return number
+    level = [line for line in near if line is not number and abs(line.baseline - number.baseline) < WORD_SPACE_EM * em]
+    is_anothers = any(line.x1 > box.x0 and line.x0 < box.x1 for line in level)
+    return None if is_anothers or _word_share(row) > MAX_WORD_SHARE else number
 
 
 def _is_between(line: Line, number: Line, box: Box) -> bool:
     """Whether a line of another column parts a number from a row."""
     left, right = (box.x1, number.x0) if number.x0 > box.x1 else (number.x1, box.x0)
-    return (
-        line is not number
-        and left < line.x_mid < right
-        and (
-            line.width > MIN_PROSE_LINE_EM * line.size
-            or abs(line.baseline - number.baseline) < WORD_SPACE_EM * line.size
-        )
-    )
+    is_level = abs(line.baseline - number.baseline) < WORD_SPACE_EM * line.size
+    return line is not number and left <= line.x0 < right and (is_level or line.width > MIN_PROSE_LINE_EM * line.size)
 
 
 def _word_share(lines: Sequence[Line]) -> float:

@@ -50,7 +50,7 @@ def place_limits(operator: Part, board: Board, bars: Bars) -> None:
         if len(members) > 1:
             base = combine(operator, members, (Symbol(members[0].text + operator.text),))
         below, above = (_limit(base, board, bars, upwards=up) for up in (False, True))
-        if (below or above) and (_is_operator(operator) or _is_label(below + above, operator)):
+        if (below or above) and (_is_operator(operator) or _is_label(below + above, operator, board)):
             whole = _stacked(base, below, above)
             whole.kind = Kind.FUNCTION if whole.kind == Kind.WORD else whole.kind
             board.replace([*members, *below, *above], whole)
@@ -79,8 +79,11 @@ def _is_operator(part: Part) -> bool:
     return part.kind in (*SIGNS, Kind.LARGE, Kind.FUNCTION) or part.weight == SURE
 
 
-def _is_label(parts: list[Part], word: Part) -> bool:
-    """Whether small parts are the limit of a word, as of "minimize", and not the line under a heading."""
+def _is_label(parts: list[Part], word: Part, board: Board) -> bool:
+    """Whether small parts are the limit of a word, as of "minimize", and not scripts or text of the next line."""
+    after = board.near(word.x1, word.y0, max(part.x1 for part in (word, *parts)) + 2 * word.size, word.y1)
+    if all(part.kind <= Kind.PUNCTUATION and len(part.text) > 1 for part in after if part not in parts):
+        return False
     is_maths = any(part.weight == SURE for part in parts) and not any(part.kind == Kind.OTHER for part in parts)
     return word.kind == Kind.WORD and is_maths and sum(map(is_long_word, parts)) < 2 and word.face.alphabet != "bold"
 

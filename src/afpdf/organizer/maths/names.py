@@ -34,11 +34,21 @@ def claim_words(stream: Stream) -> None:
                 words.append(at)
         elif part.text == ":":
             part.kind = Kind.RELATION if MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
-        elif part.text == "#" and gaps[at + 1] < MIN_SPACE_EM and not parts[at + 1].text.isdigit():
+        elif part.text in ("_", "#") and _is_sign(stream, at):
             part.kind = Kind.SIGN
     for at in (*words, *reversed(words)):  # a name holds the next, on either side
         if parts[at].kind == Kind.WORD and _is_name(stream, at):
             parts[at].kind = Kind.NAME
+
+
+def _is_sign(stream: Stream, at: int) -> bool:
+    """Whether an underscore joins variables, or a hash counts something that has a name."""
+    before, after = stream.neighbours(at)
+    if not after or stream.gaps[at + 1] > MAX_THIN_SPACE_EM:
+        return False
+    if stream.parts[at].text == "#":
+        return after.kind != Kind.NUMBER
+    return before is not None and before.weight == SURE and stream.gaps[at] < MAX_THIN_SPACE_EM
 
 
 def _is_letter(stream: Stream, at: int) -> bool:
@@ -96,9 +106,8 @@ def _follows_on(stream: Stream, at: int, stands_out: bool) -> bool:
         return stands_out or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= Kind.CLOSING)
     if before.kind < Kind.CLOSING or gap > MAX_THIN_SPACE_EM:
         return False
-    return stands_out or (
-        (gap < MIN_SPACE_EM or _is_thin(stream, at)) and (part.has_scripts or part.text not in _ENDINGS)
-    )
+    is_tight = gap < MIN_SPACE_EM or (len(part.text) <= MAX_MARK_CHARS and _is_thin(stream, at))
+    return stands_out or (is_tight and (part.has_scripts or part.text not in _ENDINGS))
 
 
 def _is_thin(stream: Stream, at: int) -> bool:

@@ -169,6 +169,7 @@ def find_rows(parts: Sequence[Part], max_gap_em: float = inf) -> list[Row]:
                     row.prescripts += other.members
                     rows.remove(other)
                     open_rows.remove(other)
+                    by_baseline = {y: kept for y, kept in by_baseline.items() if kept is not other}
         if not row.floats:
             by_baseline[row.baseline] = row
     return rows

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
 from afpdf.model.maths_fonts import is_maths_font
-from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_BASELINE_JITTER_EM
 from afpdf.organizer.lexicon import maths as signs
 from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, Face, Kind, face_of, read
 from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Part
@@ -30,6 +30,7 @@ MAX_LEAST_SIZE_RATIO = 0.62
 
 _PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = range(8)
 _VARIATION_SELECTORS = 0xFE0  # without their last digit
+_LATIN_LETTERS = {letter: Symbol(letter, "italic") for letter in "bcdefghijklmnopqrstuvwxyz"}  # "a" is a word
 _EXTENSION = re.compile(r"^cmex|^euex|xb?ex|Extension(?!s)|-Ex-", re.I)
 _SIZED = frozenset(
     signs.OPENING
@@ -103,11 +104,10 @@ def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[
     accents = (near & (classes == _ACCENT)).nonzero()[0]
     parts = cutter.parts(kept, *_cuts(glyphs.take(kept), classes[kept], seeds[kept], variables[kept]))
     marks = cutter.parts(accents, np.arange(len(accents)), np.zeros(len(accents), np.bool_))
-    has_variables = any(part.kind == Kind.VARIABLE and part.nodes[0] in _LATIN_VARIABLES for part in parts)
+    # Some fonts for mathematics have only the few letters that differ from those of the text.
+    lone = [part.kind for part in parts if part.text in _LATIN_LETTERS and part.nodes[0] == _LATIN_LETTERS[part.text]]
+    has_variables = lone.count(Kind.VARIABLE) > lone.count(Kind.WORD)
     return Tokens(parts, marks, prose, prose_style, is_typeset, has_variables)
-
-
-_LATIN_VARIABLES = frozenset(Symbol(letter, "italic") for letter in "abcdefghijklmnopqrstuvwxyz")
 
 
 def _beside_bars(glyphs: GlyphArrays, relations: Indices, bars: Sequence[Box]) -> Mask:
@@ -216,5 +216,7 @@ class _Cutter:
             if large := signs.ENLARGED.get(part.text):
                 part.text, part.kind = large, Kind.LARGE
             part.nodes, part.weight = (Symbol(part.text, tall=part.kind <= Kind.BAR),), SURE
+            if part.text == "√" and bottom - top > CLOSE_PITCH_EM * part.size:  # it means nothing without its bar
+                part.nodes = (UNKNOWN,)
         elif _EXTENSION.search(part.face.name):  # older evidence does not say how far it hangs below its origin
             part.nodes, part.weight = (UNKNOWN,), SURE

@@ -39,7 +39,10 @@ class Wording:
 
     def text(self, pieces: Sequence[Piece], marker: str = "") -> tuple[list[Run], list[Region]]:
         """The runs of a passage without the marker that opens it, and a region for each of its pieces."""
-        runs, ends = self._write([piece.lines for piece in pieces])
+        lines = [piece.lines for piece in pieces]
+        if marker and (spans := lines[0][0].spans)[0].formula:  # the marker is cut from its glyphs
+            lines[0] = [replace(lines[0][0], spans=[replace(spans[0], formula=None), *spans[1:]]), *lines[0][1:]]
+        runs, ends = self._write(lines)
         if marker:
             skip = _shared_start(marker + " ", runs)
             runs, ends = _without_start(runs, skip), [end - skip if end > skip else 0 for end in ends]
@@ -168,7 +171,7 @@ def _without_start(runs: list[Run], count: int) -> list[Run]:
     for index, run in enumerate(runs):
         if count < len(run.text):
             return [
-                Run(run.text[count:]) if count and run.latex else replace(run, text=run.text[count:]),
+                replace(run, text=run.text[count:]),
                 *runs[index + 1 :],
             ]
         count -= len(run.text)

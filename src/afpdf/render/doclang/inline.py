@@ -16,6 +16,7 @@ from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged
 
 _PAGE_LINK = re.compile("#page=[0-9]+")
 _TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
+_LOOSE_MARK = re.compile("[\u0300-\u036f]")  # KaTeX takes only a few, and only after a letter
 _TAGS = {style: style for style in ("subscript", "superscript", "strikethrough", "underline", "italic", "bold")}
 
 
@@ -89,6 +90,7 @@ def tex(runs: Sequence[Run]) -> str:
     taken = ""  # the scripts that the last base already has; TeX refuses a second of either kind
     for script, group in groupby(runs, lambda run: "^" if run.superscript else "_" if run.subscript else ""):
         text = "".join(map(printed, group)).translate(_TEX)
+        text = _LOOSE_MARK.sub(lambda mark: rf'\char"{ord(mark[0]):X} ', text)
         if not script:
             parts.append(text)
             taken = "" if text.strip() else taken
