@@ -13,7 +13,14 @@ from afpdf.organizer.geometry.boxes import misalignment, side_by_side
 from afpdf.organizer.geometry.measures import DISPLAY_TYPE, LARGE_TYPE, MAX_MARK_CHARS, MOST, NEARLY_ALL
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.area import SheetIndex
-from afpdf.organizer.tables.content import AMOUNT, CURRENCY, is_number, is_period, is_prose, is_value
+from afpdf.organizer.tables.content import (
+    AMOUNT,
+    CURRENCY,
+    is_number,
+    is_period,
+    is_prose,
+    is_value,
+)
 from afpdf.organizer.tables.measures import (
     ALIGNED_EM,
     FEW_SHARE,
@@ -50,7 +57,8 @@ class RowRun(Struct, eq=False):
 def value_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with values, from the top down. Those of tables that stand side by side are kept apart."""
     runs = []
-    for run in _chained(index, index.rows, of_values=True):
+    rows = [row for row in index.rows if any(not is_prose(line) and is_value(line.text) for line in row[1:])]
+    for run in _chained(index, rows, of_values=True):
         if totals := totals_beside_prose(index, run.rows, run.box):
             runs.append(_run_of(totals, is_totals=True))
             if len(run.rows) == len(totals):
@@ -72,7 +80,8 @@ def _run_of(rows: list[list[Line]], *, is_totals: bool = False) -> RowRun:
 
 def word_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with any short texts. Without values to go by, they need more rows, set closer."""
-    return _chained(index, index.rows, of_values=False) if len(index.rows) >= MIN_ROWS else []
+    rows = [row for row in index.rows if not all(map(is_prose, row))]
+    return _chained(index, rows, of_values=False) if len(rows) >= MIN_ROWS else []
 
 
 def _chained(index: SheetIndex, rows: list[list[Line]], *, of_values: bool) -> list[RowRun]:
@@ -123,13 +132,11 @@ def _strips(index: SheetIndex, row: list[Line], *, long_labels: bool) -> list[li
 
 
 def _word_strips(index: SheetIndex, row: list[Line]) -> list[tuple[list[Line], list[Line]]]:
-    return [] if all(map(is_prose, row)) else [(strip, strip) for strip in _strips(index, row, long_labels=False)]
+    return [(strip, strip) for strip in _strips(index, row, long_labels=False)]
 
 
 def _value_strips(index: SheetIndex, row: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
     """The strips in which values outnumber dates and words, each with its values."""
-    if not any(is_value(line.text) for line in row[1:]):
-        return
     for strip in _strips(index, row, long_labels=True):
         values = _values(strip)
         periods = sum([is_period(line.text) for line in strip[1:]])
