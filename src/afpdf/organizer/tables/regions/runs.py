@@ -57,7 +57,7 @@ class RowRun(Struct, eq=False):
 def value_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with values, from the top down. Those of tables that stand side by side are kept apart."""
     runs = []
-    rows = [row for row in index.rows if any(not is_prose(line) and is_value(line.text) for line in row[1:])]
+    rows = [row for row in index.rows if any(is_value(line.text) for line in row[1:])]
     for run in _chained(index, rows, of_values=True):
         if totals := totals_beside_prose(index, run.rows, run.box):
             runs.append(_run_of(totals, is_totals=True))
