@@ -10,6 +10,7 @@ from afpdf.model.article import Cell, Formula, Heading, Paragraph, Table, walk
     ("source", "latex", "text"),
     [
         ('"softmax"(frac(Q K^T, sqrt(d_k))) V', r"\mathrm{softmax}\left( \frac{QK^{T}}{\sqrt{d_{k}}} \right)V", None),
+        ("y = sqrt(x) z", r"y = \sqrt{x}z", "y = √x z"),
         ("y = 1/T", r"y = \frac{1}{T}", "y = 1/T"),
         ("y = (a + b)/2 x", r"y = \frac{a + b}{2}x", "y = ((a + b)/2)x"),
         ("x_i^2 + e^(-k t)", r"x_{i}^{2} + e^{-kt}", "xᵢ² + e⁻ᵏᵗ"),
@@ -68,6 +69,15 @@ def test_words_units_numbers_and_marks_stay_text():
 def test_the_punctuation_and_brackets_of_the_sentence_stay_outside():
     article = read(f"{PROSE} (see $x_1$), the $k$-th row, and $f(x)$, $g(x)$.")
     assert inlines(article) == ["x_{1}", "k", "f(x)", "g(x)"]
+
+
+def test_the_word_after_the_mark_of_a_note_stays_prose():
+    assert inlines(read(f"{PROSE} $x + 1$.#footnote[See $y_j$ here.] {PROSE}.")) == ["x + 1", "y_{j}"]
+
+
+def test_a_centred_statement_may_be_mostly_words():
+    (latex,) = displays(read(f'{PROSE} {PROSE} $ "for all" x in X "there is some" y $ {PROSE} {PROSE}.'))
+    assert latex == r"\text{for all }x \in X\text{ there is some }y"
 
 
 def test_numbered_equations_are_no_table():

@@ -65,6 +65,16 @@ def test_an_operator_that_hangs_from_its_origin_needs_its_ink(ink, found):
     assert any(one.code == "formula_uncertain" for one in article.diagnostics) == (not ink)
 
 
+def test_endless_nesting_is_uncertain_and_no_error():
+    brackets = [
+        (text, EXTENSION, 300 + side * (at + 3) / 2, 300, 285, 310)
+        for at in range(400)
+        for text, side in (("(", -11), (")", 11))
+    ]
+    article = organize([("x", ITALIC, 300, 300), *brackets])
+    assert "formula_uncertain" in [one.code for one in article.diagnostics]
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_any_heap_of_symbols_organizes_and_keeps_its_glyphs(seed):
     rng = random.Random(seed)

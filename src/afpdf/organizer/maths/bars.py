@@ -21,6 +21,7 @@ from afpdf.organizer.maths.rows import (
     as_one_row,
     as_part,
     find_rows,
+    is_italic_letter,
     is_long_word,
 )
 from afpdf.organizer.types.formula import UNKNOWN, Accent, Fraction, Root, Symbol
@@ -153,12 +154,13 @@ class Bars:
             body = as_part(row)
             clearance = body.y0 - bar.y if row is below else bar.y - body.y1
             fits = bar.box.width - (body.x1 - body.x0) < MAX_OVERHANG_EM * body.size and not _has_wide_gap(row)
-            is_letter = any(len(part.text) == 1 and part.face.alphabet == "italic" for part in row.bases)
+            is_letter = any(map(is_italic_letter, row.bases))
             is_marked = (
                 body.weight == SURE or is_letter or (row is below and body.kind != Kind.OTHER and body.text != "_")
             )
             is_text = sum(map(is_long_word, row.bases)) > 1 or any(" " in part.text for part in row.bases)
-            if fits and is_marked and not is_text and clearance < MAX_LINE_CLEARANCE_EM * body.size:
+            is_thin = bar.box.height < MAX_KERN_EM * self._em  # unlike the rules of a brace
+            if fits and is_thin and is_marked and not is_text and clearance < MAX_LINE_CLEARANCE_EM * body.size:
                 whole = combine(body, [body], (Accent(mark, body.nodes),), max(body.kind, Kind.LETTER))
                 whole.weight = max(whole.weight, LIKELY)
                 self._take(bar, row.members, whole)

@@ -67,6 +67,8 @@ def _opens_in_formula(stream: Stream, at: int) -> bool:
     bracket, (before, _) = stream.parts[at], stream.neighbours(at)
     if bracket.text not in "([" and stream.is_own(bracket):
         return True
+    if before is not None and before.weight and stream.gaps[at] < MAX_THIN_SPACE_EM:  # an italic correction
+        return True
     return before is not None and (
         before.kind in SIGNS or (before.kind >= Kind.OPENING and stream.gaps[at] < MIN_SPACE_EM)
     )
@@ -101,7 +103,14 @@ def _are_linked(stream: Stream, at: int) -> bool:
         return True
     if Kind.STRUCTURE in (before.kind, part.kind) or part.kind == Kind.FUNCTION:
         return gap < MAX_SCRIPT_GAP_EM
-    return all(x.weight or x.kind in (Kind.SIGN, Kind.NAME, Kind.CLOSING) or stream.is_own(x) for x in (before, part))
+    return _is_operand(stream, at - 1) and _is_operand(stream, at)
+
+
+def _is_operand(stream: Stream, at: int) -> bool:
+    """Whether a part looks like mathematics by itself, so that even a word space links it to other such parts."""
+    part = stream.parts[at]
+    is_name = part.kind == Kind.NAME and part.face.alphabet != stream.prose[at].alphabet
+    return bool(part.weight) or part.kind == Kind.SIGN or is_name or stream.is_own(part)
 
 
 def _trimmed(stream: Stream, start: int, end: int) -> range:

@@ -16,8 +16,8 @@ from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO
 
 # The columns of a matrix stand further apart than the two sides of a relation. Those of a small one are closer.
 MIN_COLUMN_GAP_EM = 0.42
-# The two rows of a displayed binomial coefficient lie further apart than those of a matrix.
-MIN_BINOMIAL_PITCH_EM = 1.3
+# The two rows of a displayed binomial coefficient lie further apart than those of a matrix, short of double spacing.
+BINOMIAL_PITCH_EM = (1.3, 1.65)
 # No row of cases is wider.
 MAX_CASES_WIDTH_EM = 40
 
@@ -33,7 +33,7 @@ def pair_fences(parts: Sequence[Part]) -> Iterator[tuple[Part | None, Part | Non
     for level in levels:
         opened: list[Part] = []
         for fence in sorted(level, key=X0):
-            partners = [left for left in opened if _match(left, fence)]
+            partners = [left for left in (opened[-1:] if fence.kind == Kind.BAR else opened) if _match(left, fence)]
             if partners:
                 while (left := opened.pop()) is not partners[-1]:
                     yield left, None
@@ -70,6 +70,12 @@ def place_fences(left: Part | None, right: Part | None, board: Board) -> None:
     rows = sorted(find_rows(inside), key=attrgetter("axis")) if inside else []
     if len(rows) < (1 if left and right else 2):
         return
+    if (
+        len(rows) > 1
+        and first.kind == Kind.BAR
+        and min(x.size for x in rows) < MAX_SCRIPT_SIZE_RATIO * max(x.size for x in rows)
+    ):
+        return  # the first bar closes something, and has a script
     ends = left.text if left else "", right.text if right else ""
     body = [as_part(rows[0])]
     node: Node = Fenced(ends[0], body[0].nodes, ends[1])
@@ -132,7 +138,8 @@ def _grid(rows: list[Row], ends: tuple[str, str], em: float) -> tuple[list[Part]
         for part in row:
             columns[bisect(starts, part.x0)].append(part)
         cells.append([nodes_of(column) for column in columns])
+    low, high = BINOMIAL_PITCH_EM
     is_pair = ends == ("(", ")") and len(rows) == 2 and not starts
-    if is_pair and (is_small or rows[1].axis - rows[0].axis > MIN_BINOMIAL_PITCH_EM * size):
+    if is_pair and (is_small or low < (rows[1].axis - rows[0].axis) / size < high):
         return parts, Fraction(cells[0][0], cells[1][0], has_bar=False)
     return parts, Fenced(ends[0], (Matrix(cells),), ends[1])

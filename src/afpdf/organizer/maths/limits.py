@@ -15,6 +15,7 @@ from afpdf.organizer.maths.rows import (
     as_part,
     as_script,
     find_rows,
+    is_italic_letter,
     is_long_word,
 )
 from afpdf.organizer.types.formula import Accent, Scripts, Symbol
@@ -84,7 +85,9 @@ def _is_label(parts: list[Part], word: Part, board: Board) -> bool:
     after = board.near(word.x1, word.y0, max(part.x1 for part in (word, *parts)) + 2 * word.size, word.y1)
     if all(part.kind <= Kind.PUNCTUATION and len(part.text) > 1 for part in after if part not in parts):
         return False
-    is_maths = any(part.weight == SURE for part in parts) and not any(part.kind == Kind.OTHER for part in parts)
+    is_maths = any(part.weight == SURE or is_italic_letter(part) for part in parts) and not any(
+        part.kind == Kind.OTHER for part in parts
+    )
     return word.kind == Kind.WORD and is_maths and sum(map(is_long_word, parts)) < 2 and word.face.alphabet != "bold"
 
 

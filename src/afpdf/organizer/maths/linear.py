@@ -6,7 +6,16 @@ import unicodedata
 from functools import lru_cache
 
 from afpdf.model.powers import as_script
-from afpdf.organizer.lexicon.maths import FUNCTION_NAMES, LARGE_OPERATORS, OVERBRACE, OVERLINE, UNDERBRACE, UNDERLINE
+from afpdf.organizer.lexicon.maths import (
+    CLOSING,
+    FUNCTION_NAMES,
+    LARGE_OPERATORS,
+    OPENING,
+    OVERBRACE,
+    OVERLINE,
+    UNDERBRACE,
+    UNDERLINE,
+)
 from afpdf.organizer.maths.faces import is_infix
 from afpdf.organizer.types.formula import (
     Accent,
@@ -23,35 +32,39 @@ from afpdf.organizer.types.formula import (
 
 # The alphabets that change what a letter means, by their names in Unicode.
 _ALPHABETS = {"blackboard": "DOUBLE-STRUCK", "calligraphic": "SCRIPT", "fraktur": "FRAKTUR"}
+_OPERATORS = FUNCTION_NAMES | frozenset(LARGE_OPERATORS)
+_OPEN, _CLOSED, _PAUSES = frozenset(OPENING + ","), frozenset(CLOSING), frozenset(",:;")
 _WIDE_ACCENTS = {OVERLINE: "bar", UNDERLINE: "underbar", "\u0302": "hat", "\u0303": "tilde", "\u20d7": "vec"}
 
 
 def linear(nodes: Nodes, *, tight: bool = False) -> str:
     """`tight` leaves out the spaces around signs, as in a script."""
+    if len(nodes) == 1 and type(only := nodes[0]) is Symbol:
+        return _symbol(only)
     text, spaced = "", False
-    for at, node in enumerate(nodes):
+    heads = [None, *map(_head, nodes), None]
+    for node, before, head, after in zip(nodes, heads, heads[1:], heads[2:], strict=False):
         own = _symbol(node) if type(node) is Symbol else _structure(node)
-        head = _head(node)
-        before, after = (_head(nodes[i]) if 0 <= i < len(nodes) else None for i in (at - 1, at + 1))
-        infix = (
-            bool(head)
-            and before is not None
-            and is_infix(head)
-            and not (before and (is_infix(before) or before in "([{,"))
-        )
-        is_operator = head in FUNCTION_NAMES or (bool(head) and head in LARGE_OPERATORS)
-        if isinstance(node, Fraction) and node.has_bar and not (_parts(before) and _parts(after)):
+        infix = not tight and before is not None and _is_sign(head) and not (_is_sign(before) or before in _OPEN)
+        is_operator = head in _OPERATORS
+        if type(node) is Fraction and node.has_bar and not (_parts(before) and _parts(after)):
             own = f"({own})"
-        if text and (spaced or (infix and not tight) or (is_operator and text[-1].isalnum())):
+        if text and (spaced or infix or (is_operator and text[-1].isalnum())):
             text += " "
         text += own
-        is_open_script = isinstance(node, Scripts) and own[-2:-1] in "^_" and bool(after and after[0].isalnum())
+        # A root sign or a caret that no bracket closes must not seem to take in the next letter.
+        is_open = (type(node) is Root and own[-1] != ")") or (type(node) is Scripts and own[-2:-1] in "^_")
         spaced = (
-            ((infix or head in (",", ":", ";")) and not tight)
-            or is_open_script
-            or (is_operator and (after != "(" or own != head))
+            infix
+            or (head in _PAUSES and not tight)
+            or (is_open and after is not None and not _parts(after) and after not in _CLOSED)
         )
+        spaced = spaced or (is_operator and (after != "(" or own != head))
     return " ".join(text.split())
+
+
+def _is_sign(head: str | None) -> bool:
+    return bool(head) and is_infix(head)
 
 
 def _head(node: Node) -> str:
@@ -84,7 +97,9 @@ def _styled(letter: str, alphabet: str) -> str:
 
 def _operand(nodes: Nodes) -> str:
     text = linear(nodes)
-    is_whole = len(nodes) == 1 and not isinstance(nodes[0], Fraction | Matrix)
+    first = nodes[0]
+    is_product = isinstance(first, Symbol) and first.alphabet == "italic" and len(first.text) > 1
+    is_whole = len(nodes) == 1 and not (is_product or isinstance(first, Fraction | Matrix))
     return text if is_whole or text.replace(".", "").isdigit() else f"({text})"
 
 
@@ -98,7 +113,11 @@ def _script(nodes: Nodes, sign: str) -> str:
 def _structure(node: Node) -> str:
     match node:
         case Scripts(base, below, above):
-            return linear(base) + _script(below, "_") + _script(above, "^")
+            return (
+                (_operand(base) if base and isinstance(base[0], Fraction) else linear(base))
+                + _script(below, "_")
+                + _script(above, "^")
+            )
         case Fraction(numerator, denominator, True):
             return f"{_operand(numerator)}/{_operand(denominator)}"
         case Fraction(numerator, denominator):

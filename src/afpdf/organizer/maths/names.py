@@ -7,7 +7,7 @@ from math import inf
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
 from afpdf.organizer.maths.faces import SIGNS, Kind
 from afpdf.organizer.maths.parts import LIKELY, SURE
-from afpdf.organizer.maths.rows import MAX_THIN_SPACE_EM
+from afpdf.organizer.maths.rows import MAX_THIN_SPACE_EM, is_italic_letter
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.types.formula import Symbol
 from afpdf.organizer.types.line import MIN_SPACE_EM
@@ -69,7 +69,8 @@ def _is_letter(stream: Stream, at: int) -> bool:
         gap > MAX_THIN_SPACE_EM or (other and other.kind > Kind.OTHER)
         for other, gap in ((before, gaps[at]), (after, gaps[at + 1]))
     )
-    is_variable = len(part.text) == 1 and part.text not in "aAI" and part.face.alphabet == "italic"
+    is_held = any(other and other.kind in SIGNS for other in (before, after)) or gaps[at + 1] < MIN_SPACE_EM
+    is_variable = is_italic_letter(part) and (part.text not in "aAI" or is_held)
     return not in_words or (is_variable and is_whole)
 
 
@@ -104,7 +105,7 @@ def _follows_on(stream: Stream, at: int, stands_out: bool) -> bool:
     part, before, gap = stream.parts[at], stream.parts[at - 1], stream.gaps[at]
     if before.kind in SIGNS:
         return stands_out or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= Kind.CLOSING)
-    if before.kind < Kind.CLOSING or gap > MAX_THIN_SPACE_EM:
+    if before.kind < Kind.CLOSING or before.kind == Kind.POSTFIX or gap > MAX_THIN_SPACE_EM:
         return False
     is_tight = gap < MIN_SPACE_EM or (len(part.text) <= MAX_MARK_CHARS and _is_thin(stream, at))
     return stands_out or (is_tight and (part.has_scripts or part.text not in _ENDINGS))

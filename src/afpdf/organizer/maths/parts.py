@@ -12,14 +12,16 @@ from msgspec.structs import replace
 
 from afpdf.organizer.maths.faces import AXIS_EM, Face, Kind
 from afpdf.organizer.sheets.glyphs import GlyphArrays
-from afpdf.organizer.types.formula import Nodes, Symbol
+from afpdf.organizer.types.formula import UNKNOWN, Nodes, Symbol
 
 # How surely a part is mathematics: not at all, if its neighbours agree, or by itself.
 NEUTRAL, LIKELY, SURE = range(3)
 # Parts are filed by their height on the page, in bands about as high as a line.
 BAND_PT = 12
+# No formula nests deeper. The bound keeps the recursion over a tree short.
+MAX_DEPTH = 60
 
-X0, ORDER = attrgetter("x0"), attrgetter("order")
+X0 = attrgetter("x0")
 
 
 class Part(Struct, eq=False, gc=False):
@@ -44,6 +46,7 @@ class Part(Struct, eq=False, gc=False):
     glyphs: list[int]
     floats: bool = False
     is_least: bool = False  # in the smallest size, whose scripts are no smaller
+    depth: int = 0  # of the structures in it
     has_scripts: bool = False
     is_spent: bool = False
 
@@ -67,6 +70,7 @@ def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None
     """One part of several that are given in reading order. It stands where `main` does."""
     x0, y0, x1, y1, weight = main.x0, main.y0, main.x1, main.y1, main.weight
     glyphs: list[int] = []
+    depth = 0
     for part in members:
         glyphs += part.glyphs
         if part.x0 < x0:
@@ -79,9 +83,12 @@ def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None
             y1 = part.y1
         if part.weight > weight:
             weight = part.weight
+        if part.depth > depth:
+            depth = part.depth
     text, kind = (main.text, main.kind) if kind is None else ("", kind)
     place = main.baseline, main.size, main.order
-    return Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, *place, glyphs, main.floats, main.is_least)
+    nodes, traits = nodes if depth < MAX_DEPTH else (UNKNOWN,), (main.floats, main.is_least, depth + 1)
+    return Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, *place, glyphs, *traits)
 
 
 class Board:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, WORD_SPACE_EM
 from afpdf.organizer.maths.composites import overlaid
 from afpdf.organizer.maths.faces import AXIS_EM, SIGNS, Kind
-from afpdf.organizer.maths.parts import LIKELY, X0, Part, combine
+from afpdf.organizer.maths.parts import LIKELY, MAX_DEPTH, X0, Part, combine
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
 from afpdf.organizer.types.formula import UNKNOWN, Gap, Matrix, Node, Nodes, Scripts, Symbol, Words
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
@@ -27,6 +27,7 @@ MAX_THIN_SPACE_EM = 0.21
 # What belongs together is printed together, give or take so many parts.
 MAX_PARTS_BETWEEN = 4
 
+_LAST_NOTE_MARK = "h"  # of the letters that the notes of a table take
 _FACTORS = (Kind.NUMBER, Kind.LETTER, Kind.VARIABLE)
 _FENCES = (Kind.OPENING, Kind.CLOSING, Kind.BAR)
 
@@ -34,13 +35,30 @@ _FENCES = (Kind.OPENING, Kind.CLOSING, Kind.BAR)
 class Row:
     """Parts on one baseline from left to right, and the scripts that follow each. Only `settle` joins them."""
 
-    __slots__ = ("axis", "baseline", "bases", "floats", "last", "prescripts", "right", "scripts", "size")
+    __slots__ = (
+        "axis",
+        "baseline",
+        "bases",
+        "bottom",
+        "floats",
+        "last",
+        "prescripts",
+        "right",
+        "scripts",
+        "size",
+        "top",
+    )
 
     def __init__(self, first: Part) -> None:
         self.bases, self.last, self.right = [first], first, first.x1
         self.scripts: dict[int, list[Part]] = {}
         self.prescripts: list[Part] = []
         self._stand_on(first)
+        self.top, self.bottom = first.y0 - first.size, first.y1 + first.size  # between which its next part lies
+
+    def _reach(self, part: Part) -> None:
+        self.last, self.right = part, max(self.right, part.x1)
+        self.top, self.bottom = min(self.top, part.y0 - part.size), max(self.bottom, part.y1 + part.size)
 
     def _stand_on(self, part: Part) -> None:
         """Brackets of any size are centred on the axis, so they say no more about the baseline than a fraction."""
@@ -53,14 +71,14 @@ class Row:
 
     def add_base(self, part: Part) -> None:
         self.bases.append(part)
-        self.last, self.right = part, max(self.right, part.x1)
+        self._reach(part)
         floats = part.floats or part.kind in _FENCES
         if (self.floats and not floats) or (part.size > self.size and floats == self.floats):
             self._stand_on(part)
 
     def add_script(self, part: Part) -> None:
         self.scripts.setdefault(len(self.bases) - 1, []).append(part)
-        self.last, self.right = part, max(self.right, part.x1)
+        self._reach(part)
 
     def is_level_with(self, part: Part) -> bool:
         em = max(self.size, part.size)
@@ -83,7 +101,7 @@ class Row:
             return False
         if part.size > MAX_SCRIPT_SIZE_RATIO * em and not (part.kind == Kind.LARGE and last is not base):
             follows = part.x0 > base.x_mid and part.size <= em
-            if not (follows and base.is_least):
+            if not (follows and base.is_least and len(self.scripts.get(len(self.bases) - 1, ())) < MAX_DEPTH):
                 return False
         axis, reach = part.axis, MAX_SCRIPT_SHIFT_EM * em
         if abs(axis - self.axis) < reach or base.y0 - reach / 2 < axis < base.y1 + reach / 2:
@@ -119,8 +137,14 @@ class Row:
         # Marks of notes and affiliations are raised, and may well be set as mathematics.
         if not below and (not base or base.kind in (Kind.OTHER, Kind.PUNCTUATION) or is_long_word(base)):
             whole.weight = min(whole.weight, LIKELY)
+        elif whole.kind == Kind.NUMBER and above and is_italic_letter(above) and above.text > _LAST_NOTE_MARK:
+            whole.kind, whole.weight = Kind.LETTER, max(whole.weight, LIKELY)
         whole.has_scripts = True
         return whole
+
+
+def is_italic_letter(part: Part) -> bool:
+    return len(part.text) == 1 and part.text.isalpha() and part.face.alphabet == "italic"
 
 
 def is_long_word(part: Part) -> bool:
@@ -136,21 +160,17 @@ def find_rows(parts: Sequence[Part], max_gap_em: float = inf) -> list[Row]:
     by_baseline: dict[float, Row] = {}
     for part in sorted(parts, key=X0):
         row = by_baseline.get(part.baseline)
-        if row and part.size == row.size and part.x0 - row.right < MAX_SCRIPT_GAP_EM * part.size:
+        is_plain = row and row.baseline == part.baseline and part.size == row.size and part.kind < Kind.LARGE
+        if row and is_plain and part.x0 - row.right < MAX_SCRIPT_GAP_EM * part.size:  # the usual case, in short
             row.bases.append(part)
             row.last = part
             if part.x1 > row.right:
                 row.right = part.x1
             continue
         axis, x0 = part.axis, part.x0
-        near = [
-            row
-            for row in open_rows
-            if row.last.y0 - row.size < axis < row.last.y1 + row.size
-            or abs(row.axis - axis) < row.size
-            or row.bases[-1].floats
-        ]
-        near.sort(key=lambda row: (abs(row.last.order - part.order) > MAX_PARTS_BETWEEN, abs(row.axis - axis)))
+        near = [row for row in open_rows if row.top < axis < row.bottom]
+        if len(near) > 1:
+            near.sort(key=lambda row: (abs(row.last.order - part.order) > MAX_PARTS_BETWEEN, abs(row.axis - axis)))
         for row in near:
             if x0 - row.right > max_gap_em * max(row.size, part.size):
                 if x0 - row.right > max_gap_em * (row.size + part.size):
@@ -169,7 +189,7 @@ def find_rows(parts: Sequence[Part], max_gap_em: float = inf) -> list[Row]:
                     row.prescripts += other.members
                     rows.remove(other)
                     open_rows.remove(other)
-                    by_baseline = {y: kept for y, kept in by_baseline.items() if kept is not other}
+                    by_baseline.pop(other.baseline, None)
         if not row.floats:
             by_baseline[row.baseline] = row
     return rows
@@ -233,8 +253,7 @@ def nodes_of(parts: Sequence[Part]) -> Nodes:
             continue
         if part.kind in (Kind.WORD, Kind.NAME, Kind.OTHER) and not part.has_scripts and part.text:
             opens, closes = _is_spaced(before, part), _is_spaced(part, parts[at + 1] if at + 1 < len(parts) else None)
-            is_letter = part.face.alphabet == "italic" and len(part.text) == 1
-            if (opens or closes) and not is_letter and isinstance(word := own[0], Symbol | Words):
+            if (opens or closes) and not is_italic_letter(part) and isinstance(word := own[0], Symbol | Words):
                 own = (Words(" " * opens + word.text + " " * closes, word.alphabet),)
         first, last = own[0], nodes[-1] if nodes else None
         if isinstance(first, Words) and isinstance(last, Words) and first.alphabet == last.alphabet:

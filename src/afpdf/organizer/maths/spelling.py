@@ -81,17 +81,12 @@ def _aligned(trees: list[Nodes]) -> str:
     for nodes in trees:
         signs = (at for at, node in enumerate(nodes) if isinstance(node, Symbol) and node.text in _ALIGNED_AT)
         cut = 0 if _opens_with_sign(nodes) else next(signs, 0)
-        left, right = _without_gaps(nodes[:cut]), _without_gaps(nodes[cut:])
+        left, right = nodes[:cut], nodes[cut:]
         if _opens_with_sign(right):
-            rows.append(f"{latex(left)} &{latex(right[:1])} {latex(_without_gaps(right[1:]))}".strip())
+            rows.append(f"{latex(left)} &{latex(right[:1])} {latex(right[1:])}".strip())
         else:
             rows.append(f"&{latex(right)}")
     return rf"\begin{{aligned}} {join_rows(rows)} \end{{aligned}}"
-
-
-def _without_gaps(nodes: Nodes) -> Nodes:
-    """Without a wide space at either end."""
-    return nodes[nodes[:1] == [Gap()] : len(nodes) - (nodes[-1:] == [Gap()])]
 
 
 def _row_nodes(row: list[Line]) -> Nodes:
@@ -120,7 +115,19 @@ def _row_nodes(row: list[Line]) -> Nodes:
                 ([*scripts.below, *own], scripts.above) if shift < 0 else (scripts.below, [*scripts.above, *own])
             )
             nodes.append(Scripts(scripts.base, below, above, scripts.stacked))
-    return nodes
+    return _without_alignment(nodes)
+
+
+def _without_alignment(nodes: list[Node]) -> list[Node]:
+    """Without the spaces beside a sign, which only line it up with that of another row."""
+    kept: list[Node] = []
+    for at, node in enumerate(nodes):
+        before_sign = at + 1 < len(nodes) and _opens_with_sign(nodes[at + 1 : at + 2])
+        if type(node) is Words and before_sign:
+            kept.append(Words(node.text.rstrip() or " ", node.alphabet))
+        elif type(node) is not Gap or not (before_sign or (kept and _opens_with_sign(kept[-1:]))):
+            kept.append(node)
+    return kept
 
 
 def _add_text(nodes: list[Node], span: Span) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
 from afpdf.model.maths_fonts import is_maths_font
-from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_BASELINE_JITTER_EM
+from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, LARGE_TYPE, MAX_BASELINE_JITTER_EM
 from afpdf.organizer.lexicon import maths as signs
 from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, Face, Kind, face_of, read
 from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Part
@@ -25,6 +25,8 @@ from afpdf.organizer.types.line import ASCENT_EM, DESCENT_EM, MAX_KERN_EM, MIN_S
 MAX_REACH_EM = 3
 # And within so many words of one. What is further away is prose, and stays in one piece.
 MAX_REACH_WORDS = 2
+# A page full of formulas has a third as many telling glyphs. More are the marks of a chart.
+MAX_SEEDS = 10_000
 # The scripts of scripts are set at 50% to 60% of the text size.
 MAX_LEAST_SIZE_RATIO = 0.62
 
@@ -98,6 +100,8 @@ def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[
         seeds |= own_font & ~is_letter | (classes >= _GREEK) | _lone_letters(glyphs, is_letter, faces)
     elif not seeds.any():
         return None
+    if np.count_nonzero(seeds) > MAX_SEEDS:
+        return None
     near = _within_reach(glyphs, seeds, bars if is_typeset else ())
     cutter = _Cutter(glyphs, faces, fonts[prose_style].size)
     kept = (near & (classes != _ACCENT)).nonzero()[0]
@@ -164,13 +168,13 @@ def _cuts(glyphs: GlyphArrays, classes: NDArray[np.int8], seeds: Mask, variables
 
 class _Cutter:
     def __init__(self, glyphs: GlyphArrays, faces: Sequence[Face], body_size: float) -> None:
-        self._glyphs, self._faces, self._least = glyphs, faces, MAX_LEAST_SIZE_RATIO * body_size
+        self._glyphs, self._faces, self._body_size = glyphs, faces, body_size
 
     def parts(self, which: Indices, firsts: Indices, are_prose: Mask) -> list[Part]:
         """The glyphs `which`, cut before each of `firsts`."""
         if not len(which):
             return []
-        glyphs, faces, least = self._glyphs, self._faces, self._least
+        glyphs, faces, least = self._glyphs, self._faces, MAX_LEAST_SIZE_RATIO * self._body_size
         text, indices = utf_32_le_decode(glyphs.codes[which].tobytes())[0], which.tolist()
         ends, heads = stretch_ends(firsts, len(which)), which[firsts]
         x1s = np.maximum.reduceat(glyphs.x1[which], firsts)
@@ -212,6 +216,8 @@ class _Cutter:
         misfit = abs(top - part.baseline + ASCENT_EM * part.size) + abs(bottom - top - part.size)
         if misfit > MAX_BASELINE_JITTER_EM * part.size:
             part.y0, part.y1 = top, bottom
+            if part.kind == Kind.LARGE and part.size > LARGE_TYPE * self._body_size:  # a letter's size, scaled up
+                part.size = self._body_size
             part.centre_on((top + bottom) / 2)
             if large := signs.ENLARGED.get(part.text):
                 part.text, part.kind = large, Kind.LARGE
