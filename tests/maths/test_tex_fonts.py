@@ -51,11 +51,17 @@ def test_the_font_gives_the_alphabet_and_overlaid_signs_are_one():
     assert inlines(article) == [r"\mathcal{A} \notin \mathbb{R}^{n}"]
 
 
-def test_a_bar_may_be_a_bitmap():
+@pytest.mark.parametrize("marks", [0, 1020])
+def test_a_bar_may_be_a_bitmap_and_follow_the_marks_of_a_chart(marks):
+    chart = tuple(
+        Shape(Box(100 + at % 60 * 7, 500 + at // 60 * 9, 103 + at % 60 * 7, 500.4 + at // 60 * 9))
+        for at in range(marks)
+    )
     bar = PlacedImage(0, Box(220, 297.3, 223.5, 297.7), 1, 1)
     fraction = ("a", SMALL_ITALIC, 220, 296), ("b", SMALL_ITALIC, 220, 303.5)
-    article = in_sentence(("x", ITALIC, 203, 300), ("=", ROMAN, 211, 300), *fraction, images=(bar,))
-    assert (inlines(article), len(article.blocks)) == ([r"x = \frac{a}{b}"], 1)
+    article = in_sentence(("x", ITALIC, 203, 300), ("=", ROMAN, 211, 300), *fraction, images=(bar,), rules=chart)
+    assert inlines(article) == [r"x = \frac{a}{b}"]
+    assert marks or len(article.blocks) == 1
 
 
 @pytest.mark.parametrize(("ink", "found"), [((292.5, 302.5), [r"\sum x_{i}"]), ((), [])])

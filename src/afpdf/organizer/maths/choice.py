@@ -54,7 +54,7 @@ def _is_formula(stream: Stream, found: range, parts: list[Part]) -> bool:
         return any(part.has_scripts or part.kind in (*SIGNS, Kind.OPENING) for part in parts)
     if weight == LIKELY and (letters := [part for part in parts if part.kind == Kind.LETTER]):
         return _is_algebra(parts, letters)
-    is_plain = not any(part.has_scripts or part.kind == Kind.FUNCTION for part in parts)
+    is_plain = not any(part.has_scripts or part.kind == Kind.FUNCTION or part.text == "…" for part in parts)
     if is_plain and not stream.tokens.has_variables and sum([part.kind == Kind.OPERATOR for part in parts]) < 2:
         return False  # such as "urban = 0", where only the signs come from a font for mathematics
     return len(parts) > 1 and any(stream.is_own(x) or x.text == "mod" for x in parts) and _is_arithmetic(parts)
@@ -73,7 +73,9 @@ def _is_algebra(parts: list[Part], letters: list[Part]) -> bool:
 def _is_arithmetic(parts: list[Part]) -> bool:
     """Whether numbers and names make a statement, a tuple or a calculation, and not only a measurement."""
     is_statement = any(part.kind == Kind.RELATION for part in parts[1:-1])
-    is_tuple = parts[0].kind == Kind.OPENING and any(part.text == "," and part.face.is_maths for part in parts)
+    is_tuple = parts[0].kind == Kind.OPENING and any(
+        x.text == "…" or (x.text == "," and x.face.is_maths) for x in parts
+    )
     is_applied = any(part.kind == Kind.FUNCTION or part.text == "∞" for part in parts)
     operators = [part for part in parts[1:] if part.kind == Kind.OPERATOR and part.text not in "±/"]
     is_named = parts[0].kind == Kind.NAME and parts[1].kind == Kind.OPENING and any(x.text == "⋅" for x in parts)

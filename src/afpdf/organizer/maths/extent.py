@@ -67,6 +67,8 @@ def _opens_in_formula(stream: Stream, at: int) -> bool:
     bracket, (before, _) = stream.parts[at], stream.neighbours(at)
     if bracket.text not in "([" and stream.is_own(bracket):
         return True
+    if before is not None and before.kind == Kind.FUNCTION and before.has_scripts:
+        return stream.gaps[at] < MIN_SET_OFF_EM
     if before is not None and before.weight and stream.gaps[at] < MAX_THIN_SPACE_EM:  # an italic correction
         return True
     return before is not None and (
@@ -81,7 +83,8 @@ def _are_linked(stream: Stream, at: int) -> bool:
     if gap == inf:
         return stream.wraps(at) and (before.kind in SIGNS or before.face.is_maths)
     if before.kind == Kind.PUNCTUATION:
-        is_list = stream.is_own(before) and stream.gaps[at - 1] < inf
+        is_close = gap < WORD_SPACE_EM and bool(part.weight and stream.parts[at - 2].weight)
+        is_list = (stream.is_own(before) or (is_close and before.text == ",")) and stream.gaps[at - 1] < inf
         return not before.has_scripts and (gap < MAX_THIN_SPACE_EM or is_list)
     if before.kind in _LINKS_RIGHT or part.kind in _LINKS_LEFT or Kind.BAR in (before.kind, part.kind):
         return True

@@ -42,7 +42,7 @@ _UNICODE_ALPHABETS: dict[str, Alphabet] = {
     "SANS-SERIF": "sans",
     "MONOSPACE": "mono",
 }
-_SHORT, _DESCENDING = frozenset("acegmnopqrsuvwxyzαγεϵηικμνπρστυφχω=−.,:"), frozenset("fgjpqyQβγζημξρφϕχψ,;")
+_SHORT, _DESCENDING = frozenset("acegmnopqrsuvwxyzαγεϵηικμνπρστυφχω=−→←⟶⟵.,:"), frozenset("fgjpqyQβγζημξρφϕχψ,;")
 
 
 class Kind(IntEnum):

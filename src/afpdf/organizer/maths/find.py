@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, compress, groupby
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from afpdf.model.evidence import Page
@@ -17,15 +18,15 @@ from afpdf.organizer.maths.choice import choose_formulas
 from afpdf.organizer.maths.extent import expressions
 from afpdf.organizer.maths.faces import AXIS_EM, Kind
 from afpdf.organizer.maths.names import claim_words
-from afpdf.organizer.maths.parts import combine
+from afpdf.organizer.maths.parts import BAND_PT, combine
 from afpdf.organizer.maths.rows import Row, nodes_of
 from afpdf.organizer.maths.setting import Placed, set_on_lines
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.maths.structure import build_rows
 from afpdf.organizer.maths.tokens import find_tokens, may_hold_formulas
-from afpdf.organizer.sheets.glyphs import GlyphArrays
+from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices
 from afpdf.organizer.types.formula import UNKNOWN, Formula
-from afpdf.organizer.types.frame import Frame
+from afpdf.organizer.types.frame import Floats, Frame
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, FontStyle, same_size
 
 # The bar of a fraction is thinner than this even on a slide.
@@ -47,11 +48,8 @@ class Found(NamedTuple):
 def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, frame: Frame) -> Found:
     if not may_hold_formulas(glyphs, fonts, has_bars=bool(page.rules or page.images)):
         return Found(glyphs, [], page)
-    # PostScript prints a rule as a bitmap of one pixel.
-    drawn = [rule.box for rule in page.rules[:MAX_RULES]] + [image.box for image in page.images[:MAX_RULES]]
+    drawn = _possible_bars(page, frame, glyphs)
     boxes = drawn if frame.is_plain else list(map(frame.from_page, drawn))
-    level = [at for at, (x0, y0, x1, y1) in enumerate(boxes) if y1 - y0 < MAX_BAR_WEIGHT_PT and 2 * (y1 - y0) < x1 - x0]
-    boxes = [boxes[at] for at in level]
     if (tokens := find_tokens(glyphs, fonts, boxes)) is None:
         return Found(glyphs, [], page)
     em = fonts[tokens.prose_style].size
@@ -65,11 +63,31 @@ def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, f
         return Found(glyphs, [], page)
     curves = [frame.from_page(shape.box) for shape in page.drawings[:MAX_RULES]]
     _mark_doubts(placed, [row for row in rows if _may_be_stray(row, em)], bars, curves)
-    if spent := {drawn[level[~index]] for one in placed for index in one.glyphs if index < 0}:
+    if spent := {drawn[~index] for one in placed for index in one.glyphs if index < 0}:
         rules = tuple([rule for rule in page.rules if rule.box not in spent])
         page = replace(page, rules=rules, images=tuple([image for image in page.images if image.box not in spent]))
     formulas = [Formula(one.nodes, one.box, page.number, frame) for one in placed]
     return Found(set_on_lines(glyphs, placed, fonts), formulas, page)
+
+
+def _possible_bars(page: Page, frame: Frame, glyphs: GlyphArrays) -> list[Box]:
+    """The thin level rules, on the page. PostScript prints one as a bitmap of one pixel."""
+    drawn = [rule.box for rule in page.rules] + [image.box for image in page.images]
+    if len(drawn) > MAX_RULES:  # most belong to charts, far from any glyph
+        corners = np.fromiter(chain.from_iterable(drawn), np.float32).reshape(-1, 4).T
+        x0, y0, x1, _ = frame.edges(corners[0], corners[1], corners[2], corners[3])
+        inked = np.unique(_cells(glyphs.x0, glyphs.baselines))
+        around = np.add.outer(inked, _cells(*np.mgrid[-1:2, -1:2].reshape(2, -1) * BAND_PT))
+        drawn = list(compress(drawn, np.isin(_cells((x0 + x1) / 2, y0), around).tolist()))
+    boxes = drawn if frame.is_plain else map(frame.from_page, drawn)
+    is_level = [y1 - y0 < MAX_BAR_WEIGHT_PT and 2 * (y1 - y0) < x1 - x0 for x0, y0, x1, y1 in boxes]
+    return list(compress(drawn, is_level))[:MAX_RULES]
+
+
+def _cells(xs: Floats, ys: Floats) -> Indices:
+    """The number of the square of a grid that each point lies in."""
+    cells: Indices = ((xs // BAND_PT).astype(np.intp) << 16) + (ys // BAND_PT).astype(np.intp)
+    return cells
 
 
 def _place(found: range, stream: Stream, glyphs: GlyphArrays, prose_size: float) -> Iterator[Placed]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import takewhile
 
 from afpdf.organizer.lexicon.maths import FUNCTION_NAMES, LARGE_OPERATORS, OVERBRACE, UNDERBRACE
 from afpdf.organizer.maths.commands import ACCENTS, ALPHABETS, MATRICES, SIGNS, TEXT_STYLES
@@ -134,9 +135,9 @@ def _scripts(node: Scripts) -> str:
     if last is None or isinstance(last, Scripts) or base.endswith(("{}^{\\circ}", "'")):
         base = f"{{{base}}}"
     lower = below and f"_{{{below}}}"
-    if node.above and all(isinstance(one, Symbol) and one.text in _PRIMES for one in node.above):
-        return base + "".join([_PRIMES[one.text] for one in node.above if isinstance(one, Symbol)]) + lower
-    return base + lower + (above and f"^{{{above}}}")
+    marks = list(takewhile(bool, [_PRIMES.get(one.text, "") if type(one) is Symbol else "" for one in node.above]))
+    primes, rest = "".join(marks), latex(node.above[len(marks) :]) if marks else above
+    return base + lower + primes + f"^{{{rest}}}" if rest else base + primes + lower
 
 
 def _takes_limits(node: Node | None) -> bool:

@@ -137,7 +137,9 @@ class Row:
         # Marks of notes and affiliations are raised, and may well be set as mathematics.
         if not below and (not base or base.kind in (Kind.OTHER, Kind.PUNCTUATION) or is_long_word(base)):
             whole.weight = min(whole.weight, LIKELY)
-        elif whole.kind == Kind.NUMBER and above and is_italic_letter(above) and above.text > _LAST_NOTE_MARK:
+        elif whole.kind == Kind.NUMBER and any(
+            x.weight or (is_italic_letter(x) and x.text > _LAST_NOTE_MARK) for x in scripts
+        ):
             whole.kind, whole.weight = Kind.LETTER, max(whole.weight, LIKELY)
         whole.has_scripts = True
         return whole
