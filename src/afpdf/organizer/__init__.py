@@ -1,1 +1,1 @@
-"""Evidence → Article, one stage a file. Pure Python and numpy; `article.build_article` runs the stages."""
+"""Evidence → Article, in pure Python and numpy. `run.build_article` runs the stages."""
