@@ -17,8 +17,8 @@ PAGE = r"""
 #title[The Value of a Pear Orchard]
 
 = Method
-A tree that yields $y_t$ in year $t$ is worth the sum of its harvests, each discounted at the rate $r$, less a margin for
-the risk of frost:
+A tree that yields $y_t$ in year $t$ is worth the sum of its harvests, each discounted at the rate $r$, less a
+margin for the risk of frost:
 $ V = sum_(t=1)^T y_t / (1 + r)^t - sqrt(sigma^2 / n) $
 
 = Income
