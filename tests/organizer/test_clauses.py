@@ -137,6 +137,18 @@ def test_a_list_of_annexes_and_their_repeated_labels_open_no_sections():
     assert outline(contract(*rows)) == "EXHIBIT A EXHIBIT B"
 
 
+def test_annexes_that_one_page_announces_open_no_sections_there():
+    document, names = Document(), ["Exhibit A", "Exhibit B", "Exhibit C", "Exhibit D"]
+    first = document.page()
+    for at, name in enumerate(names):
+        first.text(72, 100 + 150 * at, f"{name}: Form of receipt")
+        first.paragraph(72, 124 + 150 * at, prose(at))
+        page = document.page()
+        page.text(260, 100, name.upper())
+        page.paragraph(72, 140, prose(at + 4))
+    assert outline(organize(document)) == " ".join(names).upper()
+
+
 def test_a_heading_between_two_items_does_not_end_their_clause():
     article = contract("#1. Picking", "1.1 ~", "1.2 ~", "(a) ~", "!Ladders", "(b) ~", "#2. Storage", "2.1 ~")
     assert outline(article) == "1.(1.1 1.2(Ladders)) 2.(2.1)"

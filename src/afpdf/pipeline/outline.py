@@ -13,7 +13,7 @@ from afpdf.pipeline.messages import Job, Send, Summary
 from afpdf.pipeline.reader import reading
 
 COLUMNS = ("id", "level", "label", "title", "pages", "characters")
-DEFAULT_ROWS = 190  # a row is some 22 tokens, so an outline stays under 5,000
+DEFAULT_ROWS = 210  # a row is some 22 tokens, so an outline stays under 5,000
 
 
 def write_outline(job: Job, stream: IO[bytes], send: Send) -> Summary:

@@ -100,7 +100,12 @@ def _in_contents(found: list[tuple[int, Marker]], passages: Sequence[Passage]) -
     keys = {index: letters_and_digits(label.text) for index, label in found}
     last = {key: index for index, key in keys.items()}
     listed = {index for index, key in keys.items() if last[key] > index and passages[index + 1].kind == "entry"}
-    for a, b in pairwise([index for index, label in found if label.series == "annex"]):
+    annexes = [index for index, label in found if label.series == "annex"]
+    for page, group in groupby(annexes, lambda index: passages[index].page):
+        announced = [index for index in group if passages[last[keys[index]]].page > page]
+        if len({keys[index] for index in announced}) >= MIN_CONVENTION:
+            listed.update(announced)
+    for a, b in pairwise(annexes):
         if keys[a] != keys[b] and b - a <= NEIGHBOUR_REACH and passages[a].page == passages[b].page:
             no_text = not any(passage.is_prose for passage in passages[a : b + 1])
             listed.update([at for at in (a, b) if no_text and (b == a + 1 or last[keys[at]] > b)])
