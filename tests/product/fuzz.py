@@ -1,4 +1,4 @@
-"""Feed the command line mutated PDFs, saved results and archives made from `groundtruth/`.
+"""Feed the command line mutated PDFs, saved results and archives made from the seeds in `fuzz_seeds.py`.
 
     python tests/product/fuzz.py --cases 5000 --keep found/
 
@@ -23,16 +23,20 @@ from pathlib import Path
 
 import pikepdf
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from fuzz_seeds import seeds
+
 import afpdf
 from afpdf.cli.dispatch import main as afpdf_main
 
 warnings.filterwarnings("ignore", module=__name__)  # pikepdf remarks on the damage done here
 
-SEEDS = sorted((Path(__file__).parents[2] / "groundtruth").rglob("*.pdf"))
 FINDINGS = ("internal", "engine_crash", "timeout", "output_failed", "invalid_export")
 LIMITS = ("--set", "limits.timeout_s=60")
 NUMBERS = (0, -1, 1, 2, 7, 0.0001, -0.5, 255, 1000, 65536, 2**31 - 1, -(2**31), 10**12)
 STRINGS = ("", " ", "\x00\x1b[2J", "<&]]>", "../../x", "javascript:x", "\uffff", "א", "1." * 500)
+SECTIONS = ("1", "1", "2", "1.02(b)", "Article 2", "References")
 
 
 def mutate_bytes(data, rng):
@@ -61,15 +65,15 @@ def slots(node, children):
 
 def mutate_pdf(seed, rng):
     if rng.random() < 0.15:
-        return mutate_bytes(seed.read_bytes(), rng)
-    with pikepdf.open(seed) as pdf:
+        return mutate_bytes(seed, rng)
+    with pikepdf.open(io.BytesIO(seed)) as pdf:
         for _ in range(rng.choice((1, 2, 4, 8))):
             with contextlib.suppress(pikepdf.PdfError, KeyError, IndexError, TypeError, ValueError):
                 rng.choice((mutate_stream, mutate_entry))(pdf, rng)
         try:
             pdf.save(output := io.BytesIO(), static_id=True, fix_metadata_version=False)
         except (pikepdf.PdfError, RuntimeError):
-            return mutate_bytes(seed.read_bytes(), rng)
+            return mutate_bytes(seed, rng)
     return output.getvalue()
 
 
@@ -157,9 +161,13 @@ def command(*arguments):
 
 
 def try_pdf(path, rng):
+    if rng.random() < 0.15:
+        return command("outline", path, *rng.choice(((), ("--depth", 9), ("--section", rng.choice(SECTIONS)))))
     output = path.with_name("output")
     format_ = rng.choice(("--doclang", "--doclang", "--doclang", "--markdown", "--json"))
     options = ("--set", "images.dpi=36", "--set", "extract.image_mode=embedded", "--set", "output.basic=true")
+    if rng.random() < 0.25:
+        options += ("--set", "doclang.styles=false") if format_ == "--doclang" else ("--section", rng.choice(SECTIONS))
     outcome = command("export", format_, path, "-o", output, "--force", *options)
     if outcome[0] in ("ok", "partial") and format_ != "--markdown":
         code, message = command("validate" if format_ == "--doclang" else "organize", output)
@@ -183,7 +191,7 @@ def fuzz(cases, keep):
             rng = random.Random(case)
             suffix, mutate, attempt = KINDS[case % len(KINDS)]
             path = Path(scratch, f"input.{suffix}")
-            path.write_bytes(mutate(rng.choice(SEEDS), rng))
+            path.write_bytes(mutate(rng.choice(seeds()), rng))
             code, message = attempt(path, rng)
             outcomes[suffix, code] += 1
             if code in FINDINGS:

@@ -16,6 +16,7 @@ from afpdf.cli.reference import options_table
 from afpdf.isolation.launch import launcher
 from afpdf.settings import settings
 
+STAMP = {"kind": "stamp", "page": 1, "box": [0, 0, 9, 9]}
 EVERYTHING = ("--set", "output.basic=true", "--set", "extract.image_mode=both")
 
 
@@ -63,6 +64,11 @@ def test_a_saved_result_organizes_to_the_same_result_or_under_other_switches(cli
         (lambda report: report.pop("basic"), "no evidence"),
         (lambda report: report.update(format_version=3), "format_version is 3"),
         (lambda report: report["basic"]["pages"][0].update(styles=[]), "a glyph has no style"),
+        (lambda report: report["basic"]["pages"][0]["styles"][0].update(stem_em=-1), "a stem's width"),
+        (lambda report: report["basic"]["pages"][0].update(skew=45), "the skew"),
+        (lambda report: report["basic"]["pages"][0].update(words=[[[0, 0, 9, 9], 7]]), "confidence"),
+        (lambda report: report["basic"]["pages"][0].update(annotations=[STAMP | {"page": 2}]), "another page"),
+        (lambda report: report["basic"]["pages"][0].update(annotations=[STAMP | {"box": [1e30] * 4}]), "a position"),
         (lambda report: report["basic"].update(structure=[{"role": "P", "children": [0]}]), "not a tree"),
     ],
 )

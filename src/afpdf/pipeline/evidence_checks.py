@@ -36,7 +36,7 @@ def _check_page(page: Page) -> None:
     sizes = [page.width_pt, page.height_pt, *(style.size_pt for style in page.styles)]
     boxes = [
         thing.box
-        for things in (page.rules, page.fills, page.drawings, page.images, page.links, page.words)
+        for things in (page.rules, page.fills, page.drawings, page.images, page.links, page.words, page.annotations)
         for thing in things
     ]
     placed = _in_range(boxes) and _in_range(glyphs.boxes) and _in_range(glyphs.baselines)
@@ -45,6 +45,9 @@ def _check_page(page: Page) -> None:
     _require(abs(page.skew) <= MAX_SKEW_DEGREES, f"{where} the skew is out of range")
     _require(placed, f"{where} a position is out of range")
     _require(bool(((glyphs.styles >= 0) & (glyphs.styles < len(page.styles))).all()), f"{where} a glyph has no style")
+    _require(all(style.stem_em >= 0 for style in page.styles), f"{where} a stem's width is negative")
+    _require(all(0 <= word.confidence <= 1 for word in page.words), f"{where} a word's confidence is out of range")
+    _require(all(one.page == page.number for one in page.annotations), f"{where} an annotation names another page")
 
 
 def _in_range(values: ArrayLike) -> bool:
