@@ -7,12 +7,13 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from afpdf.model import powers
-from afpdf.model.article import ContentsEntry, Field, ListItem, Text, walk
+from afpdf.model.article import ContentsEntry, Field, ListItem, Table, Text, walk
 
 # Right-to-left brackets are named by their role, a loose accent joins its letter, and a soft hyphen that shows is one.
 _SAME = str.maketrans(")]}»ı`^~ˆˇ\xad", "([{«i\u0300\u0302\u0303\u0302\u030c-")
 _LEADERS = ".·_"
 _LEADER_OR_RULE = re.compile(r"[.·]{4,}|_{4,}|[-–—=─━═]{4,}")
+_SHORT_LEADER = re.compile(r"(?<!\.)\.{2,3}(?!\.)")
 # Bullets, boxes, ticks and blanks that are drawn as shapes have no glyph.
 _DRAWN = "•☐☑☒○◉✓✗_"
 _NUMBER = re.compile(r"\d+|\b[ivxlc]+\b", re.I)
@@ -29,6 +30,7 @@ def lost_and_invented(evidence, article):
     if lost:
         lost -= _undone_hyphens(evidence, printed, placed)
         lost -= (_in_leaders(printed) - _in_leaders(placed)) + _beside_titles(evidence, blocks)
+        lost -= _short_leaders(evidence, blocks)
     return lost, Counter({char: count for char, count in invented.items() if char not in _DRAWN})
 
 
@@ -106,6 +108,17 @@ def _beside_titles(evidence, blocks):
             gone = Counter(_LEADER_OR_RULE.sub("", _plain(text))) - Counter(_plain("".join(_parts(block))))
             found.update({char: gone[char] for char in _LEADERS + ":" * is_field})
     return found
+
+
+def _short_leaders(evidence, blocks):
+    """The two or three dots that lead from a long label in a table to its value."""
+    glyphs = {page.number: page.glyphs for page in evidence.pages}
+    dots = 0
+    for table in (block for block in blocks if isinstance(block, Table)):
+        printed = "".join(_within(glyphs[region.page], region.box) for region in table.regions)
+        placed = "|".join(_plain(part) for block in walk([table]) for part in _parts(block))
+        dots += max(sum(map(len, _SHORT_LEADER.findall(printed))) - sum(map(len, _SHORT_LEADER.findall(placed))), 0)
+    return Counter({".": dots})
 
 
 def _within(glyphs, box):

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from conservation import lost_and_invented
 from maths_kit import displays, inlines
+from pdfs import Document
 
+import afpdf
 from afpdf.engine.fonts.recovery.names import text_of_name
 from afpdf.model.evidence import Evidence, GlyphColumns, Page, PlacedImage, Shape, TextStyle
 from afpdf.model.geometry import Box
@@ -79,6 +81,17 @@ def test_endless_nesting_is_uncertain_and_no_error():
     ]
     article = organize([("x", ITALIC, 300, 300), *brackets])
     assert "formula_uncertain" in [one.code for one in article.diagnostics]
+
+
+def test_endless_scripts_of_scripts_are_uncertain_and_no_error():
+    document = Document()
+    page, x, y = document.page(4000, 4000), 100, 3800
+    for at in range(1200):
+        size = 40 * 0.7 ** min(at, 3) * 0.997**at
+        x, y = page.unicode_text(x, y, "𝑥", size=size), y - 0.4 * size
+    result = afpdf.extract_in_process(document.to_bytes())
+    assert lost_and_invented(result.basic, result.article) == ({}, {})
+    assert "formula_uncertain" in [one.code for one in result.article.diagnostics]
 
 
 @pytest.mark.parametrize("seed", range(150))

@@ -98,6 +98,11 @@ def test_a_first_item_may_share_the_line_of_its_clause():
     assert items(article.blocks) == [("(a)",), ("(b)",)]
 
 
+def test_a_quoted_first_item_has_its_marker_once():
+    article = contract("\u2018\u2018(1) ~", "\u2018\u2018(2) ~")
+    assert items(article.blocks) == [("\u2018\u2018(1)",), ("\u2018\u2018(2)",)]
+
+
 def test_a_title_in_plain_type_is_parted_from_its_clause_where_most_have_one():
     article = contract("1.1 Late Fees. ~", "1.2 Notice. ~", "1.3 ~", "2.1 No. ~", "2.2 Not so. ~", "2.3 ~", "2.4 ~")
     assert texts(article, Heading) == ["1.1 Late Fees.", "1.2 Notice."]

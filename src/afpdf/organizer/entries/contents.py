@@ -80,7 +80,7 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     wanted = set(ends)
     lines = BoxIndex(sheet.horizontal_lines)
     rows = rows_of(lines.items)
-    entries = [entry for row in rows for at, end in enumerate(row) if end in wanted and (entry := _entry(row, at))]
+    entries = [entry for row in rows for at in _ends(row, wanted) if (entry := _entry(row, at))]
     announced = least < MIN_ENTRIES or any(names_contents(line.text) for line in lines.items)
     stacks = []
     taken: set[Line] = set()
@@ -91,10 +91,17 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     return stacks
 
 
+def _ends(row: list[Line], wanted: set[Line]) -> list[int]:
+    """Where page numbers stand in a row. One that only amounts follow is an amount too, as in a statement."""
+    last = len(row) - 1
+    amounts = last
+    while amounts > 0 and _AMOUNT.fullmatch(row[amounts].text):
+        amounts -= 1
+    return [at for at, end in enumerate(row) if end in wanted and not amounts <= at < last]
+
+
 def _entry(row: list[Line], end: int) -> _Entry | None:
     """The fragments that lead to a page number, back to the previous one."""
-    if end + 1 < len(row) and all(_AMOUNT.fullmatch(row[at].text) for at in range(end + 1, len(row))):
-        return None  # further amounts follow, as in a statement
     start, titled = end, False
     while start and not _ends_in_led_number(row[start - 1].text):
         line, before = row[start], row[start - 1]

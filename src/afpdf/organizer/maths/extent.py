@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from math import inf
 
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
 from afpdf.organizer.maths.faces import SIGNS, Kind
-from afpdf.organizer.maths.parts import SURE
+from afpdf.organizer.maths.parts import MAX_DEPTH, SURE
 from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.types.line import MIN_SPACE_EM
@@ -38,7 +39,7 @@ def _bracketed(stream: Stream) -> set[int]:
     """The parts that are linked to the one before by the brackets of a formula around them."""
     parts, gaps = stream.parts, stream.gaps
     linked: set[int] = set()
-    opened: list[int] = []
+    opened: deque[int] = deque(maxlen=MAX_DEPTH)
     for at, part in enumerate(parts):
         if opened and gaps[at] == inf and not stream.wraps(at):
             opened.clear()

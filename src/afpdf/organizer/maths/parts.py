@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect
+from bisect import bisect, bisect_left, insort
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
@@ -16,7 +16,7 @@ from afpdf.organizer.types.formula import UNKNOWN, Nodes, Symbol
 
 # How surely a part is mathematics: not at all, if its neighbours agree, or by itself.
 NEUTRAL, LIKELY, SURE = range(3)
-# Parts are filed by their height on the page, in bands about as high as a line.
+# Parts are filed by their height on the page, in bands about as high as a line. Taller parts get higher bands.
 BAND_PT = 12
 # No formula nests deeper. The bound keeps the recursion over a tree short.
 MAX_DEPTH = 60
@@ -91,16 +91,22 @@ def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None
     return Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, *place, glyphs, *traits)
 
 
+class _Band(Struct):
+    """Parts from left to right, and the width of the widest."""
+
+    parts: list[Part] = []
+    widest: float = 0.0
+
+
 class Board:
     """The parts of a sheet that no structure has taken yet."""
 
     def __init__(self, parts: Sequence[Part], glyphs: GlyphArrays) -> None:
         self.glyphs = glyphs
-        self._all: list[Part] = []
-        self._bands: dict[float, list[Part]] = defaultdict(list)
-        self._tall: list[Part] = []
-        for part in parts:
-            self._add(part)
+        self._all = list(parts)
+        self._bands: dict[int, dict[int, _Band]] = defaultdict(lambda: defaultdict(_Band))  # by height and number
+        for part in sorted(parts, key=X0):
+            self._band_for(part).parts.append(part)
 
     @property
     def parts(self) -> list[Part]:
@@ -108,21 +114,22 @@ class Board:
 
     def near(self, x0: float, y0: float, x1: float, y1: float) -> list[Part]:
         """The parts that reach into a box."""
-        bands = self._bands
-        return [
-            part
-            for band in (
-                self._tall,
-                *[bands[at] for at in range(int(y0 // BAND_PT) - 1, int(y1 // BAND_PT) + 2) if at in bands],
-            )
-            for part in band
-            if part.x0 < x1 and part.x1 > x0 and part.y0 < y1 and part.y1 > y0 and not part.is_spent
-        ]
+        found = []
+        for height, bands in self._bands.items():
+            numbers = range(int(y0 // height) - 1, int(y1 // height) + 2)
+            for number in numbers if numbers.stop - numbers.start < len(bands) else bands:
+                if band := bands.get(number):
+                    parts = band.parts
+                    for part in parts[bisect_left(parts, x0 - band.widest, key=X0) : bisect_left(parts, x1, key=X0)]:
+                        if part.x1 > x0 and part.y0 < y1 and part.y1 > y0 and not part.is_spent:
+                            found.append(part)
+        return sorted(found, key=attrgetter("order"))
 
     def replace(self, members: Sequence[Part], whole: Part) -> None:
         for part in members:
             part.is_spent = True
-        self._add(whole)
+        self._all.append(whole)
+        insort(self._band_for(whole).parts, whole, key=X0)
 
     def cut(self, run: Part, x0: float, x1: float) -> Part:
         """Cut out of a run of letters or digits those whose middles lie between two places. Others are not cut."""
@@ -142,9 +149,11 @@ class Board:
                 self.replace([run], pieces[-1])
         return pieces[0]
 
-    def _add(self, part: Part) -> None:
-        self._all.append(part)
-        if part.y1 - part.y0 > 2 * BAND_PT:
-            self._tall.append(part)
-        else:
-            self._bands[(part.y0 + part.y1) // (2 * BAND_PT)].append(part)
+    def _band_for(self, part: Part) -> _Band:
+        height = BAND_PT
+        while part.y1 - part.y0 > 2 * height:
+            height *= 2
+        band = self._bands[height][int((part.y0 + part.y1) // (2 * height))]
+        if part.x1 - part.x0 > band.widest:
+            band.widest = part.x1 - part.x0
+        return band

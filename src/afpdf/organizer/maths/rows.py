@@ -40,6 +40,7 @@ class Row:
         "baseline",
         "bases",
         "bottom",
+        "depth",
         "floats",
         "last",
         "prescripts",
@@ -53,6 +54,7 @@ class Row:
         self.bases, self.last, self.right = [first], first, first.x1
         self.scripts: dict[int, list[Part]] = {}
         self.prescripts: list[Part] = []
+        self.depth = 0  # how many scripts it lies in
         self._stand_on(first)
         self.top, self.bottom = first.y0 - first.size, first.y1 + first.size  # between which its next part lies
 
@@ -125,7 +127,12 @@ class Row:
         return parts
 
     def _scripted(self, base: Part | None, scripts: list[Part]) -> Part:
+        if self.depth >= MAX_DEPTH:
+            members = [base, *scripts] if base else scripts
+            return combine(members[0], members, (UNKNOWN,), Kind.STRUCTURE)
         rows = find_rows(scripts)
+        for row in rows:
+            row.depth = self.depth + 1
         below, above = (as_script([row for row in rows if (row.axis < self.axis) == up]) for up in (False, True))
         sides = [side for side in (below, above) if side]
         nodes = (Scripts(base.nodes if base else (), below.nodes if below else (), above.nodes if above else ()),)

@@ -20,7 +20,8 @@ def part_first_items(passages: Sequence[Passage]) -> dict[Passage, tuple[Passage
     second_is_next: dict[str, bool] = {}  # in each series
     for passage in reversed(passages):
         marker = passage.marker
-        match = _FIRST_ITEM.search(passage.first.text, 1) if passage.kind == "paragraph" else None
+        start = len(marker.text) if marker else 1
+        match = _FIRST_ITEM.search(passage.first.text, start) if passage.kind == "paragraph" else None
         if match and (first := parse_marker(match[0])) and second_is_next.get(first.series):
             if _is_opening(passage, match.start()) and (parts := _parts(passage, match.start(), first)):
                 parted[passage] = parts

@@ -270,8 +270,12 @@ def _starts_twin(index: SheetIndex, slices: list[list[Line]], at: int) -> bool:
     """Whether labels start again after columns of values, across a gutter that is wider and that no rule bridges."""
     if not 2 < at < len(slices) - 2:
         return False
-    numeric = [2 * sum([is_number(line.text) for line in own]) > len(own) for own in slices]
-    if numeric[0] or numeric[at] or not all(numeric[at - 2 : at] + numeric[at + 1 : at + 3]):
+
+    def is_numeric(own: list[Line]) -> bool:
+        return 2 * sum([is_number(line.text) for line in own]) > len(own)
+
+    values = slices[at - 2 : at] + slices[at + 1 : at + 3]
+    if is_numeric(slices[at]) or is_numeric(slices[0]) or not all(map(is_numeric, values)):
         return False
     before, left, first, _, last = map(box_of, slices[at - 2 : at + 3])
     em = slices[at][0].size
@@ -284,7 +288,7 @@ def _starts_twin(index: SheetIndex, slices: list[list[Line]], at: int) -> bool:
 def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, labels: bool) -> bool:
     """Whether the lines from a `first` column to the `last` keep baselines of their own, beside rows of values."""
     heights = sorted([line.baseline for line in left])
-    if not (first and last) or sum([is_value(line.text) for line in left]) < MIN_ROWS:
+    if not (first and last):
         return False
 
     def strays(lines: list[Line]) -> float:
@@ -294,7 +298,8 @@ def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, la
         ]
         return sum(off) / len(off)
 
-    return min(strays(first), strays(last)) > (FEW_SHARE if labels else MOST_SHARE)
+    is_apart = min(strays(first), strays(last)) > (FEW_SHARE if labels else MOST_SHARE)
+    return is_apart and sum([is_value(line.text) for line in left]) >= MIN_ROWS
 
 
 def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], frames: list[Box]) -> Box | None:
