@@ -28,7 +28,7 @@ _CARET = re.compile(r"\^\((.*)\)")
 
 
 def plain_text(runs: Sequence[Run]) -> str:
-    return "".join([run.text for run in spelled(runs)])
+    return runs[0].text if len(runs) == 1 else "".join([run.text for run in spelled(runs)])
 
 
 def spelled(runs: Sequence[Run]) -> Sequence[Run]:

@@ -34,6 +34,7 @@ _MARKER = re.compile(
     r"|(?<=[０-９ア-ト])(?= )))"
 )
 _DASHED = re.compile(r"([-–—*]) \1 \1|[-–—] [^-–—]{1,40} [-–—]$")  # a typed rule, or words between dashes
+_PATH_PART = re.compile(r"\d+|[A-Z]")
 _BARE_NUMBER = re.compile(r"(\d{1,3}|[IVX]{1,5}|[A-H])(?:\.?$|(?= ([^\W\d])))")
 
 
@@ -79,6 +80,7 @@ class Marker(Struct, frozen=True, gc=False):
         return any(place == 1 for _, place in self.readings)
 
 
+@lru_cache(maxsize=4096)  # several stages ask of one line
 def parse_marker(text: str) -> Marker | None:
     """The marker that opens a line, if it could be one. Only its neighbours can confirm a number."""
     match = _MARKER.match(text)
@@ -129,7 +131,7 @@ def ordinal_readings(ordinal: str) -> list[tuple[str, int]]:
 
 def path_of(number: str) -> tuple[int, ...]:
     """The parts of a number such as "4.1" or "A.2", where "4.0" is 4. A letter counts by its code, so A is not 1."""
-    path = [int(part) if part.isdecimal() else ord(part) for part in re.findall(r"\d+|[A-Z]", number)]
+    path = [int(part) if part.isdecimal() else ord(part) for part in _PATH_PART.findall(number)]
     return tuple(path[:-1] if len(path) > 1 and not path[-1] else path)
 
 

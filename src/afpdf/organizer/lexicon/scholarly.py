@@ -73,7 +73,8 @@ REFERENCES_HEADING = re.compile(
     r"|literatur(?:e|verzeichnis)?|(?:список )?литератур[аы]|参 ?考 ?文 ?献)\W*",
     re.IGNORECASE,
 )
-YEAR = re.compile(r"(?<![\w/–-])(?<!\d[.:])(1[6-9]\d\d|20\d\d)[a-z]?(?![\w/]|[–-]\d{3}|\.\d)")
+# Opening with a class lets the search skip ahead.
+YEAR = re.compile(r"([12](?<![\w/–-].)(?<!\d[.:].)(?:(?<=1)[6-9]|(?<=2)0)\d\d)[a-z]?(?![\w/]|[–-]\d{3}|\.\d)")
 DOI = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s\"“”]+")
 ARXIV_ID = re.compile(r"arXiv: ?((?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?)")
 

@@ -18,6 +18,7 @@ _OPEN_REFERENCE = re.compile(r"[\[(][\d,;– -]*$|\s$")
 # What can only take an exponent: a power of ten, a function, or an operator before the top of a fraction.
 _TAKES_EXPONENT = re.compile(r"(?:[×·⋅∗*x] ?10|\b(?:sin|cos|tan|log|ln)|[=+−×√≤≥<>/]) ?$")
 _UNIT = re.compile(r"(?:(?<![^\W\d])(?<!['’.])(?:[kcdmµμn]?m|ft|yd)|(?:\d ?|/)(?:in|mi|s))$")
+_WORD, _NUMBER, _NAME_END = re.compile(r"[^\W\d]+"), re.compile(r"\d+"), re.compile(r"[^\W\d]{2}[ ,*]*$")
 _SYMBOL = re.compile(r"(?:(?<![\w’'])(?:\d?[^\W\d]|(?<![.,])\d\d?)|[α-ω|∥‖}]|[+−=/^] ?\w{1,3}[)\]])$")
 
 
@@ -41,7 +42,7 @@ def call_likeness(spans: Sequence[Span], at: int, page: int, *, by_line: bool) -
     script = "".join([part.text for part in spans[start:end]])
     base = "".join([part.text for part in spans[max(start - CONTEXT_SPANS, 0) : start]])[-MAX_ENDING_CHARS:]
     numbered = any(map(str.isdecimal, span.text))
-    if by_line and numbered and span.shift > 0 and re.search(r"[^\W\d]{2}[ ,*]*$", base) and not _UNIT.search(base):
+    if by_line and numbered and span.shift > 0 and _NAME_END.search(base) and not _UNIT.search(base):
         return Likeness.NAME if _MARKS.fullmatch(script) else Likeness.NONE
     if span.shift <= 0 and numbered and _OPEN_REFERENCE.search(base):
         return Likeness.NONE
@@ -53,7 +54,7 @@ def call_likeness(spans: Sequence[Span], at: int, page: int, *, by_line: bool) -
         return Likeness.NONE
     if numbered and span.link and span.link.page and span.link.page > page + 1:
         return Likeness.SYMBOL  # it jumps to a bibliography; a note's anchor slips by one page at most
-    if len(re.findall(r"\d+", script)) > 1:
+    if len(_NUMBER.findall(script)) > 1:
         return Likeness.NUMBER  # citations come in lists more often than calls do
     if script.startswith((" ", "(")) and not spans[start - 1].font.italic:
         return Likeness.WORD
@@ -67,6 +68,6 @@ def call_likeness(spans: Sequence[Span], at: int, page: int, *, by_line: bool) -
 
 def is_by_line(line: Line) -> bool:
     """Whether a line is names: two words or more, and none in lower case but short links such as "and" or "van"."""
-    words = re.findall(r"[^\W\d]+", "".join([span.text if span.shift <= 0 else " " for span in line.spans]))
+    words = _WORD.findall("".join([span.text if span.shift <= 0 else " " for span in line.spans]))
     small = [word for word in words if not word[0].isupper()]
     return len(words) >= 2 and 3 * len(small) <= len(words) and all(len(word) <= len("and") for word in small)

@@ -15,19 +15,21 @@ from afpdf.organizer.scholarly.names import Name, read_names, same_type, type_of
 from afpdf.organizer.types.line import box_of
 from afpdf.organizer.types.passage import Passage
 
+_COMMON_WORD = re.compile(r"(?<![^ (])[a-z]++(?=[ ,]|\. )")
+
 
 def find_byline(opening: Opening, taken: Set[Passage]) -> list[Proposal]:
     """The likeliest passage of names near the title, and the others in its type above the text, row by row."""
     if not (title := opening.title):
         return []
     page = [x for x in opening.first_page if x.stack.sheet is title.stack.sheet]
-    common = set(re.findall(r"(?<![^ (])[a-z]+(?=[ ,]|\. )", " ".join([x.text for x in opening.passages])))
+    common = set(_COMMON_WORD.findall(" ".join([x.text for x in opening.passages])))
     limits = [x for x in page if x.first.y0 > title.last.y0 and _ends_byline(x, opening)]
     named = {
         passage: names
         for passage in page
-        if passage.kind != "footnote" and passage not in taken and (names := read_names([passage]))
-        if not _is_under_any(passage, limits, title)
+        if passage.kind != "footnote" and passage not in taken and not _is_under_any(passage, limits, title)
+        if (names := read_names([passage]))
     }
     best = choose(Proposal(x, "paragraph", _signs(x, named, page, opening, common)) for x in named)
     if not best:

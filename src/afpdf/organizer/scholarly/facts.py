@@ -25,6 +25,8 @@ _COPYRIGHT = re.compile(r"(?<=[.)])\s+(?:(?:Crown )?Copyright )?(?:©|Copyright 
 _NO_YEAR = re.compile(
     r"(?:https?:|www\.|\b10\.\d{4,9}/|arXiv:)\S+|(?:accessed|retrieved|cited|visited)\b.{0,20}?\d{4}", re.I
 )
+_KEYWORD_SEPARATORS = [re.compile(x) for x in ("[;；\u037e]", "[·•⋅∙◼■▪|]", "[,，、]", r"\. | [–—/-] ")]
+_NO_YEAR_CUES = ("http", "www.", "10.", "arxiv:", "accessed", "retrieved", "ited")  # far quicker to look for
 _YEAR_OF_ISSUE = re.compile(r"\((\d{4})[a-z]?[),]|[.,] (\d{4})[a-z]?(?:[.;]| ?[A-Z][a-z]{2}\b)")
 
 Written = Mapping[Passage, TextBlock]
@@ -92,10 +94,11 @@ def _own_list(passages: list[Passage], abstract: list[Passage], order: list[Pass
 
 def _keywords(passages: list[Passage], written: Written) -> list[str]:
     text = _after(KEYWORDS_LABEL, "\n".join([written[x].text for x in passages])).rstrip(".")
-    separator = next((x for x in ("[;；\u037e]", "[·•⋅∙◼■▪|]", "[,，、]", r"\. | [–—/-] ") if re.search(x, text)), None)
+    separator = next((x for x in _KEYWORD_SEPARATORS if x.search(text)), None)
     if not separator:  # one to a line
         text = _after(KEYWORDS_LABEL, "\n".join([line.text for x in passages for line in x.lines]))
-    return [word for part in re.split(f"{separator or ';'}|\n", text) if (word := part.strip(" ."))]
+    lines = separator.sub("\n", text) if separator else text.replace(";", "\n")
+    return [word for part in lines.split("\n") if (word := part.strip(" ."))]
 
 
 def read_references(written: Written) -> list[Reference]:
@@ -116,7 +119,8 @@ def read_references(written: Written) -> list[Reference]:
 
 def _year(text: str) -> int | None:
     """The year that stands where styles of citation put it. Others belong to a title, an address or a visit."""
-    text = _NO_YEAR.sub("", text)
+    if any(map(text.lower().__contains__, _NO_YEAR_CUES)):
+        text = _NO_YEAR.sub("", text)
     years = YEAR.findall(text)
-    placed = [year for match in _YEAR_OF_ISSUE.finditer(text) if (year := match[1] or match[2]) in years]
-    return int(placed[0] if placed else years[-1]) if years else None
+    placed = (year for match in _YEAR_OF_ISSUE.finditer(text) if (year := match[1] or match[2]) in years)
+    return int(next(placed, years[-1]) if len(years) > 1 else years[0]) if years else None

@@ -38,6 +38,7 @@ _NO_NAME = re.compile(
     r"(?i:\b(?:of|the|for|in|on(?= )|with|from|at|abstract|article|paper|review|report|editor|draft|version|volume"
     r"|journal|appendix|authors?|street|avenue|road|united|republic)\b)|^An? (?![A-Z]\b)\w+ "
 )
+_PRINTED, _LETTER, _AND = re.compile(r"\S"), re.compile(r"[^\W\d]"), re.compile(r"\b(?:and|und)\b")
 _INITIALS = re.compile(r"(?:[A-Z]\.[ -]?)+")
 # With their particles, Iberian and Arabic names run to so many words.
 MAX_NAME_WORDS = 7
@@ -59,7 +60,7 @@ class Name(Struct):
 
 def masked(line: Line, glyphs: SheetGlyphs) -> str:
     """A line's text, character for character, with `RAISED` and `GAP` put in."""
-    text = "".join([re.sub(r"\S", RAISED, span.text) if span.shift > 0 else span.text for span in line.spans])
+    text = "".join([_PRINTED.sub(RAISED, span.text) if span.shift > 0 else span.text for span in line.spans])
     text = text if text.isascii() else "".join([RAISED if category(char) == "Co" else char for char in text])  # icons
     parts, words = text.split(" "), glyphs.words(line)
     if len(parts) != len(words) or len(words) == 1:
@@ -84,7 +85,7 @@ def type_of(line: Line) -> FontStyle:
 
 
 def marks_in(text: str) -> list[str]:
-    return [match[0] for match in _MARK.finditer(re.sub(r"\b(?:and|und)\b", "", text).replace("∗", "*"))]
+    return [match[0] for match in _MARK.finditer(_AND.sub("", text).replace("∗", "*"))]
 
 
 def is_name(text: str) -> bool:
@@ -130,7 +131,7 @@ def read_names(passages: Sequence[Passage]) -> list[Name]:
                 return []
             names += found
             tail = parts[-1] if found and parts[-1].is_open and not found[-1].address else None
-            under_address = not found and bool(re.search(r"[^\W\d]", line.text))
+            under_address = not found and bool(_LETTER.search(line.text))
     return names
 
 

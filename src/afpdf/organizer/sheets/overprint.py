@@ -46,12 +46,10 @@ def without_overprints(
 
 def find_overprints(glyphs: GlyphArrays) -> tuple[Indices, Indices]:
     """The glyphs that repeat another in the same place or as its shadow, and the ones they repeat."""
-    order = _like_next_to_like(glyphs)
-    x0, codes = glyphs.x0.take(order), glyphs.codes.take(order)
-    near = np.abs(x0[1:] - x0[:-1]) < MIN_SHADOWED_WIDTHS * (glyphs.x1.take(order) - x0)[1:]
-    if not (near & (codes[1:] == codes[:-1])).any():
-        return order[:0], order[:0]
-    steps = range(1, MAX_GLYPHS_APART + 1)
+    order = _suspects(glyphs)
+    if not len(order):
+        return order, order
+    steps, codes = range(1, MAX_GLYPHS_APART + 1), glyphs.codes[order]
     pairs = np.concatenate([np.stack((order[:-n], order[n:]))[:, codes[:-n] == codes[n:]] for n in steps], 1)
     first, second = pairs.min(axis=0), pairs.max(axis=0)
     along, across = glyphs.x0[second] - glyphs.x0[first], glyphs.baselines[second] - glyphs.baselines[first]
@@ -75,6 +73,18 @@ def find_overprints(glyphs: GlyphArrays) -> tuple[Indices, Indices]:
     shadowed[first[shadow]] = shadowed[second[shadow]] = True
     real = shadow | (close & ~(shadowed[first] & shadowed[second]))
     return second[real], first[real]
+
+
+def _suspects(glyphs: GlyphArrays) -> Indices:
+    """The glyphs that lie near one of their character, like next to like. None, if all are pairs as in "ff"."""
+    order = _like_next_to_like(glyphs)
+    x0, codes = glyphs.x0.take(order), glyphs.codes.take(order)
+    shifts = np.abs(x0[1:] - x0[:-1])
+    reach = np.maximum(MAX_OVERPRINT_SHIFT_WIDTHS * (glyphs.x1 - glyphs.x0), MAX_SHADOW_SHIFT_EM * glyphs.sizes)
+    twins = ((shifts < reach.take(order[1:])) & (codes[1:] == codes[:-1])).nonzero()[0]
+    places = sorted({*twins.tolist(), *(twins + 1).tolist()})
+    are_pairs = len(places) == 2 * len(twins) and not shifts[twins].any()
+    return order[:0] if are_pairs and (order[twins + 1] == order[twins] + 1).all() else order[places]
 
 
 def _is_common(offsets: Floats, codes: NDArray[np.uint32], telling: Mask) -> Mask:

@@ -39,7 +39,10 @@ def is_number(text: str) -> bool:
     """Whether a text is a number, perhaps with a unit or a range, or the dash that stands in for one."""
     if not _DIGIT.search(text):
         return _PLACEHOLDER.fullmatch(text) is not None
-    return not _LETTER.search(text) or sum(map(str.isdecimal, text)) >= len(_LETTER.findall(text))
+    if not _LETTER.search(text):
+        return True
+    digits = len(_DIGIT.findall(text))
+    return _LETTER.subn("", text, digits + 1)[1] <= digits  # the letters of a sentence are not all counted
 
 
 def is_prose(line: Line) -> bool:
@@ -68,6 +71,7 @@ def is_typed_rule(text: str) -> bool:
     return _TYPED_RULE.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_period(text: str) -> bool:
     return _PERIOD.search(text) is not None
 
@@ -78,6 +82,7 @@ def is_value(text: str) -> bool:
     return text[-1:] not in ",;" and is_number(text) and not is_period(text) and not _NAME.fullmatch(text)
 
 
+@lru_cache(maxsize=4096)
 def is_one_value(left: str, right: str) -> bool:
     """Whether two neighbours are a number and its currency sign, closing bracket or percent sign."""
     if CURRENCY.fullmatch(left):
