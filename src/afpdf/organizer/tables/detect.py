@@ -20,7 +20,7 @@ from afpdf.organizer.tables.continuation import continues
 from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM, MIN_ROWS
 from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.headed import headed_boxes
-from afpdf.organizer.tables.regions.ruled import ruled_boxes
+from afpdf.organizer.tables.regions.ruled import ruled_boxes, twin_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
 from afpdf.organizer.tables.structure.columns import find_columns
@@ -176,6 +176,10 @@ class _Search:
         except TooLarge:
             self._put_aside(lines)
         else:
+            if origin is Origin.RULES and (halves := twin_boxes(index, grid)):
+                for half in halves:
+                    self._try(index, half, origin)
+                return
             if not is_table(Candidate(index, area, grid, head), origin):
                 walls = sum([one.drawn for one in area.vertical.members])
                 if origin is Origin.RULES and grid.rows <= MIN_ROWS and walls > grid.columns > 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
@@ -100,7 +101,12 @@ def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
         return
     if ruled and candidate.rules_its_rows:
         yield TableWeight.RULED_ROWS
-    if ruled and candidate.full_rules >= OUTLINE_RULES and candidate.head > 0:
+    if (
+        ruled
+        and candidate.full_rules >= OUTLINE_RULES
+        and candidate.head
+        and not candidate.grid.cells[0].text.isdigit()
+    ):
         yield TableWeight.HEADER_RULE
     if _has_ruled_columns(candidate) if ruled else _has_aligned_columns(candidate):
         yield TableWeight.COLUMNS
@@ -211,12 +217,18 @@ def _lines_up(candidate: Candidate) -> bool:
 def _is_table_of_words(candidate: Candidate) -> bool:
     """Not code, nor lists side by side, nor the spaced-out characters of names."""
     texts = [cell.text for cell in candidate.filled]
+    signs = Counter([text for text in texts if len(text) < 2 and not text.isalnum()])  # bullets recur; symbols do not
     items = sum(
-        [len(text) < 2 or is_marker(text.partition(" ")[0]) or parse_marker(text) is not None for text in texts]
+        [
+            len(text) < 2 or is_marker(text.partition(" ")[0]) or parse_marker(text) is not None
+            for text in texts
+            if signs[text] != 1
+        ]
     )
     if candidate.full_rows <= MIN_ROWS or candidate.area.lines[0].font.monospace or items > FEW_SHARE * len(texts):
         return False
-    return len(candidate.columns) > 2 or (candidate.full_rows >= len(candidate.rows) - 1 and _sets_off_keys(candidate))
+    paired = candidate.full_rows >= len(candidate.columns[0]) - 1
+    return len(candidate.columns) > 2 or (paired and _sets_off_keys(candidate))
 
 
 def _sets_off_keys(candidate: Candidate) -> bool:

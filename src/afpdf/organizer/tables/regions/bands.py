@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from enum import Enum, auto
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -82,13 +83,18 @@ def _kind_by_text(index: SheetIndex, band: Band, rows: list[list[Line]], inner: 
     if max(box.x0 - text.x0, text.x1 - box.x1) > MAX_PADDING_EM * em:
         return Kind.OTHER
     short = len(rows) <= MAX_LABEL_LINES
-    if len(rows) == len(lines) and (shaded or short or not any(map(is_prose, lines[1::2]))):
+    if all(map(_is_one_text, rows)) and (shaded or short or not any(map(is_prose, lines[1::2]))):
         return Kind.GRID if shaded and short else _single_column(band, em)
     if _is_running_text(index, band, rows, text if band.boxed else box):  # a frame may have any margin
         return Kind.OTHER
     if shaded:
         return Kind.GRID
     return Kind.ROWS if max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) <= MAX_BLANK_EM * em else Kind.OTHER
+
+
+def _is_one_text(row: list[Line]) -> bool:
+    """Whether a row is one fragment, or is parted only by the wide space after a sentence."""
+    return all(a.text[-1] == "." and is_prose(a) and b.x0 - a.x1 < MAX_PADDING_EM * a.size for a, b in pairwise(row))
 
 
 def _is_ruled_page(index: SheetIndex, band: Band) -> bool:
@@ -120,10 +126,10 @@ def _is_merged_row(index: SheetIndex, band: Band, rows: int, inner: list[Ruling]
     """Whether a box without inner rules is a row of one cell in a grid that has them elsewhere, or has many rows."""
     (x0, y0, x1, y1), em = band.box, index.body_size
     snug = band.box.height <= (max(rows, 1) + SPARE_LINES) * MAX_LINE_HEIGHT_EM * em
-    if not snug or rows > MAX_PROSE_ROW_LINES:
+    if not snug:
         return False
     if inner:
-        return any(one.drawn for one in inner)
+        return rows <= MAX_PROSE_ROW_LINES and any(one.drawn for one in inner)
     sides = [one for one in index.vertical.within(x0 - em, x0 + em, y0, y1).members if one.drawn]
     rungs = index.horizontal.between(sides[0].start, sides[0].end) if sides else []
     return sum([one.drawn and one.end - one.start > ACROSS_SHARE * (x1 - x0) for one in rungs]) > MIN_ROWS + 1

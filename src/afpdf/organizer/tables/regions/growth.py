@@ -9,7 +9,7 @@ from math import inf
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
-from afpdf.organizer.geometry.measures import LARGER_TYPE
+from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_NUMBER_CHARS
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.area import Area, SheetIndex
 from afpdf.organizer.tables.content import AMOUNT, ends_open, is_period, is_prose, is_value
@@ -26,6 +26,7 @@ from afpdf.organizer.tables.measures import (
 )
 from afpdf.organizer.tables.prose import MAX_INDENT_EM
 from afpdf.organizer.tables.rulings import Ruling
+from afpdf.organizer.tables.structure.abutting import header_walls
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
@@ -101,7 +102,10 @@ def _heads(index: SheetIndex, area: Area, columns: Columns, row: list[Line]) -> 
             heads.append(line)
         elif line.x1 > start + em or line.x0 < x0 - MAX_INDENT_EM * em:
             return None
-    prose = len(heads) == 1 and heads[0] in index.running and not heads[0].font.bold
+    ends_caption = (
+        len(row) == 1 and row[0].text[0].islower() and row[0].text[-1] == "." and len(row[0].text) > MAX_NUMBER_CHARS
+    )
+    prose = len(heads) == 1 and (ends_caption or heads[0] in index.running) and not heads[0].font.bold
     strays = any((one.x0 < stub_end - em and one.x_mid < start) or _is_amount(one) for one in heads)
     subcaption = len(row) == 1 and _SUBCAPTION.match(row[0].text)
     return None if prose or strays or subcaption or caption_kind(row[0].text) else heads
@@ -138,7 +142,7 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
     edge = box.y0 if upwards else box.y1
     lines: list[Line] = []
     kept = sure = 0
-    open_ended = columns.are_numeric and not upwards and not area.horizontal.between(edge - em / 2, edge + em / 2)
+    open_ended = not upwards and not area.horizontal.between(edge - em / 2, edge + em / 2)
     ruled_off = bool(area.horizontal.members) and not open_ended
     label = next((row[0].line for row in reversed(columns.rows) if not row[0].first), None)
     for row in rows:
@@ -154,7 +158,7 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
         if gap > reach * em or (mid_sentence and ruled_off):
             break
-        goes_on = open_ended and label is not None and _carries_label_on(label, row[0], columns)
+        goes_on = open_ended and columns.are_numeric and label is not None and _carries_label_on(label, row[0], columns)
         wraps = (
             (min(places) > 0 or goes_on or (not upwards and row[0].text[0].islower()))
             and gap < MAX_WRAP_GAP_EM * em
@@ -177,6 +181,8 @@ def _carries_label_on(label: Line, line: Line, columns: Columns) -> bool:
 
 def _places(row: list[Line], area: Area, columns: Columns, *, spanning: bool) -> set[int]:
     """The columns in which a row's fragments start, or none if it does not belong to the table."""
+    if spanning and header_walls(area, row, [low for low, _ in columns.extents]):
+        return set(range(columns.count))
     overhang = max(area.box.x0 - row[0].x0, row[-1].x1 - area.box.x1)
     if overhang > MAX_PADDING_EM * area.em or (len(row) > 1 and all(map(is_prose, row))):
         return set()

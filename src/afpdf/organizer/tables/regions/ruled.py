@@ -9,10 +9,11 @@ from afpdf.model.geometry import Box, union
 from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_marker, is_number, is_value
-from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES
+from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES, SLACK_PT
 from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
-from afpdf.organizer.tables.rulings import any_passes
+from afpdf.organizer.tables.rulings import Ruling, any_passes
+from afpdf.organizer.types.grid import Grid
 from afpdf.organizer.types.line import Line, rows_of
 
 # The word spaces of a justified caption in a narrow column grow to this.
@@ -36,13 +37,34 @@ def ruled_boxes(index: SheetIndex) -> Iterator[Box]:
                 open_above = open_above or (is_gap and bool(inner))
                 continue
             outside = band.kind is Kind.OTHER or (previous is not None and _words_caption(previous, band))
-            if run and (outside or _leaves_box(run[-1], band) or _starts_again(run, band, open_above=open_above)):
+            if run and (
+                outside or _leaves_box(run[-1], band, inner) or _starts_again(run, band, open_above=open_above)
+            ):
                 yield from _trimmed(run)
                 run = []
             if not outside:
                 run.append(band)
             previous, open_above = band, is_gap and bool(inner) and len(band.lines) < 2
         yield from _trimmed(run)
+
+
+def twin_boxes(index: SheetIndex, grid: Grid) -> list[Box]:
+    """The halves of a grid whose header comes again after an empty column: two tables in one frame."""
+    middle, odd = divmod(grid.columns, 2)
+    if not odd or middle < 2:
+        return []
+    head = [cell for cell in grid.cells if not cell.row]
+    names = [cell.text for cell in head]
+    if len(head) < grid.columns or names[:middle] != names[middle + 1 :] or names[middle] or not all(names[:middle]):
+        return []
+    (x0, y0, x1, y1), gap = grid.box, head[middle].box
+    if any(line.x0 < (gap.x0 + gap.x1) / 2 < line.x1 for line in grid.lines):
+        return []
+    halves = []
+    for left, right in ((x0, gap.x0), (gap.x1, x1)):
+        sides = index.vertical.within(left - SLACK_PT, right + SLACK_PT, y0, y1).members
+        halves.append(Box(left, y0, right, min(y1, max([one.end for one in sides if one.drawn], default=y1))))
+    return halves
 
 
 def _words_caption(previous: Band, band: Band) -> bool:
@@ -58,9 +80,12 @@ def _words_caption(previous: Band, band: Band) -> bool:
     return all(b.x0 - a.x1 < MAX_LOOSE_SPACE_EM * a.size for row in rows for a, b in pairwise(row))
 
 
-def _leaves_box(previous: Band, band: Band) -> bool:
+def _leaves_box(previous: Band, band: Band, inner: list[Ruling]) -> bool:
     """Whether a boxed grid ends here, or begins: text between two such grids has no rule at its side."""
     if previous.boxed == band.boxed or Kind.GRID not in (previous.kind, band.kind):
+        return False
+    upper, lower = [(one.box.y0 + one.box.y1) / 2 for one in (previous, band)]
+    if any(one.drawn and one.start < upper and lower < one.end for one in inner):  # only a corner is left open
         return False
     return not any(one.kind is Kind.ROWS and (one.boxed or _has_cells(one)) for one in (previous, band))
 

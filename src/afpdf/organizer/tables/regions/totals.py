@@ -10,7 +10,7 @@ from afpdf.organizer.geometry.measures import MAX_TAB_EM
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import AMOUNT, CURRENCY, is_number
-from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_ROW_LINES, SLACK_PT
+from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_FULL_ROW_GAP_EM, MAX_ROW_LINES, SLACK_PT
 from afpdf.organizer.types.line import Line
 
 _SUM = re.compile(rf"{AMOUNT.pattern}|\d[.,]\d\d\b")
@@ -25,6 +25,8 @@ def totals_beside_prose(index: SheetIndex, rows: list[list[Line]], box: Box) -> 
         if not _SUM.search(row[-1].text) or is_number(label.text) or label.x0 < box.x0 + MAX_TAB_EM * label.size:
             break
         if totals and misalignment(label, totals[0][0]) > ALIGNED_EM * label.size:
+            break
+        if totals and totals[0][0].y0 - label.y1 > MAX_FULL_ROW_GAP_EM * label.size:
             break
         totals.insert(0, row[at:])
         if len(totals) > MAX_ROW_LINES:

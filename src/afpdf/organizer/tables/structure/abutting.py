@@ -7,7 +7,7 @@ from collections import defaultdict
 from afpdf.organizer.tables.area import Area
 from afpdf.organizer.tables.content import is_number
 from afpdf.organizer.tables.measures import MIN_CELL_GAP_EM, MIN_ROWS, MOST_SHARE, SLACK_PT
-from afpdf.organizer.types.line import Line
+from afpdf.organizer.types.line import MIN_SPACE_EM, Line
 
 
 def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
@@ -35,6 +35,16 @@ def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
             if sum([line.x0 < wall < line.x1 for row in rows for line in row]) == len(texts):
                 walls.append(wall)
     return sorted(walls)
+
+
+def header_walls(area: Area, head: list[Line], starts: list[float]) -> list[float]:
+    """Where a header of one fragment parts, if a word of it begins at the start of each of several columns."""
+    line = head[0]
+    if len(head) > 1 or len(starts) < MIN_ROWS or line.turned or not line.font.bold or line.x1 < starts[-1]:
+        return []
+    gaps = area.sheet.glyphs.gaps(line, MIN_SPACE_EM * line.size)
+    walls = [(low + high) / 2 for low, high in gaps if any(abs(high - x) < SLACK_PT for x in starts[1:])]
+    return walls if len(walls) == len(starts) - 1 else []
 
 
 def _number_and_text(area: Area, line: Line) -> tuple[Line, Line | None] | None:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
-from afpdf.organizer.tables.content import belong_together, is_number, is_value
+from afpdf.organizer.tables.content import belong_together, is_marker, is_number, is_value
 from afpdf.organizer.tables.measures import (
     FEW_SHARE,
     MAX_PADDING_EM,
@@ -21,7 +21,7 @@ from afpdf.organizer.tables.measures import (
     SLACK_PT,
 )
 from afpdf.organizer.tables.rulings import Ruling
-from afpdf.organizer.tables.structure.abutting import abutting_walls
+from afpdf.organizer.tables.structure.abutting import abutting_walls, header_walls
 from afpdf.organizer.tables.structure.chunks import Chunk, chunks_of, has_values, reach_columns
 from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
 from afpdf.organizer.tables.structure.turned import at_foot, joined
@@ -84,8 +84,9 @@ class Columns(Struct, eq=False, dict=True):
 def find_columns(area: Area) -> Columns:
     rows = rows_of(map(at_foot, _cut_at_rules(area)))
     ruled = _ruled(area, rows)
-    abutting = [] if ruled else abutting_walls(area, rows)
-    chunks = [chunks_of(area, row, abutting if len(row) > 1 else []) for row in rows]
+    crowded = [] if ruled or len(rows) < 2 else header_walls(area, rows[0], [line.x0 for line in rows[1]])
+    abutting = [] if ruled else crowded or abutting_walls(area, rows)
+    chunks = [chunks_of(area, row, abutting if len(row) > 1 or (crowded and row is rows[0]) else []) for row in rows]
     reach_columns(chunks)
     dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled, abutting))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
@@ -106,7 +107,8 @@ def _cut_at_rules(area: Area) -> list[Line]:
     lines = []
     for line in area.lines:
         near = area.vertical.between(line.x0 + RULE_SLACK_EM * line.size, line.x1 - RULE_SLACK_EM * line.size)
-        xs = [one.at for one in near if one.drawn and one.start <= line.y_mid <= one.end] if near else []
+        styled = len(line.spans) > 1  # the edge of shading parts only a name from its value
+        xs = [one.at for one in near if (one.drawn or styled) and one.start <= line.y_mid <= one.end] if near else []
         if xs and not line.turned:
             gaps = area.sheet.glyphs.gaps(line, MIN_SPACE_EM * line.size)
             slack = RULE_SLACK_EM * line.size
@@ -161,6 +163,7 @@ def _spaced(area: Area, rows: list[list[Chunk]], ruled: list[Divider], abutting:
     firm += _beside_centred_labels(rows)
     walls = [divider.at for divider in ruled]
     boundaries, doubtful = Boundaries(walls + abutting, firm, gutters), Boundaries(walls + abutting, weak, gutters)
+    drawn = any(ruling.drawn for divider in ruled for ruling in divider.rulings)
     found = abutting[:]
     for gutter in boundaries.clearest_first():
         parted, others = boundaries.open_gaps(gutter), doubtful.open_gaps(gutter)
@@ -171,8 +174,8 @@ def _spaced(area: Area, rows: list[list[Chunk]], ruled: list[Divider], abutting:
         between = values > bool(walls) or (values and _has_values_beside(gutter, valued, walls))
         if (between and (not in_body or values + len(parted) > 2 * gutter.crossed)) or (
             parted
-            and _parts_columns(gutter, parted + others, area.em)
-            and (not walls or _parts_ruled(gutter, parted, rows, walls, area))
+            and (_parts_columns(gutter, parted + others, area.em) or _parts_headers(gutter, parted, rows, area.em))
+            and (not drawn or _parts_ruled(gutter, parted, rows, walls, area))
         ):
             boundaries.add(gutter.middle)
             found.append(gutter.middle)
@@ -203,11 +206,29 @@ def _parts_columns(gutter: Gutter, gaps: list[Extent], em: float) -> bool:
     return len(gaps) >= MIN_ROWS and len(gaps) > 2 * gutter.crossed
 
 
+def _parts_headers(gutter: Gutter, gaps: list[Extent], rows: list[list[Chunk]], em: float) -> bool:
+    """Whether two headers have columns that few rows show: one that is yet to be filled in, or two sparse ones."""
+    at = next((at for at, row in enumerate(rows) if len(row) > 1), 0)
+    x, body = gutter.middle, rows[at + 1 :]
+    heads = next((pair for pair in pairwise(rows[at]) if pair[0].x1 <= x <= pair[1].x0), None)
+    if heads is None or (heads[0].x1 - SLACK_PT, heads[1].x0 + SLACK_PT) not in gaps:
+        return False
+    if len(body) >= MIN_ROWS and not at and all(row[-1].x1 < x for row in body):
+        return True
+    entries = [chunk for row in body for chunk in row if not chunk.x0 < x < chunk.x1]
+    centred = [sum([abs(one.x0 + one.x1 - head.x0 - head.x1) < 2 * SLACK_PT for one in entries]) for head in heads]
+    stub = min([row[0].x1 for row in body if len(row) > 1], default=x)
+    spans = sum([any(one.x0 < x < one.x1 for one in row) for row in body if row[0].x0 < stub])
+    return heads[1].x0 - heads[0].x1 >= CLEAR_GAP_EM * em and min(centred) > 0 and sum(centred) > spans
+
+
 def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[Chunk]], walls: list[float], area: Area) -> bool:
     """Between vertical rules, white space parts columns only if most rows there keep to it."""
     at = bisect_left(walls, gutter.middle)
     left, right = walls[at - 1] if at else area.box.x0, walls[at] if at < len(walls) else area.box.x1
     filled = sum([any(left <= (chunk.x0 + chunk.x1) / 2 <= right for chunk in row) for row in rows])
+    if not gutter.crossed and len(gaps) == len(rows) > 1:
+        return True
     if not gutter.crossed and len(gaps) >= MIN_ROWS:  # one side may be sparse, as the labels of groups are
         filled = min(filled, 2 * sum([any(left <= chunk.x0 < gutter.middle for chunk in row) for row in rows]) - 1)
     return len(gaps) >= MIN_ROWS and 2 * len(gaps) > filled and len(gaps) > 2 * gutter.crossed
@@ -220,7 +241,7 @@ def _pieces(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -
         overhang = min(width, line.size) / 2
         first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
         if pieces and first == pieces[-1].last < last and line.x0 - pieces[-1].line.x1 > CLEAR_GAP_EM * line.size:
-            first += 1  # it hangs over into a column that has its own text
+            first += not is_marker(pieces[-1].line.text)  # it hangs over into a column that has its own text
         if pieces and first <= pieces[-1].last and line.text[0] == ")":  # a bracket that hangs in a cell of its own
             number = pieces[-1].parts[-1]
             pieces[-1].line = pieces[-1].parts[-1] = join_lines([number, replace(line, x0=number.x1)])

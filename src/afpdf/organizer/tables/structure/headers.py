@@ -55,7 +55,15 @@ def _opens_body(rows: list[list[ColumnText]], at: int) -> bool:
     row = rows[at]
     if 1 < at < len(rows) - 1 and row[0].first and rows[at - 1][-1].last == rows[at + 1][-1].last == 0:
         row = [*rows[at - 1], *row]
-    return _is_data(row) and (at > 0 or _is_amounts(row))
+    return (_is_data(row) and (at > 0 or _is_amounts(row))) or (at > 0 and _is_under_names(row, rows[at - 1]))
+
+
+def _is_under_names(row: list[ColumnText], above: list[ColumnText]) -> bool:
+    """Whether a row has a label and plain numbers, perhaps with units, each under a bold header of its own."""
+    names = {piece.first for piece in above if piece.line.font.bold and not piece.numeric}
+    entries = [piece.line for piece in row[1:] if piece.first in names and not piece.line.font.bold]
+    measures = sum([line.text[0].isdigit() and not is_period(line.text) for line in entries])
+    return row[0].first == 0 and len(names) == len(above) and measures == len(row) - 1 > 1
 
 
 def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
@@ -72,6 +80,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
                 or count == len(rows)
                 or any(map(_is_amounts, rows[:count]))
                 or (data < count - is_drawn and _is_data(rows[count - 1]))
+                or (0 < data < count and _is_under_names(rows[data], rows[data - 1]))
             ):
                 break
             headed = {piece.first for row in rows[:count] for piece in row}

@@ -7,7 +7,7 @@ from math import inf
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM
 from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
-from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_LEADING_EM
+from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_LEADING_EM, SLACK_PT
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
 from afpdf.organizer.tables.structure.wraps import (
     LEADING_QUANTILE,
@@ -172,9 +172,11 @@ def _changes_style(step: LineStep) -> bool:
 
 
 def _is_sibling(step: LineStep, after: LineStep | None) -> bool:
-    """Whether the next label starts where this line does."""
-    line = step.piece.line
-    return bool(after and abs(after.piece.line.x0 - line.x0) < ALIGNED_EM * line.size and after.sign < WrapSign.WRAPS)
+    """Whether the next label starts where this line does, or is centred under it."""
+    if after is None or after.sign is WrapSign.WRAPS:
+        return False
+    line, lower = step.piece.line, after.piece.line
+    return abs(lower.x0 - line.x0) < ALIGNED_EM * line.size or abs(lower.x_mid - line.x_mid) < SLACK_PT / 2
 
 
 def _lists_in_lower_case(step: LineStep, after: LineStep | None) -> bool:

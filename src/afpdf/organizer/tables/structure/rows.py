@@ -22,6 +22,7 @@ from afpdf.organizer.tables.structure.wraps import (
     WrapSign,
     holds_rows,
     is_spaced_into_rows,
+    lists_words,
     spacing_of,
     steps_of,
     wrapped_steps,
@@ -96,14 +97,19 @@ def _wrapped(area: Area, columns: Columns, steps: list[list[LineStep]], ruled: l
     """The pieces of the body that carry on a cell. In a table that rules its rows, a band is usually one row."""
     bands = _bands(steps, ruled)
     spacing, count, columns_ruled = spacing_of(steps, area.em), columns.count, columns.are_ruled
+    blank = count > 1 and all(row[-1].piece.last == 0 for row in steps)  # labels of cells yet to be filled in
     wrapped = []
     for band in bands:
         whole = (columns_ruled or len(bands) >= MIN_ROWS) and not holds_rows(band, count)
+        is_bulk = len(band) > MOST_SHARE * len(steps)
+        if whole and is_bulk and columns_ruled and lists_words(band):
+            continue
         if whole and not columns_ruled:
-            is_bulk = len(band) > MOST_SHARE * len(steps)
             whole = not is_bulk and not is_spaced_into_rows(band, spacing)
         for above, row, below in zip([[], *band], band, [*band[1:], []], strict=False):
             close = row if whole else wrapped_steps(row, above, below, spacing, count)
+            if blank and not whole:
+                close = [step for step in close if step.sign is WrapSign.WRAPS]
             if close:
                 wrapped += [step for step in close if _may_join(area, step, row, ruled, whole=whole)]
     return wrapped

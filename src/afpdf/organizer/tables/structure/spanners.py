@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 from afpdf.organizer.geometry.boxes import misalignment
 from afpdf.organizer.tables.area import Area
-from afpdf.organizer.tables.content import is_period
+from afpdf.organizer.tables.content import is_marker, is_period
 from afpdf.organizer.tables.measures import ALIGNED_EM, MOST_SHARE
 from afpdf.organizer.tables.structure.columns import Columns, ColumnText
+from afpdf.organizer.tables.structure.wraps import MIN_LEADING_EM
 
 # A header is centred over its columns when it is no further than this from their middle.
 MAX_OFF_CENTRE_EM = 1.2
@@ -22,7 +23,8 @@ def widen_spanners(area: Area, columns: Columns, head: Sequence[list[ColumnText]
     for at in range(1, len(head)):
         _narrow_overhangs(area, columns, head[at], head[:at])
     for at in reversed(range(len(head))):
-        row, below = head[at], head[at + 1 :]
+        row = head[at]
+        below = [lower for lower in head[at + 1 :] if not _stands_beside(lower, row)]
         loose = [one for one in row if not (below and _widen_to_rule(area, columns, one, row, below)) and one.first]
         if _widen_to_groups(columns, row, below or head[:at]) or not below:
             continue
@@ -49,10 +51,18 @@ def widen_sections(area: Area, columns: Columns, body: Sequence[list[ColumnText]
         piece, line = row[0], row[0].line
         if len(row) > 1 or piece.numeric or not piece.last or len(below) < 2 or line.text[0].islower():
             continue
+        if is_marker(line.text.partition(" ")[0]) and any(one.line.text[0] == line.text[0] for one in (*above, *below)):
+            continue  # an item of a list in a cell
         own = any(_are_aligned(piece, other) for other in (*above, *below)) and line.font == below[-1].line.font
         centred = min([abs(line.x_mid - middle) for middle in middles]) < area.em / 2
         if centred and (piece.first < piece.last or (piece.first in columns.of_values and not own)):
             piece.first, piece.last = 0, columns.count - 1
+
+
+def _stands_beside(lower: list[ColumnText], row: list[ColumnText]) -> bool:
+    """Whether headers of one line are centred beside those of two, in columns of their own."""
+    overlaps = lower[0].line.baseline - row[0].line.baseline < MIN_LEADING_EM * row[0].line.size
+    return overlaps and not any(a.first <= b.last and b.first <= a.last for a in lower for b in row)
 
 
 def _are_aligned(a: ColumnText, b: ColumnText) -> bool:

@@ -179,6 +179,17 @@ def is_spaced_into_rows(rows: Sequence[list[LineStep]], spacing: Spacing) -> boo
     )
 
 
+def lists_words(rows: Sequence[list[LineStep]]) -> bool:
+    """Whether several rows have a single word in each column, as wrapped phrases would not."""
+    steps = [step for row in rows for step in row]
+    return sum([len(row) > 1 for row in rows]) >= MIN_ROWS and all(
+        step.sign is not WrapSign.WRAPS
+        and " " not in (text := step.piece.line.text)
+        and (text[0] < FIRST_IDEOGRAPH or len(text) == 1)
+        for step in steps
+    )
+
+
 def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
     """Whether the text between two rules is several rows, in a table that elsewhere rules each row."""
     numbers = words = 0
