@@ -29,10 +29,12 @@ from afpdf.organizer.types.passage import Passage
 _OPENING_MARK = re.compile(r"(\d{1,2}|[*∗†‡§¶]+)[.)]? ?(?=[^\W\d])")
 _SIGN_MARK = re.compile(r"(?<![^ ])[*∗†‡§¶]+(?= ?[^\W\d])")  # these stand high without being raised
 _CONTACT = re.compile(
-    r"[\s,;.(<]*(?:\b(?:e[-‑]?mails?(?: address)?|tel|phone|fax)\b ?[.:]|[{\[][^@]*@|[^\s@]+@|https?:|full list of).*",
+    r"(?<![\s,;.(<])[\s,;.(<]*"
+    r"(?:\b(?:e[-‑]?mails?(?: address)?|tel|phone|fax)\b ?[.:]|[{\[][^@{\[]*@|[^\s@,;.(<][^\s@]{0,64}@|https?:"
+    r"|full list of).*",
     re.IGNORECASE,
 )
-_EDGES = re.compile(r"^[\s,;.)]+|(?:(?<=\w\w)\.)?(?:[\s,;*∗]|\band$)*$")
+_EDGES = re.compile(r"^[\s,;.)]+|(?:(?<=\w\w)\.)?(?<![\s,;*∗])(?:[\s,;*∗]|\band$)*$")
 _REMARK = re.compile(r"\bcontribut|\b(?:work|research) (?:\w+ ){0,3}while\b|\bdeceased\b|\bsupported\b", re.IGNORECASE)
 
 Join = Callable[[Line, Line], tuple[bool, str]]

@@ -16,7 +16,7 @@ from afpdf.organizer.scholarly.first_page import Opening, has_label, is_close_un
 from afpdf.organizer.types.float import Float
 from afpdf.organizer.types.passage import Passage
 
-_ADDRESSES = re.compile(r"\W*(?:[{\[][^@]*|\S+)@ ?[\w-]+\.\w")
+_ADDRESSES = re.compile(r"\W{0,9}(?:[{\[][^@]*|\S+)@ ?[\w-]+\.\w")
 _AHEAD_OF_TEXT = ("author", "affiliation", "correspondence", "funding", "licence", "imprint")
 
 

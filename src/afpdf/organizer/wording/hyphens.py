@@ -34,7 +34,7 @@ _ADDRESS_OPENING = re.compile(r"\W*(?:www\.|https?:$|(?:doi:)?10\.\d{4,}/)", re.
 _ADDRESS_SIGNS = frozenset("./@_=")
 _HOST = re.compile(r"(?:[a-z-]+\.)+(?:com|org|net|edu|gov)(?:/|$)")
 _MAIL_ADDRESS = re.compile(r"\w@\w")
-_ADDRESS_TAIL = re.compile(r"[^\W_][/._=#?&%-]+\w|/|^\w*\d\w*[.,;)]*$|^(?:com|org|net|edu|gov|html?|pdf)\b")
+_ADDRESS_TAIL = re.compile(r"[^\W_][/._=#?&%-]+\w|/|^[^\W\d]*\d\w*[.,;)]*$|^(?:com|org|net|edu|gov|html?|pdf)\b")
 
 
 class Vocabulary:

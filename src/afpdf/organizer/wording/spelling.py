@@ -16,7 +16,7 @@ MAX_SOFT_HYPHENS_PER_BREAK = 1.2
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _SPACE = re.compile(r"\s")
-_BROKEN = re.compile(r"([^\W\d_]+)\0([^\W\d_]+)")
+_BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)\0([^\W\d_]+)")
 # For UTF-8: ASCII letters go to lower case, and the rest of ASCII but the hyphen turns to spaces.
 _WORD_BYTES = bytes(
     code if code > 0x7F or chr(code).isalpha() or chr(code) == "-" else ord(" ") for code in range(0x100)

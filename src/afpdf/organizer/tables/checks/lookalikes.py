@@ -39,7 +39,7 @@ MAX_CONTENTS_COLUMNS = 4
 # Wider than the number of a lone display, since a column of these cannot be citations.
 _EQUATION_NUMBER = re.compile(r"[(\[]\s?[A-Z]?[\d.]+[a-z]?\s?[)\]]")
 _DERIVATION = re.compile(r"[∂→⇒]")  # too common in prose to mark a display, but telling in a grid
-_WORDS = re.compile(r"(?:[^\W\d_]{4,}\W+){3}")
+_WORDS = re.compile(r"(?<![^\W\d_])(?:[^\W\d_]{4,}\W+){3}")
 _DECIMAL = re.compile(r"\d+\.\d+%?")
 _TICK = re.compile(r"(?!(?:19|20)\d\d$)-?\d{1,9}(?:\.\d{1,9})?")
 
