@@ -20,7 +20,11 @@ ROUNDS = 3
 def interfaces(pdf, scratch):
     result = afpdf.extract(pdf)
     middle = result.page_count // 2 + 1
+    sections = [section.id for root in result.article.sections() for section in root.walk()]
+    section = ("--section", sections[len(sections) // 2]) if sections else ()
     (scratch / "saved.json").write_bytes(afpdf.to_json(result))
+
+    text = ("export", "--text", pdf, "-o", scratch / "out.txt", "--force")
 
     def command(*arguments):
         return lambda: measure([AFPDF, *arguments])
@@ -32,6 +36,9 @@ def interfaces(pdf, scratch):
     return {
         "afpdf export --doclang": command("export", "--doclang", pdf, "-o", scratch / "out.dclx", "--force"),
         "afpdf export --markdown": command("export", "--markdown", pdf, "-o", scratch / "out.md", "--force"),
+        "afpdf export --text": command(*text),
+        "afpdf export --text --section": command(*text, *section),
+        "afpdf outline": command("outline", pdf),
         "afpdf extract": command("extract", pdf),
         "afpdf extract, evidence and images": command(
             "extract", pdf, "--set", "output.basic=true", "--set", "extract.image_mode=both"

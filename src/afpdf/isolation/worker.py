@@ -7,7 +7,8 @@ import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -15,6 +16,9 @@ from afpdf.isolation.channel import Channel
 
 M_ARENA_MAX = -8
 THREAD_STACK_BYTES = 1 << 20  # a worker's threads only wait and import; the default would use up address space
+WORK_STACK_BYTES = 8 << 20  # for a thread that does more: as much as the main thread has
+# A thread that takes a helper's reply needs several turns. At Python's 5 ms, the helper would wait most of the time.
+THREAD_TURN_S = 0.0005
 
 # In a forked worker: carries requests for further workers to the template that this one came from.
 template_control: socket.socket | None = None
@@ -40,6 +44,27 @@ def end_children_with_this() -> None:
         os.setpgid(0, 0)
 
 
+@contextmanager
+def meanwhile(work: Callable[[], object]) -> Iterator[None]:
+    """Do `work` in a thread during the block, and wait for it. If the block fails, the thread ends with the worker."""
+    errors: list[Exception] = []
+
+    def attempt() -> None:
+        try:
+            work()
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    usual = threading.stack_size(WORK_STACK_BYTES)
+    thread.start()
+    threading.stack_size(usual)
+    yield
+    thread.join()
+    if errors:
+        raise errors[0]
+
+
 def _exit_with_caller(channel: Channel) -> NoReturn:
     try:
         channel.receive(0)  # nothing follows the request, so this returns when the caller has gone
@@ -53,6 +78,7 @@ def run(service: str, channel: Channel) -> NoReturn:
     request = channel.receive(sys.maxsize)
     serve = import_module(service).serve  # first: on Windows, numpy does not load while a thread waits on a pipe
     threading.stack_size(THREAD_STACK_BYTES)
+    sys.setswitchinterval(THREAD_TURN_S)
     threading.Thread(target=_exit_with_caller, args=(channel,), daemon=True).start()
     serve(request, channel)
     os._exit(0)

@@ -1,19 +1,22 @@
 """When each of an archive's images is made. Their order depends on the document alone, never on the number of workers.
 
-A plain page is painted as it is read. An illustrated page waits for the article, so that its figures can be cut from
-its image.
+A plain page is painted as it is read, or by the spare cores while the article is organized. An illustrated page waits
+for the article, so that its figures can be cut from its image.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from afpdf.engine.image_hints import coloured_strips, is_illustrated, report_reduction
+from afpdf.isolation.worker import meanwhile
 from afpdf.model.article import Article
-from afpdf.model.evidence import Evidence
+from afpdf.model.evidence import Evidence, Page
 from afpdf.model.picture import ImageSpec
 from afpdf.pipeline.image_budget import ImageBudget
 from afpdf.pipeline.messages import Step
@@ -22,20 +25,32 @@ from afpdf.pipeline.reader import Reader, figure_steps
 if TYPE_CHECKING:
     from afpdf.render.doclang.package import ArchiveWriter
 
+# A spare core loads and paints about this share of the pages in the time that it takes to organize them all.
+SHARE_PER_SPARE_CORE = 0.5
+MIN_LATE_PAGES = 8  # fewer do not repay a helper's start and loading each page again
+
 
 class ArchiveImages:
     """Reads the pages, starting now, and adds their images as `image` says."""
 
     def __init__(self, reader: Reader, budget: ImageBudget, image: ImageSpec | None) -> None:
         self._reader, self._budget, self._image = reader, budget, image
-        self._outcomes = reader.take([Step("read", number, image, figures_follow=True) for number in reader.numbers])
+        late = int(len(reader.numbers) * SHARE_PER_SPARE_CORE * (reader.workers - 1))
+        self._late = set(reader.numbers[-late:] if late >= MIN_LATE_PAGES else ())
+        self._outcomes = reader.take(
+            [Step("read", n, None if n in self._late else image, figures_follow=True) for n in reader.numbers]
+        )
 
     def add(self, writer: ArchiveWriter) -> tuple[Evidence, Article, dict[int, str]]:
         """Returns the part that holds each figure's picture too, by the figure's position in `article.blocks`."""
         reader = self._reader
-        evidence = reader.gather(self._outcomes, partial(self._budget.add_page, writer))
-        article = reader.organize(evidence)
-        turns = _in_turn(self._waiting_pages(evidence), figure_steps(article, reader.image))
+        pages = reader.gather(self._outcomes, partial(self._budget.add_page, writer))
+        illustrated = self._painting(filter(is_illustrated, pages))
+        late = self._painting(page for page in pages if page.number in self._late and page.number not in illustrated)
+        with meanwhile(partial(self._add_pages, writer, list(late.values()))) if late else nullcontext():
+            evidence = reader.evidence(pages)
+            article = reader.organize(evidence)
+        turns = _in_turn(illustrated, figure_steps(article, reader.image))
         assets = {}
         for (step, position), picture in zip(turns, reader.pictures([step for step, _ in turns]), strict=True):
             if position is None:
@@ -44,11 +59,15 @@ class ArchiveImages:
                 assets[position] = name
         return evidence, article, assets
 
-    def _waiting_pages(self, evidence: Evidence) -> dict[int, Step]:
-        """The step that paints each illustrated page."""
+    def _add_pages(self, writer: ArchiveWriter, steps: list[Step]) -> None:
+        for step, picture in zip(steps, self._reader.pictures(steps, busy=True), strict=True):
+            self._budget.add_page(writer, step.page, picture)
+
+    def _painting(self, pages: Iterable[Page]) -> dict[int, Step]:
+        """The step that paints each page."""
         steps = {}
-        for page in evidence.pages:
-            if self._image and is_illustrated(page):
+        for page in pages:
+            if self._image and page.status != "failed":
                 self._reader.diagnostics += report_reduction(page, self._image)
                 steps[page.number] = Step("render", page.number, self._image, coloured=coloured_strips(page))
         return steps

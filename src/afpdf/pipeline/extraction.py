@@ -51,10 +51,11 @@ def _extract(job: Job, send: Send) -> tuple[Result, Summary]:
     rendered: dict[int, Image] = {}
     with reading(job, send) as reader:
         page_image = reader.image if mode in ("render_pages", "both") else None
-        evidence = reader.gather(
+        pages = reader.gather(
             reader.take([Step("read", number, page_image) for number in reader.numbers]),
             lambda number, picture: rendered.setdefault(number, gallery.add("page", picture)),
         )
+        evidence = reader.evidence(pages)
         article = reader.organize(evidence)
         for page in evidence.pages:
             if page.number in rendered:

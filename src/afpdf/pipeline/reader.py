@@ -34,11 +34,13 @@ class Reader:
         self.diagnostics: list[Diagnostic] = []
         self.numbers = self._select()
 
-    def take(self, steps: Sequence[Step]) -> Iterator[Outcome]:
-        return outcomes(self._document, self._job, steps)
+    def take(self, steps: Sequence[Step], *, busy: bool = False) -> Iterator[Outcome]:
+        return outcomes(self._document, self._job, steps, busy=busy)
 
-    def gather(self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None) -> Evidence:
-        """The evidence from the `results` of reading steps. Each page's image goes to `on_image` and is not kept."""
+    def gather(
+        self, results: Iterator[Outcome], on_image: Callable[[int, Picture], object] | None = None
+    ) -> list[Page]:
+        """The pages from the `results` of reading steps. Each page's image goes to `on_image` and is not kept."""
         import_module("afpdf.organizer.run")  # now, while any helpers read
         pages = []
         for outcome in results:
@@ -49,6 +51,9 @@ class Reader:
                 if self._job.reports_progress:
                     self._send(Progress(len(pages), len(self.numbers)))
         _require_a_page(pages)
+        return pages
+
+    def evidence(self, pages: Sequence[Page]) -> Evidence:
         return self._document.evidence(pages)
 
     def organize(self, evidence: Evidence, decisions: list[Decision] | None = None) -> Article:
@@ -58,12 +63,13 @@ class Reader:
         return article if self._job.section is None else article.excerpt(self._job.section)
 
     def read(self, decisions: list[Decision] | None = None) -> tuple[Evidence, Article]:
-        evidence = self.gather(self.take([Step("read", number) for number in self.numbers]))
+        evidence = self.evidence(self.gather(self.take([Step("read", number) for number in self.numbers])))
         return evidence, self.organize(evidence, decisions)
 
-    def pictures(self, steps: Sequence[Step]) -> Iterator[Picture | None]:
+    def pictures(self, steps: Sequence[Step], *, busy: bool = False) -> Iterator[Picture | None]:
         """The picture of each step, or None, with a diagnostic, where there is none."""
-        return (self._picture(step, outcome) for step, outcome in zip(steps, self.take(steps), strict=True))
+        made = self.take(steps, busy=busy)
+        return (self._picture(step, outcome) for step, outcome in zip(steps, made, strict=True))
 
     def _picture(self, step: Step, outcome: Outcome) -> Picture | None:
         if not outcome.picture:

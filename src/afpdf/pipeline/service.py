@@ -33,6 +33,7 @@ LOADED_ON_FIRST_USE = (
     "afpdf.pipeline.exports",
     "afpdf.pipeline.extraction",
     "hashlib",
+    "numpy.ma",
     "PIL.ImageOps",
     "PIL.TiffImagePlugin",
     "encodings.utf_16_le",
@@ -56,7 +57,8 @@ def preload(everything: bool) -> None:
 
         engine = import_module("afpdf.engine")
         for module in pkgutil.walk_packages(engine.__path__, "afpdf.engine."):
-            import_module(module.name)
+            if module.name != "afpdf.engine.pdfium.build":  # it loads all of pypdfium2, and no document needs it
+                import_module(module.name)
         for name in LOADED_ON_FIRST_USE:
             import_module(name)
         import_module("afpdf.engine.preparation").prepare()

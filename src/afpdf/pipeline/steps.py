@@ -29,14 +29,17 @@ def open_document(job: Job) -> AbstractContextManager[PdfDocument]:
     return nullcontext(document) if job.isolated else document
 
 
-def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step]) -> Iterator[Outcome]:
-    """The outcome of each step, in order. Helpers start at once, and steps that are taken here wait until asked for."""
-    workers = job.options.workers or 1
+def outcomes(document: PdfDocument, job: Job, steps: Sequence[Step], *, busy: bool = False) -> Iterator[Outcome]:
+    """The outcome of each step, in order. Helpers start at once, and steps that are taken here wait until asked for.
+
+    If this process is `busy` with other work, it keeps one core and leaves all steps to helpers.
+    """
+    workers = (job.options.workers or 1) - busy
     may_take_seconds = job.options.ocr.mode != "off" and any(step.action == "read" for step in steps)
     helpers = max(min(workers, len({step.page for step in steps}) // (1 if may_take_seconds else PAGES_PER_HELPER)), 1)
     if steps and steps[0].action == "read" and job.cold and workers > 1:  # even one helper reads while this imports
         return _from_helpers(job, steps, helpers, 1 + COLD_READ_AHEAD_STEPS // helpers)
-    if steps and (helpers > 1 or job.guarded):
+    if steps and (helpers > 1 or busy or job.guarded):
         return _from_helpers(job, steps, helpers, READ_AHEAD_STEPS)
     return (_take(document, step) for step in steps)
 
