@@ -7,6 +7,7 @@ from article_kit import BOLD, found, one_page, organize, prose
 from pdfs import width_of
 from pikepdf import Dictionary, Name
 
+import afpdf
 from afpdf.model.article import ListItem, Table
 
 # Paths in a square of ten points, with y upwards.
@@ -117,6 +118,8 @@ def test_the_frames_of_widgets_are_no_characters():
     ]
     document.pdf.Root.AcroForm = Dictionary(Fields=fields)
     assert not set(text_of(document)) & set("○_") and "☐ Ripe" not in text_of(document)
+    # With spare cores, a page is read before the document's widgets are known.
+    assert afpdf.extract(document.to_bytes(), {"workers": 2}).article == organize(document)
 
 
 def test_blanks_stay_in_their_sentence():

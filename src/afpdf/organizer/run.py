@@ -32,8 +32,8 @@ from afpdf.organizer.paragraphs.long_tables import join_tables
 from afpdf.organizer.roles.assign import assign_roles
 from afpdf.organizer.roles.decision import Decision
 from afpdf.organizer.scholarly.facts import read_front_matter, read_references
+from afpdf.organizer.sheets.early import PageTexts
 from afpdf.organizer.sheets.profile import Profile, learn_body, learn_profile, weighed
-from afpdf.organizer.sheets.read import read_page
 from afpdf.organizer.sheets.recognised import in_size_classes, rate_blocks
 from afpdf.organizer.tables.checks.doubts import table_doubts
 from afpdf.organizer.tables.detect import find_tables
@@ -52,19 +52,21 @@ Placed = TypeVar("Placed", Block, Furniture)
 
 
 def build_article(
-    evidence: Evidence, processing: Processing, limits: Limits, decisions: list[Decision] | None = None
+    evidence: Evidence,
+    processing: Processing,
+    limits: Limits,
+    decisions: list[Decision] | None = None,
+    early: PageTexts | None = None,
 ) -> Article:
-    """`decisions`, if given, receives each passage's role with the signs behind it."""
+    """`decisions`, if given, receives each passage's role with the signs behind it. `early` has a head start."""
     widgets: dict[int, list[Widget]] = defaultdict(list)
     for widget in evidence.widgets:
         widgets[widget.page].append(widget)
     pages = in_size_classes(weighed(evidence.pages))
 
     # Each page alone: glyphs become fragments of lines.
-    texts = [
-        read_page(page, widgets[page.number], remove_hidden=processing.remove_hidden, formulas=processing.formulas)
-        for page in pages
-    ]
+    page_texts = early or PageTexts(processing)
+    texts = [page_texts.take(page, widgets[page.number]) for page in pages]
 
     # The whole document: learn its conventions, and take what is no running text from the sheets.
     sheets = [sheet for text in texts for sheet in text.sheets]

@@ -19,6 +19,7 @@ from afpdf.pipeline.summary import summarize
 
 if TYPE_CHECKING:
     from afpdf.organizer.roles.decision import Decision
+    from afpdf.organizer.sheets.early import PageTexts
 
 
 class Reader:
@@ -33,6 +34,7 @@ class Reader:
         self.workers = job.options.workers or 1
         self.diagnostics: list[Diagnostic] = []
         self.numbers = self._select()
+        self._texts: PageTexts | None = None
 
     def take(self, steps: Sequence[Step], *, busy: bool = False) -> Iterator[Outcome]:
         return outcomes(self._document, self._job, steps, busy=busy)
@@ -42,10 +44,15 @@ class Reader:
     ) -> list[Page]:
         """The pages from the `results` of reading steps. Each page's image goes to `on_image` and is not kept."""
         import_module("afpdf.organizer.run")  # now, while any helpers read
+        from afpdf.organizer.sheets.early import PageTexts
+
+        self._texts = PageTexts(self._job.options.processing)
         pages = []
         for outcome in results:
             if outcome.page:
                 pages.append(outcome.page)
+                if self.workers > 1:
+                    self._texts.read_early(outcome.page)
                 if outcome.picture and on_image:
                     on_image(outcome.page.number, outcome.picture)
                 if self._job.reports_progress:
@@ -59,7 +66,8 @@ class Reader:
     def organize(self, evidence: Evidence, decisions: list[Decision] | None = None) -> Article:
         from afpdf.organizer.run import build_article
 
-        article = build_article(evidence, self._job.options.processing, self._job.options.limits, decisions)
+        options = self._job.options
+        article = build_article(evidence, options.processing, options.limits, decisions, self._texts)
         return article if self._job.section is None else article.excerpt(self._job.section)
 
     def read(self, decisions: list[Decision] | None = None) -> tuple[Evidence, Article]:
