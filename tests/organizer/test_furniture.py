@@ -307,3 +307,26 @@ def test_a_small_bold_line_that_heads_one_later_page_is_its_title(bold):
     document = book(2)
     document.pages[1].text(280, 34, "Late pears", size=9, **({"font": BOLD} if bold else {}))
     assert ("Late pears" in organize(document).text()) == bold
+
+
+def test_the_numbers_over_two_columns_are_furniture_and_no_page_labels():
+    document = Document()
+    for number in range(4):
+        page = document.page()
+        for column, x in enumerate((72, 320), 2 * number + 1):
+            page.text(x + 105, 90, str(column), size=13, font=BOLD)
+            page.paragraph(x, 106, prose(column, 200), width=220, justify=True)
+    article = organize(document)
+    assert [block.text for block in article.furniture] == ["1 2", "3 4", "5 6", "7 8"]
+    assert not any(page.label for page in article.pages)
+
+
+def test_a_title_that_every_page_repeats_stays_on_the_first():
+    document = Document()
+    for number in range(2):
+        page = document.page()
+        page.text(72, 50, "Orchard Growth Fund", size=18, font=BOLD)
+        page.paragraph(72, 130, prose(number, 200))
+    article = organize(document)
+    assert article.blocks[0].text == "Orchard Growth Fund"
+    assert [block.regions[0].page for block in article.furniture] == [2]

@@ -304,6 +304,12 @@ CASES = {
     "OWN_MEASURE": unlabelled(width=380),
     "BEFORE_FIRST_SECTION": unlabelled(heading="Introduction"),
     "MISPLACED": (partial(first_page, (70, OTHER, 20), (180, LONG, 18)), LONG, Title, True),
+    "ONE_OF_SEVERAL": (
+        partial(first_page, (70, LONG, 18), *[(130 + 45 * row, OTHER, 16) for row in range(4)]),
+        LONG,
+        Title,
+        True,
+    ),
     "SENTENCE": (
         partial(first_page, (120, "and so the harvest of that year ended.", 14)),
         "and so the harvest of that year ended.",

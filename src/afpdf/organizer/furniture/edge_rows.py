@@ -41,6 +41,7 @@ PAGE_NUMBER = re.compile(
     r"(?: ?(?:of|von|de|sur|/|\|) ?\d{1,4})?(?: ?页| ?\| ?page)?[-–—|\] ]*",
     re.IGNORECASE,
 )
+TWO_NUMBERS = re.compile(r"(\d{1,3}) (\d{1,3})")  # and not two years
 
 
 class EdgeRow(Struct, eq=False):
@@ -105,6 +106,9 @@ class EdgeRow(Struct, eq=False):
 
     @property
     def is_page_number(self) -> bool:
+        """Whether it is the number of the page, or those of its two halves or columns."""
+        if len(self.lines) == 2 and (pair := TWO_NUMBERS.fullmatch(self.text)):
+            return int(pair[1]) + 1 == int(pair[2]) and self.lines[0].x1 < self.sheet.frame.width / 2 < self.lines[1].x0
         return len(self.lines) <= MAX_HEAD_PARTS and bool(PAGE_NUMBER.fullmatch(self.text))
 
 

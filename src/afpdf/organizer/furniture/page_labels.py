@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from afpdf.model.article import Furniture
-from afpdf.organizer.furniture.edge_rows import PAGE_NUMBER
+from afpdf.organizer.furniture.edge_rows import PAGE_NUMBER, TWO_NUMBERS
 from afpdf.organizer.lexicon.markers import MAX_STEP, ordinal_readings
 
 _NUMBER = re.compile(
@@ -25,7 +25,7 @@ def printed_labels(furniture: Sequence[Furniture]) -> dict[int, str]:
     printings = Counter(text for _, text, _ in texts)
     for page, text, role in texts:
         alone = PAGE_NUMBER.fullmatch(text) is not None
-        if alone or (role in ("header", "footer") and printings[text] == 1):
+        if alone or (role in ("header", "footer") and printings[text] == 1 and not TWO_NUMBERS.fullmatch(text)):
             for at, (prefix, series, place, label) in enumerate(_numbers(text)):
                 run = runs[prefix, series, place - page]
                 run[page] = max(run.get(page, (False, "")), (alone and not at, label))

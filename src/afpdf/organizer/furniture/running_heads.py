@@ -11,6 +11,7 @@ from afpdf.organizer.furniture.edge_rows import (
     ALTERNATE_PAGE_SHARE,
     MARGIN_ZONE_SHARE,
     MAX_HEAD_PARTS,
+    MAX_ROWS,
     MIN_PAGES_FOR_REPETITION,
     PAGE_NUMBER,
     Edge,
@@ -130,9 +131,16 @@ def _without_titles(heads: list[EdgeRow], sheets: Sequence[Sheet], body_size: fl
         # Slides share a title more often than parts do. Display type on most pages is a logo.
         share = MOST if first.size > DISPLAY_TYPE * body_size else ALTERNATE_PAGE_SHARE
         names_part = first.sheet is not sheets[0] and len(later) < share * len(sheets)  # and is no masthead
-        if (first.templated or names_part) and not _is_echo(first, sheets[0]):
+        names_whole = first.sheet is sheets[0] and _is_largest(first, body_size)
+        if (first.templated or names_part or names_whole) and not _is_echo(first, sheets[0]):
             titles[first.sheet] = min(first.depth, titles.get(first.sheet, inf))
     return [row for row in heads if row.depth < titles.get(row.sheet, inf) or row.counts]
+
+
+def _is_largest(head: EdgeRow, body_size: float) -> bool:
+    """Whether a head is in display type, over a page of text that has no other title."""
+    others = [line.size for line in head.sheet.lines if line not in head.lines]
+    return len(others) > MAX_ROWS and head.size > max(DISPLAY_TYPE * body_size, LARGE_TYPE * max(others))
 
 
 def _is_echo(head: EdgeRow, title_page: Sheet) -> bool:

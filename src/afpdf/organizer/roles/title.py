@@ -28,7 +28,7 @@ from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL
 from afpdf.organizer.lexicon.sections import parse_section_number
 from afpdf.organizer.roles.decision import Proposal, choose
 from afpdf.organizer.roles.editing import joined
-from afpdf.organizer.roles.heading_style import MAX_PHRASE_CHARS
+from afpdf.organizer.roles.heading_style import MAX_PHRASE_CHARS, MIN_CONVENTION
 from afpdf.organizer.roles.weights import Signs, weigh
 from afpdf.organizer.scholarly.first_page import MAX_FRONT_PAGES
 from afpdf.organizer.scholarly.names import read_names
@@ -56,6 +56,7 @@ def find_title(
     sentences = [x for x in first_page if _is_body_sentence(x, profile)][:MAX_COMPARED]
     over_abstract = _over_abstract(first_page)
     least_size = _size_of_headings(first_page[len(over_abstract) :], profile)
+    fonts = Counter(passage.font for passage in first_page)
     candidates: list[Proposal] = []
     for passage in first_page:
         if label := labels.get(passage):
@@ -66,6 +67,7 @@ def find_title(
                 continue
             signs = _signs(passage, profile, key, over_abstract=passage in over_abstract)
             signs += weigh(SUBTITLE=bool(signs and candidates) and _is_subtitle(passage, candidates[-1].passage))
+            signs += weigh(ONE_OF_SEVERAL=bool(signs) and fonts[passage.font] >= MIN_CONVENTION)
             candidates.append(Proposal(passage, "title", signs))
     if not (best := choose(candidates)):
         return _over_names(passages)

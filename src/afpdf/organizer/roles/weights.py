@@ -102,6 +102,7 @@ class Weight:
     RAISED_MARKS = -0.5  # as between the names of authors
     SUBTITLE = -0.5
     MISPLACED = -0.35
+    ONE_OF_SEVERAL = -0.35  # in its type, as the heads of tables are
     SENTENCE = -3.0
 
     # The byline. These rank the passages that read as names on the page of a paper's title.
