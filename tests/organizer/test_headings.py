@@ -144,3 +144,18 @@ def test_a_small_numbered_heading_beside_a_figure_is_no_label():
     page.text(72, y + 165, "Figure 1. Pears by row.", size=8)
     page.paragraph(72, y + 190, prose(1))
     assert texts(organize(document), Heading) == ["IV. RESULTS FROM THE ORCHARD"]
+
+
+def test_a_postal_address_in_bold_is_no_heading():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 90))
+    page.text(72, y + 12, "Appleby, CA 95000", font=BOLD)
+    page.paragraph(72, y + 28, prose(1, 90))
+    assert outline(organize(document)) == []
+
+
+def test_lettered_headings_between_two_numbers_are_within_the_first_however_they_are_set():
+    document, page = one_page()
+    names = [("1. Soil", 10, BOLD), ("A. Wet clay", 11, BOLD), ("B. Dry sand", 11, BOLD), ("2. Trees", 10, BOLD)]
+    sections(page, page.paragraph(72, 100, prose(0, 90)), names)
+    assert [level for level, _ in outline(organize(document))] == [1, 2, 2, 1]

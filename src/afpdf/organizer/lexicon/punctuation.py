@@ -10,6 +10,8 @@ SOFT_HYPHEN = "\u00ad"
 HYPHENS = "-\u2010\u2011" + SOFT_HYPHEN
 # What closes a line, be it a stop with quotes and a citation or a leader with a page number, fits in this many.
 MAX_ENDING_CHARS = 24
+# No heading or paragraph ends in one of these.
+LINKING_WORDS = (" of", " and", " the", " to", " by")
 
 
 _SENTENCE_END = re.compile(r"(?:[.!?:;。！？：；؟…][\"'’”»」』)）\]]*(?: ?\[[\d,–\- ]+\])?|—|:-)$")

@@ -19,7 +19,7 @@ from afpdf.organizer.geometry.measures import (
     SMALL_TYPE,
     SMALLER_TYPE,
 )
-from afpdf.organizer.lexicon.punctuation import letters_of, opens_mid_sentence
+from afpdf.organizer.lexicon.punctuation import LINKING_WORDS, letters_of, opens_mid_sentence
 from afpdf.organizer.lexicon.sections import has_subsection_number, is_usual_name, lists_keywords, parse_section_number
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.heading_style import LINE_CHARS, MAX_PHRASE_CHARS, Style, style_of
@@ -44,9 +44,8 @@ MIN_SPACE_ABOVE_EM = 0.15
 # A heading is nearer to its own text, so it never has this many times as much space below as above.
 MAX_SPACE_BELOW_RATIO = 2
 
-_ADDRESS = re.compile(r"@|https?:|www\.|©|\bdoi\b")
-_NOTATION = re.compile(r"[=<>] ?\d| = |\d:\d|\+.*\+|→")
-_LINKING_WORDS = (" of", " and", " the", " to", " by")
+_ADDRESS = re.compile(r"@|https?:|www\.|©|\bdoi\b|, [A-Z]{2} \d{5}\b")
+_NOTATION = re.compile(r"[=<>] ?\d| = |\w=\w|\d:\d|\+.*\+|[→⊢]")
 _CITATION = re.compile(r"\d;\d|, [A-Z]\.(?:[A-Z]\.|,| &)")
 
 
@@ -125,12 +124,12 @@ def rare_wording_signs(passage: Passage) -> Signs:
     text = passage.text
     letters = len(letters_of(text))
     return weigh(
-        NOTATION=bool(_NOTATION.search(text)),
+        NOTATION=bool(_NOTATION.search(text) or passage.first.spans[0].formula),
         FEW_LETTERS=letters <= 1 or letters < MIN_LETTER_SHARE * len(text),
         ADDRESS=bool(_ADDRESS.search(text)) or all(span.link and span.link.href for span in passage.first.spans),
         CITATION=bool(_CITATION.search(text)),
         KEYWORD_LIST=lists_keywords(text),
-        OPEN_END=text[-1] in ",;，；。" or "...." in text or text.endswith(_LINKING_WORDS),
+        OPEN_END=text[-1] in ",;，；。" or "...." in text or text.endswith(LINKING_WORDS),
     )
 
 

@@ -61,9 +61,11 @@ class Kinship:
             return False
         if section.division == "annex":
             return rank.style not in self._before_annexes
-        if rank.style.size > LARGE_TYPE * section.style.size or (rank.number and not section.division):
+        following = self._next.get(section)
+        has_own_count = rank.number and not (section.division or (following and rank.number.could_be_first))
+        if has_own_count or rank.style.size > LARGE_TYPE * section.style.size:
             return False
-        if not (following := self._next.get(section)):
+        if not following:
             return section.number is not None and (section.style, rank.style) in self._inner
         if following.position - rank.position == following.index - rank.index:
             return False
