@@ -220,3 +220,32 @@ def test_a_last_line_that_is_mostly_in_another_family_ends_its_paragraph_on_the_
     page = document.page()
     page.text(page.text(72, 100, "near") + 3, 100, "Pyrus communis sativa.", font="Times-Italic")
     assert len(organize(document).blocks) == 1
+
+
+def test_a_bold_reference_to_a_table_at_the_start_of_a_line_is_no_caption():
+    assert not opens([*START, CUT, full(NEW, label="Table 2."), END], "Table 2.")
+
+
+def test_a_sentence_that_counts_its_parts_is_no_list():
+    lines = [full(LOWER[1][:-1] + ":", indent=12), full("1) early pears and 2) " + SHORT), END]
+    assert len(blocks_of(lines)) == 2
+
+
+def test_a_line_that_ends_in_an_article_goes_on():
+    assert not opens([*RAGGED, (SHORT + " far end of the field and then on to the", {}), NEW, END], "Then")
+
+
+def test_an_aside_goes_on_from_a_line_that_was_shrunk_to_fit():
+    assert not opens(
+        [(f"{FULL[0]} near our gate", {"size": 8.9, "width": 468}), f"(other than {REST[12:]})", END], "(other"
+    )
+
+
+def test_the_text_after_a_list_is_no_part_of_a_full_item_that_ends_the_page():
+    assert opens([inset(f"• {FULL[0][:-10]}.", 24), None, full(NEW), full(REST), END], "Then")
+
+
+def test_centred_lines_in_one_tag_are_one_block():
+    names = ["Orchard Trust Station", "North Field Office", "Pear Lane", "Appleby"]
+    lines = [(name, {"indent": 234 - width_of(name) / 2, "tag": 1}) for name in names]
+    assert opens(lines, " ".join(names))

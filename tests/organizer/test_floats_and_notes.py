@@ -1,3 +1,4 @@
+import pytest
 from article_kit import ITALIC, centred, found, one_page, organize, prose, set_lines, split_paragraph, texts
 from pdfs import Document
 from PIL import Image
@@ -128,3 +129,13 @@ def test_a_title_centred_on_a_wide_table_is_not_read_in_the_column_above_it():
     *before, title, table = organize(document).blocks
     assert " ".join(block.text for block in before) == " ".join(columns)
     assert (title.text, type(table)) == ("CRATES PICKED", Table)
+
+
+@pytest.mark.parametrize(("label", "translated"), [("Figure 2:", False), ("Figura 1.", True)])
+def test_a_long_caption_in_body_type_needs_no_float_of_its_own(label, translated):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 120))
+    chart(page, 200, y + 10)
+    y = page.paragraph(72, y + 160, "Figure 1. Crates by year.")
+    page.paragraph(72, y + (8 if translated else 150), f"{label} {prose(1, 50)}")
+    assert not any(text.startswith(label) for text in texts(organize(document), Paragraph))

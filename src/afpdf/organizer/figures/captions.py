@@ -10,6 +10,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import gaps_between, side_by_side
 from afpdf.organizer.geometry.measures import BLANK_LINE_EM
+from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.lexicon.notes import NOTE_OPENING
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
@@ -40,6 +41,7 @@ def attach_captions(floats: Sequence[Float], stacks: list[Stack], profile: Profi
     for caption, item in pairs.items():
         item.caption = caption
     prose = {stack for stack in captions if stack not in pairs and _reads_as_prose(stack, profile)}
+    prose -= {stack for stack in prose for item in floats if item.caption and _is_translation(stack, item.caption)}
     return [replace(stack, caption=None) if stack in prose else stack for stack in stacks]
 
 
@@ -62,11 +64,19 @@ def _paired(captions: list[Stack], floats: BoxIndex[Float], *, upside_down: bool
 
 def _reads_as_prose(stack: Stack, profile: Profile) -> bool:
     """Whether nothing but its first words makes a stack a caption, as when a column opens with "Table 2. Then"."""
+    first = stack.lines[0]
     return (
-        stack.lines[0].spans[0].font == stack.font
+        first.spans[0].font == stack.font
+        and not first.text.startswith(caption_label(first.text) + ":")
         and profile.is_body(stack.font)
         and len(stack.lines) > MAX_PLAIN_CAPTION_LINES
     )
+
+
+def _is_translation(stack: Stack, caption: Stack) -> bool:
+    """Whether a stack lies right against a caption of its kind, as in a journal of two languages."""
+    across, down = gaps_between(stack.box, caption.box)
+    return stack.caption == caption.caption and across < 0 and down < BLANK_LINE_EM * stack.size
 
 
 def _caption_distance(caption: Stack, item: Float, upside_down: bool) -> float | None:

@@ -62,5 +62,6 @@ def has_font(line: Line, font: FontStyle) -> bool:
 
 def _opens_apart(last: Line, line: Line) -> bool:
     """Whether a line that opens like a caption is one, and not a sentence that wrapped before a reference."""
-    turns_bold = line.spans[0].font.bold and not last.spans[-1].font.bold
+    wraps = last.text[-1].islower() and abs(last.x1 - line.x1) < line.size  # references may be bold too
+    turns_bold = line.spans[0].font.bold and not last.spans[-1].font.bold and not wraps
     return turns_bold or last.x1 - last.x0 < line.x1 - line.x0 - MAX_RAG_EM * line.size

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from afpdf.organizer.geometry.measures import (
     CLOSE_PITCH_EM,
@@ -14,13 +15,14 @@ from afpdf.organizer.geometry.measures import (
     MAX_NUMBER_CHARS,
     MAX_RAG_EM,
     MAX_TAB_EM,
+    MIN_COLUMN_EM,
     MIN_INDENT_EM,
     SLACK_PT,
     WORD_SPACE_EM,
 )
-from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, parse_bare_number, parse_marker
+from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Counters, Marker, parse_bare_number, parse_marker
 from afpdf.organizer.lexicon.provisions import parse_label
-from afpdf.organizer.lexicon.punctuation import HYPHENS, ends_sentence, opens_mid_sentence
+from afpdf.organizer.lexicon.punctuation import HYPHENS, LINKING_WORDS, ends_sentence, opens_mid_sentence
 from afpdf.organizer.lexicon.writing_systems import has_no_word_spaces, is_ideograph
 from afpdf.organizer.lines.gutters import ALIGNED_EM
 from afpdf.organizer.lines.stacks import has_font
@@ -41,6 +43,7 @@ IDEOGRAPHIC_WORD_EM = 1.5
 MAX_RANGED_RIGHT_SHARE = 0.6
 
 _PART_AND_SUBPART = re.compile(r"[IVX]+ A|[A-H] 1")
+_ASIDE = re.compile(r"\([a-z]{2,},? ")  # and no marker, such as "(iv)"
 
 
 class Breaks:
@@ -87,6 +90,8 @@ class Breaks:
             return 0.0
         if ends_at_right_tab(above, passage.pieces[-1].margins) or ends_at_right_tab(line, margins):
             return BreakSign.RIGHT_TAB
+        if line.tag and line.tag is above.tag and abs(above.x_mid - line.x_mid) < SLACK_PT:
+            return 0.0  # centred lines in one tag are a block, such as an author's
         body = self.profile.body
         is_head = above.font == line.font and (line.font.is_emphasised_in(body) or line.size > LARGE_TYPE * body.size)
         is_entry = by_line and not passage.marker and not is_head and could_be_entries(above, line)
@@ -138,6 +143,8 @@ class Breaks:
         if marker and self.counters.expects(marker):
             if open_item and not open_item.is_bullet:
                 return BreakSign.NEXT_NUMBER_IN_LIST
+            if _lists_within_line(marker, line):
+                return 0.0
             return BreakSign.NUMBER_AFTER_SENTENCE if closed else BreakSign.NUMBER_IN_MID_SENTENCE
         if line.text[0].isdecimal() and _counts_on(passage.first, line):
             return BreakSign.NEXT_NUMBER_IN_LIST
@@ -174,6 +181,12 @@ def _counts_on(first: Line, line: Line) -> bool:
     return bool(before and after and after.text != before.text and after.succeeds(before))
 
 
+def _lists_within_line(marker: Marker, line: Line) -> bool:
+    """Whether the next number follows on the same line, as when a sentence counts its parts."""
+    later = (parse_marker(f"{word} {after}") for word, after in pairwise(line.text.split()[1:]))
+    return any(other and other.succeeds(marker) for other in later)
+
+
 def _rising(weights: tuple[float, float, float], ems: float) -> float:
     least, per_em, most = weights
     weight = least + per_em * ems
@@ -189,9 +202,11 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
         return BreakSign.TYPED_RULE
     if len(line.text) == 1 and _PART_AND_SUBPART.fullmatch(f"{above.text} {first}"):
         return BreakSign.FIRST_SUBPART
-    if opens_mid_sentence(line):
+    is_aside = first == "(" and not closed and above.width > MIN_COLUMN_EM * above.size and _ASIDE.match(line.text)
+    if opens_mid_sentence(line) or is_aside:
         return score + BreakSign.LOWER_CASE_START
-    return score + BreakSign.COMMA_OR_DASH if last in ",-–" else score
+    is_open = last in ",-–" or (not closed and above.text.endswith(LINKING_WORDS))
+    return score + BreakSign.COMMA_OR_DASH if is_open else score
 
 
 def _room(above: Line, own: Margins, line: Line, stack: Stack) -> float:
@@ -275,6 +290,8 @@ def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Li
         indented = _indent_from(line, below) > step
         if abs(shift) < step:
             return BreakSign.SECOND_INDENTED_LINE if indented else 0.0
+        if shift < 0 and not same_column and passage.marker and passage.marker.is_bullet and ends_sentence(above):
+            return BreakSign.INDENT_CHANGES  # the text after a list
         return 0.0 if shift > 0 and indented else BreakSign.SECOND_LINE_SHIFTS
     if abs(shift) < step:
         return BreakSign.HANGS_WITHIN_ITEM if passage.marker and same_column and line.x0 - first.x0 > step else 0.0
