@@ -240,3 +240,15 @@ def test_slanted_headers_head_the_columns_that_they_stand_on(angle):
         page.text(x - back + 18 * (angle == 45), 197 - back, name, size=9, angle=angle)
 
     assert texts(only_table(document)) == [["", *names], *rows]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_addresses_are_no_columns_of_the_details_beside_them(count):
+    addresses = [["Bill to", "Marsh Cider Ltd", "Mill Lane", "Ashford"], ["Ship to", "Jo Marsh", "Dock Road", "Dover"]]
+    details = [["Invoice no.", "10482"], ["Customer", "3307"], ["Order", "77-120"], ["Amount due", "$1,570.00"]]
+    document, page = new_page()
+    for x, address in zip((72, 220), addresses[:count], strict=False):
+        set_rows(page, [[line] for line in address], (x, x + 100), head_font="Helvetica-Bold")
+    set_rows(page, details, (380, 460, 530))
+
+    assert texts(only_table(document)) == details

@@ -36,7 +36,7 @@ from afpdf.organizer.tables.measures import (
     SLACK_PT,
 )
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
-from afpdf.organizer.tables.regions.totals import totals_beside_prose
+from afpdf.organizer.tables.regions.totals import are_details_beside_addresses, totals_beside_prose
 from afpdf.organizer.tables.structure.gaps import find_gutters
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
@@ -81,7 +81,11 @@ def _run_of(rows: list[list[Line]], *, is_totals: bool = False) -> RowRun:
 def word_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with any short texts. Without values to go by, they need more rows, set closer."""
     rows = [row for row in index.rows if not all(map(is_prose, row))]
-    return _chained(index, rows, of_values=False) if len(rows) >= MIN_ROWS else []
+    runs = _chained(index, rows, of_values=False) if len(rows) >= MIN_ROWS else []
+    for run in runs:
+        if len(slices := _slices(index.lines_in(run.box))) > 2 and are_details_beside_addresses(slices):
+            run.box = box_of(slices[-2] + slices[-1])
+    return runs
 
 
 def _chained(index: SheetIndex, rows: list[list[Line]], *, of_values: bool) -> list[RowRun]:
@@ -238,14 +242,20 @@ def _kept_share(run: RowRun, new: RowRun) -> float:
     return sum([any(agree(line, other) for other in known) for line in values]) / max(len(values), 1)
 
 
-def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
-    """The lines of a run, divided where it has caught another table or a column of the page beside it."""
-    lines = index.lines_in(run.box)
+def _slices(lines: list[Line]) -> list[list[Line]]:
+    """The lines between the gutters that none of them crosses, from left to right."""
     gutters = find_gutters([line.x0 for line in lines], [line.x1 for line in lines])
     clear = [gutter.middle for gutter in gutters if not gutter.crossed]
     slices: list[list[Line]] = [[] for _ in range(len(clear) + 1)]
     for line in lines:
         slices[bisect_left(clear, line.x0)].append(line)
+    return slices
+
+
+def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
+    """The lines of a run, divided where it has caught another table or a column of the page beside it."""
+    lines = index.lines_in(run.box)
+    slices = _slices(lines)
     members = {line for row in run.rows for line in row}
     flows = [
         share_of(own, index.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(members.intersection(own)) < len(run.rows)
@@ -260,6 +270,7 @@ def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
             or (flows[at] and at == len(slices) - 1)
             or (has_columns and _is_other_table(parts[-1], own, slices[-1], labels=labels))
             or _starts_twin(index, slices, at)
+            or (at == len(slices) - 2 and are_details_beside_addresses(slices))
         ):
             parts.append([])
         parts[-1] += own

@@ -1,4 +1,4 @@
-"""Find the totals of an invoice, where its terms are set beside them."""
+"""Find the totals or the details of an invoice, where its terms or addresses are set beside them."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import re
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import misalignment
-from afpdf.organizer.geometry.measures import MAX_TAB_EM
+from afpdf.organizer.geometry.measures import MAX_INDENT_EM, MAX_TAB_EM
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import AMOUNT, CURRENCY, is_number
-from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_FULL_ROW_GAP_EM, MAX_ROW_LINES, SLACK_PT
+from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_FULL_ROW_GAP_EM, MAX_ROW_LINES, MIN_ROWS, SLACK_PT
 from afpdf.organizer.types.line import Line
 
 _SUM = re.compile(rf"{AMOUNT.pattern}|\d[.,]\d\d\b")
@@ -39,3 +39,19 @@ def totals_beside_prose(index: SheetIndex, rows: list[list[Line]], box: Box) -> 
     labelled = sum([any(abs(row[0].baseline - y) < SLACK_PT for y in openings) for row in totals[1:]])
     is_prose = any(line in index.running or ends_sentence(line) or opens_mid_sentence(line) for line in beside)
     return totals if is_prose and 2 * labelled < len(totals) - 1 else []
+
+
+def are_details_beside_addresses(columns: list[list[Line]]) -> bool:
+    """Whether the last two columns are names and values, and those before them short blocks of text.
+
+    Each block has a bold title where the details have no header, or only the names end in a colon.
+    """
+    *blocks, names, values = columns
+    if not MIN_ROWS <= len(names) == len(values) <= MAX_ROW_LINES or any(is_number(line.text) for line in names):
+        return False
+    if not all(MIN_ROWS <= len(block) <= MAX_ROW_LINES for block in blocks):
+        return False
+    if names[0].x0 - max([line.x1 for line in blocks[-1]]) < MAX_INDENT_EM * names[0].size:
+        return False
+    titled = all(block[0].font.bold and not any(line.font.bold for line in block[1:]) for block in blocks)
+    return (titled and not values[0].font.bold) or all(line.text[-1] == ":" for line in names)

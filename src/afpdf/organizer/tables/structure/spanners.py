@@ -23,9 +23,9 @@ def widen_spanners(area: Area, columns: Columns, head: Sequence[list[ColumnText]
     for at in range(1, len(head)):
         _narrow_overhangs(area, columns, head[at], head[:at])
     for at in reversed(range(len(head))):
-        row = head[at]
-        below = [lower for lower in head[at + 1 :] if not _stands_beside(lower, row)]
+        row, below = head[at], head[at + 1 :]
         loose = [one for one in row if not (below and _widen_to_rule(area, columns, one, row, below)) and one.first]
+        below = [lower for lower in below if not _stands_beside(lower, row)]
         if _widen_to_groups(columns, row, below or head[:at]) or not below:
             continue
         grouped = _heads_groups(row, below)
