@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from enum import IntEnum
 from functools import lru_cache
 
 from msgspec import Struct
@@ -45,8 +44,8 @@ _UNICODE_ALPHABETS: dict[str, Alphabet] = {
 _SHORT, _DESCENDING = frozenset("acegmnopqrsuvwxyzαγεϵηικμνπρστυφχω=−→←⟶⟵.,:"), frozenset("fgjpqyQβγζημξρφϕχψ,;")
 
 
-class Kind(IntEnum):
-    """The part that something plays in a formula."""
+class Kind:
+    """The part that something plays in a formula. It is no Enum, whose members are slow to look up."""
 
     WORD = 0  # prose, unless its neighbours show otherwise
     OTHER = 1  # quotation marks, hyphens and the like
@@ -84,7 +83,7 @@ class Reading(Struct, frozen=True, gc=False):
     """`rise_em` and `drop_em` are about how far its ink reaches from the baseline."""
 
     symbol: Symbol
-    kind: Kind
+    kind: int
     rise_em: float
     drop_em: float
 
@@ -116,7 +115,7 @@ def read(text: str, face: Face) -> Reading:
     return Reading(symbol, kind, rise, 0 if _DESCENDING.isdisjoint(symbol.text) else DESCENT_EM)
 
 
-def _letters(text: str, face: Face) -> tuple[Symbol, Kind]:
+def _letters(text: str, face: Face) -> tuple[Symbol, int]:
     alphabet, is_bold = face.alphabet, face.alphabet.startswith("bold")
     if len(text) == 1 and not text.isascii():
         if text in "ℓ𝓁ℏħℵℶℷℸℜℑ":
@@ -138,7 +137,7 @@ def _letters(text: str, face: Face) -> tuple[Symbol, Kind]:
     return Symbol(text, alphabet), Kind.FUNCTION if is_function else Kind.WORD
 
 
-def _sign(text: str, face: Face) -> tuple[Symbol, Kind]:
+def _sign(text: str, face: Face) -> tuple[Symbol, int]:
     sign = "−" if face.is_maths and text in "-–" else text.translate(signs.SAME_SIGN)
     for members, kind in (
         (signs.OPENING, Kind.OPENING),

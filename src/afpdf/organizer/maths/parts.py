@@ -10,7 +10,7 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.organizer.maths.faces import AXIS_EM, Face, Kind
+from afpdf.organizer.maths.faces import AXIS_EM, Face
 from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.formula import UNKNOWN, Nodes, Symbol
 
@@ -21,7 +21,7 @@ BAND_PT = 12
 # No formula nests deeper. The bound keeps the recursion over a tree short.
 MAX_DEPTH = 60
 
-X0 = attrgetter("x0")
+X0, _ORDER = attrgetter("x0"), attrgetter("order")
 
 
 class Part(Struct, eq=False, gc=False):
@@ -33,7 +33,7 @@ class Part(Struct, eq=False, gc=False):
 
     text: str  # of its glyphs, or of the base of its scripts
     nodes: Nodes
-    kind: Kind
+    kind: int  # a `Kind`
     weight: int
     face: Face
     x0: float
@@ -66,7 +66,7 @@ class Part(Struct, eq=False, gc=False):
         self.baseline, self.floats = axis + AXIS_EM * self.size, True
 
 
-def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None = None) -> Part:
+def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: int | None = None) -> Part:
     """One part of several that are given in reading order. It stands where `main` does."""
     x0, y0, x1, y1, weight = main.x0, main.y0, main.x1, main.y1, main.weight
     glyphs: list[int] = []
@@ -86,9 +86,10 @@ def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: Kind | None
         if part.depth > depth:
             depth = part.depth
     text, kind = (main.text, main.kind) if kind is None else ("", kind)
-    place = main.baseline, main.size, main.order
-    nodes, traits = nodes if depth < MAX_DEPTH else (UNKNOWN,), (main.floats, main.is_least, depth + 1)
-    return Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, *place, glyphs, *traits)
+    nodes = nodes if depth < MAX_DEPTH else (UNKNOWN,)
+    whole = Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, main.baseline, main.size, main.order, glyphs)
+    whole.floats, whole.is_least, whole.depth = main.floats, main.is_least, depth + 1
+    return whole
 
 
 class _Band(Struct):
@@ -123,7 +124,7 @@ class Board:
                     for part in parts[bisect_left(parts, x0 - band.widest, key=X0) : bisect_left(parts, x1, key=X0)]:
                         if part.x1 > x0 and part.y0 < y1 and part.y1 > y0 and not part.is_spent:
                             found.append(part)
-        return sorted(found, key=attrgetter("order"))
+        return sorted(found, key=_ORDER) if len(found) > 1 else found
 
     def replace(self, members: Sequence[Part], whole: Part) -> None:
         for part in members:

@@ -59,8 +59,13 @@ class Row:
         self.top, self.bottom = first.y0 - first.size, first.y1 + first.size  # between which its next part lies
 
     def _reach(self, part: Part) -> None:
-        self.last, self.right = part, max(self.right, part.x1)
-        self.top, self.bottom = min(self.top, part.y0 - part.size), max(self.bottom, part.y1 + part.size)
+        self.last = part
+        if part.x1 > self.right:
+            self.right = part.x1
+        if (top := part.y0 - part.size) < self.top:
+            self.top = top
+        if (bottom := part.y1 + part.size) > self.bottom:
+            self.bottom = bottom
 
     def _stand_on(self, part: Part) -> None:
         """Brackets of any size are centred on the axis, so they say no more about the baseline than a fraction."""
@@ -83,8 +88,8 @@ class Row:
         self._reach(part)
 
     def is_level_with(self, part: Part) -> bool:
-        em = max(self.size, part.size)
-        is_smaller = min(part.size, self.size) < MAX_SCRIPT_SIZE_RATIO * em
+        em, smaller = (self.size, part.size) if self.size > part.size else (part.size, self.size)
+        is_smaller = smaller < MAX_SCRIPT_SIZE_RATIO * em
         if (
             is_smaller
             and part.size <= self.last.size < self.size
@@ -133,7 +138,8 @@ class Row:
         rows = find_rows(scripts)
         for row in rows:
             row.depth = self.depth + 1
-        below, above = (as_script([row for row in rows if (row.axis < self.axis) == up]) for up in (False, True))
+        below = as_script([row for row in rows if row.axis >= self.axis])
+        above = as_script([row for row in rows if row.axis < self.axis])
         sides = [side for side in (below, above) if side]
         nodes = (Scripts(base.nodes if base else (), below.nodes if below else (), above.nodes if above else ()),)
         if base:

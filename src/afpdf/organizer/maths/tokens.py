@@ -140,8 +140,10 @@ def _lone_letters(glyphs: GlyphArrays, is_letter: Mask, faces: Sequence[Face]) -
 def _within_reach(glyphs: GlyphArrays, seeds: Mask, bars: Sequence[Box]) -> Mask:
     heights = np.sort(np.concatenate((glyphs.baselines[seeds], [bar.y0 for bar in bars])))
     reach = MAX_REACH_EM * glyphs.sizes[seeds].max()
-    near: Mask = heights.searchsorted(glyphs.baselines - reach) < heights.searchsorted(glyphs.baselines + reach)
-    return near
+    firsts = np.concatenate(([0], (glyphs.baselines[1:] != glyphs.baselines[:-1]).nonzero()[0] + 1))
+    baselines = glyphs.baselines[firsts]
+    near: Mask = heights.searchsorted(baselines - reach) < heights.searchsorted(baselines + reach)
+    return near.repeat(stretch_ends(firsts, len(glyphs)) - firsts)
 
 
 def _cuts(glyphs: GlyphArrays, classes: NDArray[np.int8], seeds: Mask, variables: Mask) -> tuple[Indices, Mask]:

@@ -45,11 +45,14 @@ def find_blanks(sheet: Sheet, rules: Sequence[Shape], text: BoxIndex[Line]) -> I
     baselines, largest = [line.baseline for line in lines], max([line.size for line in lines])
     low, high = BASELINE_BAND_EM
     for pieces in _joined(rules):
-        box = pieces[0].box._replace(x1=pieces[-1].box.x1)
-        y = (box.y0 + box.y1) / 2
+        x0, y0, _, y1 = pieces[0].box
+        y = (y0 + y1) / 2
+        if not (near := lines[bisect(baselines, y - high * largest) : bisect(baselines, y - low * largest)]):
+            continue
+        box = Box(x0, y0, pieces[-1].box.x1, y1)
         row = [
             line
-            for line in lines[bisect(baselines, y - high * largest) : bisect(baselines, y - low * largest)]
+            for line in near
             if low * line.size <= y - line.baseline <= high * line.size
             and box.height <= MAX_DECORATION_WEIGHT_EM * line.size
             and line.text[-1] not in _LARGE_SYMBOLS
@@ -116,6 +119,8 @@ def _underscores(sheet: Sheet, box: Box, pieces: list[Shape], row: list[Line]) -
 
 def _blank(box: Box, pieces: list[Shape], row: list[Line], text: BoxIndex[Line]) -> DrawnText | None:
     x = (box.x0 + box.x1) / 2
+    if any(box.x0 < line.x_mid < box.x1 and line.width > line.size for line in row):  # an underline
+        return None
     before = max((line for line in row if line.x1 < x), key=lambda line: line.x1, default=None)
     after = min((line for line in row if line.x0 > x), key=lambda line: line.x0, default=None)
     if after and after.x0 - box.x1 > FRAGMENT_GAP_EM * after.size:

@@ -72,6 +72,8 @@ class _Sign(Struct, eq=False):
 def find_signs(sheet: Sheet, text: BoxIndex[Line]) -> Iterator[DrawnText]:
     em = _usual_size(sheet.lines)
     signs = [sign for sign in _signs(sheet, em) if not any(_overlaps(sign.box, ln) for ln in text.touching(sign.box))]
+    if not signs:
+        return
     signs = _without_swatches(signs, sheet)
     _read_solids(signs)
     empty = {sign.size + step for sign in signs if sign.text in _EMPTY.values() for step in (-1, 0, 1)}
@@ -134,7 +136,8 @@ def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
 
 
 def _is_ground(box: Box, sign: Box, largest: float) -> bool:
-    return max(box.width, box.height) > largest and box.holds(sign.x0, sign.y0) and box.holds(sign.x1, sign.y1)
+    x0, y0, x1, y1 = box
+    return y0 <= sign.y0 and sign.y1 <= y1 and x0 <= sign.x0 and sign.x1 <= x1 and max(x1 - x0, y1 - y0) > largest
 
 
 def _overlaps(box: Box, line: Line) -> bool:
@@ -142,8 +145,8 @@ def _overlaps(box: Box, line: Line) -> bool:
 
 
 def _is_square(box: Box) -> bool:
-    low, high = SQUARE_ASPECT_RANGE
-    return low * box.height < box.width < high * box.height
+    (low, high), (x0, y0, x1, y1) = SQUARE_ASPECT_RANGE, box
+    return low * (y1 - y0) < x1 - x0 < high * (y1 - y0)
 
 
 def _read(sign: _Sign, rules: set[int]) -> _Sign:

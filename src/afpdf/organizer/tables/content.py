@@ -82,12 +82,11 @@ def is_value(text: str) -> bool:
     return text[-1:] not in ",;" and is_number(text) and not is_period(text) and not _NAME.fullmatch(text)
 
 
-@lru_cache(maxsize=4096)
 def is_one_value(left: str, right: str) -> bool:
     """Whether two neighbours are a number and its currency sign, closing bracket or percent sign."""
-    if CURRENCY.fullmatch(left):
+    if not left[-1].isdigit() and CURRENCY.fullmatch(left):
         return is_number(right) and not CURRENCY.match(right) and not is_period(right)
-    return _CLOSING.fullmatch(right) is not None and is_value(left) and left[-1] != "%"
+    return right[0] in ")%" and _CLOSING.fullmatch(right) is not None and is_value(left) and left[-1] != "%"
 
 
 def belong_together(left: str, right: str) -> bool:

@@ -20,6 +20,7 @@ from afpdf.organizer.tables.continuation import continues
 from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM, MIN_ROWS
 from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.headed import headed_boxes
+from afpdf.organizer.tables.regions.rule_stacks import find_stacks
 from afpdf.organizer.tables.regions.ruled import ruled_boxes, twin_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
@@ -115,11 +116,12 @@ class _Search:
         for run in runs:
             if run.is_totals:
                 self._try(index, run.box, Origin.TOTALS)
-        frames = list(islice(ruled_boxes(index), MAX_PLACES)) if runs else []
+        stacks = find_stacks(index)
+        frames = list(islice(ruled_boxes(index, stacks), MAX_PLACES)) if runs else []
         for run in runs:
             if box := place_of(index, run, runs, frames):
                 self._try(index, box, Origin.VALUES)
-        for box in islice(ruled_boxes(index), MAX_PLACES):
+        for box in islice(ruled_boxes(index, stacks), MAX_PLACES):
             self._try(index, box, Origin.RULES)
         for box in islice(headed_boxes(index), MAX_PLACES):
             self._try(index, box, Origin.HEADER)

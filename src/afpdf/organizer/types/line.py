@@ -265,7 +265,9 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     baseline, size = -inf, 0.0
     for line in sorted(lines, key=_BASELINE):
         drop = line.baseline - baseline
-        if (
+        if not drop and line.size == size:  # as most cells of a row are
+            row.append(line)
+        elif (
             line.y0 < baseline
             and (
                 drop <= ROW_REACH_EM * size

@@ -34,6 +34,8 @@ class Wording:
     def cell(self, parts: Sequence[tuple[Grid, GridCell]]) -> tuple[list[Run], list[Region]]:
         """The runs of a cell, and a region for its part on each page."""
         runs, ends = self._write([_in_reading_order(cell.lines) for _, cell in parts])
+        if len(parts) == 1:
+            return runs, [parts[0][0].sheet.region(parts[0][1].box, 0, ends[0])]
         places = zip(parts, [0, *ends], ends, strict=False)
         return runs, [grid.sheet.region(cell.box, start, end) for (grid, cell), start, end in places]
 

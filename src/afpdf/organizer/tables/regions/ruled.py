@@ -11,7 +11,7 @@ from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_marker, is_number, is_value
 from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES, SLACK_PT
 from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
-from afpdf.organizer.tables.regions.rule_stacks import find_stacks
+from afpdf.organizer.tables.regions.rule_stacks import RuleStack
 from afpdf.organizer.tables.rulings import Ruling, any_passes
 from afpdf.organizer.types.grid import Grid
 from afpdf.organizer.types.line import Line, rows_of
@@ -20,10 +20,10 @@ from afpdf.organizer.types.line import Line, rows_of
 MAX_LOOSE_SPACE_EM = 2.5
 
 
-def ruled_boxes(index: SheetIndex) -> Iterator[Box]:
+def ruled_boxes(index: SheetIndex, stacks: list[RuleStack]) -> Iterator[Box]:
     """Each stack is read when its turn comes, so that it sees what earlier tables have left."""
     margin = index.body_size / 2
-    for stack in find_stacks(index):
+    for stack in stacks:
         if len(stack.heights) < 2:
             continue
         inner = [one for one in stack.vertical if stack.x0 + margin < one.at < stack.x1 - margin]

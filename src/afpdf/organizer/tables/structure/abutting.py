@@ -19,7 +19,7 @@ def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
     headers = [line.x0 for line in rows[0][1:] if line.text[0].isalpha() and not line.turned]
     for row in rows:
         for line in row:
-            if (parts := _number_and_text(area, line)) and (parts[1] or headers):
+            if (headers or " " in line.text) and (parts := _number_and_text(area, line)) and (parts[1] or headers):
                 at = round(parts[0].x1)
                 ends[next((near for near in (at - 1, at + 1) if near in ends), at)].append(parts)
     walls = []

@@ -43,7 +43,7 @@ def chunks_of(area: Area, row: list[Line], abutting: list[float]) -> list[Chunk]
                 least = MIN_SPACE_EM * line.size
             if gaps := area.sheet.glyphs.gaps(line, least):
                 parts = area.sheet.glyphs.split(line, [(low + high) / 2 for low, high in gaps])
-        if inner := [x for x in abutting if line.x0 < x < line.x1]:
+        if inner := abutting and [x for x in abutting if line.x0 < x < line.x1]:
             parts = [piece for part in parts for piece in area.sheet.glyphs.split(part, inner)]
         for part in parts:
             if chunks and _joins(chunks[-1], part) and not any(chunks[-1].x1 <= x <= part.x0 for x in abutting):
@@ -55,10 +55,12 @@ def chunks_of(area: Area, row: list[Line], abutting: list[float]) -> list[Chunk]
 
 def _joins(chunk: Chunk, part: Line) -> bool:
     """The sign of a currency belongs to its number at any distance. A code that stands far off is a label."""
-    if CURRENCY.fullmatch(part.text) and is_number(chunk.text):
+    gap = part.x0 - chunk.x1
+    if gap >= MAX_CHUNK_GAP_EM * part.size and (
+        not is_one_value(chunk.text, part.text) or (chunk.text[0].isalpha() and gap > MAX_INDENT_EM * part.size)
+    ):
         return False
-    is_label = chunk.text[0].isalpha() and part.x0 - chunk.x1 > MAX_INDENT_EM * part.size
-    return part.x0 - chunk.x1 < MAX_CHUNK_GAP_EM * part.size or (is_one_value(chunk.text, part.text) and not is_label)
+    return not (CURRENCY.fullmatch(part.text) and is_number(chunk.text))
 
 
 def has_values(row: list[Chunk]) -> bool:

@@ -68,13 +68,11 @@ class Columns(Struct, eq=False, dict=True):
     def are_numeric(self) -> bool:
         """Whether it is a table of numbers: most columns after the first hold values, in a good part of the rows."""
         values = self.of_values - {0}
+        if not 2 * len(values) >= self.count - 1 > 0:
+            return False
         rows = sum([any(piece.first in values and is_value(piece.line.text) for piece in row) for row in self.rows])
-        worded = sum([any(piece.first in values and not piece.numeric for piece in row) for row in self.rows])
-        return (
-            2 * len(values) >= self.count - 1 > 0
-            and (rows > worded or len(values) > 1)
-            and rows > FEW_SHARE * len(self.rows)
-        )
+        worded = (any(piece.first in values and not piece.numeric for piece in row) for row in self.rows)
+        return rows > FEW_SHARE * len(self.rows) and (len(values) > 1 or rows > sum(worded))
 
     @property
     def are_ruled(self) -> bool:
@@ -158,6 +156,8 @@ def _spaced(area: Area, rows: list[list[Chunk]], ruled: list[Divider], abutting:
     gutters = find_gutters(
         [chunk.x0 for row in rows for chunk in row], [max(chunk.x1, chunk.reach) for row in rows for chunk in row]
     )
+    if not gutters:
+        return abutting[:]
     valued = [chunk for row in rows if has_values(row) for chunk in row]
     starts, ends = sorted([chunk.x0 for chunk in valued]), sorted([chunk.x1 for chunk in valued])
     firm += _beside_centred_labels(rows)
@@ -238,7 +238,7 @@ def _pieces(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -
     pieces: list[ColumnText] = []
     for line in _cut_at_dividers(area, row, chunks, xs):
         width = line.x1 - line.x0
-        overhang = min(width, line.size) / 2
+        overhang = (width if width < line.size else line.size) / 2
         first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
         if pieces and first == pieces[-1].last < last and line.x0 - pieces[-1].line.x1 > CLEAR_GAP_EM * line.size:
             first += not is_marker(pieces[-1].line.text)  # it hangs over into a column that has its own text
@@ -249,7 +249,7 @@ def _pieces(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -
             pieces[-1].parts.append(line)
             pieces[-1].last = max(pieces[-1].last, last)
         else:
-            pieces.append(ColumnText(line, [line], first, max(first, last)))
+            pieces.append(ColumnText(line, [line], first, last if last > first else first))
     for piece in pieces:
         if len(piece.parts) > 1:
             piece.line = joined(piece.parts)
@@ -279,7 +279,10 @@ def _extents(area: Area, rows: list[list[ColumnText]], xs: list[float]) -> list[
     for row in rows:
         for piece in row:
             if (at := piece.first) == piece.last:
-                lows[at], highs[at] = min(lows[at], piece.line.x0), max(highs[at], piece.line.x1)
+                if piece.line.x0 < lows[at]:
+                    lows[at] = piece.line.x0
+                if piece.line.x1 > highs[at]:
+                    highs[at] = piece.line.x1
     return [(min(pair), max(pair)) for pair in zip(lows, highs, strict=True)]
 
 

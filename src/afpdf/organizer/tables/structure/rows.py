@@ -147,7 +147,7 @@ def _covers_column(ruling: Ruling, columns: Columns) -> bool:
 
 def _marks_sum(divider: Divider, columns: Columns) -> bool:
     """Whether rules run only where the values are. Such rules end no label, and where they lack no cell spans."""
-    labels = [extent for at, extent in enumerate(columns.extents) if at not in columns.of_values - {0}]
+    labels = [extent for at, extent in enumerate(columns.extents) if not at or at not in columns.of_values]
     return not any(divider.walls((low + high) / 2) for low, high in labels)
 
 
@@ -282,8 +282,8 @@ def _without_centred_headers(texts: list[CellText], head: list[list[ColumnText]]
 def _without_empty_rows(dividers: list[Divider], texts: list[CellText]) -> list[Divider]:
     """A row needs a text that starts in it and one that ends in it. Of two dividers without, a ruled one stays."""
     heights = [divider.at for divider in dividers]
-    starts = {bisect_left(heights, text.core[0]) for text in texts}
-    ends = {bisect_left(heights, text.core[1]) for text in texts}
+    cores = [text.core for text in texts]
+    starts, ends = ({bisect_left(heights, core[side]) for core in cores} for side in (0, 1))
     kept = dividers[:1]
     for row, divider in enumerate(dividers[1:], 1):
         if (row in starts and row in ends) or (divider.rulings and kept[-1].rulings and row in starts):
