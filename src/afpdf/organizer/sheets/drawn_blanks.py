@@ -84,7 +84,8 @@ def _joined(rules: Sequence[Shape]) -> Iterator[list[Shape]]:
     pieces: list[Shape] = []
     for rule in sorted(horizontal, key=lambda rule: (round(rule.box.y1, 1), rule.box.x0)):
         last = pieces[-1].box if pieces else rule.box
-        if abs(rule.box.y1 - last.y1) > last.y1 - last.y0 or not last.x0 <= rule.box.x0 <= last.x1 + SLACK_PT:
+        is_apart = abs(rule.box.y1 - last.y1) > last.y1 - last.y0 or not last.x0 <= rule.box.x0 <= last.x1 + SLACK_PT
+        if pieces and is_apart:
             yield pieces
             pieces = []
         pieces.append(rule)
