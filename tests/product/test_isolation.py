@@ -6,6 +6,7 @@ import multiprocessing
 import signal
 import subprocess
 import sys
+import threading
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +19,7 @@ import afpdf
 from afpdf.isolation import launch
 from afpdf.isolation.channel import Channel, MessageTooLarge
 from afpdf.isolation.launch import launcher
+from afpdf.isolation.worker import meanwhile
 from afpdf.pipeline.messages import Reply
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the faults and signals used here are POSIX")
@@ -216,3 +218,18 @@ def test_a_worker_cannot_announce_an_endless_frame_or_name_a_path():
         Channel(io.BytesIO(b"\xff" * 8), io.BytesIO()).receive(1000)
     with pytest.raises(msgspec.ValidationError):
         msgspec.convert(["SideFile", "../page-1.png", b""], Reply)
+
+
+def test_a_failure_on_either_side_waits_for_the_work_beside_it():
+    failing, done = threading.Event(), []
+
+    def work():
+        failing.wait()
+        done.append(sum(range(100_000)))
+
+    with pytest.raises(KeyError), meanwhile(work):
+        failing.set()
+        raise KeyError
+    assert done
+    with pytest.raises(IndexError), meanwhile([].pop):
+        pass

@@ -46,7 +46,7 @@ def end_children_with_this() -> None:
 
 @contextmanager
 def meanwhile(work: Callable[[], object]) -> Iterator[None]:
-    """Do `work` in a thread during the block, and wait for it. If the block fails, the thread ends with the worker."""
+    """Do `work` in a thread during the block, and wait for it. Even after a failure, since it may be sending."""
     errors: list[Exception] = []
 
     def attempt() -> None:
@@ -59,8 +59,10 @@ def meanwhile(work: Callable[[], object]) -> Iterator[None]:
     usual = threading.stack_size(WORK_STACK_BYTES)
     thread.start()
     threading.stack_size(usual)
-    yield
-    thread.join()
+    try:
+        yield
+    finally:
+        thread.join()
     if errors:
         raise errors[0]
 
