@@ -83,6 +83,15 @@ def test_endless_nesting_is_uncertain_and_no_error():
     assert "formula_uncertain" in [one.code for one in article.diagnostics]
 
 
+def test_a_sign_far_taller_than_its_page_keeps_its_glyphs():
+    article = in_sentence(("∑", EXTENSION, 205, 300, -1e11, 1e11), ("i", SMALL_ITALIC, 206, 310))
+    assert "∑" in article.text()
+
+
+def test_a_rule_whose_box_is_upside_down_is_no_error():
+    assert "holds at last" in in_sentence(rules=(Shape(Box(200, 301, 225, 300)),)).text()
+
+
 def test_endless_scripts_of_scripts_are_uncertain_and_no_error():
     document = Document()
     page, x, y = document.page(4000, 4000), 100, 3800

@@ -120,3 +120,15 @@ def check(seed):
 def test_any_evidence_organizes_and_conserves_its_glyphs(first_seed):
     for seed in range(first_seed, first_seed + 50):
         check(seed)
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(789, id="a leader in a turned line"),
+        pytest.param(3101, id="a lead-in that cannot be cut from its line"),
+        pytest.param(4074, id="raised marks in a listing"),
+    ],
+)
+def test_rare_evidence(seed):
+    check(seed)

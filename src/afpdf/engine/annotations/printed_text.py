@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pypdfium2_raw as raw
 from msgspec.structs import astuple, replace
+from numpy.typing import NDArray
 
 from afpdf.engine.file.source import Source, syntax_errors
 from afpdf.engine.loaded.overlays import Overlay
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.loaded.session import Session
-from afpdf.engine.pdfium.native import Ints, Mask, stretches
+from afpdf.engine.pdfium.native import Ints, stretches
 from afpdf.engine.text.drawn_text import set_in
 from afpdf.model.evidence import NO_MCID, GlyphColumns, GlyphFlag, Glyphs, Page, TextStyle
 from afpdf.model.geometry import Box
@@ -36,6 +37,18 @@ class Print(NamedTuple):
     glyphs: Glyphs = Glyphs()
     styles: tuple[TextStyle, ...] = ()
     is_picture: bool = False
+
+
+class _Heights:
+    """Finds glyphs by one of their heights on the page, so that a print looks only at the lines around it."""
+
+    def __init__(self, ys: NDArray[np.floating]) -> None:
+        self._order = ys.argsort()
+        self.rising = ys[self._order].astype(np.float64)
+
+    def between(self, top: float, bottom: float) -> NDArray[np.intp]:
+        """Their indices in content order."""
+        return np.sort(self._order[self.rising.searchsorted(top) : self.rising.searchsorted(bottom, "right")])
 
 
 def read_prints(loaded: LoadedPage, overlays: Sequence[Overlay], read: Callable[[LoadedPage], Page]) -> Iterator[Print]:
@@ -91,6 +104,7 @@ def with_prints(page: Page, prints: Sequence[Print]) -> Page:
     own = page.glyphs.columns()
     own = replace(own, flags=own.flags.copy())
     blanks = _blanks(own)
+    middles, bottoms = _Heights((own.boxes[:, 1] + own.boxes[:, 3]) / 2), _Heights(own.boxes[:, 3])
     numbers = {style: number for number, style in enumerate(page.styles)}
     parts, places = [own], [np.arange(len(page.glyphs), dtype=np.float64)]
     for one in sorted((one for one in prints if one.glyphs.text), key=_reading_place):
@@ -99,11 +113,12 @@ def with_prints(page: Page, prints: Sequence[Print]) -> Page:
         flags = added.flags & ~np.uint16(GlyphFlag.ARTIFACT)
         flags[0] |= GlyphFlag.SPACE_BEFORE
         box = Box(*added.boxes[:, :2].min(axis=0).tolist(), *added.boxes[:, 2:].max(axis=0).tolist())
-        _cover_blanks(own, blanks, box)
-        if np.count_nonzero(_under(own, box) & (own.flags & GlyphFlag.HIDDEN == 0)) > MAX_TOUCHED_GLYPHS:
+        _cover_blanks(own, middles, blanks, box)
+        if np.count_nonzero(own.flags[_under(own, middles, box)] & GlyphFlag.HIDDEN == 0) > MAX_TOUCHED_GLYPHS:
             flags |= GlyphFlag.OVERLAID
         parts.append(replace(added, styles=styles[added.styles], mcids=np.full_like(added.mcids, NO_MCID), flags=flags))
-        places.append(np.full(len(flags), _glyph_before(own, Box(*added.boxes[0].tolist())) + 0.5))
+        before = _glyph_before(own, middles, bottoms, Box(*added.boxes[0].tolist()))
+        places.append(np.full(len(flags), before + 0.5))
     order = np.concatenate(places).argsort(kind="stable")
     merged = GlyphColumns(*(column.take(order, 0) for column in astuple(_joined(parts))))
     shows_text = page.status == "blank" and not (merged.flags & GlyphFlag.HIDDEN).all()
@@ -124,31 +139,35 @@ def _blanks(own: GlyphColumns) -> Ints:
     return blanks
 
 
-def _cover_blanks(own: GlyphColumns, blanks: Ints, box: Box) -> None:
+def _cover_blanks(own: GlyphColumns, middles: _Heights, blanks: Ints, box: Box) -> None:
     """An answer replaces a blank that ends its line. In a sentence, the rest of the blank holds the line together."""
     margin = ADVANCE_EM * box.height
-    under = _under(own, Box(box.x0 - margin, box.y0, box.x1 + margin, box.y1)) & (blanks > 0)
-    for number in set(blanks[under].tolist()):
-        rows = np.flatnonzero(blanks == number)
+    under = _under(own, middles, Box(box.x0 - margin, box.y0, box.x1 + margin, box.y1))
+    for number in set(blanks[under].tolist()) - {0}:
+        covered = under[blanks[under] == number]
+        line = middles.between(box.y0 - box.height, box.y1 + box.height)
+        rows = line[blanks[line] == number]
         goes_on = (np.abs(own.baselines[rows[-1] + 1 : rows[-1] + 2] - own.baselines[rows[-1]]) < margin).any()
-        own.flags[rows[under[rows]] if goes_on else rows] |= GlyphFlag.COVERED
+        own.flags[covered if goes_on else rows] |= GlyphFlag.COVERED
 
 
-def _under(own: GlyphColumns, box: Box) -> Mask:
-    x, y = ((own.boxes[:, :2] + own.boxes[:, 2:]) / 2).T
-    under: Mask = (x > box.x0) & (x < box.x1) & (y > box.y0) & (y < box.y1)
-    return under
+def _under(own: GlyphColumns, middles: _Heights, box: Box) -> NDArray[np.intp]:
+    rows = middles.between(box.y0, box.y1)
+    x = (own.boxes[rows, 0] + own.boxes[rows, 2]) / 2
+    return rows.compress((x > box.x0) & (x < box.x1))
 
 
-def _glyph_before(own: GlyphColumns, first: Box) -> int:
+def _glyph_before(own: GlyphColumns, middles: _Heights, bottoms: _Heights, first: Box) -> int:
     """The glyph that a print follows: the end of its prompt on the same line, or else of the line above."""
-    x0, y0, _, y1 = own.boxes.T
-    middle = (first.y0 + first.y1) / 2
-    on_line = (own.flags & GlyphFlag.HIDDEN == 0) & (np.abs((y0 + y1) / 2 - middle) < first.height * PITCH_EM / 2)
-    if len(prompt := np.flatnonzero(on_line & (x0 < first.x0))):
+    x0 = own.boxes[:, 0]
+    middle, reach = (first.y0 + first.y1) / 2, first.height * PITCH_EM / 2
+    line = middles.between(middle - reach, middle + reach)
+    line = line[own.flags[line] & GlyphFlag.HIDDEN == 0]
+    if len(prompt := line[x0[line] < first.x0]):
         return int(prompt[x0[prompt].argmax()])
-    if len(rest := np.flatnonzero(on_line)):
-        return int(rest[x0[rest].argmin()]) - 1
-    if len(above := np.flatnonzero(y1 <= middle)):
-        return int(above[y1[above] >= y1[above].max() - first.height / 2][-1])
+    if len(line):
+        return int(line[x0[line].argmin()]) - 1
+    if above := bottoms.rising.searchsorted(middle, "right"):
+        lowest = bottoms.rising[above - 1]
+        return int(bottoms.between(lowest - first.height / 2, lowest)[-1])
     return -1

@@ -85,7 +85,7 @@ def possible_calls(line: Line, page: int) -> list[tuple[str, Likeness, Span]]:
             if _could_call(span):
                 likeness = call_likeness(line.spans, at, page, by_line=by_line)
                 if likeness and len(_RAISED_MARK.findall(span.text)) > 1:
-                    parts = [replace(span, text=text) for text in _LIST_PART.findall(span.text)]
+                    parts = _divided(span, _LIST_PART.findall(span.text))
                 marks += [(likeness, part) for part in parts]
             spans += parts
         line.spans = spans
@@ -95,10 +95,13 @@ def possible_calls(line: Line, page: int) -> list[tuple[str, Likeness, Span]]:
 def _around_star(span: Span) -> list[Span]:
     """A star in the text's own font needs no raising, so it shares a span with the word that it ends."""
     match = None if span.shift else _STAR_AFTER_WORD.search(span.text)
-    if not match:
-        return [span]
+    return _divided(span, [span.text[: match.start()], match[0], span.text[match.end() :]]) if match else [span]
+
+
+def _divided(span: Span, texts: list[str]) -> list[Span]:
+    """A span for each piece of its text, with the glyphs of that piece."""
     parts, start = [], span.start
-    for text in filter(None, (span.text[: match.start()], match[0], span.text[match.end() :])):
+    for text in filter(None, texts):
         end = min(start + len(text) - text.count(" "), span.end)
         parts.append(replace(span, text=text, start=min(start, end - 1), end=end))
         start = end

@@ -32,7 +32,8 @@ def clause_titles(body: Body) -> Iterator[Proposal]:
         if sum([titled or title is not None for titled, title in members]) > max(MOST * len(members), 1):
             for title in filter(None, [title for _, title in members]):
                 signs = weigh(LEGAL_LABEL=title.passage in body.labels, CLAUSE_TITLE=True)
-                yield Proposal(title.passage, "heading", signs, run_in=True, parts=title.parts())
+                if parts := title.parts():
+                    yield Proposal(title.passage, "heading", signs, run_in=True, parts=parts)
 
 
 def _title(passage: Passage, number: Marker) -> LeadIn | None:

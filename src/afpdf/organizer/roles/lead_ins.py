@@ -39,12 +39,14 @@ class LeadIn(Struct, frozen=True):
         rest = self.passage.lines[self.row].text[self.offset :].lstrip(_MARKS + " ")
         return rest[:2].islower() and rest[0].isalpha()
 
-    def parts(self) -> tuple[Passage, Passage]:
+    def parts(self) -> tuple[Passage, Passage] | None:
+        """The lead-in and the rest, unless the line cannot be cut between them."""
         piece = self.passage.pieces[0]
         line, glyphs = piece.lines[self.row], piece.stack.sheet.glyphs
         offset = len(line.text) - len(line.text[self.offset :].lstrip(_MARKS + " "))
         *head, rest = glyphs.split(line, [glyphs.x_at(line, offset)]) if offset else [line]
-        return divided(self.passage, [*piece.lines[: self.row], *head], [rest, *piece.lines[self.row + 1 :]])
+        head = [*piece.lines[: self.row], *head]
+        return divided(self.passage, head, [rest, *piece.lines[self.row + 1 :]]) if head else None
 
 
 def find_lead_in(passage: Passage, body: FontStyle) -> LeadIn | None:

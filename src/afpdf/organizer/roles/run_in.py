@@ -50,9 +50,9 @@ def run_in_headings(body: Body) -> Iterator[Proposal]:
                 OVER_REST_OF_SENTENCE=lead_in.sentence_goes_on,
                 STATEMENT_OR_AUTHOR=_is_label(lead_in),
             )
-            if total(signs) > 0:
+            if total(signs) > 0 and (parts := lead_in.parts()):
                 fonts.add(lead_in.font)
-                yield Proposal(passage, "heading", signs, run_in=True, parts=lead_in.parts())
+                yield Proposal(passage, "heading", signs, run_in=True, parts=parts)
     for passage in passages if fonts else ():
         if _is_unaccompanied(passage, fonts):
             yield Proposal(passage, "heading", weigh(TYPE_OF_RUN_IN=True), run_in=True)

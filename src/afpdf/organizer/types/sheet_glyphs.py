@@ -90,8 +90,8 @@ class SheetGlyphs:
         return bool(typed.any()) and not typed[[line.spans[0].start for line in lines]].any()
 
     def x_at(self, line: Line, offset: int) -> float:
-        """Where the character at this offset in a line's text starts, or the line's end."""
-        for span in line.spans:
+        """Where the character at this offset in a line's text starts, or else where the line ends."""
+        for span in () if line.turned else line.spans:
             if offset < len(span.text):
                 return self.x0.item(min(span.start + offset - span.text.count(" ", 0, offset), span.end - 1))
             offset -= len(span.text)
