@@ -30,7 +30,8 @@ def join_tables(entries: list[Entry]) -> tuple[list[Entry], list[Passage]]:
     interrupted = False  # by anything but remarks and footnotes
     for entry in entries:
         if isinstance(entry, Float) and entry.grids:
-            if table and (entry.caption or not interrupted) and _goes_on(table, entry):
+            if table and _goes_on(table, entry, interrupted=interrupted):
+                table.caption = table.caption or entry.caption
                 table.grids += entry.grids
                 table.notes += entry.notes
                 merged.update((entry, *pending))
@@ -48,10 +49,14 @@ def join_tables(entries: list[Entry]) -> tuple[list[Entry], list[Passage]]:
     return [entry for entry in entries if entry not in merged], remarks
 
 
-def _goes_on(table: Float, part: Float) -> bool:
-    if part.sheet.number != table.grids[-1].sheet.number + 1 or (part.caption and _label(part) != _label(table)):
+def _goes_on(table: Float, part: Float, *, interrupted: bool) -> bool:
+    """A part may repeat the table's caption, or have its only one below it."""
+    if part.sheet.number != table.grids[-1].sheet.number + 1:
         return False
-    return continues(table.grids[-1], part.grids[0])
+    if part.caption and _label(part) == _label(table):
+        return continues(table.grids[-1], part.grids[0])
+    closes = part.caption and not table.caption and part.caption.lines[0].y0 > part.grids[0].box.y0
+    return not interrupted and bool(closes or not part.caption) and continues(table.grids[-1], part.grids[0])
 
 
 def _is_remark(passage: Passage, table: Float) -> bool:

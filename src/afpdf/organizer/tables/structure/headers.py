@@ -79,6 +79,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
                 _is_too_tall(rows[:count])
                 or count == len(rows)
                 or any(map(_is_amounts, rows[:count]))
+                or (count > 1 and all(map(_is_named_value, rows[:count])))
                 or (data < count - is_drawn and _is_data(rows[count - 1]))
                 or (0 < data < count and _is_under_names(rows[data], rows[data - 1]))
             ):
@@ -115,6 +116,10 @@ def _without_group_label(rows: list[list[ColumnText]], count: int, ruled: list[D
     underlined = any(top < one.at < bottom for one in ruled)
     striped = not any(ruling.drawn for ruling in foot.rulings) and rows[last][0].first > 0
     return last + 1 if underlined or striped or rows[count - 1][0].line.text[-1] == ":" else count
+
+
+def _is_named_value(row: list[ColumnText]) -> bool:
+    return len(row) == 2 and row[0].line.font.bold and not row[1].line.font.bold
 
 
 def _is_amounts(row: list[ColumnText]) -> bool:
