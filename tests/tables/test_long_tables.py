@@ -85,3 +85,15 @@ def test_a_sentence_after_a_table_does_not_join_the_one_before_it():
     second.text(72, 180, "Windfalls were left for the geese.")
 
     assert [type(block).__name__ for block in organized(document).blocks] == ["Paragraph", "Table", "Paragraph"]
+
+
+def test_a_caption_below_the_last_part_names_the_whole_table():
+    document, first = new_page()
+    first.grid(XS, set_rows(first, CROP, top=650, head_font=BOLD))
+    second = document.page()
+    ys = set_rows(second, [CROP[0], *MORE], top=100, head_font=BOLD)
+    second.grid(XS, ys)
+    second.text(72, ys[-1] + 16, "Table 1. The crop", size=9)
+
+    (table,) = tables_in(organized(document))
+    assert (texts(table), table.caption.text) == (CROP + MORE, "Table 1. The crop")

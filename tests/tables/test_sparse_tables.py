@@ -160,3 +160,22 @@ def test_the_last_line_of_a_caption_is_no_header():
     set_rows(page, CROP, head_font=BOLD)
 
     assert texts(only_table(document)) == CROP
+
+
+def test_labels_centred_beside_equal_groups_span_them_without_rules():
+    rows = [[label, f"0.{at + 1}", f"6{at}.5"] for at, label in enumerate(["", "Rack", "", "", "Belt", ""])]
+    document, page = new_page()
+    journal_table(page, [["Press", "Load", "Yield"], *rows])
+
+    assert [row[0] for row in texts(only_table(document))[1::3]] == ["Rack (3x1)", "Belt (3x1)"]
+
+
+def test_ruled_groups_of_names_and_values_have_no_header():
+    rows = [["Tree", "pear"], ["Soil type", "clay"], ["Rootstock of graft", "Quince of Angers"]] * 3
+    document, page = new_page()
+    for at, (name, value) in enumerate(rows):
+        page.text(76, 213 + 20 * at, name, size=9, font=BOLD)
+        page.text(184, 213 + 20 * at, value, size=9)
+    rule_across(page, range(200, 381, 60), XS[:3])
+
+    assert texts(only_table(document)) == rows

@@ -14,7 +14,7 @@ from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import RuleStack
 from afpdf.organizer.tables.rulings import Ruling, any_passes
 from afpdf.organizer.types.grid import Grid
-from afpdf.organizer.types.line import Line, rows_of
+from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, Line, rows_of
 
 # The word spaces of a justified caption in a narrow column grow to this.
 MAX_LOOSE_SPACE_EM = 2.5
@@ -106,7 +106,10 @@ def _starts_again(run: list[Band], band: Band, *, open_above: bool) -> bool:
     After a section's label come numbers.
     """
     labelled = run[-1].kind in (Kind.LABEL, Kind.NOTE)
-    if len(run) < 2 + labelled or len(band.lines) < 2 or any(_is_plain_number(line) for line in band.lines):
+    if len(run) < 2 + labelled or len(band.lines) < 2:
+        return False
+    script = MAX_SCRIPT_SIZE_RATIO * band.lines[0].size
+    if any(_is_plain_number(line) and line.size > script for line in band.lines):
         return False
     before = [is_number(line.text) for line in run[-1 - labelled].lines]
     blank = band.lines[0].y0 - band.box.y0 > MAX_FULL_ROW_GAP_EM * band.lines[0].size and band.kind is Kind.ROWS

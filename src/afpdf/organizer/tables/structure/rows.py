@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from itertools import pairwise
 from math import inf
 from operator import attrgetter
 
@@ -254,6 +255,7 @@ def _stretch_group_labels(
     )
     heights = [-inf, *[(text.top + text.bottom) / 2 for text in stub], inf]
     slack = ALIGNED_EM * area.em
+    walls = sorted(walls + _between_equal_groups(heights[1:-1], middles, slack))
     for text, before, middle, after in zip(stub, heights, heights[1:], heights[2:], strict=False):
         band = bisect_left(walls, middle, 1, len(walls) - 1)
         top, bottom = walls[band - 1], walls[band]
@@ -270,6 +272,15 @@ def _stretch_group_labels(
         else:
             continue
         text.top, text.bottom = min(text.top, beside[0] - slack - slack), max(text.bottom, beside[-1] + slack + slack)
+
+
+def _between_equal_groups(labels: list[float], entries: list[float], slack: float) -> list[float]:
+    """Where groups end that no rule parts, if their labels are evenly spaced and lie as far from either end."""
+    if len(labels) < 2:
+        return []
+    lead, pitch = labels[0] - entries[0], labels[1] - labels[0]
+    even = all(abs(b - a - pitch) < slack for a, b in pairwise(labels)) and abs(entries[-1] - labels[-1] - lead) < slack
+    return [(a + b) / 2 for a, b in pairwise(labels)] if even and slack < lead < pitch / 2 else []
 
 
 def _without_centred_headers(texts: list[CellText], head: list[list[ColumnText]]) -> list[CellText]:

@@ -202,7 +202,8 @@ def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
         elif len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= WrapSign.NONE:
             full = len(row) == columns
             spaced = row[0].piece.line.baseline - above[0].piece.line.baseline > MAX_LEADING_EM * row[0].piece.line.size
-            if full and spaced and row[0].sign is WrapSign.NEW and columns > 2:
+            named = row[0].piece.line.font.bold and not row[-1].piece.line.font.bold
+            if full and spaced and row[0].sign is WrapSign.NEW and (columns > 2 or named):
                 return True
             centred = row[0].piece.numeric and row[0].above not in inside  # the number of a tall row
             if WrapSign.NUMBERS in signs and not centred and (row[0].piece.first == 0 or not row[0].piece.numeric):
