@@ -11,7 +11,7 @@ from afpdf.model.blocks import Region
 Fact = Literal["title", "affiliations", "abstract", "keywords", "doi", "arxiv_id"]
 
 
-class Source(Struct, frozen=True):
+class FactSource(Struct, frozen=True):
     """Where a fact is printed. `block` is the `id` of a block, of a part of one, or of furniture."""
 
     block: int
@@ -36,7 +36,7 @@ class FrontMatter(Struct, frozen=True):
     keywords: list[str] = []
     doi: str = ""
     arxiv_id: str = ""
-    sources: dict[Fact, list[Source]] = {}
+    sources: dict[Fact, list[FactSource]] = {}
 
 
 class Reference(Struct, frozen=True):

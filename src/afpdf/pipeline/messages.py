@@ -69,7 +69,7 @@ class Job(Struct, frozen=True):
     guarded: bool = False  # every step runs in a further process, so that a crash costs that step only
 
 
-class Chunk(Struct, tag=True, array_like=True):
+class OutputChunk(Struct, tag=True, array_like=True):
     """Bytes of the main output."""
 
     offset: Annotated[int, Meta(ge=0)]
@@ -128,5 +128,5 @@ class Failure(Struct, tag=True, array_like=True):
     message: str
 
 
-Reply = Chunk | SideFile | Progress | Outcome | Summary | Failure
+Reply = OutputChunk | SideFile | Progress | Outcome | Summary | Failure
 Send = Callable[[Reply], None]

@@ -11,7 +11,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from afpdf.model.errors import EngineCrashError
-from afpdf.pipeline.messages import Chunk, Job, Progress, Reply, SideFile, Summary
+from afpdf.pipeline.messages import Job, OutputChunk, Progress, Reply, SideFile, Summary
 from afpdf.pipeline.remote import Cancellation, output_too_large, replies, time_limit
 
 
@@ -80,7 +80,7 @@ class JobRunner:
         return reply
 
     def _take(self, reply: Reply) -> None:
-        if isinstance(reply, Chunk):
+        if isinstance(reply, OutputChunk):
             self._check_size(reply.offset + len(reply.data))
             self._stream.seek(reply.offset)
             self._stream.write(reply.data)

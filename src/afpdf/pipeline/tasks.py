@@ -7,7 +7,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from afpdf.pipeline.messages import Chunk, Job, Send, Summary, Task
+from afpdf.pipeline.messages import Job, OutputChunk, Send, Summary, Task
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -66,7 +66,7 @@ class ChunkStream(io.RawIOBase):
 
     def flush(self) -> None:
         if self._pending:
-            self._send(Chunk(self._start, bytes(self._pending)))
+            self._send(OutputChunk(self._start, bytes(self._pending)))
             self._pending.clear()
         self._start = self._position
 

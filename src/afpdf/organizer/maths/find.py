@@ -25,7 +25,7 @@ from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.maths.structure import build_rows
 from afpdf.organizer.maths.tokens import find_tokens, may_hold_formulas
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices
-from afpdf.organizer.types.formula import UNKNOWN, Formula
+from afpdf.organizer.types.formula import UNKNOWN, FormulaTree
 from afpdf.organizer.types.frame import Floats, Frame
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, FontStyle, same_size
 
@@ -41,7 +41,7 @@ class Found(NamedTuple):
     """Glyphs whose `formulas` column counts from 1 in `formulas`, and their page without the formulas' bars."""
 
     glyphs: GlyphArrays
-    formulas: list[Formula]
+    formulas: list[FormulaTree]
     page: Page
 
 
@@ -66,7 +66,7 @@ def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, f
     if spent := {drawn[~index] for one in placed for index in one.glyphs if index < 0}:
         rules = tuple([rule for rule in page.rules if rule.box not in spent])
         page = replace(page, rules=rules, images=tuple([image for image in page.images if image.box not in spent]))
-    formulas = [Formula(one.nodes, one.box, page.number, frame) for one in placed]
+    formulas = [FormulaTree(one.nodes, one.box, page.number, frame) for one in placed]
     return Found(set_on_lines(glyphs, placed, fonts), formulas, page)
 
 

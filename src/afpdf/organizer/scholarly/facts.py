@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from afpdf.model.article import Article, ListItem, Text, TextBlock, Title
-from afpdf.model.front_matter import Author, Fact, FrontMatter, Reference, Source
+from afpdf.model.front_matter import Author, Fact, FactSource, FrontMatter, Reference
 from afpdf.model.powers import plain_text
 from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL, KEYWORDS_LABEL, YEAR
 from afpdf.organizer.scholarly.affiliations import affiliate
@@ -58,7 +58,7 @@ def read_front_matter(article: Article, written: Written, vocabulary: Vocabulary
         keywords=_keywords(keywords, written),
         doi=next(iter(doi), ""),
         arxiv_id=next(iter(arxiv_id), ""),
-        sources={fact: [Source(x.id, x.regions) for x in blocks] for fact, blocks in sources.items() if blocks},
+        sources={fact: [FactSource(x.id, x.regions) for x in blocks] for fact, blocks in sources.items() if blocks},
     )
 
 

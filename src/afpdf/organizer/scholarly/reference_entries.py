@@ -36,7 +36,7 @@ _PAGES = re.compile(r"\d[:–-] ?\d")
 _LABEL = re.compile(r"[^\W\d][^.,:\d]{3,40}:(?: |$)|©|\W+$")
 
 
-class Row(Struct, frozen=True, eq=False):
+class EntryLine(Struct, frozen=True, eq=False):
     """A line, with the piece and the passage that the flow gave it to."""
 
     line: Line
@@ -48,11 +48,11 @@ class Row(Struct, frozen=True, eq=False):
         return self.line is self.passage.first
 
 
-Entry = list[Row]
+Entry = list[EntryLine]
 
 
-def rows_of(passage: Passage) -> list[Row]:
-    return [Row(line, piece, passage) for piece in passage.pieces for line in piece.lines]
+def rows_of(passage: Passage) -> list[EntryLine]:
+    return [EntryLine(line, piece, passage) for piece in passage.pieces for line in piece.lines]
 
 
 def is_citation(text: str) -> bool:
@@ -65,7 +65,7 @@ def parse_number(text: str) -> Marker | None:
     return Marker(match[0], ((f"reference {match.lastindex}", int(match[match.lastindex])),))
 
 
-def as_passage(rows: Sequence[Row], marker: Marker | None) -> Passage:
+def as_passage(rows: Sequence[EntryLine], marker: Marker | None) -> Passage:
     columns = _columns(rows)
     return make_passage(
         [Piece(column[0].piece.stack, [row.line for row in column], column[0].piece.margins) for column in columns],
@@ -73,7 +73,7 @@ def as_passage(rows: Sequence[Row], marker: Marker | None) -> Passage:
     )
 
 
-def _columns(rows: Sequence[Row]) -> list[list[Row]]:
+def _columns(rows: Sequence[EntryLine]) -> list[list[EntryLine]]:
     columns = [[rows[0]]]
     for row in rows[1:]:
         if _is_under(columns[-1][-1], row):
@@ -83,7 +83,7 @@ def _columns(rows: Sequence[Row]) -> list[list[Row]]:
     return columns
 
 
-def _is_under(above: Row, row: Row) -> bool:
+def _is_under(above: EntryLine, row: EntryLine) -> bool:
     """Whether a line is further down the same column, or on the same row as a label that stands apart."""
     line, upper = row.line, above.line
     if above.piece.stack.sheet is not row.piece.stack.sheet or line.y1 < upper.y_mid:
@@ -91,11 +91,11 @@ def _is_under(above: Row, row: Row) -> bool:
     return line.x0 < upper.x1 + MAX_TAB_EM * line.size and upper.x0 < line.x1 + MAX_TAB_EM * line.size
 
 
-def _gap_em(above: Row, row: Row) -> float | None:
+def _gap_em(above: EntryLine, row: EntryLine) -> float | None:
     return (row.line.y0 - above.line.y1) / row.line.size if _is_under(above, row) else None
 
 
-def text_of(rows: Sequence[Row]) -> str:
+def text_of(rows: Sequence[EntryLine]) -> str:
     return " ".join([row.line.text for row in rows])
 
 
@@ -139,7 +139,7 @@ def numbered_entries(passages: Sequence[Passage]) -> list[Entry]:
     return entries
 
 
-def _is_next(number: Marker, last: Marker, row: Row, entry: Entry) -> bool:
+def _is_next(number: Marker, last: Marker, row: EntryLine, entry: Entry) -> bool:
     (series, place), (last_series, last_place) = number.readings[0], last.readings[0]
     if place == last_place + 1 and series == last_series:
         is_set_in = row.piece is entry[0].piece and row.line.x0 > entry[0].line.x0 + MIN_INDENT_EM * row.line.size
@@ -149,12 +149,12 @@ def _is_next(number: Marker, last: Marker, row: Row, entry: Entry) -> bool:
     return is_near and row.opens_passage and is_citation(row.passage.text) and _is_aligned(entry[0], row)
 
 
-def _is_aligned(first: Row, row: Row) -> bool:
+def _is_aligned(first: EntryLine, row: EntryLine) -> bool:
     insets = [x.line.x0 - x.piece.margins.left for x in (first, row)]
     return abs(insets[0] - insets[1]) < row.line.size
 
 
-def _continues(entries: list[Entry], row: Row, *, adjacent: bool) -> bool:
+def _continues(entries: list[Entry], row: EntryLine, *, adjacent: bool) -> bool:
     """Whether a passage without a number is the rest of the last entry."""
     entry, text = entries[-1], row.passage.text
     last = entry[-1]
@@ -215,7 +215,7 @@ def _hangs(passage: Passage) -> bool:
     return len(lines) > 1 and lines[1].x0 > lines[0].x0 + MIN_INDENT_EM * lines[0].size
 
 
-def _cut(rows: list[Row]) -> list[Entry]:
+def _cut(rows: list[EntryLine]) -> list[Entry]:
     wrapped = [passage for passage, _ in groupby(row.passage for row in rows) if len(passage.pieces[0].lines) > 1]
     hanging = 2 * sum(map(_hangs, wrapped)) > len(wrapped)
     entries: list[Entry] = []
@@ -231,7 +231,7 @@ def _cut(rows: list[Row]) -> list[Entry]:
     return entries
 
 
-def _opens(row: Row, entry: Entry, hanging: bool) -> bool:
+def _opens(row: EntryLine, entry: Entry, hanging: bool) -> bool:
     """Where no indent tells, the flow's paragraphs do, unless the wording on both sides is against them."""
     text = row.passage.text if row.opens_passage else row.line.text
     if row.opens_passage:

@@ -13,7 +13,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM
 from afpdf.organizer.sheets.decoration import ARTIFACT, STRIKE, UNDERLINE, decorate, link_numbers
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask
-from afpdf.organizer.types.formula import Formula
+from afpdf.organizer.types.formula import FormulaTree
 from afpdf.organizer.types.line import FontStyle, Line, Span, make_line
 from afpdf.organizer.types.sheet_glyphs import SheetGlyphs
 
@@ -25,7 +25,7 @@ def fragments(
     fonts: Sequence[FontStyle],
     links: Sequence[tuple[Box, Link]],
     rules: list[Shape],
-    formulas: Sequence[Formula],
+    formulas: Sequence[FormulaTree],
 ) -> tuple[list[Line], list[Shape]]:
     """The line fragments that begin at `starts`, and the rules that do not underline or strike out their text."""
     if not len(starts):

@@ -29,7 +29,7 @@ from afpdf.organizer.sheets.glyphs import GlyphArrays, attach_accents, in_frame,
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.overprint import find_overprints, without_overprints
 from afpdf.organizer.sheets.spacing import boundaries
-from afpdf.organizer.types.formula import Formula
+from afpdf.organizer.types.formula import FormulaTree
 from afpdf.organizer.types.frame import Frame
 from afpdf.organizer.types.line import FontStyle, Line, Span, box_of, font_of
 from afpdf.organizer.types.sheet import Sheet
@@ -92,7 +92,7 @@ def _add_direction(
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
         glyphs, fonts = without_overprints(glyphs, fonts, repeats, originals)
-    found: list[Formula] = []
+    found: list[FormulaTree] = []
     if formulas and not (result.sheets or is_bidirectional or page.is_recognised):
         glyphs, found, page = find_formulas(glyphs, fonts, page, frame)
     glyphs = attach_accents(glyphs)
@@ -136,7 +136,7 @@ def _sheet(
     glyphs: GlyphArrays,
     fonts: list[FontStyle],
     main: Sheet | None,
-    formulas: Sequence[Formula],
+    formulas: Sequence[FormulaTree],
     *,
     is_bidirectional: bool,
 ) -> Sheet:

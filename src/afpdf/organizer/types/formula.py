@@ -83,7 +83,7 @@ Nodes = Sequence[Node]
 UNKNOWN = Symbol("\ufffd")
 
 
-class Formula(Struct, eq=False):
+class FormulaTree(Struct, eq=False):
     """A formula, or as much of it as stands on one line."""
 
     nodes: Nodes

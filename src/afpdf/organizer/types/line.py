@@ -22,7 +22,7 @@ from afpdf.organizer.geometry.measures import (
     TINY_TYPE,
 )
 from afpdf.organizer.lexicon.writing_systems import needs_space
-from afpdf.organizer.types.formula import Formula
+from afpdf.organizer.types.formula import FormulaTree
 
 # A line's box is taken from its baseline and size, since the heights that fonts declare vary wildly.
 ASCENT_EM = 0.8
@@ -101,7 +101,7 @@ class Span(Struct, gc=False):
     artifact: bool = False
     shift: int = 0  # 1 for a superscript, -1 for a subscript
     note: int | None = None  # the footnote that this span calls
-    formula: Formula | None = None  # what its glyphs are all of
+    formula: FormulaTree | None = None  # what its glyphs are all of
 
 
 class Tag(Struct, eq=False, gc=False):

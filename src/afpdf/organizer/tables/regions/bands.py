@@ -29,7 +29,7 @@ SPARE_LINES = 2
 MAX_LINE_HEIGHT_EM = 2
 
 
-class Kind(Enum):
+class BandKind(Enum):
     GRID = auto()  # vertical rules divide or enclose it
     ROWS = auto()  # text in columns
     LABEL = auto()  # a short text without columns
@@ -44,7 +44,7 @@ class Band(Struct, eq=False):
     box: Box
     lines: list[Line]
     boxed: bool
-    kind: Kind = Kind.OTHER
+    kind: BandKind = BandKind.OTHER
 
 
 def read_band(index: SheetIndex, box: Box, inner: list[Ruling]) -> Band:
@@ -56,40 +56,42 @@ def read_band(index: SheetIndex, box: Box, inner: list[Ruling]) -> Band:
     return band
 
 
-def _kind(index: SheetIndex, band: Band, inner: list[Ruling]) -> Kind:
+def _kind(index: SheetIndex, band: Band, inner: list[Ruling]) -> BandKind:
     (_, top, _, bottom), lines = band.box, band.lines
     if not lines and bottom - top <= MIN_CELL_EM * index.body_size:
-        return Kind.THIN
+        return BandKind.THIN
     least = ACROSS_SHARE * (bottom - top)
     near = [one for one in inner if one.start < bottom and top < one.end]
     walls = [one for one in near if min(one.end, bottom) - max(one.start, top) >= least]
     if walls and any(one.drawn for one in walls):
-        return Kind.OTHER if _is_ruled_page(index, band) else Kind.GRID
+        return BandKind.OTHER if _is_ruled_page(index, band) else BandKind.GRID
     rows = rows_of(lines)
     kind = _kind_by_text(index, band, rows, inner, shaded=bool(walls))
-    if kind is Kind.OTHER or _frames_grid(index, band.box) or any(map(_is_caption, rows, [[], *rows])):
-        return Kind.OTHER
+    if kind is BandKind.OTHER or _frames_grid(index, band.box) or any(map(_is_caption, rows, [[], *rows])):
+        return BandKind.OTHER
     return kind
 
 
-def _kind_by_text(index: SheetIndex, band: Band, rows: list[list[Line]], inner: list[Ruling], *, shaded: bool) -> Kind:
+def _kind_by_text(
+    index: SheetIndex, band: Band, rows: list[list[Line]], inner: list[Ruling], *, shaded: bool
+) -> BandKind:
     """Of a band that no drawn rule divides. It is `shaded` when the edges of shading do."""
     box, lines, em = band.box, band.lines, index.body_size
     if band.boxed and _is_merged_row(index, band, len(rows), inner):
-        return Kind.GRID
+        return BandKind.GRID
     if not lines:
-        return Kind.OTHER
+        return BandKind.OTHER
     text = box_of(lines)
     if max(box.x0 - text.x0, text.x1 - box.x1) > MAX_PADDING_EM * em:
-        return Kind.OTHER
+        return BandKind.OTHER
     short = len(rows) <= MAX_LABEL_LINES
     if all(map(_is_one_text, rows)) and (shaded or short or not any(map(is_prose, lines[1::2]))):
-        return Kind.GRID if shaded and short else _single_column(band, em)
+        return BandKind.GRID if shaded and short else _single_column(band, em)
     if _is_running_text(index, band, rows, text if band.boxed else box):  # a frame may have any margin
-        return Kind.OTHER
+        return BandKind.OTHER
     if shaded:
-        return Kind.GRID
-    return Kind.ROWS if max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) <= MAX_BLANK_EM * em else Kind.OTHER
+        return BandKind.GRID
+    return BandKind.ROWS if max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) <= MAX_BLANK_EM * em else BandKind.OTHER
 
 
 def _is_one_text(row: list[Line]) -> bool:
@@ -135,15 +137,15 @@ def _is_merged_row(index: SheetIndex, band: Band, rows: int, inner: list[Ruling]
     return sum([one.drawn and one.end - one.start > ACROSS_SHARE * (x1 - x0) for one in rungs]) > MIN_ROWS + 1
 
 
-def _single_column(band: Band, em: float) -> Kind:
+def _single_column(band: Band, em: float) -> BandKind:
     box, lines = band.box, band.lines
     padding = max(lines[0].y0 - box.y0, box.y1 - lines[-1].y1) / em
     if padding > MAX_PADDING_EM or (len(lines) > 1 and lines[0].width > ACROSS_SHARE * box.width):
-        return Kind.OTHER
+        return BandKind.OTHER
     if len(lines) > MAX_LABEL_LINES:
-        return Kind.ROWS  # a stub beside cells that are yet to be filled in
+        return BandKind.ROWS  # a stub beside cells that are yet to be filled in
     labels = len(lines) == 1 and padding < MIN_CELL_EM and lines[0].size < LARGE_TYPE * em
-    return Kind.LABEL if labels else Kind.NOTE
+    return BandKind.LABEL if labels else BandKind.NOTE
 
 
 def _is_running_text(index: SheetIndex, band: Band, rows: list[list[Line]], box: Box) -> bool:

@@ -10,7 +10,7 @@ from afpdf.organizer.lexicon.captions import caption_label
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_marker, is_number, is_value
 from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES, SLACK_PT
-from afpdf.organizer.tables.regions.bands import Band, Kind, read_band
+from afpdf.organizer.tables.regions.bands import Band, BandKind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import RuleStack
 from afpdf.organizer.tables.rulings import Ruling, any_passes
 from afpdf.organizer.types.grid import Grid
@@ -33,10 +33,10 @@ def ruled_boxes(index: SheetIndex, stacks: list[RuleStack]) -> Iterator[Box]:
         for top, bottom in pairwise(sorted(set(stack.heights))):
             band = read_band(index, Box(stack.x0, top, stack.x1, bottom), inner)
             is_gap = not any_passes(inner, (top + bottom) / 2)
-            if band.kind is Kind.THIN:
+            if band.kind is BandKind.THIN:
                 open_above = open_above or (is_gap and bool(inner))
                 continue
-            outside = band.kind is Kind.OTHER or (previous is not None and _words_caption(previous, band))
+            outside = band.kind is BandKind.OTHER or (previous is not None and _words_caption(previous, band))
             if run and (
                 outside or _leaves_box(run[-1], band, inner) or _starts_again(run, band, open_above=open_above)
             ):
@@ -82,12 +82,12 @@ def _words_caption(previous: Band, band: Band) -> bool:
 
 def _leaves_box(previous: Band, band: Band, inner: list[Ruling]) -> bool:
     """Whether a boxed grid ends here, or begins: text between two such grids has no rule at its side."""
-    if previous.boxed == band.boxed or Kind.GRID not in (previous.kind, band.kind):
+    if previous.boxed == band.boxed or BandKind.GRID not in (previous.kind, band.kind):
         return False
     upper, lower = [(one.box.y0 + one.box.y1) / 2 for one in (previous, band)]
     if any(one.drawn and one.start < upper and lower < one.end for one in inner):  # only a corner is left open
         return False
-    return not any(one.kind is Kind.ROWS and (one.boxed or _has_cells(one)) for one in (previous, band))
+    return not any(one.kind is BandKind.ROWS and (one.boxed or _has_cells(one)) for one in (previous, band))
 
 
 def _has_cells(band: Band) -> bool:
@@ -105,15 +105,15 @@ def _starts_again(run: list[Band], band: Band, *, open_above: bool) -> bool:
 
     After a section's label come numbers.
     """
-    labelled = run[-1].kind in (Kind.LABEL, Kind.NOTE)
+    labelled = run[-1].kind in (BandKind.LABEL, BandKind.NOTE)
     if len(run) < 2 + labelled or len(band.lines) < 2:
         return False
     script = MAX_SCRIPT_SIZE_RATIO * band.lines[0].size
     if any(_is_plain_number(line) and line.size > script for line in band.lines):
         return False
     before = [is_number(line.text) for line in run[-1 - labelled].lines]
-    blank = band.lines[0].y0 - band.box.y0 > MAX_FULL_ROW_GAP_EM * band.lines[0].size and band.kind is Kind.ROWS
-    parted = (labelled and not run[-1].boxed) or blank or (open_above and band.kind is Kind.GRID)
+    blank = band.lines[0].y0 - band.box.y0 > MAX_FULL_ROW_GAP_EM * band.lines[0].size and band.kind is BandKind.ROWS
+    parted = (labelled and not run[-1].boxed) or blank or (open_above and band.kind is BandKind.GRID)
     return parted and 2 * sum(before) >= len(before) > 0
 
 
@@ -124,8 +124,8 @@ def _is_plain_number(line: Line) -> bool:
 
 def _trimmed(run: list[Band]) -> Iterator[Box]:
     """The box from the first band with columns, or a label over it, to the last. Many labels may be one column."""
-    if kept := [at for at, band in enumerate(run) if band.kind in (Kind.GRID, Kind.ROWS)]:
-        labelled = kept[0] > 0 and run[kept[0] - 1].kind is Kind.LABEL
+    if kept := [at for at, band in enumerate(run) if band.kind in (BandKind.GRID, BandKind.ROWS)]:
+        labelled = kept[0] > 0 and run[kept[0] - 1].kind is BandKind.LABEL
         first = kept[0] - 1 if labelled else kept[0]
         yield union([run[first].box, run[kept[-1]].box])
     elif len(run) > MAX_LABEL_LINES:
