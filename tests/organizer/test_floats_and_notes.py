@@ -139,3 +139,12 @@ def test_a_long_caption_in_body_type_needs_no_float_of_its_own(label, translated
     y = page.paragraph(72, y + 160, "Figure 1. Crates by year.")
     page.paragraph(72, y + (8 if translated else 150), f"{label} {prose(1, 50)}")
     assert not any(text.startswith(label) for text in texts(organize(document), Paragraph))
+
+
+def test_figures_that_head_two_columns_keep_their_own_captions_at_different_heights():
+    document, page = one_page()
+    for number, (x, top, gap) in enumerate(((72, 100, 150), (316, 115, 175)), 1):
+        page.image((x + 10, top, x + 230, top + gap - 18), Image.new("RGB", (60, 40), (90, 60 * number, 0)))
+        page.text(x, top + gap + number, f"Figure {number}. Crates by year.", size=9)
+        page.paragraph(x, 340, prose(number, 150), width=224)
+    assert [x.caption and x.caption.text[:8] for x in found(organize(document), Figure)] == ["Figure 1", "Figure 2"]

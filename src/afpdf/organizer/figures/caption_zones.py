@@ -35,6 +35,9 @@ def claim_graphics(captions: list[Stack], clusters: list[Cluster], walls: list[B
     """Each caption's clusters. `walls` are the texts and tables that part figures."""
     graphics, dividers = BoxIndex(clusters), BoxIndex(walls, lambda box: box)
     zones = {caption: _graphics_around(caption, graphics, dividers) for caption in captions}
+    over = {x for caption, around in zones.items() for x in around[0] if not side_by_side(x.box, caption.box)}
+    for caption, around in zones.items():  # what stands over the caption of the next column is that one's
+        around[0] = [x for x in around[0] if x not in over or not side_by_side(x.box, caption.box)]
     claims = _claims(zones, SIDE_PENALTIES_EM)
     above, below, *beside = SIDE_PENALTIES_EM
     swapped = below, above, *beside  # taken where that gives more of a page's captions a figure
