@@ -1,6 +1,7 @@
 import pytest
 from article_kit import BOLD, centred, found, one_page, organize, prose, set_lines, split_paragraph, texts
 from pdfs import Document, wrap
+from PIL import Image
 
 from afpdf.model.article import Heading, Paragraph, Title
 
@@ -102,3 +103,34 @@ def test_a_heading_tag_on_the_last_line_of_a_sentence_is_not_followed():
     with page.tagged("H2"):
         page.text(72, 150 + 12 * len(lines), last)
     assert [block.text for block in organize(document).blocks] == [prose(1, 80)]
+
+
+def first_words(document, paragraphs):
+    """The numbers of the paragraphs, in the order in which they are read."""
+    text = organize(document).text()
+    return sorted(range(len(paragraphs)), key=lambda at: text.index(" ".join(paragraphs[at].split()[:8])))
+
+
+def test_a_text_that_strays_over_the_gutter_does_not_end_the_columns():
+    document, page = one_page()
+    paragraphs = [prose(seed, 50) for seed in range(5)]
+    for text, (x, y) in zip(paragraphs, [(72, 100), (72, 200), (72, 360), (316, 100), (316, 360)], strict=True):
+        page.paragraph(x, y, text, width=224, justify=True)
+    page.paragraph(316, 200, prose(7, 8), width=224)
+    page.text(
+        288, page.paragraph(316, 236, prose(8, 45), width=224), "and so the whole harvest was in before the frost"
+    )
+    assert first_words(document, paragraphs) == list(range(5))
+
+
+def test_a_picture_and_its_legend_across_the_gutter_do_not_end_the_columns():
+    document, page = one_page()
+    paragraphs = [prose(seed, 45) for seed in range(6)]
+    page.image((220, 92, 392, 230), Image.new("RGB", (60, 40), "olive"))
+    page.paragraph(226, 246, prose(9, 30), width=160, size=8, font=BOLD)
+    for x, inset, (upper, middle, lower) in ((72, 0, paragraphs[:3]), (316, 90, paragraphs[3:])):
+        page.paragraph(x + inset, 100, upper, width=134)
+        y = page.paragraph(x + inset, 250, middle[:150], width=134)
+        y = page.paragraph(x, y, middle[150:] + " " + prose(x, 12), width=224)
+        page.paragraph(x, y + 24, lower, width=224)
+    assert first_words(document, paragraphs) == list(range(6))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from heapq import heappop, heappush
+from heapq import heappop, heappush, nsmallest
 from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import side_by_side
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM, MAX_INDENT_EM
 from afpdf.organizer.order.bands import OVERLAP_PT, bands_of, columns_of
 from afpdf.organizer.order.margins import find_margins
 from afpdf.organizer.order.runarounds import cut_runarounds
@@ -30,9 +31,10 @@ def reading_order(items: Sequence[Item]) -> tuple[list[Item], dict[Stack, Margin
 def _read_column(items: list[Item], margins: dict[Stack, Margins], depth: int) -> list[Item]:
     cut = [(band, columns_of(band) if len(band) > 1 and depth < MAX_DEPTH else []) for band in bands_of(items)]
     loosest = [_loosest(band) if len(columns) == 1 else None for band, columns in cut]
-    for (band, _), loose in zip(cut, loosest, strict=True):
-        if loose and _is_flanked(loose, band):  # the columns go on above and below its band
-            return _read_around(loose, items, margins, depth + 1)
+    for at, ((band, _), loose) in enumerate(zip(cut, loosest, strict=True)):
+        under_columns = at > 0 and len(cut[at - 1][1]) > 1
+        if loose and (_is_flanked(loose, band) or (under_columns and _strays(loose, band))):
+            return _read_around(loose, items, margins, depth + 1)  # the columns go on above and below its band
     ordered: list[Item] = []
     own: list[Stack] = []
     for (band, columns), loose in zip(cut, loosest, strict=True):
@@ -52,9 +54,25 @@ def _read_around(loose: Item, items: list[Item], margins: dict[Stack, Margins], 
     """Read the other items, then place one before the first that lies below its top, in a column that it reaches."""
     if isinstance(loose, Stack):
         margins[loose] = loose.edges
-    ordered = _read_column([item for item in items if item is not loose], margins, depth)
-    at = next((i for i, other in enumerate(ordered) if _is_below(other.box, loose.box)), len(ordered))
-    return [*ordered[:at], loose, *ordered[at:]]
+    inset = [*[item for item in items if _is_picture_of(item, loose)][:1], loose]
+    ordered = _read_column([item for item in items if item not in inset], margins, depth)
+    at = next((i for i, other in enumerate(ordered) if _is_below(other.box, inset[0].box)), len(ordered))
+    return [*ordered[:at], *inset, *ordered[at:]]
+
+
+def _is_picture_of(item: Item, legend: Item) -> bool:
+    """Whether an item is a float that stands right over a text, which keeps within its width."""
+    if isinstance(item, Stack) or not isinstance(legend, Stack):
+        return False
+    box, own, em = item.box, legend.box, legend.size
+    return abs(own.y0 - box.y1) < BLANK_LINE_EM * em and box.x0 - em < own.x0 and own.x1 < box.x1 + em
+
+
+def _strays(item: Item, band: list[Item]) -> bool:
+    """Whether a text reaches just over the gutter, beside a column that started above it."""
+    box = item.box
+    beside = [x.box for x in band if isinstance(x, Stack) and x.box.y0 < box.y0 < x.box.y1]
+    return isinstance(item, Stack) and any(0 < x.x1 - box.x0 < MAX_INDENT_EM * item.size < x.width for x in beside)
 
 
 def _is_flanked(item: Item, band: list[Item]) -> bool:
@@ -65,7 +83,7 @@ def _is_flanked(item: Item, band: list[Item]) -> bool:
 
 
 def _loosest(band: list[Item]) -> Item | None:
-    """In a band that no straight cut divides, the first item across the gutter that the fewest lines lie across."""
+    """In a band that no straight cut divides, an item across a gutter: one that text flanks, or of the fewest lines."""
     crossings = []
     reaching: list[tuple[float, int, Item]] = []  # a heap by right edge
     left, right = 0, _line_count(band)
@@ -78,7 +96,8 @@ def _loosest(band: list[Item]) -> Item | None:
                 crossings.append(across)
         heappush(reaching, (item.box.x1, at, item))
         left, right = left + _line_count([item]), right - _line_count([item])
-    return min(min(crossings, key=_line_count), key=attrgetter("box.y0")) if crossings else None
+    firsts = [min(across, key=attrgetter("box.y0")) for across in nsmallest(MAX_ACROSS_GUTTER, crossings, _line_count)]
+    return min(firsts, key=lambda item: not _is_flanked(item, band), default=None)
 
 
 def _line_count(items: list[Item]) -> int:
