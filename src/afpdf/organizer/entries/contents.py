@@ -81,10 +81,12 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
     lines = BoxIndex(sheet.horizontal_lines)
     rows = rows_of(lines.items)
     entries = [entry for row in rows for at in _ends(row, wanted) if (entry := _entry(row, at))]
+    if not (groups := [group for group in _groups(entries) if len(group) >= least]):
+        return []
     announced = least < MIN_ENTRIES or any(names_contents(line.text) for line in lines.items)
     stacks = []
     taken: set[Line] = set()
-    for group in _groups(entries):
+    for group in groups:
         if _is_contents(group, least, announced=announced) and not _is_table(sheet, group, lines):
             stacks += _stacks(sheet, group, lines, taken)
     sheet.take(taken)

@@ -28,6 +28,7 @@ from afpdf.organizer.types.passage import Passage
 
 _OPENING_MARK = re.compile(r"(\d{1,2}|[*∗†‡§¶]+)[.)]? ?(?=[^\W\d])")
 _SIGN_MARK = re.compile(r"(?<![^ ])[*∗†‡§¶]+(?= ?[^\W\d])")  # these stand high without being raised
+_LONG_WORD = re.compile(r"[^\W\d]{4,}")
 _CONTACT = re.compile(
     r"(?<![\s,;.(<])[\s,;.(<]*"
     r"(?:\b(?:e[-‑]?mails?(?: address)?|tel|phone|fax)\b ?[.:]|[{\[][^@{\[]*@|[^\s@,;.(<][^\s@]{0,64}@|https?:"
@@ -99,7 +100,7 @@ def _is_marked_address(passage: Passage, marks: set[str]) -> bool:
 
 def _has_capitals(passage: Passage) -> bool:
     """Whether most of the longer words that open a passage have capitals, as in an address and not in a sentence."""
-    words = re.findall(r"[^\W\d]{4,}", _CONTACT.sub("", passage.text[: 2 * MAX_SHORT_LINE_CHARS]))
+    words = _LONG_WORD.findall(_CONTACT.sub("", passage.text[: 2 * MAX_SHORT_LINE_CHARS]))
     return 2 * sum([not word.islower() for word in words]) > len(words)
 
 

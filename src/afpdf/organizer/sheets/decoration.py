@@ -53,10 +53,12 @@ def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: 
     ends = stretch_ends(firsts, len(starts))
     middles = (firsts + ends) // 2
     baselines, sizes = glyphs.baselines[middles], glyphs.sizes[middles]
-    slack = MAX_DECORATION_OVERHANG_EM * sizes
-    lefts, rights = (glyphs.x0[firsts] - slack).tolist(), (glyphs.x1[ends - 1] + slack).tolist()
     heights = np.array([height for height, _, _ in horizontal], np.float32)
     bands = heights.searchsorted(baselines + _BANDS_EM * sizes)
+    if (bands[:, 0] == bands[:, 1]).all():
+        return spent
+    slack = MAX_DECORATION_OVERHANG_EM * sizes
+    lefts, rights = (glyphs.x0[firsts] - slack).tolist(), (glyphs.x1[ends - 1] + slack).tolist()
     for trait, low, high in ((UNDERLINE, bands[0, 0], bands[0, 1]), (STRIKE, bands[1, 0], bands[1, 1])):
         opened: dict[int, int] = {}  # rule → the fragment that it starts in
         for at in (low < high).nonzero()[0].tolist():

@@ -195,7 +195,7 @@ def is_formulas(candidate: Candidate) -> bool:
         return False  # results for the settings in its labels
     head = candidate.head if candidate.full_rules >= OUTLINE_RULES else 0  # a header may set a parameter
     texts = [cell.text for cell in candidate.filled if cell.row >= head and not (head and is_number(cell.text))]
-    symbols = [text for text in texts if not _WORDS.search(text)]
-    relations = sum([bool(RELATION.search(text) or _DERIVATION.search(text)) for text in symbols])
-    is_numbered = 2 * numbered > len(numbers) and len(texts) - len(symbols) < numbered  # and no citations beside prose
+    relations = sum([not _WORDS.search(text) for text in texts if RELATION.search(text) or _DERIVATION.search(text)])
+    # Numbers beside prose are citations.
+    is_numbered = 2 * numbered > len(numbers) and sum([bool(_WORDS.search(text)) for text in texts]) < numbered
     return relations > 0 and (is_numbered or relations > FEW_SHARE * len(candidate.filled))

@@ -143,10 +143,11 @@ def _value_strips(index: SheetIndex, row: list[Line]) -> Iterator[tuple[list[Lin
     """The strips in which values outnumber dates and words, each with its values."""
     for strip in _strips(index, row, long_labels=True):
         values = _values(strip)
-        periods = sum([is_period(line.text) for line in strip[1:]])
-        words = sum([_is_words(line) for line in strip[1:]])
-        money = any(AMOUNT.search(line.text) and line.size >= strip[0].size for line in values)
-        if money or len(values) >= max(periods + 1, words):
+        outnumber = 2 * len(values) >= len(strip) or (
+            len(values) > sum([is_period(line.text) for line in strip[1:]])
+            and len(values) >= sum([_is_words(line) for line in strip[1:]])
+        )
+        if outnumber or any(AMOUNT.search(line.text) and line.size >= strip[0].size for line in values):
             yield strip, [strip[0], *values] if is_value(strip[0].text) and is_value(strip[1].text) else values
 
 
@@ -192,6 +193,8 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
 
 def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, em: float) -> bool:
     """Whether a sentence or a new header lies in the `gap` between the values of two rows."""
+    if not between:
+        return False
     above, space_em = gap.y0, 0.0
     values = [line for line in run.rows[-1][1:][-MAX_COMPARED_CELLS:] if is_value(line.text)]
     for row in rows_of(between):
@@ -258,7 +261,7 @@ def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
     slices = _slices(lines)
     members = {line for row in run.rows for line in row}
     flows = [
-        share_of(own, index.running) > MOSTLY_PARAGRAPHS_SHARE and 2 * len(members.intersection(own)) < len(run.rows)
+        2 * len(members.intersection(own)) < len(run.rows) and share_of(own, index.running) > MOSTLY_PARAGRAPHS_SHARE
         for own in slices
     ]
     parts = [slices[0][:]] if lines else []
@@ -322,14 +325,14 @@ def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], frames: list[Bo
     near = [frame for frame in frames if frame.shared_area(box)]
     if not near:
         return box
-    lines = index.lines_in(box)
-    outside = sum([not any(frame.holds(line.x_mid, line.y_mid) for frame in near) for line in lines])
     walls = index.vertical.within(box.x0 - MAX_INDENT_EM * index.body_size, box.x1, box.y0, box.y1).members
     boxed = sum([min(one.end - one.start, box.height) for one in walls if one.drawn]) > 2 * box.height
     place = union([box, *[frame for frame in near if frame.width > MOST_SHARE * box.width]])
     in_pieces = sum([frame.width > MOST_SHARE * box.width for frame in near]) > 1 and len(run.rows) >= MIN_ROWS
     if (in_pieces and not any(one.drawn for one in walls)) or (not boxed and _is_statement(index, run)):
         return Box(place.x0, box.y0, place.x1, box.y1)
+    lines = index.lines_in(box)
+    outside = sum([not any(frame.holds(line.x_mid, line.y_mid) for frame in near) for line in lines])
     if outside <= FEW_SHARE * len(lines) or len(run.rows) < MIN_ROWS:
         return None
     return box if any(other is not run and other.box.shared_area(place) for other in runs) else place
