@@ -80,7 +80,6 @@ class Marker(Struct, frozen=True, gc=False):
         return any(place == 1 for _, place in self.readings)
 
 
-@lru_cache(maxsize=4096)  # several stages ask of one line
 def parse_marker(text: str) -> Marker | None:
     """The marker that opens a line, if it could be one. Only its neighbours can confirm a number."""
     match = _MARKER.match(text)
