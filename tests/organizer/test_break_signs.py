@@ -249,3 +249,14 @@ def test_centred_lines_in_one_tag_are_one_block():
     names = ["Orchard Trust Station", "North Field Office", "Pear Lane", "Appleby"]
     lines = [(name, {"indent": 234 - width_of(name) / 2, "tag": 1}) for name in names]
     assert opens(lines, " ".join(names))
+
+
+def test_a_sentence_goes_on_past_the_key_under_a_table():
+    document = Document()
+    put(document.page(), 100, [*START, CUT])
+    page = document.page()
+    page.grid((72, 200, 330, 460), (100, 116, 132, 148))
+    for cell in range(9):
+        page.text(76 + 130 * (cell % 3), 112 + 16 * (cell // 3), str(17 * cell))
+    put(page, 164, ["N = number of crates in the row", "W = weight of a crate", full(REST, gap=30), END])
+    assert organize(document).blocks[0].text == " ".join([FULL[0], *LOWER[:3], END])

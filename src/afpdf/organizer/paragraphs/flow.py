@@ -14,11 +14,12 @@ from afpdf.organizer.geometry.measures import (
     LARGER_TYPE,
     MAX_HEAD_LINES,
     MAX_LABEL_CHARS,
+    MAX_RAG_EM,
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.notes import SOURCE_OPENING
-from afpdf.organizer.lexicon.punctuation import opens_mid_sentence
+from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
 from afpdf.organizer.lines.stacks import MAX_OPEN_GAP_EM
 from afpdf.organizer.paragraphs.breaks import Breaks
 from afpdf.organizer.paragraphs.interruptions import (
@@ -164,7 +165,9 @@ class Flow:
         overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
         under_heading = False
         for passage, adjacent, skipped_text, skipped_table in self._earlier(stack):
-            if (skipped_text and not may_skip_text) or (skipped_table and not mid_sentence and leads_in(passage)):
+            if skipped_text and not may_skip_text:
+                break
+            if skipped_table and not mid_sentence and (leads_in(passage) or self._opens_with_label(stack)):
                 break
             if overtaken and not (mid_sentence and is_cut_off(passage)):
                 continue
@@ -193,12 +196,19 @@ class Flow:
             return None
         if not (is_cut_off(passage) and is_same_type(passage, stack) and ends_column(passage, stack)):
             return None
+        if self._opens_with_label(stack) and not opens_mid_sentence(line):
+            return None
         if not 0 < stack.sheet.number - passage.last_stack.sheet.number <= self._reach(stack):
             return None
         for above, *_ in islice(self._earlier(stack), MAX_HEAD_LINES):
             if above.origin != "caption" and is_above(above, stack) and overtakes(above, line):
                 return None  # a heading
         return None if self._opens(passage, stack, 0, same_column=False) else passage
+
+    def _opens_with_label(self, stack: Stack) -> bool:
+        """Whether its first line neither fills the measure nor ends a sentence, as the key under a table does."""
+        line = stack.lines[0]
+        return self._margins[stack].right - line.x1 > MAX_RAG_EM * line.size and not ends_sentence(line)
 
     def _reach(self, stack: Stack) -> int:
         """How many pages back a passage may lie. A page that was not read may hold any text."""
