@@ -189,3 +189,12 @@ def test_tesseracts_invisible_font_spells_every_character():
     page.raw(f"BT 3 Tr {page.resource('Font', font)} 10 Tf 30 70 Td <{text.encode('utf-16-be').hex()}> Tj ET")
 
     assert read(document.to_bytes()).text() == text
+
+
+def test_a_last_word_that_was_misread_as_capitals_stays_in_its_paragraph():
+    original = Original(440, 200)
+    original.lines(30, 50, [*LEFT[:4], "recover."])
+    x, y, _, width, size = original.words[-1]
+    original.words[-1] = x, y, "RECOVER.", width, size
+
+    assert [block.text for block in read(original.with_layer()).blocks] == [" ".join([*LEFT[:4], "RECOVER."])]

@@ -330,3 +330,15 @@ def test_a_title_that_every_page_repeats_stays_on_the_first():
     article = organize(document)
     assert article.blocks[0].text == "Orchard Growth Fund"
     assert [block.regions[0].page for block in article.furniture] == [2]
+
+
+def test_a_few_numbers_in_a_gutter_count_lines_when_earlier_pages_have_more():
+    document = Document()
+    for seed, (lines, numbers) in enumerate([(32, (5, 15, 20, 30)), (32, (5, 10, 25, 30)), (18, (5, 15))]):
+        page = document.page()
+        for x in (72, 330):
+            for at, line in enumerate(wrap(prose(seed + x, 400), 200)[:lines], 1):
+                page.text(x, 100 + 12 * at, line)
+        for number in numbers:
+            page.text(296, 100 + 12 * number, str(number), size=8)
+    assert [block.text for block in organize(document).furniture if block.pages == [3]] == ["5", "15"]

@@ -14,6 +14,8 @@ MIN_SURE_WORDS, DOUBT_RATIOS = 3, (1.25, 1.1, 1.07)
 PITCH_RANGE_EM, MAX_NOISE_RATIO = (0.85, 1.7), 1.18
 # A line is compared with so many above and below it. A step of this ratio that they all show is a change of type.
 NEIGHBOURS, MIN_STEP_RATIO = 2, 1.045
+# The last words of a paragraph measure this much too small if their small letters were misread as capitals.
+MAX_MISREAD_RATIO = 1.5
 # A heading stops short of the line under it by at least this much.
 MIN_HEADING_SHORTFALL_EM = 4
 
@@ -82,6 +84,8 @@ def _stands_under(above: Line, line: Line, *, is_first: bool) -> bool:
     is_short = right_above - left_above < right - left - MIN_HEADING_SHORTFALL_EM * size
     if line[0].turn or above[0].turn or (is_first and is_short and size_above > MIN_STEP_RATIO * size):
         return False
+    if len(line) < MIN_SURE_WORDS <= len(above) and 1 < size_above / size < MAX_MISREAD_RATIO:
+        size = size_above
     low, high = PITCH_RANGE_EM
     is_close = low < (line[0].baseline - above[0].baseline) / size < high
     return is_close and left < right_above and left_above < right and _ratio(size, size_above) < MAX_NOISE_RATIO

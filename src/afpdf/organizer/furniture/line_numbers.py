@@ -30,7 +30,7 @@ _LEADING_NUMBER = re.compile(r"\d{1,4}(?= |$)")
 
 def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
     """Remove the line numbers and return them. A page with only a few goes by where the other pages have theirs."""
-    found, columns = [], []
+    found, columns, rulers = [], [], 0
     for sheet in sheets:
         listings = Listings(sheet)
         for column in _number_columns(sheet):
@@ -38,8 +38,9 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
                 found += [(sheet, number) for number in _take_numbers(sheet, of_code)]
                 taken = set(of_code)
                 column = [line for line in column if line not in taken]
-            if ruler := _ruler(sheet, column):
+            if ruler := _ruler(sheet, column, MIN_NUMBERS if rulers < MIN_PAGES_FOR_REPETITION - 1 else 2):
                 columns.append((sheet, ruler, True))
+                rulers += 1
             elif column:
                 columns.append((sheet, column, len(column) >= MIN_NUMBERS and _counts_lines(sheet, column)))
     places = Counter(round(column[0].x0) for _, column, sure in columns if sure)
@@ -102,10 +103,10 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
     return is_prose and 0 < len(phrases) <= MAX_PARTS_PER_LINE * lines_counted
 
 
-def _ruler(sheet: Sheet, column: list[Line]) -> list[Line]:
+def _ruler(sheet: Sheet, column: list[Line], least: int) -> list[Line]:
     """Numbers for every fifth line that stand where their values say, as in the gutter of a patent. Some may lack."""
     numbers = [line for line in column if line.text.isdecimal() and int(line.text) % STEPS[-1] == 0]
-    if len(numbers) < MIN_NUMBERS or sheet.is_boxed(numbers[0]):
+    if len(numbers) < least or sheet.is_boxed(numbers[0]):
         return []
     rises = [(int(b.text) - int(a.text), b.baseline - a.baseline) for a, b in pairwise(numbers)]
     pitches = [drop / lines if lines > 0 else 0 for lines, drop in rises]
