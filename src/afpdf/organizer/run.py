@@ -90,13 +90,10 @@ def build_article(
     for sheet in sheets:
         own_tags = tags.get(sheet.number, {})
         stacks = [*contents[sheet], *_text_stacks(sheet, own_tags, profile, processing)]
-        floats = [Float(sheet, grid.box, [grid]) for grid in grids[sheet]]
-        for table in floats:
-            take_table_notes(table, stacks, profile)
+        floats = _tables_with_notes(grids[sheet], stacks, profile)
         if processing.place_images or not stacks:
             floats += find_figures(sheet, stacks, floats, profile, decoration)
-        stacks = attach_captions(floats, stacks, profile)
-        stacks = widen_table_titles(floats, stacks)
+        stacks = widen_table_titles(floats, attach_captions(floats, stacks, profile))
         describe(floats, sheet, own_tags)
         notes = footnotes.take(sheet, stacks, [x for grid in grids[sheet] for cell in grid.cells for x in cell.lines])
         items, margins = reading_order([*stacks, *floats, *algorithms[sheet]])
@@ -113,13 +110,9 @@ def build_article(
     writer.write(decided)
     blocks = with_pictures(writer.blocks, wording.doubts)
 
-    labels = printed_labels(furniture)
     article = Article(
         page_count=evidence.page_count,
-        pages=[
-            PageInfo(p.number, p.width_pt, p.height_pt, p.status, p.label or labels.get(p.number, ""))
-            for p in evidence.pages
-        ],
+        pages=_labelled_pages(evidence, furniture),
         blocks=_by_page(place_fields(blocks, fields)),
         furniture=_by_page([*furniture, *writer.furniture, *map(_remark, remarks)]),
         hidden=[block for text in texts for block in text.hidden],
@@ -145,6 +138,22 @@ def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile, processin
         tag_lines(lines, tags)
     formulas, lines = take_displays(sheet, lines, profile) if processing.formulas else ([], lines)
     return formulas + build_stacks(sheet, lines, profile)
+
+
+def _tables_with_notes(grids: list[Grid], stacks: list[Stack], profile: Profile) -> list[Float]:
+    """The notes are taken out of `stacks`."""
+    tables = [Float(grid.sheet, grid.box, [grid]) for grid in grids]
+    for table in tables:
+        take_table_notes(table, stacks, profile)
+    return tables
+
+
+def _labelled_pages(evidence: Evidence, furniture: list[Furniture]) -> list[PageInfo]:
+    printed = printed_labels(furniture)
+    return [
+        PageInfo(page.number, page.width_pt, page.height_pt, page.status, page.label or printed.get(page.number, ""))
+        for page in evidence.pages
+    ]
 
 
 def _by_page(blocks: list[Placed]) -> list[Placed]:
