@@ -7,8 +7,9 @@ from math import inf
 
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import ACCENTS
-from afpdf.organizer.maths.faces import CAP_HEIGHT_EM, SIGNS, X_HEIGHT_EM, Kind
-from afpdf.organizer.maths.parts import LIKELY, SURE, Board, Part, combine
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import CAP_HEIGHT_EM, LIKELY, SURE, X_HEIGHT_EM
+from afpdf.organizer.maths.parts import Board, Part, combine
 from afpdf.organizer.maths.rows import as_one_row, is_long_word
 from afpdf.organizer.types.formula import Accent, Symbol, Words
 from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, ROW_REACH_EM
@@ -38,7 +39,9 @@ def place_accent(accent: Part, board: Board) -> None:
     # Over a slanted letter it stands to the right of the middle.
     bases = [part for part in bases if part.x0 < x < part.x1 + WORD_SPACE_EM * em * _is_slanted(part)]
     base = min(
-        bases, key=lambda part: (part.kind in SIGNS, max(part.x0 + MAX_KERN_EM * em - x, x - part.x1)), default=None
+        bases,
+        key=lambda part: (part.kind in kinds.SIGNS, max(part.x0 + MAX_KERN_EM * em - x, x - part.x1)),
+        default=None,
     )
     if base is None:
         board.replace([], accent)
@@ -47,9 +50,9 @@ def place_accent(accent: Part, board: Board) -> None:
     members = [base]
     if accent.face.is_maths and accent.x1 - accent.x0 > MAX_NARROW_ACCENT_EM * em and mark in "\u0302\u0303\u20d7":
         members = _covered(accent, base, under)
-    elif len(base.glyphs) == len(base.text) > 1 or base.kind == Kind.OTHER:
+    elif len(base.glyphs) == len(base.text) > 1 or base.kind == kinds.OTHER:
         offset = max(sum([glyphs.x0.item(glyph) + MAX_KERN_EM * em < x for glyph in base.glyphs]) - 1, 0)
-        if base.kind == Kind.OTHER or (is_long_word(base) and base.face.alphabet == "upright"):
+        if base.kind == kinds.OTHER or (is_long_word(base) and base.face.alphabet == "upright"):
             _spell_into(base, offset, mark, accent)
             return
         letter = base.glyphs[offset]
@@ -59,8 +62,8 @@ def place_accent(accent: Part, board: Board) -> None:
     whole = combine(body, [body, accent], (Symbol("ℏ") if is_struck else Accent(mark, body.nodes),))
     whole.x0, whole.x1, whole.y1 = body.x0, body.x1, body.y1
     whole.y0 = min(body.y0, accent.baseline - CAP_HEIGHT_EM * em)
-    if accent.face.is_maths or whole.kind != Kind.WORD:
-        whole.kind, whole.weight = max(whole.kind, Kind.LETTER), max(whole.weight, LIKELY)
+    if accent.face.is_maths or whole.kind != kinds.WORD:
+        whole.kind, whole.weight = max(whole.kind, kinds.LETTER), max(whole.weight, LIKELY)
     board.replace(members, whole)
 
 
@@ -77,7 +80,7 @@ def _covered(accent: Part, base: Part, under: list[Part]) -> list[Part]:
 
 
 def _spell_into(word: Part, offset: int, mark: str, accent: Part) -> None:
-    if word.kind == Kind.WORD:
+    if word.kind == kinds.WORD:
         word.text = unicodedata.normalize(
             "NFC", word.text[: offset + 1].replace("ı", "i") + mark + word.text[offset + 1 :]
         )
@@ -114,6 +117,6 @@ def place_arrow(arrow: Part, board: Board) -> None:
         return
     body = as_one_row(under)
     if body.size > MAX_SCRIPT_SIZE_RATIO * em and abs(body.x_mid - arrow.x_mid) < WORD_SPACE_EM * em:
-        whole = combine(body, [body, arrow], (Accent("\u20d7", body.nodes),), Kind.STRUCTURE)
+        whole = combine(body, [body, arrow], (Accent("\u20d7", body.nodes),), kinds.STRUCTURE)
         whole.weight = SURE
         board.replace([arrow, *under], whole)

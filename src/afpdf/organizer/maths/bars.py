@@ -12,8 +12,9 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import OVERLINE, UNDERLINE
-from afpdf.organizer.maths.faces import Kind
-from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Board, Part, combine
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import LIKELY, NEUTRAL, SURE
+from afpdf.organizer.maths.parts import Board, Part, combine
 from afpdf.organizer.maths.rows import (
     MAX_SCRIPT_GAP_EM,
     MAX_THIN_SPACE_EM,
@@ -68,7 +69,7 @@ class Bars:
             return
         x0, _, x1, _ = bar.box
         for part in self._board.near(x0, bar.y, x1, bar.y + MAX_LINE_CLEARANCE_EM * self._em):
-            if part.kind == Kind.NUMBER or (part.kind == Kind.WORD and part.face.alphabet != "upright"):
+            if part.kind == kinds.NUMBER or (part.kind == kinds.WORD and part.face.alphabet != "upright"):
                 self._board.cut(part, x0, x1)
         above, below = (self.beside(x0, x1, bar.y, upwards=up) for up in (True, False))
         if above and below and (twins := self._twins(bar, as_part(above), as_part(below))):
@@ -128,8 +129,8 @@ class Bars:
         if any((may_be_cells and _has_wide_gap(row)) or self._runs_on(row, bar) for row in (above, below)):
             return False
         # A lone relation there is a letter that its font misnames.
-        sides = [(UNKNOWN,) if side.kind == Kind.RELATION else side.nodes for side in (top, bottom)]
-        whole = combine(top, [top, bottom], (Fraction(sides[0], sides[1]),), Kind.STRUCTURE)
+        sides = [(UNKNOWN,) if side.kind == kinds.RELATION else side.nodes for side in (top, bottom)]
+        whole = combine(top, [top, bottom], (Fraction(sides[0], sides[1]),), kinds.STRUCTURE)
         whole.size, whole.weight = em, max(whole.weight, LIKELY)
         whole.centre_on(bar.y)
         self._take(bar, [*above.members, *below.members], whole)
@@ -156,12 +157,12 @@ class Bars:
             fits = bar.box.width - (body.x1 - body.x0) < MAX_OVERHANG_EM * body.size and not _has_wide_gap(row)
             is_letter = any(map(is_italic_letter, row.bases))
             is_marked = (
-                body.weight == SURE or is_letter or (row is below and body.kind != Kind.OTHER and body.text != "_")
+                body.weight == SURE or is_letter or (row is below and body.kind != kinds.OTHER and body.text != "_")
             )
             is_text = sum(map(is_long_word, row.bases)) > 1 or any(" " in part.text for part in row.bases)
             is_thin = bar.box.height < MAX_KERN_EM * self._em  # unlike the rules of a brace
             if fits and is_thin and is_marked and not is_text and clearance < MAX_LINE_CLEARANCE_EM * body.size:
-                whole = combine(body, [body], (Accent(mark, body.nodes),), max(body.kind, Kind.LETTER))
+                whole = combine(body, [body], (Accent(mark, body.nodes),), max(body.kind, kinds.LETTER))
                 whole.weight = max(whole.weight, LIKELY)
                 self._take(bar, row.members, whole)
                 return
@@ -174,7 +175,7 @@ class Bars:
         beside = [part for part in near if abs(part.baseline - bar.y) < MAX_KERN_EM * part.size and not part.floats]
         if beside and x1 - x0 > WORD_SPACE_EM * beside[0].size and not any(x0 < part.x_mid < x1 for part in near):
             place = {"x0": x0, "y0": y0, "x1": x1, "y1": y1, "glyphs": [~bar.index], "has_scripts": False}
-            sign = replace(beside[0], text="_", nodes=(Symbol("_"),), kind=Kind.SIGN, weight=NEUTRAL, **place)
+            sign = replace(beside[0], text="_", nodes=(Symbol("_"),), kind=kinds.SIGN, weight=NEUTRAL, **place)
             bar.is_spent = True
             self._board.replace([], sign)
 
@@ -198,7 +199,7 @@ class Bars:
         body, raised = as_one_row(inside), self._degree(sign)
         degree = [as_one_row(raised)] if raised else []
         node = Root(body.nodes, degree[0].nodes if degree else ())
-        self._take(bar, [*raised, sign, *inside], combine(body, [*degree, sign, body], (node,), Kind.STRUCTURE))
+        self._take(bar, [*raised, sign, *inside], combine(body, [*degree, sign, body], (node,), kinds.STRUCTURE))
         return True
 
     def _degree(self, sign: Part) -> list[Part]:

@@ -9,8 +9,9 @@ from operator import attrgetter
 
 from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import OVERBRACE, UNDERBRACE
-from afpdf.organizer.maths.faces import Kind, read
-from afpdf.organizer.maths.parts import SURE, X0, Part, combine
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import SURE, read
+from afpdf.organizer.maths.parts import X0, Part, combine
 from afpdf.organizer.types.formula import Symbol
 from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, ROW_REACH_EM
 
@@ -125,7 +126,7 @@ def overlaid(left: Part, right: Part) -> str:
     if _STRIKE in (left.text, right.text):
         return unicodedata.normalize("NFC", (left.text + right.text).replace(_STRIKE, "") + _STRIKE)
     is_level = (
-        min(left.size, right.size) > MAX_SCRIPT_SIZE_RATIO * max(left.size, right.size) or left.kind == Kind.LARGE
+        min(left.size, right.size) > MAX_SCRIPT_SIZE_RATIO * max(left.size, right.size) or left.kind == kinds.LARGE
     )
     return _OVERLAID.get(left.text + right.text, "") if is_level else ""
 

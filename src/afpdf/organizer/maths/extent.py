@@ -8,8 +8,9 @@ from math import inf
 
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
-from afpdf.organizer.maths.faces import SIGNS, Kind
-from afpdf.organizer.maths.parts import MAX_DEPTH, SURE
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import SURE
+from afpdf.organizer.maths.parts import MAX_DEPTH
 from afpdf.organizer.maths.rows import MAX_SCRIPT_GAP_EM, MAX_THIN_SPACE_EM
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.types.line import MIN_SPACE_EM
@@ -20,8 +21,8 @@ MAX_BRACKETED_WORDS = 6
 MIN_SET_OFF_EM = 0.35
 
 _BULLETS = frozenset("•∘∗⋆▷▶−⋅†‡")
-_LINKS_RIGHT = frozenset((*SIGNS, Kind.OPENING, Kind.LARGE))
-_LINKS_LEFT = frozenset((*SIGNS, Kind.CLOSING, Kind.PUNCTUATION))
+_LINKS_RIGHT = frozenset((*kinds.SIGNS, kinds.OPENING, kinds.LARGE))
+_LINKS_LEFT = frozenset((*kinds.SIGNS, kinds.CLOSING, kinds.PUNCTUATION))
 
 
 def expressions(stream: Stream) -> Iterator[range]:
@@ -43,69 +44,69 @@ def _bracketed(stream: Stream) -> set[int]:
     for at, part in enumerate(parts):
         if opened and gaps[at] == inf and not stream.wraps(at):
             opened.clear()
-        if part.kind == Kind.OPENING:
+        if part.kind == kinds.OPENING:
             opened.append(at)
-        elif part.kind == Kind.CLOSING and opened:
+        elif part.kind == kinds.CLOSING and opened:
             start = opened.pop()
-            words = [one for one in parts[start + 1 : at] if one.kind <= Kind.OTHER]
+            words = [one for one in parts[start + 1 : at] if one.kind <= kinds.OTHER]
             count = sum([word.text.count(" ") + 1 for word in words])
             is_held = (part.has_scripts and part.weight) or _opens_in_formula(stream, start)
             if not words or (count <= MAX_BRACKETED_WORDS and is_held):
                 linked.update(x for x in range(start + 1, at + 1) if is_held or not _is_value(stream, x))
                 for word in words:
-                    word.kind = Kind.NAME if word.kind == Kind.WORD else word.kind
+                    word.kind = kinds.NAME if word.kind == kinds.WORD else word.kind
     return linked
 
 
 def _is_value(stream: Stream, at: int) -> bool:
     """Whether a number follows the name of its quantity after a word space, as in "δ 7.26"."""
     before, part = stream.parts[at - 1], stream.parts[at]
-    is_quantity = before.kind in (Kind.LETTER, Kind.VARIABLE)
-    return is_quantity and part.kind == Kind.NUMBER and stream.gaps[at] > MAX_THIN_SPACE_EM
+    is_quantity = before.kind in (kinds.LETTER, kinds.VARIABLE)
+    return is_quantity and part.kind == kinds.NUMBER and stream.gaps[at] > MAX_THIN_SPACE_EM
 
 
 def _opens_in_formula(stream: Stream, at: int) -> bool:
     bracket, (before, _) = stream.parts[at], stream.neighbours(at)
     if bracket.text not in "([" and stream.is_own(bracket):
         return True
-    if before is not None and before.kind == Kind.FUNCTION and before.has_scripts:
+    if before is not None and before.kind == kinds.FUNCTION and before.has_scripts:
         return stream.gaps[at] < MIN_SET_OFF_EM
     if before is not None and before.weight and stream.gaps[at] < MAX_THIN_SPACE_EM:  # an italic correction
         return True
     return before is not None and (
-        before.kind in SIGNS or (before.kind >= Kind.OPENING and stream.gaps[at] < MIN_SPACE_EM)
+        before.kind in kinds.SIGNS or (before.kind >= kinds.OPENING and stream.gaps[at] < MIN_SPACE_EM)
     )
 
 
 def _are_linked(stream: Stream, at: int) -> bool:
     before, part, gap = stream.parts[at - 1], stream.parts[at], stream.gaps[at]
-    if before.kind <= Kind.OTHER or part.kind <= Kind.OTHER:
+    if before.kind <= kinds.OTHER or part.kind <= kinds.OTHER:
         return False
     if gap == inf:
-        return stream.wraps(at) and (before.kind in SIGNS or before.face.is_maths)
-    if before.kind == Kind.PUNCTUATION:
+        return stream.wraps(at) and (before.kind in kinds.SIGNS or before.face.is_maths)
+    if before.kind == kinds.PUNCTUATION:
         is_close = gap < WORD_SPACE_EM and bool(part.weight and stream.parts[at - 2].weight)
         is_list = (stream.is_own(before) or (is_close and before.text == ",")) and stream.gaps[at - 1] < inf
         return not before.has_scripts and (gap < MAX_THIN_SPACE_EM or is_list)
-    if before.kind in _LINKS_RIGHT or part.kind in _LINKS_LEFT or Kind.BAR in (before.kind, part.kind):
+    if before.kind in _LINKS_RIGHT or part.kind in _LINKS_LEFT or kinds.BAR in (before.kind, part.kind):
         return True
     if _is_value(stream, at) or (
-        gap > MAX_THIN_SPACE_EM and before.kind == Kind.LETTER and before.face.alphabet == "bold"
+        gap > MAX_THIN_SPACE_EM and before.kind == kinds.LETTER and before.face.alphabet == "bold"
     ):
         return False
     if gap < (WORD_SPACE_EM if before.weight == SURE else MAX_THIN_SPACE_EM):  # with an italic correction
         return True
-    if part.kind == Kind.OPENING:
+    if part.kind == kinds.OPENING:
         after = stream.neighbours(at)[1]
-        is_applied = before.kind in (Kind.FUNCTION, Kind.STRUCTURE) and gap < MIN_SET_OFF_EM
+        is_applied = before.kind in (kinds.FUNCTION, kinds.STRUCTURE) and gap < MIN_SET_OFF_EM
         return (
             is_applied
             or (after is not None and after.text == "mod")
-            or (stream.is_own(part) and before.kind != Kind.NUMBER)
+            or (stream.is_own(part) and before.kind != kinds.NUMBER)
         )
-    if before.kind == Kind.FUNCTION or part.text == "mod" or part.kind == Kind.LARGE:
+    if before.kind == kinds.FUNCTION or part.text == "mod" or part.kind == kinds.LARGE:
         return True
-    if Kind.STRUCTURE in (before.kind, part.kind) or part.kind == Kind.FUNCTION:
+    if kinds.STRUCTURE in (before.kind, part.kind) or part.kind == kinds.FUNCTION:
         return gap < MAX_SCRIPT_GAP_EM
     return _is_operand(stream, at - 1) and _is_operand(stream, at)
 
@@ -113,8 +114,8 @@ def _are_linked(stream: Stream, at: int) -> bool:
 def _is_operand(stream: Stream, at: int) -> bool:
     """Whether a part looks like mathematics by itself, so that even a word space links it to other such parts."""
     part = stream.parts[at]
-    is_name = part.kind == Kind.NAME and part.face.alphabet != stream.prose[at].alphabet
-    return bool(part.weight) or part.kind == Kind.SIGN or is_name or stream.is_own(part)
+    is_name = part.kind == kinds.NAME and part.face.alphabet != stream.prose[at].alphabet
+    return bool(part.weight) or part.kind == kinds.SIGN or is_name or stream.is_own(part)
 
 
 def _trimmed(stream: Stream, start: int, end: int) -> range:
@@ -123,13 +124,13 @@ def _trimmed(stream: Stream, start: int, end: int) -> range:
     if end - start == 1:
         return range(start, end)
     end = _before_number(stream, start, end)
-    depth = sum([(part.kind == Kind.OPENING) - (part.kind == Kind.CLOSING) for part in parts[start:end]])
+    depth = sum([(part.kind == kinds.OPENING) - (part.kind == kinds.CLOSING) for part in parts[start:end]])
     while start < end:
         first, last = parts[start], parts[end - 1]
-        if _is_tail(stream, end - 1, depth) and (end > start + 1 or last.kind != Kind.FUNCTION):
-            end, depth = end - 1, depth + (last.kind == Kind.CLOSING) - (last.kind == Kind.OPENING)
+        if _is_tail(stream, end - 1, depth) and (end > start + 1 or last.kind != kinds.FUNCTION):
+            end, depth = end - 1, depth + (last.kind == kinds.CLOSING) - (last.kind == kinds.OPENING)
         elif _is_lead(stream, start, depth):
-            start, depth = start + 1, depth + (first.kind == Kind.CLOSING) - (first.kind == Kind.OPENING)
+            start, depth = start + 1, depth + (first.kind == kinds.CLOSING) - (first.kind == kinds.OPENING)
         else:
             break
     return range(start, end)
@@ -138,21 +139,21 @@ def _trimmed(stream: Stream, start: int, end: int) -> range:
 def _is_lead(stream: Stream, at: int, depth: int) -> bool:
     """`depth` is how many more brackets an expression opens than it closes."""
     part, opens_row = stream.parts[at], stream.gaps[at] == inf
-    if part.kind == Kind.OPENING:
+    if part.kind == kinds.OPENING:
         return depth > 0 and (part.text == "(" or not stream.is_own(part))
-    if part.kind == Kind.POSTFIX:  # or a superscript before its base, which a note's mark looks like
+    if part.kind == kinds.POSTFIX:  # or a superscript before its base, which a note's mark looks like
         return opens_row or not (part.has_scripts and part.weight)
     is_bullet = opens_row and part.text in _BULLETS and stream.gaps[at + 1] > MIN_SET_OFF_EM
-    return is_bullet or part.kind == Kind.PUNCTUATION or (part.kind == Kind.CLOSING and depth < 0)
+    return is_bullet or part.kind == kinds.PUNCTUATION or (part.kind == kinds.CLOSING and depth < 0)
 
 
 def _is_tail(stream: Stream, at: int, depth: int) -> bool:
     part = stream.parts[at]
-    if part.kind == Kind.OPENING:
+    if part.kind == kinds.OPENING:
         return depth > 0 or stream.gaps[at] > MAX_THIN_SPACE_EM
-    if part.kind == Kind.CLOSING:
+    if part.kind == kinds.CLOSING:
         return depth < 0 and not (part.has_scripts or stream.is_own(part) or part.text not in ")]")
-    return part.kind == Kind.PUNCTUATION or (part.kind == Kind.FUNCTION and not part.has_scripts)
+    return part.kind == kinds.PUNCTUATION or (part.kind == kinds.FUNCTION and not part.has_scripts)
 
 
 def _before_number(stream: Stream, start: int, end: int) -> int:

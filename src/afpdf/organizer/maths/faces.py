@@ -10,13 +10,16 @@ from msgspec import Struct
 
 from afpdf.model.maths_fonts import is_maths_font
 from afpdf.organizer.lexicon import maths as signs
-from afpdf.organizer.types.formula import Alphabet, Symbol
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.types.formula import Alphabet, Nodes, Symbol
 from afpdf.organizer.types.line import ASCENT_EM, DESCENT_EM
 
 # How far small letters and capitals rise, in most typefaces.
 X_HEIGHT_EM, CAP_HEIGHT_EM = 0.45, 0.68
 # Operators are centred, and fraction bars lie, this high above the baseline.
 AXIS_EM = 0.26
+# How surely a part is mathematics: not at all, if its neighbours agree, or by itself.
+NEUTRAL, LIKELY, SURE = range(3)
 
 # These fonts hold another alphabet at the codes of plain letters.
 _FONT_ALPHABETS: dict[Alphabet, re.Pattern[str]] = {
@@ -27,6 +30,7 @@ _FONT_ALPHABETS: dict[Alphabet, re.Pattern[str]] = {
     ),
     "italic": re.compile(r"mi[b\d]*$|^eur|MathItalic|Math-Letters", re.I),
 }
+_EXTENSION = re.compile(r"^cmex|^euex|xb?ex|Extension(?!s)|-Ex-", re.I)
 _BOLD = re.compile(r"^eu[frs]b|[tp]xb|Kp-.*Medium", re.I)
 _SANS = re.compile(r"sans|^cmss|^sfs[sx]|^sf-|helvet|arial|biolinum|NimbusSan", re.I)
 # Papers in other typefaces often leave their mathematics, digits and brackets included, to these.
@@ -41,49 +45,40 @@ _UNICODE_ALPHABETS: dict[str, Alphabet] = {
     "SANS-SERIF": "sans",
     "MONOSPACE": "mono",
 }
+_SIGN_KINDS = {
+    sign: kind
+    for members, kind in (
+        (signs.OPENING, kinds.OPENING),
+        (signs.CLOSING, kinds.CLOSING),
+        (signs.UPRIGHT_BARS, kinds.BAR),
+        (signs.LARGE_OPERATORS, kinds.LARGE),
+        (signs.BINARY_OPERATORS, kinds.OPERATOR),
+        (signs.ORDINARY_SIGNS, kinds.SIGN),
+        (signs.POSTFIXES, kinds.POSTFIX),
+        (",.;:", kinds.PUNCTUATION),
+    )
+    for sign in members
+}
 _SHORT, _DESCENDING = frozenset("acegmnopqrsuvwxyzαγεϵηικμνπρστυφχω=−→←⟶⟵.,:"), frozenset("fgjpqyQβγζημξρφϕχψ,;")
-
-
-class Kind:
-    """The part that something plays in a formula. It is no Enum, whose members are slow to look up."""
-
-    WORD = 0  # prose, unless its neighbours show otherwise
-    OTHER = 1  # quotation marks, hyphens and the like
-    PUNCTUATION = 2
-    RELATION = 3
-    OPERATOR = 4
-    OPENING = 5
-    CLOSING = 6
-    BAR = 7
-    POSTFIX = 8
-    NUMBER = 9
-    SIGN = 10
-    NAME = 11  # a word that belongs to a formula
-    FUNCTION = 12
-    LETTER = 13  # italic, bold or Greek in a font that also sets prose
-    VARIABLE = 14
-    LARGE = 15
-    STRUCTURE = 16
-
-
-SIGNS = (Kind.RELATION, Kind.OPERATOR)
 
 
 class Face(Struct, eq=False, gc=False):
     """`alphabet` is that of its plain letters. With `has_variables`, they never spell words."""
 
-    name: str
     alphabet: Alphabet
     is_maths: bool
     has_variables: bool
     is_tex_text: bool
+    is_extension: bool  # its tall signs hang below their origin
 
 
-class Reading(Struct, frozen=True, gc=False):
-    """`rise_em` and `drop_em` are about how far its ink reaches from the baseline."""
+class Reading(Struct, gc=False):
+    """`nodes` is one symbol. `rise_em` and `drop_em` are about how far its ink reaches from the baseline."""
 
-    symbol: Symbol
+    text: str
+    nodes: Nodes
     kind: int
+    weight: int
     rise_em: float
     drop_em: float
 
@@ -101,66 +96,58 @@ def face_of(name: str, bold: bool, italic: bool, monospace: bool) -> Face:
         alphabet = "italic"
     elif monospace:
         alphabet = "mono"
-    return Face(name, alphabet, is_maths, is_maths and bool(own or italic), bool(_TEX_TEXT.match(name)))
+    has_variables = is_maths and bool(own or italic)
+    return Face(alphabet, is_maths, has_variables, bool(_TEX_TEXT.match(name)), bool(_EXTENSION.search(name)))
 
 
 @lru_cache(maxsize=8192)
 def read(text: str, face: Face) -> Reading:
     """A glyph, a number or a word."""
     text = text.rstrip("\ufe00\ufe01\ufe0e\ufe0f") or text
-    symbol, kind = _letters(text, face) if text[0].isalnum() or text[0] in "𝜕𝛁ℏ∆" else _sign(text, face)
-    if kind in (Kind.OPENING, Kind.CLOSING, Kind.BAR) or text == "/":
-        return Reading(symbol, kind, ASCENT_EM, DESCENT_EM)
-    rise = X_HEIGHT_EM if _SHORT.issuperset(symbol.text) else CAP_HEIGHT_EM
-    return Reading(symbol, kind, rise, 0 if _DESCENDING.isdisjoint(symbol.text) else DESCENT_EM)
+    symbol, kind = _letters(text, face) if text[0].isalnum() or text[0] in "𝜕𝛁ℏ∆" else _sign(text, face.is_maths)
+    if kind in kinds.FENCES or text == "/":
+        return Reading(symbol.text, (symbol,), kind, NEUTRAL, ASCENT_EM, DESCENT_EM)
+    text, weight = symbol.text, SURE if kind >= kinds.VARIABLE else LIKELY if kind == kinds.LETTER else NEUTRAL
+    rise = X_HEIGHT_EM if _SHORT.issuperset(text) else CAP_HEIGHT_EM
+    return Reading(text, (symbol,), kind, weight, rise, 0.0 if _DESCENDING.isdisjoint(text) else DESCENT_EM)
 
 
 def _letters(text: str, face: Face) -> tuple[Symbol, int]:
-    alphabet, is_bold = face.alphabet, face.alphabet.startswith("bold")
+    alphabet, is_bold = face.alphabet, "bold" in face.alphabet
     if len(text) == 1 and not text.isascii():
         if text in "ℓ𝓁ℏħℵℶℷℸℜℑ":
-            return Symbol(text.translate(signs.SAME_SIGN)), Kind.VARIABLE if face.is_maths else Kind.LETTER
+            return Symbol(text.translate(signs.SAME_SIGN)), kinds.VARIABLE if face.is_maths else kinds.LETTER
         if (form := unicodedata.decomposition(text)).startswith("<font>"):
             name = unicodedata.name(text)
             own = next((key for word, key in _UNICODE_ALPHABETS.items() if word in name), None)
-            return Symbol(chr(int(form.split()[1], 16)), own or ("bold_italic" if is_bold else "italic")), Kind.VARIABLE
+            return Symbol(
+                chr(int(form.split()[1], 16)), own or ("bold_italic" if is_bold else "italic")
+            ), kinds.VARIABLE
         if "\u0391" <= (greek := text.translate(signs.SAME_SIGN)) <= "\u03f5":
             is_variable = face.is_maths or (face.is_tex_text and greek.isupper())
-            return Symbol(greek, "bold_italic" if is_bold else "italic"), Kind.VARIABLE if is_variable else Kind.LETTER
+            return Symbol(
+                greek, "bold_italic" if is_bold else "italic"
+            ), kinds.VARIABLE if is_variable else kinds.LETTER
     if text[0].isdigit():
         if alphabet == "blackboard":
-            return Symbol(text, alphabet), Kind.VARIABLE
-        return Symbol(text, "bold" if is_bold else "upright"), Kind.NUMBER
+            return Symbol(text, alphabet), kinds.VARIABLE
+        return Symbol(text, "bold" if is_bold else "upright"), kinds.NUMBER
     if face.has_variables:
-        return Symbol(text, alphabet), Kind.VARIABLE
+        return Symbol(text, alphabet), kinds.VARIABLE
     is_function = text in signs.FUNCTION_NAMES and not is_bold and (alphabet != "italic")
-    return Symbol(text, alphabet), Kind.FUNCTION if is_function else Kind.WORD
+    return Symbol(text, alphabet), kinds.FUNCTION if is_function else kinds.WORD
 
 
-def _sign(text: str, face: Face) -> tuple[Symbol, int]:
-    sign = "−" if face.is_maths and text in "-–" else text.translate(signs.SAME_SIGN)
-    for members, kind in (
-        (signs.OPENING, Kind.OPENING),
-        (signs.CLOSING, Kind.CLOSING),
-        (signs.UPRIGHT_BARS, Kind.BAR),
-        (signs.LARGE_OPERATORS, Kind.LARGE),
-        (signs.BINARY_OPERATORS, Kind.OPERATOR),
-        (signs.ORDINARY_SIGNS, Kind.SIGN),
-        (signs.POSTFIXES, Kind.POSTFIX),
-        (",.;:", Kind.PUNCTUATION),
-    ):
-        if sign in members:
-            return Symbol(sign), kind
+def _sign(text: str, is_maths: bool) -> tuple[Symbol, int]:
+    sign = "−" if is_maths and text in "-–" else text.translate(signs.SAME_SIGN)
+    if kind := _SIGN_KINDS.get(sign):
+        return Symbol(sign), kind
     if unicodedata.category(sign[0]) == "Sm" or "←" <= sign <= "⇿" or sign in "⌣⌢":
-        return Symbol(sign), Kind.RELATION
-    return Symbol(sign), Kind.SIGN if face.is_maths and sign not in "§¶" else Kind.OTHER
+        return Symbol(sign), kinds.RELATION
+    return Symbol(sign), kinds.SIGN if is_maths and sign not in "§¶" else kinds.OTHER
 
 
 @lru_cache(maxsize=1024)
 def is_infix(text: str) -> bool:
     """Whether a sign is set with a space on either side."""
-    return (
-        text not in "/\\"
-        and not text[0].isalnum()
-        and _sign(text, face_of("", False, False, False))[1] in (Kind.RELATION, Kind.OPERATOR)
-    )
+    return text not in "/\\" and not text[0].isalnum() and _sign(text, False)[1] in kinds.SIGNS

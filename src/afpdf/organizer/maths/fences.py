@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from afpdf.organizer.geometry.measures import MAX_TAB_EM, WORD_SPACE_EM
-from afpdf.organizer.maths.faces import Kind
+from afpdf.organizer.maths import kinds
 from afpdf.organizer.maths.parts import X0, Board, Part, combine
 from afpdf.organizer.maths.rows import MAX_AXIS_SHIFT_EM, Row, as_part, find_rows, nodes_of
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
@@ -25,7 +25,9 @@ MAX_CASES_WIDTH_EM = 40
 def pair_fences(parts: Sequence[Part]) -> Iterator[tuple[Part | None, Part | None]]:
     """Tall brackets, each with its partner of the same height if it has one."""
     levels: list[list[Part]] = []
-    for fence in sorted([x for x in parts if x.floats and Kind.OPENING <= x.kind <= Kind.BAR], key=attrgetter("axis")):
+    for fence in sorted(
+        [x for x in parts if x.floats and kinds.OPENING <= x.kind <= kinds.BAR], key=attrgetter("axis")
+    ):
         if levels and fence.axis - levels[-1][0].axis < MAX_AXIS_SHIFT_EM * fence.size:
             levels[-1].append(fence)
         else:
@@ -33,12 +35,12 @@ def pair_fences(parts: Sequence[Part]) -> Iterator[tuple[Part | None, Part | Non
     for level in levels:
         opened: list[Part] = []
         for fence in sorted(level, key=X0):
-            partners = [left for left in (opened[-1:] if fence.kind == Kind.BAR else opened) if _match(left, fence)]
+            partners = [left for left in (opened[-1:] if fence.kind == kinds.BAR else opened) if _match(left, fence)]
             if partners:
                 while (left := opened.pop()) is not partners[-1]:
                     yield left, None
                 yield left, fence
-            elif fence.kind == Kind.CLOSING:
+            elif fence.kind == kinds.CLOSING:
                 yield None, fence
             else:
                 opened.append(fence)
@@ -49,7 +51,9 @@ def _match(left: Part, right: Part) -> bool:
     if abs(left.y0 - right.y0) > MAX_AXIS_SHIFT_EM * left.size:
         return False
     return (
-        left.text == right.text if right.kind == Kind.BAR else (left.kind, right.kind) == (Kind.OPENING, Kind.CLOSING)
+        left.text == right.text
+        if right.kind == kinds.BAR
+        else (left.kind, right.kind) == (kinds.OPENING, kinds.CLOSING)
     )
 
 
@@ -72,17 +76,17 @@ def place_fences(left: Part | None, right: Part | None, board: Board) -> None:
         return
     if (
         len(rows) > 1
-        and first.kind == Kind.BAR
+        and first.kind == kinds.BAR
         and min(x.size for x in rows) < MAX_SCRIPT_SIZE_RATIO * max(x.size for x in rows)
     ):
         return  # the first bar closes something, and has a script
     ends = left.text if left else "", right.text if right else ""
     body = [as_part(rows[0])]
     node: Node = Fenced(ends[0], body[0].nodes, ends[1])
-    if len(rows) > 1 or (Gap() in body[0].nodes and all(x.kind != Kind.RELATION and x.text != "," for x in inside)):
+    if len(rows) > 1 or (Gap() in body[0].nodes and all(x.kind != kinds.RELATION and x.text != "," for x in inside)):
         body, node = _grid(rows, ends, first.size)
     members = [*filter(None, [left]), *body, *filter(None, [right])]
-    board.replace([*fences, *inside], combine(first, members, (node,), Kind.STRUCTURE))
+    board.replace([*fences, *inside], combine(first, members, (node,), kinds.STRUCTURE))
 
 
 def _pokes_out(part: Part, fence: Part) -> bool:
@@ -127,7 +131,7 @@ def _grid(rows: list[Row], ends: tuple[str, str], em: float) -> tuple[list[Part]
     least = MIN_COLUMN_GAP_EM * size / (1.5 if is_small else 1)
     starts, edge = [], min(map(X0, parts))
     for part in sorted(parts, key=X0):
-        if part.x0 - edge > (2 * least if part.kind == Kind.RELATION else least):
+        if part.x0 - edge > (2 * least if part.kind == kinds.RELATION else least):
             starts.append(part.x0)
         edge = max(edge, part.x1)
     if ends == ("{", ""):  # a value, and its condition
@@ -137,9 +141,9 @@ def _grid(rows: list[Row], ends: tuple[str, str], em: float) -> tuple[list[Part]
         columns: list[list[Part]] = [[] for _ in range(len(starts) + 1)]
         for part in row:
             columns[bisect(starts, part.x0)].append(part)
-        cells.append([nodes_of(column) for column in columns])
+        cells.append(tuple(map(nodes_of, columns)))
     low, high = BINOMIAL_PITCH_EM
     is_pair = ends == ("(", ")") and len(rows) == 2 and not starts
     if is_pair and (is_small or low < (rows[1].axis - rows[0].axis) / size < high):
         return parts, Fraction(cells[0][0], cells[1][0], has_bar=False)
-    return parts, Fenced(ends[0], (Matrix(cells),), ends[1])
+    return parts, Fenced(ends[0], (Matrix(tuple(cells)),), ends[1])

@@ -13,12 +13,13 @@ from afpdf.model.evidence import Page
 from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import MAX_RAG_EM, SLACK_PT, WORD_SPACE_EM
+from afpdf.organizer.maths import kinds
 from afpdf.organizer.maths.bars import Bars
 from afpdf.organizer.maths.choice import choose_formulas
 from afpdf.organizer.maths.extent import expressions
-from afpdf.organizer.maths.faces import AXIS_EM, Kind
+from afpdf.organizer.maths.faces import AXIS_EM
 from afpdf.organizer.maths.names import claim_words
-from afpdf.organizer.maths.parts import BAND_PT, combine
+from afpdf.organizer.maths.parts import combine
 from afpdf.organizer.maths.rows import Row, nodes_of
 from afpdf.organizer.maths.setting import Placed, set_on_lines
 from afpdf.organizer.maths.stream import Stream
@@ -33,6 +34,8 @@ from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, Font
 MAX_BAR_WEIGHT_PT = 1.6
 # More rules than this are a chart or a form.
 MAX_RULES = 1000
+# A bar lies this close to a glyph of its formula.
+_CELL_PT = 12
 
 _CLINGING = frozenset(",.;:)-’")
 
@@ -77,7 +80,7 @@ def _possible_bars(page: Page, frame: Frame, glyphs: GlyphArrays) -> list[Box]:
         corners = np.fromiter(chain.from_iterable(drawn), np.float32).reshape(-1, 4).T
         x0, y0, x1, _ = frame.edges(corners[0], corners[1], corners[2], corners[3])
         inked = np.unique(_cells(glyphs.x0, glyphs.baselines))
-        around = np.add.outer(inked, _cells(*np.mgrid[-1:2, -1:2].reshape(2, -1) * BAND_PT))
+        around = np.add.outer(inked, _cells(*np.mgrid[-1:2, -1:2].reshape(2, -1) * _CELL_PT))
         drawn = list(compress(drawn, np.isin(_cells((x0 + x1) / 2, y0), around).tolist()))
     boxes = drawn if frame.is_plain else map(frame.from_page, drawn)
     is_level = [y1 - y0 < MAX_BAR_WEIGHT_PT and 2 * (y1 - y0) < x1 - x0 for x0, y0, x1, y1 in boxes]
@@ -86,7 +89,7 @@ def _possible_bars(page: Page, frame: Frame, glyphs: GlyphArrays) -> list[Box]:
 
 def _cells(xs: Floats, ys: Floats) -> Indices:
     """The number of the square of a grid that each point lies in."""
-    cells: Indices = ((xs // BAND_PT).astype(np.intp) << 16) + (ys // BAND_PT).astype(np.intp)
+    cells: Indices = ((xs // _CELL_PT).astype(np.intp) << 16) + (ys // _CELL_PT).astype(np.intp)
     return cells
 
 
@@ -102,7 +105,7 @@ def _place(found: range, stream: Stream, glyphs: GlyphArrays, prose_size: float)
         hosts = [
             x
             for x in (after, before)
-            if x and x.kind <= Kind.PUNCTUATION and x.size == row.size and not x.face.is_maths
+            if x and x.kind <= kinds.PUNCTUATION and x.size == row.size and not x.face.is_maths
         ]
         if hosts:
             style = glyphs.styles.item(hosts[0].glyphs[0])

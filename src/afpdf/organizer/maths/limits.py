@@ -5,9 +5,10 @@ from __future__ import annotations
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import NAMES_WITH_LIMITS, UNDERBRACE
+from afpdf.organizer.maths import kinds
 from afpdf.organizer.maths.bars import Bars
-from afpdf.organizer.maths.faces import SIGNS, Kind
-from afpdf.organizer.maths.parts import SURE, Board, Part, combine
+from afpdf.organizer.maths.faces import SURE
+from afpdf.organizer.maths.parts import Board, Part, combine
 from afpdf.organizer.maths.rows import (
     MAX_PARTS_BETWEEN,
     MAX_SCRIPT_GAP_EM,
@@ -32,7 +33,7 @@ MIN_DISPLAY_OPERATOR_EM = 1.2
 
 def may_have_limits(before: Part, part: Part, after: Part) -> bool:
     """`before` and `after` are a part's neighbours in the content stream."""
-    if part.kind == Kind.LARGE or part.text in NAMES_WITH_LIMITS:
+    if part.kind == kinds.LARGE or part.text in NAMES_WITH_LIMITS:
         return True
     size, middle = MAX_SCRIPT_SIZE_RATIO * part.size, part.x0 + (part.x1 - part.x0) / 2
     reach = MAX_LIMIT_GAP_EM * part.size
@@ -53,7 +54,7 @@ def place_limits(operator: Part, board: Board, bars: Bars) -> None:
         below, above = (_limit(base, board, bars, upwards=up) for up in (False, True))
         if (below or above) and (_is_operator(operator) or _is_label(below + above, operator, board)):
             whole = _stacked(base, below, above)
-            whole.kind = Kind.FUNCTION if whole.kind == Kind.WORD else whole.kind
+            whole.kind = kinds.FUNCTION if whole.kind == kinds.WORD else whole.kind
             board.replace([*members, *below, *above], whole)
             return
 
@@ -69,7 +70,7 @@ def place_brace(brace: Part, board: Board, bars: Bars) -> None:
         brace.is_spent = False
         return
     body = as_part(row)
-    whole = combine(body, [body, brace], (Accent(brace.text, body.nodes),), Kind.STRUCTURE)
+    whole = combine(body, [body, brace], (Accent(brace.text, body.nodes),), kinds.STRUCTURE)
     whole.weight = SURE
     if label := _limit(brace, board, bars, upwards=not under):
         whole = _stacked(whole, label if under else [], [] if under else label)
@@ -77,18 +78,18 @@ def place_brace(brace: Part, board: Board, bars: Bars) -> None:
 
 
 def _is_operator(part: Part) -> bool:
-    return part.kind in (*SIGNS, Kind.LARGE, Kind.FUNCTION) or part.weight == SURE
+    return part.kind in (*kinds.SIGNS, kinds.LARGE, kinds.FUNCTION) or part.weight == SURE
 
 
 def _is_label(parts: list[Part], word: Part, board: Board) -> bool:
     """Whether small parts are the limit of a word, as of "minimize", and not scripts or text of the next line."""
     after = board.near(word.x1, word.y0, max(part.x1 for part in (word, *parts)) + 2 * word.size, word.y1)
-    if all(part.kind <= Kind.PUNCTUATION and len(part.text) > 1 for part in after if part not in parts):
+    if all(part.kind <= kinds.PUNCTUATION and len(part.text) > 1 for part in after if part not in parts):
         return False
     is_maths = any(part.weight == SURE or is_italic_letter(part) for part in parts) and not any(
-        part.kind == Kind.OTHER for part in parts
+        part.kind == kinds.OTHER for part in parts
     )
-    return word.kind == Kind.WORD and is_maths and sum(map(is_long_word, parts)) < 2 and word.face.alphabet != "bold"
+    return word.kind == kinds.WORD and is_maths and sum(map(is_long_word, parts)) < 2 and word.face.alphabet != "bold"
 
 
 def _with_first_word(name: Part, board: Board) -> list[Part]:

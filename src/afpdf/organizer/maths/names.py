@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import inf
 
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
-from afpdf.organizer.maths.faces import SIGNS, Kind
-from afpdf.organizer.maths.parts import LIKELY, SURE
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import LIKELY, SURE
 from afpdf.organizer.maths.rows import MAX_THIN_SPACE_EM, is_italic_letter
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.types.formula import Symbol
@@ -27,18 +27,18 @@ def claim_words(stream: Stream) -> None:
     parts, gaps = stream.parts, stream.gaps
     words = []
     for at, part in enumerate(parts):
-        if part.kind == Kind.WORD:
+        if part.kind == kinds.WORD:
             if part.face.alphabet in _SLANTED_OR_BOLD and _is_letter(stream, at):
-                part.kind, part.weight = Kind.LETTER, max(part.weight, LIKELY)
+                part.kind, part.weight = kinds.LETTER, max(part.weight, LIKELY)
             else:
                 words.append(at)
         elif part.text == ":":
-            part.kind = Kind.RELATION if MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
+            part.kind = kinds.RELATION if MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
         elif part.text in ("_", "#") and _is_sign(stream, at):
-            part.kind = Kind.SIGN
+            part.kind = kinds.SIGN
     for at in (*words, *reversed(words)):  # a name holds the next, on either side
-        if parts[at].kind == Kind.WORD and _is_name(stream, at):
-            parts[at].kind = Kind.NAME
+        if parts[at].kind == kinds.WORD and _is_name(stream, at):
+            parts[at].kind = kinds.NAME
 
 
 def _is_sign(stream: Stream, at: int) -> bool:
@@ -47,7 +47,7 @@ def _is_sign(stream: Stream, at: int) -> bool:
     if not after or stream.gaps[at + 1] > MAX_THIN_SPACE_EM:
         return False
     if stream.parts[at].text == "#":
-        return after.kind != Kind.NUMBER
+        return after.kind != kinds.NUMBER
     return before is not None and before.weight == SURE and stream.gaps[at] < MAX_THIN_SPACE_EM
 
 
@@ -62,14 +62,14 @@ def _is_letter(stream: Stream, at: int) -> bool:
     if after and after.text == "." and after.face is part.face:
         return False  # an initial, or the short name of a genus
     in_words = part.face is stream.prose[at] or any(
-        other and other.kind <= Kind.OTHER and other.face is part.face and other.text.islower()
+        other and other.kind <= kinds.OTHER and other.face is part.face and other.text.islower()
         for other in (before, after)
     )
     is_whole = all(
-        gap > MAX_THIN_SPACE_EM or (other and other.kind > Kind.OTHER)
+        gap > MAX_THIN_SPACE_EM or (other and other.kind > kinds.OTHER)
         for other, gap in ((before, gaps[at]), (after, gaps[at + 1]))
     )
-    is_held = any(other and other.kind in SIGNS for other in (before, after)) or gaps[at + 1] < MIN_SPACE_EM
+    is_held = any(other and other.kind in kinds.SIGNS for other in (before, after)) or gaps[at + 1] < MIN_SPACE_EM
     is_variable = is_italic_letter(part) and (part.text not in "aAI" or is_held)
     return not in_words or (is_variable and is_whole)
 
@@ -81,31 +81,31 @@ def _is_name(stream: Stream, at: int) -> bool:
         return True
     stands_out = part.face.alphabet != stream.prose[at].alphabet or stream.is_own(part)
     if stands_out and part.face.alphabet == "sans":  # which prose seldom turns to
-        beside = [one for one in (before, after) if one and one.kind >= Kind.PUNCTUATION]
-        if part.has_scripts or any(one.kind > Kind.PUNCTUATION or one.face.is_maths for one in beside):
+        beside = [one for one in (before, after) if one and one.kind >= kinds.PUNCTUATION]
+        if part.has_scripts or any(one.kind > kinds.PUNCTUATION or one.face.is_maths for one in beside):
             return True
-    if after and after.kind > Kind.PUNCTUATION and _leads_in(stream, at, stands_out):
+    if after and after.kind > kinds.PUNCTUATION and _leads_in(stream, at, stands_out):
         return True
     if before:
-        return before.kind > Kind.PUNCTUATION and _follows_on(stream, at, stands_out)
-    return stands_out and at > 0 and stream.parts[at - 1].kind in SIGNS
+        return before.kind > kinds.PUNCTUATION and _follows_on(stream, at, stands_out)
+    return stands_out and at > 0 and stream.parts[at - 1].kind in kinds.SIGNS
 
 
 def _leads_in(stream: Stream, at: int, stands_out: bool) -> bool:
     part, after, gap = stream.parts[at], stream.parts[at + 1], stream.gaps[at + 1]
-    if after.kind in SIGNS and after.text != "/":
+    if after.kind in kinds.SIGNS and after.text != "/":
         is_even = abs(gap - stream.gaps[at + 2]) < MAX_UNEVEN_SPACE_EM
         return is_even or stands_out or part.has_scripts or not part.text.islower()
-    if after.kind in (Kind.CLOSING, Kind.POSTFIX, *SIGNS) or gap > MAX_THIN_SPACE_EM:
+    if after.kind in (kinds.CLOSING, kinds.POSTFIX, *kinds.SIGNS) or gap > MAX_THIN_SPACE_EM:
         return False
     return gap < MIN_SPACE_EM or stands_out or _is_thin(stream, at + 1)
 
 
 def _follows_on(stream: Stream, at: int, stands_out: bool) -> bool:
     part, before, gap = stream.parts[at], stream.parts[at - 1], stream.gaps[at]
-    if before.kind in SIGNS:
-        return stands_out or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= Kind.CLOSING)
-    if before.kind < Kind.CLOSING or before.kind == Kind.POSTFIX or gap > MAX_THIN_SPACE_EM:
+    if before.kind in kinds.SIGNS:
+        return stands_out or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= kinds.CLOSING)
+    if before.kind < kinds.CLOSING or before.kind == kinds.POSTFIX or gap > MAX_THIN_SPACE_EM:
         return False
     is_tight = gap < MIN_SPACE_EM or (len(part.text) <= MAX_MARK_CHARS and _is_thin(stream, at))
     return stands_out or (is_tight and (part.has_scripts or part.text not in _ENDINGS))
@@ -118,5 +118,5 @@ def _is_thin(stream: Stream, at: int) -> bool:
         MIN_SPACE_EM < gaps[other] < gaps[at] + MAX_UNEVEN_SPACE_EM
         for other in range(max(at - SPACING_SAMPLE_PARTS, 1), min(at + SPACING_SAMPLE_PARTS, len(parts)))
         if other != at and stream.rows[other] is stream.rows[at]
-        if parts[other].kind <= Kind.OTHER and parts[other - 1].kind <= Kind.PUNCTUATION
+        if parts[other].kind <= kinds.OTHER and parts[other - 1].kind <= kinds.PUNCTUATION
     )

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect, bisect_left, insort
-from collections import defaultdict
+from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from operator import attrgetter
 
@@ -14,14 +13,12 @@ from afpdf.organizer.maths.faces import AXIS_EM, Face
 from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.formula import UNKNOWN, Nodes, Symbol
 
-# How surely a part is mathematics: not at all, if its neighbours agree, or by itself.
-NEUTRAL, LIKELY, SURE = range(3)
-# Parts are filed by their height on the page, in bands about as high as a line. Taller parts get higher bands.
-BAND_PT = 12
+# Parts are filed by height: up to this, which holds a line, up to four times this, and so on.
+LINE_HEIGHT_PT = 14.0
 # No formula nests deeper. The bound keeps the recursion over a tree short.
 MAX_DEPTH = 60
 
-X0, _ORDER = attrgetter("x0"), attrgetter("order")
+X0, _Y0, ORDER = attrgetter("x0"), attrgetter("y0"), attrgetter("order")
 
 
 class Part(Struct, eq=False, gc=False):
@@ -33,7 +30,7 @@ class Part(Struct, eq=False, gc=False):
 
     text: str  # of its glyphs, or of the base of its scripts
     nodes: Nodes
-    kind: int  # a `Kind`
+    kind: int  # one of `kinds`
     weight: int
     face: Face
     x0: float
@@ -85,18 +82,12 @@ def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: int | None 
             weight = part.weight
         if part.depth > depth:
             depth = part.depth
-    text, kind = (main.text, main.kind) if kind is None else ("", kind)
-    nodes = nodes if depth < MAX_DEPTH else (UNKNOWN,)
-    whole = Part(text, nodes, kind, weight, main.face, x0, y0, x1, y1, main.baseline, main.size, main.order, glyphs)
-    whole.floats, whole.is_least, whole.depth = main.floats, main.is_least, depth + 1
-    return whole
-
-
-class _Band(Struct):
-    """Parts from left to right, and the width of the widest."""
-
-    parts: list[Part] = []
-    widest: float = 0.0
+    text = main.text if kind is None else ""
+    kind = main.kind if kind is None else kind
+    return Part(
+        text, nodes if depth < MAX_DEPTH else (UNKNOWN,), kind, weight, main.face, x0, y0, x1, y1,
+        main.baseline, main.size, main.order, glyphs, main.floats, main.is_least, depth + 1,
+    )  # fmt: skip
 
 
 class Board:
@@ -105,32 +96,34 @@ class Board:
     def __init__(self, parts: Sequence[Part], glyphs: GlyphArrays) -> None:
         self.glyphs = glyphs
         self._all = list(parts)
-        self._bands: dict[int, dict[int, _Band]] = defaultdict(lambda: defaultdict(_Band))  # by height and number
-        for part in sorted(parts, key=X0):
-            self._band_for(part).parts.append(part)
+        self._shelves: list[tuple[float, list[float], list[Part]]] = []  # a height, and the tops of parts up to that
 
     @property
     def parts(self) -> list[Part]:
         return [part for part in self._all if not part.is_spent]
 
     def near(self, x0: float, y0: float, x1: float, y1: float) -> list[Part]:
-        """The parts that reach into a box."""
+        """The parts that reach into a box, in the order they are printed."""
+        if not self._shelves:
+            low = sorted([part for part in self._all if part.y1 - part.y0 <= LINE_HEIGHT_PT], key=_Y0)
+            self._shelves.append((LINE_HEIGHT_PT, list(map(_Y0, low)), low))
+            for part in [part for part in self._all if part.y1 - part.y0 > LINE_HEIGHT_PT]:
+                self._shelve(part)
         found = []
-        for height, bands in self._bands.items():
-            numbers = range(int(y0 // height) - 1, int(y1 // height) + 2)
-            for number in numbers if numbers.stop - numbers.start < len(bands) else bands:
-                if band := bands.get(number):
-                    parts = band.parts
-                    for part in parts[bisect_left(parts, x0 - band.widest, key=X0) : bisect_left(parts, x1, key=X0)]:
-                        if part.x1 > x0 and part.y0 < y1 and part.y1 > y0 and not part.is_spent:
-                            found.append(part)
-        return sorted(found, key=_ORDER) if len(found) > 1 else found
+        for height, tops, parts in self._shelves:
+            for part in parts[bisect_left(tops, y0 - height) : bisect_left(tops, y1)]:
+                if part.x0 < x1 and part.x1 > x0 and part.y1 > y0 and not part.is_spent:
+                    found.append(part)
+        if len(found) > 1:
+            found.sort(key=ORDER)
+        return found
 
     def replace(self, members: Sequence[Part], whole: Part) -> None:
         for part in members:
             part.is_spent = True
         self._all.append(whole)
-        insort(self._band_for(whole).parts, whole, key=X0)
+        if self._shelves:
+            self._shelve(whole)
 
     def cut(self, run: Part, x0: float, x1: float) -> Part:
         """Cut out of a run of letters or digits those whose middles lie between two places. Others are not cut."""
@@ -150,11 +143,12 @@ class Board:
                 self.replace([run], pieces[-1])
         return pieces[0]
 
-    def _band_for(self, part: Part) -> _Band:
-        height = BAND_PT
-        while part.y1 - part.y0 > 2 * height:
-            height *= 2
-        band = self._bands[height][int((part.y0 + part.y1) // (2 * height))]
-        if part.x1 - part.x0 > band.widest:
-            band.widest = part.x1 - part.x0
-        return band
+    def _shelve(self, part: Part) -> None:
+        shelves = self._shelves
+        while part.y1 - part.y0 > shelves[-1][0]:
+            shelves.append((4 * shelves[-1][0], [], []))
+        for height, tops, parts in shelves:
+            if part.y1 - part.y0 <= height:
+                tops.insert(at := bisect(tops, part.y0), part.y0)
+                parts.insert(at, part)
+                return

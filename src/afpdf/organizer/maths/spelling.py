@@ -10,7 +10,8 @@ from afpdf.model.article import Formula, Region, Run
 from afpdf.model.powers import plain_text
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.equations import EQUATION_NUMBER
-from afpdf.organizer.maths.faces import Kind, face_of, is_infix, read
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import face_of, is_infix, read
 from afpdf.organizer.maths.latex import join_rows, latex
 from afpdf.organizer.maths.linear import linear
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
@@ -136,13 +137,13 @@ def _add_text(nodes: list[Node], span: Span) -> None:
     for space, token in _TOKEN.findall(span.text):
         reading = read("−" if token == "–" or (token == "-" and space) else token, face)
         last = nodes[-1] if nodes else None
-        is_word = reading.kind == Kind.WORD and (len(token) > 1 or face.alphabet == "upright")
+        is_word = reading.kind == kinds.WORD and (len(token) > 1 or face.alphabet == "upright")
         if isinstance(last, Words) and (is_word or token in "-’"):
             nodes[-1] = Words(last.text.rstrip() + (space or " " * last.text.endswith(" ")) + token, last.alphabet)
         elif is_word:
             is_set_off = last is not None and not isinstance(last, Gap) and not _opens_with_sign([last])
             nodes.append(Words(space * is_set_off + token, face.alphabet))
         else:
-            if isinstance(last, Words) and space and not is_infix(reading.symbol.text):
+            if isinstance(last, Words) and space and not is_infix(reading.text):
                 nodes[-1] = Words(last.text.rstrip() + " ", last.alphabet)
-            nodes.append(reading.symbol)
+            nodes += reading.nodes

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from afpdf.organizer.maths.faces import SIGNS, Face, Kind
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import Face
 from afpdf.organizer.maths.parts import Part
 from afpdf.organizer.maths.rows import Row
 from afpdf.organizer.maths.tokens import Tokens
@@ -38,7 +39,10 @@ class Stream:
         faces = [
             right.face
             for left, right in pairwise(parts)
-            if right.kind <= Kind.OTHER and left.kind <= Kind.OTHER and left.face is right.face and right.text.islower()
+            if right.kind <= kinds.OTHER
+            and left.kind <= kinds.OTHER
+            and left.face is right.face
+            and right.text.islower()
         ]
         return usual if not faces or usual in faces else faces[0]
 
@@ -54,4 +58,8 @@ class Stream:
     def wraps(self, at: int) -> bool:
         """Whether a row carries on after a sign or a comma at which the row before breaks off."""
         before, part = self.parts[at - 1], self.parts[at]
-        return (before.kind in SIGNS or before.text == ",") and part.x0 < before.x0 and part.baseline > before.baseline
+        return (
+            (before.kind in kinds.SIGNS or before.text == ",")
+            and part.x0 < before.x0
+            and part.baseline > before.baseline
+        )

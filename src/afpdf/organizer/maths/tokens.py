@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from functools import cache
@@ -15,8 +14,9 @@ from afpdf.model.geometry import Box
 from afpdf.model.maths_fonts import is_maths_font
 from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, LARGE_TYPE, MAX_BASELINE_JITTER_EM
 from afpdf.organizer.lexicon import maths as signs
-from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, Face, Kind, face_of, read
-from afpdf.organizer.maths.parts import LIKELY, NEUTRAL, SURE, Part
+from afpdf.organizer.maths import kinds
+from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, NEUTRAL, SURE, Face, Reading, face_of, read
+from afpdf.organizer.maths.parts import Part
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask, stretch_ends
 from afpdf.organizer.types.formula import UNKNOWN, Symbol, Words
 from afpdf.organizer.types.line import ASCENT_EM, DESCENT_EM, MAX_KERN_EM, MIN_SPACE_EM, FontStyle
@@ -33,7 +33,6 @@ MAX_LEAST_SIZE_RATIO = 0.62
 _PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = range(8)
 _VARIATION_SELECTORS = 0xFE0  # without their last digit
 _LATIN_LETTERS = {letter: Symbol(letter, "italic") for letter in "bcdefghijklmnopqrstuvwxyz"}  # "a" is a word
-_EXTENSION = re.compile(r"^cmex|^euex|xb?ex|Extension(?!s)|-Ex-", re.I)
 _SIZED = frozenset(
     signs.OPENING
     + signs.CLOSING
@@ -110,7 +109,7 @@ def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[
     marks = cutter.parts(accents, np.arange(len(accents)), np.zeros(len(accents), np.bool_))
     # Some fonts for mathematics have only the few letters that differ from those of the text.
     lone = [part.kind for part in parts if part.text in _LATIN_LETTERS and part.nodes[0] == _LATIN_LETTERS[part.text]]
-    has_variables = lone.count(Kind.VARIABLE) > lone.count(Kind.WORD)
+    has_variables = lone.count(kinds.VARIABLE) > lone.count(kinds.WORD)
     return Tokens(parts, marks, prose, prose_style, is_typeset, has_variables)
 
 
@@ -182,24 +181,32 @@ class _Cutter:
         x1s = np.maximum.reduceat(glyphs.x1[which], firsts)
         columns = firsts, ends, are_prose, glyphs.styles[heads], glyphs.x0[heads], x1s, glyphs.baselines[heads]
         spaced, offsets = self._spaced(which) if are_prose.any() else ("", firsts)
+        sizes = glyphs.sizes[heads]
+        rows = zip(*[column.tolist() for column in (*columns, sizes)], range(len(firsts)), strict=True)
         parts: list[Part] = []
-        rows = zip(*[column.tolist() for column in columns], glyphs.sizes[heads].tolist(), strict=True)
-        for order, (start, end, is_prose, style, x0, x1, y, size) in enumerate(rows):
-            face, own = faces[style], indices[start:end]
+        for start, end, is_prose, style, x0, x1, y, size, order in rows:
+            face = faces[style]
             if is_prose:
                 words = spaced[offsets[start] : offsets[end]].lstrip()
-                box = x0, y - CAP_HEIGHT_EM * size, x1, y + DESCENT_EM * size
-                parts.append(Part(words, (Words(words),), Kind.OTHER, NEUTRAL, face, *box, y, size, order, own))
-                continue
-            reading = read(text[start:end], face)
-            symbol, kind = reading.symbol, reading.kind
-            weight = SURE if kind >= Kind.VARIABLE else LIKELY if kind == Kind.LETTER else NEUTRAL
-            top, bottom = y - reading.rise_em * size, y + reading.drop_em * size
-            part = Part(symbol.text, (symbol,), kind, weight, face, x0, top, x1, bottom, y, size, order, own)
-            part.is_least = size < least
-            if symbol.text in _SIZED:
-                self._fit(part)
-            parts.append(part)
+                one = Reading(words, (Words(words),), kinds.OTHER, NEUTRAL, CAP_HEIGHT_EM, DESCENT_EM)
+            else:
+                one = read(text[start:end], face)
+            parts.append(
+                Part(
+                    one.text, one.nodes, one.kind, one.weight, face, x0, y - one.rise_em * size, x1,
+                    y + one.drop_em * size, y, size, order, indices[start:end], False, size < least and not is_prose,
+                )
+            )  # fmt: skip
+        tops, bottoms = glyphs.tops[heads], glyphs.bottoms[heads]
+        misfits = abs(tops - glyphs.baselines[heads] + ASCENT_EM * sizes) + abs(bottoms - tops - sizes)
+        has_ink = misfits > MAX_BASELINE_JITTER_EM * sizes
+        hangs = np.array([face.is_extension for face in faces]).take(glyphs.styles[heads])
+        for at in ((has_ink | hangs) & ~are_prose).nonzero()[0].tolist():
+            if (part := parts[at]).text in _SIZED:
+                if has_ink[at]:
+                    self._fit(part, tops.item(at), bottoms.item(at))
+                else:  # older evidence does not say how far it hangs below its origin
+                    part.nodes, part.weight = (UNKNOWN,), SURE
         return parts
 
     def _spaced(self, which: Indices) -> tuple[str, Indices]:
@@ -212,19 +219,14 @@ class _Cutter:
         codes[offsets[1:] - 1] = glyphs.codes[which]
         return utf_32_le_decode(codes.tobytes())[0], offsets
 
-    def _fit(self, part: Part) -> None:
-        """Give a symbol the height of its ink, where the evidence has that."""
-        top, bottom = self._glyphs.tops.item(part.glyphs[0]), self._glyphs.bottoms.item(part.glyphs[0])
-        misfit = abs(top - part.baseline + ASCENT_EM * part.size) + abs(bottom - top - part.size)
-        if misfit > MAX_BASELINE_JITTER_EM * part.size:
-            part.y0, part.y1 = top, bottom
-            if part.kind == Kind.LARGE and part.size > LARGE_TYPE * self._body_size:  # a letter's size, scaled up
-                part.size = self._body_size
-            part.centre_on((top + bottom) / 2)
-            if large := signs.ENLARGED.get(part.text):
-                part.text, part.kind = large, Kind.LARGE
-            part.nodes, part.weight = (Symbol(part.text, tall=part.kind <= Kind.BAR),), SURE
-            if part.text == "√" and bottom - top > CLOSE_PITCH_EM * part.size:  # it means nothing without its bar
-                part.nodes = (UNKNOWN,)
-        elif _EXTENSION.search(part.face.name):  # older evidence does not say how far it hangs below its origin
-            part.nodes, part.weight = (UNKNOWN,), SURE
+    def _fit(self, part: Part, top: float, bottom: float) -> None:
+        """Give a symbol the height of its ink."""
+        part.y0, part.y1 = top, bottom
+        if part.kind == kinds.LARGE and part.size > LARGE_TYPE * self._body_size:  # a letter's size, scaled up
+            part.size = self._body_size
+        part.centre_on((top + bottom) / 2)
+        if large := signs.ENLARGED.get(part.text):
+            part.text, part.kind = large, kinds.LARGE
+        part.nodes, part.weight = (Symbol(part.text, tall=part.kind <= kinds.BAR),), SURE
+        if part.text == "√" and bottom - top > CLOSE_PITCH_EM * part.size:  # it means nothing without its bar
+            part.nodes = (UNKNOWN,)
