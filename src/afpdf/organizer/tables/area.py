@@ -5,14 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import median_low
 
 from msgspec import Struct
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
-from afpdf.organizer.tables.content import LEADER, RULE_CHARACTERS, is_typed_rule
+from afpdf.organizer.tables.content import LEADER, RULE_CHARACTERS, is_prose, is_typed_rule
+from afpdf.organizer.tables.line_index import LineIndex
 from afpdf.organizer.tables.measures import MAX_ROW_LINES, MIN_CELL_EM, SLACK_PT
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
@@ -33,39 +33,42 @@ class Area(Struct, eq=False):
     em: float
 
 
-class SheetIndex:
-    """A sheet's fragments and rulings, indexed by position. `fillers` are its leaders and typed rules."""
+class SheetIndex(LineIndex):
+    """A sheet's fragments and rulings, indexed by position. `fillers` are its leaders and typed rules.
+
+    `rows` are the rows of text that have several fragments, not all of them prose.
+    """
 
     def __init__(self, sheet: Sheet, body_size: float) -> None:
         self.sheet, self.body_size = sheet, body_size
-        rules = _typed_rules(sheet.lines)
-        self.fillers = rules | _cut_leaders(sheet, rules)
-        typed = [Shape(Box(line.x0, line.baseline - SLACK_PT, line.x1, line.baseline)) for line in rules]
-        # A narrow cell of a shaded row is as thin as a rule.
-        stripes = {(fill.rgba, fill.box.y0, fill.box.y1) for fill in sheet.fills}
-        drawn = [rule for rule in sheet.rules if (rule.rgba, rule.box.y0, rule.box.y1) not in stripes]
-        fills, drawings = sheet.fills, sheet.drawings
+        typed = _typed_rules(sheet.lines)
+        self.fillers = typed | _cut_leaders(sheet, typed)
+        rules, fills, drawings = sheet.rules, sheet.fills, sheet.drawings
+        if rules and fills:  # a narrow cell of a shaded row is as thin as a rule
+            stripes = {(fill.rgba, fill.box.y0, fill.box.y1) for fill in fills}
+            rules = [rule for rule in rules if (rule.rgba, rule.box.y0, rule.box.y1) not in stripes]
         for tiles in tilings(sheet, body_size):
             within = outline(tiles).grown(SLACK_PT)
-            drawn, fills, drawings = (shapes_outside(within, shapes) for shapes in (drawn, fills, drawings))
-            drawn += rules_between(tiles)
-        self.horizontal, self.vertical = find_rulings([*drawn, *typed], fills)
+            rules, fills, drawings = (shapes_outside(within, shapes) for shapes in (rules, fills, drawings))
+            rules += rules_between(tiles)
+        if typed:
+            rules = rules + [Shape(Box(line.x0, line.baseline - SLACK_PT, line.x1, line.baseline)) for line in typed]
+        self.horizontal, self.vertical = find_rulings(rules, fills)
         self._drawings = BoxIndex(drawings)
         self.refresh()
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
-        heights = {line: (line.y0 + line.y1) / 2 for line in self.sheet.lines if line not in self.fillers}
-        self.lines = sorted(heights, key=heights.__getitem__)
-        self._heights = sorted(heights.values())
+        lines = self.sheet.lines
+        super().__init__([line for line in lines if line not in self.fillers] if self.fillers else lines)
         self._running: set[Line] | None = None
         self._rows: list[list[Line]] | None = None
 
     @property
     def rows(self) -> list[list[Line]]:
-        """The rows of text that have several fragments."""
         if self._rows is None:
-            self._rows = [row for row in rows_of([line for line in self.lines if not line.turned]) if len(row) > 1]
+            rows = rows_of([line for line in self.lines if not line.turned])
+            self._rows = [row for row in rows if len(row) > 1 and not all(map(is_prose, row))]
         return self._rows
 
     @property
@@ -75,27 +78,24 @@ class SheetIndex:
             self._running = running_text(self.lines)
         return self._running
 
-    def lines_at(self, top: float, bottom: float) -> list[Line]:
-        return self.lines[bisect_left(self._heights, top) : bisect_left(self._heights, bottom)]
-
-    def lines_in(self, box: Box) -> list[Line]:
-        """The fragments that reach into a box, from the top down."""
-        left, right = box.x0 + SLACK_PT, box.x1 - SLACK_PT
-        return [line for line in self.lines_at(box.y0, box.y1) if line.x0 < right and line.x1 > left]
-
     def area(self, box: Box, lines: list[Line], *, shading: bool) -> Area:
         """Without `shading`, its edges part no columns, as when it highlights one year of a statement."""
         x0, y0, x1, y1 = box
         horizontal = self.horizontal.within(y0 - SLACK_PT, y1 + SLACK_PT, x0, x1)
-        vertical = self.vertical.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1)
-        if not shading:
-            vertical = Rulings([one for one in vertical.members if one.drawn])
+        vertical = [one for one in self.vertical.within(x0 - SLACK_PT, x1 + SLACK_PT, y0, y1) if shading or one.drawn]
         drawings = [shape.box for shape in self._drawings.touching(box)]
-        return Area(self.sheet, box, lines, horizontal, vertical, drawings, median_low([line.size for line in lines]))
+        em = sorted([line.size for line in lines])[(len(lines) - 1) // 2]
+        return Area(self.sheet, box, lines, Rulings(horizontal), Rulings(vertical), drawings, em)
 
 
 def shapes_outside(box: Box, shapes: list[Shape]) -> list[Shape]:
-    return [one for one in shapes if not box.holds((one.box.x0 + one.box.x1) / 2, (one.box.y0 + one.box.y1) / 2)]
+    """Those whose middle is."""
+    left, top, right, bottom = [2 * edge for edge in box]
+    return [
+        one
+        for one in shapes
+        if not (top <= (own := one.box).y0 + own.y1 <= bottom and left <= own.x0 + own.x1 <= right)
+    ]
 
 
 def _typed_rules(lines: list[Line]) -> set[Line]:
@@ -107,27 +107,26 @@ def _typed_rules(lines: list[Line]) -> set[Line]:
 
 def _cut_leaders(sheet: Sheet, rules: set[Line]) -> set[Line]:
     """Make each row of dots that leads from a label to its value a fragment of its own."""
-    leaders = set()
+    leaders: set[Line] = set()
+    if not _has_dots("".join([line.text for line in sheet.lines])):
+        return leaders
     lines = []
     dots = Counter([round(line.baseline) for line in sheet.lines if line.text == "."])  # a few stand for missing values
     for line in sheet.lines:
-        text, parts = line.text, [line]
-        if (
-            (
-                ". ." in text
-                or ".." in text
-                or "……" in text
-                or (text == "." and dots[round(line.baseline)] > MAX_ROW_LINES)
-            )
-            and line not in rules
-            and (leader := LEADER.search(text))
-        ):
+        dotted = dots[round(line.baseline)] > MAX_ROW_LINES if line.text == "." else _has_dots(line.text)
+        if dotted and line not in rules and (leader := LEADER.search(line.text)):
             start = leader.end() - len(leader[0].lstrip())
             parts = sheet.glyphs.split(line, [sheet.glyphs.x_at(line, at) for at in (start, leader.end())])
             leaders.update([part for part in parts if not part.text.strip(". …")])
-        lines += parts
+            lines += parts
+        else:
+            lines.append(line)
     sheet.lines = lines
     return leaders
+
+
+def _has_dots(text: str) -> bool:
+    return ". ." in text or ".." in text or "……" in text
 
 
 class Divider(Struct, eq=False, gc=False):

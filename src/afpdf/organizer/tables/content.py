@@ -12,6 +12,7 @@ from afpdf.organizer.types.line import Line
 
 # A line of running text has at least this many characters; few cells do.
 MIN_PROSE_CHARACTERS = 30
+MAX_CURRENCY_CHARS = len("(NZD$(")
 # What a rule may be typed with.
 RULE_CHARACTERS = "-–—_=.·─━═"
 
@@ -22,6 +23,8 @@ _CLOSING = re.compile(r"\) ?%?|% ?\)?")
 _PERIOD = re.compile(
     r"(?<![\d.,(])(?:19|20)\d\d(?![\d%]|[.,]\d| ?[(±]\d\d)|\d\d?[./]\d\d?[./]\d{4}|(?<![\d,.’' ])[’' ]?000s?\)?$"
 )
+# The usual entry of a table, which needs no closer look.
+_PLAIN_VALUE = re.compile(r"[-−($ ]*(?!000)[0-9]{1,3}(?:,[0-9]{3})*(?:\.[0-9]+)?[)%]*")
 _NAME = re.compile(r"[^\W\d_]+-?\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]{4}|" + EAST_ASIAN_LETTER)
@@ -37,10 +40,10 @@ _TYPED_RULE = re.compile(rf"(?:[{RULE_CHARACTERS}] ?){{12,}}")
 @lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
     """Whether a text is a number, perhaps with a unit or a range, or the dash that stands in for one."""
+    if _PLAIN_VALUE.fullmatch(text):
+        return True
     if not _DIGIT.search(text):
         return _PLACEHOLDER.fullmatch(text) is not None
-    if not _LETTER.search(text):
-        return True
     digits = len(_DIGIT.findall(text))
     return _LETTER.subn("", text, digits + 1)[1] <= digits  # the letters of a sentence are not all counted
 
@@ -79,12 +82,14 @@ def is_period(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
     """Whether a text is a number that belongs in the body of a table, as a date or a name such as "F1" does not."""
+    if _PLAIN_VALUE.fullmatch(text):
+        return True
     return text[-1:] not in ",;" and is_number(text) and not is_period(text) and not _NAME.fullmatch(text)
 
 
 def is_one_value(left: str, right: str) -> bool:
     """Whether two neighbours are a number and its currency sign, closing bracket or percent sign."""
-    if not left[-1].isdigit() and CURRENCY.fullmatch(left):
+    if len(left) <= MAX_CURRENCY_CHARS and not left[-1].isdigit() and CURRENCY.fullmatch(left):
         return is_number(right) and not CURRENCY.match(right) and not is_period(right)
     return right[0] in ")%" and _CLOSING.fullmatch(right) is not None and is_value(left) and left[-1] != "%"
 
@@ -95,4 +100,4 @@ def belong_together(left: str, right: str) -> bool:
         return True
     if right[0] in "([" and left[-1].isdigit():
         return is_number(left) and is_number(right)
-    return is_marker(left) and not is_number(right) and not is_marker(right)
+    return not is_number(right) and is_marker(left) and not is_marker(right)

@@ -24,7 +24,7 @@ from afpdf.organizer.tables.regions.rule_stacks import find_stacks
 from afpdf.organizer.tables.regions.ruled import ruled_boxes, twin_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
-from afpdf.organizer.tables.structure.columns import find_columns
+from afpdf.organizer.tables.structure.columns import KnownRows, find_columns
 from afpdf.organizer.tables.structure.headers import mark_headers
 from afpdf.organizer.tables.structure.padding import drop_padding
 from afpdf.organizer.tables.structure.rows import find_rows
@@ -92,6 +92,7 @@ class _Search:
     def __init__(self, sheet: Sheet, body_size: float, max_cells: int) -> None:
         self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
         self._allowance = MAX_READINGS * len(sheet.lines)
+        self._rows: KnownRows = {}
         self._doubted: list[Grid] = []
         self._tried: set[tuple[Box, Origin, int]] = set()
         self._remnants: dict[Grid, list[Line]] = {}  # boxed rows that are too few to be a table by themselves
@@ -117,9 +118,8 @@ class _Search:
             if run.is_totals:
                 self._try(index, run.box, Origin.TOTALS)
         stacks = find_stacks(index)
-        frames = list(islice(ruled_boxes(index, stacks), MAX_PLACES)) if runs else []
         for run in runs:
-            if box := place_of(index, run, runs, frames):
+            if box := place_of(index, run, runs, stacks):
                 self._try(index, box, Origin.VALUES)
         for box in islice(ruled_boxes(index, stacks), MAX_PLACES):
             self._try(index, box, Origin.RULES)
@@ -131,6 +131,7 @@ class _Search:
             self._try(index, grid.box, Origin.TAGS)
         for run in word_runs(index)[:MAX_PLACES]:
             self._try(index, run.box, Origin.ALIGNMENT)
+        self._rows.clear()
 
     def meet(self, following: _Search) -> None:
         """Keep the remnant that a page's end has cut from a table, on either side of it."""
@@ -166,13 +167,13 @@ class _Search:
         area = index.area(box, lines, shading=shading)
         if is_artwork(area):
             return
-        columns = find_columns(area)
+        columns = find_columns(area, self._rows)
         if columns.count < 2 and not area.vertical.members:
             return
         if origin is not Origin.TOTALS and (larger := grown(index, area, columns)) != box:
             lines = index.lines_in(larger)
             area = index.area(union([larger, box_of(lines)]), lines, shading=shading)
-            columns = find_columns(area)
+            columns = find_columns(area, self._rows)
         try:
             grid, head = lay_out(area, columns, find_rows(area, columns), self._max_cells)
         except TooLarge:

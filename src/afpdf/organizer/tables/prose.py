@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM
-from afpdf.organizer.tables.content import is_prose
+from afpdf.organizer.tables.content import MIN_PROSE_CHARACTERS, is_prose
 from afpdf.organizer.tables.measures import ALIGNED_EM
 from afpdf.organizer.types.line import Line
 
@@ -24,22 +24,25 @@ def running_text(lines: Sequence[Line]) -> set[Line]:
     running: set[Line] = set()
     recent: deque[Line] = deque(maxlen=MAX_OPEN_LINES)  # the long lines so far, nearest first
     for line in lines:
-        size, long = line.size, is_prose(line)
-        leading, indent = MAX_PROSE_LEADING_EM * size, MAX_INDENT_EM * size
-        for above in recent:
-            if line.baseline - above.baseline > leading:
-                break
-            if -indent < above.x0 - line.x0 < indent and line.x1 < above.x1 + MAX_RAG_EM * size:
-                if above in running:
-                    if long or line.text[0].islower() or line.text[-1] in ".。":
+        text, size = line.text, line.size
+        long = 2 * len(text) > MIN_PROSE_CHARACTERS and is_prose(line)
+        if long or text[0].islower() or text[-1] in ".。":
+            highest, indent = line.baseline - MAX_PROSE_LEADING_EM * size, MAX_INDENT_EM * size
+            for above in recent:
+                if above.baseline < highest:
+                    break
+                if -indent < above.x0 - line.x0 < indent and line.x1 < above.x1 + MAX_RAG_EM * size:
+                    if above in running:
                         running.add(line)
-                elif long and (line.text[0].islower() or abs(above.x1 - line.x1) < ALIGNED_EM * size):
-                    running.update((above, line))
-        if long:
-            recent.appendleft(line)
+                    elif long and (text[0].islower() or abs(above.x1 - line.x1) < ALIGNED_EM * size):
+                        running.update((above, line))
+            if long:
+                recent.appendleft(line)
     return running
 
 
-def share_of(lines: Sequence[Line], among: Collection[Line]) -> float:
+def share_of(lines: Sequence[Line], among: set[Line]) -> float:
     """The part of the lines' width that those `among` some others have."""
-    return sum([line.width for line in lines if line in among]) / (sum([line.width for line in lines]) or 1)
+    if among.isdisjoint(lines):
+        return 0
+    return sum([one.x1 - one.x0 for one in lines if one in among]) / (sum([one.x1 - one.x0 for one in lines]) or 1)

@@ -5,11 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from math import inf
 from operator import attrgetter, itemgetter
 
-import numpy as np
 from msgspec import Struct
 
 from afpdf.model.evidence import Shape
@@ -26,7 +24,8 @@ MAX_RULINGS = 2000
 MIN_PAPER_CHANNEL = 253
 
 Segment = tuple[float, float, float]  # position, start, end
-_START = itemgetter(1)
+_START, _AT = itemgetter(1), attrgetter("at")
+_TOP, _ROW_ORDER = itemgetter(1), itemgetter(1, 3, 0)
 
 
 class Ruling(Struct, eq=False, gc=False):
@@ -40,23 +39,26 @@ class Ruling(Struct, eq=False, gc=False):
 
 def any_passes(rulings: Iterable[Ruling], along: float) -> bool:
     """Whether one of these lines passes a place along its way."""
-    return any(ruling.start <= along <= ruling.end for ruling in rulings)
+    for ruling in rulings:  # noqa: SIM110, since a generator costs more than the few comparisons
+        if ruling.start <= along <= ruling.end:
+            return True
+    return False
 
 
 class Rulings:
-    """The lines of one direction, in order of position."""
+    """The lines of one direction, given in order of position."""
 
-    def __init__(self, members: Iterable[Ruling]) -> None:
-        self.members = sorted(members, key=attrgetter("at"))
-        self._positions = [ruling.at for ruling in self.members]
+    def __init__(self, members: list[Ruling]) -> None:
+        self.members = members
+        self._positions = list(map(_AT, members))
 
     def between(self, low: float, high: float) -> list[Ruling]:
         return self.members[bisect_left(self._positions, low) : bisect_right(self._positions, high)]
 
-    def within(self, low: float, high: float, start: float, end: float) -> Rulings:
+    def within(self, low: float, high: float, start: float, end: float) -> list[Ruling]:
         """The lines between two positions that run some way from `start` to `end`."""
-        near = [one for one in self.between(low, high) if one.start < end and start < one.end]
-        return Rulings([one for one in near if min(one.end, end) - max(one.start, start) >= MIN_RULING_PT])
+        first, last = start + MIN_RULING_PT, end - MIN_RULING_PT
+        return [one for one in self.between(low, high) if one.start <= last and first <= one.end and first <= end]
 
 
 def find_rulings(rules: Sequence[Shape], fills: Sequence[Shape]) -> tuple[Rulings, Rulings]:
@@ -84,7 +86,7 @@ def _rulings(strokes: list[Segment], edges: list[Segment]) -> Rulings:
     if edges:
         found += _joined(edges, drawn=False)
     found.sort(key=lambda ruling: ruling.start - ruling.end)
-    return Rulings(found[:MAX_RULINGS])
+    return Rulings(sorted(found[:MAX_RULINGS], key=_AT))
 
 
 def _collinear(segments: Iterable[Segment]) -> list[list[Segment]]:
@@ -118,39 +120,61 @@ def _joined(segments: Iterable[Segment], *, drawn: bool) -> list[Ruling]:
     return rulings
 
 
-def _shades(fills: Sequence[Shape]) -> Iterator[list[Box]]:
+def _shades(fills: Sequence[Shape]) -> list[list[Box]]:
     """The boxes of each colour but the paper's."""
     if len(fills) > MAX_RULINGS:
         fills = sorted(fills, key=lambda fill: -fill.box.area)[:MAX_RULINGS]
-    for _, shapes in groupby(uncovered(filter(is_tinted, fills)), key=attrgetter("rgba")):
-        yield [shape.box for shape in shapes]
+    return [uncovered(_stripes(boxes)) for rgba, boxes in by_colour(fills).items() if is_tinted(rgba)]
 
 
-def is_tinted(shape: Shape) -> bool:
-    return min(shape.rgba.to_bytes(4, "big")[:3]) < MIN_PAPER_CHANNEL
-
-
-def uncovered(shapes: Iterable[Shape]) -> Iterator[Shape]:
-    """Colour by colour, without those painted over the same colour, as word processors do behind each line."""
-    colours: dict[int, dict[Box, Shape]] = defaultdict(dict)
+def by_colour(shapes: Iterable[Shape]) -> dict[int, list[Box]]:
+    colours = defaultdict(list)
     for shape in shapes:
-        colours[shape.rgba][shape.box] = shape
-    for members in colours.values():
-        boxes = sorted(members, key=lambda box: (-box.area, box))
-        if len(boxes) > 1:
-            edges = np.array([(box.x0, box.y0, -box.x1, -box.y1) for box in boxes], np.float32).T
-            inside = edges[0, :, None] >= edges[0] - SLACK_PT / 2
-            for edge in edges[1:]:
-                inside &= edge[:, None] >= edge - SLACK_PT / 2
-            largest_around = inside.argmax(axis=1).tolist()  # each box lies in itself
-            boxes = [box for at, box in enumerate(boxes) if largest_around[at] == at]
-        yield from map(members.__getitem__, boxes)
+        colours[shape.rgba].append(shape.box)
+    return colours
+
+
+def _stripes(boxes: list[Box]) -> list[Box]:
+    """The boxes, with those of one height that touch made one."""
+    stripes: list[list[float]] = []
+    last = [inf] * 4
+    for x0, y0, x1, y1 in sorted(boxes, key=_ROW_ORDER):
+        if y0 != last[1] or y1 != last[3] or x0 > last[2] + SLACK_PT:
+            stripes.append(last := [x0, y0, x1, y1])
+        elif x1 > last[2]:
+            last[2] = x1
+    return list(map(Box._make, stripes))
+
+
+def is_tinted(rgba: int) -> bool:
+    return min(rgba.to_bytes(4)[:3]) < MIN_PAPER_CHANNEL
+
+
+def uncovered(boxes: list[Box]) -> list[Box]:
+    """The boxes that lie in no larger one. Word processors paint the colour of a cell again behind each line."""
+    if len(boxes) < 2:
+        return boxes
+    downwards = sorted(boxes, key=_TOP)
+    tops, slack = list(map(_TOP, downwards)), SLACK_PT / 2
+    kept: list[Box] = []
+    covered: set[Box] = set()
+    for _, box in sorted([((box.x0 - box.x1) * (box.y1 - box.y0), box) for box in boxes]):
+        if box not in covered:
+            kept.append(box)
+            left, right, bottom = box.x0 - slack, box.x1 + slack, box.y1 + slack
+            for other in downwards[bisect_left(tops, box.y0 - slack) : bisect_right(tops, bottom)]:
+                if left <= other.x0 and other.x1 <= right and other.y1 <= bottom:
+                    covered.add(other)
+    return kept
 
 
 def _outline(opening: list[Segment], closing: list[Segment]) -> Iterator[Segment]:
     """The edges that show: where one box of a colour ends and the next begins, there is none."""
     opens = set(opening)
     for group in _collinear([*opens, *closing]):
+        if len(group) == 1:
+            yield group[0]
+            continue
         steps: list[tuple[float, int]] = []
         for segment in group:
             sign = 1 if segment in opens else -1

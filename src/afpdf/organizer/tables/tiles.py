@@ -14,6 +14,7 @@ from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import MAX_COMPARED, ROW_STEP_PT
 from afpdf.organizer.tables.content import is_prose, is_value
+from afpdf.organizer.tables.line_index import LineIndex
 from afpdf.organizer.tables.measures import (
     FEW_SHARE,
     MAX_GROUP_GAP_EM,
@@ -23,7 +24,7 @@ from afpdf.organizer.tables.measures import (
     MOST_SHARE,
     SLACK_PT,
 )
-from afpdf.organizer.tables.rulings import is_tinted, uncovered
+from afpdf.organizer.tables.rulings import by_colour, is_tinted, uncovered
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
@@ -31,13 +32,23 @@ Row = list[Shape]
 Tiles = list[Row]
 _UNPAINTED = 0
 
+# Shading does not show the cells of a table of numbers, where a sign may have a box of its own. With this share of
+# values beside its boxes, a page has only such tables.
+MAX_PAGE_VALUE_SHARE = 0.45
+
 
 def tilings(sheet: Sheet, em: float) -> list[Tiles]:
     """The groups of boxes that have a header, with the cells that are not painted put in."""
     if len(sheet.fills) + len(sheet.drawings) < 2 * MIN_ROWS:
         return []
-    shapes = [one for one in (*sheet.fills, *sheet.drawings) if one.box.height > em and one.box.width > 2 * em]
+    shapes = [
+        one for one in sheet.fills + sheet.drawings if (box := one.box).y1 - box.y0 > em and box.x1 - box.x0 > 2 * em
+    ]
     if not 2 * MIN_ROWS <= len(shapes) <= 2 * MAX_COMPARED:
+        return []
+    if _share_of_values(shapes, sheet) > MAX_PAGE_VALUE_SHARE and any(
+        a.box.y0 == b.box.y0 and abs(b.box.x0 - a.box.x1) <= SLACK_PT for a, b in pairwise(shapes)
+    ):
         return []
     page = _Page(sheet, em)
     groups: list[Tiles] = []
@@ -51,15 +62,24 @@ def tilings(sheet: Sheet, em: float) -> list[Tiles]:
     whole = [
         page.completed(group)
         for group in groups
-        if len(group) > 1 and any(is_tinted(tile) for row in group for tile in row)
+        if len(group) > 1 and any(is_tinted(tile.rgba) for row in group for tile in row)
     ]
     return [tiles for tiles in whole if len(tiles) >= MIN_ROWS and page.is_table(tiles)]
+
+
+def _share_of_values(shapes: Row, sheet: Sheet) -> float:
+    """Among the texts at the height of some boxes."""
+    _, top, _, bottom = union([shape.box for shape in shapes])
+    beside = [line.text for line in sheet.lines if line.y1 >= top and line.y0 <= bottom]
+    return sum(map(is_value, beside)) / max(len(beside), 1)
 
 
 def _rows(shapes: list[Shape], reach: float) -> Iterator[Row]:
     """Boxes of one height that follow each other, from the top down. A box's outline is not a second box."""
     levels: list[Row] = []
-    for shape in sorted(uncovered(_without_backgrounds(shapes)), key=lambda one: one.box.y0):
+    colours = by_colour(_without_backgrounds(shapes))
+    shapes = [Shape(box, rgba) for rgba, boxes in colours.items() for box in uncovered(boxes)]
+    for shape in sorted(shapes, key=lambda one: one.box.y0):
         if not levels or shape.box.y0 - levels[-1][0].box.y0 > ROW_STEP_PT:
             levels.append([])
         levels[-1].append(shape)
@@ -101,11 +121,12 @@ class _Page:
     """The text and the rules among which boxes lie."""
 
     def __init__(self, sheet: Sheet, em: float) -> None:
-        self._text, self._rules, self._em = BoxIndex(sheet.lines), BoxIndex(sheet.rules), em
-        self._drawings = BoxIndex(sheet.drawings)
+        self._sheet, self._em = sheet, em
+        self._rules, self._drawings = BoxIndex(sheet.rules), BoxIndex(sheet.drawings)
+        self._text = LineIndex(sheet.lines)
 
     def _held(self, box: Box) -> list[Line]:
-        return [line for line in self._text.touching(box) if box.holds(line.x_mid, line.y_mid)]
+        return [line for line in self._text.lines_at(box.y0, box.y1) if box.x0 <= (line.x0 + line.x1) / 2 <= box.x1]
 
     def rows_between(self, upper: Row, lower: Row) -> Tiles | None:
         """None if two rows are not of one table. One may lack a box, such as the corner, or have one that spans."""
@@ -156,20 +177,14 @@ class _Page:
         return [*[first] * heads, *tiles, *[last] * (bottom > y1 and self._is_row(last))]
 
     def is_table(self, tiles: Tiles) -> bool:
-        """Cards that are all alike are a list, and so are those with a heading each. Arrows make a diagram.
-
-        Shading does not show the cells of a table of numbers, where a sign may have a box of its own.
-        """
+        """Cards that are all alike are a list, and so are those with a heading each. Arrows make a diagram."""
+        if _touch(tiles[-1]) and _share_of_values([tile for row in tiles for tile in row], self._sheet) > FEW_SHARE:
+            return False
         held = {tile: self._held(tile.box) for row in tiles for tile in row}
         filled = [lines for lines in held.values() if lines]
         box = outline(tiles)
-        if _touch(tiles[-1]):
-            beside = self._text.between(box.y0, box.y1)
-            if sum([is_value(line.text) for line in beside]) > FEW_SHARE * len(beside):
-                return False
-        elif sum([len({(line.size, line.font.bold) for line in lines}) == 1 for lines in filled]) < MOST_SHARE * len(
-            held
-        ):
+        plain = sum([len({(line.size, line.font.bold) for line in lines}) == 1 for lines in filled])
+        if not _touch(tiles[-1]) and plain < MOST_SHARE * len(held):
             return False
         marks = [one.box for one in self._drawings.touching(box.grown(-self._em))]
         if any(

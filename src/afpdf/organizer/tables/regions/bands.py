@@ -132,7 +132,7 @@ def _is_merged_row(index: SheetIndex, band: Band, rows: int, inner: list[Ruling]
         return False
     if inner:
         return rows <= MAX_PROSE_ROW_LINES and any(one.drawn for one in inner)
-    sides = [one for one in index.vertical.within(x0 - em, x0 + em, y0, y1).members if one.drawn]
+    sides = [one for one in index.vertical.within(x0 - em, x0 + em, y0, y1) if one.drawn]
     rungs = index.horizontal.between(sides[0].start, sides[0].end) if sides else []
     return sum([one.drawn and one.end - one.start > ACROSS_SHARE * (x1 - x0) for one in rungs]) > MIN_ROWS + 1
 

@@ -27,7 +27,7 @@ from afpdf.organizer.tables.measures import (
 from afpdf.organizer.tables.prose import MAX_INDENT_EM
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.abutting import header_walls
-from afpdf.organizer.tables.structure.columns import Columns, ColumnText
+from afpdf.organizer.tables.structure.columns import Columns, ColumnText, has_values
 from afpdf.organizer.types.line import Line, box_of, rows_of
 
 # Its text differs in size by no more than this ratio. A lone line that is larger at all is a heading.
@@ -51,14 +51,14 @@ def grown(index: SheetIndex, area: Area, columns: Columns) -> Box:
         floor = min([floor, *[one.start for one in walls if one.start > y1 - SLACK_PT]])
     closed = bool(area.horizontal.between(y0 - SLACK_PT, y0 + SLACK_PT))
     numeric = bool(columns.of_values - {0})
-    head = list(takewhile(lambda row: not any(is_value(piece.line.text) for piece in row[1:]), columns.rows))
+    head = list(takewhile(lambda row: not has_values(row), columns.rows))
     above = _header(index, area, columns, head) if numeric and not (closed and columns.are_ruled) else []
     first = columns.rows[0]
     named = columns.are_ruled and len(first) == columns.count and not any(piece.numeric for piece in first) and numeric
     headed = closed and (named or all(piece.line.font.bold for piece in first))
     if not headed and not (columns.are_numeric and (above or any(len(row) > 1 for row in head))):
-        above += _further_rows(area, columns, rows_of(index.lines_in(Box(x0, ceiling, x1, y0)))[::-1], upwards=True)
-    below = _further_rows(area, columns, rows_of(index.lines_in(Box(x0, y1, x1, floor))), upwards=False)
+        above += _further_rows(area, columns, rows_of(index.lines_in((x0, ceiling, x1, y0)))[::-1], upwards=True)
+    below = _further_rows(area, columns, rows_of(index.lines_in((x0, y1, x1, floor))), upwards=False)
     return Box(x0, min([y0, *[line.y0 for line in above]]), x1, max([y1, *[line.y1 for line in below]]))
 
 
@@ -69,14 +69,12 @@ def _header(index: SheetIndex, area: Area, columns: Columns, inside: list[list[C
     lines: list[Line] = []
     kept = 0
     families = {span.font.family for line in area.lines for span in line.spans}
-    for row in reversed(
-        rows_of(index.lines_in(Box(x0, edge - 2 * MAX_ROW_LINES * MAX_LEADING_EM * em, x1 + em, edge)))
-    ):
+    for row in reversed(rows_of(index.lines_in((x0, edge - 2 * MAX_ROW_LINES * MAX_LEADING_EM * em, x1 + em, edge)))):
         heads, own = _heads(index, area, columns, row), box_of(row)
         if heads is None or (headed and any(line.font.family not in families for line in heads)):  # a chart's labels
             break
         gap_em = (edge - own.y1) / em
-        rules = index.horizontal.within(own.y1 - RULE_SLACK_EM * em, edge + RULE_SLACK_EM * em, x0, x1).members
+        rules = index.horizontal.within(own.y1 - RULE_SLACK_EM * em, edge + RULE_SLACK_EM * em, x0, x1)
         if gap_em > MAX_GROUP_GAP_EM or (headed and not _tops_header(heads, gap_em, rules, area, columns)):
             break
         below = lines[-1] if lines else columns.rows[0][0].line

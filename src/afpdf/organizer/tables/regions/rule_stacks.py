@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-import numpy as np
 from msgspec import Struct
 
+from afpdf.model.geometry import Box
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.measures import MIN_CELL_EM
 from afpdf.organizer.tables.rulings import MAX_DASH_GAP_PT, Ruling
@@ -18,20 +19,25 @@ _NEIGHBOURS = [(i, j) for i in (0, -1, 1) for j in (0, -1, 1)]
 
 
 class RuleStack(Struct, eq=False):
-    """The heights at which rules run from `x0` to `x1`."""
+    """The heights at which rules run from `x0` to `x1`. `frames` are its places, by how many fragments it held."""
 
     x0: float
     x1: float
     heights: list[float]
     vertical: list[Ruling]
+    frames: dict[int, list[Box]] = {}
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x0, self.heights[0], self.x1, self.heights[-1])
 
 
 def find_stacks(index: SheetIndex) -> list[RuleStack]:
     """The widest first, so that the short rules in a header are not taken for a table of their own."""
-    if not index.horizontal.members:
+    if len(index.horizontal.members) + len(index.vertical.members) < 2:
         return []
     em = index.body_size
-    parts = [part for part in _parts(index) if part.x1 - part.x0 >= MIN_WIDTH_EM * em]
+    parts = list(_parts(index, MIN_WIDTH_EM * em))
     stacks: list[RuleStack] = []
     known: dict[tuple[int, int], RuleStack] = {}
     slack = MIN_CELL_EM * em
@@ -45,18 +51,22 @@ def find_stacks(index: SheetIndex) -> list[RuleStack]:
                 break
         else:
             stacks.append(known.setdefault((left, right), part))
-    return stacks
+    for stack in stacks:
+        stack.heights = sorted(set(stack.heights))
+    return [stack for stack in stacks if len(stack.heights) > 1]
 
 
-def _parts(index: SheetIndex) -> Iterator[RuleStack]:
+def _parts(index: SheetIndex, least_width: float) -> Iterator[RuleStack]:
     for horizontal, vertical in _connected(index.horizontal.members, index.vertical.members):
-        if not vertical:
-            yield RuleStack(horizontal[0].start, horizontal[0].end, [horizontal[0].at], vertical)
-            continue
-        x0 = min([one.start for one in horizontal] + [one.at for one in vertical])
-        x1 = max([one.end for one in horizontal] + [one.at for one in vertical])
-        ends = [min([one.start for one in vertical]), max([one.end for one in vertical])]
-        yield RuleStack(x0, x1, ends + [one.at for one in horizontal if 2 * (one.end - one.start) >= x1 - x0], vertical)
+        x0, x1 = horizontal[0].start, horizontal[0].end
+        if vertical:  # they come from right to left
+            x0 = min(vertical[-1].at, *[one.start for one in horizontal])
+            x1 = max(vertical[0].at, *[one.end for one in horizontal])
+        if x1 - x0 >= least_width:
+            heights = [one.at for one in horizontal if 2 * (one.end - one.start) >= x1 - x0]
+            if vertical:
+                heights += min([one.start for one in vertical]), max([one.end for one in vertical])
+            yield RuleStack(x0, x1, heights, vertical)
 
 
 def _connected(horizontal: list[Ruling], vertical: list[Ruling]) -> list[tuple[list[Ruling], list[Ruling]]]:
@@ -83,14 +93,16 @@ def _connected(horizontal: list[Ruling], vertical: list[Ruling]) -> list[tuple[l
     return [([horizontal[at] for at in members], [vertical[at] for at in _set_bits(bits)]) for members, bits in ordered]
 
 
-def _meetings(horizontal: list[Ruling], vertical: list[Ruling]) -> list[int]:
+def _meetings(horizontal: list[Ruling], vertical: list[Ruling]) -> Iterator[int]:
     """For each horizontal ruling, a bit for each vertical one that it meets."""
-    y, left, right = np.array([(one.at, one.start, one.end) for one in horizontal], np.float32).T[:, :, None]
-    x, top, bottom = np.array([(one.at, one.start, one.end) for one in vertical], np.float32).T
-    gap = MAX_DASH_GAP_PT
-    meets = (x >= left - gap) & (x <= right + gap) & (y >= top - gap) & (y <= bottom + gap)
-    packed, size = np.packbits(meets, axis=1, bitorder="little").tobytes(), (len(vertical) + 7) // 8
-    return [int.from_bytes(packed[start : start + size], "little") for start in range(0, len(packed), size)]
+    gap, xs = MAX_DASH_GAP_PT, [one.at for one in vertical]
+    ends = [(y, 1 << at) for at, one in enumerate(vertical) for y in (one.start - gap, one.end + gap)]
+    ends.sort(reverse=True)
+    passing = 0
+    for one in horizontal:
+        while ends and ends[-1][0] < one.at:
+            passing ^= ends.pop()[1]
+        yield passing and passing & (1 << bisect_right(xs, one.end + gap)) - (1 << bisect_left(xs, one.start - gap))
 
 
 def _set_bits(bits: int) -> Iterator[int]:

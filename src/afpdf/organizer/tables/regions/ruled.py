@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from afpdf.model.geometry import Box, union
@@ -19,33 +19,53 @@ from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, Line, rows_of
 # The word spaces of a justified caption in a narrow column grow to this.
 MAX_LOOSE_SPACE_EM = 2.5
 
+_WITH_COLUMNS = BandKind.GRID, BandKind.ROWS
 
-def ruled_boxes(index: SheetIndex, stacks: list[RuleStack]) -> Iterator[Box]:
+
+def ruled_boxes(index: SheetIndex, stacks: Iterable[RuleStack]) -> Iterator[Box]:
     """Each stack is read when its turn comes, so that it sees what earlier tables have left."""
-    margin = index.body_size / 2
     for stack in stacks:
-        if len(stack.heights) < 2:
+        held = len(index.lines_in(stack.box))
+        if held > 1 or (held and len(stack.vertical) > 2):  # one text in a plain box is a label
+            if held not in stack.frames:
+                stack.frames[held] = list(_frames(index, stack))
+            yield from stack.frames[held]
+
+
+def has_rows(index: SheetIndex, stack: RuleStack, box: Box) -> bool:
+    """Whether a stack has a band with columns at the height of a box."""
+    inner = _inner(index, stack)
+    return any(
+        read_band(index, Box(stack.x0, top, stack.x1, bottom), inner).kind in _WITH_COLUMNS
+        for top, bottom in pairwise(stack.heights)
+        if top < box.y1 and box.y0 < bottom
+    )
+
+
+def _inner(index: SheetIndex, stack: RuleStack) -> list[Ruling]:
+    margin = index.body_size / 2
+    return [one for one in stack.vertical if stack.x0 + margin < one.at < stack.x1 - margin]
+
+
+def _frames(index: SheetIndex, stack: RuleStack) -> Iterator[Box]:
+    inner = _inner(index, stack)
+    run: list[Band] = []
+    previous: Band | None = None
+    open_above = False  # the vertical rules break off above the band
+    for top, bottom in pairwise(stack.heights):
+        band = read_band(index, Box(stack.x0, top, stack.x1, bottom), inner)
+        is_gap = bool(inner) and not any_passes(inner, (top + bottom) / 2)
+        if band.kind is BandKind.THIN:
+            open_above = open_above or is_gap
             continue
-        inner = [one for one in stack.vertical if stack.x0 + margin < one.at < stack.x1 - margin]
-        run: list[Band] = []
-        previous: Band | None = None
-        open_above = False  # the vertical rules break off above the band
-        for top, bottom in pairwise(sorted(set(stack.heights))):
-            band = read_band(index, Box(stack.x0, top, stack.x1, bottom), inner)
-            is_gap = not any_passes(inner, (top + bottom) / 2)
-            if band.kind is BandKind.THIN:
-                open_above = open_above or (is_gap and bool(inner))
-                continue
-            outside = band.kind is BandKind.OTHER or (previous is not None and _words_caption(previous, band))
-            if run and (
-                outside or _leaves_box(run[-1], band, inner) or _starts_again(run, band, open_above=open_above)
-            ):
-                yield from _trimmed(run)
-                run = []
-            if not outside:
-                run.append(band)
-            previous, open_above = band, is_gap and bool(inner) and len(band.lines) < 2
-        yield from _trimmed(run)
+        outside = band.kind is BandKind.OTHER or (previous is not None and _words_caption(previous, band))
+        if run and (outside or _leaves_box(run[-1], band, inner) or _starts_again(run, band, open_above=open_above)):
+            yield from _trimmed(run)
+            run = []
+        if not outside:
+            run.append(band)
+        previous, open_above = band, is_gap and len(band.lines) < 2
+    yield from _trimmed(run)
 
 
 def twin_boxes(index: SheetIndex, grid: Grid) -> list[Box]:
@@ -62,7 +82,7 @@ def twin_boxes(index: SheetIndex, grid: Grid) -> list[Box]:
         return []
     halves = []
     for left, right in ((x0, gap.x0), (gap.x1, x1)):
-        sides = index.vertical.within(left - SLACK_PT, right + SLACK_PT, y0, y1).members
+        sides = index.vertical.within(left - SLACK_PT, right + SLACK_PT, y0, y1)
         halves.append(Box(left, y0, right, min(y1, max([one.end for one in sides if one.drawn], default=y1))))
     return halves
 
@@ -124,7 +144,7 @@ def _is_plain_number(line: Line) -> bool:
 
 def _trimmed(run: list[Band]) -> Iterator[Box]:
     """The box from the first band with columns, or a label over it, to the last. Many labels may be one column."""
-    if kept := [at for at, band in enumerate(run) if band.kind in (BandKind.GRID, BandKind.ROWS)]:
+    if kept := [at for at, band in enumerate(run) if band.kind in _WITH_COLUMNS]:
         labelled = kept[0] > 0 and run[kept[0] - 1].kind is BandKind.LABEL
         first = kept[0] - 1 if labelled else kept[0]
         yield union([run[first].box, run[kept[-1]].box])

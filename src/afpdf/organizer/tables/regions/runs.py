@@ -36,6 +36,8 @@ from afpdf.organizer.tables.measures import (
     SLACK_PT,
 )
 from afpdf.organizer.tables.prose import MAX_INDENT_EM, MOSTLY_PARAGRAPHS_SHARE, share_of
+from afpdf.organizer.tables.regions.rule_stacks import RuleStack
+from afpdf.organizer.tables.regions.ruled import has_rows, ruled_boxes
 from afpdf.organizer.tables.regions.totals import are_details_beside_addresses, totals_beside_prose
 from afpdf.organizer.tables.structure.gaps import find_gutters
 from afpdf.organizer.types.line import Line, box_of, rows_of
@@ -115,7 +117,7 @@ def _is_statement(index: SheetIndex, run: RowRun) -> bool:
     if len(sums) > max(1, FEW_SHARE * len(run.rows)) or CURRENCY.fullmatch(run.rows[0][-2].text):
         return True
     top = run.box.y0 - 2 * MAX_GROUP_GAP_EM * run.rows[0][-1].size
-    dates = [line for line in index.lines_in(Box(run.left, top, run.right, run.box.y0)) if not is_prose(line)]
+    dates = [line for line in index.lines_in((run.left, top, run.right, run.box.y0)) if not is_prose(line)]
     return any(sum([is_period(line.text) for line in row]) > max(1, len(row) / 2) for row in rows_of(dates))
 
 
@@ -173,7 +175,7 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
     top, bottom = box_of(last).y1, new.box.y0
     if bottom - top > 2 * MAX_ROW_LINES * MAX_LEADING_EM * em:
         return False
-    between = index.lines_in(Box(min(run.box.x0, new.box.x0), top, max(run.right, new.right), bottom))
+    between = index.lines_in((min(run.box.x0, new.box.x0), top, max(run.right, new.right), bottom))
     if any(caption_kind(line.text) or line.size > LARGE_TYPE * em for line in (last[0], *between, strip[0])):
         return False
     gap_em = max([b.y0 - a.y1 for a, b in pairwise([last[-1], *between, strip[-1]])]) / em
@@ -316,23 +318,34 @@ def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, la
     return is_apart and sum([is_value(line.text) for line in left]) >= MIN_ROWS
 
 
-def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], frames: list[Box]) -> Box | None:
-    """Where to read a run's table, or None where the `frames` that rules mark out show it better.
+def place_of(index: SheetIndex, run: RowRun, runs: list[RowRun], stacks: list[RuleStack]) -> Box | None:
+    """Where to read a run's table, or None where the frames that rules mark out show it better.
 
     The rules of a statement mark its sums, and its stripes start below its header, so they bound no table.
     """
     box = run.box
-    near = [frame for frame in frames if frame.shared_area(box)]
+    stacks = [stack for stack in stacks if stack.box.shared_area(box)]
+    if not stacks:
+        return box
+    walls = index.vertical.within(box.x0 - MAX_INDENT_EM * index.body_size, box.x1, box.y0, box.y1)
+    boxed = sum([min(one.end - one.start, box.height) for one in walls if one.drawn]) > 2 * box.height
+    least = MOST_SHARE * box.width
+    if not boxed and _is_statement(index, run):
+        place = box
+        for stack in stacks:
+            wider = stack.x1 - stack.x0 > least and (stack.x0 < place.x0 or stack.x1 > place.x1)
+            if wider and has_rows(index, stack, box):
+                place = Box(min(place.x0, stack.x0), box.y0, max(place.x1, stack.x1), box.y1)
+        return place
+    near = [frame for frame in ruled_boxes(index, stacks) if frame.shared_area(box)]
     if not near:
         return box
-    walls = index.vertical.within(box.x0 - MAX_INDENT_EM * index.body_size, box.x1, box.y0, box.y1).members
-    boxed = sum([min(one.end - one.start, box.height) for one in walls if one.drawn]) > 2 * box.height
-    place = union([box, *[frame for frame in near if frame.width > MOST_SHARE * box.width]])
-    in_pieces = sum([frame.width > MOST_SHARE * box.width for frame in near]) > 1 and len(run.rows) >= MIN_ROWS
-    if (in_pieces and not any(one.drawn for one in walls)) or (not boxed and _is_statement(index, run)):
+    wide = [frame for frame in near if frame.width > least]
+    place = union([box, *wide])
+    if len(wide) > 1 and len(run.rows) >= MIN_ROWS and not any(one.drawn for one in walls):
         return Box(place.x0, box.y0, place.x1, box.y1)
     lines = index.lines_in(box)
-    outside = sum([not any(frame.holds(line.x_mid, line.y_mid) for frame in near) for line in lines])
-    if outside <= FEW_SHARE * len(lines) or len(run.rows) < MIN_ROWS:
+    inside = {x for one in near for x in index.lines_at(one.y0, one.y1) if one.x0 <= (x.x0 + x.x1) / 2 <= one.x1}
+    if len(set(lines) - inside) <= FEW_SHARE * len(lines) or len(run.rows) < MIN_ROWS:
         return None
     return box if any(other is not run and other.box.shared_area(place) for other in runs) else place

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections import defaultdict
+from math import inf
 
 from afpdf.organizer.tables.area import Area
 from afpdf.organizer.tables.content import is_number
 from afpdf.organizer.tables.measures import MIN_CELL_GAP_EM, MIN_ROWS, MOST_SHARE, SLACK_PT
 from afpdf.organizer.types.line import MIN_SPACE_EM, Line
+
+_NUMBER_AND_WORD = re.compile(r"[^ \d]*+\d[^ ]*+ [^\W\d_]")
 
 
 def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
@@ -17,17 +22,22 @@ def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
         return []
     ends: dict[int, list[tuple[Line, Line | None]]] = defaultdict(list)
     headers = [line.x0 for line in rows[0][1:] if line.text[0].isalpha() and not line.turned]
-    for row in rows:
-        for line in row:
-            if (headers or " " in line.text) and (parts := _number_and_text(area, line)) and (parts[1] or headers):
-                at = round(parts[0].x1)
-                ends[next((near for near in (at - 1, at + 1) if near in ends), at)].append(parts)
+    least, reach = max(MIN_ROWS, MOST_SHARE * len(rows)), MIN_CELL_GAP_EM * area.em
+    lines = [line for row in rows for line in row]
+    if sum([_NUMBER_AND_WORD.match(line.text) is not None for line in lines if " " in line.text]) < least:
+        # Only a header can show a wall.
+        stops = [*headers, inf]
+        lines = [x for x in lines if stops[bisect_right(stops, x.x0)] < x.x1 + reach + 2 * SLACK_PT] if headers else []
+    for line in lines:
+        if (parts := _number_and_text(area, line)) and (parts[1] or headers):
+            at = round(parts[0].x1)
+            ends[next((near for near in (at - 1, at + 1) if near in ends), at)].append(parts)
     walls = []
     for pairs in ends.values():
         end = max([number.x1 for number, _ in pairs])
         texts = [text for _, text in pairs if text]
-        start = next((x for x in headers if 0 < x - end < MIN_CELL_GAP_EM * area.em), None)
-        if start is None and len(texts) >= max(MIN_ROWS, MOST_SHARE * len(rows)):
+        start = next((x for x in headers if 0 < x - end < reach), None)
+        if start is None and len(texts) >= least:
             ragged = _vary([number.x0 for number, _ in pairs]) and _vary([text.x1 for text in texts])
             start = texts[0].x0 if ragged or area.sheet.glyphs.are_set_apart(texts) else None
         if start is not None and not _vary([start, *[text.x0 for text in texts]]):

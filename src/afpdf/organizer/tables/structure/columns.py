@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 
@@ -12,17 +11,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
-from afpdf.organizer.tables.content import belong_together, is_marker, is_number, is_value
+from afpdf.organizer.tables.content import is_marker, is_number, is_value
 from afpdf.organizer.tables.measures import (
     FEW_SHARE,
-    MAX_PADDING_EM,
     MIN_ROWS,
     RULE_SLACK_EM,
     SLACK_PT,
 )
 from afpdf.organizer.tables.rulings import Ruling
 from afpdf.organizer.tables.structure.abutting import abutting_walls, header_walls
-from afpdf.organizer.tables.structure.chunks import Chunk, chunks_of, has_values, reach_columns
+from afpdf.organizer.tables.structure.chunks import Chunk, ChunkRow, chunk_row, reaches
 from afpdf.organizer.tables.structure.gaps import Boundaries, Extent, Gutter, find_gutters
 from afpdf.organizer.tables.structure.turned import at_foot, joined
 from afpdf.organizer.types.line import MIN_SPACE_EM, Line, join_lines, rows_of
@@ -32,75 +30,95 @@ CLEAR_GAP_EM = 1.0
 # Just wider than an ordinary word space.
 MIN_CROWDED_GAP_EM = 0.3
 
+_VALUED = attrgetter("valued")
+
 
 class ColumnText(Struct, eq=False, gc=False):
-    """The text of one row in columns `first` to `last`. `line` is its `parts` joined."""
+    """The text of one row in columns `first` to `last`. `line` is its `parts` joined.
+
+    It is `numeric` if it is any number, and `valued` if it is one for the body of a table.
+    """
 
     line: Line
     parts: list[Line]
     first: int
     last: int
     numeric: bool = False
+    valued: bool = False
 
 
-class Columns(Struct, eq=False, dict=True):
-    """The dividers between columns, the pieces of each row of text, and how far each column's own text reaches."""
+class Columns(Struct, eq=False):
+    """The dividers between columns, the pieces of each row of text, and how far each column's own text reaches.
+
+    Most texts are values in the columns `of_values`. They `are_numeric` if most after the first hold values, in a good
+    part of the rows.
+    """
 
     dividers: list[Divider]
     rows: list[list[ColumnText]]
     extents: list[Extent]
-
-    @property
-    def count(self) -> int:
-        return len(self.dividers) + 1
-
-    @cached_property
-    def of_values(self) -> set[int]:
-        """The columns in which most texts are values."""
-        balance = [0] * self.count
-        for row in self.rows:
-            if any(is_value(piece.line.text) for piece in row[1:]):
-                for piece in row:
-                    balance[piece.first] += 1 if is_value(piece.line.text) else -1
-        return {at for at, count in enumerate(balance) if count > 0}
-
-    @property
-    def are_numeric(self) -> bool:
-        """Whether it is a table of numbers: most columns after the first hold values, in a good part of the rows."""
-        values = self.of_values - {0}
-        if not 2 * len(values) >= self.count - 1 > 0:
-            return False
-        rows = sum([any(piece.first in values and is_value(piece.line.text) for piece in row) for row in self.rows])
-        worded = (any(piece.first in values and not piece.numeric for piece in row) for row in self.rows)
-        return rows > FEW_SHARE * len(self.rows) and (len(values) > 1 or rows > sum(worded))
-
-    @property
-    def are_ruled(self) -> bool:
-        return all(any(ruling.drawn for ruling in divider.rulings) for divider in self.dividers)
+    count: int
+    of_values: set[int]
+    are_numeric: bool
+    are_ruled: bool
 
 
-def find_columns(area: Area) -> Columns:
-    rows = rows_of(map(at_foot, _cut_at_rules(area)))
-    ruled = _ruled(area, rows)
-    crowded = [] if ruled or len(rows) < 2 else header_walls(area, rows[0], [line.x0 for line in rows[1]])
-    abutting = [] if ruled else crowded or abutting_walls(area, rows)
-    chunks = [chunks_of(area, row, abutting if len(row) > 1 or (crowded and row is rows[0]) else []) for row in rows]
-    reach_columns(chunks)
-    dividers = sorted([*ruled, *map(Divider, _spaced(area, chunks, ruled, abutting))], key=attrgetter("at"))
+KnownRows = dict[tuple[Line | float, ...], ChunkRow]
+
+
+def find_columns(area: Area, known: KnownRows) -> Columns:
+    """The rows that are `known` from a smaller area are not read again."""
+    lines = [at_foot(line) if line.turned else line for line in _cut_at_rules(area)]
+    texts = rows_of(lines)
+    ruled = _ruled(area, lines, len(texts))
+    crowded = [] if ruled or len(texts) < 2 else header_walls(area, texts[0], [line.x0 for line in texts[1]])
+    abutting = [] if ruled else crowded or abutting_walls(area, texts)
+    rows = []
+    for own in texts:
+        walls = tuple(abutting) if abutting and (len(own) > 1 or (crowded and own is texts[0])) else ()
+        if (row := known.get(key := (area.em, *own, *walls))) is None:
+            row = known[key] = chunk_row(area, own, walls)
+        rows.append(row)
+    dividers = sorted([*ruled, *map(Divider, _spaced(area, rows, ruled, abutting))], key=attrgetter("at"))
     xs = [divider.at for divider in dividers]
-    pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
+    pieces = [_pieces(area, row, xs) for row in rows]
     used = {piece.first for row in pieces for piece in row if piece.first == piece.last}
     if spare := [at for at, one in enumerate(dividers) if at and at not in used and not one.rulings]:
         dividers = [one for at, one in enumerate(dividers) if at not in spare]  # two gutters of one gap
         xs = [divider.at for divider in dividers]
-        pieces = [_pieces(area, row, own, xs) for row, own in zip(rows, chunks, strict=True)]
+        pieces = [_pieces(area, row, xs) for row in rows]
     extents = _extents(area, pieces, xs)
-    return Columns(dividers, [_uncrowded(area, row, extents, dividers) for row in pieces], extents)
+    count = len(extents)
+    pieces = [_uncrowded(area, row, extents, dividers) if 2 < len(row) < count else row for row in pieces]
+    of_values = _of_values(pieces, count)
+    are_ruled = all(any(ruling.drawn for ruling in divider.rulings) for divider in dividers)
+    return Columns(dividers, pieces, extents, count, of_values, _are_numeric(pieces, of_values - {0}, count), are_ruled)
+
+
+def has_values(row: list[ColumnText]) -> bool:
+    """Whether a value follows its first piece."""
+    return any(map(_VALUED, row[1:]))
+
+
+def _of_values(rows: list[list[ColumnText]], count: int) -> set[int]:
+    balance = [0] * count
+    for row in filter(has_values, rows):
+        for piece in row:
+            balance[piece.first] += 1 if piece.valued else -1
+    return {at for at, votes in enumerate(balance) if votes > 0}
+
+
+def _are_numeric(rows: list[list[ColumnText]], values: set[int], count: int) -> bool:
+    if not 2 * len(values) >= count - 1 > 0:
+        return False
+    valued = len({at for at, row in enumerate(rows) for piece in row if piece.valued and piece.first in values})
+    worded = (any(piece.first in values and not piece.numeric for piece in row) for row in rows)
+    return valued > FEW_SHARE * len(rows) and (len(values) > 1 or valued > sum(worded))
 
 
 def _cut_at_rules(area: Area) -> list[Line]:
     """Fragments that run from one ruled cell into the next, cut there. A word that overflows its cell stays whole."""
-    if not area.vertical.members:
+    if not area.vertical.between(area.box.x0 + SLACK_PT, area.box.x1 - SLACK_PT):
         return area.lines
     lines = []
     for line in area.lines:
@@ -118,82 +136,80 @@ def _cut_at_rules(area: Area) -> list[Line]:
     return lines
 
 
-def _ruled(area: Area, rows: list[list[Line]]) -> list[Divider]:
+def _ruled(area: Area, lines: list[Line], rows: int) -> list[Divider]:
     """The edge of shading counts if text keeps to it and, where rules part the columns, it is no cell's highlight."""
     box = area.box
     inner = area.vertical.between(box.x0 + area.em / 2, box.x1 - area.em / 2)
     if not inner:
         return []
-    lefts, rights = sorted([line.x0 for row in rows for line in row]), sorted([line.x1 for row in rows for line in row])
+    lefts, rights = sorted([line.x0 for line in lines]), sorted([line.x1 for line in lines])
     least = box.height / 2 if any(ruling.drawn for ruling in inner) else 0
 
     def parts(edge: Ruling) -> bool:
         crossed = bisect_left(lefts, edge.at) - bisect_left(rights, edge.at)
-        return edge.end - edge.start > least and crossed < FEW_SHARE * len(rows)
+        return edge.end - edge.start > least and crossed < FEW_SHARE * rows
 
-    middles = sorted([line.x_mid for row in rows for line in row])
+    middles = sorted([(line.x0 + line.x1) / 2 for line in lines])
     return ruled_dividers([one for one in inner if one.drawn or parts(one)], middles, box.x0, box.x1, area.em)
 
 
-def _spaced(area: Area, rows: list[list[Chunk]], ruled: list[Divider], abutting: list[float]) -> list[float]:
+def _spaced(area: Area, rows: list[ChunkRow], ruled: list[Divider], abutting: list[float]) -> list[float]:
     """The gutters of white space that part more neighbours than they cut texts.
 
-    The gap inside a value such as "4.1 ± 0.2" counts only where other gaps, such as the header's, agree with it.
+    A weak gap counts only where other gaps, such as the header's, agree with it.
     """
     firm: list[Extent] = []
     weak: list[Extent] = []
-    between_values: set[Extent] = set()
+    valued: list[Chunk] = []
+    before_values: set[Extent] = set()
     for row in rows:
-        for left, right in pairwise(row):
-            gap = (left.x1 - SLACK_PT, right.x0 + SLACK_PT)
-            together = right.x0 - left.x1 < MAX_PADDING_EM * area.em or not is_value(left.text)
-            if belong_together(left.text, right.text) and (together or right.text[0] != "("):
-                weak.append(gap)
-            else:
-                firm.append(gap)
-                if is_value(right.text) and (is_value(left.text) or right.x0 - left.x1 > MAX_PADDING_EM * area.em):
-                    between_values.add(gap)
-    gutters = find_gutters(
-        [chunk.x0 for row in rows for chunk in row], [max(chunk.x1, chunk.reach) for row in rows for chunk in row]
-    )
-    if not gutters:
-        return abutting[:]
-    valued = [chunk for row in rows if has_values(row) for chunk in row]
+        firm += row.firm
+        weak += row.weak
+        if row.has_values:
+            valued += row.chunks
+            before_values.update(row.before_values)
     starts, ends = sorted([chunk.x0 for chunk in valued]), sorted([chunk.x1 for chunk in valued])
+    chunks = [row.chunks for row in rows]
+    gutters = find_gutters([chunk.x0 for row in chunks for chunk in row], reaches(rows, starts, ends))
+    found = abutting[:]
+    if not gutters:
+        return found
     firm += _beside_centred_labels(rows)
     walls = [divider.at for divider in ruled]
-    boundaries, doubtful = Boundaries(walls + abutting, firm, gutters), Boundaries(walls + abutting, weak, gutters)
+    boundaries = Boundaries(walls + abutting, firm, gutters)
+    doubtful = Boundaries(walls + abutting, weak, gutters) if weak else None
     drawn = any(ruling.drawn for divider in ruled for ruling in divider.rulings)
-    found = abutting[:]
     for gutter in boundaries.clearest_first():
-        parted, others = boundaries.open_gaps(gutter), doubtful.open_gaps(gutter)
+        if not (parted := boundaries.open_gaps(gutter)):
+            continue
+        others = doubtful.open_gaps(gutter) if doubtful else []
         if len(others) > len(parted) and (len(parted) < gutter.crossed / 2 or walls):
             continue
-        values = sum([gap in between_values for gap in parted])
+        values = sum(map(before_values.__contains__, parted))
         in_body = bisect_left(starts, gutter.middle) - bisect_left(ends, gutter.middle)  # rows of values that cross it
         between = values > bool(walls) or (values and _has_values_beside(gutter, valued, walls))
         if (between and (not in_body or values + len(parted) > 2 * gutter.crossed)) or (
-            parted
-            and (_parts_columns(gutter, parted + others, area.em) or _parts_headers(gutter, parted, rows, area.em))
-            and (not drawn or _parts_ruled(gutter, parted, rows, walls, area))
+            (_parts_columns(gutter, parted + others, area.em) or _parts_headers(gutter, parted, chunks, area.em))
+            and (not drawn or _parts_ruled(gutter, parted, chunks, walls, area))
         ):
             boundaries.add(gutter.middle)
             found.append(gutter.middle)
     return found
 
 
-def _beside_centred_labels(rows: list[list[Chunk]]) -> Iterator[Extent]:
+def _beside_centred_labels(rows: list[ChunkRow]) -> Iterator[Extent]:
     """A label that is centred beside two rows of values is the neighbour of both."""
     for above, row, below in zip(rows, rows[1:], rows[2:], strict=False):
-        start = min(above[0].x0, below[0].x0)
-        if len(row) == 1 and len(above) == len(below) and row[0].x1 < start and has_values(above) and has_values(below):
-            yield row[0].x1 - SLACK_PT, start + SLACK_PT
+        if len(row.chunks) == 1 and above.has_values and below.has_values and len(above.chunks) == len(below.chunks):
+            end, start = row.chunks[0].x1, min(above.chunks[0].x0, below.chunks[0].x0)
+            if end < start:
+                yield end - SLACK_PT, start + SLACK_PT
 
 
 def _has_values_beside(gutter: Gutter, chunks: list[Chunk], walls: list[float]) -> bool:
     """Whether several values stand on each side of a gutter between two rules, if seldom in one row."""
     at = bisect_left(walls, gutter.middle)
-    sides = [one.x0 < gutter.middle for one in chunks if bisect_left(walls, one.x0) == at and is_value(one.text)]
+    sides = [one.x0 < gutter.middle for one in chunks if one.valued and bisect_left(walls, one.x0) == at]
     return MIN_ROWS <= sum(sides) <= len(sides) - MIN_ROWS
 
 
@@ -234,40 +250,41 @@ def _parts_ruled(gutter: Gutter, gaps: list[Extent], rows: list[list[Chunk]], wa
     return len(gaps) >= MIN_ROWS and 2 * len(gaps) > filled and len(gaps) > 2 * gutter.crossed
 
 
-def _pieces(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -> list[ColumnText]:
+def _pieces(area: Area, row: ChunkRow, xs: list[float]) -> list[ColumnText]:
     pieces: list[ColumnText] = []
-    for line in _cut_at_dividers(area, row, chunks, xs):
-        width = line.x1 - line.x0
-        overhang = (width if width < line.size else line.size) / 2
-        first, last = bisect_left(xs, line.x0 + overhang), bisect_left(xs, line.x1 - overhang)
-        if pieces and first == pieces[-1].last < last and line.x0 - pieces[-1].line.x1 > CLEAR_GAP_EM * line.size:
-            first += not is_marker(pieces[-1].line.text)  # it hangs over into a column that has its own text
-        if pieces and first <= pieces[-1].last and line.text[0] == ")":  # a bracket that hangs in a cell of its own
-            number = pieces[-1].parts[-1]
-            pieces[-1].line = pieces[-1].parts[-1] = join_lines([number, replace(line, x0=number.x1)])
-        elif pieces and first <= pieces[-1].last:
-            pieces[-1].parts.append(line)
-            pieces[-1].last = max(pieces[-1].last, last)
+    piece, taken = None, -1  # the last piece, and its last column
+    for line in _cut_at_dividers(area, row, xs) if row.is_cut else row.lines:
+        x0, x1, size = line.x0, line.x1, line.size
+        overhang = (x1 - x0 if x1 - x0 < size else size) / 2
+        first, last = bisect_left(xs, x0 + overhang), bisect_left(xs, x1 - overhang)
+        if piece and first == taken < last and x0 - piece.line.x1 > CLEAR_GAP_EM * size:
+            first += not is_marker(piece.line.text)  # it hangs over into a column that has its own text
+        if piece is None or first > taken:
+            taken = last if last > first else first
+            pieces.append(piece := ColumnText(line, [line], first, taken, is_number(line.text), is_value(line.text)))
+        elif line.text[0] == ")":  # a bracket that hangs in a cell of its own
+            number = piece.parts[-1]
+            piece.line = piece.parts[-1] = join_lines([number, replace(line, x0=number.x1)])
         else:
-            pieces.append(ColumnText(line, [line], first, last if last > first else first))
-    for piece in pieces:
+            piece.parts.append(line)
+            piece.last = taken = max(taken, last)
+    for piece in pieces if len(pieces) < len(row.lines) or row.is_cut else ():
         if len(piece.parts) > 1:
-            piece.line = joined(piece.parts)
-        piece.numeric = is_number(piece.line.text)
+            key = tuple(piece.parts)
+            piece.line = row.joins[key] = row.joins.get(key) or joined(piece.parts)
+        piece.numeric, piece.valued = is_number(piece.line.text), is_value(piece.line.text)
     return pieces
 
 
-def _cut_at_dividers(area: Area, row: list[Line], chunks: list[Chunk], xs: list[float]) -> list[Line]:
+def _cut_at_dividers(area: Area, row: ChunkRow, xs: list[float]) -> list[Line]:
     """A row's fragments, cut where a divider runs between two chunks of one."""
-    if [chunk.x1 for chunk in chunks] == [line.x1 for line in row]:  # each fragment is a chunk
-        return row
     cuts = [
         (left.x1 + right.x0) / 2
-        for left, right in pairwise(chunks)
+        for left, right in pairwise(row.chunks)
         if bisect_left(xs, left.x1) < bisect_right(xs, right.x0)
     ]
     parts = []
-    for line in row:
+    for line in row.lines:
         inner = cuts[bisect_right(cuts, line.x0) : bisect_left(cuts, line.x1)]
         parts += area.sheet.glyphs.split(line, inner) if inner else [line]
     return parts
@@ -297,7 +314,8 @@ def _uncrowded(area: Area, row: list[ColumnText], extents: list[Extent], divider
         parts = area.sheet.glyphs.split(piece.line, cuts) if cuts else []
         if len(parts) == piece.last - piece.first + 1:
             pieces += [
-                ColumnText(part, [part], at, at, is_number(part.text)) for at, part in enumerate(parts, piece.first)
+                ColumnText(part, [part], at, at, is_number(part.text), is_value(part.text))
+                for at, part in enumerate(parts, piece.first)
             ]
         else:
             pieces.append(piece)

@@ -20,11 +20,8 @@ class Gutter(Struct, eq=False, gc=False):
 
     low: float
     high: float
+    middle: float
     crossed: int
-
-    @property
-    def middle(self) -> float:
-        return (self.low + self.high) / 2
 
 
 def find_gutters(lows: list[float], highs: list[float]) -> list[Gutter]:
@@ -35,7 +32,7 @@ def find_gutters(lows: list[float], highs: list[float]) -> list[Gutter]:
     for opened, low in enumerate(sorted(lows)):
         if closed < len(highs) and highs[closed] <= low:
             closed = bisect_right(highs, low, closed)
-            gutters.append(Gutter(highs[closed - 1], low, opened - closed))
+            gutters.append(Gutter(end := highs[closed - 1], low, (end + low) / 2, opened - closed))
     if len(gutters) > MAX_RULINGS:
         return sorted(nsmallest(MAX_RULINGS, gutters, key=attrgetter("crossed")), key=attrgetter("low"))
     return gutters
@@ -52,16 +49,16 @@ class Boundaries:
         self._positions = walls = [-inf, *sorted(positions), inf]
         middles = [gutter.middle for gutter in gutters]
         within: list[list[Extent]] = [[] for _ in gutters]
+        if len(walls) > 2:
+            gaps = [gap for gap in gaps if walls[bisect_left(walls, gap[0])] > gap[1]]
         for gap in gaps:
-            low, high = gap
-            if walls[bisect_left(walls, low)] > high:
-                for own in within[bisect_left(middles, low) : bisect_left(middles, high)]:
-                    own.append(gap)
+            for own in within[bisect_left(middles, gap[0]) : bisect_left(middles, gap[1])]:
+                own.append(gap)
         self._gaps = dict(zip(gutters, within, strict=True))
 
     def clearest_first(self) -> list[Gutter]:
-        """The least crossed gutters first, then those in most gaps. A narrow gap says more than a wide one."""
-        weights = {one: _narrowness(gaps) for one, gaps in self._gaps.items()}
+        """Those that lie in a gap: the least crossed first, then those in most gaps. A narrow gap says more."""
+        weights = {one: _narrowness(gaps) for one, gaps in self._gaps.items() if gaps}
         return sorted(weights, key=lambda one: (one.crossed, -weights[one], one.low - one.high))
 
     def open_gaps(self, gutter: Gutter) -> list[Extent]:

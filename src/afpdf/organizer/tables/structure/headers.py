@@ -8,9 +8,9 @@ from collections import Counter
 
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES
 from afpdf.organizer.tables.area import Divider
-from afpdf.organizer.tables.content import AMOUNT, is_number, is_period, is_value
+from afpdf.organizer.tables.content import AMOUNT, is_number, is_period
 from afpdf.organizer.tables.measures import MAX_LABEL_LINES, MAX_ROW_LINES
-from afpdf.organizer.tables.structure.columns import Columns, ColumnText
+from afpdf.organizer.tables.structure.columns import Columns, ColumnText, has_values
 from afpdf.organizer.types.grid import Grid, GridCell
 
 # What looks like a value and names a column: "(1)" or "%".
@@ -38,7 +38,7 @@ def header_lines(columns: Columns, ruled: list[Divider]) -> int:
     above = rows[
         : max(data - 1 + (wraps and len(rows[data]) == 1), 0)
     ]  # the last row of a header may be numbers, such as the values of a parameter
-    is_body = any(_is_data(row) or 2 * sum([is_value(one.line.text) for one in row[1:]]) > len(row) for row in above)
+    is_body = any(_is_data(row) or 2 * sum([one.valued for one in row[1:]]) > len(row) for row in above)
     names = [row for row in rows[:data] if len(row) == columns.count == 2 and row[0].line.text[0].isupper()]
     is_list = len(names) > 1 and not rows[0][-1].line.font.bold  # names and values, of which the first are words
     return 0 if is_body or is_list else data
@@ -46,8 +46,10 @@ def header_lines(columns: Columns, ruled: list[Divider]) -> int:
 
 def _is_too_tall(rows: list[list[ColumnText]]) -> bool:
     """Counted by column, since headers that are centred in their height have many baselines between them."""
+    if len(rows) <= MAX_ROW_LINES:
+        return False
     lines = Counter([piece.first for row in rows for piece in row])
-    return len(rows) > MAX_ROW_LINES and (lines[0] > MAX_LABEL_LINES or max(lines.values()) > MAX_ROW_LINES)
+    return lines[0] > MAX_LABEL_LINES or max(lines.values()) > MAX_ROW_LINES
 
 
 def _opens_body(rows: list[list[ColumnText]], at: int) -> bool:
@@ -60,10 +62,12 @@ def _opens_body(rows: list[list[ColumnText]], at: int) -> bool:
 
 def _is_under_names(row: list[ColumnText], above: list[ColumnText]) -> bool:
     """Whether a row has a label and plain numbers, perhaps with units, each under a bold header of its own."""
-    names = {piece.first for piece in above if piece.line.font.bold and not piece.numeric}
+    if row[0].first or len(row) <= 2 or not all(piece.line.font.bold and not piece.numeric for piece in above):
+        return False
+    names = {piece.first for piece in above}
     entries = [piece.line for piece in row[1:] if piece.first in names and not piece.line.font.bold]
     measures = sum([line.text[0].isdigit() and not is_period(line.text) for line in entries])
-    return row[0].first == 0 and len(names) == len(above) and measures == len(row) - 1 > 1
+    return measures == len(row) - 1
 
 
 def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
@@ -98,7 +102,7 @@ def _lines_above_rule(columns: Columns, ruled: list[Divider], data: int) -> int:
 
 def _carries_header_on(rows: list[list[ColumnText]]) -> bool:
     """Whether the few rows between a rule and the first values name columns too, or give their date or unit."""
-    if not 0 < len(rows) <= MAX_HEAD_LINES + 1 or any(is_value(piece.line.text) for row in rows for piece in row[1:]):
+    if not 0 < len(rows) <= MAX_HEAD_LINES + 1 or any(map(has_values, rows)):
         return False
     texts = [piece.line.text for piece in rows[0][1:]]
     dated = len(texts) > 1 and (
@@ -126,15 +130,15 @@ def _is_amounts(row: list[ColumnText]) -> bool:
     """Whether a row has numbers that no header has: sums of money, or thousands."""
     return (
         _is_data(row)
-        and all(is_value(piece.line.text) for piece in row[1:])
+        and all(piece.valued for piece in row[1:])
         and any(AMOUNT.search(piece.line.text) for piece in row[1:])
     )
 
 
 def _is_data(row: list[ColumnText]) -> bool:
-    texts = [piece.line.text for piece in row[1:]]
-    numbers = sum([is_value(text) and not _COLUMN_NUMBER.fullmatch(text) for text in texts])
-    return row[0].first == 0 and 2 * numbers >= len(texts) > 0
+    if row[0].first or len(row) < 2:
+        return False
+    return 2 * sum([one.valued and not _COLUMN_NUMBER.fullmatch(one.line.text) for one in row[1:]]) >= len(row) - 1
 
 
 def mark_headers(grid: Grid, head: int) -> None:
@@ -166,8 +170,7 @@ def _pairs_names_with_values(grid: Grid) -> bool:
 
 
 def _is_emphasised(cells: list[GridCell]) -> bool:
-    lines = [line for cell in cells for line in cell.lines]
-    return bool(lines) and all(line.font.bold for line in lines)
+    return any(cell.lines for cell in cells) and all(line.font.bold for cell in cells for line in cell.lines)
 
 
 def _has_stub(body: list[GridCell]) -> bool:

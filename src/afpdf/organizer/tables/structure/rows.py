@@ -213,30 +213,35 @@ def _cell_texts(columns: Columns, links: dict[ColumnText, ColumnText | None]) ->
 
 def _spaced(area: Area, texts: list[CellText], ruled: list[Divider], *, columns_ruled: bool) -> list[float]:
     """The gutters of white space that part texts which no rule parts."""
-    latest: dict[int, CellText] = {}
+    heights = [divider.at for divider in ruled]
+    least = inf if columns_ruled else MIN_ROW_GAP_EM * area.em
+    found, doubtful = [], []
+    for gutter in find_gutters([text.top for text in texts], [text.bottom for text in texts]):
+        if gutter.crossed:
+            doubtful.append(gutter)
+        elif bisect_left(heights, gutter.low) == bisect_left(heights, gutter.high):
+            if gutter.high - gutter.low > least:
+                found.append(gutter.middle)
+            else:
+                doubtful.append(gutter)
+    if doubtful:
+        boundaries = Boundaries(heights + found, _gaps_in_columns(texts), doubtful)
+        for gutter in boundaries.clearest_first():
+            if len(boundaries.open_gaps(gutter)) >= (max(gutter.crossed, 2) if gutter.crossed else 1):
+                boundaries.add(gutter.middle)
+                found.append(gutter.middle)
+    return found
+
+
+def _gaps_in_columns(texts: list[CellText]) -> list[Extent]:
+    latest: dict[int, float] = {}
     gaps = []
     for text in texts:
         for column in range(text.first, text.last + 1):
-            if above := latest.get(column):
-                gaps.append((above.bottom, text.top))
-            latest[column] = text
-    gutters = find_gutters([text.top for text in texts], [text.bottom for text in texts])
-    heights = [divider.at for divider in ruled]
-    boundaries = Boundaries(heights, gaps, gutters)
-    found = []
-    for gutter in boundaries.clearest_first():
-        parted = len(boundaries.open_gaps(gutter))
-        if gutter.crossed:
-            divides = parted >= max(gutter.crossed, 2)
-        else:
-            unruled = bisect_left(heights, gutter.low) == bisect_left(heights, gutter.high)
-            divides = parted > 0 or (
-                unruled and gutter.high - gutter.low > MIN_ROW_GAP_EM * area.em and not columns_ruled
-            )
-        if divides:
-            boundaries.add(gutter.middle)
-            found.append(gutter.middle)
-    return found
+            if column in latest:
+                gaps.append((latest[column], text.top))
+            latest[column] = text.bottom
+    return gaps
 
 
 def _stretch_group_labels(
