@@ -55,13 +55,13 @@ class SheetIndex(LineIndex):
             rules = rules + [Shape(Box(line.x0, line.baseline - SLACK_PT, line.x1, line.baseline)) for line in typed]
         self.horizontal, self.vertical = find_rulings(rules, fills)
         self._drawings = BoxIndex(drawings)
+        self._running: set[Line] | None = None
         self.refresh()
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
         lines = self.sheet.lines
         super().__init__([line for line in lines if line not in self.fillers] if self.fillers else lines)
-        self._running: set[Line] | None = None
         self._rows: list[list[Line]] | None = None
 
     @property

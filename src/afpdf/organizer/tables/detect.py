@@ -13,7 +13,7 @@ from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import SMALL_TYPE
 from afpdf.organizer.tables.area import SheetIndex, shapes_outside
 from afpdf.organizer.tables.checks.candidate import Candidate
-from afpdf.organizer.tables.checks.decision import Origin, is_table
+from afpdf.organizer.tables.checks.decision import Origin, is_hopeless, is_table
 from afpdf.organizer.tables.checks.lookalikes import is_artwork
 from afpdf.organizer.tables.content import is_number, is_prose
 from afpdf.organizer.tables.continuation import continues
@@ -165,7 +165,7 @@ class _Search:
         self._allowance -= len(lines)
         shading = origin is Origin.RULES or origin is Origin.ALIGNMENT
         area = index.area(box, lines, shading=shading)
-        if is_artwork(area):
+        if is_artwork(area) or (origin in (Origin.VALUES, Origin.ALIGNMENT) and is_hopeless(index, area)):
             return
         columns = find_columns(area, self._rows)
         if columns.count < 2 and not area.vertical.members:

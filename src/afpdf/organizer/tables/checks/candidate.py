@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import pairwise
 
 from afpdf.model.geometry import Box
+from afpdf.organizer.geometry.boxes import misalignment
 from afpdf.organizer.lexicon.captions import CaptionKind, caption_kind
 from afpdf.organizer.tables.area import Area, SheetIndex
 from afpdf.organizer.tables.content import is_number, is_value
-from afpdf.organizer.tables.measures import ACROSS_SHARE, MIN_ROWS, MOST_SHARE
+from afpdf.organizer.tables.measures import ACROSS_SHARE, ALIGNED_EM, MAX_PADDING_EM, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.prose import share_of
 from afpdf.organizer.types.grid import Grid, GridCell
 
@@ -51,9 +53,11 @@ class Candidate:
         around = Box(
             x0 - MAX_CAPTION_OUTDENT_EM * em, y0 - MAX_CAPTION_HEIGHT_EM * em, x1, y1 + MAX_CAPTION_GAP_EM * em
         )
+        labels = [(line, kind) for line in self.index.lines_in(around) if (kind := caption_kind(line.text))]
+        if not labels:
+            return None
         entries = {line for row in self.rows[1:] if len(row) > 1 for cell in row for line in cell.lines}
-        lines = [line for line in self.index.lines_in(around) if line not in entries]
-        found = [(x.x1 < x0, max(y0 - x.y1, x.y0 - y1), kind) for x in lines if (kind := caption_kind(x.text))]
+        found = [(x.x1 < x0, max(y0 - x.y1, x.y0 - y1), kind) for x, kind in labels if x not in entries]
         return min(found)[2] if found else None
 
     @property
@@ -113,3 +117,20 @@ class Candidate:
             len(column) > 2 and sum([is_number(cell.text) for cell in column]) > MIN_FIGURE_SHARE * len(column)
             for column in self.columns[1:]
         )
+
+    @cached_property
+    def lines_up(self) -> bool:
+        """Whether most cells start, end or centre where the next in their column does, unlike loosely spaced words."""
+        pairs = [pair for column in self.columns[1:] for pair in pairwise(column) if pair[0].row >= self.head]
+        slack, padding = ALIGNED_EM * self.area.em, MAX_PADDING_EM * self.area.em
+        off = [
+            (a, b)
+            for a, b in pairs
+            if abs(a.lines[0].x1 - b.lines[0].x1) >= slack and misalignment(a.lines[0], b.lines[0]) >= slack
+        ]
+        hanging = (  # the sign after a number hangs over the edge of its column
+            is_value(a.text)
+            and abs(a.lines[-1].x1 - b.lines[-1].x1) < padding * (a.text[-1] in ")%" or b.text[-1] in ")%") + slack
+            for a, b in off
+        )
+        return 2 * len(off) < len(pairs) or 2 * (len(off) - sum(hanging)) < len(pairs) or not pairs

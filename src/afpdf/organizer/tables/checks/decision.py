@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import accumulate, chain
 
-from afpdf.organizer.geometry.boxes import misalignment
+from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.tables.area import Area, SheetIndex
 from afpdf.organizer.tables.checks.candidate import OUTLINE_RULES, Candidate
 from afpdf.organizer.tables.checks.lookalikes import (
     has_axis,
@@ -22,10 +23,20 @@ from afpdf.organizer.tables.checks.lookalikes import (
     is_list,
     is_struck,
     labels_picture,
+    lies_among_graphics,
 )
-from afpdf.organizer.tables.content import AMOUNT, is_marker, is_number, is_period, is_prose, is_value
-from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MAX_PADDING_EM, MIN_ROWS, MOST_SHARE
-from afpdf.organizer.tables.prose import MOSTLY_PARAGRAPHS_SHARE
+from afpdf.organizer.tables.content import (
+    AMOUNT,
+    MIN_PROSE_CHARACTERS,
+    is_marker,
+    is_number,
+    is_period,
+    is_prose,
+    is_value,
+)
+from afpdf.organizer.tables.measures import FEW_SHARE, MAX_LEADING_EM, MAX_ROW_LINES, MIN_ROWS, MOST_SHARE
+from afpdf.organizer.tables.prose import MOSTLY_PARAGRAPHS_SHARE, share_of
+from afpdf.organizer.types.line import rows_of
 
 # How much of an uncaptioned grid holds text: when boxed and labelled, like a worksheet; when ruled; when only aligned.
 MIN_WORKSHEET_FILLED_SHARE = 0.15
@@ -74,10 +85,26 @@ def is_table(candidate: Candidate, origin: Origin) -> bool:
         return _is_boxed_list(candidate)
     if not _is_grid(candidate):
         return False
-    support = sum(_signs_for(candidate, ruled=ruled))
-    if origin is Origin.VALUES and _lines_up(candidate):
-        support += sum(_signs_of_values(candidate))
-    return support > 0 and support + sum(_signs_against(candidate, ruled=ruled)) > 0
+    signs = chain(_signs_of_values(candidate) if origin is Origin.VALUES else (), _signs_for(candidate, ruled=ruled))
+    if not (first := next(signs, 0)):
+        return False
+    return any(total > 0 for total in accumulate(signs, initial=first + sum(_signs_against(candidate, ruled=ruled))))
+
+
+def is_hopeless(index: SheetIndex, area: Area) -> bool:
+    """Whether an area without a frame needs no grid: it is a picture or paragraphs, and nothing can outweigh that."""
+    if not lies_among_graphics(area):
+        if share_of(area.lines, index.running) <= MOSTLY_PARAGRAPHS_SHARE:
+            return False
+        records = [sum([is_value(line.text) for line in row[1:]]) > 1 for row in rows_of(area.lines)]
+        if sum(records) >= MIN_ROWS:
+            return False
+    if sum([is_value(line.text) and AMOUNT.search(line.text) is not None for line in area.lines]) > 1:
+        return False
+    (x0, y0, x1, y1), reach = area.box, MAX_ROW_LINES * MAX_LEADING_EM * area.em
+    around = index.lines_in((x0 - reach, y0 - reach, x1, y1 + reach))
+    dated = any(is_period(line.text) for line in around if line.y0 <= y0 and len(line.text) < MIN_PROSE_CHARACTERS)
+    return not dated and not any(caption_kind(line.text) == "table" for line in around)
 
 
 def _is_grid(candidate: Candidate) -> bool:
@@ -113,8 +140,10 @@ def _signs_for(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
 
 
 def _signs_of_values(candidate: Candidate) -> Iterator[int]:
+    if not candidate.lines_up:
+        return
     body = [cell.text for cell in candidate.filled if cell.row >= candidate.head and cell.column]
-    values = [text for text in body if is_value(text)]
+    values = list(filter(is_value, body))
     if candidate.head and len(values) > max(MIN_ROWS, len(body) / 2):
         yield TableWeight.HEADED_VALUES
     dated = any(is_period(cell.text) for cell in candidate.filled if cell.row < candidate.head)
@@ -139,11 +168,11 @@ def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
         yield TableWeight.DATED_ENTRIES
     if is_formulas(candidate):
         yield TableWeight.FORMULAS
-    if not candidate.is_captioned and has_axis(candidate):
+    if has_axis(candidate) and not candidate.is_captioned:
         yield TableWeight.AXIS
     if not (ruled and (candidate.rules_its_rows or candidate.is_boxed)) and _is_page_text(candidate, ruled=ruled):
         yield TableWeight.PARAGRAPHS
-    if not candidate.is_captioned and labels_picture(candidate, ruled=ruled):
+    if labels_picture(candidate, ruled=ruled) and not candidate.is_captioned:
         yield TableWeight.PICTURE
 
 
@@ -170,12 +199,10 @@ def _is_sparse(candidate: Candidate) -> bool:
 
 def _is_page_text(candidate: Candidate, *, ruled: bool) -> bool:
     """Whether the texts are paragraphs."""
-    if candidate.has_records and _lines_up(candidate):
-        return False
-    allowed = MOSTLY_PARAGRAPHS_SHARE if ruled or candidate.is_captioned else FEW_SHARE
-    return candidate.running_share > allowed or all(
-        2 * sum([is_prose(cell.lines[0]) for cell in column]) > len(column) for column in candidate.columns
-    )
+    share = candidate.running_share
+    runs_on = share > MOSTLY_PARAGRAPHS_SHARE or (share > FEW_SHARE and not ruled and not candidate.is_captioned)
+    is_long = (2 * sum([is_prose(cell.lines[0]) for cell in one]) > len(one) for one in reversed(candidate.columns))
+    return (runs_on or all(is_long)) and not (candidate.has_records and candidate.lines_up)
 
 
 def _has_ruled_columns(candidate: Candidate) -> bool:
@@ -190,28 +217,12 @@ def _has_aligned_columns(candidate: Candidate) -> bool:
         return False
     if candidate.is_captioned:
         return True
-    if candidate.filled_share < MIN_ALIGNED_FILLED_SHARE or not _lines_up(candidate) or is_index(columns):
+    if candidate.filled_share < MIN_ALIGNED_FILLED_SHARE or not candidate.lines_up or is_index(columns):
         return False
     if len(columns) == 2 and candidate.full_rows == MIN_ROWS:
         headed_numbers = [is_number(cell.text) for cell in columns[1][-MIN_ROWS:]] == [False, True, True]
         return headed_numbers and not any(map(is_prose, candidate.area.lines))
     return candidate.has_numbers or _is_table_of_words(candidate)
-
-
-def _lines_up(candidate: Candidate) -> bool:
-    """Whether most cells start, end or centre where the next in their column does, as loosely spaced words do not."""
-    pairs = [pair for column in candidate.columns[1:] for pair in pairwise(column) if pair[0].row >= candidate.head]
-    slack = ALIGNED_EM * candidate.area.em
-    aligned = [
-        misalignment(a.lines[0], b.lines[0]) < slack
-        or (
-            is_value(a.text)
-            and abs(a.lines[-1].x1 - b.lines[-1].x1)
-            < MAX_PADDING_EM * candidate.area.em * (a.text[-1] in ")%" or b.text[-1] in ")%") + slack
-        )
-        for a, b in pairs
-    ]
-    return 2 * sum(aligned) > len(pairs) or not pairs
 
 
 def _is_table_of_words(candidate: Candidate) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from itertools import groupby, islice, pairwise
+from math import inf
 
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_COLUMN_EM, POSTER_TYPE
@@ -62,11 +64,12 @@ def is_artwork(area: Area) -> bool:
 
 def is_struck(area: Area) -> bool:
     """Whether lines run through the texts, as the grid lines of a chart do."""
+    heights = [*[one.at for one in area.horizontal.members], inf]
     struck = 0
     for line in area.lines if area.horizontal.members else ():
-        middle, reach = line.y_mid, ALIGNED_EM * line.size
-        if (near := area.horizontal.between(middle - reach, middle + reach)) and not line.turned:
-            struck += any_passes(near, line.x_mid)
+        middle, reach = (line.y0 + line.y1) / 2, ALIGNED_EM * line.size
+        if heights[bisect_left(heights, middle - reach)] <= middle + reach and not line.turned:
+            struck += any_passes(area.horizontal.between(middle - reach, middle + reach), line.x_mid)
     return struck > MAX_STRUCK_SHARE * len(area.lines)
 
 
@@ -90,15 +93,28 @@ def _is_axis(column: list[GridCell]) -> bool:
 def labels_picture(candidate: Candidate, *, ruled: bool) -> bool:
     """Whether the texts lie among graphics. Under a figure's caption, any graphics are enough."""
     area = candidate.area
-    box, sheet = area.box, area.sheet
-    backdrop = ACROSS_SHARE * sheet.page.width_pt * sheet.page.height_pt
-    shapes = sum([one.area < box.area for one in area.drawings])
-    pictured = sum([box.shared_area(image.box) for image in sheet.images if image.box.area < backdrop])
-    if candidate.caption == "figure":
-        return bool(shapes or pictured or area.vertical.members) or any(line.turned for line in area.lines)
-    return not ruled and (
-        shapes > MAX_STRAY_SHAPES or pictured > FEW_SHARE * box.area or len(area.vertical.members) > MAX_STRAY_RULES
+    if not ruled and lies_among_graphics(area):
+        return True
+    drawn = area.vertical.members or any(_graphics(area)) or any(line.turned for line in area.lines)
+    return bool(drawn) and candidate.caption == "figure"
+
+
+def lies_among_graphics(area: Area) -> bool:
+    """Whether an area has more of them than a table without a frame does."""
+    shapes, pictured = _graphics(area)
+    return (
+        shapes > MAX_STRAY_SHAPES
+        or pictured > FEW_SHARE * area.box.area
+        or len(area.vertical.members) > MAX_STRAY_RULES
     )
+
+
+def _graphics(area: Area) -> tuple[int, float]:
+    """How many curves lie in an area, and how much of it bitmaps cover."""
+    box, sheet = area.box, area.sheet
+    size, backdrop = box.area, ACROSS_SHARE * sheet.page.width_pt * sheet.page.height_pt
+    pictured = sum([box.shared_area(image.box) for image in sheet.images if image.box.area < backdrop])
+    return sum([one.area < size for one in area.drawings]), pictured
 
 
 def is_framed_page(candidate: Candidate) -> bool:
@@ -112,14 +128,19 @@ def is_framed_page(candidate: Candidate) -> bool:
 
 def is_author_block(candidate: Candidate) -> bool:
     """Names side by side on a first page, each over a mail address. In a directory the addresses fill their columns."""
+    if candidate.grid.sheet.number != 1:
+        return False
     shares = [sum(["@" in cell.text for cell in column]) / len(column) for column in candidate.columns]
-    return candidate.grid.sheet.number == 1 and sum(map(bool, shares)) > 1 and max(shares) < MOST_SHARE
+    return sum(map(bool, shares)) > 1 and max(shares) < MOST_SHARE
 
 
 def is_dated_entries(candidate: Candidate) -> bool:
     """Lines with dates and places at the right margin, as in a résumé. A table would name its columns, or rule them."""
     area = candidate.area
-    if len(candidate.columns) > MIN_ROWS or candidate.is_captioned or candidate.is_boxed:
+    if len(candidate.columns) > MIN_ROWS:
+        return False
+    edge = max([line.x1 for line in area.lines]) - ALIGNED_EM * area.em
+    if sum([is_period(x.text) for x in area.lines if x.x1 > edge]) < 2 or candidate.is_captioned or candidate.is_boxed:
         return False
     rows = rows_of(area.lines)
     pairs = [row for row in rows if len(row) > 1 and not is_marker(row[-2].text)]
@@ -148,14 +169,17 @@ def is_form(candidate: Candidate) -> bool:
 
 def is_list(columns: list[list[GridCell]]) -> bool:
     """Numbers or markers, each with its words."""
-    marks = [sum([_is_mark(cell.lines[0].text) for cell in one]) > MOST_SHARE * len(one) for one in columns]
-    texts = [column for column, marked in zip(columns, marks, strict=True) if not marked]
+    if is_number(columns[-1][-1].text) or not _are_marks(columns[0]) or _are_marks(columns[-1]):
+        return False
+    texts = [column for column in columns if not _are_marks(column)]
     paired = len(texts) == 1 or 2 * len(texts) == len(columns)
-    return paired and marks[0] and not marks[-1] and not any(is_number(column[-1].text) for column in texts)
+    return paired and not any(is_number(column[-1].text) for column in texts)
 
 
-def _is_mark(text: str) -> bool:
-    return text.isdigit() or is_marker(text)
+def _are_marks(column: list[GridCell]) -> bool:
+    return sum([(text := cell.lines[0].text).isdigit() or is_marker(text) for cell in column]) > MOST_SHARE * len(
+        column
+    )
 
 
 def is_contents(candidate: Candidate) -> bool:
@@ -189,6 +213,9 @@ def is_index(columns: list[list[GridCell]]) -> bool:
 
 def is_formulas(candidate: Candidate) -> bool:
     """Equations that are numbered, or aligned at their signs."""
+    whole = "".join([line.text for line in candidate.area.lines])
+    if not (RELATION.search(whole) or _DERIVATION.search(whole)):
+        return False
     numbers = candidate.columns[-1]
     numbered = sum([_EQUATION_NUMBER.fullmatch(cell.text) is not None for cell in numbers])
     if candidate.head and not numbered and all(_DECIMAL.fullmatch(x.text) for x in numbers if x.row >= candidate.head):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import (
     AMOUNT,
     CURRENCY,
+    MIN_PROSE_CHARACTERS,
     is_number,
     is_period,
     is_prose,
@@ -53,13 +54,14 @@ class RowRun(Struct, eq=False):
     left: float
     right: float
     box: Box
+    foot: float  # of its last row
     is_totals: bool = False
 
 
 def value_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with values, from the top down. Those of tables that stand side by side are kept apart."""
     runs = []
-    rows = [row for row in index.rows if any(is_value(line.text) for line in row[1:])]
+    rows = list(filter(_has_value, index.rows))
     for run in _chained(index, rows, of_values=True):
         if totals := totals_beside_prose(index, run.rows, run.box):
             runs.append(_run_of(totals, is_totals=True))
@@ -69,21 +71,26 @@ def value_runs(index: SheetIndex) -> list[RowRun]:
         parts = _parts(index, run)
         for part in parts:
             for own in [run] if len(parts) == 1 else _chained(index, rows_of(part), of_values=True):
-                labels = box_of([line for line in part if own.box.shared_area(line.box)] or part)
-                own.box = Box(labels.x0, own.box.y0, labels.x1, own.box.y1)
+                x0, y0, x1, y1 = own.box
+                labels = box_of([x for x in part if x.y0 < y1 and y0 < x.y1 and x.x0 < x1 and x0 < x.x1] or part)
+                own.box = Box(labels.x0, y0, labels.x1, y1)
                 runs.append(own)
     return sorted(runs, key=lambda run: run.box.y0)
 
 
+def _has_value(row: list[Line]) -> bool:
+    """After its first fragment. A long one that ends in a word is none."""
+    return any(is_value(x.text) for x in row[:0:-1] if len(x.text) < MIN_PROSE_CHARACTERS or not x.text[-1].isalpha())
+
+
 def _run_of(rows: list[list[Line]], *, is_totals: bool = False) -> RowRun:
     box = box_of([line for row in rows for line in row])
-    return RowRun(rows, min([row[1].x0 for row in rows]), box.x1, box, is_totals)
+    return RowRun(rows, min([row[1].x0 for row in rows]), box.x1, box, box.y1, is_totals)
 
 
 def word_runs(index: SheetIndex) -> list[RowRun]:
     """Runs of rows with any short texts. Without values to go by, they need more rows, set closer."""
-    rows = [row for row in index.rows if not all(map(is_prose, row))]
-    runs = _chained(index, rows, of_values=False) if len(rows) >= MIN_ROWS else []
+    runs = _chained(index, index.rows, of_values=False) if len(index.rows) >= MIN_ROWS else []
     for run in runs:
         if len(slices := _slices(index.lines_in(run.box))) > 2 and are_details_beside_addresses(slices):
             run.box = box_of(slices[-2] + slices[-1])
@@ -95,12 +102,12 @@ def _chained(index: SheetIndex, rows: list[list[Line]], *, of_values: bool) -> l
     current: list[RowRun] = []
     for row in rows:
         for strip, entries in _value_strips(index, row) if of_values else _word_strips(index, row):
-            new = RowRun([strip], entries[0].x0, entries[-1].x1, box_of(strip))
+            new = RowRun([strip], entries[0].x0, entries[-1].x1, box := box_of(strip), box.y1)
             for run in [run for run in current if run.box.x0 < new.right and new.left < run.box.x1]:
                 if _carries_on(index, run, new, of_values=of_values):
                     run.rows.append(strip)
                     run.left, run.right = min(run.left, new.left), max(run.right, new.right)
-                    run.box = union([run.box, new.box])
+                    run.box, run.foot = union([run.box, box]), box.y1
                     break
                 current.remove(run)
                 done.append(run)
@@ -113,8 +120,9 @@ def _chained(index: SheetIndex, rows: list[list[Line]], *, of_values: bool) -> l
 
 def _is_statement(index: SheetIndex, run: RowRun) -> bool:
     """Whether a run has sums of money, or stands under a row of dates."""
-    sums = [line for row in run.rows for line in row if AMOUNT.search(line.text) or line.text[-1] in "$€£¥"]
-    if len(sums) > max(1, FEW_SHARE * len(run.rows)) or CURRENCY.fullmatch(run.rows[0][-2].text):
+    sums = (line for row in run.rows for line in row[::-1] if line.text[-1] in "$€£¥" or AMOUNT.search(line.text))
+    few = max(1, int(FEW_SHARE * len(run.rows)))
+    if CURRENCY.fullmatch(run.rows[0][-2].text) or next(islice(sums, few, None), None):
         return True
     top = run.box.y0 - 2 * MAX_GROUP_GAP_EM * run.rows[0][-1].size
     dates = [line for line in index.lines_in((run.left, top, run.right, run.box.y0)) if not is_prose(line)]
@@ -123,10 +131,12 @@ def _is_statement(index: SheetIndex, run: RowRun) -> bool:
 
 def _strips(index: SheetIndex, row: list[Line], *, long_labels: bool) -> list[list[Line]]:
     """The stretches of a row between lines of running text. With `long_labels`, such a line may lead to a number."""
+    if (running := index.running).isdisjoint(row):
+        return [row] if len(row) > 1 else []
     strips: list[list[Line]] = [[]]
     for line, after in zip(row, [*row[1:], None], strict=True):
         level = long_labels and after is not None and abs(after.baseline - line.baseline) < ALIGNED_EM * line.size
-        if line not in index.running:
+        if line not in running:
             strips[-1].append(line)
         elif not (level and after and (is_number(after.text) or CURRENCY.fullmatch(after.text))):
             strips.append([])
@@ -156,10 +166,12 @@ def _value_strips(index: SheetIndex, row: list[Line]) -> Iterator[tuple[list[Lin
 def _values(strip: list[Line]) -> list[Line]:
     """The numbers that are cells, and not words of a loosely set line or calls to notes."""
     values = []
-    in_words = _is_words(strip[0])
+    in_words = strip[1].x0 - strip[0].x1 <= MIN_CELL_EM * strip[0].size and _is_words(strip[0])
     for before, line in pairwise(strip):
-        in_words = _is_words(line) or (in_words and line.x0 - before.x1 <= MIN_CELL_EM * before.size)
-        if not in_words and is_value(line.text):
+        in_words = in_words and line.x0 - before.x1 <= MIN_CELL_EM * before.size
+        if not is_value(line.text):
+            in_words = in_words or _is_words(line)
+        elif not in_words:
             values.append(line)
     return values
 
@@ -172,12 +184,13 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
     """Whether only labels and wrapped cells come between, and no header, caption, heading or paragraph."""
     last, strip = run.rows[-1], new.rows[0]
     em = max(last[-1].size, strip[-1].size, strip[0].size)
-    top, bottom = box_of(last).y1, new.box.y0
+    top, bottom = run.foot, new.box.y0
     if bottom - top > 2 * MAX_ROW_LINES * MAX_LEADING_EM * em:
         return False
     between = index.lines_in((min(run.box.x0, new.box.x0), top, max(run.right, new.right), bottom))
-    if any(caption_kind(line.text) or line.size > LARGE_TYPE * em for line in (last[0], *between, strip[0])):
-        return False
+    for line in (last[0], *between, strip[0]):
+        if line.size > LARGE_TYPE * em or caption_kind(line.text):
+            return False
     gap_em = max([b.y0 - a.y1 for a, b in pairwise([last[-1], *between, strip[-1]])]) / em
     if of_values:
         near = gap_em <= 1 or (
@@ -185,7 +198,7 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
             and _kept_share(run, new) >= (MOST if gap_em <= MAX_FULL_ROW_GAP_EM else NEARLY_ALL)
         )
         left = max(run.left, new.left) if len(run.rows) < MIN_ROWS else run.left
-        return near and not _interrupts(index, run, between, Box(left, top, run.right, bottom), em)
+        return near and not (between and _interrupts(index, run, between, Box(left, top, run.right, bottom), em))
     near = gap_em <= (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM)
     crossing = [line for line in between if line.x0 < last[0].x1 and line.x1 > last[1].x0]
     prose = any(line in index.running or (is_prose(line) and line.x1 > run.right) for line in crossing)
@@ -195,7 +208,7 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
 
 def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, em: float) -> bool:
     """Whether a sentence or a new header lies in the `gap` between the values of two rows."""
-    if not between:
+    if all(line.x1 <= gap.x0 for line in between):
         return False
     above, space_em = gap.y0, 0.0
     values = [line for line in run.rows[-1][1:][-MAX_COMPARED_CELLS:] if is_value(line.text)]
@@ -236,15 +249,17 @@ def _share_gap(upper: list[Line], lower: list[Line]) -> bool:
 def _kept_share(run: RowRun, new: RowRun) -> float:
     """How many of a row's entries are aligned with those of the last rows, and of their size."""
     left = min(run.left, new.left)
-    known = [line for row in run.rows[-MAX_ROW_LINES:] for line in row if line.x1 > run.left]
-    values = [line for line in new.rows[0] if line.x1 > left and not CURRENCY.fullmatch(line.text)][
-        -MAX_COMPARED_CELLS:
-    ]
-
-    def agree(a: Line, b: Line) -> bool:
-        return misalignment(a, b) < MIN_CELL_EM * a.size and max(a.size, b.size) < DISPLAY_TYPE * min(a.size, b.size)
-
-    return sum([any(agree(line, other) for other in known) for line in values]) / max(len(values), 1)
+    known = [line for row in reversed(run.rows[-MAX_ROW_LINES:]) for line in row if line.x1 > run.left]
+    values = [x for x in new.rows[0] if x.x1 > left and not CURRENCY.fullmatch(x.text)][-MAX_COMPARED_CELLS:]
+    kept = 0
+    for a in values:
+        reach = MIN_CELL_EM * a.size
+        for b in known:
+            near = b.x0 < a.x1 + reach and a.x0 < b.x1 + reach and misalignment(a, b) < reach
+            if near and a.size < DISPLAY_TYPE * b.size and b.size < DISPLAY_TYPE * a.size:
+                kept += 1
+                break
+    return kept / max(len(values), 1)
 
 
 def _slices(lines: list[Line]) -> list[list[Line]]:
@@ -268,12 +283,10 @@ def _parts(index: SheetIndex, run: RowRun) -> list[list[Line]]:
     ]
     parts = [slices[0][:]] if lines else []
     for at, own in enumerate(slices[1:], 1):
-        labels = 2 * sum(map(_is_words, own)) > len(own)
-        has_columns = at < len(slices) - 1 or len(own) - len(rows_of(own)) >= MIN_ROWS
         if (
-            (flows[at - 1] and labels)
+            (flows[at - 1] and _are_labels(own))
             or (flows[at] and at == len(slices) - 1)
-            or (has_columns and _is_other_table(parts[-1], own, slices[-1], labels=labels))
+            or _is_other_table(parts[-1], own, slices[-1])
             or _starts_twin(index, slices, at)
             or (at == len(slices) - 2 and are_details_beside_addresses(slices))
         ):
@@ -301,11 +314,18 @@ def _starts_twin(index: SheetIndex, slices: list[list[Line]], at: int) -> bool:
     return first.x0 - left.x1 > left.x0 - before.x1 + em or max(first.y1, last.y1) < left.y1 - 2 * em
 
 
-def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, labels: bool) -> bool:
+def _are_labels(lines: list[Line]) -> bool:
+    return 2 * sum(map(_is_words, lines)) > len(lines)
+
+
+def _is_other_table(left: list[Line], first: list[Line], last: list[Line]) -> bool:
     """Whether the lines from a `first` column to the `last` keep baselines of their own, beside rows of values."""
-    heights = sorted([line.baseline for line in left])
-    if not (first and last):
+    known = {line.baseline for line in left}
+    if not last or sum([line.baseline not in known for line in first]) <= FEW_SHARE * len(first):
         return False
+    if first is last and len(first) - len(rows_of(first)) < MIN_ROWS:
+        return False
+    heights = sorted(known)
 
     def strays(lines: list[Line]) -> float:
         off = [
@@ -314,7 +334,7 @@ def _is_other_table(left: list[Line], first: list[Line], last: list[Line], *, la
         ]
         return sum(off) / len(off)
 
-    is_apart = min(strays(first), strays(last)) > (FEW_SHARE if labels else MOST_SHARE)
+    is_apart = min(strays(first), strays(last)) > (FEW_SHARE if _are_labels(first) else MOST_SHARE)
     return is_apart and sum([is_value(line.text) for line in left]) >= MIN_ROWS
 
 

@@ -63,7 +63,7 @@ class Columns(Struct, eq=False):
     are_ruled: bool
 
 
-KnownRows = dict[tuple[Line | float, ...], ChunkRow]
+KnownRows = dict[tuple[object, ...], ChunkRow]
 
 
 def find_columns(area: Area, known: KnownRows) -> Columns:
