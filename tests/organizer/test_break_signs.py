@@ -27,7 +27,7 @@ def ranged_right(text, **look):
 def put(page, y, lines):
     """Set lines, each a text or (text, look). `gap` lowers a line, `label` opens it in bold, `tag` owns it.
 
-    None turns the page.
+    A label before a `tab` is plain. None turns the page.
     """
     owners = {}
     for line in lines:
@@ -41,7 +41,8 @@ def put(page, y, lines):
         text, look = (line, {}) if isinstance(line, str) else (line[0], dict(line[1]))
         y += look.pop("gap", 0)
         if label := look.pop("label", None):
-            look["indent"] = page.text(72, y, label, font=BOLD) - 69
+            look["indent"] = page.text(72, y, label, font="Helvetica" if "tab" in look else BOLD) - 69
+            look["indent"] += look.pop("tab", 0)
         if (tag := look.pop("tag", None)) is None:
             y = set_lines(page, 72, y, [text], **look)
             continue
@@ -99,7 +100,7 @@ SCENES = {
     "SENTENCE_ENDS": breaks(*START, CLOSED, full(NEW, gap=3), END),
     "SENTENCE_GOES_ON": goes_on(*START, short_by(12, LOWER[1][:-4]), full(NEW), END),
     "BROKEN_WORD": goes_on(*START, "the old trees are differ-", "ent from these.", at="ent from"),
-    "LOWER_CASE_START": goes_on(*START, short_by(28, LOWER[1][:-8]), full("a " + REST[2:]), END, at="a "),
+    "LOWER_CASE_START": goes_on(*START, short_by(28, LOWER[1][:-8] + "1"), full("a " + REST[2:]), END, at="a "),
     "COMMA_OR_DASH": goes_on(*START, short_by(10, LOWER[1][:-4] + ","), full("I " + REST[2:]), END, at="I "),
     "TYPED_RULE": breaks(*START, CUT, "_" * 30, at="___"),
     "FIRST_SUBPART": ([None, ("IV", {"indent": 229, "gap": 200}), ("A", {"indent": 231}), None, NEW], "IV A", False),
@@ -110,21 +111,23 @@ SCENES = {
     "SHORT_LINES_RANGED_RIGHT": breaks(*START, END, *map(ranged_right, ("Ann Pomeroy", "Ida Pomfrets.")), at="Ida"),
     "MOST_ROOM_IN_TITLE": goes_on(("The care of old pear trees", TITLE), ("In Walled Gardens", TITLE), at="In "),
     "MOST_ROOM_BEFORE_SUBTITLE": goes_on(("The care of pear trees:", TITLE), ("A Short Guide", TITLE), at="A Short"),
-    "MOST_ROOM_AT_PAGE_BREAK": goes_on(*START, SHORT, None, full(NEW), END),
+    "MOST_ROOM_IN_SENTENCE": goes_on(*START, SHORT, None, full(NEW), END),
     "LINE_BY_LINE": breaks(*START, END, None, ("Ann Lee", {"gap": 200}), "Bo Lees", at="Bo"),
     "RIGHT_TAB": breaks(*START, END, ("Picker, 2019", {"width": 468, "gap": 12}), NEW),
+    "TABBED_TERM": breaks(*START, CUT, ("Crates", {"label": "Annex 2:", "tab": 30}), at="Annex"),
     "SPACE_ABOVE": breaks(*START, CLOSED, full(NEW, gap=8), END),
     "PAST_A_FLOAT": breaks(*START, CLOSED, PICTURE, full(NEW), END),
+    "SENTENCE_ENDS_RAGGED_COLUMN": breaks(*RAGGED, LOWER[1] + ".", None, NEW, END),
     "UNDER_HEADING": breaks(*START, LARGE_HEAD, full(REST), END, at=REST),
     "AFTER_HEADING_OR_LABEL": breaks(full(FULL[0].upper()[:66]), None, full(NEW), END),
-    "PAST_OTHER_TEXT": breaks(*RAGGED, LOWER[1] + ".", SMALL_PRINT, None, NEW, END),
+    "PAST_OTHER_TEXT": breaks(*RAGGED, LOWER[1] + ":", SMALL_PRINT, None, NEW, END),
     "CREDIT_AFTER_CAPTION": breaks(
         ("Figure 1. Pears by row.", {"size": 8, "leading": 10}), ("Source: our own count", {"size": 8}), at="Source"
     ),
     "INDENT_CHANGES": breaks(*START, CLOSED, inset(NEW[:-6]), inset(REST[:-6]), inset(LOWER[3][:-6])),
     "INDENT_CHANGES_FOR_ONE_LINE": breaks(*START, CLOSED, inset(NEW[:-6]), full(REST), END),
     "INDENT_DIFFERS_ACROSS_COLUMNS": breaks(
-        *RAGGED, LOWER[1] + ".", None, *[(text[:-6], {"indent": 12}) for text in (NEW, REST)], (FULL[0], {"gap": 12})
+        *RAGGED, LOWER[1] + ":", None, *[(text[:-6], {"indent": 12}) for text in (NEW, REST)], (FULL[0], {"gap": 12})
     ),
     "SECOND_INDENTED_LINE": breaks(inset(FULL[0][:-6] + "."), inset(NEW[:-6]), full(REST), full(LOWER[3]), END),
     "SECOND_LINE_SHIFTS": goes_on(inset(FULL[0][:-6] + "."), full(NEW, gap=3), full(REST), END),
@@ -165,6 +168,42 @@ def test_a_scene_is_misread_without_its_sign(sign, monkeypatch):
     absent = next((value for start, value in OUT_OF_REACH.items() if sign.startswith(start)), 0)
     monkeypatch.setattr(BreakSign, sign, (0, 0, 0) if isinstance(getattr(BreakSign, sign), tuple) else absent)
     assert opens(lines, words) != expected
+
+
+ITEM = "• " + SHORT + " orchard"
+CLAIM = inset("2. " + FULL[0][:-9] + ":")
+LOGO = ("Pomona Press", {"size": 12, "gap": 300})
+
+
+@pytest.mark.parametrize(
+    "lines, words, expected",
+    [
+        # A line that was ended early, in mid-sentence or not.
+        goes_on(*START, SHORT + " orchard", "gate today.", at="gate today"),
+        breaks(*START, END, SHORT + " orchard", "gate today.", at="gate today"),
+        breaks(*START, SHORT + " orchard,", "gate today.", at="gate today"),
+        goes_on(SHORT, "Vale of Evesham.", at="Vale"),
+        breaks(SHORT + " orchard", "Vale of Evesham.", at="Vale"),
+        goes_on(ITEM, ("(See the plan)", {"indent": 7}), at="(See"),
+        breaks(ITEM, "(See the plan)", at="(See"),
+        # A full stop at the end of a page, in text that indents its paragraphs or does not.
+        goes_on((FULL[0][:-5], {"indent": 12}), LOWER[0], LOWER[1] + ".", None, NEW, END),
+        goes_on(*START, CLOSED, SMALL_PRINT, LOGO, None, full(NEW), END, inset(FULL[0][:-6]), full(REST), END),
+        breaks(*START, CLOSED, SMALL_PRINT, LOGO, None, full(NEW), END, full(FULL[0]), full(REST), END),
+        # The first of the hanging parts of a claim.
+        breaks(CLAIM, inset(REST[:-6]), inset(LOWER[3][:-9], 24), at=REST[:20]),
+        goes_on(CLAIM, inset(REST[:-6]), inset(LOWER[3][:-9]), at=REST[:20]),
+        # A blank for the answer to a numbered question, and one within a sentence.
+        breaks(*START, CUT, "____ 2. Pears keep well.", at="____"),
+        goes_on(*START, CUT, "____ pears keep well.", at="____"),
+        # Justified lines beside a picture are not ranged right.
+        goes_on(*START, *[inset(text[:45].strip(), 250) for text in (REST, LOWER[3], NEW)], END),
+        # A colon without a tab makes no term.
+        goes_on(*START, CUT, ("Crates", {"label": "Annex 2:", "tab": 0}), at="Annex"),
+    ],
+)
+def test_a_convention_and_its_near_miss(lines, words, expected):
+    assert opens(lines, words) == expected
 
 
 @pytest.mark.parametrize(

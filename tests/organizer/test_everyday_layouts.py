@@ -5,7 +5,7 @@ from article_kit import BOLD, found, one_page, organize, prose, set_lines, texts
 from pdfs import width_of, wrap
 from PIL import Image
 
-from afpdf.model.article import Code, Figure, Heading, ListItem, Paragraph, Title, walk
+from afpdf.model.article import Caption, Code, Figure, Heading, ListItem, Paragraph, Title, walk
 
 
 def blocks(document):
@@ -28,6 +28,40 @@ def test_a_blank_in_a_sentence_makes_no_column():
     page.text(260, 300, "in the town of")
     page.text(450, 300, "and live there.")
     assert blocks(document) == ["I was born on in the town of and live there."]
+
+
+def test_a_list_of_exhibits_reads_row_by_row():
+    rows = [("Exhibit 1(a)(iv):", "Crates and boxes"), ("Exhibit 1(b)(iv):", "Ladders"), ("Exhibit 1(c)(iv):", "Nets")]
+    document, page = one_page()
+    page.text(280, 180, "EXHIBITS")
+    for row, (name, title) in enumerate(rows):
+        page.text(72, 200 + 12 * row, name)
+        page.text(170, 200 + 12 * row, title)
+    assert not found(organize(document), Caption)
+    assert blocks(document) == ["EXHIBITS", *map(" ".join, rows)]
+
+
+def test_a_note_in_the_margin_is_no_part_of_the_line_beside_it():
+    document, page = one_page()
+    first, *rest = wrap(prose(1, 40), 400, indent=10)
+    page.text(60, 200, "Windfalls")
+    page.text(130, 200, first)
+    set_lines(page, 60, 212, ["are only", "fit for", "the press."])
+    set_lines(page, 120, 212, rest[:2])
+    assert blocks(document) == ["Windfalls are only fit for the press.", " ".join([first, *rest[:2]])]
+
+
+def test_centred_lines_of_nearly_one_width_are_one_paragraph():
+    lines = [
+        "Pears ripen late on the wall",
+        "and are picked when the frost",
+        "comes to the lower valley, so",
+        "they keep all winter.",
+    ]
+    document, page = one_page()
+    for row, (line, width) in enumerate(zip(lines, (170, 172, 159, 172), strict=True)):
+        set_lines(page, 306 - width / 2, 200 + 12 * row, [line], width=width)
+    assert blocks(document) == [" ".join(lines)]
 
 
 def test_the_fields_of_a_memo_keep_their_values():

@@ -83,6 +83,17 @@ def test_a_footnote_is_linked_to_its_call_and_whole_across_pages():
     assert [run.text for block in found(article, Paragraph) for run in block.runs if run.note == note.id] == ["1"]
 
 
+@pytest.mark.parametrize("below, notes", [("https://example.org/pears/1991", 1), (prose(2, 40), 0)])
+def test_a_stamped_address_may_stand_under_the_notes(below, notes):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(1, 200))
+    page.text(page.text(72, y + 10, "Pears ripen late."), y + 6, "1", size=6.5)
+    page.text(72, 671, "1", size=6.5)
+    page.text(77, 674, "Or so the pickers say.")
+    page.paragraph(72, 700, below, size=12)
+    assert len(found(organize(document), Footnote)) == notes
+
+
 def test_a_numbered_bibliography_in_small_type_is_not_footnotes():
     document, page = one_page()
     y = page.paragraph(72, 100, prose(1, 300))

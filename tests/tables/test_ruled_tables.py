@@ -175,6 +175,17 @@ def test_a_caption_and_a_note_inside_the_frame_are_not_rows():
     assert [note.text for note in table.notes] == ["Source: the pickers' own tallies."]
 
 
+@pytest.mark.parametrize("second, count", [("** Counted twice.", 2), ("Counted twice.", 1)])
+def test_a_star_opens_a_note_after_a_full_line(second, count):
+    document, page = new_page()
+    ys = set_rows(page, CROP)
+    page.grid(XS, ys)
+    page.text(XS[0], ys[-1] + 12, "* From the pickers' own tallies in the lower field.", size=7)
+    page.text(XS[0], ys[-1] + 20, second, size=7)
+
+    assert len(only_table(document).notes) == count
+
+
 @pytest.mark.parametrize(("right", "down"), [(240, 0), (0, 80)], ids=["side by side", "one under the other"])
 def test_neighbouring_grids_stay_apart(right, down):
     document, page = new_page()

@@ -16,7 +16,7 @@ _FIGURE = (
 )
 _LABEL = re.compile(
     rf"[<\[•■▪]? ?(?i:(?:supplementa(?:ry|l)|appendix|extended data) )?(?i:(?P<table>{_TABLE})|{_FIGURE})\.? ?-? ?"
-    r"(?:(?:[A-Z]{1,2}[.\-–]?)?\d+(?:[.\-–]\d+)*[A-Za-z]?(?![a-z])|[IVX]+\b|[A-Z]\b)(?P<rest>.*)"
+    r"(?:(?:[A-Z]{1,2}[.\-–]?)?\d+(?:[.\-–]\d+)*[A-Za-z]?(?![a-z])|[IVX]+\b|\b[A-Z]\b)(?P<rest>.*)"
 )
 _OPENINGS = frozenset(word[:3] for word in f"{_TABLE}|{_FIGURE}|sup|app|ext".split("|"))
 # What follows the label in a sentence that merely opens with a reference to the float.

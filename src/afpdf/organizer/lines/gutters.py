@@ -5,10 +5,16 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice, pairwise
 from operator import attrgetter
 
-from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_MARKER_GAP_EM, MIN_COLUMN_EM, MIN_PROSE_LINE_EM
+from afpdf.organizer.geometry.measures import (
+    CLOSE_PITCH_EM,
+    MAX_MARKER_GAP_EM,
+    MIN_COLUMN_EM,
+    MIN_PROSE_LINE_EM,
+    SLACK_PT,
+)
 from afpdf.organizer.types.line import Line
 
 # Rows this far above and below show whether a gap is a gutter.
@@ -72,6 +78,13 @@ class Gutters:
         """Whether the text left of a gap goes on underneath, as a note in the margin does."""
         below = self._nearby(row, 1, CLOSE_PITCH_EM * left.size, left.x0, right.x0)
         return any(line.x1 < right.x0 and line.x1 > left.x0 and line.text[0].islower() for line in below)
+
+    def opens_side_note(self, left: Line, right: Line, row: int) -> bool:
+        """Whether the text left of a gap goes on in several narrow lines, which are printed one after the other."""
+        reach = MIN_ALIGNED_LINES * CLOSE_PITCH_EM * left.size
+        below = islice(self._nearby(row, 1, reach, left.x0, left.x1), MIN_ALIGNED_LINES)
+        own = [x for x in below if abs(x.x0 - left.x0) < SLACK_PT and x.x1 < right.x0 and x.text[0].islower()]
+        return len(own) == MIN_ALIGNED_LINES and all(a.spans[-1].end == b.spans[0].start for a, b in pairwise(own))
 
     def is_bridged(self, left: Line, right: Line, row: int) -> bool:
         """Whether a neighbouring line runs across a gap."""

@@ -24,6 +24,8 @@ from afpdf.organizer.types.sheet import Sheet
 MAX_LINE_GAP_EM = 4.5
 # Fragments that were not printed in turn are one line only across a gap as narrow as a loose space.
 MAX_LOOSE_SPACE_EM = 2
+# A term that ends in a colon, such as "Schedule 7.15(f):", may be this wide.
+MAX_PROMPT_EM = 9
 # Words that lie further apart in height than this are on different lines.
 MAX_WORD_RISE_EM = 0.25
 # Long fragments that overlap by this much, at different heights, are two lines set tightly.
@@ -108,7 +110,8 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         return gutters.is_bridged(left, right, row) and not gutters.is_gutter(left, right, row)
     if left.font.monospace and right.font.monospace and right.text[0] in _CODE_SIGNS:
         return True
-    is_term = left.x1 - group[0].x0 <= MAX_RAG_EM * em and gap_em <= 2 * MAX_LINE_GAP_EM
+    widest_em = MAX_PROMPT_EM if left.text[-1] == ":" and not group[0].text[0].islower() else MAX_RAG_EM
+    is_term = left.x1 - group[0].x0 <= widest_em * em and gap_em <= 2 * MAX_LINE_GAP_EM
     if gap_em > MAX_LINE_GAP_EM:
         if is_term and left.text[-1] == ":" != right.text[-1]:
             return True
@@ -117,7 +120,9 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         is_blank = (opens_mid_sentence(right) or right.text[0] in ",;") and not ends_sentence(left)  # to be filled in
         if not is_blank and not gutters.is_bridged(left, right, row):
             return False
-    return (is_term and not gutters.wraps_below(left, right, row)) or not gutters.is_gutter(left, right, row)
+    if is_term and not gutters.wraps_below(left, right, row):
+        return True
+    return not gutters.is_gutter(left, right, row) and not (is_term and gutters.opens_side_note(left, right, row))
 
 
 def _is_label(text: str) -> bool:

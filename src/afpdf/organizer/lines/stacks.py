@@ -53,7 +53,9 @@ def _finished(lasts: Iterable[Line], line: Line) -> list[Line]:
 def _follows(last: Line, line: Line) -> bool:
     if last.size != line.size and not same_size(last.size, line.size) and not has_font(line, last.font):
         return False
-    return not (_opens_apart(last, line) and caption_kind(line.text))
+    if not (_opens_apart(last, line) and caption_kind(line.text)):
+        return True
+    return last.text.startswith(line.text.partition(" ")[0]) and not caption_kind(last.text)  # a list of exhibits
 
 
 def has_font(line: Line, font: FontStyle) -> bool:

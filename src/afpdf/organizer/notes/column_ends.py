@@ -43,9 +43,14 @@ def find_note_areas(stacks: list[Stack], rules: BoxIndex[Shape], body_size: floa
                 area.append(stack)
             elif tagged or box.y1 > height / 2 or separator_width(stack, rules):
                 areas.append([stack])
-        elif stack.length > MAX_LABEL_CHARS or box.y0 < (1 - EDGE_ZONE_SHARE) * height:  # and no stray part of a footer
+        elif box.y0 < (1 - EDGE_ZONE_SHARE) * height or not _could_be_footer(stack):
             text.append(box)
     return sorted((area[::-1] for area in areas), key=lambda area: area[0].box.x0)
+
+
+def _could_be_footer(stack: Stack) -> bool:
+    """Whether a stack is as slight as a stray part of a footer: a label, or a stamped address."""
+    return stack.length <= MAX_LABEL_CHARS or (len(stack.lines) == 1 and " " not in stack.lines[0].text)
 
 
 def _is_tagged_note(stack: Stack, text: list[Box], areas: list[list[Stack]], body_size: float) -> bool:

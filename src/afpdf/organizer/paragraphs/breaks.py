@@ -17,6 +17,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_TAB_EM,
     MIN_COLUMN_EM,
     MIN_INDENT_EM,
+    MIN_PROSE_LINE_EM,
     SLACK_PT,
     WORD_SPACE_EM,
 )
@@ -26,7 +27,13 @@ from afpdf.organizer.lexicon.punctuation import HYPHENS, LINKING_WORDS, ends_sen
 from afpdf.organizer.lexicon.writing_systems import has_no_word_spaces, is_ideograph
 from afpdf.organizer.lines.gutters import ALIGNED_EM
 from afpdf.organizer.lines.stacks import has_font
-from afpdf.organizer.paragraphs.short_lines import could_be_entries, ends_at_right_tab, is_set_line_by_line
+from afpdf.organizer.paragraphs.interruptions import ends_unmarked
+from afpdf.organizer.paragraphs.short_lines import (
+    could_be_entries,
+    ends_at_right_tab,
+    is_set_line_by_line,
+    opens_with_tabbed_term,
+)
 from afpdf.organizer.paragraphs.signs import BreakSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import Line, same_size
@@ -68,9 +75,8 @@ class Breaks:
         room = _room(above, piece.margins, line, stack)
         if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
             room = min(room, BreakSign.MOST_ROOM_BEFORE_SUBTITLE if closed else BreakSign.MOST_ROOM_IN_TITLE)
-        turns_page = piece.stack.sheet is not stack.sheet and not passage.is_one_line
-        if turns_page and not closed and _goes_on(above, line, margins) and not parse_marker(line.text):
-            room = min(room, BreakSign.MOST_ROOM_AT_PAGE_BREAK)
+        if room > BreakSign.MOST_ROOM_IN_SENTENCE and not closed and _goes_on(passage, line, stack, margins):
+            room = BreakSign.MOST_ROOM_IN_SENTENCE
         score = BreakSign.PRIOR + between + room + _wording(above, line, closed) + _style(passage, above, line)
         score += _indent(passage, margins, above, line, below, same_column) + self._opening(passage, line, closed)
         ended = self._ended(passage, line, margins, by_line)
@@ -79,6 +85,8 @@ class Breaks:
             score += self._space(piece.lines, line, below)
         elif closed and piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
             score += BreakSign.PAST_A_FLOAT
+        elif closed and ends_unmarked(passage, stack):
+            score += BreakSign.SENTENCE_ENDS_RAGGED_COLUMN
         if not (ended and above.tag is line.tag):  # a paragraph's tag also holds the lines that end within it
             score += _tags(above, line, score, closed=closed, same_column=same_column)
         return score > 0
@@ -90,6 +98,8 @@ class Breaks:
             return 0.0
         if ends_at_right_tab(above, passage.pieces[-1].margins) or ends_at_right_tab(line, margins):
             return BreakSign.RIGHT_TAB
+        if opens_with_tabbed_term(line) and abs(line.x0 - passage.first.x0) < SLACK_PT:
+            return BreakSign.TABBED_TERM
         if line.tag and line.tag is above.tag and abs(above.x_mid - line.x_mid) < SLACK_PT:
             return 0.0  # centred lines in one tag are a block, such as an author's
         body = self.profile.body
@@ -166,13 +176,26 @@ def _shows_no_sign(piece: Piece, line: Line) -> bool:
         and above.tag is line.tag
         and (text[0].islower() or (text[0].isalpha() and not (start.bold or text.isupper() or parse_label(text))))
         and not parse_marker(text)
+        and not opens_with_tabbed_term(line)
     )
 
 
-def _goes_on(above: Line, line: Line, margins: Margins) -> bool:
-    """Whether a line reads as the rest of a sentence: it opens in lower case, or is a full line after a bare word."""
-    is_full = margins.right - line.x1 < MAX_RAG_EM * line.size and line.spans[0].font == above.spans[-1].font
-    return opens_mid_sentence(line) or (is_full and above.text[-1].islower())
+def _goes_on(passage: Draft, line: Line, stack: Stack, margins: Margins) -> bool:
+    """Whether a line reads as the rest of a sentence, though the line above was ended early."""
+    piece, above = passage.pieces[-1], passage.last
+    if parse_marker(line.text):
+        return False
+    if piece.stack.sheet is not stack.sheet and not passage.is_one_line:
+        is_full = margins.right - line.x1 < MAX_RAG_EM * line.size and line.spans[0].font == above.spans[-1].font
+        return opens_mid_sentence(line) or (is_full and above.text[-1].islower())
+    if above.width < MIN_PROSE_LINE_EM * above.size or not above.text[-1].islower():
+        return False
+    if passage.marker and line.text[0] == "(" and line.x0 > above.x0 + SLACK_PT:
+        return True  # an aside, which hangs within its item
+    if line.x0 > above.x0 + SLACK_PT:
+        return False
+    wrapped = len(piece.lines) > 1 and piece.margins.right - piece.lines[-2].x1 < MAX_RAG_EM * line.size
+    return above.text.endswith(LINKING_WORDS) or (wrapped and opens_mid_sentence(line))
 
 
 def _counts_on(first: Line, line: Line) -> bool:
@@ -198,7 +221,7 @@ def _wording(above: Line, line: Line, closed: bool) -> float:
     last, first = above.text[-1], line.text[0]
     if last in HYPHENS and above.text[-2:-1].isalpha() and above.text[-2].islower() == first.islower():
         return score + BreakSign.BROKEN_WORD
-    if first == "_" and (last == "_" or not line.text.strip("_")):
+    if first == "_" and (last == "_" or not (rest := line.text.lstrip("_ ")) or parse_marker(rest)):
         return BreakSign.TYPED_RULE
     if len(line.text) == 1 and _PART_AND_SUBPART.fullmatch(f"{above.text} {first}"):
         return BreakSign.FIRST_SUBPART
@@ -213,7 +236,8 @@ def _room(above: Line, own: Margins, line: Line, stack: Stack) -> float:
     """The strongest sign: the first word of the line would have fitted on the one above."""
     ends_alike = abs(above.x1 - line.x1) < ALIGNED_EM * line.size
     widest = MAX_RANGED_RIGHT_SHARE * (above.x1 - own.left)
-    if ends_alike and above.x1 - above.x0 < widest and line.x1 - line.x0 < widest:
+    is_justified = abs(above.x0 - line.x0) < ALIGNED_EM * line.size and above.width > MIN_PROSE_LINE_EM * above.size
+    if ends_alike and above.x1 - above.x0 < widest and line.x1 - line.x0 < widest and not is_justified:
         return BreakSign.SHORT_LINES_RANGED_RIGHT
     room = own.right - above.x1
     if room < MIN_INDENT_EM * above.size:
@@ -238,7 +262,7 @@ def _first_word_width(line: Line, stack: Stack) -> float:
 
 def _centred(above: Line, line: Line) -> bool:
     reach = CENTRED_EM * line.size
-    return reach < abs(above.x0 - line.x0) / 2 and abs(above.x_mid - line.x_mid) < reach
+    return abs(above.x_mid - line.x_mid) < min(reach, abs(above.x0 - line.x0) - reach)
 
 
 def _style(passage: Draft, above: Line, line: Line) -> float:
@@ -289,7 +313,8 @@ def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Li
     if above is first:
         indented = _indent_from(line, below) > step
         if abs(shift) < step:
-            return BreakSign.SECOND_INDENTED_LINE if indented else 0.0
+            hangs = below and _indent_from(line, below) < -step and opens_mid_sentence(below) and ends_sentence(above)
+            return BreakSign.INDENT_CHANGES if hangs else BreakSign.SECOND_INDENTED_LINE if indented else 0.0
         if shift < 0 and not same_column and passage.marker and passage.marker.is_bullet and ends_sentence(above):
             return BreakSign.INDENT_CHANGES  # the text after a list
         return 0.0 if shift > 0 and indented else BreakSign.SECOND_LINE_SHIFTS

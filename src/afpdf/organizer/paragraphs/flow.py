@@ -33,6 +33,7 @@ from afpdf.organizer.paragraphs.interruptions import (
     is_same_type,
     leads_in,
     overtakes,
+    runs_past_full_stop,
 )
 from afpdf.organizer.paragraphs.signs import BreakSign, ListingSign
 from afpdf.organizer.sheets.profile import Profile
@@ -190,15 +191,16 @@ class Flow:
         return None, False
 
     def _resumed_past_floats(self, stack: Stack) -> Draft | None:
-        """The paragraph that was cut off in mid-sentence, if only floats and their loose text lie before this one."""
+        """The paragraph that a page's end cut off, if only floats and their loose text lie before this one."""
         passage, line = self._body_text, stack.lines[0]
         if not passage or passage.origin != "text" or stack.caption or line.turned or len(stack.lines) == 1:
             return None
-        if not (is_cut_off(passage) and is_same_type(passage, stack) and ends_column(passage, stack)):
+        if not 0 < stack.sheet.number - passage.last_stack.sheet.number <= self._reach(stack):
+            return None
+        is_open = is_cut_off(passage) or runs_past_full_stop(passage, stack)
+        if not (is_open and is_same_type(passage, stack) and ends_column(passage, stack)):
             return None
         if self._opens_with_label(stack) and not opens_mid_sentence(line):
-            return None
-        if not 0 < stack.sheet.number - passage.last_stack.sheet.number <= self._reach(stack):
             return None
         for above, *_ in islice(self._earlier(stack), MAX_HEAD_LINES):
             if above.origin != "caption" and is_above(above, stack) and overtakes(above, line):

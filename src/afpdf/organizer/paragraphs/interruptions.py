@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from afpdf.organizer.geometry.measures import (
     CLOSE_PITCH_EM,
     LARGER_TYPE,
     MAX_HEAD_LINES,
+    MAX_NUMBER_CHARS,
     MAX_RAG_EM,
     MIN_COLUMN_EM,
+    MIN_INDENT_EM,
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lines.gutters import ALIGNED_EM
+from afpdf.organizer.paragraphs.short_lines import FULL_STOP
 from afpdf.organizer.paragraphs.signs import BreakSign
 from afpdf.organizer.types.line import Line, same_size
 from afpdf.organizer.types.passage import Draft
@@ -35,6 +41,28 @@ def is_cut_off(passage: Draft) -> bool:
     if not full or passage.is_one_line or ends_sentence(last):
         return False
     return not passage.pieces[-1].ends_centred and not _is_phrase(passage)
+
+
+def ends_unmarked(passage: Draft, stack: Stack) -> bool:
+    """Whether a full stop ends a column of ragged text without indents, where nothing else could show a break."""
+    piece = passage.pieces[-1]
+    if passage.marker or passage.is_one_line or not FULL_STOP.search(passage.last.text[-MAX_NUMBER_CHARS:]):
+        return False
+    edge = piece.stack.box.x1 - MIN_INDENT_EM * stack.size
+    is_ragged = not piece.margins.justified and any(line.x1 < edge for line in piece.lines)
+    return is_ragged and not _has_indents(piece.stack) and not _has_indents(stack)
+
+
+def runs_past_full_stop(passage: Draft, stack: Stack) -> bool:
+    """Whether a justified line is full, and the text after it lacks the indent that its paragraphs have."""
+    last, margins = passage.last, passage.pieces[-1].margins
+    is_full = margins.justified and margins.right - last.x1 < ALIGNED_EM * last.size
+    return is_full and stack.lines[0].spans[0].font == last.font and _has_indents(stack)
+
+
+def _has_indents(stack: Stack) -> bool:
+    least, edge = MIN_INDENT_EM * stack.size, stack.box.x1 - MAX_RAG_EM * stack.size
+    return any(a.x0 - b.x0 > least and a.x1 > edge and b.text[0].islower() for a, b in pairwise(stack.lines))
 
 
 def _is_phrase(passage: Draft) -> bool:

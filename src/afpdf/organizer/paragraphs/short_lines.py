@@ -10,9 +10,12 @@ from afpdf.organizer.lexicon.punctuation import HYPHENS
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.stack import Margins, Stack
 
+# A tab is wider than the loosest space after a colon.
+MIN_TAB_EM = 1.5
+
 # No entry ends in a comma, a hyphen, an open bracket or a word as short as an article or a preposition.
 _OPEN_END = re.compile(rf"(?:[{HYPHENS},;&/–—]|(?:^| )(?:[a-zà-ÿ]{{1,3}}|with|from)|\([^)]*)$")
-_FULL_STOP = re.compile(r"[^\W\dA-Z]{4}[.!?](?: |$)")  # and not the point of an abbreviation
+FULL_STOP = re.compile(r"[^\W\dA-Z]{4}[.!?](?: |$)")  # and not the point of an abbreviation
 _DIGIT = re.compile(r"\d")
 _NUMBER_OR_ADDRESS = re.compile(r"[+(]?\d|\S+@\w|www\.|https?:|\w+\.\w+/")
 
@@ -20,7 +23,7 @@ _NUMBER_OR_ADDRESS = re.compile(r"[+(]?\d|\S+@\w|www\.|https?:|\w+\.\w+/")
 def is_set_line_by_line(stack: Stack) -> bool:
     """Whether a stack is short lines without a sentence, most of which could be entries of their own."""
     lines = stack.lines
-    if stack.box.width > MIN_COLUMN_EM * stack.size or any(_FULL_STOP.search(line.text) for line in lines):
+    if stack.box.width > MIN_COLUMN_EM * stack.size or any(FULL_STOP.search(line.text) for line in lines):
         return False
     if len(lines) == 2 and _is_wrapped_title(*lines):
         return False
@@ -48,3 +51,11 @@ def ends_at_right_tab(line: Line, margins: Margins) -> bool:
     reaches = accumulate([span.x1 + MAX_RAG_EM * line.size for span in line.spans], max)
     pairs = zip(reaches, line.spans[1:], strict=False)
     return any(span.x0 > reach and not span.text.lstrip()[:1].islower() for reach, span in pairs)
+
+
+def opens_with_tabbed_term(line: Line) -> bool:
+    """Whether a line opens with a capital, and a tab follows the colon of its first words."""
+    term = line.spans[0]
+    if term.text[-1] != ":" or len(line.spans) == 1 or not term.text[0].isupper():
+        return False
+    return line.spans[1].x0 - term.x1 > MIN_TAB_EM * line.size

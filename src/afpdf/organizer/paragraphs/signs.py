@@ -25,16 +25,18 @@ class BreakSign:
     SHORT_LINES_RANGED_RIGHT = 4.0
     MOST_ROOM_IN_TITLE = 2.0  # since titles are broken by hand
     MOST_ROOM_BEFORE_SUBTITLE = 0.5
-    MOST_ROOM_AT_PAGE_BREAK = 3.0  # in mid-sentence, since a web page keeps the breaks of the pages it was made from
+    MOST_ROOM_IN_SENTENCE = 3.0  # since text that was pasted or set again keeps some of its old breaks
 
     # Lines that were ended on purpose, though the column shows no room.
     LINE_BY_LINE = 6.0  # as in an address or a sidebar
     RIGHT_TAB = 7.0  # either line ends in a date or a place at the right margin
+    TABBED_TERM = 7.0  # as in a memo or a list of schedules
 
     # White space above the line: (for the least that counts, for each further em, at most).
     SPACE_ABOVE = (2.5, 6.0, DECISIVE)
     # After the end of a sentence, where the line is not right below it.
     PAST_A_FLOAT = 2.5
+    SENTENCE_ENDS_RAGGED_COLUMN = 2.5
 
     # What parts the line from a passage that is not right above it.
     UNDER_HEADING = DECISIVE
