@@ -9,6 +9,7 @@ from afpdf.organizer.geometry.boxes import holds_most, side_by_side
 from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     LARGER_TYPE,
+    MAX_COMPARED,
     MAX_HEAD_LINES,
     MAX_MARK_CHARS,
     MAX_OVERLAP_PT,
@@ -157,4 +158,6 @@ def _is_set_as_label(stack: Stack, figure: Float, profile: Profile) -> bool:
     small = stack.size < SMALLER_TYPE * body.size
     if figure.caption is None:
         return small and not stack.font.bold
+    if stack.font.family != body.family and any(label.font == stack.font for label in figure.labels[:MAX_COMPARED]):
+        return True  # the title of a panel, set like that of another
     return small or (stack.font.family != body.family and stack.size <= LARGER_TYPE * body.size)

@@ -157,7 +157,9 @@ def _words(lines: list[Line]) -> str:
 
 def _is_table_row_or_note(row: EdgeRow) -> bool:
     first = row.lines[0]
-    is_table_row = not (row.repeats and row.in_margin and len(row.lines) < MAX_HEAD_PARTS) and row.tabular
+    names_page = row.counts and any(map(str.isalpha, row.text))  # unlike the years over a table
+    is_head = row.repeats and (row.in_margin or names_page) and len(row.lines) < MAX_HEAD_PARTS
+    is_table_row = not is_head and row.tabular
     is_note = first.spans[0].shift > 0 and not row.repeats
     return is_table_row or is_note
 

@@ -73,7 +73,8 @@ class Breaks:
         below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
         closed = ends_sentence(above)
         room = _room(above, piece.margins, line, stack)
-        if room > 0 and (not closed or above.text[-1] == ":") and self._is_one_title(above, line):
+        may_go_on = not closed or above.text[-1] == ":" or line.size > DISPLAY_TYPE * self.profile.body.size
+        if room > 0 and may_go_on and self._is_one_title(above, line):
             room = min(room, BreakSign.MOST_ROOM_BEFORE_SUBTITLE if closed else BreakSign.MOST_ROOM_IN_TITLE)
         if room > BreakSign.MOST_ROOM_IN_SENTENCE and not closed and _goes_on(passage, line, stack, margins):
             room = BreakSign.MOST_ROOM_IN_SENTENCE
@@ -320,7 +321,7 @@ def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Li
         return 0.0 if shift > 0 and indented else BreakSign.SECOND_LINE_SHIFTS
     if abs(shift) < step:
         return BreakSign.HANGS_WITHIN_ITEM if passage.marker and same_column and line.x0 - first.x0 > step else 0.0
-    if same_column and _centred(above, line):
+    if same_column and (_centred(above, line) or abs(above.x_mid - line.x_mid) < SLACK_PT):
         return 0.0
     leaves_inset = shift < 0 and abs(first.x0 - above.x0) < step and not passage.marker
     if leaves_inset or abs(shift) > MAX_TAB_EM * line.size:
