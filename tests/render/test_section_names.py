@@ -48,6 +48,15 @@ def test_a_name_reaches_down_to_an_item_and_brings_its_notes(name, expected):
     assert source.section(source.section(name).id) == source.section(name)
 
 
+def test_a_part_that_runs_on_in_a_sentence_is_found_with_that_sentence():
+    items = item("(a)", "(i) Rent and (ii) dues, as in clause (iv) below."), item("(b)", "Tolls.")
+    source = with_ids(article(heading("2.1", "Fees", 1), listing(*items)))
+    assert source.section("2.1(a)(i)") == source.section("2.1(a)(ii)") == source.section("2.1(a)")
+    for name in ("2.1(a)(iii)", "2.1(a)(iv)", "2.1(ii)"):
+        with pytest.raises(afpdf.UnknownSectionError):
+            source.section(name)
+
+
 def test_an_ambiguous_name_lists_each_with_its_id():
     with pytest.raises(afpdf.AmbiguousSectionError, match=r"@1 2\.1 Fees \(page 1\); @6 Fees \(page 3\)"):
         contract().section("Fees")

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from afpdf.model.blocks import Block, Footnote, ListBlock, Text, walk
+from afpdf.model.blocks import Block, Footnote, Heading, ListBlock, Text, walk
 from afpdf.model.errors import AmbiguousSectionError, UnknownSectionError
 from afpdf.model.sections import Section, section_id
 from afpdf.render.plain import blocks_text
@@ -52,7 +52,8 @@ def _matches(sections: list[Section], name: str) -> list[Section]:
     found = found or [x for x, label, _ in keyed if label[1:] == wanted and label[0].isalpha()]
     if not found and (last := _LAST_SUBDIVISION.search(name, 0, MOST_NAME_CHARS)):
         parents = _matches(sections, name[: last.start()])
-        return [part for parent in parents for part in _subdivisions(parent, last[1])]
+        found = [part for parent in parents for part in _subdivisions(parent, last[1])]
+        return found or [parent for parent in parents if _counts_within_sentence(parent, last[1])]
     return found
 
 
@@ -70,6 +71,15 @@ def _subdivisions(parent: Section, mark: str) -> list[Section]:
     while level and not (found := [part for part in level if _WORDS.findall(part.label)[-1:] == [mark]]):
         level = [inner for part in level if not part.label for inner in _parts(part)]
     return found if level else []
+
+
+def _counts_within_sentence(section: Section, mark: str) -> bool:
+    """Whether the one paragraph of a clause or an item has a part with the mark, as in "either (i) … or (ii) …"."""
+    texts = [x for x in walk(section.blocks) if isinstance(x, Text) and not isinstance(x, Footnote | Heading)]
+    if len(texts) != 1 or section.children:
+        return False
+    before = [text.split()[-1:] for text in f" {texts[0].text}".split(f" ({mark}) ")[:-1]]
+    return any(not word or word[0].casefold().rstrip("s").removeprefix("sub") not in _ANY_DIVISION for word in before)
 
 
 def _parts(section: Section) -> list[Section]:
