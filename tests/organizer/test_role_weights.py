@@ -206,6 +206,39 @@ def funded():
     return document
 
 
+def cited():
+    document = paper()
+    page = document.page()
+    page.text(72, 140, "Cite as:", font=BOLD)
+    page.paragraph(72, 156, WORKS[0])
+    return document
+
+
+def after_references(text):
+    document = reference_list(WORKS)
+    document.pages[0].text(72, 600, text, font="Times-Bold")
+    document.pages[0].paragraph(72, 616, prose(5))
+    return document
+
+
+def signed(font):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0)) + 30
+    page.text(72, y, "(s) Anne Poirier")
+    with page.tagged("H1"):
+        page.text(72, y + 24, "Mairesse", font=font)
+    return document
+
+
+def over_a_larger_heading(text):
+    def draw(page, y):
+        page.text(72, y, text, font=BOLD)
+        page.text(72, y + 20, "Soil", size=14, font=BOLD)
+
+    return line(draw=draw, below=38)
+
+
+LEAD_IN = "Before the harvest each picker must bring:"
 FUNDING = "This work was supported by the Pear Fund."
 LONG = "What ten harvests tell about late pears"
 OTHER = "The letters of the northern fruit growers"
@@ -268,6 +301,11 @@ CASES = {
     "SEPARATE_OPINION": heading(text="ORCHARD, J., dissenting.", font=PLAIN),
     "PARTY_OR_SIGNER": no_heading(text="PEAR FARMS LTD", then=[("By: A. Keeper", PLAIN), (prose(2), PLAIN)]),
     "CONTINUED": no_heading(text="Wet clay (continued)"),
+    "LABEL_OF_NOTE": (cited, "Cite as:", Heading, False),
+    "AFTER_REFERENCES": (partial(after_references, "Write for us"), "Write for us", Heading, False),
+    "UNDER_SIGNATURE": (partial(signed, PLAIN), "Mairesse", Heading, False),
+    "KICKER": (partial(over_a_larger_heading, TEXT), TEXT, Heading, False),
+    "LEADS_INTO_LIST": no_heading(LEAD_IN, then=[("• A ladder", PLAIN)]),
     "SHORT_ITEM": (short_item, "Wet clay", ListItem, True),
     "OVER_CLAUSE": (cross_heading, TEXT, Heading, True),
     "CLAUSE_NUMBER": (clauses, f"1. {prose(1)}", Paragraph, True),
@@ -327,6 +365,40 @@ def test_each_weight_decides_some_role(name, monkeypatch):
     assert (text in read(organize(document), kind)) == expected
     monkeypatch.setattr(Weight, name, 0.0)
     assert (text in read(organize(document), kind)) != expected
+
+
+@pytest.mark.parametrize(
+    ("draw", "text"),
+    [
+        (after_references, "Acknowledgements"),
+        (lambda _: signed(BOLD), "Mairesse"),
+        (over_a_larger_heading, "2 Wet clay"),
+        (partial(line, then=[("• A ladder", PLAIN)]), "Tools:"),
+        (line, "Continued growth"),
+    ],
+)
+def test_a_heading_that_only_resembles_a_notice_a_signer_a_kicker_or_a_lead_in_is_kept(draw, text):
+    assert text in texts(organize(draw(text)), Heading)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"text": "Continued Table 2"},
+        {"text": "Proof of Lemma 2"},
+        {"text": "ANN PEAR", "then": [("Datum: 2021.03.04 10:15:00", PLAIN), (prose(2), PLAIN)]},
+    ],
+)
+def test_a_remark_a_proofs_label_and_a_digital_signature_are_no_headings(options):
+    assert not texts(organize(line(**options)), Heading)
+
+
+@pytest.mark.parametrize(("text", "expected"), [("Table of Contents", False), (TEXT, True)])
+def test_a_link_to_the_contents_is_no_heading_but_a_heading_may_link_to_them(text, expected):
+    def draw(page, y):
+        page.link((72, y - 9, page.text(72, y, text, font=BOLD), y + 2), page)
+
+    assert (text in texts(organize(line(draw=draw)), Heading)) == expected
 
 
 def test_a_heading_before_the_title_stands_over_text_of_its_own():

@@ -23,7 +23,7 @@ _LABEL = re.compile(
     rf"(?i:(?:main )?(?P<theorem>{_THEOREM})|(?P<loose>{_LOOSE})|(?P<definition>{_DEFINITION})"
     rf"|(?:sketch of )?(?P<proof>{_PROOF})(?: sketch| idea| outline)?|{_ASIDE})"
     rf"(?(proof)(?i: (?:of|for) (?:the )?\w+\b(?:{_NUMBER})?)?|(?P<number>{_NUMBER})?))"
-    r"(?:(?P<mark> ?[.:：—–(（\[])|(?(number)(?! [a-z]{2}|[,)])|(?(proof)(?= [A-Z])|(?!))))"
+    r"(?:(?P<mark> ?[.:：—–(（\[])|(?(number)(?! [a-z]{2}|[,)])|(?(proof)(?= [A-Z]|$)|(?!))))"
 )
 
 

@@ -20,7 +20,13 @@ from afpdf.organizer.geometry.measures import (
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.punctuation import LINKING_WORDS, letters_of, opens_mid_sentence
-from afpdf.organizer.lexicon.sections import has_subsection_number, is_usual_name, lists_keywords, parse_section_number
+from afpdf.organizer.lexicon.sections import (
+    has_subsection_number,
+    is_usual_name,
+    lists_keywords,
+    names_contents,
+    parse_section_number,
+)
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.heading_style import LINE_CHARS, MAX_PHRASE_CHARS, Style, style_of
 from afpdf.organizer.roles.weights import Signs, total, weigh
@@ -43,6 +49,8 @@ MAX_PASSAGES_TO_PROSE = 3
 MIN_SPACE_ABOVE_EM = 0.15
 # A heading is nearer to its own text, so it never has this many times as much space below as above.
 MAX_SPACE_BELOW_RATIO = 2
+# With more characters than this, a phrase before a colon is no label but the start of a sentence.
+MAX_TERM_CHARS = 35
 
 _ADDRESS = re.compile(r"@|https?:|www\.|©|\bdoi\b|, [A-Z]{2} \d{5}\b")
 _NOTATION = re.compile(r"[=<>] ?\d| = |\w=\w|\d:\d|\+.*\+|[→⊢]")
@@ -126,11 +134,16 @@ def rare_wording_signs(passage: Passage) -> Signs:
     return weigh(
         NOTATION=bool(_NOTATION.search(text) or passage.first.spans[0].formula),
         FEW_LETTERS=letters <= 1 or letters < MIN_LETTER_SHARE * len(text),
-        ADDRESS=bool(_ADDRESS.search(text)) or all(span.link and span.link.href for span in passage.first.spans),
+        ADDRESS=bool(_ADDRESS.search(text)) or _is_link(passage),
         CITATION=bool(_CITATION.search(text)),
         KEYWORD_LIST=lists_keywords(text),
         OPEN_END=text[-1] in ",;，；。" or "...." in text or text.endswith(LINKING_WORDS),
     )
+
+
+def _is_link(passage: Passage) -> bool:
+    """Whether a passage leads out of the document, or to its contents. Other headings may link back to those."""
+    return all(span.link and (span.link.href or names_contents(passage.text)) for span in passage.first.spans)
 
 
 def place_signs(body: Body, index: int, style: Style) -> Signs:
@@ -147,12 +160,21 @@ def place_signs(body: Body, index: int, style: Style) -> Signs:
     following = after[0]
     goes_on = opens_mid_sentence(following.first) and not following.marker
     above = _gap(passages[index - 1], passage) if index else None
+    leads_in = passage.text[-1] == ":" and len(passage.text) > MAX_TERM_CHARS and following.marker is not None
     return (
         _what_follows(after, style, body)
         + weigh(OVER_REST_OF_SENTENCE=goes_on and following.font.size >= SMALLER_TYPE * style.size)
         + weigh(AMONG_ITEMS=_is_among_items(passages, index, style), RULED=_is_ruled(passage, following))
+        + weigh(LEADS_INTO_LIST=leads_in)
         + _white_space(above, _gap(passage, following), body.profile)
     )
+
+
+def is_kicker(passage: Passage, heading: Passage) -> bool:
+    """Whether a line stands right over a much larger heading, and no number or colon shows that it opens a section."""
+    is_over = heading.font.size > LARGE_TYPE * passage.font.size and _gap(passage, heading) is not None
+    is_numbered = is_over and (parse_section_number(passage.text) or parse_section_number(heading.text))
+    return is_over and not is_numbered and passage.text[-1] != ":"
 
 
 def _is_ruled(passage: Passage, following: Passage) -> bool:
@@ -168,7 +190,7 @@ def _is_ruled(passage: Passage, following: Passage) -> bool:
 
 
 def _is_inset_over_figure(passage: Passage, item: Float | None) -> bool:
-    if item is None or item.kind != "figure" or item.caption is None:
+    if item is None or item.caption is None or item.caption.caption != "figure":
         return False
     return passage.first.x0 > item.box.x0 + MAX_INDENT_EM * passage.font.size
 

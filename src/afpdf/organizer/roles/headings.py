@@ -22,28 +22,30 @@ from afpdf.organizer.geometry.measures import (
 )
 from afpdf.organizer.lexicon.markers import parse_bare_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
-from afpdf.organizer.lexicon.sections import is_usual_name, reads_as_title
+from afpdf.organizer.lexicon.sections import is_usual_name, names_back_matter, parse_section_number, reads_as_title
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs, is_running_text
 from afpdf.organizer.roles.heading_signs import (
+    is_kicker,
     place_signs,
     rare_wording_signs,
     text_size_below,
     type_signs,
     wording_signs,
 )
-from afpdf.organizer.roles.heading_style import MIN_CONVENTION, Style, style_of
-from afpdf.organizer.roles.opinions import names_party
+from afpdf.organizer.roles.heading_style import LINE_CHARS, MIN_CONVENTION, Style, style_of
+from afpdf.organizer.roles.opinions import is_under_signature, names_party
 from afpdf.organizer.roles.panels import heads_beside_title, type_of_bullets
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
+from afpdf.organizer.types.line import FontStyle
 from afpdf.organizer.types.passage import Passage
 
-# A heading in a narrow column may take so many lines.
+# A heading in a narrow column may take so many lines, or more if they have a word or two each.
 MAX_HEADING_LINES = 6
 
-_CONTINUED = re.compile(r"[(\[–—-] ?cont(?:inued|[’']d|\.)[)\]]?$", re.IGNORECASE)
+_CONTINUED = re.compile(r"[(\[–—-] ?cont(?:inued|[’']d|\.)[)\]]?$|^\(?continued\)?:? \w+\.? \d", re.IGNORECASE)
 
 
 class _Candidate(Struct, frozen=True):
@@ -54,16 +56,24 @@ class _Candidate(Struct, frozen=True):
 
 
 def tagged_headings(body: Body) -> Iterator[Proposal]:
-    for passage in body.passages:
+    for index, passage in enumerate(body.passages):
         if passage.first.tag and _has_heading_tag(passage):
-            yield Proposal(passage, "heading", weigh(HEADING_TAG=True, NUMBERED_TEXT=_is_numbered_text(passage, body)))
+            signs = weigh(
+                HEADING_TAG=True,
+                NUMBERED_TEXT=_is_numbered_text(passage, body),
+                UNDER_SIGNATURE=not _stands_out(passage.font, body) and is_under_signature(body.passages, index),
+            )
+            yield Proposal(passage, "heading", signs)
+
+
+def _stands_out(font: FontStyle, body: Body) -> bool:
+    return font.is_emphasised_in(body.profile.body) or font.size > LARGER_TYPE * body.profile.body.size
 
 
 def _is_numbered_text(passage: Passage, body: Body) -> bool:
     """Whether a clause or an item is a sentence in plain type. Word numbers them through its heading styles."""
     number = body.number_of(passage) or passage.marker
-    font, plain = passage.last.spans[-1].font, body.profile.body
-    if not number or font.is_emphasised_in(plain) or font.size > LARGER_TYPE * plain.size:
+    if not number or _stands_out(passage.last.spans[-1].font, body):
         return False
     text = passage.text[len(number.text) :]
     return (ends_sentence(passage.last) or not passage.is_one_line) and text[-1:] != "?" and not reads_as_title(text)
@@ -97,10 +107,21 @@ def centred_numerals(body: Body) -> Iterator[Proposal]:
 
 
 def styled_headings(body: Body) -> Iterator[Proposal]:
-    """Short passages whose type stands out. Those in one style are judged together."""
+    """Short passages whose type stands out."""
+    found = dict(_judged_by_style(body))
+    for index, signs in found.items():
+        passage, below = body.passages[index], found.get(index + 1)
+        if below and is_kicker(passage, body.passages[index + 1]) and total(below) > 0:
+            signs += weigh(KICKER=True)
+        yield Proposal(passage, "heading", signs)
+
+
+def _judged_by_style(body: Body) -> Iterator[tuple[int, Signs]]:
+    """The index and the signs of each candidate. Those in one style are judged together."""
     bookmarked, front = set(body.bookmarks.match(body.passages)), front_matter(body)
     tagged = {(x.text, x.font) for x in body.passages if x.first.tag and _has_heading_tag(x)}
     trusts_tags, beside_title = tags_headings(body), heads_beside_title(body)
+    end = _start_of_imprint(body)
     for candidates in _candidates_by_style(body, bookmarked).values():
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
@@ -117,7 +138,9 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
             signs += weigh(
                 REST_OF_STYLE=shortfall * (len(typical) < MIN_CONVENTION),
                 REST_OF_COMMON_STYLE=shortfall * (len(typical) >= MIN_CONVENTION),
-                SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body) and min(mean, candidate.score) > 0,
+                SET_LIKE_HEADINGS=bool(candidate.rare_wording and in_body and candidate.index not in front)
+                and min(mean, candidate.score) > 0,
+                AFTER_REFERENCES=candidates[0].index >= end and not _is_section(passage),
                 BEFORE_TITLE=candidate.index < body.start
                 and candidate.index not in beside_title
                 and not _heads_body_text(body, candidate.index),
@@ -133,7 +156,23 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
             )
             if candidate.index in front:
                 signs += front_matter_signs(body.passages, candidate.index, style_recurs=bool(in_body))
-            yield Proposal(passage, "heading", signs)
+            yield candidate.index, signs
+
+
+def _start_of_imprint(body: Body) -> int:
+    """The index of what follows the references on a paper's last page, where publishers put notices of their own."""
+    passages = body.passages
+    for index in reversed(range(len(passages) if body.references else 0)):
+        if passages[index].page < passages[-1].page:
+            break
+        if passages[index] in body.references:
+            return index + 1
+    return len(passages)
+
+
+def _is_section(passage: Passage) -> bool:
+    text = passage.text
+    return is_usual_name(text) or names_back_matter(text) or parse_section_number(text) is not None
 
 
 def _is_over_clause(body: Body, index: int) -> bool:
@@ -179,7 +218,9 @@ def _is_plain(passage: Passage, profile: Profile) -> bool:
 
 def _could_be_heading(passage: Passage) -> bool:
     first = passage.first
-    if len(passage.pieces) > 2 or not passage.has_at_most(MAX_HEADING_LINES) or first.turned:
+    if len(passage.pieces) > 2 or first.turned:
+        return False
+    if not passage.has_at_most(MAX_HEADING_LINES) and len(passage.text) > LINE_CHARS:
         return False
     if first.spans[0].shift > 0 or (passage.marker and passage.marker.is_bullet):
         return False

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_HEAD_LINES, MAX_HEADING_CHARS
-from afpdf.organizer.lexicon.courts import CAPTION_LINE, OPINION, OVER_NAME, SIDE_ALONE, UNDER_NAME
+from afpdf.organizer.geometry.measures import LARGE_TYPE, MAX_HEAD_LINES, MAX_HEADING_CHARS, MAX_INDENT_EM
+from afpdf.organizer.lexicon.courts import CAPTION_LINE, OPINION, OVER_NAME, SIDE_ALONE, SIGNATURE_LINE, UNDER_NAME
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.weights import weigh
@@ -29,6 +29,15 @@ def opens_opinion(passages: Sequence[Passage], index: int, text: str) -> bool:
     above = list(takewhile(lambda x: x.page == passage.page, (passages[at] for at in reversed(range(index)))))
     has_banner = any(other.font.size > LARGE_TYPE * passage.font.size for other in above)
     return not (has_banner and any(CAPTION_LINE.match(other.text) for other in above))
+
+
+def is_under_signature(passages: Sequence[Passage], index: int) -> bool:
+    """Whether a passage is one of the few lines under a signature, which give a name and an office in any language."""
+    passage = passages[index]
+    for other in reversed(passages[max(index - MAX_HEAD_LINES, 0) : index]):
+        if other.page == passage.page and SIGNATURE_LINE.match(other.text):
+            return 0 < passage.first.baseline - other.first.baseline < MAX_INDENT_EM * passage.font.size
+    return False
 
 
 def names_party(passages: Sequence[Passage], index: int) -> bool:

@@ -21,6 +21,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_LABEL_CHARS,
     MAX_MARK_CHARS,
     POSTER_TYPE,
+    WORD_SPACE_EM,
 )
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
@@ -70,7 +71,7 @@ def find_title(
             signs += weigh(ONE_OF_SEVERAL=bool(signs) and fonts[passage.font] >= MIN_CONVENTION)
             candidates.append(Proposal(passage, "title", signs))
     if not (best := choose(candidates)):
-        return _over_names(passages)
+        return _over_names(passages) or _on_next_page(passages, len(first_page), labels, profile)
     title = best.passage
     modest = title.font.size < DISPLAY_TYPE * profile.body.size and letters_and_digits(title.text) != key
     if (
@@ -85,28 +86,42 @@ def find_title(
 def with_all_lines(
     title: Proposal, entries: Sequence[Passage | Float], profile: Profile
 ) -> tuple[Proposal, Sequence[Passage | Float]]:
-    """A title whose lines are set so far apart that they became passages of their own is made one again."""
-    whole = title.passage
+    """A title whose lines became passages of their own, by their spacing or their type, is made one again."""
+    whole, body = title.passage, profile.body
     start = end = entries.index(whole)
-    if whole.font.size < LARGE_TYPE * profile.body.size:
+    if whole.font.size < LARGE_TYPE * body.size:
         return title, entries
-    while start and isinstance(upper := entries[start - 1], Passage) and _is_one_title(upper, whole):
+    while start and isinstance(upper := entries[start - 1], Passage) and _is_one_title(upper, whole, body):
         whole, start = joined(upper, whole), start - 1
-    while end + 1 < len(entries) and isinstance(lower := entries[end + 1], Passage) and _is_one_title(whole, lower):
+    while (
+        end + 1 < len(entries) and isinstance(lower := entries[end + 1], Passage) and _is_one_title(whole, lower, body)
+    ):
         whole, end = joined(whole, lower), end + 1
-    rest = entries[end + 1 :]
-    if start == end or any(isinstance(other, Passage) and other.font == whole.font for other in rest):
+    rest, font = entries[end + 1 :], title.passage.font
+    if start == end or any(isinstance(other, Passage) and other.font == font for other in rest):
         return title, entries  # headings are in that type too
     return replace(title, passage=whole), [*entries[:start], whole, *rest]
 
 
-def _is_one_title(upper: Passage, lower: Passage) -> bool:
+def _is_one_title(upper: Passage, lower: Passage, body: FontStyle) -> bool:
     above, line = upper.last, lower.first
-    if upper.font != lower.font or upper.last_stack.sheet is not lower.stack.sheet or upper.kind != lower.kind:
+    if upper.last_stack.sheet is not lower.stack.sheet or upper.kind != lower.kind:
+        return False
+    if upper.font != lower.font and not _is_second_half(upper, lower, body):
         return False
     is_aligned = min(abs(above.x0 - line.x0), abs(above.x_mid - line.x_mid), abs(above.x1 - line.x1)) < line.size
     is_close = above.baseline < line.baseline and line.y0 - above.y1 < BLANK_LINE_EM * line.size
     return is_aligned and is_close and not parse_section_number(lower.text) and above.tag is line.tag
+
+
+def _is_second_half(upper: Passage, lower: Passage, body: FontStyle) -> bool:
+    """Whether a title goes on in another type: after a word or two and a colon, or in the same very large size."""
+    above, line = upper.last, lower.first
+    if line.size < POSTER_TYPE * body.size:
+        return False
+    if above.text[-1] == ":" and len(upper.text) < FULL_TITLE_CHARS:
+        return True
+    return above.size == line.size and line.y0 - above.y1 < WORD_SPACE_EM * line.size
 
 
 def _could_open(passage: Passage, sentences: Sequence[Passage], profile: Profile) -> bool:
@@ -136,6 +151,18 @@ def _over_names(passages: Sequence[Passage]) -> Proposal | None:
         if is_phrase and upper.kind == "paragraph" and lower.page == opening[0].page and read_names([lower]):
             return Proposal(upper, "title", weigh(BEST_TITLE=True))
     return None
+
+
+def _on_next_page(
+    passages: Sequence[Passage], start: int, labels: Mapping[Passage, Marker], profile: Profile
+) -> Proposal | None:
+    """After a page with next to nothing on it, a paper is known by the names under its title."""
+    rest = [x for x in passages[start : start + MAX_COMPARED] if x.page == 2]
+    if not rest or sum([len(x.text) for x in passages[:start]]) > MAX_PHRASE_CHARS:
+        return None
+    title = find_title(rest, labels, profile, "")
+    under = rest[rest.index(title.passage) + 1 :][:1] if title else []
+    return title if under and len(read_names(under)) > 1 else None
 
 
 def _over_abstract(passages: Sequence[Passage]) -> Sequence[Passage]:

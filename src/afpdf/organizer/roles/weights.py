@@ -16,8 +16,10 @@ class Weight:
     SEPARATE_OPINION = 5.0
     SHORT_ITEM = 5.0  # a short item whose neighbours are text
     CENTRED_NUMERAL = 5.0
+    LABEL_OF_NOTE = 3.0  # such as "Cite as:"
     WORDING_OF_NOTE = 0.01  # on funding or the like, after a paper's first page
     NUMBERED_TEXT = -21.0  # is no heading, whatever its tag
+    UNDER_SIGNATURE = -21.0  # nor is a signer's name in plain type
     CLAUSE_TITLE = 0.003  # in plain type
     CLAUSE_NUMBER = 0.002
     LIST_MARKER = 0.001  # a heading may have one too, so any other role goes first
@@ -29,6 +31,7 @@ class Weight:
     FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
     PARTY_OR_SIGNER = -6.0  # or a line of a court's caption
     CONTINUED = -6.0  # it repeats a heading at the top of a later page
+    AFTER_REFERENCES = -2.5  # on the last page, in a style that no section has
     BEFORE_TITLE = -12.0  # as a masthead is, unless it stands over text of its own
     NAMES_OR_DATE = -6.0  # there
 
@@ -72,6 +75,8 @@ class Weight:
     RULED = 1.2  # a rule across the column, then text
     TITLE_OF_CHART = -3.0  # in another family, over the middle of a figure that has a caption
     OVER_ITS_LIKE = -1.5
+    KICKER = -1.5  # right over a larger heading, as on a title page
+    LEADS_INTO_LIST = -0.7  # with a colon
     AMONG_ITEMS = -2.0  # right before the next item of its list
     OVER_NOTHING = -1.5
     OVER_REST_OF_SENTENCE = -2.0

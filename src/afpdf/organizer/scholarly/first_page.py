@@ -37,7 +37,8 @@ def read_opening(body: Body) -> Opening | None:
     """None unless a label, an identifier or a list of references shows that the document may be a paper."""
     if not body.passages or not body.first_page:
         return None
-    page = body.passages[0].page
+    title = body.passages[body.start - 1] if body.start else None
+    page = (title or body.passages[0]).page
     passages: list[Passage] = []
     for group in (body.passages, body.footnotes):
         passages += takewhile(lambda passage: passage.page < page + MAX_FRONT_PAGES, group)
@@ -45,7 +46,7 @@ def read_opening(body: Body) -> Opening | None:
     printed = body.first_page.glyphs.text
     if not (is_labelled or body.references or DOI.search(printed) or ARXIV_ID.search(printed)):
         return None
-    return Opening(passages, body.passages[body.start - 1] if body.start else None, page, is_labelled, body.profile)
+    return Opening(passages, title, page, is_labelled, body.profile)
 
 
 def _has_structured_abstract(passages: Sequence[Passage], page: int) -> bool:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from afpdf.organizer.geometry.measures import BLANK_LINE_EM
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.weights import weigh
 from afpdf.organizer.scholarly.abstract import find_abstract
 from afpdf.organizer.scholarly.affiliations import find_affiliations
 from afpdf.organizer.scholarly.byline import find_byline
-from afpdf.organizer.scholarly.first_page import Opening, gap_em, read_opening
+from afpdf.organizer.scholarly.first_page import Opening, gap_em, is_close_under, read_opening
 from afpdf.organizer.scholarly.notes import find_keywords, front_notes, later_notes
 from afpdf.organizer.types.passage import Passage
 
@@ -43,9 +45,11 @@ def front_parts(body: Body) -> Iterator[Proposal]:
 
 
 def _subtitles(opening: Opening, byline: Sequence[Passage]) -> Iterator[Passage]:
-    """What stands between the title and the names heads no section."""
+    """What stands higher than the names, such as a subtitle or the kind of article, heads no section."""
     if opening.title and byline:
-        for passage in opening.first_page:
-            is_under = gap_em(opening.title, passage) is not None
-            if is_under and not passage.marker and all(passage.last.y1 < x.first.y0 for x in byline):
+        top = min([x.first.y0 for x in byline])
+        for passage, following in pairwise(opening.first_page):
+            if passage.last.y1 >= top or passage.marker:
+                continue
+            if gap_em(opening.title, passage) is not None or not is_close_under(passage, following, BLANK_LINE_EM):
                 yield passage

@@ -81,12 +81,14 @@ def _under(label: Passage, following: Sequence[Passage]) -> Iterator[Passage]:
 
 
 def later_notes(body: Body, opening: Opening) -> Iterator[Proposal]:
-    """Notes among the sections at the end. They stay where they are, and their headings stay headings."""
+    """Notes among the sections at the end. They stay where they are, and only an imprint's label is no heading."""
     for above, passage in pairwise(body.passages):
         if passage.page > opening.page and passage.kind == "paragraph" and not passage.marker:
             own = parse_note(passage.text)
             heading = parse_note(above.text) if len(above.text) < MAX_SHORT_LINE_CHARS / 2 else None
             note = heading if heading and heading[1] else own if own and not own[1] else None
+            if heading and note is heading and note[0] in ("imprint", "licence") and above.text[-1] == ":":
+                yield Proposal(above, "paragraph", weigh(LABEL_OF_NOTE=True), purpose=note[0])
             if note and (note is heading or passage.text[0] != passage.text[0].lower() or note[0] == "licence"):
                 yield Proposal(passage, "paragraph", weigh(WORDING_OF_NOTE=True), purpose=note[0])
             elif passage.is_one_line and DOI.fullmatch(passage.text):
