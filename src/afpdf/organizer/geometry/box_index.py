@@ -15,8 +15,14 @@ from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import MAX_COMPARED
+from afpdf.organizer.types.line import Line
+
+# Sorting the boxes costs as much as going through them for so many questions.
+MAX_UNINDEXED_QUESTIONS = 6
 
 Boxed = TypeVar("Boxed")
+
+_BOX = attrgetter("box")
 
 
 class _Columns(Struct):
@@ -31,11 +37,13 @@ class _Columns(Struct):
 
 
 class BoxIndex(Generic[Boxed]):
-    """Items with boxes. The index is built at the first question, since most pages raise none."""
+    """Items with boxes. The index is built only once it pays, since most pages raise few questions or none."""
 
-    def __init__(self, items: Sequence[Boxed], box: Callable[[Boxed], Box] = attrgetter("box")) -> None:
-        self.items, self._box = items, box
-        self._boxed: list[tuple[Box, Boxed]] = []
+    __slots__ = ("_box", "_boxed", "_columns", "_questions", "items")
+
+    def __init__(self, items: Sequence[Boxed], box: Callable[[Boxed], Box] = _BOX) -> None:
+        self.items, self._box, self._questions = items, box, 0
+        self._boxed: list[tuple[Box | Line, Boxed]] = []
         self._columns: _Columns | None = None
 
     def touching(self, box: Box) -> list[Boxed]:
@@ -48,8 +56,11 @@ class BoxIndex(Generic[Boxed]):
 
     def _within(self, left: float, top: float, right: float, bottom: float) -> list[Boxed]:
         items = self.items
-        if len(items) <= MAX_COMPARED:
-            self._boxed = self._boxed or list(zip(map(self._box, items), items, strict=True))
+        self._questions += 1
+        if len(items) <= MAX_COMPARED or self._questions <= MAX_UNINDEXED_QUESTIONS:
+            if not self._boxed:
+                box_of, is_own = self._box, self._box is _BOX  # a line has the edges of its box
+                self._boxed = [(item if is_own and type(item) is Line else box_of(item), item) for item in items]
             return [
                 item
                 for box, item in self._boxed

@@ -24,4 +24,6 @@ def gaps_between(a: Box, b: Box) -> tuple[float, float]:
 
 def misalignment(a: Line, b: Line) -> float:
     """How far two lines are from sharing their start, their end or their middle."""
-    return min(abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs((a.x0 + a.x1) - (b.x0 + b.x1)) / 2)
+    start, end, middle = abs(a.x0 - b.x0), abs(a.x1 - b.x1), abs((a.x0 + a.x1) - (b.x0 + b.x1)) / 2
+    edge = start if start < end else end
+    return edge if edge < middle else middle

@@ -153,7 +153,7 @@ def _sheet(
     text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if is_bidirectional else None)
     lines, rules = fragments(glyphs, starts, text, fonts, links, placed(page.rules), formulas)
     images = [] if page.is_recognised else placed(page.images)  # they are the page, and `drawings` has its figures
-    return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), images)
+    return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), images, page.number)
 
 
 def _stands_alone(sheet: Sheet, main: Sheet, columns: GlyphColumns) -> bool:

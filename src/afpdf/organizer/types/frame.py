@@ -9,7 +9,6 @@ import math
 from typing import Any, TypeVar
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
 from afpdf.model.geometry import Box
@@ -18,26 +17,18 @@ Floats = NDArray[np.float32]
 Coordinate = TypeVar("Coordinate", float, Floats)
 
 
-class Frame(Struct, frozen=True):
+class Frame:
     """Text set at `angle` degrees clockwise on a page; `mirrored` where it reads right to left."""
 
-    page_width: float
-    page_height: float
-    angle: int = 0
-    mirrored: bool = False
-    skew: float = 0.0  # as in `Page`
+    __slots__ = ("angle", "height", "is_plain", "mirrored", "page_height", "page_width", "skew", "width")
 
-    @property
-    def is_plain(self) -> bool:
-        return not (self.angle or self.mirrored or self.skew)
-
-    @property
-    def width(self) -> float:
-        return self.page_height if self.angle % 180 else self.page_width
-
-    @property
-    def height(self) -> float:
-        return self.page_width if self.angle % 180 else self.page_height
+    def __init__(
+        self, page_width: float, page_height: float, angle: int = 0, mirrored: bool = False, skew: float = 0.0
+    ) -> None:
+        self.page_width, self.page_height, self.angle, self.mirrored = page_width, page_height, angle, mirrored
+        self.skew = skew  # as in `Page`
+        self.width, self.height = (page_height, page_width) if angle % 180 else (page_width, page_height)
+        self.is_plain = not (angle or mirrored or skew)
 
     @property
     def box(self) -> Box:

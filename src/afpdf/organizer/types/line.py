@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from afpdf.model.evidence import NO_MCID, Link, TextStyle
-from afpdf.model.geometry import Box
+from afpdf.model.geometry import Box, as_box
 from afpdf.organizer.geometry.measures import (
     DISPLAY_TYPE,
     MAX_BASELINE_JITTER_EM,
@@ -138,7 +138,7 @@ class Line(Struct, eq=False, gc=False):
 
     @property
     def box(self) -> Box:
-        return Box(self.x0, self.y0, self.x1, self.y1)
+        return as_box((self.x0, self.y0, self.x1, self.y1))
 
     @property
     def width(self) -> float:
@@ -255,7 +255,7 @@ def box_of(lines: Sequence[Line]) -> Box:
             x1 = line.x1
         if line.y1 > y1:
             y1 = line.y1
-    return Box(x0, y0, x1, y1)
+    return as_box((x0, y0, x1, y1))
 
 
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
@@ -264,13 +264,12 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     row: list[Line] = []
     baseline, size = -inf, 0.0
     for line in sorted(lines, key=_BASELINE):
-        drop = line.baseline - baseline
-        if not drop and line.size == size:  # as most cells of a row are
+        if line.baseline == baseline and line.size == size:  # as most cells of a row are
             row.append(line)
         elif (
             line.y0 < baseline
             and (
-                drop <= ROW_REACH_EM * size
+                (drop := line.baseline - baseline) <= ROW_REACH_EM * size
                 or drop <= ROW_REACH_EM * line.size
                 or _follows_call(line, drop, size, row[-1])
             )

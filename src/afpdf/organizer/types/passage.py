@@ -18,6 +18,7 @@ MAX_OFF_CENTRE_SHARE = 0.25
 MIN_PROSE_EM = 48
 
 Origin = Literal["text", "caption", "footnote", "formula", "entry", "listing"]
+Kind = Literal["paragraph", "caption", "footnote", "formula", "entry", "code"]
 
 
 class Piece(Struct, frozen=True, eq=False):
@@ -56,22 +57,13 @@ class Passage(Struct, frozen=True, eq=False):
     text: str  # the lines as printed, with a space at each break
     font: FontStyle
     page: int
+    stack: Stack  # of the first piece
+    last_stack: Stack
     origin: Origin
+    kind: Kind  # its role unless another is found
     marker: Marker | None  # what opens it, if that could be a list marker
     mark: str = ""  # of a footnote
     note: int = 0  # the number by which a footnote is called
-
-    @property
-    def kind(self) -> Literal["paragraph", "caption", "footnote", "formula", "entry", "code"]:
-        return "paragraph" if self.origin == "text" else "code" if self.origin == "listing" else self.origin
-
-    @property
-    def stack(self) -> Stack:
-        return self.pieces[0].stack
-
-    @property
-    def last_stack(self) -> Stack:
-        return self.pieces[-1].stack
 
     def has_at_most(self, lines: int) -> bool:
         return len(self.lines) <= lines
@@ -100,8 +92,13 @@ def make_passage(
 ) -> Passage:
     first = pieces[0]
     lines = first.lines if len(pieces) == 1 else [line for piece in pieces for line in piece.lines]
-    text, page = " ".join([line.text for line in lines]), first.stack.sheet.page.number
-    return Passage(pieces, lines, lines[0], lines[-1], text, first.font, page, origin, marker, mark, note)
+    text = lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines])
+    stack, last_stack = first.stack, pieces[-1].stack
+    page = stack.sheet.number
+    kind: Kind = "paragraph" if origin == "text" else "code" if origin == "listing" else origin
+    return Passage(
+        pieces, lines, lines[0], lines[-1], text, first.font, page, stack, last_stack, origin, kind, marker, mark, note
+    )
 
 
 class Draft:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from afpdf.model.article import Region
 from afpdf.model.evidence import Page, PlacedImage, Shape
-from afpdf.model.geometry import Box
+from afpdf.model.geometry import Box, as_box
 from afpdf.organizer.geometry.measures import NEARLY_ALL, SLACK_PT
 from afpdf.organizer.types.frame import Frame
 from afpdf.organizer.types.line import Line
@@ -26,10 +26,7 @@ class Sheet(Struct, eq=False):
     fills: list[Shape]
     drawings: list[Shape]
     images: list[PlacedImage]
-
-    @property
-    def number(self) -> int:
-        return self.page.number
+    number: int  # of its page
 
     @property
     def horizontal_lines(self) -> list[Line]:
@@ -43,8 +40,8 @@ class Sheet(Struct, eq=False):
     def region(self, box: Box, start: int = 0, end: int = 0) -> Region:
         """Where a box lies on the page, to a hundredth of a point."""
         x0, y0, x1, y1 = self.frame.to_page(box)
-        on_page = Box(x0 // 0.01 / 100, y0 // 0.01 / 100, x1 // 0.01 / 100, y1 // 0.01 / 100)
-        return Region(self.page.number, on_page, start, end)
+        on_page = as_box((x0 // 0.01 / 100, y0 // 0.01 / 100, x1 // 0.01 / 100, y1 // 0.01 / 100))
+        return Region(self.number, on_page, start, end)
 
     def is_boxed(self, line: Line) -> bool:
         """Whether upright rules stand on both sides of a line, and more than a frame has, as in a table."""
