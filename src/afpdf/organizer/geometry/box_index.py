@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from math import inf
 from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -43,7 +43,7 @@ class BoxIndex(Generic[Boxed]):
 
     def __init__(self, items: Sequence[Boxed], box: Callable[[Boxed], Box] = _BOX) -> None:
         self.items, self._box, self._questions = items, box, 0
-        self._boxed: list[tuple[Box | Line, Boxed]] = []
+        self._boxed: list[tuple[Any, Boxed]] = []
         self._columns: _Columns | None = None
 
     def touching(self, box: Box) -> list[Boxed]:

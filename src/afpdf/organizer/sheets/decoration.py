@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress, count
+from operator import itemgetter, lt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,7 @@ MIN_STRIKE_SHARE = 0.75
 # The bits of a glyph's traits.
 UNDERLINE, STRIKE, ARTIFACT = 1, GlyphFlag.STRUCK, GlyphFlag.ARTIFACT
 
+_HEIGHT = itemgetter(0)
 _BANDS_EM = np.array([UNDERLINE_BAND_EM, STRIKE_BAND_EM], np.float32)[:, :, None]
 
 
@@ -43,9 +46,8 @@ def link_numbers(glyphs: GlyphArrays, boxes: Sequence[Box]) -> Indices:
 def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: NDArray[np.integer]) -> set[int]:
     """Mark underlined and struck glyphs in `traits`, and return the rules that do it."""
     boxes = enumerate([rule.box for rule in rules])
-    horizontal = sorted(
-        [((box.y0 + box.y1) / 2, at, box) for at, box in boxes if box.y1 - box.y0 <= (box.x1 - box.x0) / 2]
-    )
+    horizontal = [((y0 + y1) / 2, at, x0, x1, y1 - y0) for at, (x0, y0, x1, y1) in boxes if y1 - y0 <= (x1 - x0) / 2]
+    horizontal.sort(key=_HEIGHT)
     spent: set[int] = set()
     if not horizontal:
         return spent
@@ -53,27 +55,27 @@ def decorate(glyphs: GlyphArrays, starts: Mask, rules: Sequence[Shape], traits: 
     ends = stretch_ends(firsts, len(starts))
     middles = (firsts + ends) // 2
     baselines, sizes = glyphs.baselines[middles], glyphs.sizes[middles]
-    heights = np.array([height for height, _, _ in horizontal], np.float32)
+    heights = np.array(list(map(_HEIGHT, horizontal)), np.float32)
     bands = heights.searchsorted(baselines + _BANDS_EM * sizes)
-    if (bands[:, 0] == bands[:, 1]).all():
+    if not np.count_nonzero(bands[:, 0] != bands[:, 1]):
         return spent
     slack = MAX_DECORATION_OVERHANG_EM * sizes
     lefts, rights = (glyphs.x0[firsts] - slack).tolist(), (glyphs.x1[ends - 1] + slack).tolist()
-    for trait, low, high in ((UNDERLINE, bands[0, 0], bands[0, 1]), (STRIKE, bands[1, 0], bands[1, 1])):
+    for trait, (lows, highs) in zip((UNDERLINE, STRIKE), bands.tolist(), strict=True):
         opened: dict[int, int] = {}  # rule → the fragment that it starts in
-        for at in (low < high).nonzero()[0].tolist():
+        for at in compress(count(), map(lt, lows, highs)):
             left, right, size = lefts[at], rights[at], sizes.item(at)
-            for _, index, box in horizontal[low[at] : high[at]]:
-                if left <= box.x0 < right and box.y1 - box.y0 <= MAX_DECORATION_WEIGHT_EM * size:
+            for _, index, x0, x1, weight in horizontal[lows[at] : highs[at]]:
+                if left <= x0 < right and weight <= MAX_DECORATION_WEIGHT_EM * size:
                     opened[index] = at
                 # Only a strike runs on over several fragments; a rule under them belongs to a table.
-                if index in opened and left < box.x1 <= right and (opened[index] == at or trait == STRIKE):
+                if index in opened and left < x1 <= right and (opened[index] == at or trait == STRIKE):
                     covered = slice(firsts[opened[index]], ends[at])
                     x = (glyphs.x0[covered] + glyphs.x1[covered]) / 2
-                    marked = (x > box.x0) & (x < box.x1)
+                    marked = (x > x0) & (x < x1)
                     if trait == STRIKE:
                         marked &= np.abs(glyphs.baselines[covered] - baselines[at]) < MAX_BASELINE_JITTER_EM * size
-                        marked &= box.width >= MIN_STRIKE_SHARE * (glyphs.x1[covered] - glyphs.x0[covered])
+                        marked &= x1 - x0 >= MIN_STRIKE_SHARE * (glyphs.x1[covered] - glyphs.x0[covered])
                     traits[covered][marked] |= trait
                     spent.add(index)
     return spent

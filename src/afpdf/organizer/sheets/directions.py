@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median  # numpy's own is slow to load, since it imports masked arrays
 
 import numpy as np
 from msgspec.structs import astuple, replace
 
 from afpdf.model.evidence import GlyphColumns, TextStyle
 from afpdf.organizer.geometry.measures import MAX_COMPARED, MAX_TAB_EM
-from afpdf.organizer.lexicon.writing_systems import Script, scripts_among, written_in
+from afpdf.organizer.lexicon.writing_systems import Script, written_in
 from afpdf.organizer.sheets.glyphs import Indices, Mask
 from afpdf.organizer.types.frame import Floats
 from afpdf.organizer.types.line import MIN_SIZE_PT
@@ -31,12 +32,12 @@ def select(columns: GlyphColumns, which: Indices) -> GlyphColumns:
     return GlyphColumns(*[column.take(which, axis=0) for column in astuple(columns)])
 
 
-def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tuple[int, GlyphColumns]]:
+def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns, scripts: int) -> Iterator[tuple[int, GlyphColumns]]:
     """The glyphs of each direction, the commonest first. Turned headers come after the text that they head."""
     if not len(columns.codes):
         return
     snapped = [style.angle and _snapped(style.angle) for style in styles]
-    has_ideographs = scripts_among(columns.codes) & Script.IDEOGRAPHIC
+    has_ideographs = scripts & Script.IDEOGRAPHIC
     if len(set(snapped)) == 1 and not has_ideographs:
         yield snapped[0], columns
         return
@@ -59,7 +60,7 @@ def by_angle(styles: Sequence[TextStyle], columns: GlyphColumns) -> Iterator[tup
 def heads_columns(turned: GlyphColumns, upright: Floats) -> bool:
     """Whether most turned glyphs lie in low bands across the page, each right above rows of these upright boxes."""
     x0, y0, x1, y1 = turned.boxes[turned.boxes[:, 1].argsort()].T
-    em, feet = float(np.median(x1 - x0)), np.maximum.accumulate(y1)
+    em, feet = median((x1 - x0).tolist()), np.maximum.accumulate(y1)
     firsts = [0, *((y0[1:] - feet[:-1] > em).nonzero()[0] + 1).tolist(), len(y0)]
     heading = 0
     for start, end in pairwise(firsts[:MAX_COMPARED]):

@@ -38,26 +38,28 @@ _WORD_END = re.compile(r"(?:[^\W\d]{2}|\d\d|[$£€¥#§(.,?])$")
 
 def find_blanks(sheet: Sheet, rules: Sequence[Shape], text: BoxIndex[Line]) -> Iterator[DrawnText]:
     """`rules` are all of the sheet's, those that decorate its text included."""
-    if not rules:
+    if not (joined := _joined(rules)):
         return
     others = BoxIndex([*rules, *sheet.drawings])
     lines = sorted(sheet.lines, key=attrgetter("baseline"))
     baselines, largest = [line.baseline for line in lines], max([line.size for line in lines])
     low, high = BASELINE_BAND_EM
-    for pieces in _joined(rules):
+    for pieces in joined:
         x0, y0, _, y1 = pieces[0].box
         y = (y0 + y1) / 2
         if not (near := lines[bisect(baselines, y - high * largest) : bisect(baselines, y - low * largest)]):
             continue
-        box = Box(x0, y0, pieces[-1].box.x1, y1)
         row = [
             line
             for line in near
             if low * line.size <= y - line.baseline <= high * line.size
-            and box.height <= MAX_DECORATION_WEIGHT_EM * line.size
+            and y1 - y0 <= MAX_DECORATION_WEIGHT_EM * line.size
             and line.text[-1] not in _LARGE_SYMBOLS
         ]
-        drawn = row and (_underscores(sheet, box, pieces, row) or _blank(box, pieces, row, text))
+        if not row:
+            continue
+        box = Box(x0, y0, pieces[-1].box.x1, y1)
+        drawn = _underscores(sheet, box, pieces, row) or _blank(box, pieces, row, text)
         if not drawn or _is_bar(box, drawn.line.size, text):
             continue
         # In a table a rule meets others, or the cell beside it has one too.
@@ -78,19 +80,22 @@ def _is_bar(box: Box, em: float, text: BoxIndex[Line]) -> bool:
     return any(BASELINE_BAND_EM[1] < drop < MIN_DROP_EM for drop in drops)
 
 
-def _joined(rules: Sequence[Shape]) -> Iterator[list[Shape]]:
+def _joined(rules: Sequence[Shape]) -> list[list[Shape]]:
     """The horizontal rules, each as the pieces that it is drawn in."""
-    horizontal = [rule for rule in rules if (box := rule.box).x1 - box.x0 > 2 * (box.y1 - box.y0)]
-    pieces: list[Shape] = []
-    for rule in sorted(horizontal, key=lambda rule: (round(rule.box.y1, 1), rule.box.x0)):
-        last = pieces[-1].box if pieces else rule.box
-        is_apart = abs(rule.box.y1 - last.y1) > last.y1 - last.y0 or not last.x0 <= rule.box.x0 <= last.x1 + SLACK_PT
-        if pieces and is_apart:
-            yield pieces
-            pieces = []
-        pieces.append(rule)
-    if pieces:
-        yield pieces
+    horizontal = [
+        (round(box.y1, 1), box.x0, at, rule)
+        for at, rule in enumerate(rules)
+        if (box := rule.box).x1 - box.x0 > 2 * (box.y1 - box.y0)
+    ]
+    joined: list[list[Shape]] = []
+    left = top = right = bottom = 0.0
+    for _, x0, _, rule in sorted(horizontal):
+        if joined and left <= x0 <= right + SLACK_PT and abs(rule.box.y1 - bottom) <= bottom - top:
+            joined[-1].append(rule)
+        else:
+            joined.append([rule])
+        left, top, right, bottom = rule.box
+    return joined
 
 
 def _is_around(outer: Box, box: Box) -> bool:

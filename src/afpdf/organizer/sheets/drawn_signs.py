@@ -107,37 +107,47 @@ def _usual_size(lines: list[Line]) -> float:
 
 def _signs(sheet: Sheet, em: float) -> Iterator[_Sign]:
     largest = MAX_SIGN_EM * em
-    squares = [replace(fill, outline="square") for fill in sheet.fills if _is_square(fill.box)]
-    parts: list[Graphic] = [*sheet.images, *sheet.drawings, *squares, *sheet.rules]
+    parts: list[Graphic] = [*sheet.images, *sheet.drawings]
+    oblongs = []
+    for fill in sheet.fills:
+        if _is_square(fill.box):
+            parts.append(replace(fill, outline="square"))
+        else:
+            oblongs.append(fill)
     least = BULLET_SIZE_RANGE_EM[0] * em
     # Without short upright rules there is no ruled box, and no square that is thin enough to count as a rule.
     has_sides = any(least <= (box := rule.box).y1 - box.y0 <= largest for rule in sheet.rules)
-    seeds = parts if has_sides else parts[: len(parts) - len(sheet.rules)]
+    seeds = [*parts, *sheet.rules] if has_sides else parts
     small = [one for one in seeds if least <= (box := one.box).x1 - box.x0 <= largest and box.y1 - box.y0 <= largest]
     if not 0 < len(small) <= MAX_SHAPES_PER_LINE * len(sheet.lines):
         return
     # A sign is found from its widest part, which takes in what lies inside it.
-    small.sort(key=lambda one: -one.box.width)
-    index = BoxIndex([*parts, *(fill for fill in sheet.fills if not _is_square(fill.box))])
+    small.sort(key=lambda one: one.box.x0 - one.box.x1)
+    index = BoxIndex([*parts, *sheet.rules, *oblongs])
     rules = set(map(id, sheet.rules))
     seen: set[int] = set()
     for seed in small:
         if id(seed) in seen:
             continue
         box, members = seed.box, [seed]
-        while len(members) <= MAX_SIGN_SHAPES and max(box.width, box.height) <= largest:
-            reach = box.grown(CLEARANCE_EM * em)
-            near = [one for one in index.touching(reach) if not _is_ground(one.box, box, largest)]
+        while len(members) <= MAX_SIGN_SHAPES and box.x1 - box.x0 <= largest and box.y1 - box.y0 <= largest:
+            near = _without_grounds(index.touching(box.grown(CLEARANCE_EM * em)), box, largest)
             if len(near) <= len(members):
                 yield _read(_Sign(box, members), rules)
                 break
-            box, members = union(one.box for one in near), near
+            box, members = union([one.box for one in near]), near
         seen.update(map(id, members))
 
 
-def _is_ground(box: Box, sign: Box, largest: float) -> bool:
-    x0, y0, x1, y1 = box
-    return y0 <= sign.y0 and sign.y1 <= y1 and x0 <= sign.x0 and sign.x1 <= x1 and max(x1 - x0, y1 - y0) > largest
+def _without_grounds(near: list[Graphic], sign: Box, largest: float) -> list[Graphic]:
+    """Leave out the large shapes that a sign lies on."""
+    left, top, right, bottom = sign
+    return [
+        one
+        for one in near
+        for x0, y0, x1, y1 in (one.box,)
+        if not (y0 <= top and bottom <= y1 and x0 <= left and right <= x1 and (x1 - x0 > largest or y1 - y0 > largest))
+    ]
 
 
 def _overlaps(box: Box, line: Line) -> bool:

@@ -102,12 +102,12 @@ def _levelled(columns: GlyphColumns, frame: Frame) -> GlyphColumns:
 
 def interlock(glyphs: GlyphArrays) -> GlyphArrays:
     """Put in order each row whose letters are set in turns, later ones into the gaps that earlier ones left."""
-    same_row = glyphs.baselines[1:] == glyphs.baselines[:-1]
-    backs = (same_row & (glyphs.x0[1:] < glyphs.x0[:-1])).nonzero()[0]
+    new_row = glyphs.baselines[1:] != glyphs.baselines[:-1]
+    backs = ((glyphs.x0[1:] < glyphs.x0[:-1]) & ~new_row).nonzero()[0]
     if not len(backs):
         return glyphs
-    bounds = np.concatenate(([0], (~same_row).nonzero()[0] + 1, [len(glyphs)]))
-    order = np.arange(len(glyphs))
+    bounds = np.concatenate(([0], new_row.nonzero()[0] + 1, [len(glyphs)]))
+    order = None
     for row in set(bounds.searchsorted(backs, "right").tolist()):
         start, end = bounds[row - 1], bounds[row]
         by_place = start + glyphs.x0[start:end].argsort(kind="stable")
@@ -116,21 +116,20 @@ def interlock(glyphs: GlyphArrays) -> GlyphArrays:
         collide = (gaps < -MAX_KERNING_WIDTHS * np.minimum(widths[1:], widths[:-1])) & (x0[1:] != x0[:-1])
         filled = (np.diff(by_place) < 0) & (np.abs(gaps) < MAX_KERN_EM * glyphs.sizes[start])
         if filled.any() and not collide.any():
+            order = np.arange(len(glyphs)) if order is None else order
             order[start:end] = by_place
-    return glyphs.take(order)
+    return glyphs if order is None else glyphs.take(order)
 
 
 def attach_accents(glyphs: GlyphArrays) -> GlyphArrays:
     """Turn each accent that is printed over a neighbouring letter into a combining mark after it."""
-    accents = (_IS_ACCENT.take(glyphs.codes, mode="clip") & (glyphs.formulas == 0)).nonzero()[0].tolist()
-    if not accents:
+    accents = _IS_ACCENT.take(glyphs.codes, mode="clip").nonzero()[0].tolist()
+    bases = {at: base for at in accents if not glyphs.formulas[at] and (base := _letter_under(glyphs, at)) is not None}
+    if not bases:
         return glyphs
     glyphs = GlyphArrays(*[column.copy() for column in astuple(glyphs)])
     places = np.arange(len(glyphs), dtype=np.float64)
-    for accent in accents:
-        base = _letter_under(glyphs, accent)
-        if base is None:
-            continue
+    for accent, base in bases.items():
         if base == accent + 1:
             glyphs.flags[base] = glyphs.flags[accent]
         glyphs.codes[accent] = _ACCENTS[int(glyphs.codes[accent])]

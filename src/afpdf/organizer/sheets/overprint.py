@@ -77,10 +77,15 @@ def find_overprints(glyphs: GlyphArrays) -> tuple[Indices, Indices]:
 
 def _suspects(glyphs: GlyphArrays) -> Indices:
     """The glyphs that lie near one of their character, like next to like. None, if all are pairs as in "ff"."""
-    order = _like_next_to_like(glyphs)
+    reach = np.maximum(MAX_OVERPRINT_SHIFT_WIDTHS * (glyphs.x1 - glyphs.x0), MAX_SHADOW_SHIFT_EM * glyphs.sizes)
+    crowded, bands = _in_crowded_bands(glyphs, reach)
+    if not len(crowded):
+        return crowded
+    quarters = (glyphs.x0[crowded] * 4).astype(np.int64)
+    # The keys are cut to 16 bits, which numpy sorts in linear time.
+    order = crowded[np.lexsort([key.astype(np.uint16) for key in (quarters, glyphs.codes[crowded], bands)])]
     x0, codes = glyphs.x0.take(order), glyphs.codes.take(order)
     shifts = np.abs(x0[1:] - x0[:-1])
-    reach = np.maximum(MAX_OVERPRINT_SHIFT_WIDTHS * (glyphs.x1 - glyphs.x0), MAX_SHADOW_SHIFT_EM * glyphs.sizes)
     twins = ((shifts < reach.take(order[1:])) & (codes[1:] == codes[:-1])).nonzero()[0]
     places = sorted({*twins.tolist(), *(twins + 1).tolist()})
     are_pairs = len(places) == 2 * len(twins) and not shifts[twins].any()
@@ -97,17 +102,30 @@ def _is_common(offsets: Floats, codes: NDArray[np.uint32], telling: Mask) -> Mas
     return np.array([len(letters[shift]) >= MIN_SHADOWED_LETTERS for shift in shifts], np.bool_)
 
 
-def _like_next_to_like(glyphs: GlyphArrays) -> Indices:
-    """The glyphs by band of close baselines, then character, then quarter point along the line.
+def _in_crowded_bands(glyphs: GlyphArrays, reach: Floats) -> tuple[Indices, Indices]:
+    """The glyphs of each band of close baselines in which some lie within reach of each other, and their bands.
 
-    The keys are cut to 16 bits, which numpy sorts in linear time.
+    That is rare, and shows without a sort of the glyphs: the stretches in which they advance would have to overlap.
     """
-    if not len(glyphs):
-        return np.arange(0)
-    firsts = np.concatenate(([0], (glyphs.baselines[1:] != glyphs.baselines[:-1]).nonzero()[0] + 1))
-    downwards = glyphs.baselines[firsts].argsort()
-    heights, sizes = glyphs.baselines[firsts[downwards]], glyphs.sizes[firsts[downwards]]
-    bands = np.zeros(len(firsts), np.uint16)
-    bands[downwards[1:]] = (heights[1:] - heights[:-1] > MAX_SHADOW_SHIFT_EM * sizes[1:]).cumsum()
-    bands, places = bands.repeat(stretch_ends(firsts, len(glyphs)) - firsts), (glyphs.x0 * 4).astype(np.int64)
-    return np.lexsort((places.astype(np.uint16), glyphs.codes.astype(np.uint16), bands))
+    x0, baselines, nothing = glyphs.x0, glyphs.baselines, np.zeros(0, np.intp)
+    if not len(x0):
+        return nothing, nothing
+    advances = x0[1:] - x0[:-1]
+    cuts = np.empty(len(x0), np.bool_)
+    cuts[0], cuts[1:] = True, (baselines[1:] != baselines[:-1]) | ((advances < reach[1:]) & (advances != 0))
+    cuts[MAX_LIGATURE_LETTERS:] |= x0[MAX_LIGATURE_LETTERS:] == x0[:-MAX_LIGATURE_LETTERS]
+    firsts = cuts.nonzero()[0]
+    ends = stretch_ends(firsts, len(x0))
+    downwards = baselines[firsts].argsort()
+    highest = firsts[downwards]
+    heights = baselines[highest]
+    bands = np.zeros(len(firsts), np.intp)
+    bands[downwards[1:]] = (heights[1:] - heights[:-1] > MAX_SHADOW_SHIFT_EM * glyphs.sizes[highest[1:]]).cumsum()
+    lefts, lasts = x0[firsts], ends - 1
+    order = np.lexsort((lefts, bands))
+    rights, own = (x0[lasts] + reach[lasts])[order], bands[order]
+    overlapping = own[1:][(own[1:] == own[:-1]) & (lefts[order[1:]] < rights[:-1])]
+    if not len(overlapping):
+        return nothing, nothing
+    counts = (ends - firsts) * np.bincount(overlapping, minlength=len(bands)).astype(np.bool_)[bands]
+    return (ends - counts.cumsum()).repeat(counts) + np.arange(counts.sum()), bands.repeat(counts)

@@ -57,19 +57,20 @@ def read_page(page: Page, widgets: Sequence[Widget], *, remove_hidden: bool, for
     columns, hidden = take_hidden(page, remove_hidden=remove_hidden)
     result = PageText([], hidden)
     fonts = [font_of(style) for style in page.styles]
+    scripts = scripts_among(columns.codes)
     slanted = []
     if np.count_nonzero(overlaid := columns.flags & GlyphFlag.OVERLAID):  # it must not join the lines that it crosses
-        slanted += [part for _, part in by_angle(page.styles, select(columns, overlaid.nonzero()[0]))]
+        slanted += [part for _, part in by_angle(page.styles, select(columns, overlaid.nonzero()[0]), scripts)]
         columns = select(columns, (overlaid == 0).nonzero()[0])
-    for angle, part in by_angle(page.styles, columns):
+    for angle, part in by_angle(page.styles, columns, scripts):
         if angle % 90:
             slanted.append(part)
         else:
-            _add_direction(result, page, widgets, part, fonts, angle, formulas=formulas)
+            _add_direction(result, page, widgets, part, fonts, angle, scripts, formulas=formulas)
     if not result.sheets:
         frame = Frame(page.width_pt, page.height_pt)
         empty = in_frame(select(columns, np.arange(0)), np.zeros(0, np.float32), frame)
-        result.sheets.append(_sheet(page, frame, empty, fonts, None, (), is_bidirectional=False))
+        result.sheets.append(_sheet(page, frame, empty, fonts, None, (), 0))
     main = result.sheets[0]
     main.lines += [line for part in slanted for line in _slanted(page, part, fonts, main.frame)]
     return result
@@ -82,10 +83,13 @@ def _add_direction(
     columns: GlyphColumns,
     fonts: list[FontStyle],
     angle: int,
+    scripts: int,
     *,
     formulas: bool,
 ) -> None:
-    is_bidirectional = bool(scripts_among(columns.codes) & Script.RIGHT_TO_LEFT)
+    if scripts & Script.RIGHT_TO_LEFT:  # somewhere on the page
+        scripts = scripts_among(columns.codes)
+    is_bidirectional = bool(scripts & Script.RIGHT_TO_LEFT)
     frame = Frame(page.width_pt, page.height_pt, angle, is_bidirectional and reads_from_right(columns), page.skew)
     glyphs = in_frame(columns, np.array([font.size for font in fonts], np.float32).take(columns.styles), frame)
     repeats, originals = find_overprints(glyphs)
@@ -98,12 +102,10 @@ def _add_direction(
     glyphs = attach_accents(glyphs)
     glyphs = in_printed_order(glyphs, every_row=frame.mirrored) if is_bidirectional else interlock(glyphs)
     main = result.sheets[0] if result.sheets else None
-    sheet = _sheet(page, frame, glyphs, fonts, main, found, is_bidirectional=is_bidirectional)
+    sheet = _sheet(page, frame, glyphs, fonts, main, found, scripts)
     if not result.sheets:
         if drawn := _drawn_text(sheet, widgets):
-            sheet = _sheet(
-                page, frame, with_drawn_text(glyphs, drawn), fonts, None, found, is_bidirectional=is_bidirectional
-            )
+            sheet = _sheet(page, frame, with_drawn_text(glyphs, drawn), fonts, None, found, scripts)
             _remove_shapes(sheet, drawn)
         result.sheets.append(sheet)
     elif _stands_alone(sheet, result.sheets[0], columns):
@@ -137,8 +139,7 @@ def _sheet(
     fonts: list[FontStyle],
     main: Sheet | None,
     formulas: Sequence[FormulaTree],
-    *,
-    is_bidirectional: bool,
+    scripts: int,
 ) -> Sheet:
     """Rules and graphics are the `main` sheet's, where there is one."""
 
@@ -149,8 +150,8 @@ def _sheet(
 
     is_plain = frame.is_plain
     links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
-    starts, spaces = boundaries(glyphs)
-    text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if is_bidirectional else None)
+    starts, spaces = boundaries(glyphs, scripts)
+    text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if scripts & Script.RIGHT_TO_LEFT else None)
     lines, rules = fragments(glyphs, starts, text, fonts, links, placed(page.rules), formulas)
     images = [] if page.is_recognised else placed(page.images)  # they are the page, and `drawings` has its figures
     return Sheet(page, frame, text, lines, rules, placed(page.fills), placed(page.drawings), images, page.number)

@@ -12,7 +12,6 @@ from afpdf.organizer.lexicon.writing_systems import (
     FIRST_IDEOGRAPH,
     MIN_IDEOGRAPHIC_SPACE_EM,
     Script,
-    scripts_among,
     written_in,
 )
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Mask, leaves_row, stretch_ends
@@ -41,8 +40,8 @@ MIN_TYPED_LETTER_SHARE = 0.8
 _HAN = range(0x3400, 0xFE00)
 
 
-def boundaries(glyphs: GlyphArrays) -> tuple[Mask, Mask]:
-    """Which glyphs start a fragment, and which have a space before them."""
+def boundaries(glyphs: GlyphArrays, scripts: int) -> tuple[Mask, Mask]:
+    """Which glyphs start a fragment, and which have a space before them. `scripts` are those of their page."""
     if not len(glyphs.codes):
         return np.zeros(0, np.bool_), np.zeros(0, np.bool_)
     em = np.maximum(glyphs.sizes[1:], glyphs.sizes[:-1])
@@ -51,7 +50,6 @@ def boundaries(glyphs: GlyphArrays) -> tuple[Mask, Mask]:
     starts = _fragment_starts(glyphs, gaps, em)
     printed = (glyphs.flags & GlyphFlag.SPACE_BEFORE).astype(np.bool_)
     spaces = _word_spaces(glyphs, gaps, starts, printed)
-    scripts = scripts_among(glyphs.codes)
     if scripts & Script.JOINED and (joined := written_in(Script.JOINED, glyphs.codes))[printed].any():
         least = np.where(written_in(Script.RIGHT_TO_LEFT, glyphs.codes), *MIN_UNTYPED_SPACE_EM)
         spaces = np.where(joined & np.roll(joined, 1), printed | (gaps > least), spaces)
@@ -61,15 +59,17 @@ def boundaries(glyphs: GlyphArrays) -> tuple[Mask, Mask]:
 
 
 def _fragment_starts(glyphs: GlyphArrays, gaps: Floats, em: Floats) -> Mask:
-    step, smaller = (
-        np.abs(glyphs.baselines[1:] - glyphs.baselines[:-1]),
-        np.minimum(glyphs.sizes[1:], glyphs.sizes[:-1]),
-    )
-    steps_back = glyphs.x0[1:] < glyphs.x0[:-1] - MAX_STEP_BACK_EM * em
-    at_capital = (em > POSTER_TYPE * smaller) & (step > MIN_CAPITAL_DROP_EM * em)
     starts = gaps > FRAGMENT_GAP_EM
     starts[0] = True
-    starts[1:] |= leaves_row(step, em, smaller) | steps_back | at_capital
+    starts[1:] |= glyphs.x0[1:] < glyphs.x0[:-1] - MAX_STEP_BACK_EM * em
+    # Most glyphs keep the baseline, and most that leave it have started a fragment already.
+    before = ((glyphs.baselines[1:] != glyphs.baselines[:-1]) & ~starts[1:]).nonzero()[0]
+    if len(before):
+        after, em = before + 1, em[before]
+        step = np.abs(glyphs.baselines[after] - glyphs.baselines[before])
+        smaller = np.minimum(glyphs.sizes[after], glyphs.sizes[before])
+        at_capital = (em > POSTER_TYPE * smaller) & (step > MIN_CAPITAL_DROP_EM * em)
+        starts[after] = leaves_row(step, em, smaller) | at_capital
     return starts
 
 
@@ -88,19 +88,22 @@ def _word_spaces(glyphs: GlyphArrays, gaps: Floats, starts: Mask, printed: Mask)
     """The gaps that are wider than the letter spacing of their stretch of type."""
     cuts = starts.copy()
     cuts[1:] |= glyphs.styles[1:] != glyphs.styles[:-1]
-    inside, firsts = ~cuts, cuts.nonzero()[0]
+    firsts = cuts.nonzero()[0]
     counts = stretch_ends(firsts, len(cuts)) - firsts
-    tight = inside & (np.abs(gaps) <= MIN_TRACKING_EM)
-    tight_counts = np.add.reduceat(tight, firsts)
+    tight = (np.abs(gaps) <= MIN_TRACKING_EM).astype(np.float32)
+    tight[firsts] = 0
+    tight_counts = np.add.reduceat(tight, firsts).astype(np.float64)
     tracking = np.add.reduceat(gaps * tight, firsts) / np.maximum(tight_counts, 1)
     letter_spacing = tracking.repeat(counts)
     letter_spacing[firsts] = 0
     excess = gaps - letter_spacing
+    spaces: Mask = excess > MIN_SPACE_EM
     # Where a file types its spaces, a small gap without one is a glyph that is wider than its font says.
-    typed = np.logical_or.reduceat(printed & inside, firsts)
-    doubted = typed.repeat(counts) & inside & (glyphs.flags & GlyphFlag.GAP_BEFORE == 0)
-    spaces: Mask = excess > MIN_SPACE_EM + MIN_TRACKING_EM
-    spaces |= ((excess > MIN_SPACE_EM) & ~doubted) | ((excess > MIN_PRINTED_SPACE_EM) & printed)
+    small = (spaces & ~printed & (excess <= MIN_SPACE_EM + MIN_TRACKING_EM)).nonzero()[0]
+    if len(small):
+        typed = np.logical_or.reduceat(printed & ~cuts, firsts)[firsts.searchsorted(small, "right") - 1]
+        spaces[small] = ~typed | cuts[small] | (glyphs.flags[small] & GlyphFlag.GAP_BEFORE != 0)
+    spaces |= (excess > MIN_PRINTED_SPACE_EM) & printed
     loose = (counts >= MIN_TRACKED_GLYPHS) & (tight_counts <= (1 - MIN_TRACKED_SHARE) * (counts - 1))
     for at in loose.nonzero()[0].tolist():
         _close_letter_spacing(glyphs, slice(firsts[at], firsts[at] + counts[at]), gaps, printed, spaces)
