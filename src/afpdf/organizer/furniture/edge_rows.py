@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from math import inf
 from operator import attrgetter
 from typing import Literal
 
@@ -42,6 +43,7 @@ PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 TWO_NUMBERS = re.compile(r"(\d{1,3}) (\d{1,3})")  # and not two years
+_BASELINE, _WIDTH = attrgetter("baseline"), attrgetter("width")
 
 
 class EdgeRow(Struct, eq=False):
@@ -55,6 +57,7 @@ class EdgeRow(Struct, eq=False):
     inner: list[Line]  # the next row inwards
     beyond: list[list[Line]]  # and some more after that
     runs_on: bool  # it and the next row inwards are lines of one paragraph
+    in_margin: bool
     repeats: bool = False  # other pages have its text at its height
     counts: bool = False  # a number in it rises with the pages
     templated: bool = False  # its page is much like another all over, so that what repeats there proves little
@@ -62,15 +65,11 @@ class EdgeRow(Struct, eq=False):
 
     @property
     def text(self) -> str:
-        return " ".join([line.text for line in self.lines])
+        return self.lines[0].text if len(self.lines) == 1 else " ".join([line.text for line in self.lines])
 
     @property
     def ends_sentence(self) -> bool:
         return self.lines[-1].text[-1] in ".:;。："
-
-    @property
-    def in_margin(self) -> bool:
-        return self.depth <= MARGIN_ZONE_SHARE * self.sheet.frame.height
 
     @property
     def stands_clear(self) -> bool:
@@ -91,6 +90,8 @@ class EdgeRow(Struct, eq=False):
     @property
     def is_typed_in(self) -> bool:
         """Whether someone added it to the finished page, as an answer in a form."""
+        if not self.sheet.page.annotations:
+            return False
         frame = self.sheet.frame
         boxes = [frame.from_page(one.box) for one in self.sheet.page.annotations if one.kind == "typed_text"]
         return any(box.holds(line.x_mid, line.y_mid) for box in boxes for line in self.lines)
@@ -114,44 +115,39 @@ class EdgeRow(Struct, eq=False):
 
 def edge_rows(sheet: Sheet, edge: Edge) -> list[EdgeRow]:
     """The rows nearest an edge, from the outside in."""
-    height = sheet.frame.height
-    outside_in = sorted(sheet.horizontal_lines, key=attrgetter("baseline"), reverse=edge == "footer")
+    height, at_top = sheet.frame.height, edge == "header"
+    outside_in = sorted(sheet.horizontal_lines, key=_BASELINE, reverse=not at_top)
     rows = rows_of(outside_in[: MAX_ROW_FRAGMENTS * MAX_ROWS])
-    if edge == "footer":
+    if not at_top:
         rows.reverse()
+    mains = [lines[0] if len(lines) == 1 else max(lines, key=_WIDTH) for lines in rows[: MAX_ROWS + 2]]
     result: list[EdgeRow] = []
     rows += [], []
-    for index, lines in enumerate(rows[:-2][:MAX_ROWS]):
-        inner, *beyond = rows[index + 1 : index + MAX_ROWS]
-        main = _widest(lines)
-        depth = main.baseline if edge == "header" else height - main.baseline
+    for index, main in enumerate(mains[:MAX_ROWS]):
+        depth = main.baseline if at_top else height - main.baseline
         could_be_framed_head = not result and depth <= MARGIN_ZONE_SHARE * height
         if depth > REPEAT_ZONE_SHARE * height or (not could_be_framed_head and sheet.is_boxed(main)):
             break
-        gaps = [line.y0 - main.y1 if edge == "header" else main.y0 - line.y1 for line in inner]
-        clearance_em = (min(gaps) if gaps else height) / main.size
-        result.append(
-            EdgeRow(sheet, lines, depth, clearance_em, main.size, inner, beyond, _runs_on(main, inner, beyond[0]))
-        )
+        inner, gap = rows[index + 1], inf if rows[index + 1] else height
+        for line in inner:
+            if (own := line.y0 - main.y1 if at_top else main.y0 - line.y1) < gap:
+                gap = own
+        runs_on = bool(inner) and _runs_on(*mains[index : index + 3])
+        beyond, in_margin = rows[index + 2 : index + MAX_ROWS], depth <= MARGIN_ZONE_SHARE * height
+        result.append(EdgeRow(sheet, rows[index], depth, gap / main.size, main.size, inner, beyond, runs_on, in_margin))
     return result
 
 
-def _widest(lines: list[Line]) -> Line:
-    return lines[0] if len(lines) == 1 else max(lines, key=attrgetter("width"))
-
-
-def _runs_on(line: Line, inner: list[Line], beyond: list[Line]) -> bool:
-    """Whether a line has the style, the pitch and the margin of the text that follows it inwards."""
-    if not inner:
-        return False
-    other, size = _widest(inner), line.size
+def _runs_on(line: Line, other: Line, beyond: Line | None = None) -> bool:
+    """Whether a line has the style, the pitch and the margin of the two that follow it inwards."""
+    size = line.size
     upper, lower = (line, other) if line.baseline < other.baseline else (other, line)
     if not same_size(size, other.size) or line.font.bold != other.font.bold or upper.width < MIN_PROSE_LINE_EM * size:
         return False
     gap_em = (lower.y0 - upper.y1) / size
     if gap_em > BLANK_LINE_EM or abs(upper.x0 - lower.x0) > MAX_INDENT_EM * size:
         return False
-    pitch = abs(_widest(beyond).baseline - other.baseline) if beyond else 0
+    pitch = abs(beyond.baseline - other.baseline) if beyond else 0
     return gap_em < MIN_SEPARATION_EM or abs(lower.baseline - upper.baseline - pitch) < SLACK_PT
 
 

@@ -34,7 +34,8 @@ from afpdf.organizer.types.sheet import Sheet
 # Unequal margins move the middle of the text this far from that of the page.
 MAX_OFF_CENTRE_EM = 3
 
-_COUNTER = re.compile(r"\b(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?[-–— \]]*$")
+_COUNTER = re.compile(r"\b(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?$")
+_CLOSING = "-–— ]"
 _ROMAN = {numeral: n for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)}
 
 
@@ -93,9 +94,10 @@ def _counter(text: str) -> tuple[str, int] | None:
     """The wording before the number that ends a line, and that number."""
     if text in _ROMAN:
         return "", _ROMAN[text]  # arabic numbers may carry the count on
-    if len(text) > MAX_SHORT_LINE_CHARS or text[-1].isalpha() or not (found := _COUNTER.search(text)):
+    if len(text) > MAX_SHORT_LINE_CHARS or not (bare := text.rstrip(_CLOSING))[-1:].isdecimal():
         return None
-    return text[: found.start()], int(found[1])
+    found = _COUNTER.search(bare, len(bare) - len("9999 of 9999"))
+    return found and (text[: found.start()], int(found[1]))
 
 
 def _is_near(last: Folio, sheet: Sheet) -> bool:

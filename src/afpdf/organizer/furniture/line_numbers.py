@@ -25,6 +25,7 @@ MAX_NUMBER_SHIFT_EM = 1.1
 # Headings and scripts add baselines and phrases, up to this many in all for each counted line. A table has more.
 MAX_PARTS_PER_LINE = 1.6
 
+_X0, _BASELINE = attrgetter("x0"), attrgetter("baseline")
 _LEADING_NUMBER = re.compile(r"\d{1,4}(?= |$)")
 
 
@@ -34,7 +35,7 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
     for sheet in sheets:
         listings = Listings(sheet)
         for column in _number_columns(sheet):
-            if of_code := listings.numbers_in(column):
+            if len(column) > 1 and (of_code := listings.numbers_in(column)):
                 found += [(sheet, number) for number in _take_numbers(sheet, of_code)]
                 taken = set(of_code)
                 column = [line for line in column if line not in taken]
@@ -66,11 +67,13 @@ def _number_columns(sheet: Sheet) -> list[list[Line]]:
     """The lines that open with a number, grouped by where they start, from top to bottom."""
     candidates = [line for line in sheet.lines if line.text[0].isdecimal() and _LEADING_NUMBER.match(line.text)]
     columns: list[list[Line]] = []
-    for line in sorted(candidates, key=attrgetter("x0")):
+    for line in sorted(candidates, key=_X0):
         if not columns or line.x0 - columns[-1][0].x0 > MAX_NUMBER_SHIFT_EM * line.size:
             columns.append([])
         columns[-1].append(line)
-    return [sorted(column, key=attrgetter("baseline")) for column in columns]
+    for column in columns:
+        column.sort(key=_BASELINE)
+    return columns
 
 
 def _step(column: list[Line]) -> int:
@@ -105,6 +108,8 @@ def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
 
 def _ruler(sheet: Sheet, column: list[Line], least: int) -> list[Line]:
     """Numbers for every fifth line that stand where their values say, as in the gutter of a patent. Some may lack."""
+    if len(column) < least:
+        return []
     numbers = [line for line in column if line.text.isdecimal() and int(line.text) % STEPS[-1] == 0]
     if len(numbers) < least or sheet.is_boxed(numbers[0]):
         return []

@@ -38,7 +38,7 @@ class Listings:
 
     def _count_code(self, run: list[Line]) -> bool:
         """Whether numbers stand before code, and are no data: their type differs, or they count empty lines."""
-        if not self._has_monospace and len(run) <= MAX_HEAD_LINES:
+        if len(run) <= MAX_HEAD_LINES and not self._has_monospace:
             return False
         code = [span for line in run if (span := self._text_after(line))]
         if len(code) < 2:
@@ -88,6 +88,6 @@ def _is_near(line: Line, number: Line) -> bool:
 
 def _runs(column: list[Line]) -> Iterator[list[Line]]:
     """The stretches of a column in which the numbers count up."""
-    values = [int(line.text.partition(" ")[0]) for line in column]
-    ends = [at for at, (a, b) in enumerate(pairwise(values), 1) if b not in [a - a % step + step for step in STEPS]]
+    values, fifth = [int(line.text.partition(" ")[0]) for line in column], STEPS[-1]
+    ends = [at for at, (a, b) in enumerate(pairwise(values), 1) if b != a + 1 and b != a - a % fifth + fifth]
     return (column[start:end] for start, end in pairwise([0, *ends, len(column)]) if end - start > 1)

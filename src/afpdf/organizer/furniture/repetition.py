@@ -24,6 +24,7 @@ MIN_SECTION_PAGES = 5
 
 # Digits anywhere, or a roman numeral as the first or last word. Opening with a class lets the search skip ahead.
 _NUMBER = re.compile(r"([\divx](?:(?<=\d)\d{0,8}|(?<=^.)[ivx]{0,5}\b|(?<= .)[ivx]{0,5}$))")
+_NUMERALS = b"0123456789ivx# "
 _ITEM_NUMBER = re.compile(r"[\d.]+[.)]")
 
 
@@ -56,24 +57,22 @@ def _mark_repeats(rows: list[EdgeRow]) -> None:
     seen: dict[str, list[tuple[EdgeRow, Line, list[str]]]] = defaultdict(list)
     repeated: dict[EdgeRow, set[Line]] = defaultdict(set)
     sources: dict[EdgeRow, set[Sheet]] = defaultdict(set)
-    for row in rows:
-        page = row.sheet.number
-        for line in row.lines:
-            parts = _NUMBER.split(line.text.lower())
-            wording, numbers = "#".join(parts[::2]).replace(" ", ""), parts[1::2]
-            for other, other_line, other_numbers in seen[wording][-2 * REPEAT_REACH_PAGES :]:
-                apart = page - other.sheet.number
-                if not apart or abs(other.depth - row.depth) > 2 * SAME_HEIGHT_PT:
+    for row, line in _with_lookalikes(rows):
+        parts = _NUMBER.split(line.text.lower())
+        earlier, numbers = seen["#".join(parts[::2]).replace(" ", "")], parts[1::2]
+        for other, other_line, other_numbers in earlier[-2 * REPEAT_REACH_PAGES :]:
+            apart = row.sheet.number - other.sheet.number
+            if not apart or abs(other.depth - row.depth) > 2 * SAME_HEIGHT_PT:
+                continue
+            if numbers != other_numbers:
+                if not _count_pages(other_numbers, numbers, apart) or _is_bare_label(line.text):
                     continue
-                if numbers != other_numbers:
-                    if not _count_pages(other_numbers, numbers, apart) or _is_bare_label(line.text):
-                        continue
-                    row.counts = other.counts = True
-                repeated[row].add(line)
-                repeated[other].add(other_line)
-                sources[row].add(other.sheet)
-                sources[other].add(row.sheet)
-            seen[wording].append((row, line, numbers))
+                row.counts = other.counts = True
+            repeated[row].add(line)
+            repeated[other].add(other_line)
+            sources[row].add(other.sheet)
+            sources[other].add(row.sheet)
+        earlier.append((row, line, numbers))
     middle = cache(_middle)
     for row, found in repeated.items():
         row.templated = all(_are_alike(middle(row.sheet), middle(sheet)) for sheet in sources[row])
@@ -85,17 +84,26 @@ def _mark_repeats(rows: list[EdgeRow]) -> None:
             row.repeats = most or (row.counts and row.stands_clear)
 
 
-def _middle(sheet: Sheet) -> set[str]:
-    """The lines that are too far from the edges to be running heads."""
+def _with_lookalikes(rows: list[EdgeRow]) -> list[tuple[EdgeRow, Line]]:
+    """The lines whose letters another has too. Most of the body's have none, and need no search for numbers."""
+    lines = [(row, line) for row in rows for line in row.lines]
+    letters = [line.text.encode("ascii", "ignore").lower().translate(None, _NUMERALS) for _, line in lines]
+    counts = Counter(letters)
+    return [one for one, own in zip(lines, letters, strict=True) if counts[own] > 1]
+
+
+def _middle(sheet: Sheet) -> tuple[set[str], int]:
+    """The lines that are too far from the edges to be running heads, and their length."""
     zone = REPEAT_ZONE_SHARE * sheet.frame.height
     end = sheet.frame.height - zone
-    return {line.text for line in sheet.lines if zone < line.baseline < end}
+    texts = {line.text for line in sheet.lines if zone < line.baseline < end}
+    return texts, sum(map(len, texts))
 
 
-def _are_alike(a: set[str], b: set[str]) -> bool:
+def _are_alike(a: tuple[set[str], int], b: tuple[set[str], int]) -> bool:
     """Pages that share most of their text are copies, or filled in from one template."""
-    shared = a & b
-    return bool(shared) and sum(map(len, shared)) >= MOST * max(sum(map(len, a)), sum(map(len, b)))
+    shared = a[0] & b[0]
+    return bool(shared) and sum(map(len, shared)) >= MOST * max(a[1], b[1])
 
 
 def _mark_heights(rows: list[EdgeRow]) -> None:

@@ -101,9 +101,8 @@ def _is_parted(row: EdgeRow) -> bool:
 def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outermost: bool) -> bool:
     first = row.lines[0]
     recurs = row.running and row.repeats
-    is_artifact = row.in_margin and all(line.spans[0].artifact for line in row.lines)
-    is_formula = any(span.formula and 2 * len(span.text) > len(line.text) for line in row.lines for span in line.spans)
-    if _is_table_row_or_note(row) or ((row.is_typed_in or is_formula) and not recurs):
+    is_artifact = row.in_margin and first.spans[0].artifact and all(line.spans[0].artifact for line in row.lines)
+    if _is_table_row_or_note(row) or (not recurs and (row.is_typed_in or _is_formula(row))):
         return False
     # Repetition in the margin outweighs an item's marker. Captions of long tables repeat too, so they need more.
     is_item = not (row.is_page_number or (recurs and row.in_margin)) and parse_marker(row.text)
@@ -117,6 +116,10 @@ def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outerm
     if is_artifact:
         return True
     return row.size <= LARGE_TYPE * body_size and _is_placed_apart(row, body_size, frame, outermost=outermost)
+
+
+def _is_formula(row: EdgeRow) -> bool:
+    return any(2 * len(span.text) > len(line.text) for line in row.lines for span in line.spans if span.formula)
 
 
 def _without_titles(heads: list[EdgeRow], sheets: Sequence[Sheet], body_size: float) -> list[EdgeRow]:

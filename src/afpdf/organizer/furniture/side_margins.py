@@ -22,8 +22,8 @@ def find_in_side_margins(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
         if len(full) < MIN_FULL_LINES:
             continue
         left, _, right, _ = box_of(full)
-        beside = [line for line in sheet.horizontal_lines if line.x0 > right + line.size or line.x1 < left - line.size]
-        fonts = Counter(line.font for line in beside)
+        beside = [x for x in sheet.lines if (x.x0 > right + x.size or x.x1 < left - x.size) and not x.turned]
+        fonts = Counter([line.font for line in beside]) if beside else {}
         for line in beside:
             if fonts[line.font] >= MAX_ROWS:  # a table's numbers, or a column of its own
                 continue

@@ -46,8 +46,8 @@ def find_stamps(sheets: Sequence[Sheet], body_size: float) -> Iterator[tuple[She
             places[_place(line)].add(sheet)
     least = max(2 if len(sheets) < MIN_PAGES_FOR_REPETITION else MIN_PAGES_FOR_REPETITION, len(sheets) / 2)
     for sheet, suspected in zip(sheets, suspects, strict=True):
-        tiles = _tiles(sheet)
-        yield from ((sheet, line, "watermark") for line in tiles)
+        if tiles := _tiles(sheet):
+            yield from ((sheet, line, "watermark") for line in tiles)
         lines = [line for line in suspected if line not in tiles]
         if not 0 < len(lines) < MAX_COMPARED:
             continue
@@ -66,10 +66,12 @@ def _tiles(sheet: Sheet) -> dict[Line, None]:
     """A small watermark: the same pale or slanted words all over the page, with no regard for the text under them."""
     styles: dict[FontStyle, list[Line]] = defaultdict(list)
     for line in sheet.lines:
-        if _is_faint(line.font.rgb) or (line.turned and _is_slanted(line)):
+        if (line.font.rgb and _is_faint(line.font.rgb)) or (line.turned and _is_slanted(line)):
             styles[line.font].append(line)
     tiles: dict[Line, None] = {}
     for font, lines in styles.items():
+        if len(lines) < MIN_TILES:
+            continue
         words, count = Counter(line.text for line in lines).most_common(1)[0]
         if count < MIN_TILES or len(words) <= MAX_NUMBER_CHARS:
             continue
@@ -106,7 +108,7 @@ def _is_faint(rgb: int) -> bool:
 
 
 def _is_slanted(line: Line) -> bool:
-    return line.turned and min(line.box.width, line.box.height) > MIN_SLANTED_THICKNESS_EM * line.size
+    return line.turned and min(line.x1 - line.x0, line.y1 - line.y0) > MIN_SLANTED_THICKNESS_EM * line.size
 
 
 def _lies_over(line: Line, text: BoxIndex[Line]) -> bool:
