@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from afpdf.model.blocks import Block, Cell, Contents, Field, Figure, ListBlock, Located, Run, Table, Text
 
@@ -13,6 +14,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 # White space, or a script that is written without it: Thai, Lao, and the Chinese and Japanese blocks.
 # Only page markers need it, and such wide ranges are slow to compile, so that waits for its first use.
 _WORD_BOUNDARY = "[\\s\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]"
+_IS_STRUCK = attrgetter("strikethrough")
 
 
 def printable(text: str) -> str:
@@ -64,9 +66,9 @@ def text_with_strikes(block: Text) -> str:
 def strikes(runs: Sequence[Run]) -> list[tuple[int, str]]:
     """What to insert, and where, so that struck-out words do not read as live text."""
     insertions: list[tuple[int, str]] = []
-    if any(run.strikethrough for run in runs):
+    if any(map(_IS_STRUCK, runs)):
         end = 0
-        for struck, group in groupby(runs, lambda run: run.strikethrough):
+        for struck, group in groupby(runs, _IS_STRUCK):
             text = "".join([run.text for run in group])
             start, end = end, end + len(text)
             if struck and text.strip():

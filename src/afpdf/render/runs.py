@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 
 from msgspec.structs import replace
 
-from afpdf.model.article import Footnote, Formula, Located, Run, Text, walk
+from afpdf.model.article import Footnote, Formula, Located, Run, walk
 from afpdf.render.plain import strikes
 
 # Any other scheme, and any relative target, can run a script or open a file on the reader's machine.
@@ -65,6 +65,11 @@ def is_plain(run: Run) -> bool:
     return run.href is None and run.note is None and not (run.code or run.latex) and not is_styled(run)
 
 
+def escape_tags(text: str) -> str:
+    """Text between the tags of XML or HTML."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
 def with_tag(formula: Formula) -> str:
     """The LaTeX of a display with its number."""
     number = "".join(_IN_NUMBER.findall(formula.number))
@@ -73,17 +78,18 @@ def with_tag(formula: Formula) -> str:
 
 def tagged(text: str, run: Run, tags: Mapping[str, str]) -> str:
     """`text` inside the element that `tags` names for each style of the run, the first innermost."""
-    for style, tag in tags.items():
-        if getattr(run, style):
-            text = f"<{tag}>{text}</{tag}>"
+    if run.code or is_styled(run):
+        for style, tag in tags.items():
+            if getattr(run, style):
+                text = f"<{tag}>{text}</{tag}>"
     return text
 
 
 def called_notes(blocks: Iterable[Located]) -> list[Footnote]:
     """The notes that a run calls, in reading order."""
-    texts = [part for part in walk(blocks) if isinstance(part, Text)]
-    notes = [text for text in texts if isinstance(text, Footnote)]
-    called = {run.note for text in texts for run in text.runs} if notes else ()
+    parts = list(walk(blocks))
+    notes = [part for part in parts if type(part) is Footnote]
+    called = {run.note for part in parts for run in getattr(part, "runs", ())} if notes else ()
     return [note for note in notes if note.id in called]
 
 
@@ -99,7 +105,10 @@ def with_strikes_marked(runs: Sequence[Run]) -> Sequence[Run]:
 
 def without_jumps(runs: Sequence[Run]) -> Sequence[Run]:
     """The runs without links inside the PDF, or the underline that shows one. Runs that are then alike are joined."""
-    if not any(run.href and run.href[0] == "#" for run in runs):
+    for run in runs:
+        if run.href and run.href[0] == "#":
+            break
+    else:
         return runs
     joined: list[Run] = []
     for run in runs:

@@ -40,7 +40,9 @@ def join_fragments(sheet: Sheet) -> list[WholeLine]:
     """The lines that a sheet's fragments form, from top to bottom."""
     turned = [line for line in sheet.lines if line.turned]
     fragments = with_drop_capitals(with_lifted_markers(sheet.horizontal_lines))
-    rows = [part for row in rows_of(fragments) for part in _untangled(row)]
+    rows: list[list[Line]] = []
+    for row in rows_of(fragments):
+        rows += _untangled(row) if len(row) > 2 else (row,)
     turned += take_braces(sheet, rows)
     lines: list[Line] = []
     gutters = Gutters(rows)
@@ -63,11 +65,11 @@ def join_fragments(sheet: Sheet) -> list[WholeLine]:
 
 def _untangled(row: list[Line]) -> list[list[Line]]:
     """A row, or several where display type is tall enough to have gathered two lines of another column."""
-    if len(row) <= 2:
-        return [row]
     tallest = max(row, key=attrgetter("size"))
+    if not (small := [line for line in row if DISPLAY_TYPE * line.size <= tallest.size]):
+        return [row]
     around = tallest.box.grown(tallest.size / 2)
-    small = [line for line in row if DISPLAY_TYPE * line.size <= tallest.size and side_by_side(line, around)]
+    small = [line for line in small if side_by_side(line, around)]
     if len(rows := rows_of(small)) < 2 or all(len(line.text) <= MAX_MARK_CHARS for line in small):
         return [row]
     apart = set(small)
@@ -97,9 +99,10 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
     in_turn = abs(right.spans[0].start - left.spans[-1].end) <= 1  # printed one after the other
     if gap_em < (FRAGMENT_GAP_EM if in_turn else FRAGMENT_GAP_EM / 2):
         return True
-    is_stray = left.text.isdecimal() or (left.text.isalpha() and left.size < right.size)  # as from a chart alongside
-    if len(group) == 1 and _is_label(left.text) and (in_turn or not (is_stray or gutters.ends_column(left, row))):
-        return gap_em <= (2 * MAX_LINE_GAP_EM if in_turn else MAX_LINE_GAP_EM)
+    if len(group) == 1 and len(left.text) <= MAX_LABEL_CHARS and _is_label(left.text):
+        is_stray = left.text.isdecimal() or (left.text.isalpha() and left.size < right.size)  # as from a chart beside
+        if in_turn or not (is_stray or gutters.ends_column(left, row)):
+            return gap_em <= (2 * MAX_LINE_GAP_EM if in_turn else MAX_LINE_GAP_EM)
     if EQUATION_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
         return in_turn
     if rise_em > MAX_WORD_RISE_EM and min(len(left.text), len(right.text)) > MAX_MARK_CHARS:
@@ -126,7 +129,5 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
 
 
 def _is_label(text: str) -> bool:
-    if len(text) > MAX_LABEL_CHARS:
-        return False
     marker = parse_marker(text)
     return bool((marker and marker.text == text) or _LABEL.fullmatch(text))

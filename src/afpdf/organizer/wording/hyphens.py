@@ -31,6 +31,7 @@ _SOLID_HEADS = frozenset((
 ))  # fmt: skip
 _LETTERS = re.compile(r"[^\W\d_]*")
 _ADDRESS_OPENING = re.compile(r"\W*(?:www\.|https?:$|(?:doi:)?10\.\d{4,}/)", re.IGNORECASE)
+_HYPHENS = frozenset(HYPHENS)
 _ADDRESS_SIGNS = frozenset("./@_=")
 _HOST = re.compile(r"(?:[a-z-]+\.)+(?:com|org|net|edu|gov)(?:/|$)")
 _MAIL_ADDRESS = re.compile(r"\w@\w")
@@ -58,12 +59,14 @@ class Vocabulary:
         last = before[-1]
         if (above.spans[-1].link or line.spans[0].link) and (linked := _by_link(above, line)):
             return linked
-        if not last.isascii() and has_no_word_spaces(last) and has_no_word_spaces(after[0]):
+        first = after[0]
+        if not last.isascii() and has_no_word_spaces(last) and has_no_word_spaces(first):
             return False, ""
-        if last.isalpha() and last < FIRST_IDEOGRAPH and after[0] < FIRST_IDEOGRAPH and after[0] not in "/.":
+        if last.isalpha() and last < FIRST_IDEOGRAPH and first < FIRST_IDEOGRAPH and first not in "/.":
             return False, " "
         ending, opening = before[before.rfind(" ") + 1 :], after.partition(" ")[0]
-        if is_hangul(last) and is_hangul(after[0]):  # Korean has spaces, but may break a line at any syllable
+        is_eastern = last >= FIRST_IDEOGRAPH or first >= FIRST_IDEOGRAPH
+        if is_eastern and is_hangul(last) and is_hangul(first):  # Korean has spaces, but may break at any syllable
             apart = line.after_space if self._types_line_end_spaces else ending + opening not in self._spelling.words
             return False, " " if apart else ""
         if last == SOFT_HYPHEN and not self._spelling.soft_is_plain:
@@ -73,7 +76,7 @@ class Vocabulary:
         if len(ending) > 1 and last in HYPHENS:
             return _at_hyphen(self._spelling, ending[:-1], opening)
         tight = (len(ending) > 1 and last in "–—/") or (opening[0] in "–—" and len(opening) > 1)
-        return False, "" if tight or is_ideograph(last) or is_ideograph(after[0]) else " "
+        return False, "" if tight or (is_eastern and (is_ideograph(last) or is_ideograph(first))) else " "
 
 
 def _by_link(above: Line, line: Line) -> tuple[bool, str] | None:
@@ -101,7 +104,7 @@ def _at_hyphen(known: Spelling, ending: str, opening: str) -> tuple[bool, str]:
         return False, ""
     if tail[0].isupper() and not (head + tail).isupper():
         return (head + tail).lower() in known.words and (head.lower(), tail.lower()) not in known.pairs, ""
-    in_compound = not set(HYPHENS).isdisjoint(ending + opening.rstrip(HYPHENS))
+    in_compound = not _HYPHENS.isdisjoint(ending + opening.rstrip(HYPHENS))
     return _is_one_word(known, head, tail, in_compound=in_compound), ""
 
 

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -33,9 +32,11 @@ class Wording:
 
     def cell(self, parts: Sequence[tuple[Grid, GridCell]]) -> tuple[list[Run], list[Region]]:
         """The runs of a cell, and a region for its part on each page."""
-        runs, ends = self._write([_in_reading_order(cell.lines) for _, cell in parts])
         if len(parts) == 1:
-            return runs, [parts[0][0].sheet.region(parts[0][1].box, 0, ends[0])]
+            grid, cell = parts[0]
+            runs, ends = self._write([_in_reading_order(cell.lines)]) if cell.lines else ([], [0])
+            return runs, [grid.sheet.region(cell.box, 0, ends[0])]
+        runs, ends = self._write([_in_reading_order(cell.lines) for _, cell in parts])
         places = zip(parts, [0, *ends], ends, strict=False)
         return runs, [grid.sheet.region(cell.box, start, end) for (grid, cell), start, end in places]
 
@@ -80,7 +81,8 @@ class Wording:
                         if len(formula) > 1 and ends and ends[-1] > length - len(runs[-1].text):
                             ends[-1] = length  # it is not cut where a column ends
                         continue
-                    formula.clear()
+                    if formula:
+                        formula = []
                     if not text.isascii():
                         text = composed(text)
                     length += len(text)
@@ -103,10 +105,12 @@ class Wording:
         if stretches:
             added -= len(runs.pop().text)
         else:
-            runs += filter(
-                attrgetter("text"),
-                (Run(text + " " * spaced, *traits),) if traits == _PLAIN else (Run(text, *traits), Run(" " * spaced)),
-            )
+            if spaced and traits == _PLAIN:
+                text += " "
+            if text:
+                runs.append(Run(text, *traits))
+            if spaced and traits != _PLAIN:
+                runs.append(Run(" "))
             added += spaced
         stretches.append(span)
         runs.append(inline_run(stretches, self.doubts))

@@ -21,11 +21,12 @@ _WORD_END, _WORD_START = re.compile(r"[A-Za-z]{2}$"), re.compile(r"[a-z]{2}")
 def writable(spans: list[Span]) -> list[Span]:
     """The spans to write for a line of several. The line's own are not changed."""
     spans = spans.copy()
-    raised = False
+    raised, after, last = False, None, len(spans) - 1
     for at, span in enumerate(spans):
-        raised |= span.shift > 0
-        before = spans[at - 1] if at and _adjoin(spans[at - 1], span) else None
-        after = spans[at + 1] if at + 1 < len(spans) and _adjoin(span, spans[at + 1]) else None
+        if span.shift > 0:
+            raised = True
+        before = spans[at - 1] if after and span.text[0] != " " else None
+        after = spans[at + 1] if at < last and spans[at + 1].text[0] != " " and _adjoin(span, spans[at + 1]) else None
         if not (before or after):
             continue
         if host := _host(before, span, after):
@@ -39,11 +40,11 @@ def writable(spans: list[Span]) -> list[Span]:
 
 
 def _adjoin(first: Span, second: Span) -> bool:
-    """Whether only a change of font parts two spans."""
+    """Whether only a change of font parts two spans that have no space between them."""
     return (
-        second.text[0] != " "
-        and not (first.formula or second.formula)
-        and (first.shift, first.note, first.link) == (second.shift, second.note, second.link)
+        not (first.formula or second.formula)
+        and first.shift == second.shift
+        and (first.note, first.link) == (second.note, second.link)
         and (first.underline, first.strikethrough) == (second.underline, second.strikethrough)
     )
 

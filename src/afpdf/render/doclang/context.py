@@ -41,11 +41,11 @@ class Context:
 
     def thread(self, block: object = None) -> str:
         """A new thread, or the one at which a footnote's calls point."""
-        anchor = self._unclaimed.pop(block.id, None) if isinstance(block, Footnote) else None
+        anchor = self._unclaimed.pop(block.id, None) if type(block) is Footnote else None
         return f'<thread thread_id="{anchor or next(self._thread_ids)}"/>'
 
     def is_called(self, block: Text) -> bool:
-        return isinstance(block, Footnote) and block.id in self._anchors
+        return type(block) is Footnote and block.id in self._anchors
 
     def body(self, runs: Sequence[Run], rtl: bool = False, *, jumps: bool = False) -> str:
         """Only with `jumps` does text link to other pages: in running text, such links would cut every citation out."""
@@ -77,7 +77,7 @@ class Context:
 
     def _on_grid(self, page: int, box: Box) -> tuple[int, int, int, int]:
         width, height = self.resolution
-        x0, y0, x1, y1 = box.x0, box.y0, box.x1, box.y1
+        x0, y0, x1, y1 = box
         if page in self._scales:
             x_scale, y_scale = self._scales[page]
             x0, y0, x1, y1 = x0 * x_scale, y0 * y_scale, x1 * x_scale, y1 * y_scale

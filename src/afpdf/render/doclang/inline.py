@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -12,7 +11,16 @@ from msgspec.structs import replace
 from afpdf.model.article import Run
 from afpdf.model.powers import printed
 from afpdf.render.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed, with_strikes_marked
+from afpdf.render.runs import (
+    escape_tags,
+    is_plain,
+    is_styled,
+    live_uri,
+    split_edges,
+    tagged,
+    trimmed,
+    with_strikes_marked,
+)
 
 _PAGE_LINK = re.compile("#page=[0-9]+")
 _TEX = str.maketrans({"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim "} | {c: "\\" + c for c in "{}#$%&_"})
@@ -21,7 +29,7 @@ _TAGS = {style: style for style in ("subscript", "superscript", "strikethrough",
 
 
 def escape(text: str) -> str:
-    return html.escape(printable(text), quote=False)
+    return escape_tags(printable(text))
 
 
 def empty_element(tag: str, /, **attributes: object) -> str:
@@ -42,7 +50,7 @@ def literal(text: str) -> str:
 def body(runs: Sequence[Run], anchors: Mapping[int, int], rtl: bool = False) -> str:
     """The body of an element. `anchors` maps a footnote's id to its thread."""
     if not rtl and all(map(is_plain, runs)):
-        return literal("".join([run.text for run in runs]))
+        return literal(runs[0].text if len(runs) == 1 else "".join([run.text for run in runs]))
     markup = ""
     stretch: list[Run] = []
     target, code = "", False
@@ -81,7 +89,12 @@ def nested_elements(markup: str) -> int:
 
 def without_emphasis(runs: Sequence[Run]) -> list[Run]:
     """Runs with only the markup that changes what they say: scripts, strikethrough, links and footnote calls."""
-    return [replace(run, bold=False, italic=False, underline=False, code=False) for run in runs]
+    return [
+        replace(run, bold=False, italic=False, underline=False, code=False)
+        if run.bold or run.italic or run.underline or run.code
+        else run
+        for run in runs
+    ]
 
 
 def tex(runs: Sequence[Run]) -> str:
@@ -119,12 +132,14 @@ def _styled(runs: Sequence[Run], rtl: bool) -> str:
         elif is_styled(run):
             before, core, after = split_edges(run.text)
             inner = literal(core)
-            markup += _content(before) + (inner and tagged(inner, run, _TAGS)) + _content(after)
+            markup += (
+                (before and _content(before)) + (inner and tagged(inner, run, _TAGS)) + (after and _content(after))
+            )
         else:
             markup += _content(run.text)
     return f"<rtl>{markup}</rtl>" if rtl and markup else markup
 
 
 def _content(text: str) -> str:
-    escaped = text and escape(text)
+    escaped = escape(text)
     return escaped and f"<content>{escaped}</content>"

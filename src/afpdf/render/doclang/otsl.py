@@ -76,10 +76,11 @@ def _cell(cell: Cell, context: Context) -> str:
         body = context.body(runs, cell.rtl)
         return _opened("<fcel/>", cell, body, context) or _EMPTY
     # Docling forgets that a cell is a header when it holds any style. Characters that are raised need none.
-    runs = [
-        run if run.text == source.text else replace(run, superscript=False, subscript=False)
-        for run, source in zip(runs, cell.runs, strict=True)
-    ]
+    if runs is not cell.runs:
+        runs = [
+            run if run.text == source.text else replace(run, superscript=False, subscript=False)
+            for run, source in zip(runs, cell.runs, strict=True)
+        ]
     token = _TOKENS[cell.role]
     return _opened(token, cell, context.body(without_emphasis(runs)), context) or token
 

@@ -75,7 +75,7 @@ def furniture_element(block: Furniture, context: Context) -> str:
 
 
 def _body(tag: str, block: Text, runs: Sequence[Run], context: Context) -> str:
-    if isinstance(block, Formula):
+    if type(block) is Formula:
         return literal(with_tag(block)) if block.latex else tex(runs)
     if tag == "code":
         return literal("".join([run.text for run in runs]))

@@ -50,7 +50,7 @@ def to_markdown(
     parts: list[str] = []
     after_list = False
     for index, block in enumerate(article.blocks):
-        if not (pieces := list(filter(None, _block(block, state, images, index)))):
+        if not (pieces := [*filter(None, _block(block, state, images, index))]):
             continue
         if pieces == [_FIGURE] == parts[-1:]:  # one comment stands for a row of ornaments
             continue

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from afpdf.model.article import Run
 from afpdf.model.powers import printed
 from afpdf.render.plain import printable
-from afpdf.render.runs import is_plain, is_styled, live_uri, split_edges, tagged, trimmed
+from afpdf.render.runs import escape_tags, is_plain, is_styled, live_uri, split_edges, tagged, trimmed
 
 _SPECIAL = re.compile(
     r"""[\\*`~$_<&\[\]] (?:
@@ -74,8 +73,10 @@ def _backslashed(found: re.Match[str]) -> str:
 
 def safe_latex(latex: str) -> str:
     """LaTeX in which a reader that knows no formulas finds no tag, link or code either. Spaces mean nothing in it."""
-    latex = _BARE_DOLLAR.sub(r"\1\\$", " ".join(printable(latex).split())).replace("`", "'")
-    return _OPENS_MARKUP.sub(r"\g<0> ", latex).rstrip("\\ ")
+    latex = " ".join(printable(latex).split()).replace("`", "'")
+    if "$" in latex:
+        latex = _BARE_DOLLAR.sub(r"\1\\$", latex)
+    return _OPENS_MARKUP.sub(lambda found: found[0] + " ", latex).rstrip("\\ ")
 
 
 def escape_label(text: str) -> str:
@@ -127,9 +128,10 @@ def without_own_style(runs: Sequence[Run]) -> list[Run]:
 
     Markdown shows these bold already. Italics and underlines stay only where some word lacks them.
     """
-    words = [run for run in runs if _WORD.search(run.text)]
-    keeps_italic = not all(run.italic for run in words)
-    keeps_underline = not all(run.underline for run in words)
+    keeps_italic = keeps_underline = False
+    for run in runs if len(runs) > 1 else ():
+        if _WORD.search(run.text):
+            keeps_italic, keeps_underline = keeps_italic or not run.italic, keeps_underline or not run.underline
     return [
         replace(run, bold=False, italic=run.italic and keeps_italic, underline=run.underline and keeps_underline)
         for run in runs
@@ -142,11 +144,9 @@ def inline_html(runs: Sequence[Run]) -> str:
     for _, uri, stretch in _stretches(runs, {}):
         text = ""
         for run in stretch:
-            text += tagged(
-                html.escape(f"${run.latex}$" if run.latex else run.text, quote=False).replace("\n", "<br>"), run, _TAGS
-            )
+            text += tagged(escape_tags(f"${run.latex}$" if run.latex else run.text).replace("\n", "<br>"), run, _TAGS)
         if uri:
-            target = html.escape(uri)
+            target = escape_tags(uri).replace('"', "&quot;").replace("'", "&#x27;")
             text = f'<a href="{target}">{text}</a>'
         markup += text
     return markup

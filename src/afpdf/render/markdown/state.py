@@ -37,7 +37,7 @@ class DocumentState:
         runs = block.runs if runs is None else runs
         opening = [Run(prefix)] if prefix else []
         if not (self._marks_pages and (turns := page_turns(block))):
-            return guard_line(inline([*opening, *runs], self.labels))
+            return guard_line(inline([*opening, *runs] if prefix else runs, self.labels))
         text = block.text
         first, *others = split_runs(runs, [word_end(text, offset) for offset in turns])
         line = inline([*opening, *first], self.labels)
@@ -58,8 +58,7 @@ def _footnote_labels(article: Article) -> dict[int, str]:
     called = {
         run.note
         for block in walk(article.blocks)
-        if isinstance(block, Text)
-        for run in block.runs
+        for run in getattr(block, "runs", ())
         if run.note is not None
         and run.text.strip()
         and not (isinstance(block, Footnote | Code) or id(block) in unstyled)
