@@ -60,3 +60,16 @@ def test_a_clause_on_references_is_no_list_of_them():
     page.text(72, 100, "References", size=12, font=BOLD)
     page.paragraph(72, 118, f"References to the Pear Act 1998 include its later forms. {prose(1)}")
     assert organize(document).references == []
+
+
+@pytest.mark.parametrize(("gap", "count"), [(0, 4), (12, 1)])
+def test_a_bold_line_right_under_an_entry_is_part_of_it_and_one_set_apart_ends_the_list(gap, count):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 250)) + 20
+    page.text(72, y, "References", size=12, font=BOLD)
+    y += 18
+    for work in WORKS:
+        y = page.paragraph(72, y, work, size=9) + gap
+        page.text(72, y, "Full Text", size=9, font=BOLD, color=(0.8, 0.3, 0))
+        y += 14
+    assert len(organize(document).references) == count

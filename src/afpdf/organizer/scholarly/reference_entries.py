@@ -185,7 +185,8 @@ def unnumbered_entries(passages: Sequence[Passage]) -> list[Entry]:
         if passage.kind == "footnote" and not is_citation(text):
             continue
         is_tight = gap is not None and gap < MIN_INDENT_EM
-        if _is_aside(passage, size) or (not is_tight and _is_note(text)):
+        is_link = is_tight and passage.font.size == size and not broken  # such as "Full text", in bold under an entry
+        if (_is_aside(passage, size) and not is_link) or (not is_tight and _is_note(text)):
             broken = broken or gap is not None or passage.font.size > size
         elif not broken or (gap is None and _opens_entry(text) and _is_like(passage, passages[0])):
             rows += own
