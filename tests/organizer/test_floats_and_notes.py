@@ -88,8 +88,7 @@ def test_a_stamped_address_may_stand_under_the_notes(below, notes):
     document, page = one_page()
     y = page.paragraph(72, 100, prose(1, 200))
     page.text(page.text(72, y + 10, "Pears ripen late."), y + 6, "1", size=6.5)
-    page.text(72, 671, "1", size=6.5)
-    page.text(77, 674, "Or so the pickers say.")
+    page.text(72, 674, "1 Or so the pickers say.", size=8)
     page.paragraph(72, 700, below, size=12)
     assert len(found(organize(document), Footnote)) == notes
 
