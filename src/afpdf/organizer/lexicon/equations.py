@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z][.\-]?)?\d{1,3}(?:[.\-]\d{1,3})*[a-z]?\)$")
-RELATION = re.compile("[=≤≥≈≡∝∑∫∏≃≅≠⇌]")
+RELATIONS = "=≤≥≈≡∝∑∫∏≃≅≠⇌"
+RELATION = re.compile(f"[{RELATIONS}]")
 
 
 def has_relation(text: str) -> bool:

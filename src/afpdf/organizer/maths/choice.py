@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS
 from afpdf.organizer.maths import kinds
@@ -16,38 +17,50 @@ MIN_FIRM_FORMULAS = 3
 
 def choose_formulas(stream: Stream, found: Iterable[range]) -> list[range]:
     """What could as well be text, such as a lone letter, is a formula only on a sheet that has others."""
-    expressions = [(one, stream.parts[one.start : one.stop]) for one in found]
-    chosen = {one: parts for one, parts in expressions if _is_formula(stream, one, parts)}
-    firm = {one: parts for one, parts in chosen.items() if not _is_slight(parts)}
-    states = any(part.kind == kinds.RELATION or part.kind >= kinds.LARGE for parts in firm.values() for part in parts)
+    chosen: list[range] = []
+    others: list[range] = []
+    for one in found:
+        (chosen if _is_formula(stream, one) else others).append(one)
+    letters = [one for one in others if len(one) == 1 and _may_be_variable(stream, stream.parts[one.start])]
+    if stream.tokens.has_variables and not letters:
+        return chosen
+    firm = [one for one in chosen if not _is_slight(stream.parts[one.start : one.stop])]
+    parts = [part for one in firm for part in stream.parts[one.start : one.stop]]
+    states = any(part.kind == kinds.RELATION or part.kind >= kinds.LARGE for part in parts)
     if not (stream.tokens.has_variables or (states and len(firm) >= MIN_FIRM_FORMULAS)):
-        return list(firm)
-    known = {part.text for parts in firm.values() for part in parts if part.kind == kinds.LETTER}
-    return [one for one, parts in expressions if one in chosen or _is_variable(stream, parts, known)]
+        return firm
+    known = {part.text for part in parts if part.kind == kinds.LETTER}
+    chosen += [one for one in letters if stream.parts[one.start].text in known]
+    return sorted(chosen, key=attrgetter("start"))
 
 
 def _is_slight(parts: list[Part]) -> bool:
     """Whether letters stand with no script and no sign but a slash, as in "α-helix", "log ε" or "(v/w)"."""
+    for part in parts:
+        if part.has_scripts or part.kind >= kinds.LARGE or (part.kind in kinds.SIGNS and part.text != "/"):
+            return False
     letters = [part for part in parts if part.weight]
-    is_bare = not any(
-        x.has_scripts or x.kind >= kinds.LARGE or (x.kind in kinds.SIGNS and x.text != "/") for x in parts
-    )
     is_ratio = len(letters) == 2 and any(part.text == "/" for part in parts)
-    return is_bare and (is_ratio or (len(letters) == 1 and not letters[0].text.isascii()))
+    return is_ratio or (len(letters) == 1 and not letters[0].text.isascii())
 
 
-def _is_variable(stream: Stream, parts: list[Part], known: set[str]) -> bool:
-    """Whether a lone letter in the italic of the text is one that a formula of the sheet has."""
-    letter = parts[0]
+def _may_be_variable(stream: Stream, letter: Part) -> bool:
+    """Whether a lone letter is in the italic of the text. It is a formula if another formula of the sheet has it."""
     is_slanted = letter.face.alphabet == "italic" or stream.is_own(letter)
-    return len(parts) == len(letter.text) == 1 and letter.kind == kinds.LETTER and is_slanted and letter.text in known
+    return len(letter.text) == 1 and letter.kind == kinds.LETTER and is_slanted
 
 
-def _is_formula(stream: Stream, found: range, parts: list[Part]) -> bool:
-    weight = max([part.weight for part in parts])
+def _is_formula(stream: Stream, found: range) -> bool:
+    parts = stream.parts[found.start : found.stop]
+    weight = kind = 0  # the highest of each
+    for part in parts:
+        if part.weight > weight:
+            weight = part.weight
+        if part.kind > kind:
+            kind = part.kind
     if weight == SURE:
-        return not _is_unit(parts) and any(part.kind >= kinds.CLOSING for part in parts)
-    if any(part.kind == kinds.STRUCTURE for part in parts):
+        return kind >= kinds.CLOSING and not _is_unit(parts)
+    if kind == kinds.STRUCTURE:
         # Alone, two words or numbers with a rule between them may be cells of a table.
         is_short = stream.tokens.is_typeset and (stream.is_own(parts[0]) or len(parts[0].glyphs) < MAX_NUMBER_CHARS)
         return len(stream.rows[found.start].bases) > 1 or is_short
@@ -87,8 +100,10 @@ def _is_arithmetic(parts: list[Part]) -> bool:
 
 def _is_unit(parts: list[Part]) -> bool:
     """Whether each letter is a μ that opens a word, as in "5 μm"."""
-    letters = [(part, after) for part, after in zip(parts, [*parts[1:], None], strict=True) if part.weight]
-    return bool(letters) and all(
-        letter.text == "μ" and not letter.has_scripts and after and after.kind == kinds.NAME
-        for letter, after in letters
-    )
+    found = False
+    for at, part in enumerate(parts, 1):
+        if part.weight:
+            found = part.text == "μ" and not part.has_scripts and at < len(parts) and parts[at].kind == kinds.NAME
+            if not found:
+                break
+    return found

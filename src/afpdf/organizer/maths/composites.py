@@ -11,7 +11,7 @@ from afpdf.organizer.geometry.measures import MAX_BASELINE_JITTER_EM, WORD_SPACE
 from afpdf.organizer.lexicon.maths import OVERBRACE, UNDERBRACE
 from afpdf.organizer.maths import kinds
 from afpdf.organizer.maths.faces import SURE, read
-from afpdf.organizer.maths.parts import X0, Part, combine
+from afpdf.organizer.maths.parts import ORDER, X0, Part, combine
 from afpdf.organizer.types.formula import Symbol
 from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, ROW_REACH_EM
 
@@ -19,6 +19,8 @@ from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, ROW_R
 MAX_DOT_STEP_EM = 0.7
 
 _PIECES = frozenset("|∥⏐⌠⌡⎷") | {*map(chr, range(ord("⎛"), ord("⎯")))}
+_TIPS = frozenset("╰╮╭╯⏞⏟⎯⎴⎵")
+_LOOSE = _PIECES | _TIPS
 # A tall symbol by the pieces in it, the most telling first. TeX makes floors and ceilings of parts of brackets.
 _ASSEMBLED = {
     "⎨": "{", "⎬": "}", "⎧⎩": "{", "⎫⎭": "}", "⎛": "(", "⎝": "(", "⎞": ")", "⎠": ")", "⎡⎣": "[", "⎤⎦": "]",
@@ -34,28 +36,37 @@ _OVERLAID = {
     "0/": "∅", "/0": "∅",
 }  # fmt: skip
 _STRIKE = "\u0338"
-_JOINING = frozenset("".join(_OVERLAID)) | {_STRIKE}
+_PAIRS = frozenset((*_OVERLAID, ":=", "..", "⋅⋅"))
+_LEADING = frozenset(pair[0] for pair in _PAIRS)
 
 
 def join_composites(parts: list[Part]) -> list[Part]:
     """Parts in the order of the content stream, with each symbol in one piece."""
-    pieces = [part for part in parts if part.text in _PIECES]
-    tips = [part for part in parts if part.text and part.text in "╰╮╭╯⏞⏟⎯⎴⎵"]
+    loose = [part for part in parts if part.text in _LOOSE]
+    pieces, tips = [part for part in loose if part.text in _PIECES], [part for part in loose if part.text in _TIPS]
     if wholes := [*_tall_symbols(pieces), *_braces(tips)]:
-        parts = sorted([part for part in parts if not part.is_spent] + wholes, key=attrgetter("order"))
+        parts = sorted([part for part in parts if not part.is_spent] + wholes, key=ORDER)
     joined: list[Part] = []
+    last = ""
     for part in parts:
-        if joined and (part.text in _JOINING or joined[-1].text == _STRIKE) and (sign := overlaid(joined[-1], part)):
-            main = part if part.text == "=" or joined[-1].text == _STRIKE else joined[-1]
-            joined[-1] = _symbol(sign, main, [joined[-1], part])
-        elif part.text in (".", "⋅") and len(joined) > 1 and (sign := _dots(joined[-2], joined[-1], part)):
-            dots = [*joined[-2:], part]
-            joined[-2:] = [whole := _symbol(sign, max(dots, key=attrgetter("baseline")), dots)]
-            if sign in "⋮⋱":
-                whole.centre_on(whole.axis)
-        else:
-            joined.append(part)
+        text = part.text
+        joined.append(part)
+        if (last in _LEADING and last + text in _PAIRS) or last == _STRIKE or text == _STRIKE:
+            text = _join_last(joined).text
+        last = text
     return joined
+
+
+def _join_last(parts: list[Part]) -> Part:
+    """Make one of the last two or three parts if they print one sign, and return what is last then."""
+    if len(parts) > 1 and (sign := overlaid(*parts[-2:])):
+        left, right = parts[-2:]
+        parts[-2:] = [_symbol(sign, right if right.text == "=" or left.text == _STRIKE else left, [left, right])]
+    elif len(parts) > 2 and parts[-1].text in ".⋅" and (sign := _dots(*parts[-3:])):
+        parts[-3:] = [whole := _symbol(sign, max(parts[-3:], key=attrgetter("baseline")), parts[-3:])]
+        if sign in "⋮⋱":
+            whole.centre_on(whole.axis)
+    return parts[-1]
 
 
 def _symbol(text: str, main: Part, members: list[Part], *, tall: bool = False) -> Part:

@@ -41,7 +41,8 @@ def full_box(line: Line) -> Box:
     top, bottom = line.y0, line.y1
     for span in line.spans:
         if span.formula:
-            top, bottom = min(top, span.formula.box.y0), max(bottom, span.formula.box.y1)
+            _, y0, _, y1 = span.formula.box
+            top, bottom = y0 if y0 < top else top, y1 if y1 > bottom else bottom
     return Box(line.x0, top, line.x1, bottom)
 
 
@@ -71,14 +72,12 @@ def _in_turn(first: Line, second: Line) -> bool:
     return abs(second.spans[0].start - first.spans[-1].end) <= 1
 
 
-def gather_row(seed: Line, lines: BoxIndex[Line], taken: set[Line]) -> DisplayRow:
+def gather_row(seed: Line, lines: BoxIndex[Line], taken: set[Line], numbers: set[Line]) -> DisplayRow:
     """A line with those that go on from it on either side, and their number."""
     em = seed.size
     near = [line for line in lines.between(seed.y0 - em, seed.y1 + em) if line not in taken]
-    level = sorted(
-        [line for line in near if abs(line.baseline - seed.baseline) < WORD_SPACE_EM * em and not is_number(line)],
-        key=attrgetter("x0"),
-    )
+    level = [line for line in near if abs(line.baseline - seed.baseline) < WORD_SPACE_EM * em and line not in numbers]
+    level.sort(key=attrgetter("x0"))
     row: list[Line] = []
     for line in level:
         if row and not (_in_turn(row[-1], line) and line.x0 - row[-1].x1 < 2 * MAX_TAB_EM * em):
@@ -88,7 +87,8 @@ def gather_row(seed: Line, lines: BoxIndex[Line], taken: set[Line]) -> DisplayRo
         row.append(line)
     row = row or [seed]
     box = union(map(full_box, row))
-    return DisplayRow(row, box, em, _number_of(row, box, [line for line in near if line not in row]))
+    number = None if numbers.isdisjoint(near) else _number_of(row, box, [line for line in near if line not in row])
+    return DisplayRow(row, box, em, number)
 
 
 def _number_of(row: list[Line], box: Box, near: list[Line]) -> Line | None:

@@ -17,7 +17,7 @@ from afpdf.organizer.geometry.measures import (
     WORD_SPACE_EM,
 )
 from afpdf.organizer.lexicon.captions import caption_kind
-from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, has_relation
+from afpdf.organizer.lexicon.equations import EQUATION_NUMBER, RELATIONS, has_relation
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.maths.display_rows import (
     MAX_WORD_SHARE,
@@ -48,32 +48,49 @@ MAX_ROW_GAP_EM = 0.95
 
 def take_displays(sheet: Sheet, whole: Sequence[WholeLine], profile: Profile) -> tuple[list[Stack], list[WholeLine]]:
     """The displayed formulas, and the lines that are left. A number is the last line of its stack."""
-    if not any(_may_be_displayed(line) or _has_number(line) for line in whole):
+    telling = _with_mathematics(whole)
+    if not telling and not any(map(_has_number, whole)):
         return [], list(whole)
-    cut = {line: _without_number(sheet, line) for line in whole if not line.turned}
-    lines = BoxIndex[Line]([part for parts in cut.values() for part in parts], full_box)
+    level: list[Line] = [line for line in whole if not line.turned]
+    cut = {
+        line: parts
+        for line in level
+        if len(line.spans) > 1 and (line.text[-1] == ")" or line.text[0] == "(")
+        if (_has_number(line) or (line.text[0] == "(" and line in telling)) and (parts := _without_number(sheet, line))
+    }
+    if cut:
+        level = [part for line in level for part in cut.get(line, [line])]
+        telling = _with_mathematics(level)
+    lines = BoxIndex(level, full_box)
+    numbers = {line for line in level if line.text[0] == "(" and is_number(line)}
     rows: list[DisplayRow] = []
     seen: set[Line] = set()
     taken: set[Line] = set()
-    for seed in islice(_seeds(lines), MAX_ROWS):
+    for seed in islice(_seeds(lines, telling, numbers), MAX_ROWS):
         if seed not in seen:
-            row = gather_row(seed, lines, taken)
+            row = gather_row(seed, lines, taken, numbers)
             seen.update(row.lines)
             if _is_display(row, lines, taken, profile):
                 rows.append(row)
                 taken.update(row.lines, filter(None, [row.number]))
+    if not rows:
+        return [], list(whole)
     for row in rows:
         row.lines += _scraps(row, lines, taken)
-    left = [part for line in whole for part in _rest(line, cut.get(line, [line]), taken)]
+    left: list[Line] = []
+    for line in whole:
+        if line in cut and not taken.isdisjoint(cut[line]):
+            left += [part for part in cut[line] if part not in taken]
+        elif line not in taken:
+            left.append(line)
     return [_stack(sheet, group) for group in _groups(rows)], left  # type: ignore[return-value]
 
 
-def _rest(line: Line, parts: list[Line], taken: set[Line]) -> list[Line]:
-    return [line] if taken.isdisjoint(parts) else [part for part in parts if part not in taken]
-
-
-def _may_be_displayed(line: Line) -> bool:
-    return has_relation(line.text) or any(span.formula for span in line.spans)
+def _with_mathematics(lines: Sequence[Line]) -> set[Line]:
+    """The lines with a formula or a relation."""
+    text = "".join([line.text for line in lines])
+    found = {line for sign in RELATIONS if sign in text for line in lines if sign in line.text}
+    return found | {line for line in lines for span in line.spans if span.formula}
 
 
 def _has_number(line: Line) -> bool:
@@ -81,33 +98,28 @@ def _has_number(line: Line) -> bool:
 
 
 def _without_number(sheet: Sheet, line: Line) -> list[Line]:
-    """A line cut where an equation number stands apart at either end."""
+    """The two parts of a line that has an equation number apart at either end, or nothing."""
     spans = line.spans
-    if len(spans) > 1 and (_has_number(line) or (line.text[0] == "(" and _may_be_displayed(line))):
-        for at in range(1, len(spans)):
-            ends_formula = spans[at - 1].formula or (at > 1 and spans[at - 2].formula and len(spans[at - 1].text) == 1)
-            is_apart = (
-                spans[at].x0 - spans[at - 1].x1 > (MIN_SET_OFF_EM if ends_formula else FRAGMENT_GAP_EM) * line.size
-            )
-            if is_apart and any(
-                EQUATION_NUMBER.fullmatch(spans_text(side).strip()) for side in (spans[:at], spans[at:])
-            ):
-                parts = sheet.glyphs.split_spans(line, [spans[at]])
-                for part in parts:
-                    part.tag = line.tag
-                return parts
-    return [line]
+    for at in range(1, len(spans)):
+        ends_formula = spans[at - 1].formula or (at > 1 and spans[at - 2].formula and len(spans[at - 1].text) == 1)
+        is_apart = spans[at].x0 - spans[at - 1].x1 > (MIN_SET_OFF_EM if ends_formula else FRAGMENT_GAP_EM) * line.size
+        if is_apart and any(EQUATION_NUMBER.fullmatch(spans_text(side).strip()) for side in (spans[:at], spans[at:])):
+            parts = sheet.glyphs.split_spans(line, [spans[at]])
+            for part in parts:
+                part.tag = line.tag
+            return parts
+    return []
 
 
-def _seeds(lines: BoxIndex[Line]) -> Iterator[Line]:
+def _seeds(lines: BoxIndex[Line], telling: set[Line], numbers: set[Line]) -> Iterator[Line]:
     """From top to bottom: lines with mathematics, and those in italics that a number stands beside."""
     for line in lines.items:
-        if is_number(line):
+        if line in numbers:
             level = lines.between(line.y_mid, line.y_mid)
             beside = max([other for other in level if other.x1 < line.x0], key=attrgetter("x1"), default=None)
             if beside and word_share([beside]) <= MAX_WORD_SHARE and any(span.font.italic for span in beside.spans):
                 yield beside
-        elif _may_be_displayed(line) and not _is_prose(line):
+        elif line in telling and not _is_prose(line):
             yield line
 
 
@@ -120,31 +132,35 @@ def _is_prose(line: Line) -> bool:
 
 def _is_display(row: DisplayRow, lines: BoxIndex[Line], taken: set[Line], profile: Profile) -> bool:
     first, box, em = row.lines[0], row.box, row.size
-    spans = [span for line in row.lines for span in line.spans]
-    formulas = [span for span in spans if span.formula]
     role = first.tag.role if first.tag else ""
-    if (first.font.monospace and not formulas) or "://" in first.text or role in ("LI", "H", "Note"):
-        return False
-    share = word_share(row.lines)
-    states = has_relation(spans_text(spans)) or any(len(span.text.strip()) > 2 for span in formulas)
-    if role == "Formula" or (row.number and (share <= MAX_WORD_SHARE or (states and row.number.x0 > box.x1))):
-        return True
-    if share > 2 * MAX_WORD_SHARE or (share and not states) or (not spans[0].formula and parse_marker(first.text)):
-        return False
     reach = MAX_TAB_EM * em
     around = [
         line
         for line in lines.touching(Box(box.x0, box.y0 - reach, box.x1, box.y1 + reach))
         if line not in taken and abs(line.baseline - first.baseline) > em / 2
     ]
-    if any(_is_in_paragraph(row, line, profile) for line in around):
+    is_in_paragraph = _is_in_paragraph(row, around, profile)
+    if is_in_paragraph and not row.number and role != "Formula":
         return False
+    spans = [span for line in row.lines for span in line.spans]
+    formulas = [span for span in spans if span.formula]
+    if (first.font.monospace and not formulas) or "://" in first.text or role in ("LI", "H", "Note"):
+        return False
+    share = word_share(row.lines)
+    states = has_relation(spans_text(spans)) or any(len(span.text.strip()) > 2 for span in formulas)
+    if role == "Formula" or (row.number and (share <= MAX_WORD_SHARE or (states and row.number.x0 > box.x1))):
+        return True
+    if is_in_paragraph or share > 2 * MAX_WORD_SHARE or (share and not states):
+        return False
+    if not spans[0].formula and parse_marker(first.text):
+        return False
+    if formulas and share < MAX_WORD_SHARE / 3 and not opens_with_words(first):
+        return True
     prose = [line for line in around if line.width > MIN_PROSE_LINE_EM * em and word_share([line]) > MAX_WORD_SHARE]
     is_indented = box.x0 - min([line.x0 for line in prose], default=box.x0) > MAX_MARKER_GAP_EM * em
     if formulas:
-        if is_indented or not taken.isdisjoint(lines.touching(box.grown(MAX_ROW_GAP_EM * em))):
-            return share <= MAX_WORD_SHARE or spans[0] is formulas[0] or _is_centred_in(row, prose)
-        return share < MAX_WORD_SHARE / 3 and not opens_with_words(first)
+        is_apart = is_indented or not taken.isdisjoint(lines.touching(box.grown(MAX_ROW_GAP_EM * em)))
+        return is_apart and (share <= MAX_WORD_SHARE or spans[0] is formulas[0] or _is_centred_in(row, prose))
     is_set_as_maths = not share or any(span.font.italic or span.shift or not span.text.isascii() for span in spans)
     most = MAX_WORD_SHARE if is_indented else MAX_WORD_SHARE / 2
     return bool(prose) and is_set_as_maths and share <= most and em > SMALL_TYPE * prose[0].size
@@ -159,17 +175,19 @@ def _is_centred_in(row: DisplayRow, prose: list[Line]) -> bool:
     return abs(row.box.x0 + row.box.x1 - margins.x0 - margins.x1) < 2 * row.size
 
 
-def _is_in_paragraph(row: DisplayRow, line: Line, profile: Profile) -> bool:
+def _is_in_paragraph(row: DisplayRow, around: list[Line], profile: Profile) -> bool:
     """Whether a row follows a line of text, or leads to one, at the usual distance and margin."""
-    box, em, is_above = row.box, row.size, line.baseline < row.lines[0].baseline
-    if box.x0 - line.x0 > MAX_MARKER_GAP_EM * em:
-        return False
-    gap = box.y0 - full_box(line).y1 if is_above else line.y0 - box.y1
-    if gap > max(profile.pitch(em) - em, 0) + WORD_SPACE_EM * em:
-        return False
-    share = word_share([line])
-    is_prose = line.width > MIN_PROSE_LINE_EM * em and (opens_with_words(line) or share > MAX_WORD_SHARE / 2)
-    return is_prose or (is_above and line.x0 - box.x0 < em and share > 0)
+    (x0, y0, _, y1), em, baseline = row.box, row.size, row.lines[0].baseline
+    widest = max(profile.pitch(em) - em, 0) + WORD_SPACE_EM * em
+    for line in around:
+        is_above = line.baseline < baseline
+        if x0 - line.x0 > MAX_MARKER_GAP_EM * em or (y0 - full_box(line).y1 if is_above else line.y0 - y1) > widest:
+            continue
+        if line.width > MIN_PROSE_LINE_EM * em and (opens_with_words(line) or word_share([line]) > MAX_WORD_SHARE / 2):
+            return True
+        if is_above and line.x0 - x0 < em and word_share([line]):
+            return True
+    return False
 
 
 def _scraps(row: DisplayRow, lines: BoxIndex[Line], taken: set[Line]) -> list[Line]:

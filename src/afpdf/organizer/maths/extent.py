@@ -21,8 +21,9 @@ MAX_BRACKETED_WORDS = 6
 MIN_SET_OFF_EM = 0.35
 
 _BULLETS = frozenset("•∘∗⋆▷▶−⋅†‡")
-_LINKS_RIGHT = frozenset((*kinds.SIGNS, kinds.OPENING, kinds.LARGE))
-_LINKS_LEFT = frozenset((*kinds.SIGNS, kinds.CLOSING, kinds.PUNCTUATION))
+_BRACKETS = frozenset((kinds.OPENING, kinds.CLOSING))
+_LINKS_RIGHT = frozenset((*kinds.SIGNS, kinds.OPENING, kinds.BAR, kinds.LARGE))
+_LINKS_LEFT = frozenset((*kinds.SIGNS, kinds.CLOSING, kinds.BAR, kinds.PUNCTUATION))
 
 
 def expressions(stream: Stream) -> Iterator[range]:
@@ -30,29 +31,42 @@ def expressions(stream: Stream) -> Iterator[range]:
     parts, bracketed = stream.parts, _bracketed(stream)
     start = 0
     for at in range(1, len(parts) + 1):
-        if at == len(parts) or not (at in bracketed or _are_linked(stream, at)):
-            if (at > start + 1 or parts[start].weight) and (found := _trimmed(stream, start, at)):
+        if at in bracketed or (
+            at < len(parts)
+            and parts[at].kind > kinds.OTHER
+            and parts[at - 1].kind > kinds.OTHER
+            and _are_linked(stream, at)
+        ):
+            continue
+        if at > start + 1:
+            if found := _trimmed(stream, start, at):
                 yield found
-            start = at
+        elif parts[start].weight:
+            yield range(start, at)
+        start = at
 
 
 def _bracketed(stream: Stream) -> set[int]:
     """The parts that are linked to the one before by the brackets of a formula around them."""
-    parts, gaps = stream.parts, stream.gaps
+    parts, rows, gaps = stream.parts, stream.rows, stream.gaps
     linked: set[int] = set()
     opened: deque[int] = deque(maxlen=MAX_DEPTH)
-    for at, part in enumerate(parts):
-        if opened and gaps[at] == inf and not stream.wraps(at):
+    last = 0
+    for at in [at for at, part in enumerate(parts) if part.kind in _BRACKETS]:
+        breaks = opened and rows[at] is not rows[last]
+        if breaks and not all(stream.wraps(x) for x in range(last + 1, at + 1) if gaps[x] == inf):
             opened.clear()
+        part, last = parts[at], at
         if part.kind == kinds.OPENING:
             opened.append(at)
-        elif part.kind == kinds.CLOSING and opened:
+        elif opened:
             start = opened.pop()
             words = [one for one in parts[start + 1 : at] if one.kind <= kinds.OTHER]
-            count = sum([word.text.count(" ") + 1 for word in words])
             is_held = (part.has_scripts and part.weight) or _opens_in_formula(stream, start)
-            if not words or (count <= MAX_BRACKETED_WORDS and is_held):
-                linked.update(x for x in range(start + 1, at + 1) if is_held or not _is_value(stream, x))
+            if not is_held:
+                linked.update(() if words else [x for x in range(start + 1, at + 1) if not _is_value(stream, x)])
+            elif not words or sum([word.text.count(" ") + 1 for word in words]) <= MAX_BRACKETED_WORDS:
+                linked.update(range(start + 1, at + 1))
                 for word in words:
                     word.kind = kinds.NAME if word.kind == kinds.WORD else word.kind
     return linked
@@ -80,15 +94,13 @@ def _opens_in_formula(stream: Stream, at: int) -> bool:
 
 def _are_linked(stream: Stream, at: int) -> bool:
     before, part, gap = stream.parts[at - 1], stream.parts[at], stream.gaps[at]
-    if before.kind <= kinds.OTHER or part.kind <= kinds.OTHER:
-        return False
     if gap == inf:
         return stream.wraps(at) and (before.kind in kinds.SIGNS or before.face.is_maths)
     if before.kind == kinds.PUNCTUATION:
         is_close = gap < WORD_SPACE_EM and bool(part.weight and stream.parts[at - 2].weight)
         is_list = (stream.is_own(before) or (is_close and before.text == ",")) and stream.gaps[at - 1] < inf
         return not before.has_scripts and (gap < MAX_THIN_SPACE_EM or is_list)
-    if before.kind in _LINKS_RIGHT or part.kind in _LINKS_LEFT or kinds.BAR in (before.kind, part.kind):
+    if before.kind in _LINKS_RIGHT or part.kind in _LINKS_LEFT:
         return True
     if _is_value(stream, at) or (
         gap > MAX_THIN_SPACE_EM and before.kind == kinds.LETTER and before.face.alphabet == "bold"
@@ -121,10 +133,9 @@ def _is_operand(stream: Stream, at: int) -> bool:
 def _trimmed(stream: Stream, start: int, end: int) -> range:
     """Without the punctuation and the brackets of the sentence, and the marks of lists, notes and equations."""
     parts = stream.parts
-    if end - start == 1:
-        return range(start, end)
     end = _before_number(stream, start, end)
-    depth = sum([(part.kind == kinds.OPENING) - (part.kind == kinds.CLOSING) for part in parts[start:end]])
+    held = [part.kind for part in parts[start:end]]
+    depth = held.count(kinds.OPENING) - held.count(kinds.CLOSING)
     while start < end:
         first, last = parts[start], parts[end - 1]
         if _is_tail(stream, end - 1, depth) and (end > start + 1 or last.kind != kinds.FUNCTION):

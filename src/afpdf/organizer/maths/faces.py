@@ -11,7 +11,7 @@ from msgspec import Struct
 from afpdf.model.maths_fonts import is_maths_font
 from afpdf.organizer.lexicon import maths as signs
 from afpdf.organizer.maths import kinds
-from afpdf.organizer.types.formula import Alphabet, Nodes, Symbol
+from afpdf.organizer.types.formula import Alphabet, Nodes, Symbol, Words
 from afpdf.organizer.types.line import ASCENT_EM, DESCENT_EM
 
 # How far small letters and capitals rise, in most typefaces.
@@ -110,6 +110,11 @@ def read(text: str, face: Face) -> Reading:
     text, weight = symbol.text, SURE if kind >= kinds.VARIABLE else LIKELY if kind == kinds.LETTER else NEUTRAL
     rise = X_HEIGHT_EM if _SHORT.issuperset(text) else CAP_HEIGHT_EM
     return Reading(text, (symbol,), kind, weight, rise, 0.0 if _DESCENDING.isdisjoint(text) else DESCENT_EM)
+
+
+def as_prose(text: str) -> Reading:
+    """Words that are too far from any mathematics to be read one by one."""
+    return Reading(text, (Words(text),), kinds.OTHER, NEUTRAL, CAP_HEIGHT_EM, DESCENT_EM)
 
 
 def _letters(text: str, face: Face) -> tuple[Symbol, int]:

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, compress, groupby
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import chain, compress
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from afpdf.model.evidence import Page
-from afpdf.model.geometry import Box, union
-from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import MAX_RAG_EM, SLACK_PT, WORD_SPACE_EM
 from afpdf.organizer.maths import kinds
-from afpdf.organizer.maths.bars import Bars
+from afpdf.organizer.maths.bars import MAX_BAR_WEIGHT_PT
 from afpdf.organizer.maths.choice import choose_formulas
 from afpdf.organizer.maths.extent import expressions
 from afpdf.organizer.maths.faces import AXIS_EM
 from afpdf.organizer.maths.names import claim_words
-from afpdf.organizer.maths.parts import combine
+from afpdf.organizer.maths.parts import Board, combine
 from afpdf.organizer.maths.rows import Row, nodes_of
 from afpdf.organizer.maths.setting import Placed, set_on_lines
 from afpdf.organizer.maths.stream import Stream
@@ -30,13 +32,12 @@ from afpdf.organizer.types.formula import UNKNOWN, FormulaTree
 from afpdf.organizer.types.frame import Floats, Frame
 from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, FontStyle, same_size
 
-# The bar of a fraction is thinner than this even on a slide.
-MAX_BAR_WEIGHT_PT = 1.6
 # More rules than this are a chart or a form.
 MAX_RULES = 1000
 # A bar lies this close to a glyph of its formula.
 _CELL_PT = 12
 
+_WHOLE, _Y0 = attrgetter("whole"), attrgetter("y0")
 _CLINGING = frozenset(",.;:)-’")
 
 
@@ -59,17 +60,26 @@ def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, f
     rows, bars = build_rows(tokens, glyphs, boxes, em)
     stream = Stream(rows, tokens)
     claim_words(stream)
-    placed = [
-        one for found in choose_formulas(stream, expressions(stream)) for one in _place(found, stream, glyphs, em)
-    ]
+    placed: list[Placed] = []
+    for found in choose_formulas(stream, expressions(stream)):
+        start = found.start
+        while start < found.stop:  # row by row
+            end = found.stop if stream.rows[start] is stream.rows[found[-1]] else stream.gaps.index(inf, start + 1)
+            if one := _place(stream, start, end, glyphs, em):
+                placed.append(one)
+            start = end
     if not placed:
         return Found(glyphs, [], page)
-    curves = [frame.from_page(shape.box) for shape in page.drawings[:MAX_RULES]]
-    _mark_doubts(placed, [row for row in rows if _may_be_stray(row, em)], bars, curves)
-    if spent := {drawn[~index] for one in placed for index in one.glyphs if index < 0}:
+    curves = [shape.box for shape in page.drawings[:MAX_RULES]]
+    loose = [bar.box for bar in bars.all if not bar.is_spent]
+    _doubt_drawn_in(placed, loose + (curves if frame.is_plain else list(map(frame.from_page, curves))))
+    _doubt_strays_in(placed, [row for row in rows if _may_be_stray(row, em)], glyphs)
+    if spent := len(loose) < len(boxes) and {drawn[~at] for one in placed for at in one.whole.glyphs if at < 0}:
         rules = tuple([rule for rule in page.rules if rule.box not in spent])
         page = replace(page, rules=rules, images=tuple([image for image in page.images if image.box not in spent]))
-    formulas = [FormulaTree(one.nodes, one.box, page.number, frame) for one in placed]
+    formulas = [
+        FormulaTree(one.nodes, Box(one.x0, one.y0, one.x1, one.y1), page.number, frame) for one in map(_WHOLE, placed)
+    ]
     return Found(set_on_lines(glyphs, placed, fonts), formulas, page)
 
 
@@ -93,33 +103,27 @@ def _cells(xs: Floats, ys: Floats) -> Indices:
     return cells
 
 
-def _place(found: range, stream: Stream, glyphs: GlyphArrays, prose_size: float) -> Iterator[Placed]:
-    """The stretch of a formula on each of its rows. It takes the style of the words beside it."""
-    for row, group in groupby(found, stream.rows.__getitem__):
-        places = list(group)
-        parts = stream.parts[places[0] : places[-1] + 1]
-        whole = parts[0] if len(parts) == 1 else combine(parts[0], parts, nodes_of(parts))
-        if max(whole.glyphs) < 0:  # only a drawn underscore
-            continue
-        before, after = stream.neighbours(places[0])[0], stream.neighbours(places[-1])[1]
-        hosts = [
-            x
-            for x in (after, before)
-            if x and x.kind <= kinds.PUNCTUATION and x.size == row.size and not x.face.is_maths
-        ]
-        if hosts:
-            style = glyphs.styles.item(hosts[0].glyphs[0])
-        elif row.floats or same_size(row.size, prose_size):
+def _place(stream: Stream, start: int, end: int, glyphs: GlyphArrays, prose_size: float) -> Placed | None:
+    """The stretch of a formula on one row. It takes the style of the words beside it."""
+    row, parts = stream.rows[start], stream.parts[start:end]
+    whole = parts[0] if len(parts) == 1 else combine(parts[0], parts, nodes_of(parts))
+    if whole.glyphs[0] < 0 and max(whole.glyphs) < 0:  # only a drawn underscore
+        return None
+    before = stream.parts[start - 1] if stream.gaps[start] < inf else None
+    after = stream.parts[end] if stream.gaps[end] < inf else None
+    for host in (after, before):
+        if host and host.kind <= kinds.PUNCTUATION and host.size == row.size and not host.face.is_maths:
+            style = glyphs.styles.item(host.glyphs[0])
+            break
+    else:
+        if row.floats or same_size(row.size, prose_size):
             style = stream.tokens.prose_style
         else:
             style = glyphs.styles.item(max([at for at in whole.glyphs if at >= 0], key=glyphs.sizes.item))
-        right = whole.x1
-        if after and after.text[:1] in _CLINGING and 0 < after.x0 - right < WORD_SPACE_EM * row.size:
-            right = after.x0  # an italic correction is no space
-        baseline = row.axis + AXIS_EM * prose_size if row.floats else row.baseline
-        yield Placed(
-            whole.nodes, Box(whole.x0, whole.y0, whole.x1, whole.y1), whole.glyphs, row, baseline, style, right
-        )
+    right = whole.x1
+    if after and after.text[:1] in _CLINGING and 0 < after.x0 - right < WORD_SPACE_EM * row.size:
+        right = after.x0  # an italic correction is no space
+    return Placed(whole, row, row.axis + AXIS_EM * prose_size if row.floats else row.baseline, style, right)
 
 
 def _may_be_stray(row: Row, em: float) -> bool:
@@ -128,22 +132,31 @@ def _may_be_stray(row: Row, em: float) -> bool:
     return is_slight and row.right - row.bases[0].x0 < MAX_RAG_EM * em
 
 
-def _mark_doubts(placed: list[Placed], strays: list[Row], bars: Bars, curves: list[Box]) -> None:
-    """A formula is uncertain if a bar, a curve or a glyph that is no part of it lies within it."""
-    loose = BoxIndex(strays, lambda row: union([Box(x.x0, x.y0, x.x1, x.y1) for x in row.members]))
-    drawn = BoxIndex([*curves, *[bar.box for bar in bars.all if not bar.is_spent]], lambda box: box)
-    doubted: set[Row] = set()
-    for one in placed if strays or drawn.items else ():
-        x0, y0, x1, y1 = box = one.box
-        margin = MIN_SPACE_EM * one.row.size
-        touched = [
-            row for row in loose.touching(Box(x0 - margin, y0 + margin, x1 + margin, y1 - margin)) if row is not one.row
-        ]
-        reach = box.grown(SLACK_PT + 2 * margin)
-        inside = [x for x in drawn.touching(box) if reach.holds(x.x0 + margin, x.y0) and reach.holds(x.x1, x.y1)]
-        if touched or any(x.width < box.width + margin or x.y0 > y0 for x in inside):
-            one.nodes = [*one.nodes, UNKNOWN]
-            doubted.update(touched)
+def _doubt_drawn_in(placed: list[Placed], drawn: list[Box]) -> None:
+    """A formula is uncertain if a bar or a curve that is no part of it lies within it."""
+    drawn.sort(key=_Y0)
+    tops = list(map(_Y0, drawn))
+    for one in placed if drawn else ():
+        whole, margin = one.whole, MIN_SPACE_EM * one.row.size
+        reach = SLACK_PT + 2 * margin
+        for x0, y0, x1, y1 in drawn[bisect(tops, whole.y0 - reach) : bisect(tops, whole.y1)]:
+            is_inside = whole.x0 - reach - margin <= x0 <= whole.x1 and whole.x0 <= x1 <= whole.x1 + reach
+            is_slight = x1 - x0 < whole.x1 - whole.x0 + margin or y0 > whole.y0
+            if is_inside and is_slight and whole.y0 <= y1 <= whole.y1 + reach:
+                whole.nodes = (*whole.nodes, UNKNOWN)
+                break
+
+
+def _doubt_strays_in(placed: list[Placed], strays: list[Row], glyphs: GlyphArrays) -> None:
+    """So it is if glyphs that are no part of it do, and so are the formulas among those."""
+    rows = {combine(row.last, row.members, ()): row for row in strays}
+    board, doubted = Board(list(rows), glyphs), set[Row]()
+    for one in placed if strays else ():
+        whole, margin = one.whole, MIN_SPACE_EM * one.row.size
+        for stray in board.near(whole.x0 - margin, whole.y0 + margin, whole.x1 + margin, whole.y1 - margin):
+            if rows[stray] is not one.row:
+                whole.nodes = (*whole.nodes, UNKNOWN)
+                doubted.add(rows[stray])
     for one in placed if doubted else ():
         if one.row in doubted:
-            one.nodes = [*one.nodes, UNKNOWN]
+            one.whole.nodes = (*one.whole.nodes, UNKNOWN)

@@ -7,6 +7,8 @@ import unicodedata
 from functools import lru_cache
 from itertools import takewhile
 
+from msgspec import Struct
+
 from afpdf.organizer.lexicon.maths import FUNCTION_NAMES, LARGE_OPERATORS, OVERBRACE, UNDERBRACE
 from afpdf.organizer.maths.commands import ACCENTS, ALPHABETS, MATRICES, SIGNS, TEXT_STYLES
 from afpdf.organizer.maths.faces import is_infix
@@ -31,35 +33,53 @@ _PLAIN_TEXT = re.compile(r"((?:[^\W_\u0370-\u03ff\u2100-\u214f\U0001d400-\U0001d
 # Loose pieces of tall or wide symbols, and accents that found no letter.
 _PIECES = re.compile("[⌠⌡⎛-⎷⏐⏞⏟╭╮╯╰`´¨¯ˆ-˝]")
 _PRIMES = {"′": "'", "″": "''", "‴": "'''"}
+_SPACED = frozenset("<,:;")
 _NAMES = {"mod": r"\bmod", "argmax": r"\operatorname*{arg\,max}", "argmin": r"\operatorname*{arg\,min}"}
 
 
 def latex(nodes: Nodes) -> str:
     """It holds the text of `UNKNOWN` if anything cannot be spelled."""
-    text, spaced = "", False
-    previous: Node | None = None
+    text, before, spaced = "", None, False
     for node in nodes:
-        if type(node) is Symbol:
-            own, infix = _symbol(node), previous is not None and is_infix(node.text)
-            if node.text in _PRIMES and previous is not None and type(previous) is not Scripts:
-                own = _PRIMES[node.text]
+        own = _spelling(node)
+        if before is None:
+            text, infix = own.text, own.is_gap
         else:
-            own, infix = _structure(node), type(node) is Gap
-        if (
-            infix
-            and type(node) is Symbol
-            and type(previous) is Symbol
-            and (is_infix(previous.text) or previous.text in "([{,")
-        ):
-            infix = False  # a sign before a number, or the second half of one
-        if text and (infix or spaced or (own[:1].isalpha() and _ENDS_IN_COMMAND.search(text[-20:]))):
-            text += " "
-        text += own
-        spaced, previous = infix or own == "<" or (own in (",", ":", ";") and len(nodes) > 1), node
+            # Not a sign before a number, or the second half of one.
+            infix = own.is_gap or (own.is_sign and not before.leads_sign)
+            if own.prime and not before.has_scripts:
+                own = _Spelling(own.prime, False)
+            if text and (infix or spaced or (before.ends_in_command and own.text[:1].isalpha())):
+                text += " "
+            text += own.text
+        spaced, before = infix or own.text in _SPACED, own
     return text
 
 
+class _Spelling(Struct, gc=False):
+    """A node's LaTeX, and what decides on the spaces around it."""
+
+    text: str
+    ends_in_command: bool
+    is_gap: bool = False
+    has_scripts: bool = False
+    is_sign: bool = False
+    leads_sign: bool = False
+    prime: str = ""
+
+
 @lru_cache(maxsize=4096)
+def _spelling(node: Node) -> _Spelling:
+    text = _symbol(node) if type(node) is Symbol else _structure(node)
+    ends_in_command = text[-1:].isalpha() and _ENDS_IN_COMMAND.search(text[-20:]) is not None
+    if type(node) is not Symbol:
+        return _Spelling(text, ends_in_command, type(node) is Gap, type(node) is Scripts)
+    is_sign = is_infix(node.text)
+    return _Spelling(
+        text, ends_in_command, False, False, is_sign, is_sign or node.text in "([{,", _PRIMES.get(node.text, "")
+    )
+
+
 def _symbol(symbol: Symbol) -> str:
     text, alphabet = symbol.text, symbol.alphabet
     if symbol.tall and text != UNKNOWN.text:
@@ -121,7 +141,7 @@ def _structure(node: Node) -> str:
             return _words(node)
         case Gap():
             return r"\quad"
-    return latex([node])
+    return latex((node,))
 
 
 def _scripts(node: Scripts) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.measures import WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import NAMES_WITH_LIMITS, UNDERBRACE
 from afpdf.organizer.maths import kinds
@@ -13,7 +12,6 @@ from afpdf.organizer.maths.rows import (
     MAX_PARTS_BETWEEN,
     MAX_SCRIPT_GAP_EM,
     MAX_THIN_SPACE_EM,
-    as_part,
     as_script,
     find_rows,
     is_italic_letter,
@@ -33,8 +31,6 @@ MIN_DISPLAY_OPERATOR_EM = 1.2
 
 def may_have_limits(before: Part, part: Part, after: Part) -> bool:
     """`before` and `after` are a part's neighbours in the content stream."""
-    if part.kind == kinds.LARGE or part.text in NAMES_WITH_LIMITS:
-        return True
     size, middle = MAX_SCRIPT_SIZE_RATIO * part.size, part.x0 + (part.x1 - part.x0) / 2
     reach = MAX_LIMIT_GAP_EM * part.size
     return (before.size < size and before.x1 > middle and abs(before.y_mid - part.y_mid) < 2 * reach) or (
@@ -51,7 +47,7 @@ def place_limits(operator: Part, board: Board, bars: Bars) -> None:
         base = operator
         if len(members) > 1:
             base = combine(operator, members, (Symbol(members[0].text + operator.text),))
-        below, above = (_limit(base, board, bars, upwards=up) for up in (False, True))
+        below, above = _limit(base, board, bars, upwards=False), _limit(base, board, bars, upwards=True)
         if (below or above) and (_is_operator(operator) or _is_label(below + above, operator, board)):
             whole = _stacked(base, below, above)
             whole.kind = kinds.FUNCTION if whole.kind == kinds.WORD else whole.kind
@@ -61,20 +57,20 @@ def place_limits(operator: Part, board: Board, bars: Bars) -> None:
 
 def place_brace(brace: Part, board: Board, bars: Bars) -> None:
     under = brace.text == UNDERBRACE
-    for rule in bars.left_in(Box(brace.x0, brace.y0, brace.x1, brace.y1)):
+    for rule in bars.left_in(brace.x0, brace.y0, brace.x1, brace.y1):
         if brace.x0 < rule.box.x0 and rule.box.x1 < brace.x1:
             rule.is_spent = True
             brace.glyphs.append(~rule.index)
     brace.is_spent = True
-    if not (row := bars.beside(brace.x0, brace.x1, brace.y0 if under else brace.y1, upwards=under)):
+    if not (side := bars.beside(brace.x0, brace.x1, brace.y0 if under else brace.y1, upwards=under)):
         brace.is_spent = False
         return
-    body = as_part(row)
+    body = side.whole
     whole = combine(body, [body, brace], (Accent(brace.text, body.nodes),), kinds.STRUCTURE)
     whole.weight = SURE
     if label := _limit(brace, board, bars, upwards=not under):
         whole = _stacked(whole, label if under else [], [] if under else label)
-    board.replace([*row.members, *label], whole)
+    board.replace([*side.row.members, *label], whole)
 
 
 def _is_operator(part: Part) -> bool:
@@ -111,24 +107,13 @@ def _stacked(base: Part, below: list[Part], above: list[Part]) -> Part:
 def _limit(base: Part, board: Board, bars: Bars, *, upwards: bool) -> list[Part]:
     em, centre = base.size, base.x_mid
     edge, sign = (base.y0, -1) if upwards else (base.y1, 1)
-
-    def small_parts(reach_x: float, reach_y: float) -> list[Part]:
-        top, bottom = sorted((edge, edge + sign * reach_y))
-        return [
-            part
-            for part in board.near(centre - reach_x, top, centre + reach_x, bottom)
-            if part.size < MAX_SCRIPT_SIZE_RATIO * em
-            and sign * ((part.y1 if upwards else part.y0) - edge) > -WORD_SPACE_EM * em
-            and sign * (part.y_mid - edge) > 0
-        ]
-
-    held = small_parts(WORD_SPACE_EM * em, MAX_LIMIT_GAP_EM * em)
+    held = _small_parts(base, board, WORD_SPACE_EM, MAX_LIMIT_GAP_EM, upwards=upwards)
     if not held:
         return []
     nearest = min(held, key=lambda part: sign * part.y_mid)
-    if bars.left_in(Box(centre, min(edge, nearest.y_mid), centre, max(edge, nearest.y_mid))):
+    if bars.left_in(centre, min(edge, nearest.y_mid), centre, max(edge, nearest.y_mid)):
         return []
-    held = _grown(held, small_parts(MAX_LIMIT_WIDTH_EM * em, MAX_LIMIT_HEIGHT_EM * em), em)
+    held = _grown(held, _small_parts(base, board, MAX_LIMIT_WIDTH_EM, MAX_LIMIT_HEIGHT_EM, upwards=upwards), em)
     # The limits of two operators in a row may all but touch.
     half = min(centre - min(part.x0 for part in held), max(part.x1 for part in held) - centre) + MAX_THIN_SPACE_EM * em
     held = [part for part in held if centre - half < part.x0 and part.x1 < centre + half]
@@ -139,6 +124,22 @@ def _limit(base: Part, board: Board, bars: Bars, *, upwards: bool) -> list[Part]
         return []
     is_near = min(abs(part.order - base.order) for part in held) <= MAX_PARTS_BETWEEN
     return held if is_near or base.y1 - base.y0 > MIN_DISPLAY_OPERATOR_EM * em or base.x1 - base.x0 > 2 * em else []
+
+
+def _small_parts(base: Part, board: Board, across_em: float, away_em: float, *, upwards: bool) -> list[Part]:
+    """Those of a script's size that lie within some reach over or under a part."""
+    em, centre, top, bottom = base.size, base.x_mid, base.y0, base.y1
+    x0, x1, size, slack = (
+        centre - across_em * em,
+        centre + across_em * em,
+        MAX_SCRIPT_SIZE_RATIO * em,
+        WORD_SPACE_EM * em,
+    )
+    if upwards:
+        near = board.near(x0, top - away_em * em, x1, top)
+        return [part for part in near if part.size < size and part.y1 < top + slack and part.y_mid < top]
+    near = board.near(x0, bottom, x1, bottom + away_em * em)
+    return [part for part in near if part.size < size and part.y0 > bottom - slack and part.y_mid > bottom]
 
 
 def _grown(held: list[Part], near: list[Part], em: float) -> list[Part]:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import unicodedata
 from functools import lru_cache
+from itertools import zip_longest
+
+from msgspec import Struct
 
 from afpdf.model.powers import as_script
 from afpdf.organizer.lexicon.maths import (
@@ -39,46 +42,53 @@ _WIDE_ACCENTS = {OVERLINE: "bar", UNDERLINE: "underbar", "\u0302": "hat", "\u030
 
 def linear(nodes: Nodes, *, tight: bool = False) -> str:
     """`tight` leaves out the spaces around signs, as in a script."""
-    if len(nodes) == 1 and type(only := nodes[0]) is Symbol:
-        return _symbol(only)
-    text, spaced = "", False
-    heads = [None, *map(_head, nodes), None]
-    for node, before, head, after in zip(nodes, heads, heads[1:], heads[2:], strict=False):
-        own = _symbol(node) if type(node) is Symbol else _structure(node)
-        infix = not tight and before is not None and _is_sign(head) and not (_is_sign(before) or before in _OPEN)
-        is_operator = head in _OPERATORS
-        if type(node) is Fraction and node.has_bar and not (_parts(before) and _parts(after)):
+    spellings = list(map(_spelling, nodes))
+    if len(nodes) == 1 and type(nodes[0]) is Symbol:
+        return spellings[0].text
+    text, spaced, before = "", False, None
+    for one, after in zip_longest(spellings, spellings[1:]):
+        own = one.text
+        infix = one.is_sign and not tight and before is not None and not before.leads_sign
+        if one.is_fraction and not ((before is None or before.parts) and (after is None or after.parts)):
             own = f"({own})"
-        if text and (spaced or infix or (is_operator and text[-1].isalnum())):
+        if text and (spaced or infix or (one.is_operator and text[-1].isalnum())):
             text += " "
         text += own
-        # A root sign or a caret that no bracket closes must not seem to take in the next letter.
-        is_open = (type(node) is Root and own[-1] != ")") or (type(node) is Scripts and own[-2:-1] in "^_")
-        spaced = (
-            infix
-            or (head in _PAUSES and not tight)
-            or (is_open and after is not None and not _parts(after) and after not in _CLOSED)
-        )
-        spaced = spaced or (is_operator and (after != "(" or own != head))
+        if after is not None:
+            spaced = (
+                infix
+                or (one.head in _PAUSES and not tight)
+                or (one.is_open and not after.parts and after.head not in _CLOSED)
+                or (one.is_operator and (after.head != "(" or own != one.head))
+            )
+        before = one
     return " ".join(text.split())
 
 
-def _is_sign(head: str | None) -> bool:
-    return bool(head) and is_infix(head)
+class _Spelling(Struct, gc=False):
+    """A node's text, and what decides on the spaces and brackets around it. `head` is its symbol, without scripts."""
 
-
-def _head(node: Node) -> str:
-    if type(node) is Scripts and node.base:
-        node = node.base[-1]
-    return node.text if type(node) is Symbol else ""
-
-
-def _parts(neighbour: str | None) -> bool:
-    """Whether what stands beside a fraction cannot be read as a factor of its numerator or denominator."""
-    return neighbour is None or (bool(neighbour) and (is_infix(neighbour) or neighbour in ",.;"))
+    text: str
+    head: str
+    is_sign: bool
+    leads_sign: bool
+    is_operator: bool
+    is_fraction: bool
+    is_open: bool  # a root sign or a caret that no bracket closes must not seem to take in the next letter
+    parts: bool  # beside a fraction, it cannot be read as a factor of the numerator or denominator
 
 
 @lru_cache(maxsize=4096)
+def _spelling(node: Node) -> _Spelling:
+    text = _symbol(node) if type(node) is Symbol else _structure(node)
+    base = node.base[-1] if type(node) is Scripts and node.base else node
+    head = base.text if type(base) is Symbol else ""
+    is_sign, is_fraction = bool(head) and is_infix(head), type(node) is Fraction and node.has_bar
+    is_open = (type(node) is Root and text[-1] != ")") or (type(node) is Scripts and text[-2:-1] in "^_")
+    parts = is_sign or (bool(head) and head in ",.;")
+    return _Spelling(text, head, is_sign, is_sign or head in _OPEN, head in _OPERATORS, is_fraction, is_open, parts)
+
+
 def _symbol(symbol: Symbol) -> str:
     if not (name := _ALPHABETS.get(symbol.alphabet)):
         return symbol.text
@@ -103,6 +113,7 @@ def _operand(nodes: Nodes) -> str:
     return text if is_whole or text.replace(".", "").isdigit() else f"({text})"
 
 
+@lru_cache(maxsize=1024)
 def _script(nodes: Nodes, sign: str) -> str:
     text = linear(nodes, tight=True)
     if not text.strip("′″‴∗†"):

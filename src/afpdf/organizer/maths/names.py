@@ -6,7 +6,8 @@ from math import inf
 
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
 from afpdf.organizer.maths import kinds
-from afpdf.organizer.maths.faces import LIKELY, SURE
+from afpdf.organizer.maths.faces import LIKELY, SURE, Face
+from afpdf.organizer.maths.parts import Part
 from afpdf.organizer.maths.rows import MAX_THIN_SPACE_EM, is_italic_letter
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.types.formula import Symbol
@@ -19,6 +20,7 @@ THIN_SPACE_EM = 1 / 6
 SPACING_SAMPLE_PARTS = 6
 
 _SLANTED_OR_BOLD = ("italic", "bold", "bold_italic")
+_AMBIGUOUS = frozenset(":_#")
 _ENDINGS = ("s", "th", "st", "nd", "rd")
 
 
@@ -26,19 +28,21 @@ def claim_words(stream: Stream) -> None:
     """Change the kind of each word that belongs to a formula, and of the punctuation that is a sign in one."""
     parts, gaps = stream.parts, stream.gaps
     words = []
-    for at, part in enumerate(parts):
+    for at in [at for at, part in enumerate(parts) if part.kind == kinds.WORD or part.text in _AMBIGUOUS]:
+        part = parts[at]
         if part.kind == kinds.WORD:
             if part.face.alphabet in _SLANTED_OR_BOLD and _is_letter(stream, at):
-                part.kind, part.weight = kinds.LETTER, max(part.weight, LIKELY)
+                part.kind, part.weight = kinds.LETTER, part.weight or LIKELY
             else:
                 words.append(at)
         elif part.text == ":":
             part.kind = kinds.RELATION if MIN_SPACE_EM / 2 < gaps[at] < inf else part.kind
-        elif part.text in ("_", "#") and _is_sign(stream, at):
+        elif _is_sign(stream, at):
             part.kind = kinds.SIGN
-    for at in (*words, *reversed(words)):  # a name holds the next, on either side
-        if parts[at].kind == kinds.WORD and _is_name(stream, at):
+    for at in words:
+        while at >= 0 and parts[at].kind == kinds.WORD and _is_name(stream, at):
             parts[at].kind = kinds.NAME
+            at -= 1  # a name holds the next, on either side
 
 
 def _is_sign(stream: Stream, at: int) -> bool:
@@ -61,54 +65,61 @@ def _is_letter(stream: Stream, at: int) -> bool:
     before, after = stream.neighbours(at)
     if after and after.text == "." and after.face is part.face:
         return False  # an initial, or the short name of a genus
-    in_words = part.face is stream.prose[at] or any(
-        other and other.kind <= kinds.OTHER and other.face is part.face and other.text.islower()
-        for other in (before, after)
-    )
+    if part.face is not stream.prose[at] and not (_is_word_in(before, part.face) or _is_word_in(after, part.face)):
+        return True
     is_whole = all(
         gap > MAX_THIN_SPACE_EM or (other and other.kind > kinds.OTHER)
         for other, gap in ((before, gaps[at]), (after, gaps[at + 1]))
     )
     is_held = any(other and other.kind in kinds.SIGNS for other in (before, after)) or gaps[at + 1] < MIN_SPACE_EM
     is_variable = is_italic_letter(part) and (part.text not in "aAI" or is_held)
-    return not in_words or (is_variable and is_whole)
+    return is_variable and is_whole
+
+
+def _is_word_in(part: Part | None, face: Face) -> bool:
+    return part is not None and part.kind <= kinds.OTHER and part.face is face and part.text.islower()
 
 
 def _is_name(stream: Stream, at: int) -> bool:
     """Whether a word is held by the mathematics beside it."""
-    part, (before, after) = stream.parts[at], stream.neighbours(at)
+    parts, gaps = stream.parts, stream.gaps
+    part = parts[at]
     if part.has_scripts and (part.weight == SURE or len(part.text) == 1):
         return True
-    stands_out = part.face.alphabet != stream.prose[at].alphabet or stream.is_own(part)
-    if stands_out and part.face.alphabet == "sans":  # which prose seldom turns to
-        beside = [one for one in (before, after) if one and one.kind >= kinds.PUNCTUATION]
+    if part.face.alphabet == "sans" and _stands_out(stream, at):  # which prose seldom turns to
+        beside = [one for one in stream.neighbours(at) if one and one.kind >= kinds.PUNCTUATION]
         if part.has_scripts or any(one.kind > kinds.PUNCTUATION or one.face.is_maths for one in beside):
             return True
-    if after and after.kind > kinds.PUNCTUATION and _leads_in(stream, at, stands_out):
+    if gaps[at + 1] < inf and parts[at + 1].kind > kinds.PUNCTUATION and _leads_in(stream, at):
         return True
-    if before:
-        return before.kind > kinds.PUNCTUATION and _follows_on(stream, at, stands_out)
-    return stands_out and at > 0 and stream.parts[at - 1].kind in kinds.SIGNS
+    if gaps[at] < inf:
+        return parts[at - 1].kind > kinds.PUNCTUATION and _follows_on(stream, at)
+    return at > 0 and parts[at - 1].kind in kinds.SIGNS and _stands_out(stream, at)
 
 
-def _leads_in(stream: Stream, at: int, stands_out: bool) -> bool:
+def _stands_out(stream: Stream, at: int) -> bool:
+    part = stream.parts[at]
+    return part.face.alphabet != stream.prose[at].alphabet or stream.is_own(part)
+
+
+def _leads_in(stream: Stream, at: int) -> bool:
     part, after, gap = stream.parts[at], stream.parts[at + 1], stream.gaps[at + 1]
     if after.kind in kinds.SIGNS and after.text != "/":
         is_even = abs(gap - stream.gaps[at + 2]) < MAX_UNEVEN_SPACE_EM
-        return is_even or stands_out or part.has_scripts or not part.text.islower()
-    if after.kind in (kinds.CLOSING, kinds.POSTFIX, *kinds.SIGNS) or gap > MAX_THIN_SPACE_EM:
+        return is_even or _stands_out(stream, at) or part.has_scripts or not part.text.islower()
+    if gap > MAX_THIN_SPACE_EM or after.kind in (kinds.CLOSING, kinds.POSTFIX, kinds.OPERATOR):
         return False
-    return gap < MIN_SPACE_EM or stands_out or _is_thin(stream, at + 1)
+    return gap < MIN_SPACE_EM or _stands_out(stream, at) or _is_thin(stream, at + 1)
 
 
-def _follows_on(stream: Stream, at: int, stands_out: bool) -> bool:
+def _follows_on(stream: Stream, at: int) -> bool:
     part, before, gap = stream.parts[at], stream.parts[at - 1], stream.gaps[at]
     if before.kind in kinds.SIGNS:
-        return stands_out or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= kinds.CLOSING)
+        return _stands_out(stream, at) or (stream.gaps[at - 1] < inf and stream.parts[at - 2].kind >= kinds.CLOSING)
     if before.kind < kinds.CLOSING or before.kind == kinds.POSTFIX or gap > MAX_THIN_SPACE_EM:
         return False
     is_tight = gap < MIN_SPACE_EM or (len(part.text) <= MAX_MARK_CHARS and _is_thin(stream, at))
-    return stands_out or (is_tight and (part.has_scripts or part.text not in _ENDINGS))
+    return _stands_out(stream, at) or (is_tight and (part.has_scripts or part.text not in _ENDINGS))
 
 
 def _is_thin(stream: Stream, at: int) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, groupby, pairwise
+from math import inf
 
 from afpdf.model.article import Formula, Region, Run
 from afpdf.model.powers import plain_text
@@ -27,15 +29,23 @@ _ALIGNED_AT = frozenset("=≤≥<>≈≡∝≔:⩽⩾≃≅")
 
 def inline_run(spans: Sequence[Span], doubts: list[Region]) -> Run:
     """One formula, which line breaks may part. An uncertain one is plain text, and adds to `doubts`."""
-    formulas = [span.formula for span in spans if span.formula]
-    nodes = list(formulas[0].nodes)
-    for (before, span), formula in zip(pairwise(spans), formulas[1:], strict=True):
-        nodes += [Gap(), *formula.nodes] if span.x0 - before.x1 > FRAGMENT_GAP_EM * span.font.size else formula.nodes
+    nodes: Nodes = ()
+    right = inf
+    for span in spans:
+        if span.formula:
+            nodes += (Gap(),) * (span.x0 - right > FRAGMENT_GAP_EM * span.font.size) + span.formula.nodes
+        right = span.x1
     printed = " ".join([span.text.lstrip() for span in spans])
-    if UNKNOWN.text in (spelled := latex(nodes)):
-        doubts += [formula.region for formula in formulas]
+    spelled, text = _spelled(nodes)
+    if UNKNOWN.text in spelled:
+        doubts += [span.formula.region for span in spans if span.formula]
         return Run(printed)
-    return Run(linear(nodes), strikethrough=spans[0].strikethrough, latex=spelled, printed=printed)
+    return Run(text, strikethrough=spans[0].strikethrough, latex=spelled, printed=printed)
+
+
+@lru_cache(maxsize=1024)
+def _spelled(nodes: Nodes) -> tuple[str, str]:
+    return latex(nodes), linear(nodes)
 
 
 def display_block(passage: Passage, doubts: list[Region]) -> Formula:
@@ -63,15 +73,15 @@ def _is_scrambled(rows: list[list[Line]]) -> bool:
     return tight or uneven
 
 
-def _opens_with_sign(nodes: Nodes) -> bool:
-    return isinstance(nodes[0], Symbol) and is_infix(nodes[0].text)
+def _is_sign(node: Node) -> bool:
+    return type(node) is Symbol and is_infix(node.text)
 
 
 def _linear_rows(trees: list[Nodes]) -> str:
     text = linear(trees[0])
     for before, nodes in pairwise(trees):
-        goes_on = _opens_with_sign(nodes) or _opens_with_sign(before[-1:]) or text[-1] in ",;."
-        parts = (nodes[:1], nodes[1:]) if _opens_with_sign(nodes) else (nodes,)
+        goes_on = _is_sign(nodes[0]) or _is_sign(before[-1]) or text[-1] in ",;."
+        parts = (nodes[:1], nodes[1:]) if _is_sign(nodes[0]) else (nodes,)
         text += (" " if goes_on else "; ") + " ".join(map(linear, parts))
     return text
 
@@ -81,9 +91,9 @@ def _aligned(trees: list[Nodes]) -> str:
     rows = []
     for nodes in trees:
         signs = (at for at, node in enumerate(nodes) if isinstance(node, Symbol) and node.text in _ALIGNED_AT)
-        cut = 0 if _opens_with_sign(nodes) else next(signs, 0)
+        cut = 0 if _is_sign(nodes[0]) else next(signs, 0)
         left, right = nodes[:cut], nodes[cut:]
-        if _opens_with_sign(right):
+        if _is_sign(right[0]):
             rows.append(f"{latex(left)} &{latex(right[:1])} {latex(right[1:])}".strip())
         else:
             rows.append(f"&{latex(right)}")
@@ -111,24 +121,23 @@ def _row_nodes(row: list[Line]) -> Nodes:
                 _add_text(own, span)
         if shift:
             base = nodes.pop() if nodes else None
-            scripts = base if isinstance(base, Scripts) else Scripts([base] if base else [], (), ())
+            scripts = base if isinstance(base, Scripts) else Scripts((base,) if base else (), (), ())
             below, above = (
-                ([*scripts.below, *own], scripts.above) if shift < 0 else (scripts.below, [*scripts.above, *own])
+                ((*scripts.below, *own), scripts.above) if shift < 0 else (scripts.below, (*scripts.above, *own))
             )
             nodes.append(Scripts(scripts.base, below, above, scripts.stacked))
     return _without_alignment(nodes)
 
 
-def _without_alignment(nodes: list[Node]) -> list[Node]:
+def _without_alignment(nodes: list[Node]) -> Nodes:
     """Without the spaces beside a sign, which only line it up with that of another row."""
     kept: list[Node] = []
-    for at, node in enumerate(nodes):
-        before_sign = at + 1 < len(nodes) and _opens_with_sign(nodes[at + 1 : at + 2])
-        if type(node) is Words and before_sign:
+    for after, node in enumerate(nodes, 1):
+        if type(node) is Words and after < len(nodes) and _is_sign(nodes[after]):
             kept.append(Words(node.text.rstrip() or " ", node.alphabet))
-        elif type(node) is not Gap or not (before_sign or (kept and _opens_with_sign(kept[-1:]))):
+        elif type(node) is not Gap or not any(map(_is_sign, [*kept[-1:], *nodes[after : after + 1]])):
             kept.append(node)
-    return kept
+    return tuple(kept)
 
 
 def _add_text(nodes: list[Node], span: Span) -> None:
@@ -141,7 +150,7 @@ def _add_text(nodes: list[Node], span: Span) -> None:
         if isinstance(last, Words) and (is_word or token in "-’"):
             nodes[-1] = Words(last.text.rstrip() + (space or " " * last.text.endswith(" ")) + token, last.alphabet)
         elif is_word:
-            is_set_off = last is not None and not isinstance(last, Gap) and not _opens_with_sign([last])
+            is_set_off = last is not None and not isinstance(last, Gap) and not _is_sign(last)
             nodes.append(Words(space * is_set_off + token, face.alphabet))
         else:
             if isinstance(last, Words) and space and not is_infix(reading.text):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import inf
 
 from afpdf.organizer.maths import kinds
@@ -16,6 +15,7 @@ from afpdf.organizer.maths.tokens import Tokens
 class Stream:
     """For each part its row, the face of the prose around it, and the gap before it in ems.
 
+    That face is of words which follow each other, as in a heading or a theorem, or else the sheet's.
     The gap before a row is infinite, and so is one more at the end.
     """
 
@@ -25,26 +25,23 @@ class Stream:
         self.rows: list[Row] = []
         self.prose: list[Face] = []
         self.gaps: list[float] = []
+        gaps, usual = self.gaps, tokens.prose
         for row in sorted(rows, key=lambda row: row.bases[0].order):
-            parts, em = row.settle(), row.size
-            self.gaps += [inf, *[(right.x0 - left.x1) / em for left, right in pairwise(parts)]]
-            self.prose += [self._prose_face(parts)] * len(parts)
+            parts, em, right = row.settle(), row.size, -inf
+            prose = last = None
+            for part in parts:
+                gaps.append((part.x0 - right) / em)
+                right = part.x1
+                if part.kind > kinds.OTHER:
+                    last = None
+                elif prose is not usual:
+                    if part.face is last and (prose is None or last is usual) and part.text.islower():
+                        prose = last
+                    last = part.face
+            self.prose += [prose or usual] * len(parts)
             self.parts += parts
             self.rows += [row] * len(parts)
-        self.gaps.append(inf)
-
-    def _prose_face(self, parts: list[Part]) -> Face:
-        """That of words which follow each other, as in a heading or a theorem, or else the sheet's."""
-        usual = self.tokens.prose
-        faces = [
-            right.face
-            for left, right in pairwise(parts)
-            if right.kind <= kinds.OTHER
-            and left.kind <= kinds.OTHER
-            and left.face is right.face
-            and right.text.islower()
-        ]
-        return usual if not faces or usual in faces else faces[0]
+        gaps.append(inf)
 
     def neighbours(self, at: int) -> tuple[Part | None, Part | None]:
         """The parts before and after one on its row."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from codecs import utf_32_le_decode
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -15,11 +15,12 @@ from afpdf.model.maths_fonts import is_maths_font
 from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, LARGE_TYPE, MAX_BASELINE_JITTER_EM
 from afpdf.organizer.lexicon import maths as signs
 from afpdf.organizer.maths import kinds
-from afpdf.organizer.maths.faces import AXIS_EM, CAP_HEIGHT_EM, NEUTRAL, SURE, Face, Reading, face_of, read
+from afpdf.organizer.maths.faces import AXIS_EM, SURE, Face, as_prose, face_of, read
 from afpdf.organizer.maths.parts import Part
 from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices, Mask, stretch_ends
-from afpdf.organizer.types.formula import UNKNOWN, Symbol, Words
-from afpdf.organizer.types.line import ASCENT_EM, DESCENT_EM, MAX_KERN_EM, MIN_SPACE_EM, FontStyle
+from afpdf.organizer.types.formula import UNKNOWN, Symbol
+from afpdf.organizer.types.frame import Floats
+from afpdf.organizer.types.line import ASCENT_EM, MAX_KERN_EM, MIN_SPACE_EM, FontStyle
 
 # All of a formula lies this close above or below one of its telling glyphs.
 MAX_REACH_EM = 3
@@ -30,7 +31,9 @@ MAX_SEEDS = 10_000
 # The scripts of scripts are set at 50% to 60% of the text size.
 MAX_LEAST_SIZE_RATIO = 0.62
 
-_PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = range(8)
+_PLAIN, _LETTER, _DIGIT, _ACCENT, _GREEK, _SIGN, _RELATION, _SURE = _CLASSES = range(8)
+# What a glyph tells. Seeds count only if one of the last two shows that there are fonts for mathematics.
+_SILENT, _SEED_IF_LONE, _SEED, _TELLING, _VARIABLE = range(5)
 _VARIATION_SELECTORS = 0xFE0  # without their last digit
 _LATIN_LETTERS = {letter: Symbol(letter, "italic") for letter in "bcdefghijklmnopqrstuvwxyz"}  # "a" is a word
 _SIZED = frozenset(
@@ -78,44 +81,65 @@ def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[
     """Nothing for a sheet on which no glyph tells of mathematics."""
     faces = [face_of(font.face, font.bold, font.italic, font.monospace) for font in fonts]
     classes = _classes().take(glyphs.codes, mode="clip")
-    has_maths_font = any(face.is_maths for face in faces)
-    seeds = (classes == _SURE) | _beside_bars(glyphs, (classes == _RELATION).nonzero()[0], bars)
-    if not has_maths_font and not seeds.any():
+    plain_seeds = _plain_seeds(glyphs, classes, bars)
+    if not any(face.is_maths for face in faces) and not plain_seeds.any():
         return None
-
-    def set_in(chosen: list[bool]) -> Mask:
-        return np.array(chosen).take(glyphs.styles)
-
-    is_letter = classes == _LETTER
-    prose_style = int(np.bincount(glyphs.styles, is_letter).argmax())
+    prose_style = int(np.bincount(glyphs.styles, classes == _LETTER).argmax())
     prose = faces[prose_style]
-    own_font = set_in([face.is_maths or (face.is_tex_text and not prose.is_tex_text) for face in faces])
-    variables = is_letter & set_in([face.has_variables for face in faces])
-    telling = variables | (own_font & ((classes == _GREEK) | (classes >= _RELATION)))
-    is_typeset = bool(telling.any())
-    seeds |= telling
-    if is_typeset:
-        seeds |= set_in([face.alphabet == "sans" != prose.alphabet and face.is_tex_text for face in faces])
-        seeds |= own_font & ~is_letter | (classes >= _GREEK) | _lone_letters(glyphs, is_letter, faces)
-    elif not seeds.any():
+    table = np.frombuffer(b"".join([_roles(face, prose) for face in faces]), np.int8)
+    roles = table.take(glyphs.styles * len(_CLASSES) + classes)
+    is_typeset = bool(roles.max() >= _TELLING)
+    seeds = (roles >= _SEED) | _lone_letters(glyphs, roles) if is_typeset else plain_seeds
+    if not 0 < np.count_nonzero(seeds) <= MAX_SEEDS:
         return None
-    if np.count_nonzero(seeds) > MAX_SEEDS:
-        return None
-    near = _within_reach(glyphs, seeds, bars if is_typeset else ())
+    reach, bar_tops = MAX_REACH_EM * glyphs.sizes[seeds].max(), np.array([bar.y0 for bar in bars], np.float32)
+    heights = np.concatenate((glyphs.baselines[seeds], bar_tops if is_typeset else bar_tops[:0]))
     cutter = _Cutter(glyphs, faces, fonts[prose_style].size)
-    kept = (near & (classes != _ACCENT)).nonzero()[0]
-    accents = (near & (classes == _ACCENT)).nonzero()[0]
-    parts = cutter.parts(kept, *_cuts(glyphs.take(kept), classes[kept], seeds[kept], variables[kept]))
-    marks = cutter.parts(accents, np.arange(len(accents)), np.zeros(len(accents), np.bool_))
+    which, others, marks = np.arange(len(glyphs)), glyphs, []
+    if len(accents := (classes == _ACCENT).nonzero()[0]):
+        accents = accents[_is_near(glyphs.baselines[accents], heights, reach)]
+        ones = np.ones(len(accents), np.intp)
+        marks = cutter.parts(accents, ones, ones == 0)
+        which = (classes != _ACCENT).nonzero()[0]
+        others, classes, seeds, roles = glyphs.take(which), classes[which], seeds[which], roles[which]
+    if not len(which):
+        return None
+    firsts, is_prose = _cuts(others, classes, seeds, roles == _VARIABLE)
+    lengths, baselines = stretch_ends(firsts, len(which)) - firsts, others.baselines[firsts]
+    kept = _is_near(baselines, heights, reach)
+    # Whole lines of prose matter only to what reaches over several lines.
+    idle = is_prose.copy()
+    idle[1:] &= is_prose[:-1]
+    idle[:-1] &= is_prose[1:]
+    is_tall = glyphs.bottoms - glyphs.tops > LARGE_TYPE * glyphs.sizes
+    edges = np.concatenate((glyphs.tops[is_tall], glyphs.bottoms[is_tall], bar_tops, glyphs.baselines[accents]))
+    kept &= ~idle | _is_near(baselines, edges, reach / 2)
+    parts = cutter.parts(which[kept.repeat(lengths)], lengths[kept], is_prose[kept])
     # Some fonts for mathematics have only the few letters that differ from those of the text.
     lone = [part.kind for part in parts if part.text in _LATIN_LETTERS and part.nodes[0] == _LATIN_LETTERS[part.text]]
     has_variables = lone.count(kinds.VARIABLE) > lone.count(kinds.WORD)
     return Tokens(parts, marks, prose, prose_style, is_typeset, has_variables)
 
 
-def _beside_bars(glyphs: GlyphArrays, relations: Indices, bars: Sequence[Box]) -> Mask:
-    """The relations that a fraction bar follows or precedes."""
-    found = np.zeros(len(glyphs), np.bool_)
+@lru_cache(maxsize=1024)
+def _roles(face: Face, prose: Face) -> bytes:
+    """What a glyph of each class tells in a face."""
+    is_own = face.is_maths or (face.is_tex_text and not prose.is_tex_text)
+    is_sans = face.alphabet == "sans" != prose.alphabet and face.is_tex_text
+    roles = [_SEED if is_own or is_sans or one >= _GREEK else _SILENT for one in _CLASSES]
+    if is_own:
+        roles[_GREEK] = roles[_RELATION] = roles[_SURE] = _TELLING
+    if face.has_variables:
+        roles[_LETTER] = _VARIABLE
+    elif not is_sans:
+        roles[_LETTER] = _SILENT if face.alphabet == "upright" else _SEED_IF_LONE
+    return bytes(roles)
+
+
+def _plain_seeds(glyphs: GlyphArrays, classes: NDArray[np.int8], bars: Sequence[Box]) -> Mask:
+    """What tells of mathematics in any font: its own signs, and relations that a fraction bar follows or precedes."""
+    found: Mask = classes == _SURE
+    relations = (classes == _RELATION).nonzero()[0]
     if len(relations) and bars:
         ordered = sorted(bars, key=lambda bar: bar.y0)
         sizes = glyphs.sizes[relations]
@@ -126,81 +150,79 @@ def _beside_bars(glyphs: GlyphArrays, relations: Indices, bars: Sequence[Box]) -
     return found
 
 
-def _lone_letters(glyphs: GlyphArrays, is_letter: Mask, faces: Sequence[Face]) -> Mask:
+def _lone_letters(glyphs: GlyphArrays, roles: NDArray[np.int8]) -> Mask:
     """The italic and bold letters that are no part of a word."""
-    joined = is_letter[1:] & is_letter[:-1] & (glyphs.styles[1:] == glyphs.styles[:-1])
-    joined &= glyphs.x0[1:] - glyphs.x1[:-1] < MAX_KERN_EM * glyphs.sizes[1:]
-    lone: Mask = is_letter & np.array([face.alphabet != "upright" for face in faces]).take(glyphs.styles)
-    lone[1:] &= ~joined
-    lone[:-1] &= ~joined
+    lone: Mask = roles == _SEED_IF_LONE
+    apart = ~(lone[1:] & lone[:-1]) | (glyphs.styles[1:] != glyphs.styles[:-1])
+    apart |= glyphs.x0[1:] - glyphs.x1[:-1] >= MAX_KERN_EM * glyphs.sizes[1:]
+    lone[1:] &= apart
+    lone[:-1] &= apart
     return lone
 
 
-def _within_reach(glyphs: GlyphArrays, seeds: Mask, bars: Sequence[Box]) -> Mask:
-    heights = np.sort(np.concatenate((glyphs.baselines[seeds], [bar.y0 for bar in bars])))
-    reach = MAX_REACH_EM * glyphs.sizes[seeds].max()
-    firsts = np.concatenate(([0], (glyphs.baselines[1:] != glyphs.baselines[:-1]).nonzero()[0] + 1))
-    baselines = glyphs.baselines[firsts]
+def _is_near(baselines: Floats, heights: Floats, reach: float) -> Mask:
+    heights = np.sort(heights)
     near: Mask = heights.searchsorted(baselines - reach) < heights.searchsorted(baselines + reach)
-    return near.repeat(stretch_ends(firsts, len(glyphs)) - firsts)
+    return near
 
 
 def _cuts(glyphs: GlyphArrays, classes: NDArray[np.int8], seeds: Mask, variables: Mask) -> tuple[Indices, Mask]:
     """The first glyph of each part, and which parts are stretches of prose."""
-    if not len(glyphs):
-        return np.arange(0), seeds
     gaps = (glyphs.x0[1:] - glyphs.x1[:-1]) / glyphs.sizes[1:]
-    shifts = np.abs(glyphs.baselines[1:] - glyphs.baselines[:-1]) > MAX_BASELINE_JITTER_EM * glyphs.sizes[1:]
-    leaps = np.concatenate(([True], shifts | (np.abs(gaps) > 1)))
-    parted = np.concatenate(([True], shifts | (gaps > MAX_KERN_EM) | (gaps < -1)))
+    steps = np.abs(glyphs.baselines[1:] - glyphs.baselines[:-1]) / glyphs.sizes[1:]
+    shifts = steps > MAX_BASELINE_JITTER_EM
+    leaps = shifts | (np.abs(gaps) > 1)
+    parted = np.concatenate(([True], leaps | (gaps > MAX_KERN_EM)))
     cuts = parted | variables | ((classes != _LETTER) & (classes != _DIGIT))
     cuts[1:] |= (classes[1:] != classes[:-1]) | (glyphs.styles[1:] != glyphs.styles[:-1])
     # Scripts and fractions tell of mathematics as well: they leave the baseline without starting a line.
-    telling = seeds.copy()
-    telling[1:] |= shifts & (gaps > -MAX_REACH_EM)
-    words = parted.cumsum() - 1
-    hot = np.bincount(words, telling) > 0
-    is_prose = (np.convolve(hot, np.ones(2 * MAX_REACH_WORDS + 1))[MAX_REACH_WORDS:-MAX_REACH_WORDS] == 0)[words]
-    cuts[1:] &= ~(is_prose[1:] & is_prose[:-1]) | leaps[1:]
-    cuts[1:] &= glyphs.codes[1:] >> 4 != _VARIATION_SELECTORS
+    seeds[1:] |= shifts & (gaps > -MAX_REACH_EM)
+    words = parted.nonzero()[0]
+    lengths = stretch_ends(words, len(glyphs)) - words
+    hot = np.zeros(len(words) + 2 * MAX_REACH_WORDS, np.bool_)
+    telling = words.searchsorted(seeds.nonzero()[0], "right") - 1
+    for step in range(2 * MAX_REACH_WORDS + 1):
+        hot[step:][telling] = True
+    is_hot = hot[MAX_REACH_WORDS:-MAX_REACH_WORDS].repeat(lengths)
+    cuts[1:] &= (is_hot[1:] | is_hot[:-1] | leaps) & (glyphs.codes[1:] >> 4 != _VARIATION_SELECTORS)
     firsts = cuts.nonzero()[0]
-    return firsts, is_prose[firsts]
+    return firsts, ~is_hot[firsts]
 
 
 class _Cutter:
     def __init__(self, glyphs: GlyphArrays, faces: Sequence[Face], body_size: float) -> None:
         self._glyphs, self._faces, self._body_size = glyphs, faces, body_size
 
-    def parts(self, which: Indices, firsts: Indices, are_prose: Mask) -> list[Part]:
-        """The glyphs `which`, cut before each of `firsts`."""
+    def parts(self, which: Indices, lengths: Indices, are_prose: Mask) -> list[Part]:
+        """The glyphs `which`, cut into parts of these lengths."""
         if not len(which):
             return []
         glyphs, faces, least = self._glyphs, self._faces, MAX_LEAST_SIZE_RATIO * self._body_size
-        text, indices = utf_32_le_decode(glyphs.codes[which].tobytes())[0], which.tolist()
-        ends, heads = stretch_ends(firsts, len(which)), which[firsts]
-        x1s = np.maximum.reduceat(glyphs.x1[which], firsts)
-        columns = firsts, ends, are_prose, glyphs.styles[heads], glyphs.x0[heads], x1s, glyphs.baselines[heads]
-        spaced, offsets = self._spaced(which) if are_prose.any() else ("", firsts)
-        sizes = glyphs.sizes[heads]
-        rows = zip(*[column.tolist() for column in (*columns, sizes)], range(len(firsts)), strict=True)
+        ends = lengths.cumsum()
+        firsts = ends - lengths
+        heads, indices, x1s = which[firsts], which.tolist(), glyphs.x1[which]
+        styles, sizes = glyphs.styles[heads], glyphs.sizes[heads]
+        columns = ends, are_prose, styles, glyphs.x0[heads], np.maximum.reduceat(x1s, firsts), glyphs.baselines[heads]
+        texts = self._texts(which, firsts, x1s)
         parts: list[Part] = []
-        for start, end, is_prose, style, x0, x1, y, size, order in rows:
+        start = order = 0
+        for text, end, is_prose, style, x0, x1, y, size in zip(
+            texts, *[column.tolist() for column in (*columns, sizes)], strict=True
+        ):
             face = faces[style]
-            if is_prose:
-                words = spaced[offsets[start] : offsets[end]].lstrip()
-                one = Reading(words, (Words(words),), kinds.OTHER, NEUTRAL, CAP_HEIGHT_EM, DESCENT_EM)
-            else:
-                one = read(text[start:end], face)
+            one = as_prose(text) if is_prose else read(text, face)
             parts.append(
                 Part(
                     one.text, one.nodes, one.kind, one.weight, face, x0, y - one.rise_em * size, x1,
                     y + one.drop_em * size, y, size, order, indices[start:end], False, size < least and not is_prose,
+                    0, False, False,
                 )
             )  # fmt: skip
+            start, order = end, order + 1
         tops, bottoms = glyphs.tops[heads], glyphs.bottoms[heads]
-        misfits = abs(tops - glyphs.baselines[heads] + ASCENT_EM * sizes) + abs(bottoms - tops - sizes)
+        misfits = abs(tops - columns[-1] + ASCENT_EM * sizes) + abs(bottoms - tops - sizes)
         has_ink = misfits > MAX_BASELINE_JITTER_EM * sizes
-        hangs = np.array([face.is_extension for face in faces]).take(glyphs.styles[heads])
+        hangs = np.array([face.is_extension for face in faces]).take(styles)
         for at in ((has_ink | hangs) & ~are_prose).nonzero()[0].tolist():
             if (part := parts[at]).text in _SIZED:
                 if has_ink[at]:
@@ -209,15 +231,16 @@ class _Cutter:
                     part.nodes, part.weight = (UNKNOWN,), SURE
         return parts
 
-    def _spaced(self, which: Indices) -> tuple[str, Indices]:
-        """The text of glyphs with a space at each gap, and where each glyph starts in it."""
+    def _texts(self, which: Indices, firsts: Indices, x1s: Floats) -> list[str]:
+        """That of each part, with a space at each gap."""
         glyphs = self._glyphs
         widths = np.ones(len(which), np.intp)
-        widths[1:] += glyphs.x0[which[1:]] - glyphs.x1[which[:-1]] > MIN_SPACE_EM * glyphs.sizes[which[1:]]
-        offsets = np.concatenate(([0], widths.cumsum()))
-        codes = np.full(offsets[-1], ord(" "), "<u4")
-        codes[offsets[1:] - 1] = glyphs.codes[which]
-        return utf_32_le_decode(codes.tobytes())[0], offsets
+        widths[1:] += glyphs.x0[which[1:]] - x1s[:-1] > MIN_SPACE_EM * glyphs.sizes[which[1:]]
+        widths[firsts] = 2
+        places = widths.cumsum() - 1
+        codes = np.full(places[-1] + 1, ord(" "), "<u4")
+        codes[places], codes[places[firsts] - 1] = np.maximum(glyphs.codes[which], 1), 0
+        return utf_32_le_decode(codes.tobytes())[0].split("\0")[1:]
 
     def _fit(self, part: Part, top: float, bottom: float) -> None:
         """Give a symbol the height of its ink."""

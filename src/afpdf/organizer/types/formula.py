@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -33,7 +32,7 @@ class Gap(Struct, frozen=True, gc=False):
     """The wide space between two statements on a row."""
 
 
-class Scripts(Struct, frozen=True):
+class Scripts(Struct, frozen=True, gc=False):
     """`stacked` scripts stand under and over their base, as limits do."""
 
     base: Nodes
@@ -42,7 +41,7 @@ class Scripts(Struct, frozen=True):
     stacked: bool = False
 
 
-class Fraction(Struct, frozen=True):
+class Fraction(Struct, frozen=True, gc=False):
     """Without a bar, it is a binomial coefficient in its brackets."""
 
     numerator: Nodes
@@ -50,19 +49,19 @@ class Fraction(Struct, frozen=True):
     has_bar: bool = True
 
 
-class Root(Struct, frozen=True):
+class Root(Struct, frozen=True, gc=False):
     body: Nodes
     degree: Nodes = ()
 
 
-class Accent(Struct, frozen=True):
+class Accent(Struct, frozen=True, gc=False):
     """`mark` is a combining character or a horizontal brace."""
 
     mark: str
     body: Nodes
 
 
-class Fenced(Struct, frozen=True):
+class Fenced(Struct, frozen=True, gc=False):
     """What tall brackets enclose. One of them may be missing."""
 
     left: str
@@ -70,20 +69,20 @@ class Fenced(Struct, frozen=True):
     right: str
 
 
-class Matrix(Struct, frozen=True):
+class Matrix(Struct, frozen=True, gc=False):
     """Rows of cells. Outside brackets, it is the lines of a limit."""
 
-    rows: Sequence[Sequence[Nodes]]
+    rows: tuple[tuple[Nodes, ...], ...]
 
 
 Node = Symbol | Words | Gap | Scripts | Fraction | Root | Accent | Fenced | Matrix
-Nodes = Sequence[Node]
+Nodes = tuple[Node, ...]
 
 # Stands in a tree for a glyph that cannot be read or placed, and makes the whole formula uncertain.
 UNKNOWN = Symbol("\ufffd")
 
 
-class FormulaTree(Struct, eq=False):
+class FormulaTree(Struct, eq=False, gc=False):
     """A formula, or as much of it as stands on one line."""
 
     nodes: Nodes
