@@ -34,12 +34,15 @@ def _place(box: Box) -> Place:
     return round(box.x0), round(box.y0), round(box.x1), round(box.y1)
 
 
+def _between_margins(sheet: Sheet) -> tuple[float, float]:
+    return EDGE_ZONE_SHARE * sheet.frame.height, (1 - EDGE_ZONE_SHARE) * sheet.frame.height
+
+
 def ornaments(sheets: Sequence[Sheet]) -> set[Place]:
     """The places where a bitmap or drawing in the top or bottom margin recurs from page to page."""
     counts: dict[Place, int] = defaultdict(int)
     for sheet in sheets if len(sheets) >= MIN_PAGES_FOR_REPETITION else ():
-        height = sheet.frame.height
-        top, bottom = EDGE_ZONE_SHARE * height, (1 - EDGE_ZONE_SHARE) * height
+        top, bottom = _between_margins(sheet)
         for place in {_place(box) for shape in sheet.graphics if (box := shape.box).y1 < top or box.y0 > bottom}:
             counts[place] += 1
     return {place for place, count in counts.items() if count >= MIN_PAGES_FOR_REPETITION}
@@ -72,7 +75,12 @@ class Cluster(Struct, eq=False, gc=False):
 def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
     clusters: dict[Cluster, Box] = {}
     retired: list[Cluster] = []
+    last = None
     for part in sorted(_parts(sheet, prose, recurring), key=attrgetter("box.y0")):
+        # What lies within a cluster, as most of a drawing does, reaches no other.
+        if last and (own := last.box).x0 <= (box := part.box).x0 and box.x1 <= own.x1 and box.y1 <= own.y1:
+            last.take_in(part)
+            continue
         while near := _touching(clusters, part.box):
             first = near[0]
             before = clusters.pop(first)
@@ -81,9 +89,9 @@ def find_clusters(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> li
                 first.take_in(cluster)
             first.take_in(part)
             part = first
-            if part.box is before:  # it has not grown, so it reaches no other
+            if part.box is before:
                 break
-        clusters[part] = part.box
+        clusters[last := part] = part.box
         if len(clusters) > MAX_COMPARED:  # retire the upper half, which keeps the search short
             retired += islice(clusters, MAX_COMPARED // 2)
             clusters = dict(islice(clusters.items(), MAX_COMPARED // 2, None))
@@ -110,14 +118,15 @@ def join_clusters(clusters: list[Cluster]) -> Cluster:
 def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Cluster]:
     """Each shape that could be part of a figure, as opposed to the backdrop or frame of text."""
     page_area = sheet.frame.box.area
+    top, bottom = _between_margins(sheet)
     texts = BoxIndex([stack.box for stack in prose], lambda box: box)
     least_backdrop = min((box.area / 2 for box in texts.items), default=page_area)
 
     def is_part(box: Box, largest: float) -> bool:
-        area = box.area
+        area = (box.x1 - box.x0) * (box.y1 - box.y0)
         if area > largest or (area >= least_backdrop and _is_backdrop(box, texts)):
             return False
-        return not recurring or _place(box) not in recurring
+        return not recurring or (top < box.y1 and box.y0 < bottom) or _place(box) not in recurring
 
     largest_shape = NEARLY_ALL * page_area  # anything larger is the page's background
     largest_image = largest_shape if sheet.lines else inf

@@ -37,7 +37,9 @@ def find_figures(
     if sheet.page.status in ("scanned", "unreadable_text"):
         return [Float(sheet, sheet.frame.box, scan=True)]
     captions = [stack for stack in stacks if stack.caption == "figure"]
-    if not (sheet.images or sheet.drawings or captions or len(sheet.fills) >= MIN_DRAWING_SHAPES):
+    drawn = len(sheet.fills) >= MIN_DRAWING_SHAPES or len(sheet.drawings) >= MIN_DRAWING_SHAPES / 2
+    barred = sheet.drawings and len(sheet.drawings) + len(sheet.fills) + len(sheet.rules) >= 2 * MIN_DRAWING_SHAPES
+    if not (sheet.images or captions or drawn or barred):
         return []
     prose, others = part_prose(stacks, profile)
     loose, text = BoxIndex(others, labelling_reach), BoxIndex(prose)

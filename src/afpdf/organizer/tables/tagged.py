@@ -18,6 +18,7 @@ from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
 from afpdf.organizer.types.line import Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
+_NOWHERE = Box(0, 0, 0, 0)
 _HEADINGS = frozenset({"H", "H1", "H2", "H3", "H4", "H5", "H6"})
 
 
@@ -126,8 +127,10 @@ def lines_by_cell(sheet: Sheet, tables: Sequence[TaggedTable]) -> dict[TaggedCel
                 pieces = sheet.glyphs.split_spans(line, firsts)
         lines += pieces
         for piece in pieces:
-            if owner := next((owners[span.mcid] for span in piece.spans if span.mcid in owners), None):
-                found[owner].append(piece)
+            for span in piece.spans:
+                if span.mcid in owners:
+                    found[owners[span.mcid]].append(piece)
+                    break
     sheet.lines = lines
     return found
 
@@ -136,25 +139,30 @@ def tagged_grid(sheet: Sheet, table: TaggedTable, lines: dict[TaggedCell, list[L
     """The grid of a table's rows on one sheet, laid out as HTML does it."""
     cells: list[GridCell] = []
     busy_until: list[int] = []  # for each column, the first row that no span covers
+    height = len(table.rows)
     for row, members in enumerate(table.rows):
         column = 0
         heads_columns = all(cell.element.role == "TH" or cell not in lines for cell in members)
         for cell in members:
             while column < len(busy_until) and busy_until[column] > row:
                 column += 1
-            down, across = min(max(cell.element.row_span, 1), len(table.rows) - row), max(cell.element.column_span, 1)
-            if (column + across) * len(table.rows) > max_cells:
+            down, across = cell.element.row_span, cell.element.column_span
+            down, across = min(down, height - row) if down > 1 else 1, across if across > 1 else 1
+            if (column + across) * height > max_cells:
                 raise TooLarge
-            across = next((n for n, until in enumerate(busy_until[column : column + across]) if until > row), across)
+            if across > 1:
+                across = next(
+                    (n for n, until in enumerate(busy_until[column : column + across]) if until > row), across
+                )
             busy_until[column : column + across] = [row + down] * across
             own = lines.get(cell, [])
-            box = box_of(own) if own else Box(0, 0, 0, 0)
+            box = box_of(own) if own else _NOWHERE
             cells.append(GridCell(row, column, down, across, box, own, _role(cell, heads_columns=heads_columns)))
             column += across
     boxes = [cell.box for cell in cells if cell.lines]
     if not boxes:
         return None
-    grid = Grid(sheet, union(boxes), len(table.rows), len(busy_until), cells, table.index, table.opens_mid_row)
+    grid = Grid(sheet, union(boxes), height, len(busy_until), cells, table.index, table.opens_mid_row)
     _place_empty_cells(grid)
     return grid
 

@@ -41,29 +41,30 @@ def table_doubts(blocks: Sequence[Block]) -> Iterator[Diagnostic]:
 
 def _doubts(table: Table) -> Iterator[tuple[str, list[Cell]]]:
     """What is wrong with a table of numbers, each time with the cells that show it."""
-    texts = {id(cell): cell.text for cell in table.cells}
     head = [cell for cell in table.cells if cell.role in COLUMN_HEADERS and cell.runs]
     body = [cell for cell in table.cells if cell.role not in COLUMN_HEADERS and cell.runs]
     entries = Counter([cell.column for cell in body])
-    numbers = [cell for cell in body if cell.column and is_value(text := texts[id(cell)]) and not text.isalpha()]
-    columns = {at for at, count in Counter([cell.column for cell in numbers]).items() if 2 * count > entries[at]}
-    values = [cell for cell in numbers if cell.column in columns]
-    if not any(_FIGURE.search(texts[id(cell)]) for cell in values):
+    texts = [(cell, cell.text) for cell in body if cell.column]
+    numbers = [(cell, text) for cell, text in texts if is_value(text) and not text.isalpha()]
+    columns = {at for at, count in Counter([cell.column for cell, _ in numbers]).items() if 2 * count > entries[at]}
+    numbers = [(cell, text) for cell, text in numbers if cell.column in columns]
+    if not any(_FIGURE.search(text) for _, text in numbers):
         return
-    if crowded := [cell for cell in values if holds_several_values(texts[id(cell)])]:
+    values = [cell for cell, _ in numbers]
+    if crowded := [cell for cell, text in numbers if " " in text and holds_several_values(text)]:
         yield "a cell holds several numbers", crowded
     names: dict[int, str] = defaultdict(str)
     for cell in head:
-        text = texts[id(cell)]
+        text = cell.text
         for at in range(cell.column, cell.column + cell.column_span) if not _is_figure(text) else ():
             names[at] += text
     if len(columns) > 1 and not all(names[at] for at in columns):
         yield "numbers have no header", [cell for cell in values if not names[cell.column]]
     if len({names[at] for at in columns}) <= len(columns) / 2 and len(columns) > 1:
         yield "columns of numbers have the same header", values
-    dates = [cell for cell in body if cell.column in columns and is_period(texts[id(cell)])]
     valued = {cell.row for cell in values}
-    counts = Counter([cell.row for cell in dates if cell.row not in valued])
+    dates = [cell for cell, text in texts if cell.row not in valued and cell.column in columns and is_period(text)]
+    counts = Counter([cell.row for cell in dates])
     if headers := [cell for cell in dates if counts[cell.row] > 1]:
         yield "a header stands among its rows", headers
     if rests := _rests_of_labels([cell for cell in body if not cell.column], valued):

@@ -43,7 +43,7 @@ def grown(index: SheetIndex, area: Area, columns: Columns) -> Box:
     x0, y0, x1, y1 = area.box
     least = ACROSS_SHARE * (x1 - x0)
     outer = index.horizontal.between(-inf, y0) + index.horizontal.between(y1, inf)
-    across = [one.at for one in outer if min(one.end, x1) - max(one.start, x0) > least]
+    across = [one.at for one in outer if one.end - one.start > least and min(one.end, x1) - max(one.start, x0) > least]
     ceiling = max([y for y in across if y < y0 - area.em], default=0)
     floor = min([y for y in across if y > y1 + area.em], default=inf)
     if not area.vertical.members:  # the boxes of another table
@@ -136,6 +136,8 @@ def _tops_header(heads: list[Line], gap_em: float, rules: list[Ruling], area: Ar
 
 def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwards: bool) -> list[Line]:
     """The lines of the nearest rows, up to the last that fills several columns or wraps a cell of one that does."""
+    if not rows:
+        return []
     box, em = area.box, area.em
     edge = box.y0 if upwards else box.y1
     lines: list[Line] = []

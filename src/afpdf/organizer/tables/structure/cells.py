@@ -11,7 +11,7 @@ from afpdf.model.geometry import Box
 from afpdf.organizer.tables.area import Area, Divider
 from afpdf.organizer.tables.measures import ALIGNED_EM, RULE_SLACK_EM
 from afpdf.organizer.tables.structure.columns import Columns
-from afpdf.organizer.tables.structure.rows import Rows
+from afpdf.organizer.tables.structure.rows import Rows, rows_reached
 from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
 
 Position = tuple[int, int]
@@ -51,9 +51,7 @@ def _place(rows: Rows, ys: list[float]) -> dict[Position, GridCell]:
     """A cell for each text. One that starts in another's place is part of it; one that runs into it stops short."""
     owners: dict[Position, GridCell] = {}
     for text in rows.texts:
-        half, slack = (text.bottom - text.top) / 2, RULE_SLACK_EM * text.pieces[0].line.size
-        margin = min(half, slack)
-        top, bottom = bisect_left(ys, text.top + margin), bisect_left(ys, text.bottom - margin)
+        top, bottom = rows_reached(text.top, text.bottom, text.pieces[0].line.size, ys)
         left, right = text.first, text.last
         cell = owners.get((top, left))
         if cell is None:

@@ -261,7 +261,8 @@ def _pieces(area: Area, row: ChunkRow, xs: list[float]) -> list[ColumnText]:
             first += not is_marker(piece.line.text)  # it hangs over into a column that has its own text
         if piece is None or first > taken:
             taken = last if last > first else first
-            pieces.append(piece := ColumnText(line, [line], first, taken, is_number(line.text), is_value(line.text)))
+            valued = is_value(line.text)
+            pieces.append(piece := ColumnText(line, [line], first, taken, valued or is_number(line.text), valued))
         elif line.text[0] == ")":  # a bracket that hangs in a cell of its own
             number = piece.parts[-1]
             piece.line = piece.parts[-1] = join_lines([number, replace(line, x0=number.x1)])
@@ -272,7 +273,8 @@ def _pieces(area: Area, row: ChunkRow, xs: list[float]) -> list[ColumnText]:
         if len(piece.parts) > 1:
             key = tuple(piece.parts)
             piece.line = row.joins[key] = row.joins.get(key) or joined(piece.parts)
-        piece.numeric, piece.valued = is_number(piece.line.text), is_value(piece.line.text)
+        piece.valued = is_value(piece.line.text)
+        piece.numeric = piece.valued or is_number(piece.line.text)
     return pieces
 
 

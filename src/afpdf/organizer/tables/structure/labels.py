@@ -27,8 +27,9 @@ def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> l
     top_aligned = not is_bottom_aligned(rows)
     row_pitch = _row_pitch(rows, filled)
     narrow = {
-        step.piece.first for row in rows for step in row if step.sign is WrapSign.WRAPS and not step.piece.numeric
+        step.piece.first for row in rows for step in row if not step.piece.numeric and step.sign is WrapSign.WRAPS
     }
+    leading = MAX_LEADING_EM * em
     beside: dict[ColumnText, set[int]] = {}  # the columns with values on the lines of a label so far
     in_row: set[ColumnText] = set()  # the texts since a label last began
     carried: set[ColumnText | None] = set()
@@ -41,7 +42,7 @@ def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> l
             if (
                 above is None
                 or above not in in_row
-                or step.pitch > max(MAX_LEADING_EM * em, row_pitch * (step.sign is WrapSign.WRAPS))
+                or (step.pitch > leading and (step.pitch > row_pitch or step.sign is not WrapSign.WRAPS))
             ):
                 joins = False
             elif piece.first in values:

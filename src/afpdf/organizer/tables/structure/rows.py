@@ -50,12 +50,6 @@ class CellText(Struct, eq=False, gc=False):
     top: float
     bottom: float
 
-    @property
-    def core(self) -> Extent:
-        """The heights that tell its rows. A rule may lie a little inside its top and bottom."""
-        margin = min((self.bottom - self.top) / 2, RULE_SLACK_EM * self.pieces[0].line.size)
-        return self.top + margin, self.bottom - margin
-
 
 class Rows(Struct, eq=False):
     """The dividers between rows and the texts among them. The header ends at `head_end`, if there is one."""
@@ -63,6 +57,13 @@ class Rows(Struct, eq=False):
     dividers: list[Divider]
     texts: list[CellText]
     head_end: float | None
+
+
+def rows_reached(top: float, bottom: float, size: float, heights: list[float]) -> tuple[int, int]:
+    """The first and last row of a text, between dividers at these heights. A rule may lie a little inside it."""
+    half, slack = (bottom - top) / 2, RULE_SLACK_EM * size
+    margin = half if half < slack else slack
+    return bisect_left(heights, top + margin), bisect_left(heights, bottom - margin)
 
 
 def find_rows(area: Area, columns: Columns) -> Rows:
@@ -120,13 +121,15 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
     """Horizontal rules part rows, unless they lie inside one ruled cell, as an underline or a fraction bar does."""
     walls = [divider.at for divider in columns.dividers if divider.rulings]
     edges = [area.box.x0, *walls, area.box.x1]
+    if not area.horizontal.members:
+        return []
     rulings = []
     for ruling in area.horizontal.members:
         at = bisect_left(edges, ruling.start - RULE_SLACK_EM * area.em)
         fills_cell = at + 1 < len(edges) and edges[at + 1] <= ruling.end + RULE_SLACK_EM * area.em
         if fills_cell or (len(walls) < len(columns.dividers) and _covers_column(ruling, columns)):
             rulings.append(ruling)
-    middles = sorted([piece.line.y_mid for row in columns.rows for piece in row])
+    middles = sorted([(piece.line.y0 + piece.line.y1) / 2 for row in columns.rows for piece in row])
     dividers = ruled_dividers(rulings, middles, area.box.y0, area.box.y1, area.em)
     if walls and len(walls) == len(columns.dividers):
         return dividers
@@ -141,9 +144,11 @@ def _ruled(area: Area, columns: Columns) -> list[Divider]:
 
 
 def _covers_column(ruling: Ruling, columns: Columns) -> bool:
-    return any(
-        min(high, ruling.end) - max(low, ruling.start) > MOST_SHARE * (high - low) for low, high in columns.extents
-    )
+    start, end = ruling.start, ruling.end
+    for low, high in columns.extents:
+        if start <= high and low <= end and min(high, end) - max(low, start) > MOST_SHARE * (high - low):
+            return True
+    return False
 
 
 def _marks_sum(divider: Divider, columns: Columns) -> bool:
@@ -201,7 +206,7 @@ def _cell_texts(columns: Columns, links: dict[ColumnText, ColumnText | None]) ->
             top, bottom = line.baseline - CORE_ABOVE_EM * line.size, line.baseline + CORE_BELOW_EM * line.size
             if line.turned:
                 top, bottom = line.y0 + TURNED_HEAD_EM * line.size, line.y1 - TURNED_FOOT_EM * line.size
-            if text := owners.get(links.get(piece)):
+            if piece in links and (text := owners.get(links[piece])):
                 text.pieces.append(piece)
                 text.first, text.last = min(text.first, piece.first), max(text.last, piece.last)
                 text.bottom = bottom
@@ -248,31 +253,29 @@ def _stretch_group_labels(
     texts: list[CellText], body: list[list[ColumnText]], ruled: list[Divider], area: Area
 ) -> None:
     """A label that is centred beside several rows reaches over them: from rule to rule, or over the nearest two."""
-    entries = [text for text in texts if text.first and body and text.bottom > body[0][0].line.y0]
-    if len(entries) < 2:
+    start = body[0][0].line.y0 if body else inf
+    middles = sorted([(text.top + text.bottom) / 2 for text in texts if text.first and text.bottom > start])
+    stub = [text for text in texts if text.last == 0 and text.bottom > start]
+    if len(middles) < 2 or not stub:
         return
-    middles = sorted([(text.top + text.bottom) / 2 for text in entries])
-    stub = [text for text in texts if text.last == 0 and text.bottom > body[0][0].line.y0]
-    walls = (
-        [area.box.y0, *[one.at for one in ruled if one.walls(stub[0].pieces[0].line.x_mid)], area.box.y1]
-        if stub
-        else []
-    )
+    x = stub[0].pieces[0].line.x_mid
+    walls = [area.box.y0, *[one.at for one in ruled if one.walls(x)], area.box.y1]
     heights = [-inf, *[(text.top + text.bottom) / 2 for text in stub], inf]
     slack = ALIGNED_EM * area.em
     walls = sorted(walls + _between_equal_groups(heights[1:-1], middles, slack))
     for text, before, middle, after in zip(stub, heights, heights[1:], heights[2:], strict=False):
         band = bisect_left(walls, middle, 1, len(walls) - 1)
         top, bottom = walls[band - 1], walls[band]
-        beside = middles[bisect_left(middles, top) : bisect_left(middles, bottom)]
-        at = bisect_left(middles, middle)
-        if before < top and bottom < after and beside and beside[0] < text.top and text.bottom < beside[-1]:
+        beside = (
+            middles[bisect_left(middles, top) : bisect_left(middles, bottom)] if before < top < bottom < after else []
+        )
+        if beside and beside[0] < text.top and text.bottom < beside[-1]:
             if abs((beside[0] + beside[-1]) / 2 - middle) > area.em:
                 continue
-        elif 0 < at < len(middles) and len(text.pieces) == 1:
-            beside = middles[at - 1 : at + 1]
-            between = abs(sum(beside) / 2 - middle) < slack < middle - beside[0] < MIN_CELL_EM * area.em + slack
-            if not between or beside[0] - before < slack or after - beside[-1] < slack:
+        elif len(text.pieces) == 1 and 0 < (at := bisect_left(middles, middle)) < len(middles):
+            beside = upper, lower = middles[at - 1 : at + 1]
+            between = abs((upper + lower) / 2 - middle) < slack < middle - upper < MIN_CELL_EM * area.em + slack
+            if not between or upper - before < slack or after - lower < slack:
                 continue
         else:
             continue
@@ -290,6 +293,8 @@ def _between_equal_groups(labels: list[float], entries: list[float], slack: floa
 
 def _without_centred_headers(texts: list[CellText], head: list[list[ColumnText]]) -> list[CellText]:
     """The only header of a column, set between the rows of the others, needs no row of its own."""
+    if len(head) <= 2:
+        return texts
     stacked = Counter([at for row in head for piece in row for at in range(piece.first, piece.last + 1)])
     centred = {piece for row in head[1:-1] for piece in row if stacked[piece.first] == 1}
     return [text for text in texts if text.pieces[0] not in centred]
@@ -298,8 +303,8 @@ def _without_centred_headers(texts: list[CellText], head: list[list[ColumnText]]
 def _without_empty_rows(dividers: list[Divider], texts: list[CellText]) -> list[Divider]:
     """A row needs a text that starts in it and one that ends in it. Of two dividers without, a ruled one stays."""
     heights = [divider.at for divider in dividers]
-    cores = [text.core for text in texts]
-    starts, ends = ({bisect_left(heights, core[side]) for core in cores} for side in (0, 1))
+    extents = {rows_reached(*extent, heights) for extent in {(x.top, x.bottom, x.pieces[0].line.size) for x in texts}}
+    starts, ends = {top for top, _ in extents}, {bottom for _, bottom in extents}
     kept = dividers[:1]
     for row, divider in enumerate(dividers[1:], 1):
         if (row in starts and row in ends) or (divider.rulings and kept[-1].rulings and row in starts):
