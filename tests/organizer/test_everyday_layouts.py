@@ -316,3 +316,14 @@ def test_a_figure_takes_no_label_from_the_next_column():
     page.text(310, y + 24, "by weight", size=7)
     [figure] = found(organize(document), Figure)
     assert figure.regions[0].box.x1 < 310
+
+
+def test_each_entry_of_an_index_is_a_paragraph():
+    document, page = one_page()
+    terms = "apples bark canker crates frost gates grafting hedges ladders mulch pears pruning wasps"
+    entries = [
+        f"{term} of the lower slopes {row + 3}, {row + 40}, {row + 112}" for row, term in enumerate(terms.split())
+    ]
+    y = set_lines(page, 72, 200, [*entries[:-1], f"{entries[-1]},"])
+    page.text(90, y, "201, 230")
+    assert blocks(document) == [*entries[:-1], f"{entries[-1]}, 201, 230"]

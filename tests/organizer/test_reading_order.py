@@ -3,7 +3,7 @@ from article_kit import BOLD, centred, found, one_page, organize, prose, set_lin
 from pdfs import Document, wrap
 from PIL import Image
 
-from afpdf.model.article import Heading, Paragraph, Title
+from afpdf.model.article import Figure, Heading, Paragraph, Title
 
 
 @pytest.mark.parametrize("lefts, width", [((72, 316), 224), ((54, 226, 398), 160)])
@@ -134,3 +134,35 @@ def test_a_picture_and_its_legend_across_the_gutter_do_not_end_the_columns():
         y = page.paragraph(x, y, middle[150:] + " " + prose(x, 12), width=224)
         page.paragraph(x, y + 24, lower, width=224)
     assert first_words(document, paragraphs) == list(range(6))
+
+
+def test_floats_across_the_top_of_two_columns_come_before_both():
+    document, page = one_page()
+    for number, x in enumerate((72, 316), 1):
+        page.image((x, 90, x + 224, 220), Image.new("RGB", (60, 40), ("olive", "teal")[number - 1]))
+        page.text(x, 236, f"Figure {number}. Pears in row {number}.", size=8)
+        page.paragraph(x, 270, prose(number, 90), width=224, justify=True)
+    assert [type(block) for block in organize(document).blocks] == [Figure, Figure, Paragraph, Paragraph]
+
+
+def test_small_print_under_a_column_waits_for_the_text_of_the_next():
+    document, page = one_page()
+    head, tail = split_paragraph(prose(1, 150), 224, 10)
+    set_lines(page, 72, 500, head, width=224)
+    page.paragraph(72, 660, prose(2, 30), width=224, size=7)
+    y = page.paragraph(316, 500, tail, width=224, justify=True)
+    page.paragraph(316, y + 12, prose(3), width=224, justify=True)
+    assert texts(organize(document), Paragraph) == [prose(1, 150), prose(3), prose(2, 30)]
+
+
+@pytest.mark.parametrize("margin_x, text_x", [(40, 180), (450, 60)])
+def test_a_note_in_the_margin_follows_the_paragraph_beside_it(margin_x, text_x):
+    document, page = one_page()
+    y, expected = 100, []
+    for seed in range(4):
+        expected.append(prose(seed, 110))
+        if seed in (0, 2):
+            page.paragraph(margin_x, y + 29, prose(seed + 10, 12), width=110, size=8)
+            expected.append(prose(seed + 10, 12))
+        y = page.paragraph(text_x, y, prose(seed, 110), width=360, indent=12, justify=True)
+    assert texts(organize(document), Paragraph) == expected

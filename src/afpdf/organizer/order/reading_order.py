@@ -8,8 +8,10 @@ from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import BLANK_LINE_EM, MAX_INDENT_EM
+from afpdf.organizer.geometry.measures import MAX_INDENT_EM
+from afpdf.organizer.order.asides import in_turn, is_picture_of
 from afpdf.organizer.order.bands import OVERLAP_PT, bands_of, columns_of
+from afpdf.organizer.order.margin_notes import with_margin_notes
 from afpdf.organizer.order.margins import find_margins
 from afpdf.organizer.order.runarounds import cut_runarounds
 from afpdf.organizer.order.side_heads import hang_side_heads
@@ -39,7 +41,8 @@ def _read_column(items: list[Item], margins: dict[Stack, Margins], depth: int) -
     own: list[Stack] = []
     for (band, columns), loose in zip(cut, loosest, strict=True):
         if len(columns) > 1:
-            ordered += [x for column in hang_side_heads(columns) for x in _read_column(column, margins, depth + 1)]
+            read = [_read_column(column, margins, depth + 1) for column in hang_side_heads(columns)]
+            ordered += in_turn(with_margin_notes(read, margins))
         elif loose:
             ordered += _read_around(loose, band, margins, depth + 1)
         else:
@@ -54,18 +57,10 @@ def _read_around(loose: Item, items: list[Item], margins: dict[Stack, Margins], 
     """Read the other items, then place one before the first that lies below its top, in a column that it reaches."""
     if isinstance(loose, Stack):
         margins[loose] = loose.edges
-    inset = [*[item for item in items if _is_picture_of(item, loose)][:1], loose]
+    inset = [*[item for item in items if is_picture_of(item, loose)][:1], loose]
     ordered = _read_column([item for item in items if item not in inset], margins, depth)
     at = next((i for i, other in enumerate(ordered) if _is_below(other.box, inset[0].box)), len(ordered))
     return [*ordered[:at], *inset, *ordered[at:]]
-
-
-def _is_picture_of(item: Item, legend: Item) -> bool:
-    """Whether an item is a float that stands right over a text, which keeps within its width."""
-    if isinstance(item, Stack) or not isinstance(legend, Stack):
-        return False
-    box, own, em = item.box, legend.box, legend.size
-    return abs(own.y0 - box.y1) < BLANK_LINE_EM * em and box.x0 - em < own.x0 and own.x1 < box.x1 + em
 
 
 def _strays(item: Item, band: list[Item]) -> bool:

@@ -9,7 +9,7 @@ from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MOST, NEARLY_ALL
 from afpdf.organizer.types.float import Item
 from afpdf.organizer.types.line import ROW_REACH_EM, Line
-from afpdf.organizer.types.stack import Stack, make_stack
+from afpdf.organizer.types.stack import Stack, cut_stack
 
 # One short text in the margin may be a label or a note; several are a convention.
 MIN_SIDE_HEADS = 2
@@ -28,13 +28,13 @@ def hang_side_heads(columns: list[list[Item]]) -> list[list[Item]]:
     if _is_sidebar(heads, stacks):
         return columns
     firsts = BoxIndex([stack.lines[0] for stack in stacks])
-    heads = [part for head in heads for part in _cut(head, {x for x in head.lines if _on_row_of(x, firsts)})]
+    heads = [part for head in heads for part in cut_stack(head, {x for x in head.lines if _on_row_of(x, firsts)})]
     openings = BoxIndex([line for stack in stacks for line in _openings(stack)])
     cuts = {line for head in heads if (line := _on_row_of(head.lines[0], openings))}
     if len(cuts) < NEARLY_ALL * len(heads):
         return columns
     return _in_turn(
-        heads, [part for item in text for part in (_cut(item, cuts) if isinstance(item, Stack) else [item])]
+        heads, [part for item in text for part in (cut_stack(item, cuts) if isinstance(item, Stack) else [item])]
     )
 
 
@@ -65,8 +65,3 @@ def _openings(stack: Stack) -> list[Line]:
     """The lines that could open a paragraph."""
     edge = stack.box.x1 - stack.size
     return [stack.lines[0], *(b for a, b in pairwise(stack.lines) if a.x1 < edge and not b.text[0].islower())]
-
-
-def _cut(stack: Stack, cuts: set[Line]) -> list[Stack]:
-    bounds = [0, *(at for at, line in enumerate(stack.lines) if at and line in cuts), len(stack.lines)]
-    return [make_stack(stack.sheet, stack.lines[a:b]) for a, b in pairwise(bounds)] if len(bounds) > 2 else [stack]

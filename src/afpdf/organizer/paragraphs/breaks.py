@@ -32,6 +32,7 @@ from afpdf.organizer.paragraphs.short_lines import (
     could_be_entries,
     ends_at_right_tab,
     is_set_line_by_line,
+    opens_index_entry,
     opens_with_tabbed_term,
 )
 from afpdf.organizer.paragraphs.signs import BreakSign
@@ -60,6 +61,7 @@ class Breaks:
         self.profile = profile
         self.counters = Counters()
         self._is_set_line_by_line = lru_cache(maxsize=1)(is_set_line_by_line)
+        self.in_index = False  # whether the present sheet is one
 
     def opens(
         self, passage: Draft, stack: Stack, margins: Margins, index: int, *, same_column: bool, between: float
@@ -67,6 +69,8 @@ class Breaks:
         """Whether line `index` of the stack opens a paragraph. `between` weighs what parts it from the passage."""
         piece = passage.pieces[-1]
         above, line = passage.last, stack.lines[index]
+        if self.in_index:
+            return opens_index_entry(above, line) or between > 0
         by_line = index > 0 and self._is_set_line_by_line(stack)
         if same_column and not by_line and _shows_no_sign(piece, line):
             return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from afpdf.model.evidence import Page
@@ -35,6 +35,7 @@ from afpdf.organizer.paragraphs.interruptions import (
     overtakes,
     runs_past_full_stop,
 )
+from afpdf.organizer.paragraphs.short_lines import is_index
 from afpdf.organizer.paragraphs.signs import BreakSign, ListingSign
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float, Item
@@ -64,8 +65,9 @@ class Flow:
         self._recent: deque[Draft | Float] = deque(maxlen=MAX_SKIPPED_ENTRIES)  # in the order they were last added to
         self._body_text: Draft | None = None  # the latest in body type, however much other text has come since
 
-    def add(self, items: Iterable[Item | Draft], margins: Mapping[Stack, Margins]) -> None:
+    def add(self, items: Sequence[Item | Draft], margins: Mapping[Stack, Margins]) -> None:
         self._margins = margins
+        self._breaks.in_index = is_index([item for item in items if isinstance(item, Stack) and item.role == "text"])
         for item in items:
             if isinstance(item, Stack):
                 self._add_stack(item)

@@ -12,10 +12,15 @@ from afpdf.organizer.types.stack import Margins, Stack
 
 # A tab is wider than the loosest space after a colon.
 MIN_TAB_EM = 1.5
+# Fewer entries could follow the alphabet by chance. Subentries start it again, so not all of them do.
+MIN_INDEX_ENTRIES = 12
+MIN_SORTED_SHARE = 0.7
 
 # No entry ends in a comma, a hyphen, an open bracket or a word as short as an article or a preposition.
 _OPEN_END = re.compile(rf"(?:[{HYPHENS},;&/–—]|(?:^| )(?:[a-zà-ÿ]{{1,3}}|with|from)|\([^)]*)$")
 FULL_STOP = re.compile(r"[^\W\dA-Z]{4}[.!?](?: |$)")  # and not the point of an abbreviation
+_PAGES = re.compile(r"\d[\d,–\- fnt]*")
+_INDEX_ENTRY = re.compile(rf"[^\d,.:;–-],? {_PAGES.pattern}$")
 _DIGIT = re.compile(r"\d")
 _NUMBER_OR_ADDRESS = re.compile(r"[+(]?\d|\S+@\w|www\.|https?:|\w+\.\w+/")
 
@@ -28,6 +33,21 @@ def is_set_line_by_line(stack: Stack) -> bool:
     if len(lines) == 2 and _is_wrapped_title(*lines):
         return False
     return sum([could_be_entries(*pair) for pair in pairwise(lines)]) > MOST * (len(lines) - 1)
+
+
+def is_index(stacks: list[Stack]) -> bool:
+    """Whether most lines of a sheet are a term and its pages, and the terms follow the alphabet."""
+    texts = [line.text for stack in stacks for line in stack.lines]
+    numbered = [text for text in texts if text[-1].isdecimal()]
+    if len(numbered) < max(MIN_INDEX_ENTRIES, MOST * len(texts)):
+        return False
+    terms = [text.casefold() for text in numbered if _INDEX_ENTRY.search(text)]
+    return sum([a <= b for a, b in pairwise(terms)]) > max(MOST * len(texts), MIN_SORTED_SHARE * len(terms))
+
+
+def opens_index_entry(above: Line, line: Line) -> bool:
+    """An entry runs over after a comma or a hyphen, or with its pages."""
+    return above.text[-1] not in f",;{HYPHENS}" and not _PAGES.fullmatch(line.text)
 
 
 def _is_wrapped_title(first: Line, second: Line) -> bool:

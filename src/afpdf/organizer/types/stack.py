@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -46,6 +47,12 @@ def make_stack(sheet: Sheet, lines: list[Line]) -> Stack:
             font = _commonest_font(lines)
             break
     return Stack(sheet, lines, box, font, font.size, caption_kind(lines[0].text))
+
+
+def cut_stack(stack: Stack, cuts: Container[Line]) -> list[Stack]:
+    """Its parts, each of which but the first starts at one of the lines."""
+    bounds = [0, *(at for at, line in enumerate(stack.lines) if at and line in cuts), len(stack.lines)]
+    return [make_stack(stack.sheet, stack.lines[a:b]) for a, b in pairwise(bounds)] if len(bounds) > 2 else [stack]
 
 
 def _commonest_font(lines: list[Line]) -> FontStyle:
