@@ -51,7 +51,7 @@ def index_colours(
     used = np.flatnonzero(counts)
     if len(used) > most:
         return None
-    places = pixels[..., 1].flatten()
+    places = packed.astype(np.uint8)
     places >>= 8 - GREY_BITS
     places[coloured] = (GREYS - 1 + (counts > 0).cumsum())[shades]
     means = np.column_stack([np.bincount(shades, channel)[used] / counts[used] for channel in (red, green, blue)])
