@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from afpdf.files import staging
+from afpdf.isolation.launch import launcher
 from afpdf.model.errors import AfpdfError, NotFoundError, OutputFailedError
 from afpdf.pipeline.inputs import as_text, to_input
 from afpdf.pipeline.messages import Job, Progress, Summary
@@ -109,6 +110,8 @@ def export_all(
     A document gets a share of the cores by its size, so that one long file among short ones is not left to one core.
     """
     require_programs(template)
+    if len(documents) > 1:
+        launcher.expect_many()
     workers = template.options.workers or cores()
     sizes = {document: 1 + _size(document) for document in documents}
     waiting = sorted(documents, key=sizes.__getitem__, reverse=True)  # so that the last to end is a short one

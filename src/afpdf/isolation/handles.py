@@ -13,7 +13,8 @@ from contextlib import suppress
 from afpdf.isolation.channel import Channel
 
 EXIT_REPORT = struct.Struct("qq")  # a worker's exit code and its peak resident memory in bytes
-FROM_CALLER, FROM_WORKER, RECEIVED = b"c", b"w", b"r"
+# A request says whether other documents come before or after it, which makes it worth loading all that any may need.
+ALONE, ONE_OF_MANY, RECEIVED = b"a", b"m", b"r"
 # afpdf does no linear algebra, and thread pools cost start-up time and address space.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
@@ -36,14 +37,14 @@ def start_python(
 class ForkedWorker:
     """A child of the template, which ends it as soon as the `leash` socket closes."""
 
-    def __init__(self, control: socket.socket, origin: bytes) -> None:
+    def __init__(self, control: socket.socket, company: bytes) -> None:
         self._data, their_data = socket.socketpair()
         self._leash, their_leash = socket.socketpair()
         for end in (self._data, self._leash):
             end.settimeout(None)  # the caller may have set a default
         self.channel = Channel(self._data.makefile("rb"), self._data.makefile("wb"))
         with their_data, their_leash, suppress(OSError):  # without a template, the channel is at its end
-            socket.send_fds(control, [origin], [their_data.fileno(), their_leash.fileno()])
+            socket.send_fds(control, [company], [their_data.fileno(), their_leash.fileno()])
             # macOS loses sockets that are closed while in transit. `control` is readable once the template is gone.
             arrival = select.poll()
             for end in (self._leash, control):

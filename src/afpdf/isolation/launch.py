@@ -11,7 +11,7 @@ from contextlib import suppress
 from threading import Lock
 
 from afpdf.isolation import worker
-from afpdf.isolation.handles import FROM_CALLER, FROM_WORKER, ONE_THREAD, ForkedWorker, SpawnedWorker, start_python
+from afpdf.isolation.handles import ALONE, ONE_OF_MANY, ONE_THREAD, ForkedWorker, SpawnedWorker, start_python
 
 CAN_FORK = hasattr(os, "fork")
 
@@ -21,6 +21,7 @@ class Launcher:
 
     _control: socket.socket | None = None  # carries requests to the template
     _lifeline: socket.socket | None = None  # the template ends when this closes
+    _company = ALONE
 
     def __init__(self, service: str) -> None:
         self._service = service
@@ -55,10 +56,15 @@ class Launcher:
         if not CAN_FORK:
             return SpawnedWorker(self._service)
         if worker.template_control:
-            return ForkedWorker(worker.template_control, FROM_WORKER)
+            return ForkedWorker(worker.template_control, ALONE)
         self.warm_up()
         assert self._control
-        return ForkedWorker(self._control, FROM_CALLER)
+        company, self._company = self._company, ONE_OF_MANY
+        return ForkedWorker(self._control, company)
+
+    def expect_many(self) -> None:
+        """Spare the first worker from loading what the template will load for the second."""
+        self._company = ONE_OF_MANY
 
     def stop(self) -> None:
         """End the template and its workers, and wait until they are gone."""

@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from afpdf.isolation import worker
 from afpdf.isolation.channel import Channel
-from afpdf.isolation.handles import EXIT_REPORT, FROM_CALLER, RECEIVED
+from afpdf.isolation.handles import EXIT_REPORT, ONE_OF_MANY, RECEIVED
 
 # A process forked from the caller keeps the lifeline open, so its death is also looked for at this interval.
 PARENT_CHECK_S = 0.5
@@ -33,7 +33,7 @@ class Template:
         self._lifeline = lifeline
         self._leashes: dict[socket.socket, int] = {}
         self._selector = selectors.PollSelector()
-        self._documents = 0
+        self._has_everything = False
 
     def run(self) -> None:
         """Serve until the lifeline closes or the parent dies."""
@@ -57,18 +57,17 @@ class Template:
     def _preload(self, *, everything: bool) -> None:
         with suppress(Exception):  # each worker meets the same fault, and has a channel to report it on
             import_module(self._service).preload(everything)
+        self._has_everything = everything
         gc.freeze()
 
     def _fork(self) -> None:
-        origin, descriptors, _, _ = socket.recv_fds(self._requests, 1, 2)
+        company, descriptors, _, _ = socket.recv_fds(self._requests, 1, 2)
         data, leash = (socket.socket(fileno=descriptor) for descriptor in descriptors)
         data.setblocking(True)
         with suppress(OSError):
             leash.send(RECEIVED)
-        if origin == FROM_CALLER:
-            self._documents += 1
-            if self._documents == 2:  # a single document should not wait for what only some documents need
-                self._preload(everything=True)
+        if company == ONE_OF_MANY and not self._has_everything:
+            self._preload(everything=True)
         with data:
             try:
                 pid = os.fork()
