@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from operator import attrgetter
 
 from msgspec import Struct
@@ -79,7 +79,7 @@ def _take(sheet: Sheet, *, least: int) -> list[Stack]:
         return []
     wanted = set(ends)
     lines = BoxIndex(sheet.horizontal_lines)
-    rows = rows_of(lines.items)
+    rows = filterfalse(wanted.isdisjoint, rows_of(lines.items))
     entries = [entry for row in rows for at in _ends(row, wanted) if (entry := _entry(row, at))]
     if not (groups := [group for group in _groups(entries) if len(group) >= least]):
         return []

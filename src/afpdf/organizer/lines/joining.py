@@ -103,11 +103,11 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         is_stray = left.text.isdecimal() or (left.text.isalpha() and left.size < right.size)  # as from a chart beside
         if in_turn or not (is_stray or gutters.ends_column(left, row)):
             return gap_em <= (2 * MAX_LINE_GAP_EM if in_turn else MAX_LINE_GAP_EM)
+    if not in_turn and gap_em > MAX_LOOSE_SPACE_EM:
+        return False
     if EQUATION_NUMBER.fullmatch(right.text) or (right.text.isdecimal() and right is gutters.rows[row][-1]):
         return in_turn
     if rise_em > MAX_WORD_RISE_EM and min(len(left.text), len(right.text)) > MAX_MARK_CHARS:
-        return False
-    if not in_turn and gap_em > MAX_LOOSE_SPACE_EM:
         return False
     if not in_turn:
         return gutters.is_bridged(left, right, row) and not gutters.is_gutter(left, right, row)

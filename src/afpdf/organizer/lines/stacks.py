@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MAX_RAG_EM
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.line import FontStyle, Line, WholeLine, same_size
 from afpdf.organizer.types.sheet import Sheet
-from afpdf.organizer.types.stack import Stack, make_stack, remove_stacks
-
-__all__ = ["Stack", "build_stacks", "has_font", "make_stack", "remove_stacks"]
+from afpdf.organizer.types.stack import Stack, make_stack
 
 # A line with tall symbols is set this much lower than the usual pitch; more is a paragraph space.
 PITCH_SLACK_EM = 0.45
@@ -38,16 +36,12 @@ def build_stacks(sheet: Sheet, lines: Sequence[WholeLine], profile: Profile) -> 
             pile = open_piles[near[0]]
         else:
             piles.append(pile := [])
-            above += _finished(open_piles, line)
+            above += [last for last in open_piles if line.y0 - last.y1 >= MAX_OPEN_GAP_EM * last.size]
         for last in above:
             open_piles.pop(last, None)
         pile.append(line)
         open_piles[line] = pile
     return [make_stack(sheet, pile) for pile in piles]
-
-
-def _finished(lasts: Iterable[Line], line: Line) -> list[Line]:
-    return [last for last in lasts if line.y0 - last.y1 >= MAX_OPEN_GAP_EM * last.size]
 
 
 def _follows(last: Line, line: Line) -> bool:
@@ -64,6 +58,7 @@ def has_font(line: Line, font: FontStyle) -> bool:
 
 def _opens_apart(last: Line, line: Line) -> bool:
     """Whether a line that opens like a caption is one, and not a sentence that wrapped before a reference."""
-    wraps = last.text[-1].islower() and abs(last.x1 - line.x1) < line.size  # references may be bold too
-    turns_bold = line.spans[0].font.bold and not last.spans[-1].font.bold and not wraps
-    return turns_bold or last.x1 - last.x0 < line.x1 - line.x0 - MAX_RAG_EM * line.size
+    if last.x1 - last.x0 < line.x1 - line.x0 - MAX_RAG_EM * line.size:
+        return True
+    turns_bold = line.spans[0].font.bold and not last.spans[-1].font.bold
+    return turns_bold and not (last.text[-1].islower() and abs(last.x1 - line.x1) < line.size)  # as a reference may

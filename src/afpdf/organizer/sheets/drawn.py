@@ -47,13 +47,8 @@ def with_drawn_text(glyphs: GlyphArrays, found: Sequence[DrawnText]) -> GlyphArr
     places, models, lefts, rights, codes, baselines, mcids = map(np.array, zip(*sorted(added), strict=True))
     glyphs = glyphs.take(np.insert(np.arange(len(glyphs)), places, models))
     new = places + np.arange(len(places))
-    glyphs.codes[new], glyphs.x0[new], glyphs.x1[new], glyphs.baselines[new], glyphs.mcids[new] = (
-        codes,
-        lefts,
-        rights,
-        baselines,
-        mcids,
-    )
+    glyphs.x0[new], glyphs.x1[new], glyphs.baselines[new] = lefts, rights, baselines
+    glyphs.codes[new], glyphs.mcids[new] = codes, mcids
     glyphs.formulas[new] = 0
     glyphs.flags[new] &= GlyphFlag.ARTIFACT | GlyphFlag.STRUCK
     return glyphs

@@ -83,7 +83,7 @@ def _is_bar(box: Box, em: float, text: BoxIndex[Line]) -> bool:
 def _joined(rules: Sequence[Shape]) -> list[list[Shape]]:
     """The horizontal rules, each as the pieces that it is drawn in."""
     horizontal = [
-        (round(box.y1, 1), box.x0, at, rule)
+        (round(box.y1 * 10), box.x0, at, rule)
         for at, rule in enumerate(rules)
         if (box := rule.box).x1 - box.x0 > 2 * (box.y1 - box.y0)
     ]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.model.evidence import Page
+from afpdf.model.evidence import Page, TextStyle
 from afpdf.organizer.geometry.boxes import side_by_side
 from afpdf.organizer.geometry.measures import CLOSE_PITCH_EM, MIN_PROSE_LINE_EM, TINY_TYPE
 from afpdf.organizer.lexicon.writing_systems import FIRST_RIGHT_TO_LEFT
@@ -59,17 +59,25 @@ def weighed(pages: Sequence[Page]) -> Sequence[Page]:
     if not any(style.stem_em for page in pages for style in page.styles):
         return pages
     counts: Counter[float] = Counter()
-    for page in pages:
-        for style, count in zip(page.styles, np.bincount(page.glyphs.columns().styles).tolist(), strict=False):
-            counts[style.stem_em] += count
+    for style, count in style_counts(pages):
+        counts[style.stem_em] += count
     body = max(counts.keys() - {0}, key=lambda stem: (counts[stem], stem), default=0)
     least = MIN_BOLD_STEM_RATIO * body
     if body > MAX_REGULAR_STEM_EM or 2 * sum(n for stem, n in counts.items() if 0 < stem < least) <= counts.total():
         return pages
-    return [
-        replace(page, styles=tuple(replace(s, bold=False) if 0 < s.stem_em < least else s for s in page.styles))
-        for page in pages
-    ]
+    return restyled(pages, lambda style: replace(style, bold=False) if 0 < style.stem_em < least else style)
+
+
+def style_counts(pages: Iterable[Page]) -> Iterator[tuple[TextStyle, int]]:
+    """Each style of each page, with the number of its glyphs."""
+    for page in pages:
+        yield from zip(page.styles, np.bincount(page.glyphs.columns().styles).tolist(), strict=False)
+
+
+def restyled(pages: Sequence[Page], change: Callable[[TextStyle], TextStyle]) -> list[Page]:
+    """A page that keeps its styles stays the same object, so that its early reading still counts."""
+    changed = [(page, tuple(map(change, page.styles))) for page in pages]
+    return [page if styles == page.styles else replace(page, styles=styles) for page, styles in changed]
 
 
 def learn_body(sheets: Sequence[Sheet]) -> FontStyle:
@@ -84,28 +92,32 @@ def learn_body(sheets: Sequence[Sheet]) -> FontStyle:
 
 
 def learn_profile(sheets: Sequence[Sheet], body: FontStyle) -> Profile:
-    steps: dict[float, dict[float, int]] = defaultdict(lambda: defaultdict(int))
+    steps: dict[float, list[float]] = defaultdict(list)
+    low, high = PITCH_RANGE_EM
     for sheet in sheets:
         for above, below in pairwise(sheet.lines):
-            if above.size == below.size and _wraps(above, below):
-                steps[above.size][round(below.baseline - above.baseline, 1)] += 1
+            size, step = above.size, below.baseline - above.baseline
+            if low * size <= step <= high * size and size == below.size and _wraps(above, below, step):
+                steps[size].append(step)
     return Profile(body, {size: _usual(found) for size, found in steps.items()})
 
 
-def _wraps(above: Line, below: Line) -> bool:
+def _wraps(above: Line, below: Line, step: float) -> bool:
     """Whether a line of prose goes on in the next."""
-    low, high = PITCH_RANGE_EM
-    size, step = above.size, below.baseline - above.baseline
-    if not low * size <= step <= high * size or above.x1 - above.x0 < MIN_PROSE_LINE_EM * size:
+    if (
+        above.x1 - above.x0 < MIN_PROSE_LINE_EM * above.size
+        or above.text[-1] in ".:;。：；"
+        or side_by_side(above, below)
+    ):
         return False
-    if side_by_side(above, below) or above.text[-1] in ".:;。：；":
-        return False
-    caseless = ord(below.text[0]) >= FIRST_RIGHT_TO_LEFT
-    return step < CLOSE_PITCH_EM * size or caseless or below.text[0].islower()
+    return step < CLOSE_PITCH_EM * above.size or below.text[0].islower() or ord(below.text[0]) >= FIRST_RIGHT_TO_LEFT
 
 
-def _usual(steps: dict[float, int]) -> float:
+def _usual(found: list[float]) -> float:
     """The commonest step, counting those next to it."""
+    steps: Counter[float] = Counter()
+    for step, count in Counter(found).items():
+        steps[round(step, 1)] += count
 
     def support(step: float) -> tuple[int, int]:
         return sum([count for other, count in steps.items() if abs(other - step) <= PITCH_JITTER_PT]), steps[step]

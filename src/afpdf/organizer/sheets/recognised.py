@@ -11,27 +11,18 @@ from msgspec.structs import replace
 from afpdf.model.article import Article, walk
 from afpdf.model.evidence import OCR_FONT, Page
 from afpdf.organizer.geometry.measures import LARGER_TYPE
+from afpdf.organizer.sheets.profile import restyled, style_counts
 
 
 def in_size_classes(pages: Sequence[Page]) -> Sequence[Page]:
     """The pages with each measured size replaced by the commonest one that a reader cannot tell from it."""
     counts: Counter[float] = Counter()
-    for page in pages:
-        if page.is_recognised:
-            for style, count in zip(page.styles, np.bincount(page.glyphs.columns().styles).tolist(), strict=False):
-                counts[style.size_pt] += count * (style.font == OCR_FONT)
+    for style, count in style_counts(page for page in pages if page.is_recognised):
+        counts[style.size_pt] += count * (style.font == OCR_FONT)
     if not counts:
         return pages
     classes = _classes(+counts)
-    return [
-        replace(
-            page,
-            styles=tuple(
-                replace(s, size_pt=classes.get(s.size_pt, s.size_pt)) if s.font == OCR_FONT else s for s in page.styles
-            ),
-        )
-        for page in pages
-    ]
+    return restyled(pages, lambda s: replace(s, size_pt=classes.get(s.size_pt, s.size_pt)) if s.font == OCR_FONT else s)
 
 
 def _classes(counts: Counter[float]) -> dict[float, float]:

@@ -176,9 +176,6 @@ def _shared_start(text: str, runs: list[Run]) -> int:
 def _without_start(runs: list[Run], count: int) -> list[Run]:
     for index, run in enumerate(runs):
         if count < len(run.text):
-            return [
-                replace(run, text=run.text[count:]),
-                *runs[index + 1 :],
-            ]
+            return [replace(run, text=run.text[count:]), *runs[index + 1 :]]
         count -= len(run.text)
     return []

@@ -97,13 +97,8 @@ def _properties(block: Text) -> tuple[str, str, str]:
     if isinstance(block, Caption):  # DocLang's `caption` exists only inside a float
         return "", '<label value="caption"/>', ""
     if isinstance(block, Formula):
-        return (
-            "",
-            "",
-            custom(
-                empty_element("afpdf:formula", origin="structure" if block.latex else "glyphs", number=block.number)
-            ),
-        )
+        origin = "structure" if block.latex else "glyphs"
+        return "", "", custom(empty_element("afpdf:formula", origin=origin, number=block.number))
     return ' level="1"' if isinstance(block, Title) else "", "", ""
 
 

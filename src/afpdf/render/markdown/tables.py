@@ -72,6 +72,5 @@ def _html_cell(cell: Cell, state: DocumentState) -> str:
 
 
 def _runs(cell: Cell, *, in_html: bool = False) -> list[Run]:
-    return (
-        without_own_style(cell.runs) if cell.role in COLUMN_HEADERS or (in_html and cell.role != "data") else cell.runs
-    )
+    is_header = cell.role != "data" if in_html else cell.role in COLUMN_HEADERS
+    return without_own_style(cell.runs) if is_header else cell.runs
