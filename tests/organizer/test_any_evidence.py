@@ -127,6 +127,7 @@ def test_any_evidence_organizes_and_conserves_its_glyphs(first_seed):
     [
         pytest.param(789, id="a leader in a turned line"),
         pytest.param(3101, id="a lead-in that cannot be cut from its line"),
+        pytest.param(3881, id="a stop that ends a prompt"),
         pytest.param(4074, id="raised marks in a listing"),
     ],
 )

@@ -28,3 +28,13 @@ def test_a_leader_to_the_first_of_several_amounts_is_no_entry(is_statement):
         if is_statement:
             page.text(460, 200 + 16 * row, f"1,{row}50")
     assert bool(found(organize(document), Contents)) != is_statement
+
+
+def test_a_title_keeps_the_stop_of_its_last_word():
+    document, page = one_page()
+    titles = [*TITLES, "Crates, ladders, etc."]
+    for row, title in enumerate(titles):
+        page.text(72, 200 + 16 * row, title)
+        page.text(400, 200 + 16 * row, str(10 + 2 * row))
+    (contents,) = found(organize(document), Contents)
+    assert [entry.text for entry in contents.entries] == titles

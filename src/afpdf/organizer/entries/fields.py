@@ -11,7 +11,7 @@ from afpdf.model.evidence import Widget
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import BLANK_LINE_EM, MAX_MARKER_GAP_EM, ROW_STEP_PT
-from afpdf.organizer.lexicon.punctuation import letters_of
+from afpdf.organizer.lexicon.punctuation import letters_of, without_leader
 from afpdf.organizer.types.line import Line
 from afpdf.organizer.types.sheet import Sheet
 
@@ -24,6 +24,7 @@ ROW_SLACK_EM = 0.25
 
 _TICKED = ("checkbox", "radio")
 _LEADER = " .:_…"
+_OPENING_LEADER = re.compile(r"^(?:[ :_…]|\.{2,}|\.(?!\w))+")  # but not the point of ".5 mm"
 _INDEX = re.compile(r"\[\d+\]")
 
 
@@ -40,7 +41,7 @@ def take_fields(sheet: Sheet, widgets: Sequence[Widget]) -> list[Field]:
     others = BoxIndex([line for line in worded.items if line not in prompting])
     fields, taken = [], set()
     for widget, prompt in zip(widgets, prompts, strict=True):
-        words = prompt.text.strip(_LEADER) if prompt else ""
+        words = without_leader(_OPENING_LEADER.sub("", prompt.text), _LEADER) if prompt else ""
         field = _field(widget, words)
         if prompt and prompt not in taken and field.key.endswith(words) and not _is_wrapped(prompt, others):
             taken.add(prompt)

@@ -42,6 +42,13 @@ def opens_mid_sentence(line: Line) -> bool:
     return text[0].islower() and text[1:2] not in (")", ".") and not text[1:3].isupper()
 
 
+def without_leader(text: str, signs: str) -> str:
+    """A text without the `signs` at its end. One stop right after the last word is no leader, as in "Policy no."."""
+    words = text.rstrip(signs)
+    rest = text[len(words) :]
+    return words + "." if rest.startswith(".") and rest.count(".") == 1 and "…" not in rest else words
+
+
 def letters_and_digits(text: str) -> str:
     """A text without case, spaces and punctuation, for comparing it with another."""
     return "".join(filter(str.isalnum, text.casefold()))
