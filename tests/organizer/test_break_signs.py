@@ -126,6 +126,10 @@ SCENES = {
     ),
     "INDENT_CHANGES": breaks(*START, CLOSED, inset(NEW[:-6]), inset(REST[:-6]), inset(LOWER[3][:-6])),
     "INDENT_CHANGES_FOR_ONE_LINE": breaks(*START, CLOSED, inset(NEW[:-6]), full(REST), END),
+    "HANGS_OUT_AGAIN": breaks(full(FULL[0]), inset(LOWER[0][:-6]), full(REST), inset(LOWER[3][:-6]), at=REST[:20]),
+    "LACKS_INDENT": goes_on(
+        inset(FULL[0][:-6]), full(LOWER[0]), short_by(12, LOWER[1][:-4] + "."), full(NEW), full(REST), END
+    ),
     "INDENT_DIFFERS_ACROSS_COLUMNS": breaks(
         *RAGGED, LOWER[1] + ":", None, *[(text[:-6], {"indent": 12}) for text in (NEW, REST)], (FULL[0], {"gap": 12})
     ),
@@ -189,7 +193,8 @@ LOGO = ("Pomona Press", {"size": 12, "gap": 300})
         # A full stop at the end of a page, in text that indents its paragraphs or does not.
         goes_on((FULL[0][:-5], {"indent": 12}), LOWER[0], LOWER[1] + ".", None, NEW, END),
         goes_on(*START, CLOSED, SMALL_PRINT, LOGO, None, full(NEW), END, inset(FULL[0][:-6]), full(REST), END),
-        breaks(*START, CLOSED, SMALL_PRINT, LOGO, None, full(NEW), END, full(FULL[0]), full(REST), END),
+        goes_on(*START, CLOSED, SMALL_PRINT, LOGO, None, full(NEW), END, full(FULL[0]), full(REST), END),
+        breaks(*RAGGED, LOWER[1] + ".", SMALL_PRINT, LOGO, None, NEW, END),
         # The first of the hanging parts of a claim.
         breaks(CLAIM, inset(REST[:-6]), inset(LOWER[3][:-9], 24), at=REST[:20]),
         goes_on(CLAIM, inset(REST[:-6]), inset(LOWER[3][:-9]), at=REST[:20]),

@@ -140,3 +140,16 @@ def test_the_next_bare_number_opens_an_entry_even_after_a_full_line():
     full = wrap("7 Duty to keep " + "the wall and the gate and " * 9, 468)[0]
     set_lines(page, 72, 200, ["6 Powers of entry", full, "8 Penalties"])
     assert texts(organize(document), Paragraph)[-2:] == [full, "8 Penalties"]
+
+
+def test_a_justified_paragraph_goes_on_past_a_full_stop_and_a_lettered_figure():
+    document, page = one_page()
+    lines = wrap(prose(1, 150), 468)[:6]
+    lines[-1] += "."
+    set_lines(page, 72, 650, lines, width=468)
+    page = document.page()
+    page.text(72, 90, "A", font=BOLD)
+    page.image((72, 130, 540, 300), Image.new("RGB", (60, 40), "olive"))
+    page.text(72, 316, "Figure 1. Pears by row.", size=8)
+    page.paragraph(72, 360, prose(2), justify=True)
+    assert " ".join([*lines, prose(2)]) in texts(organize(document), Paragraph)

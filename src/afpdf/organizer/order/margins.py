@@ -34,9 +34,13 @@ def find_margins(own: list[Stack], column: list[Stack]) -> dict[Stack, Margins]:
 def _margins(size: float, column: list[Stack]) -> Margins:
     peers = [stack for stack in column if stack.size == size or same_size(stack.size, size)]
     ends = [line.x1 for stack in peers for line in stack.lines]
-    if len(ends) <= MIN_ALIGNED_LINES and len(peers) < len(column):  # so few lines say less than the column
-        peers, ends = column, [line.x1 for stack in column for line in stack.lines]
-    return Margins(min([stack.box.x0 for stack in peers]), *_right_margin(ends, size))
+    if len(ends) > MIN_ALIGNED_LINES or len(peers) == len(column):
+        return Margins(min([stack.box.x0 for stack in peers]), *_right_margin(ends, size))
+    left = min([stack.box.x0 for stack in column])  # so few lines say less than the column
+    right, justified = _right_margin([line.x1 for stack in column for line in stack.lines], size)
+    starts = [line.x0 for stack in peers for line in stack.lines]
+    is_inset = len(starts) > 1 and left + size < min(starts) > max(starts) - ALIGNED_EM * size  # as in a box
+    return Margins(left, right, justified and not is_inset)
 
 
 def _right_margin(ends: list[float], size: float) -> tuple[float, bool]:

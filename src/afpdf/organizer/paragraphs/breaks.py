@@ -87,7 +87,7 @@ class Breaks:
         ended = self._ended(passage, line, margins, by_line)
         score += ended
         if same_column:
-            score += self._space(piece.lines, line, below)
+            score += self._space(piece.lines, line, below) or _lacks_indent(piece, line)
         elif closed and piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
             score += BreakSign.PAST_A_FLOAT
         elif closed and ends_unmarked(passage, stack):
@@ -332,8 +332,16 @@ def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Li
         return BreakSign.FLOWS_AROUND_SOMETHING
     inset = _indent_from(line, below)
     if abs(inset) > step and (inset > 0) == (shift > 0):
-        return BreakSign.INDENT_CHANGES_FOR_ONE_LINE
+        hangs_again = same_column and shift < 0 and abs(line.x0 - first.x0) < step > abs(inset - shift)
+        return BreakSign.HANGS_OUT_AGAIN if hangs_again else BreakSign.INDENT_CHANGES_FOR_ONE_LINE
     return BreakSign.INDENT_CHANGES if same_column else BreakSign.INDENT_DIFFERS_ACROSS_COLUMNS
+
+
+def _lacks_indent(piece: Piece, line: Line) -> float:
+    """Where paragraphs are indented, a flush line after a nearly full one opens none, though a word might fit."""
+    first, above, step = piece.lines[0], piece.lines[-1], MIN_INDENT_EM * line.size
+    is_flush = first.x0 - above.x0 > step > abs(line.x0 - above.x0) and above.font == line.font
+    return BreakSign.LACKS_INDENT if is_flush and piece.margins.right - above.x1 < MAX_RAG_EM * line.size else 0.0
 
 
 def _indent_from(line: Line, below: Line | None) -> float:

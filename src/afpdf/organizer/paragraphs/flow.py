@@ -14,6 +14,7 @@ from afpdf.organizer.geometry.measures import (
     LARGER_TYPE,
     MAX_HEAD_LINES,
     MAX_LABEL_CHARS,
+    MAX_MARK_CHARS,
     MAX_RAG_EM,
     SMALLER_TYPE,
 )
@@ -106,7 +107,7 @@ class Flow:
                 current.extend(stack, line, same_column=same_column, margins=margins)
             else:
                 current = self._open(stack, index)
-        if current and current.origin != "caption" and self._profile.is_body(stack.font):
+        if current and current.origin != "caption" and self._profile.is_body(stack.font) and not _is_mark(current):
             self._body_text = current
 
     def _open(self, stack: Stack, index: int) -> Draft:
@@ -204,8 +205,11 @@ class Flow:
             return None
         if self._opens_with_label(stack) and not opens_mid_sentence(line):
             return None
+        past_caption = False
         for above, *_ in islice(self._earlier(stack), MAX_HEAD_LINES):
-            if above.origin != "caption" and is_above(above, stack) and overtakes(above, line):
+            if above.origin == "caption":
+                past_caption = True
+            elif is_above(above, stack) and overtakes(above, line) and not (past_caption and _is_mark(above)):
                 return None  # a heading
         return None if self._opens(passage, stack, 0, same_column=False) else passage
 
@@ -240,6 +244,11 @@ class Flow:
 
 def _is_bare_label(passage: Draft) -> bool:
     return passage.origin == "caption" and passage.is_one_line and len(passage.first.text) <= MAX_LABEL_CHARS
+
+
+def _is_mark(passage: Draft) -> bool:
+    """Whether a passage is as slight as the letter on a figure's panel."""
+    return passage.is_one_line and len(passage.first.text) <= MAX_MARK_CHARS
 
 
 def _is_monospace(line: Line) -> bool:

@@ -54,10 +54,10 @@ def ends_unmarked(passage: Draft, stack: Stack) -> bool:
 
 
 def runs_past_full_stop(passage: Draft, stack: Stack) -> bool:
-    """Whether a justified line is full, and the text after it lacks the indent that its paragraphs have."""
+    """Whether a justified paragraph ends on a full line, as few do, and the text after it is in its type."""
     last, margins = passage.last, passage.pieces[-1].margins
     is_full = margins.justified and margins.right - last.x1 < ALIGNED_EM * last.size
-    return is_full and stack.lines[0].spans[0].font == last.font and _has_indents(stack)
+    return is_full and not passage.is_one_line and stack.lines[0].spans[0].font == last.font
 
 
 def _has_indents(stack: Stack) -> bool:

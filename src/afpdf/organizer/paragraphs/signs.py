@@ -47,6 +47,8 @@ class BreakSign:
     # Where the line starts.
     INDENT_CHANGES = 4.5
     INDENT_CHANGES_FOR_ONE_LINE = 5.5
+    HANGS_OUT_AGAIN = 8.0  # as far as the first line does, between two that are set in
+    LACKS_INDENT = -2.0
     INDENT_DIFFERS_ACROSS_COLUMNS = 2.0
     SECOND_INDENTED_LINE = 3.5  # after a paragraph of one line
     SECOND_LINE_SHIFTS = -1.0  # as it does after an indent or outdent
@@ -54,7 +56,7 @@ class BreakSign:
     FLOWS_AROUND_SOMETHING = 1.0
 
     # Its type.
-    OTHER_SIZE_OR_CAPITALS = 6.0
+    OTHER_SIZE_OR_CAPITALS = 5.4
     WEIGHT_CHANGES_AFTER_HEAD = 4.0
     FACE_CHANGES_AFTER_HEAD = 2.5
     OPENS_WITH_LABEL = 3.5  # "Aims:" in bold, or a run-in heading
