@@ -88,6 +88,13 @@ def annotated(subtype, box=AREA, **entries):
     return lambda page: page.annotation(box, subtype, **marks, **entries)
 
 
+def highlight(corners, colour=BLACK, box=AREA, **entries):
+    return lambda page: page.annotation(box, "Highlight", C=colour, QuadPoints=corners, **entries)
+
+
+ZIGZAG, ROUND = [60, 607, 200, 607, 60, 582, 200, 582], [60, 582, 200, 582, 200, 607, 60, 607]
+
+
 def in_a_triangle(corners):
     return [lambda page: page.raw(f"q {corners} h W n"), subject, lambda page: page.raw("Q")]
 
@@ -98,6 +105,10 @@ HIDING = {
     "black square": (GlyphFlag.COVERED, [subject, annotated("Square", IC=BLACK)]),
     "white square": (GlyphFlag.COVERED, [subject, annotated("Square", IC=WHITE)]),
     "black highlight": (GlyphFlag.COVERED, [subject, annotated("Highlight", C=BLACK)]),
+    "highlight in printer's black": (GlyphFlag.COVERED, [subject, highlight(ZIGZAG, (0, 0, 0, 1))]),
+    "black highlight outside its box": (GlyphFlag.COVERED, [subject, highlight(ZIGZAG, box=(0, 0, 0, 0))]),
+    "black highlight with its corners in turn": (GlyphFlag.COVERED, [subject, highlight(ROUND)]),
+    "black highlight with no corners": (GlyphFlag.COVERED, [subject, highlight([])]),
     "marker pen": (GlyphFlag.COVERED, [subject, annotated("Ink", BS=Dictionary(W=16), **PEN)]),
     "marked for redaction": (GlyphFlag.COVERED, [subject, annotated("Redact")]),
     "bar that misses a tail": (GlyphFlag.COVERED, [subject, lambda page: page.rect((60, 190, 200, 200.7), fill=BLACK)]),
@@ -131,6 +142,8 @@ SHOWING = {
     "under a translucent square": [subject, annotated("Square", IC=BLACK, CA=0.4)],
     "under a square that is not shown": [subject, annotated("Square", IC=BLACK, F=2)],
     "highlighted": [subject, annotated("Highlight", C=(1, 1, 0))],
+    "highlighted with the corners in turn": [subject, highlight(ROUND, (1, 1, 0))],
+    "under a translucent black highlight": [subject, highlight(ROUND, CA=0.3)],
     "under a thin pen": [subject, annotated("Ink", BS=Dictionary(W=1), **PEN)],
     "rule that shows": [lambda page: under_rule(page, on=False, P=Name.AllOff)],
     "expression that shows": [lambda page: under_rule(page, on=False, beside_its_opposite=True)],

@@ -80,7 +80,7 @@ def _mark_words(page: Page, overlays: Sequence[Overlay]) -> tuple[Page, dict[int
     marked = {}
     for overlay in marking:
         found = []
-        for x0, y0, x1, y1 in [overlay.box] if overlay.areas is None else overlay.areas.tolist():
+        for x0, y0, x1, y1 in overlay.places:
             in_band = by_height[slice(*heights.searchsorted((y0, y1)))]
             found += in_band[(xs[in_band] >= x0) & (xs[in_band] <= x1)].tolist()
         rows = np.array(sorted(set(found)), np.int64)

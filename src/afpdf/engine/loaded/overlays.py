@@ -16,6 +16,8 @@ from afpdf.model.geometry import Box
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 # Links and fields are read elsewhere, and a pop-up only shows the text of another annotation.
 _WORDLESS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP)
+# Corners that are rounded off, or a line that slopes a little, leave this share of an area painted.
+MIN_PAINTED_SHARE = 0.8
 
 
 class Overlay(NamedTuple):
@@ -29,6 +31,12 @@ class Overlay(NamedTuple):
     author: str = ""
     intent: str = ""
     parent: Box | None = None  # of the annotation that it answers, or is grouped with
+    is_askew: bool = False  # its areas are missing, or have their corners in an order that PDFium does not paint
+
+    @property
+    def places(self) -> list[Box]:
+        """What it marks: its areas, which may lie outside its box, or failing them that box."""
+        return [self.box] if self.areas is None else list(map(Box._make, self.areas.tolist()))
 
 
 def read_overlays(page: int, space: PageSpace) -> tuple[Overlay, ...]:
@@ -56,7 +64,8 @@ def _overlay(handle: int, place: int, subtype: int, space: PageSpace) -> Overlay
     linked = pdfium.FPDFAnnot_GetLinkedAnnot(handle, b"IRT")
     parent = _box(linked, space) if linked else None
     pdfium.FPDFPage_CloseAnnot(linked)
-    return Overlay(place, subtype, box, _areas(handle, space), contents, author, intent, parent)
+    areas, is_askew = _areas(handle, space)
+    return Overlay(place, subtype, box, areas, contents, author, intent, parent, is_askew)
 
 
 def _box(handle: int, space: PageSpace) -> Box:
@@ -66,11 +75,16 @@ def _box(handle: int, space: PageSpace) -> Box:
     return as_boxes(inside if has_area(inside)[0] else whole)[0]
 
 
-def _areas(handle: int, space: PageSpace) -> Floats | None:
+def _areas(handle: int, space: PageSpace) -> tuple[Floats | None, bool]:
+    """The boxes around an annotation's quadrilaterals, and whether they are askew."""
     corners = (ctypes.c_float * 8)()
-    rectangles = []
+    rectangles, is_askew = [], False
     for index in range(pdfium.FPDFAnnot_CountAttachmentPoints(handle)):
         pdfium.FPDFAnnot_GetAttachmentPoints(handle, index, corners)
         x, y = corners[0::2], corners[1::2]
-        rectangles.append((min(x), min(y), max(x), max(y)))
-    return space.place(np.array(rectangles)) if rectangles else None
+        if any(x) or any(y):
+            rectangles.append((min(x), min(y), max(x), max(y)))
+            # PDFium paints the upright box between the second corner and the third.
+            painted = abs((x[1] - x[2]) * (y[1] - y[2]))
+            is_askew |= painted < MIN_PAINTED_SHARE * (max(x) - min(x)) * (max(y) - min(y))
+    return (space.place(np.array(rectangles)), is_askew) if rectangles else (None, True)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from afpdf.engine.file.source import Source, syntax_errors
@@ -75,6 +76,13 @@ class LoadedPage:
             pixels = paint(self.handle, self.space, box, scale, grey=grey, form=self.session.form)
             self._painted[box, dpi, grey] = pixels
         return self._painted[box, dpi, grey]
+
+    @contextmanager
+    def without(self, rows: Ints) -> Iterator[None]:
+        """Take some of `objects` off the page for a while."""
+        ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[rows], 0)
+        yield
+        ints(pdfium.FPDFPageObj_SetIsActive, self.objects.pointers[rows], 1)
 
     def show_all(self) -> None:
         """Undo `picture`, which leaves its image alone on the page, ready for the next."""

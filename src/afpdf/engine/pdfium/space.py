@@ -100,6 +100,11 @@ def as_boxes(boxes: Floats) -> list[Box]:
     return list(map(Box._make, boxes.round(2).tolist()))
 
 
+def enclosing(boxes: Floats) -> Box:
+    left, top, right, bottom = boxes.T
+    return Box(float(left.min()), float(top.min()), float(right.max()), float(bottom.max()))
+
+
 def enclose(points: Floats, starts: Ints) -> Floats:
     """The box around each stretch of points."""
     return np.concatenate((np.minimum.reduceat(points, starts, 1), np.maximum.reduceat(points, starts, 1))).T

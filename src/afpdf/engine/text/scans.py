@@ -8,8 +8,9 @@ import numpy as np
 
 from afpdf.engine.images.raster import Pixels, paint
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, stretches
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, stretches
 from afpdf.engine.pdfium.objects import TEXT
+from afpdf.engine.pdfium.space import enclosing
 
 # A scan fills most of its page, even when it is set inside margins.
 MIN_SCAN_COVER = 0.6
@@ -35,10 +36,9 @@ def is_scan(loaded: LoadedPage) -> bool:
 
 def typed_share(loaded: LoadedPage, inks: Floats) -> float:
     """How much of the print on a page is the glyphs at `inks`. A photograph or a dark background holds no print."""
-    pointers = loaded.objects.pointers[loaded.objects.rows(TEXT)]
-    ints(pdfium.FPDFPageObj_SetIsActive, pointers, 0)
-    pixels, scale = _preview(loaded)
-    ints(pdfium.FPDFPageObj_SetIsActive, pointers, 1)
+    scale = _preview_scale(loaded)
+    with loaded.without(loaded.objects.rows(TEXT)):
+        pixels = paint(loaded.handle, loaded.space, loaded.space.box, scale, grey=True)
     sample = pixels[::4, ::4]
     paper = float(np.median(sample))
     if paper < MIN_PAPER_TONE or np.mean(np.abs(sample - paper) <= MAX_PAPER_SPREAD) < MIN_PAPER_SHARE:
@@ -55,8 +55,11 @@ def under_bars(loaded: LoadedPage, boxes: Floats, vertical: Mask, overlaid: Mask
 
     This serves for glyphs that paint nothing themselves. `vertical` ones are in lines that go up or down the page.
     """
-    pixels, scale = _preview(loaded)
+    scale, page = _preview_scale(loaded), loaded.space.box
+    region = enclosing(boxes.clip(0, page[2:] * 2)).grown(2 / scale).clipped(page)
+    pixels = paint(loaded.handle, loaded.space, region, scale, grey=True)
     extents, centres = (boxes[:, 2:] - boxes[:, :2]) * scale, (boxes[:, :2] + boxes[:, 2:]) * (scale / 2)
+    centres -= np.floor(np.array(region[:2]) * scale)
     across = np.stack((vertical, ~vertical), 1)
     reach = extents * np.where(across, 0.5 - BAR_SLACK, 0.5)
     last = np.array(pixels.shape[::-1]) - 1
@@ -76,7 +79,6 @@ def _spreads(pixels: Pixels, cells: Ints) -> Ints:
     return np.array([np.ptp(pixels[y0:y1, x0:x1]) for x0, y0, x1, y1 in cells.tolist()], np.int64)
 
 
-def _preview(loaded: LoadedPage) -> tuple[Pixels, float]:
+def _preview_scale(loaded: LoadedPage) -> float:
     box = loaded.space.box
-    scale = math.sqrt(PREVIEW_PIXELS / (max(box.width, box.height, 1) * max(min(box.width, box.height), 1)))
-    return paint(loaded.handle, loaded.space, box, scale, grey=True), scale
+    return math.sqrt(PREVIEW_PIXELS / (max(box.width, box.height, 1) * max(min(box.width, box.height), 1)))

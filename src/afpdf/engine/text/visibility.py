@@ -8,19 +8,21 @@ from __future__ import annotations
 
 import math
 import operator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
 import pypdfium2_raw as raw
 
+from afpdf.engine.file.source import syntax_errors
 from afpdf.engine.graphics.shapes import DRAWING, MANY_COLOURS, Shapes
 from afpdf.engine.images.raster import paint
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, LAYER_UNKNOWN, SHAPED_CLIP
 from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, stretches
-from afpdf.engine.pdfium.objects import TEXT, Objects
-from afpdf.engine.pdfium.space import areas, has_area, intersect
+from afpdf.engine.pdfium.objects import IMAGE, TEXT, Objects
+from afpdf.engine.pdfium.space import areas, enclosing, has_area, intersect
 from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.text.overprint import Overprints
 from afpdf.engine.text.scans import MAX_BAR_TONE, under_bars
@@ -42,6 +44,8 @@ MIN_READABLE_PT, SMALL_PAGE_PT = 1.5, 595
 MAX_UNSEEN_CHANGE = 6
 # Enough for the thinnest stroke of small print to change a pixel, and a bound for large pages.
 TRIAL_SCALE, MAX_TRIAL_PIXELS = 1.5, 4_000_000
+# A glyph is judged by the pixels up to this far from its ink, with the rounding of an image's edge.
+TRIAL_REACH_PX = 3
 # Any substitute font has the Latin letters. Beyond them, a font that is not embedded may render nothing here.
 _LAST_LATIN = 0x17F
 # Accents and vowel signs reach this far out of a line's em boxes. Nearly every glyph of an outlined line has a drawing.
@@ -104,14 +108,20 @@ def _on_vertical_lines(text_objects: TextObjects, table: GlyphTable, glyphs: Int
 
 
 def _under_annotations(loaded: LoadedPage, inks: Floats) -> Ints:
-    boxes = [one.box for one in loaded.overlays if one.subtype not in _CLEAR]
+    boxes = [box for one in loaded.overlays if one.subtype not in _CLEAR for box in (one.box, *one.places)]
     return np.flatnonzero(topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
 
 
 def marked_for_redaction(loaded: LoadedPage) -> list[Box]:
-    """Viewers show such a mark as a bar or only as a frame."""
+    """The places of marks that only some viewers paint as a bar: redactions, and black highlights that are askew."""
     marks = [one for one in loaded.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
-    return [Box(*area) for one in marks for area in ([one.box] if one.areas is None else one.areas.tolist())]
+    for one in loaded.overlays:
+        if one.subtype == raw.FPDF_ANNOT_HIGHLIGHT and one.is_askew:
+            from afpdf.engine.annotations.highlights import is_black_bar
+
+            with suppress(*syntax_errors()):
+                marks += [one] * is_black_bar(loaded.session.source.page(loaded.number), one.place)
+    return [place for one in marks for place in one.places]
 
 
 def _redacted(loaded: LoadedPage, boxes: Floats) -> Ints:
@@ -244,20 +254,35 @@ def _can_be_tried(text_objects: TextObjects, table: GlyphTable, glyphs: Ints) ->
 def _change_pixels(loaded: LoadedPage, rows: Ints, inks: Floats, covered: Mask) -> Mask:
     """Whether the page looks different at each of `inks` without the objects in `rows`."""
     inks = intersect(inks, np.array(loaded.space.box))
-    region = Box(*inks[:, :2].min(axis=0).tolist(), *inks[:, 2:].max(axis=0).tolist()).grown(1)
+    region = enclosing(inks).grown(1)
     scale = min(TRIAL_SCALE, math.sqrt(MAX_TRIAL_PIXELS / max(region.area, 1)))
-    pointers = loaded.objects.pointers[rows]
-    shown = paint(loaded.handle, loaded.space, region, scale, grey=False)
-    ints(pdfium.FPDFPageObj_SetIsActive, pointers, 0)
-    without = paint(loaded.handle, loaded.space, region, scale, grey=False)
-    ints(pdfium.FPDFPageObj_SetIsActive, pointers, 1)
-    changed = np.maximum(shown, without) - np.minimum(shown, without) > MAX_UNSEEN_CHANGE
+    with loaded.without(_images_apart(loaded, inks, TRIAL_REACH_PX / scale)):
+        shown = paint(loaded.handle, loaded.space, region, scale, grey=False)
+        with loaded.without(rows):
+            without = paint(loaded.handle, loaded.space, region, scale, grey=False)
+    lighter = np.maximum(shown, without)
+    changed = _in_any_channel(lighter - np.minimum(shown, without) > MAX_UNSEEN_CHANGE)
     corner = np.tile(np.floor(np.array(region[:2]) * scale), 2)
-    cells = (inks * scale - corner + (-0.5, -0.5, 1.5, 1.5)).clip(0).astype(np.int64)
-    seen = np.array([changed[y0:y1, x0:x1].any() for x0, y0, x1, y1 in cells.tolist()])
-    for glyph in np.flatnonzero(seen & covered).tolist():
-        x0, y0, x1, y1 = cells[glyph]
-        if np.mean(without[y0:y1, x0:x1, :3].max(axis=2) <= MAX_BAR_TONE) >= MIN_BAR_SHARE:
-            ys, xs, _ = changed[y0:y1, x0:x1].nonzero()
-            seen[glyph] = (np.ptp(ys) + 1) * (np.ptp(xs) + 1) > MAX_PROTRUDING_SHARE * areas(inks[glyph] * scale)
+    cells = (inks * scale - corner + (-0.5, -0.5, 1.5, 1.5)).clip(0).astype(np.int64).tolist()
+    seen = np.array([np.count_nonzero(changed[y0:y1, x0:x1]) > 0 for x0, y0, x1, y1 in cells])
+    if len(under := np.flatnonzero(seen & covered).tolist()):
+        is_light = _in_any_channel(without > MAX_BAR_TONE)
+        changed &= _in_any_channel(lighter > MAX_BAR_TONE)  # black ink is not read through a bar that is nearly black
+        for glyph in under:
+            x0, y0, x1, y1 = cells[glyph]
+            around = is_light[y0:y1, x0:x1]
+            if np.count_nonzero(around) <= (1 - MIN_BAR_SHARE) * around.size:
+                ys, xs = changed[y0:y1, x0:x1].nonzero()
+                protruding = (np.ptp(ys) + 1) * (np.ptp(xs) + 1) if len(ys) else 0
+                seen[glyph] = protruding > MAX_PROTRUDING_SHARE * areas(inks[glyph] * scale)
     return seen
+
+
+def _in_any_channel(channels: Mask) -> Mask:
+    return channels[..., 0] | channels[..., 1] | channels[..., 2]
+
+
+def _images_apart(loaded: LoadedPage, inks: Floats, reach: float) -> Ints:
+    """The images that are out of `reach` of all `inks`. Decoding them would take longer than all the rest."""
+    apart = [one.index for one in loaded.images if not has_area(intersect(inks, np.array(one.box.grown(reach)))).any()]
+    return loaded.objects.rows(IMAGE)[apart]
