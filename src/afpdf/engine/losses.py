@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import ints, pdfium
-from afpdf.engine.pdfium.objects import TEXT
+from afpdf.engine.pdfium.native import pdfium
 from afpdf.model.diagnostics import Diagnostic
 from afpdf.model.evidence import Page
 
@@ -28,6 +27,6 @@ def report_losses(loaded: LoadedPage, page: Page) -> Iterator[Diagnostic]:
 def _uses_stock_font(loaded: LoadedPage) -> bool:
     stock = pdfium.FPDFText_LoadStandardFont(loaded.session.handle, STOCK_FONT.encode())
     try:
-        return stock in ints(pdfium.FPDFTextObj_GetFont, loaded.objects.pointers[loaded.objects.rows(TEXT)])
+        return stock in loaded.objects.fonts
     finally:
         pdfium.FPDFFont_Close(stock)

@@ -10,7 +10,7 @@ from afpdf.engine.file.source import syntax_errors
 from afpdf.engine.graphics.shapes import Shapes, read_shapes
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import ARTIFACT
-from afpdf.engine.pdfium.native import Mask, changes, pdfium
+from afpdf.engine.pdfium.native import Mask, pdfium, rows_where
 from afpdf.engine.pdfium.objects import TEXT, Objects
 from afpdf.engine.structure.metadata import read_label
 from afpdf.engine.structure.navigation import read_links
@@ -93,17 +93,17 @@ def _read_text(loaded: LoadedPage, shapes: Shapes) -> tuple[PageStatus, Glyphs, 
 def _pack(
     table: GlyphTable, text_objects: TextObjects, objects: Objects, doubled: Mask
 ) -> tuple[Glyphs, tuple[TextStyle, ...]]:
-    variants = 2 * text_objects.state_ids + doubled
+    variants = (2 * text_objects.state_ids + doubled).take(table.text_ids)
     styles: dict[TextStyle, int] = {}
     style_of = [0] * (2 * len(text_objects.states))
-    for variant in sorted(set(variants[table.text_ids[changes(table.text_ids)]].tolist())):
+    for variant in rows_where(np.bincount(variants)).tolist():
         style = text_objects.states[variant // 2].style(
             vertical=variant // 2 in table.vertical, doubled=bool(variant % 2)
         )
         style_of[variant] = styles.setdefault(style, len(styles))
     if np.count_nonzero(artifacts := objects.marks[text_objects.rows] & ARTIFACT):
-        table.flags[artifacts[table.text_ids] > 0] |= GlyphFlag.ARTIFACT
-    style_ids = np.array(style_of, np.int32)[variants].take(table.text_ids)
+        table.flags |= (artifacts * (GlyphFlag.ARTIFACT // ARTIFACT)).take(table.text_ids)
+    style_ids = np.array(style_of, np.int32).take(variants)
     set_as_scripts(table, style_ids, styles)
     columns = GlyphColumns(
         table.codes.astype(np.uint32),

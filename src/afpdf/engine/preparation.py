@@ -6,7 +6,7 @@ import pypdfium2_raw as raw
 from fontTools.ttLib import getTableModule
 
 from afpdf.engine.fonts.recovery import layouts
-from afpdf.engine.fonts.recovery.likeness import model_proportions
+from afpdf.engine.fonts.recovery.likeness import ascii_proportions, model_proportions
 from afpdf.engine.fonts.recovery.names import adobe_private_use
 from afpdf.engine.fonts.recovery.opentype import TABLES
 from afpdf.engine.pdfium.native import LOCK, pdfium
@@ -23,3 +23,4 @@ def prepare() -> None:
     with LOCK:
         for text in {text for order in layouts.customary_orders() for text in order.values()}:
             model_proportions(text)
+        ascii_proportions()

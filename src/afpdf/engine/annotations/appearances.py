@@ -49,7 +49,9 @@ def _add_page(pdf: pikepdf.Pdf, copy: pikepdf.Pdf, page: Any, annotation: Any) -
     added = copy.add_blank_page().obj
     for key in ("/MediaBox", "/CropBox", "/Rotate", "/UserUnit"):
         if key in page:
-            added[key] = _copied(pdf, copy, page[key])
+            # To make a value indirect for copying, qpdf would read every object of the file.
+            value = page[key]
+            added[key] = as_list(value) if isinstance(value, pikepdf.Array) else value
     wrapper = pikepdf.Annotation(annotation)
     appearance = wrapper.get_appearance_stream(Name.N)
     if not isinstance(appearance, Stream) or is_broken(appearance):

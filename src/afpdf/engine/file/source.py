@@ -12,14 +12,13 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pypdfium2_raw as raw
 from zlib_ng import zlib_ng
 
-from afpdf.engine.file.streams import MAX_HEADER_BYTES, InflateError, may_lack_content, places
+from afpdf.engine.file.streams import InflateError, Stream, find_streams, may_lack_content, without_data
 from afpdf.engine.file.xref import offsets_hold
 from afpdf.engine.pdfium.native import pdfium
 from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError
@@ -37,7 +36,8 @@ MAX_HELD_BYTES = 32 * MIB
 # How far into a file a header is looked for. PDFium itself looks at 1 KiB.
 MAX_JUNK_BYTES = MIB
 
-_OBJECT_STREAM = re.compile(rb"/ObjStm.{0,400}?stream\r?\n", re.S)
+# An XMP property that has a value, as an attribute or as an element.
+_STATED = re.compile(rb":(\w+)(?==[\"'][^\"']|(?: [^>]*)?(?<!/)>(?:\s*<rdf:[^>]*(?<!/)>){0,2}\s*[^<\s])")
 
 
 class Source:
@@ -119,45 +119,47 @@ class Source:
     def may_hold(self, name: bytes) -> bool:
         """False if the file surely has no such dictionary key, which spares opening it in pikepdf."""
         if name not in self._names:
-            self._names[name] = self._syntax is None or any(part.rfind(name) >= 0 for part in self._syntax)
+            self._names[name] = self._syntax is None or self._syntax.rfind(name) >= 0
         return self._names[name]
 
     def may_state(self, keys: Iterable[str]) -> bool:
         """False if no XMP packet gives a value to any of these properties, which spares opening the file in pikepdf."""
         if not isinstance(self._content, bytes):
             return True
-        names = "|".join(keys).replace("xmp:", "x[am]p:").encode()
-        stated = re.compile(rb"(?:%s)(?:=[\"'][^\"']|(?: [^>]*)?(?<!/)>(?:\s*<rdf:[^>]*(?<!/)>){0,2}\s*[^<\s])" % names)
-        for place in places(self._content, b"/XML"):
-            start = self._content.find(b"stream", place, place + MAX_HEADER_BYTES)
-            if start < 0:
-                continue
-            header = self._content[max(self._content.rfind(b"obj", max(place - MAX_HEADER_BYTES, 0), place), 0) : start]
-            if b"/Filter" in header or stated.search(self._content, start, self._content.find(b"endstream", start)):
-                return True
-        return False
+        wanted = {key.partition(":")[2].encode() for key in keys}
+        return any(
+            b"/Filter" in header or not wanted.isdisjoint(_STATED.findall(self._content, start, end))
+            for header, start, end in self._streams
+            if b"/XML" in header
+        )
 
     def may_be_damaged(self) -> bool:
         """False if the content of every page is surely whole, which spares opening the file in pikepdf."""
-        if self.encrypted or self.mended or self._syntax is None:
+        if self.encrypted or self.mended or self._syntax is None or not isinstance(self._content, bytes):
             return True
-        return may_lack_content(self._syntax[0], self._syntax[1:])
+        return may_lack_content(self._content, self._streams, self._syntax)
 
     @cached_property
-    def _syntax(self) -> list[bytes] | None:
-        """The file and its inflated object streams, or `None` if they cannot be searched."""
+    def _streams(self) -> list[Stream]:
+        return list(find_streams(self._content)) if isinstance(self._content, bytes) else []
+
+    @cached_property
+    def _syntax(self) -> bytes | None:
+        """The file's dictionaries and arrays, those of object streams too, or `None` if they cannot be searched."""
         if not isinstance(self._content, bytes):
             return None
-        parts, free_bytes = [self._content], MAX_HELD_BYTES
-        for start in _object_streams(self._content):
+        parts, free_bytes = [without_data(self._content, self._streams)], MAX_HELD_BYTES
+        packed = [stream for stream in self._streams if b"/ObjStm" in stream.header]
+        if len(packed) != parts[0].count(b"/ObjStm"):
+            return None
+        for _, start, end in packed:
             inflater = zlib_ng.decompressobj()
-            end = self._content.find(b"endstream", start)
             with suppress(InflateError):
-                parts.append(inflater.decompress(self._content[start:end], free_bytes))
+                parts.append(inflater.decompress(self._content[start:end].lstrip(b"\r\n"), free_bytes))
             free_bytes -= len(parts[-1])
             if not inflater.eof or free_bytes <= 0:
                 return None
-        return parts
+        return b" ".join(parts)
 
     @property
     def pdf(self) -> pikepdf.Pdf:
@@ -219,9 +221,3 @@ def _from_header(source: bytes | Path, size: int) -> bytes | Path:
             raise NotAPdfError(f"{what}. Check that the download gave the document itself.")
         file.seek(start)
         return file.read() if start else source
-
-
-def _object_streams(content: bytes) -> Iterator[int]:
-    """Where the data of each object stream starts."""
-    headers = (_OBJECT_STREAM.match(content, place) for place in places(content, b"/ObjStm"))
-    return (start for start, _ in groupby(header.end() for header in headers if header))

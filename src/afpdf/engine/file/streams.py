@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from mmap import mmap
-from typing import cast
+from typing import NamedTuple, cast
 
 from zlib_ng import zlib_ng
 
@@ -28,9 +28,9 @@ _NOT_CONTENT = re.compile(
 )
 _NOT_ASCII = re.compile(rb"[\0\x80-\xff]")
 _OBJECT_NUMBER = re.compile(rb"(?<!\d)(\d+)\s+\d+\s+obj")
-_NAMED_REFERENCE = re.compile(rb"/([^\s/]+)\s+(\d+)\s+\d+\s+R")
 _CONTENTS_ARRAY = re.compile(rb"/Contents\s*\[([\d\sR]*)\]")
-PAINTED_NAME = re.compile(rb"/([^\s/]+)\s+Do\b")
+# Read backwards, the instruction `/Name Do` starts with fixed letters, which are found many times faster.
+_PAINTED_BACKWARDS = re.compile(rb"oD(?<!\woD)\s+([^\s/]+)/")
 
 
 def places(content: bytes | mmap, word: bytes) -> Iterator[int]:
@@ -38,6 +38,11 @@ def places(content: bytes | mmap, word: bytes) -> Iterator[int]:
     place = len(content)
     while (place := content.rfind(word, 0, place)) >= 0:
         yield place
+
+
+def painted_names(content: bytes) -> set[bytes]:
+    """The names of the forms and images that content paints."""
+    return {name[::-1] for name in set(_PAINTED_BACKWARDS.findall(content[::-1]))} if b"Do" in content else set()
 
 
 def breaks_off(packed: bytes, painted: set[bytes] | None = None) -> bool:
@@ -55,7 +60,7 @@ def breaks_off(packed: bytes, painted: set[bytes] | None = None) -> bool:
                 return False
             if painted is not None:
                 piece, tail = tail + piece, piece[-MAX_INSTRUCTION_BYTES:]
-                painted.update(PAINTED_NAME.findall(piece) if b"Do" in piece else ())
+                painted |= painted_names(piece)
     except InflateError:
         return True
     if not inflater.eof:
@@ -64,38 +69,59 @@ def breaks_off(packed: bytes, painted: set[bytes] | None = None) -> bool:
     return len(stated) == 4 and int.from_bytes(stated) not in (checksum, 0)
 
 
-def may_lack_content(content: bytes, object_streams: list[bytes]) -> bool:
-    """False if the streams of an unencrypted file that may be content are whole, and all that they paint is there.
+class Stream(NamedTuple):
+    """A stream's dictionary with what precedes it in its object, and where its data starts and ends."""
 
-    Its `object_streams` come inflated.
-    """
-    numbers: set[bytes] = set()
-    uses: Counter[bytes] = Counter()
-    between, resume = [], len(content)  # most of a file is the data of streams, which holds no references
-    for header, start, end in _streams(content):
+    header: bytes
+    start: int
+    end: int
+
+
+def without_data(content: bytes, streams: list[Stream]) -> bytes:
+    """A file less the data of its `streams`, which is most of it and holds no keys or references."""
+    between, resume = [], len(content)
+    for _, start, end in streams:
         if content.startswith(b"endstream", end):
             between.append(content[end:resume])
             resume = start
-        numbers.update(_OBJECT_NUMBER.findall(header)[-1:])
+    return b" ".join((content[:resume], *reversed(between)))
+
+
+def may_lack_content(content: bytes, streams: list[Stream], syntax: bytes) -> bool:
+    """False if the streams of an unencrypted file that may be content are whole, and all that they paint is there.
+
+    `syntax` holds all its dictionaries and arrays.
+    """
+    numbers: set[bytes] = set()
+    uses: Counter[bytes] = Counter()
+    for header, start, end in streams:
+        if found := _OBJECT_NUMBER.search(header):
+            numbers.add(found[1])
         if not _NOT_CONTENT.search(header):
             painted: set[bytes] = set()
             if _may_be_broken(header, content[start:end].lstrip(b"\r\n "), painted):
                 return True
-            uses.update(painted)
-    for part in (b" ".join((content[:resume], *reversed(between))), *object_streams):
-        if any(not numbers.issuperset(array.split()[::3]) for array in _CONTENTS_ARRAY.findall(part)):
-            return True
-        for name, number in _NAMED_REFERENCE.findall(part) if uses else ():
-            if name in uses:
-                if number not in numbers:
-                    return True
-                uses[name] -= 1
+            if painted:
+                uses.update(painted)
+    if any(not numbers.issuperset(array.split()[::3]) for array in _CONTENTS_ARRAY.findall(syntax)):
+        return True
+    for name, number in _references(syntax, uses):
+        if name in uses:
+            if number not in numbers:
+                return True
+            uses[name] -= 1
     # Each stream that paints a name has its own entry for it, unless streams share their resources.
     return any(count > 0 for count in uses.values())
 
 
-def _streams(content: bytes) -> Iterator[tuple[bytes, int, int]]:
-    """Each stream's header, and where its data starts and ends. No two overlap."""
+def _references(syntax: bytes, names: Iterable[bytes]) -> list[tuple[bytes, bytes]]:
+    """The keys that begin like one of `names` and refer to an object, each with its number."""
+    initials = re.escape(bytes(sorted({name[0] for name in names})))
+    return re.findall(rb"/([%s][^\s/]*)\s+(\d+)\s+\d+\s+R" % initials, syntax) if initials else []
+
+
+def find_streams(content: bytes) -> Iterator[Stream]:
+    """The last comes first, and no two overlap."""
     end = len(content)
     for place in places(content, b"stream"):
         if content.endswith(b"end", 0, place):
@@ -103,12 +129,12 @@ def _streams(content: bytes) -> Iterator[tuple[bytes, int, int]]:
         elif content[max(place - MAX_GAP_BYTES, 0) : place].rstrip().endswith(b">>"):
             earliest = max(place - MAX_HEADER_BYTES, 0)
             header = content[max(content.rfind(b"endobj", earliest, place), earliest) : place]
-            yield header, place + len(b"stream"), end
+            yield Stream(header, place + len(b"stream"), end)
             end = place
 
 
 def _may_be_broken(header: bytes, data: bytes, painted: set[bytes]) -> bool:
     if _DEFLATED.search(header):
         return breaks_off(data, painted)
-    painted.update(PAINTED_NAME.findall(data))
+    painted |= painted_names(data)
     return b"/Filter" in header or data.rfind(b"BT") > data.rfind(b"ET") or bool(_NOT_ASCII.search(data))

@@ -21,7 +21,7 @@ from pikepdf import (
     parse_content_stream,
 )
 
-from afpdf.engine.file.streams import PAINTED_NAME, breaks_off
+from afpdf.engine.file.streams import breaks_off, painted_names
 from afpdf.engine.pdfium.strings import clean
 
 _NAME = re.compile(rb"(?:[^\0#%()<>\[\]{}]|#[1-9a-fA-F][0-9a-fA-F])+")
@@ -121,7 +121,7 @@ def _lacks(holder: Any, streams: list[Any], resources: Any, lacking: dict[tuple[
     own = as_dictionary(holder.get("/Resources"))
     resources = own if "/XObject" in own else as_dictionary(resources)
     listed = as_dictionary(resources.get("/XObject"))
-    names = [Object.parse(b"/" + name) for name in set(PAINTED_NAME.findall(content)) if _NAME.fullmatch(name)]
+    names = [Object.parse(b"/" + name) for name in painted_names(content) if _NAME.fullmatch(name)]
     if missing := {name.unparse() for name in names if not isinstance(listed.get(name), Stream)}:
         # What looks like an instruction may be inside a string.
         painted = (name for one in instructions(holder, "Do") for name in one.operands if isinstance(name, Name))

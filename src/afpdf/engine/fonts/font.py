@@ -15,6 +15,7 @@ from afpdf.engine.fonts.probe import Glyph, InkBox, Probe
 from afpdf.engine.fonts.typefaces import Traits, plain_name, traits_of
 from afpdf.engine.images.raster import Pixels
 from afpdf.engine.pdfium.native import data, pdfium, value
+from afpdf.model.maths_fonts import is_maths_font
 
 _ITALIC, _FORCE_BOLD = 1 << 6, 1 << 18
 MIN_BOLD_WEIGHT = 600
@@ -57,6 +58,7 @@ class Font:
         self._handle = handle
         self.probe = Probe(document, handle)
         self.name = plain_name(data(pdfium.FPDFFont_GetBaseFontName, handle))
+        self.is_maths = is_maths_font(self.name)
         self.program_size: int = value(pdfium.FPDFFont_GetFontData, ctypes.c_size_t, handle, None, 0) or 0
         self.is_type3 = not self.program_size
         self.has_own_glyphs = self.is_type3 or pdfium.FPDFFont_GetIsEmbedded(handle) == 1

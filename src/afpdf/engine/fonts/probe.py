@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import operator
 import struct
 from functools import cached_property
 from typing import NamedTuple
@@ -28,7 +29,7 @@ class InkBox(NamedTuple):
     top: float
 
     def matches(self, other: InkBox | None) -> bool:
-        return other is not None and all(abs(a - b) <= SAME_INK for a, b in zip(self, other, strict=True))
+        return other is not None and max(map(abs, map(operator.sub, self, other))) <= SAME_INK
 
 
 class Probe:
@@ -76,7 +77,8 @@ class Probe:
         if isinstance(glyph, str):
             pdfium.FPDFText_SetText(self._object, (glyph * times + "\0").encode("utf-16-le", "replace"))
         else:
-            pdfium.FPDFText_SetCharcodes(self._object, struct.pack("I", glyph & 0xFFFFFFFF) * times, times)
+            codes = struct.pack("I", glyph & 0xFFFFFFFF) * times
+            pdfium.FPDFText_SetCharcodes(self._object, codes, times)
 
     def _bounds(self, glyph: Glyph, times: int = 1) -> InkBox:
         self._set(glyph, times)

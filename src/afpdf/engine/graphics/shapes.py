@@ -19,12 +19,13 @@ from afpdf.engine.pdfium.native import (
     Mask,
     Pointers,
     as_pointers,
-    changes,
     colours,
     ints,
     outputs,
     pdfium,
+    rows_where,
     spread,
+    stretches,
 )
 from afpdf.engine.pdfium.objects import PATH, SHADING, Objects
 from afpdf.engine.pdfium.space import as_boxes, enclose, finite, intersect, transform_points
@@ -70,20 +71,22 @@ class Shapes(Struct):
         if not len(self.kinds):
             return [(), (), ()]
         shapes = list(map(Shape, as_boxes(self.boxes), self.rgba.tolist(), objects.mcids[self.rows].tolist()))
-        small = self._small_drawings()
-        for at, outline in zip(small.tolist(), _outlines(objects, self.rows[small], self.filled[small]), strict=True):
-            shapes[at] = replace(shapes[at], outline=outline)
+        if DRAWING in self.kinds and len(small := self._small_drawings()):
+            outlines = _outlines(objects, self.rows[small], self.filled[small])
+            for at, outline in zip(small.tolist(), outlines, strict=True):
+                shapes[at] = replace(shapes[at], outline=outline)
         return [tuple(compress(shapes, (self.kinds == kind).tobytes())) for kind in (RULE, FILL, DRAWING)]
 
     def _small_drawings(self) -> Ints:
         widths, heights = _extents(self.boxes)
         short, long = np.minimum(widths, heights), np.maximum(widths, heights)
-        small = np.flatnonzero((self.kinds == DRAWING) & (long <= MAX_SIGN_PT))
+        small = rows_where((self.kinds == DRAWING) & (long <= MAX_SIGN_PT))
         if not 0 < len(small) <= MAX_SIGNS:
             return _NO_ROWS
         boxes, long = self.boxes[small], long[small]
-        gaps = boxes[:, None, :2] - boxes[:, 2:]
-        gaps = np.maximum(gaps, gaps.transpose(1, 0, 2)).max(axis=2)
+        left, top, right, bottom = boxes.T.copy()
+        gaps = np.maximum(left[:, None] - right, top[:, None] - bottom)
+        gaps = np.maximum(gaps, gaps.T)
         crowded = ((gaps > 0) & (gaps < MIN_SIGN_CLEARANCE * long[:, None])).any(axis=1)
         return small.compress(~crowded & (long >= MIN_SIGN_PT) & (long < MAX_SIGN_ASPECT * short[small]))
 
@@ -131,7 +134,7 @@ def read_shapes(loaded: LoadedPage) -> Shapes:
     boxes = intersect(boxes, objects.windows.take(rows, 0))
     thickness = np.minimum(*_extents(boxes))
     kinds[(kinds == FILL) & (thickness <= MAX_RULE_PT)] = RULE
-    kept = np.flatnonzero((thickness > 0) & (rgba & 0xFF > 0))
+    kept = rows_where((thickness > 0) & (rgba & 0xFF > 0))
     kept = kept[rows[kept].argsort(kind="stable")]
     return Shapes(kinds[kept], boxes.take(kept, 0), rgba[kept], rows[kept], filled[kept] > 0)
 
@@ -152,7 +155,7 @@ def _path_parts(loaded: LoadedPage, rows: Ints) -> Iterator[_Part]:
         yield _Part(DRAWING, True, bounds, fill[artwork], rows[artwork])
         yield _Part(DRAWING, False, bounds, stroke[artwork], rows[artwork])
         sizes[artwork] = 0
-    traced = np.flatnonzero(sizes > 1)
+    traced = rows_where(sizes > 1)
     if not len(traced):
         return
     rows, pointers, sizes, fill, stroke = rows[traced], pointers[traced], sizes[traced], fill[traced], stroke[traced]
@@ -170,7 +173,7 @@ def _path_parts(loaded: LoadedPage, rows: Ints) -> Iterator[_Part]:
 def _paint(function: Function, pointers: Pointers, modes: Ints) -> Ints:
     """The colour that each path is filled or stroked with, or 0 where its mode is not to."""
     rgba = np.zeros(len(pointers), np.int64)
-    if len(painted := np.flatnonzero(modes)):
+    if len(painted := rows_where(modes)):
         rgba[painted] = colours(function, pointers[painted], MANY_COLOURS)
     return rgba
 
@@ -180,7 +183,7 @@ def _find_artwork(pointers: Pointers, sizes: Ints, stroked: Ints) -> Ints:
 
     A stroke must open with two, since a frame with rounded corners may open with one.
     """
-    long = np.flatnonzero(sizes > 5)
+    long = rows_where(sizes > 5)
     if not len(long):
         return long
     owners = pointers[long]
@@ -198,8 +201,8 @@ def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Subpaths:
     tails = finite(transform_points(tails, matrices.T.repeat(sizes, 1).T))
     verbs = ints(pdfium.FPDFPathSegment_GetType, segments)
     verbs[firsts] = _MOVE_TO
-    starts = np.flatnonzero(verbs == _MOVE_TO)
-    lengths = np.diff(starts, append=len(verbs))
+    starts = rows_where(verbs == _MOVE_TO)
+    lengths = np.concatenate((starts[1:], (len(verbs),))) - starts
     following = np.arange(1, len(verbs) + 1)
     following[starts + lengths - 1] = starts
     heads, verbs = tails.take(following, 1), verbs[following]
@@ -215,7 +218,7 @@ def _trace(pointers: Pointers, sizes: Ints, matrices: Floats) -> _Subpaths:
 def _outlines(objects: Objects, rows: Ints, filled: Mask) -> list[Outline]:
     """What each of these small drawings looks like."""
     found: list[Outline] = [""] * len(rows)
-    if not len(paths := np.flatnonzero(objects.kinds[rows] == PATH)):
+    if not len(paths := rows_where(objects.kinds[rows] == PATH)):
         return found
     sizes = ints(pdfium.FPDFPath_CountSegments, objects.pointers[rows[paths]])
     simple = (sizes > 1) & (sizes <= MAX_SIGN_POINTS)
@@ -243,12 +246,12 @@ def _fill_parts(subpaths: _Subpaths, rgba: Ints, rows: Ints) -> Iterator[_Part]:
     rectangles = polygons & ~subpaths.slanted & (_enclosed_areas(subpaths) >= MIN_RECTANGLE_SHARE * sizes)
     # A long sliver is a rule whatever its ends look like: borders are often drawn with mitred corners.
     plain = rectangles | (polygons & (short <= MAX_RULE_PT) & (long > 3 * MAX_RULE_PT))
-    others = np.flatnonzero(painted & ~plain)
+    others = rows_where(painted & ~plain)
     frames, holes = _find_frames(subpaths, rectangles, sizes)
     plain[frames] = plain[holes] = False
     boxes, paths = subpaths.boxes[plain], subpaths.paths[plain]
     # A rectangle of no height still shows as a hairline; a stroked line has no fill to show.
-    if len(flat := np.flatnonzero(short[plain] == 0)):
+    if len(flat := rows_where(short[plain] == 0)):
         boxes[flat] += _OUTWARDS * (HAIRLINE_PT / 2)
     yield _Part(FILL, True, boxes, rgba[paths], rows[paths])
     for side in range(4 if len(frames) else 0):
@@ -269,7 +272,7 @@ def _enclosed_areas(subpaths: _Subpaths) -> Floats:
 
 def _find_frames(subpaths: _Subpaths, rectangles: Mask, sizes: Floats) -> tuple[Ints, Ints]:
     """A rectangle with another inside it in the same path paints a frame: the outer ones, and the holes."""
-    pairs = np.flatnonzero(rectangles[:-1] & rectangles[1:] & (subpaths.paths[:-1] == subpaths.paths[1:]))
+    pairs = rows_where(rectangles[:-1] & rectangles[1:] & (subpaths.paths[:-1] == subpaths.paths[1:]))
     if not len(pairs):
         return pairs, pairs
     second_is_outer = sizes[pairs + 1] > sizes[pairs]
@@ -281,7 +284,7 @@ def _find_frames(subpaths: _Subpaths, rectangles: Mask, sizes: Floats) -> tuple[
 
 def _stroke_parts(subpaths: _Subpaths, rgba: Ints, reach: Floats, rows: Ints) -> Iterator[_Part]:
     stroked = rgba[subpaths.paths] != 0
-    edges = np.flatnonzero(subpaths.is_line & (stroked & ~subpaths.slanted).repeat(subpaths.lengths))
+    edges = rows_where(subpaths.is_line & (stroked & ~subpaths.slanted).repeat(subpaths.lengths))
     paths = subpaths.paths.repeat(subpaths.lengths)[edges]
     tails, heads = subpaths.tails.take(edges, 1), subpaths.heads.take(edges, 1)
     low, high = np.minimum(tails, heads), np.maximum(tails, heads)
@@ -289,7 +292,7 @@ def _stroke_parts(subpaths: _Subpaths, rgba: Ints, reach: Floats, rows: Ints) ->
     horizontal = extents[0] >= extents[1]
     sideways = reach.take(paths, 1) * (~horizontal, horizontal)
     yield _Part(FILL, False, np.concatenate((low - sideways, high + sideways)).T, rgba[paths], rows[paths])
-    if len(others := np.flatnonzero(stroked & (subpaths.curved | subpaths.slanted))):
+    if len(others := rows_where(stroked & (subpaths.curved | subpaths.slanted))):
         paths, boxes = _merged_by_path(subpaths, others)
         around = reach.take(paths, 1)
         yield _Part(DRAWING, False, boxes + np.concatenate((-around, around)).T, rgba[paths], rows[paths])
@@ -297,7 +300,7 @@ def _stroke_parts(subpaths: _Subpaths, rgba: Ints, reach: Floats, rows: Ints) ->
 
 def _pen_reach(pointers: Pointers, rgba: Ints, matrices: Floats) -> Floats:
     """Half the width of each path's pen, along x and along y."""
-    widths, stroked = np.zeros(len(pointers)), np.flatnonzero(rgba)
+    widths, stroked = np.zeros(len(pointers)), rows_where(rgba)
     widths[stroked] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, "f4", 1, pointers[stroked])[0]
     pens: Floats = np.abs(widths) * np.hypot(matrices.T[0:2], matrices.T[2:4])
     return np.fmax(pens, HAIRLINE_PT) / 2
@@ -306,5 +309,5 @@ def _pen_reach(pointers: Pointers, rgba: Ints, matrices: Floats) -> Floats:
 def _merged_by_path(subpaths: _Subpaths, chosen: Ints) -> tuple[Ints, Floats]:
     """The paths that have chosen subpaths, and one box around those of each."""
     paths = subpaths.paths[chosen]
-    starts = np.flatnonzero(changes(paths))
+    starts, _ = stretches(paths)
     return paths[starts], enclose(subpaths.boxes[chosen].reshape(-1, 2).T, 2 * starts)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pypdfium2_raw as raw
 
-from afpdf.engine.pdfium.native import Floats, as_pointer, data, pdfium, sides, utf16
+from afpdf.engine.pdfium.native import Floats, as_pointer, as_pointers, data, ints, pdfium, rows_where, sides, utf16
 from afpdf.engine.pdfium.space import PageSpace, as_boxes, has_area, intersect
 from afpdf.engine.pdfium.strings import clean
 from afpdf.model.geometry import Box
 
+_APPEARANCE = ctypes.create_string_buffer(b"AP")
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 # Links and fields are read elsewhere, and a pop-up only shows the text of another annotation.
 _WORDLESS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP)
@@ -41,17 +42,21 @@ class Overlay(NamedTuple):
 
 def read_overlays(page: int, space: PageSpace) -> tuple[Overlay, ...]:
     """All that may paint on the page. PDFium paints a link only if it has an appearance."""
-    overlays = []
-    for place in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        handle = pdfium.FPDFPage_GetAnnot(page, place)
-        try:
-            subtype = pdfium.FPDFAnnot_GetSubtype(handle)
-            paints = handle and (subtype != raw.FPDF_ANNOT_LINK or pdfium.FPDFAnnot_HasKey(handle, b"AP"))
-            if paints and not pdfium.FPDFAnnot_GetFlags(handle) & _UNSEEN:
-                overlays.append(_overlay(handle, place, subtype, space))
-        finally:
-            pdfium.FPDFPage_CloseAnnot(handle)
-    return tuple(overlays)
+    if (count := pdfium.FPDFPage_GetAnnotCount(page)) <= 0:
+        return ()
+    handles = ints(pdfium.FPDFPage_GetAnnot, page, np.arange(count))
+    pointers = as_pointers(handles)
+    try:
+        subtypes = ints(pdfium.FPDFAnnot_GetSubtype, pointers)
+        has_appearance = ints(pdfium.FPDFAnnot_HasKey, pointers, ctypes.addressof(_APPEARANCE)) != 0
+        return tuple(
+            _overlay(int(handles[place]), place, int(subtypes[place]), space)
+            for place in rows_where((subtypes != raw.FPDF_ANNOT_LINK) | has_appearance).tolist()
+            if handles[place] and not pdfium.FPDFAnnot_GetFlags(pointers[place]) & _UNSEEN
+        )
+    finally:
+        for pointer in pointers.tolist():
+            pdfium.FPDFPage_CloseAnnot(pointer)
 
 
 def _overlay(handle: int, place: int, subtype: int, space: PageSpace) -> Overlay:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import ctypes
 import operator
 
-import numpy as np
 import pypdfium2_raw as raw
 
-from afpdf.engine.pdfium.native import data, outputs, pdfium, utf8
+from afpdf.engine.pdfium.native import data, outputs, pdfium, rows_where, utf8
 from afpdf.engine.pdfium.objects import IMAGE, Objects
 from afpdf.engine.pdfium.space import as_boxes, has_area
 from afpdf.model.errors import ResourceLimit
@@ -34,7 +33,7 @@ def read_images(page: int, number: int, objects: Objects, limits: Limits) -> tup
     boxes, mcids = as_boxes(shown), objects.mcids[rows].tolist()
     return tuple(
         PlacedImage(index, boxes[index], widths[index], heights[index], *_encoding(pointers[index], page), mcids[index])
-        for index in np.flatnonzero(has_area(shown)).tolist()
+        for index in rows_where(has_area(shown)).tolist()
     )
 
 

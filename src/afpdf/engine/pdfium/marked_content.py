@@ -14,6 +14,7 @@ from afpdf.engine.pdfium.native import (
     as_pointers,
     ints,
     pdfium,
+    rows_where,
     sized_data,
     stretches,
 )
@@ -42,24 +43,31 @@ def read_marks(objects: Pointers, layers: Layers) -> tuple[Ints, Ints, Ints]:
     depths = ints(pdfium.FPDFPageObj_CountMarks, objects)
     bits, spans = np.zeros(len(objects), np.int64), np.zeros(len(objects), np.int64)
     mcids = bits + NO_MCID
-    rows = np.flatnonzero(depths > 0)
+    rows = rows_where(depths > 0)
     if not len(rows):
         return mcids, bits, spans
-    mcids[rows] = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects[rows]), NO_MCID)
+    # Objects that share their innermost mark share all, so the first of them answers for the rest.
+    starts, lengths = stretches(ints(pdfium.FPDFPageObj_GetMark, objects[rows], depths[rows] - 1))
+    firsts = rows[starts]
+    found = _read_nests(objects[firsts], depths[firsts], layers)
+    mcids[rows], bits[rows], spans[rows] = (column.repeat(lengths) for column in found)
+    return mcids, bits, spans
+
+
+def _read_nests(objects: Pointers, depths: Ints, layers: Layers) -> tuple[Ints, Ints, Ints]:
+    mcids = np.maximum(ints(pdfium.FPDFPageObj_GetMarkedContentID, objects), NO_MCID)
+    bits, spans = np.zeros(len(objects), np.int64), np.zeros(len(objects), np.int64)
     lone = (depths == 1) & (mcids != NO_MCID)
-    for depth in range(depths.max()):
-        rows = np.flatnonzero(depths > depth)
+    for depth in range(max(depths.tolist())):
+        rows = rows_where(depths > depth)
         marks = ints(pdfium.FPDFPageObj_GetMark, objects[rows], depth)
-        starts, lengths = stretches(marks)
-        different = as_pointers(marks[starts])
+        pointers = as_pointers(marks)
         # A lone mark whose one parameter is an MCID says nothing more. Most marks of a tagged page are such.
-        telling = np.flatnonzero(~lone[rows[starts]] | (ints(pdfium.FPDFPageObjMark_CountParams, different) != 1))
+        telling = rows_where(~lone[rows] | (ints(pdfium.FPDFPageObjMark_CountParams, pointers) != 1))
         if len(telling):
-            found = np.zeros(len(starts), np.int64)
-            found[telling] = _bits(different[telling], layers)
-            found = found.repeat(lengths)
-            bits[rows] |= found
-            replaced = np.flatnonzero(found & _REPLACED)
+            found = _bits(pointers[telling], layers)
+            bits[rows[telling]] |= found
+            replaced = telling[rows_where(found & _REPLACED)]
             spans[rows[replaced]] = marks[replaced]
     return mcids, bits & ~_REPLACED, spans
 
@@ -70,7 +78,7 @@ def _bits(marks: Pointers, layers: Layers) -> Ints:
     ints(pdfium.FPDFPageObjMark_GetName, marks, addresses(names), names.itemsize, ctypes.addressof(needed))
     replaced = ints(pdfium.FPDFPageObjMark_GetParamValueType, marks, ctypes.addressof(_ACTUAL_TEXT)) != 0
     bits: Ints = ARTIFACT * (names == _ARTIFACT_NAME) | _REPLACED * replaced
-    for row in np.flatnonzero(names == _LAYER_NAME).tolist() if layers.any_off else ():
+    for row in rows_where(names == _LAYER_NAME).tolist() if layers.any_off else ():
         layer = _text_parameter(marks[row], b"Name")
         shown, hidden = layer in layers.shown, layer in layers.hidden
         bits[row] = LAYER_UNKNOWN if shown == hidden else LAYER_OFF * hidden

@@ -51,6 +51,8 @@ _SLOTS = [as_pointer(_SCRATCH.ctypes.data + at) for at in range(0, _SCRATCH.nbyt
 _SIDES = struct.Struct("4f")
 _SIDE_BUFFER = ctypes.create_string_buffer(_SIDES.size)
 _SIDE_PLACES = [ctypes.byref(_SIDE_BUFFER, at) for at in range(0, _SIDES.size, 4)]
+# 2⁶⁴ over the golden ratio, made odd: a factor that spreads keys evenly over the high bits.
+_SCRAMBLER = -0x61C8864680B583EB
 
 
 def _plain(kind: Any) -> Any:
@@ -95,7 +97,7 @@ def _arguments(function: Any, columns: Sequence[Column]) -> tuple[list[Iterable[
     count = 0
     for column, kind in zip(columns, function.argtypes, strict=False):
         if isinstance(column, int):
-            arguments.append(repeat(as_pointer(column) if kind is ctypes.c_void_p else column))
+            arguments.append(repeat(as_pointer(column) if kind in (ctypes.c_void_p, ctypes.c_char_p) else column))
         else:
             values, count = column.tolist(), len(column)
             is_address = kind is ctypes.c_void_p and not column.dtype.hasobject
@@ -184,18 +186,42 @@ def utf8(encoded: bytes) -> str:
     return encoded.decode("utf-8", "replace").rstrip("\0")
 
 
-def changes(values: NDArray[Any]) -> Mask:
-    """Whether each row differs from the one before, in a column or in any of several. The first does."""
-    differs = np.empty(values.shape[-1], bool)
-    different = values[..., 1:] != values[..., :-1]
-    differs[:1], differs[1:] = True, different if values.ndim == 1 else np.logical_or.reduce(different)
-    return differs
+def rows_where(mask: NDArray[Any]) -> Ints:
+    """`np.flatnonzero` of a column, which takes four times as long for the few rows of a page."""
+    return mask.nonzero()[0]
+
+
+def _edges(values: NDArray[Any]) -> Ints:
+    """The first row, those that differ from the one before in a column or in any of several, and the end."""
+    differs = np.empty(values.shape[-1] + 1, bool)
+    differs[0] = differs[-1] = True
+    if values.ndim == 1:
+        np.not_equal(values[1:], values[:-1], differs[1:-1])
+    else:
+        np.logical_or.reduce(values[:, 1:] != values[:, :-1], out=differs[1:-1])
+    return rows_where(differs)
 
 
 def stretches(values: NDArray[Any]) -> tuple[Ints, Ints]:
     """Where each stretch of equal rows starts, and its length."""
-    starts = np.flatnonzero(changes(values))
-    return starts, np.diff(starts, append=values.shape[-1])
+    edges = _edges(values)
+    return edges[:-1], edges[1:] - edges[:-1]
+
+
+def distinct_rows(keys: Ints) -> tuple[Ints, Ints]:
+    """The first row with each key, in no special order, and for each row its place among those.
+
+    Keys are hashed to make room for their rows, since a plain sort takes a fifth of the time of `np.unique`.
+    """
+    row_bits = (1 << len(keys).bit_length()) - 1
+    packed = keys * _SCRAMBLER
+    packed &= ~row_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    rows = packed & row_bits
+    starts, lengths = stretches(packed ^ rows)
+    packed[rows] = np.arange(len(starts)).repeat(lengths)
+    return rows[starts], packed
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from afpdf.engine.pdfium.clips import clip_windows
 from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, SHAPED_CLIP, Layers, read_marks
-from afpdf.engine.pdfium.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, spread
+from afpdf.engine.pdfium.native import Floats, Ints, Pointers, as_pointers, ints, outputs, pdfium, rows_where, spread
 from afpdf.engine.pdfium.space import FAR_PT, PageSpace, compose, intersect, transform_boxes
 from afpdf.model.errors import ResourceLimit
 from afpdf.model.evidence import NO_MCID
@@ -34,6 +34,7 @@ class Objects(Struct):
     handles: Ints
     pointers: Pointers
     kinds: Ints
+    fonts: Ints  # the handle of a text object's font
     holders: Ints  # the page or form that it is a member of, as a row of `outers`
     windows: Floats  # the part of the page in the box around its clip, which is empty on a layer that is off
     mcids: Ints
@@ -42,7 +43,7 @@ class Objects(Struct):
     depth: int = 0  # how deep forms are nested
 
     def rows(self, kind: int) -> Ints:
-        return np.flatnonzero(self.kinds == kind)
+        return rows_where(self.kinds == kind)
 
     def matrices(self, rows: Ints) -> Floats:
         """From each object's own space to the reader's."""
@@ -50,7 +51,8 @@ class Objects(Struct):
 
     def bounds(self, rows: Ints) -> Floats:
         """The box around each object's ink, before clipping."""
-        return transform_boxes(outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]).T, self._outer(rows))
+        own = outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, self.pointers[rows]).T
+        return transform_boxes(own, self._outer(rows))
 
     def shown(self, rows: Ints) -> Floats:
         """The part of each object's `bounds` that its clip and the page leave."""
@@ -66,13 +68,15 @@ def own_matrices(pointers: Pointers) -> Floats:
 
 def read_objects(page: int, number: int, space: PageSpace, layers: Layers, limits: Limits) -> Objects:
     generations = list(_generations(page, number, limits))
-    handles, pointers, kinds, holders = map(np.concatenate, zip(*generations, strict=True))
+    handles, pointers, kinds, fonts, holders = (
+        map(np.concatenate, zip(*generations, strict=True)) if len(generations) > 1 else generations[0]
+    )
     outers = _outer_matrices(generations, space)
     windows, shaped = clip_windows(pointers, outers, holders, np.array(space.box))
     mcids, marks, spans = read_marks(pointers, layers)
     marks[shaped] |= SHAPED_CLIP
     mcids[mcids >= FORM_MCID_STEP] = NO_MCID
-    columns: list[Any] = [handles, pointers, kinds, holders, windows, mcids, marks, spans]
+    columns: list[Any] = [handles, pointers, kinds, fonts, holders, windows, mcids, marks, spans]
     objects = Objects(outers, *columns)
     if len(generations) > 1:
         painted = _open_forms(objects, [len(generation.kinds) for generation in generations], layers)
@@ -89,6 +93,7 @@ class _Generation(NamedTuple):
     handles: Ints
     pointers: Pointers
     kinds: Ints
+    fonts: Ints
     holders: Ints
 
 
@@ -107,16 +112,19 @@ def _generations(page: int, number: int, limits: Limits) -> Iterator[_Generation
         owners, places, _ = spread(counts)
         handles = ints(get_member, holders.repeat(counts), places)
         pointers = as_pointers(handles)
-        kinds = ints(pdfium.FPDFPageObj_GetType, pointers)
-        yield _Generation(handles, pointers, kinds, owners + holder_count)
+        fonts = ints(pdfium.FPDFTextObj_GetFont, pointers)
+        kinds = np.full(len(fonts), TEXT)
+        if len(others := rows_where(fonts == 0)):
+            kinds[others] = ints(pdfium.FPDFPageObj_GetType, pointers[others])
+        yield _Generation(handles, pointers, kinds, fonts, owners + holder_count)
         count_members, get_member = pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject
         holders, holder_count, depth = pointers[kinds == FORM], holder_count + len(holders), depth + 1
 
 
 def _outer_matrices(generations: list[_Generation], space: PageSpace) -> Floats:
     outers = space.matrix[None]
-    for _, pointers, kinds, holders in generations[:-1]:
-        forms = np.flatnonzero(kinds == FORM)
+    for _, pointers, kinds, _, holders in generations[:-1]:
+        forms = rows_where(kinds == FORM)
         outers = np.concatenate((outers, compose(own_matrices(pointers[forms]), outers.take(holders[forms], 0))))
     return np.ascontiguousarray(outers)
 
@@ -161,7 +169,7 @@ def _number_apart(objects: Objects, forms: Ints, as_holders: Ints) -> None:
         members = mcids[edges[holder] : edges[holder + 1]]
         if mcids[form] != NO_MCID:
             members[:] = mcids[form]
-        elif len(own := np.flatnonzero(members != NO_MCID)):
+        elif len(own := rows_where(members != NO_MCID)):
             if not used.isdisjoint(members[own].tolist()):
                 shifted = members[own] + number * FORM_MCID_STEP
                 members[own] = np.where(shifted <= np.iinfo(np.int32).max, shifted, NO_MCID)

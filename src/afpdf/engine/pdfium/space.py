@@ -5,6 +5,7 @@ numpy is slow along a short axis, so the sums here run along the columns, and po
 
 from __future__ import annotations
 
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from afpdf.model.geometry import Box
 
 # Coordinates are clamped to this many points, so that a wild matrix cannot put an infinity into the evidence.
 FAR_PT = 1e7
+_FAR, _FAR_BACK = np.array(FAR_PT), np.array(-FAR_PT)
 
 
 class PageSpace(NamedTuple):
@@ -31,7 +33,15 @@ class PageSpace(NamedTuple):
 
     def place(self, rectangles: Floats) -> Floats:
         """Rectangles of the page's user space as boxes."""
-        return transform_boxes(rectangles, self.matrix)
+        near, far = self.place_points(rectangles.T.reshape(2, 2, -1))
+        return finite(np.concatenate((np.minimum(near, far), np.maximum(near, far)))).T
+
+    def place_points(self, points: Floats) -> Floats:
+        """Points of the page's user space, of which x and y are the last axis but one, in the reader's."""
+        terms = self.matrix[:, None]
+        placed = points[..., ::-1, :] * terms[2:0:-1] if self.rotation % 180 else points * terms[:4:3]
+        placed += terms[4:]
+        return placed
 
 
 def read_page_space(page: int, user_unit: float) -> PageSpace:
@@ -54,7 +64,9 @@ def read_page_space(page: int, user_unit: float) -> PageSpace:
 
 
 def finite(values: Floats) -> Floats:
-    return np.fmax(np.fmin(values, FAR_PT), -FAR_PT)
+    bounded: Floats = np.fmin(values, _FAR)
+    np.fmax(bounded, _FAR_BACK, bounded)
+    return bounded
 
 
 def compose(first: Floats, then: Floats) -> Floats:
@@ -77,7 +89,9 @@ def transform_boxes(boxes: Floats, matrices: Floats) -> Floats:
     terms = matrices.T.reshape(3, 2, -1)
     shares = np.multiply(boxes.T.reshape(2, 2, 1, -1), terms[:2], order="C")
     near, far = shares[0], shares[1]
-    extremes = np.array((np.minimum(near, far), np.maximum(near, far)))
+    extremes = np.empty_like(shares)
+    np.minimum(near, far, out=extremes[0])
+    np.maximum(near, far, out=extremes[1])
     return finite(extremes[:, 0] + extremes[:, 1] + terms[2]).reshape(4, -1).T
 
 
@@ -97,7 +111,7 @@ def areas(boxes: Floats) -> Floats:
 
 
 def as_boxes(boxes: Floats) -> list[Box]:
-    return list(map(Box._make, boxes.round(2).tolist()))
+    return list(map(tuple.__new__, repeat(Box), boxes.round(2).tolist()))
 
 
 def enclosing(boxes: Floats) -> Box:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from afpdf.engine.pdfium.native import Ints
+from afpdf.engine.pdfium.native import Ints, rows_where
 from afpdf.engine.pdfium.objects import Objects
 from afpdf.engine.text.bidi import has_right_to_left
 from afpdf.engine.text.glyph_table import GlyphTable
@@ -50,13 +50,13 @@ class _Member(NamedTuple):
 def fit_replacements(objects: Objects, text_objects: TextObjects, table: GlyphTable) -> GlyphTable:
     """Stretch replacement text over all that it replaces on its line, and give it once."""
     spans = objects.spans[text_objects.rows]
-    replaced = np.flatnonzero(spans)
+    replaced = rows_where(spans)
     if not len(replaced):
         return table
     members = _by_span(
         spans[replaced], _Member, *text_objects.origins[:, replaced], *objects.bounds(text_objects.rows[replaced]).T
     )
-    rows = np.flatnonzero(spans[table.text_ids])
+    rows = rows_where(spans[table.text_ids])
     columns = rows, table.text_ids[rows], table.codes[rows], table.flags[rows] != 0, *table.boxes[rows].T
     mixed = has_right_to_left(table.codes[rows])
     repeated: list[int] = []
@@ -85,7 +85,7 @@ def fit_replacements(objects: Objects, text_objects: TextObjects, table: GlyphTa
     if repeated:
         table = table.select(np.delete(np.arange(len(table.text_ids)), repeated))
     in_span = spans[table.text_ids] != 0
-    after = np.flatnonzero(in_span[:-1] | in_span[1:]) + 1
+    after = rows_where(in_span[:-1] | in_span[1:]) + 1
     left, top, _, bottom = table.boxes.take(after, 0).T
     gaps = (left - table.boxes[after - 1, 2]) / (bottom - top)
     table.flags[after[(gaps < MAX_TOUCHING_EM) & (gaps > -1)]] &= ~GlyphFlag.GAP_BEFORE

@@ -6,6 +6,7 @@ import numpy as np
 
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import replacement_text
+from afpdf.engine.pdfium.native import rows_where
 from afpdf.engine.pdfium.objects import TEXT
 from afpdf.engine.pdfium.space import as_boxes, has_area
 from afpdf.engine.pdfium.strings import one_line
@@ -23,7 +24,7 @@ def add_drawn_text(
 ) -> tuple[Glyphs, tuple[TextStyle, ...]]:
     """A page's glyphs and styles, followed by those of such text."""
     objects = loaded.objects
-    rows = np.flatnonzero(objects.spans)
+    rows = rows_where(objects.spans)
     rows = rows[objects.kinds[rows] != TEXT] if len(rows) else rows
     if not len(rows):
         return glyphs, styles

@@ -9,7 +9,7 @@ import numpy as np
 import pypdfium2_raw as raw
 
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Ints, addresses, ints, outputs, pdfium
+from afpdf.engine.pdfium.native import Floats, Ints, addresses, ints, outputs, pdfium, rows_where
 from afpdf.engine.pdfium.objects import Objects, own_matrices
 from afpdf.engine.text.actual_text import fit_replacements
 from afpdf.engine.text.bidi import has_right_to_left, logical_letters, restore_brackets
@@ -21,7 +21,6 @@ from afpdf.engine.text.metrics import find_distinct, place_glyphs
 from afpdf.engine.text.scans import is_scan
 from afpdf.engine.text.scripts import find_scripts
 from afpdf.engine.text.text_objects import TextObjects
-from afpdf.model.maths_fonts import is_maths_font
 
 # PDFium takes two letters for one when they lie within 0.07 em.
 STAGGER_EM = 0.12
@@ -36,7 +35,7 @@ def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | N
         _staggered(loaded, text_objects),
         text_page_of(loaded.handle) as text_page,
     ):
-        in_maths_font = [is_maths_font(state.font.name) for state in text_objects.states]
+        in_maths_font = [state.font.is_maths for state in text_objects.states]
         characters = read_characters(text_page, spaces_may_paint=any(in_maths_font))
         indices = characters.glyphs
         if not len(indices):
@@ -55,7 +54,7 @@ def read_glyphs(loaded: LoadedPage, text_objects: TextObjects) -> GlyphTable | N
             mapped &= (distinct.codes != ord(" ")) | ~np.array(in_maths_font)[distinct.state_ids]
         scripts = find_scripts(text_page, indices, distinct, text_objects, loaded.space)
     spellings = spell_distinct(loaded, text_objects, distinct, mapped)
-    for glyph in np.flatnonzero(scripts).tolist():  # a degree sign or a prime may pose as a raised digit
+    for glyph in rows_where(scripts != 0).tolist():  # a degree sign or a prime may pose as a raised digit
         scripts[glyph] *= spellings[distinct.of_glyph[glyph]] == chr(distinct.codes[distinct.of_glyph[glyph]])
     flags = space_flags(len(indices), indices.searchsorted(characters.gaps), indices.searchsorted(characters.spaces))
     table = place_glyphs(distinct, text_objects, text_ids, flags, scripts)
@@ -74,7 +73,7 @@ def _widened(objects: Objects, text_objects: TextObjects) -> Iterator[None]:
     """PDFium skips a text object whose ink has no width, as when its font is missing here. A stroke gives it width."""
     pointers, modes = [], []
     if any(at_risk := [state.font.may_lack_glyphs or not state.paints for state in text_objects.states]):
-        chosen = np.flatnonzero(np.array(at_risk)[text_objects.state_ids])
+        chosen = rows_where(np.array(at_risk)[text_objects.state_ids])
         left, _, right, _ = outputs(pdfium.FPDFPageObj_GetBounds, "f4", 4, objects.pointers[text_objects.rows[chosen]])
         chosen = chosen[right - left < MIN_PAINTED_PT]
         pointers = objects.pointers[text_objects.rows[chosen]].tolist()
@@ -96,7 +95,7 @@ def _staggered(loaded: LoadedPage, text_objects: TextObjects) -> Iterator[None]:
     """
     pointers, matrices = loaded.objects.pointers[:0], np.zeros((0, 6), np.float32)
     if any(unseen := [not state.paints for state in text_objects.states]) and is_scan(loaded):
-        chosen = np.flatnonzero(np.array(unseen)[text_objects.state_ids])[1::2]
+        chosen = rows_where(np.array(unseen)[text_objects.state_ids])[1::2]
         pointers = loaded.objects.pointers[text_objects.rows[chosen]]
         matrices = own_matrices(pointers).astype(np.float32, order="C")
         lifted = matrices.copy()
@@ -109,7 +108,7 @@ def _staggered(loaded: LoadedPage, text_objects: TextObjects) -> Iterator[None]:
 
 def _restore_ligatures(codes: Ints, indices: Ints, loose: Floats, text_objects: TextObjects, text_ids: Ints) -> None:
     joined = np.concatenate(([False], (loose[:, 1:] == loose[:, :-1]).all(axis=0), [False]))
-    for start, last in np.flatnonzero(joined[1:] != joined[:-1]).reshape(-1, 2).tolist():
+    for start, last in rows_where(joined[1:] != joined[:-1]).reshape(-1, 2).tolist():
         group = indices[start : last + 1]
         letters = "".join(map(chr, codes[group].clip(0, 0x10FFFF).tolist()))
         codes[group] = list(
@@ -119,7 +118,7 @@ def _restore_ligatures(codes: Ints, indices: Ints, loose: Floats, text_objects: 
 
 def _one_hyphen_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTable, Ints]:
     """Some maps list every character that a glyph can show: for a hyphen, the hard, the soft and the true one."""
-    rows = np.flatnonzero((table.codes[1:] == SOFT_HYPHEN) | (table.codes[1:] == TRUE_HYPHEN)) + 1
+    rows = rows_where((table.codes[1:] == SOFT_HYPHEN) | (table.codes[1:] == TRUE_HYPHEN)) + 1
     if not len(rows):
         return table, line_ends
     same_place = np.abs(table.boxes[rows] - table.boxes[rows - 1]).max(axis=1) < MIN_PAINTED_PT
@@ -131,7 +130,7 @@ def _one_hyphen_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTabl
 
 def _one_letter_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTable, Ints]:
     """Word maps the glyph of a mathematical letter to that letter twice."""
-    rows = np.flatnonzero((table.codes[1:] == table.codes[:-1]) & (table.codes[1:] >= FIRST_MATHS_LETTER)) + 1
+    rows = rows_where((table.codes[1:] == table.codes[:-1]) & (table.codes[1:] >= FIRST_MATHS_LETTER)) + 1
     rows = rows[(table.boxes[rows] == table.boxes[rows - 1]).all(axis=1)]
     if not len(rows):
         return table, line_ends
@@ -141,7 +140,7 @@ def _one_letter_per_glyph(table: GlyphTable, line_ends: Ints) -> tuple[GlyphTabl
 
 def _settle_hyphens(loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, line_ends: Ints) -> None:
     """Some fonts call their one hyphen soft. One that shows inside a line gives them away."""
-    if len(soft := np.flatnonzero(table.codes[:-1] == SOFT_HYPHEN)):
+    if len(soft := rows_where(table.codes[:-1] == SOFT_HYPHEN)):
         painted = soft[table.inks[soft, 3] - table.inks[soft, 1] > MIN_PAINTED_PT]
         if (table.baselines[painted] == table.baselines[painted + 1]).any():
             table.codes[painted] = ord("-")

@@ -10,7 +10,7 @@ import numpy as np
 from afpdf.engine.fonts.font import Font
 from afpdf.engine.fonts.recovery.speller import UNKNOWN, PageGlyphs
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Ints, Mask, spread
+from afpdf.engine.pdfium.native import Ints, Mask, rows_where, spread
 from afpdf.engine.text.characters import is_space
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.metrics import DistinctGlyphs
@@ -55,7 +55,7 @@ def spell_out(table: GlyphTable, spellings: list[str], of_glyph: Ints, marked: I
         table.codes = letters.take(of_glyph)
     else:
         table, sources = _expand(table, letters, np.array(list(map(len, spellings))), of_glyph)
-        marked = np.flatnonzero(np.bincount(marked, minlength=len(of_glyph))[sources])
+        marked = rows_where(np.bincount(marked, minlength=len(of_glyph))[sources])
     if UNKNOWN in text:
         table.flags[table.codes == ord(UNKNOWN)] |= GlyphFlag.UNMAPPED
     return table, marked
@@ -69,10 +69,10 @@ def _expand(table: GlyphTable, letters: Ints, lengths: Ints, of_glyph: Ints) -> 
     sources, places, _ = spread(lengths[of_glyph])
     codes = letters[(lengths.cumsum() - lengths)[of_glyph[sources]] + places]
     blank = is_space(codes)
-    kept, dropped = np.flatnonzero(~blank), np.flatnonzero(blank)
+    kept, dropped = rows_where(~blank), rows_where(blank)
     sources = sources[kept]
-    after_gaps = sources.searchsorted(np.flatnonzero(table.flags == GlyphFlag.GAP_BEFORE))
-    after_spaces = sources.searchsorted(np.flatnonzero(table.flags == GlyphFlag.SPACE_BEFORE))
+    after_gaps = sources.searchsorted(rows_where(table.flags == GlyphFlag.GAP_BEFORE))
+    after_spaces = sources.searchsorted(rows_where(table.flags == GlyphFlag.SPACE_BEFORE))
     table = table.select(sources)
     table.codes = codes[kept]
     table.flags = space_flags(len(kept), after_gaps, np.concatenate((after_spaces, kept.searchsorted(dropped))))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from afpdf.engine.pdfium.native import rows_where
 from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
 from afpdf.engine.text.text_objects import TextObjects
-from afpdf.model.maths_fonts import is_maths_font
 
 # The ink of an ordinary bracket stays this close to the font's height. A larger size of it does not.
 MAX_OVERFLOW_EM = 0.12
@@ -25,10 +25,10 @@ _KINDS[[ord("φ"), ord("ϕ")]] = _PHI
 def fit_maths_symbols(table: GlyphTable, text_objects: TextObjects) -> None:
     """Give symbols that come in many sizes the height of their ink, and accents without an advance its width."""
     kinds = _KINDS.take(table.codes, mode="clip")
-    rows = kinds.nonzero()[0]
+    rows = rows_where(kinds != _OTHER)
     if not len(rows):
         return
-    boxes, inks, kinds = table.boxes[rows], table.inks[rows], kinds[rows]
+    boxes, inks, kinds = table.boxes.take(rows, 0), table.inks.take(rows, 0), kinds[rows]
     overflow = np.maximum(boxes[:, 1] - inks[:, 1], inks[:, 3] - boxes[:, 3])
     chosen = (kinds != _SIZED) | (overflow > MAX_OVERFLOW_EM * (boxes[:, 3] - boxes[:, 1]))
     rows, kinds = rows[chosen], kinds[chosen]
@@ -39,7 +39,7 @@ def fit_maths_symbols(table: GlyphTable, text_objects: TextObjects) -> None:
             continue
         if kind in (_SIZED, _LARGE):
             box[1::2] = ink[1::2]
-        elif not (is_maths_font(state.font.name) or state.font.name.startswith(_SYMBOL_FONTS)):
+        elif not (state.font.is_maths or state.font.name.startswith(_SYMBOL_FONTS)):
             continue
         elif kind == _PHI:  # the glyph names of TeX's fonts are the other way round than Unicode's
             table.codes[row] = ord("ϕ" if ink[1] - box[1] < MAX_STEM_SHORTFALL_EM * state.size_pt else "φ")

@@ -12,11 +12,11 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, outputs, pdfium
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, distinct_rows, outputs, pdfium, rows_where
 from afpdf.engine.pdfium.space import PageSpace, finite, transform_boxes, transform_points
+from afpdf.engine.text.characters import read_inks
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.text_objects import MIN_ITALIC_SHEAR, TextObjects, TextState
-from afpdf.model.maths_fonts import is_maths_font
 
 # Fonts misstate their ascent too often to be asked. Most Latin faces divide the em about like this.
 ASCENT_EM, DESCENT_EM = 0.8, 0.2
@@ -60,41 +60,47 @@ def find_distinct(
     space: PageSpace,
 ) -> DistinctGlyphs:
     """`loose` is as PDFium gives it: the columns left, top, right and bottom, in user space."""
-    states, loose = text_objects.state_ids[text_ids], finite(loose)
-    # The offset keeps round sizes, which are common, away from the edge between two steps.
-    steps = ((loose[2:0:-1] - loose[::3]) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x7FF
+    states = text_objects.state_ids.take(text_ids)
     kinds = codes & 0x1FFFFF
     # A false map calls many glyphs U+0000, and only their ink tells them apart. Without a map, the hook of an arrow
     # and a triangle in TeX's fonts come as their codes, and are as wide as the comma and the slash.
     alike = codes == 0
-    if any(in_maths_font := [is_maths_font(state.font.name) for state in text_objects.states]):
-        alike |= np.array(in_maths_font)[states] & ((codes == ord(",")) | (codes == ord("/")))
-    if len(nulls := np.flatnonzero(alike)):
-        left, right, bottom, top = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, indices[nulls]))
-        extents = (np.array((right - left, top - bottom)) / SIZE_STEP_PT + 0.37).astype(np.int64) & 0x1FF
-        kinds[nulls] = _BEYOND_UNICODE + (extents[0] << 9 | extents[1])
-    keys = states << 43 | kinds << 22 | steps[0] << 11 | steps[1]
-    _, glyphs, of_glyph = np.unique(keys, return_index=True, return_inverse=True)
-    listed, measured = indices[glyphs], loose.take(glyphs, 1)
-    points = loose[:2] + (_origins(text_page, listed) - measured[:2]).take(of_glyph, 1)
+    if any(in_maths_font := [state.font.is_maths for state in text_objects.states]):
+        alike |= np.array(in_maths_font).take(states) & ((codes == ord(",")) | (codes == ord("/")))
+    if len(nulls := rows_where(alike)):
+        inks = read_inks(text_page, indices[nulls])
+        kinds[nulls] = _BEYOND_UNICODE + _size_key(inks[2:] - inks[:2], 9)
+    glyphs, of_glyph = distinct_rows((states << 21 | kinds) << 22 | _size_key(loose[2:0:-1] - loose[::3], 11))
+    listed, measured, state_ids = indices[glyphs], loose.take(glyphs, 1), states[glyphs]
+    points = (_origins(text_page, listed) - measured[:2]).take(of_glyph, 1)
+    points += loose[:2]
     if any(unsteady := [state.font.has_unsteady_ink for state in text_objects.states]):
-        rows = np.flatnonzero(np.array(unsteady)[states])
+        rows = rows_where(np.array(unsteady).take(states))
         points[:, rows] = _origins(text_page, indices[rows])
-    glyph_origins = transform_points(points, space.matrix)
+    glyph_origins = finite(space.place_points(points))
     origins = glyph_origins.take(glyphs, 1)
-    ink = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, listed)).take((0, 2, 1, 3), 0)
-    boxes = space.place(np.concatenate((measured, ink), 1).T).T.reshape(4, 2, -1)
+    boxes = space.place(np.concatenate((measured, read_inks(text_page, listed)), 1).T).T.reshape(4, 2, -1)
     boxes -= np.concatenate((origins, origins))[:, None]
     neighbours = loose.take(glyphs + _BEFORE_AND_AFTER, 1, mode="wrap")
     is_ligature = np.logical_or.reduce(np.logical_and.reduce(neighbours == measured[:, None])) & (len(codes) > 1)
-    inverses = np.array([state.inverse for state in text_objects.states]).take(states[glyphs], 0)
+    inverses = np.array([state.inverse for state in text_objects.states]).take(state_ids, 0)
     font_ink = transform_boxes(boxes[:, 1].T, inverses)
-    identity = glyphs, listed, codes[glyphs], states[glyphs], np.bincount(of_glyph)
+    identity = glyphs, listed, codes[glyphs], state_ids, np.bincount(of_glyph)
     return DistinctGlyphs(*identity, origins, boxes[:, 0], boxes[:, 1], font_ink, is_ligature, of_glyph, glyph_origins)
 
 
+def _size_key(extents: Floats, bits: int) -> Ints:
+    """Widths and heights as one number, with so many bits for each."""
+    extents /= SIZE_STEP_PT
+    extents += 0.37  # keeps round sizes, which are common, away from the edge between two steps
+    steps = extents.astype(np.int64)
+    steps &= (1 << bits) - 1
+    key: Ints = steps[0] << bits | steps[1]
+    return key
+
+
 def _origins(text_page: int, indices: Ints) -> Floats:
-    return finite(outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices))
+    return outputs(pdfium.FPDFText_GetCharOrigin, "f8", 2, text_page, indices)
 
 
 def place_glyphs(
@@ -150,13 +156,14 @@ def _advances(
     start, end = loose[0], loose[2].copy()
     # Replacement text has no glyphs: PDFium deals out the text object's box, and gives every letter its origin.
     at_origin = start <= SIZE_STEP_PT
-    rows = np.flatnonzero(inexact & at_origin & ~distinct.is_ligature)
-    states = map(text_objects.states.__getitem__, distinct.state_ids[rows].tolist())
-    characters = map(chr, np.minimum(distinct.codes[rows], 0x10FFFF).tolist())
-    stated = np.array([s.font.probe.advance(c) * s.width for s, c in zip(states, characters, strict=True)])
-    found = end[rows]
-    believed = (stated < found + SIZE_STEP_PT) & (stated > np.maximum(found - slack[rows], 0))
-    end[rows[believed]] = stated[believed]
+    rows = rows_where(inexact & at_origin & ~distinct.is_ligature)
+    if len(rows):
+        states = map(text_objects.states.__getitem__, distinct.state_ids[rows].tolist())
+        characters = map(chr, np.minimum(distinct.codes[rows], 0x10FFFF).tolist())
+        stated = np.array([s.font.probe.advance(c) * s.width for s, c in zip(states, characters, strict=True)])
+        found = end[rows]
+        believed = (stated < found + SIZE_STEP_PT) & (stated > np.maximum(found - slack[rows], 0))
+        end[rows[believed]] = stated[believed]
     start = np.where(at_origin, 0, start)
     return start, np.maximum(end, start)
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, outputs, pdfium
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, distinct_rows, rows_where
 from afpdf.engine.pdfium.objects import Objects
-from afpdf.engine.pdfium.space import areas, finite, has_area, intersect
-from afpdf.engine.text.characters import read_characters, text_page_with_only
+from afpdf.engine.pdfium.space import areas, has_area, intersect
+from afpdf.engine.text.characters import read_characters, read_inks, text_page_with_only
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.text_objects import TextObjects
 from afpdf.model.overprint import makes_bold
@@ -57,7 +57,7 @@ def move_to_reprints(loaded: LoadedPage, text_objects: TextObjects, table: Glyph
     hidden = hidden[others[table.text_ids[hidden]]]
     if not len(hidden):
         return hidden
-    owners, codes, inks = _every_print(loaded, text_objects, np.flatnonzero(others))
+    owners, codes, inks = _every_print(loaded, text_objects, rows_where(others))
     shown = areas(intersect(inks, loaded.objects.windows[text_objects.rows[owners]])) / np.maximum(areas(inks), 1e-9)
     best: dict[tuple[int, int, int], int] = {}
     order = np.lexsort((owners, shown.round(1)))  # the least clipped, and of those the topmost, comes last
@@ -67,16 +67,15 @@ def move_to_reprints(loaded: LoadedPage, text_objects: TextObjects, table: Glyph
     firsts = table.text_ids[hidden]
     keys = zip(lines[firsts].tolist(), table.codes[hidden].tolist(), _places(table.inks[hidden]), strict=True)
     table.text_ids[hidden] = [best.get(key, first) for key, first in zip(keys, firsts.tolist(), strict=True)]
-    return hidden[np.flatnonzero(table.text_ids[hidden] != firsts)]
+    return hidden[rows_where(table.text_ids[hidden] != firsts)]
 
 
 def _lines(text_objects: TextObjects) -> Ints:
     """A number for each text object, which it shares with those of its size and direction on its baseline."""
     sizes, angles = np.array([(state.size_pt, state.angle) for state in text_objects.states])[text_objects.state_ids].T
     across = np.where(angles % 180 == 0, text_objects.origins[1], text_objects.origins[0])
-    keys = np.stack((sizes / SAME_PLACE_PT, angles, across / SAME_PLACE_PT), 1).round()
-    lines: Ints = np.unique(keys, axis=0, return_inverse=True)[1].ravel()
-    return lines
+    sizes, angles, across = np.array((sizes / SAME_PLACE_PT, angles, across / SAME_PLACE_PT)).round().astype(np.int64)
+    return distinct_rows(((sizes * 360 + angles) << 27) + across)[1]
 
 
 def _overlap_on_line(lines: Ints, boxes: Floats) -> Mask:
@@ -101,22 +100,22 @@ def _every_print(loaded: LoadedPage, text_objects: TextObjects, text_ids: Ints) 
         if not len(glyphs):
             return glyphs, glyphs, np.zeros((0, 4))
         owners = text_objects.owners(text_page, glyphs, in_order=False)
-        inks = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, glyphs)).take((0, 2, 1, 3), 0)
+        inks = read_inks(text_page, glyphs)
         shifts = loaded.objects.matrices(text_objects.rows)[:, 4:] - text_objects.origins.T
     return owners, codes[glyphs], loaded.space.place(inks.T) - np.tile(shifts[owners], 2)
 
 
 def find_overprints(objects: Objects, text_objects: TextObjects, text_ids: Ints) -> Overprints:
     counts = np.bincount(text_ids, minlength=len(text_objects.rows))
-    seconds = np.flatnonzero(counts == 0)
+    seconds = rows_where(counts == 0)
     if len(seconds):
         boxes = objects.bounds(text_objects.rows[seconds])
         # Most hold only spaces.
-        kept = np.flatnonzero(has_area(boxes) & (objects.spans[text_objects.rows[seconds]] == 0))
+        kept = rows_where(has_area(boxes) & (objects.spans[text_objects.rows[seconds]] == 0))
         seconds, boxes = seconds[kept], boxes.take(kept, 0)
     if not len(seconds):
         return Overprints(seconds, seconds)
-    earlier = np.flatnonzero(counts)
+    earlier = rows_where(counts)
     nearby = earlier[(np.searchsorted(earlier, seconds)[:, None] - np.arange(1, MAX_OBJECTS_APART + 1)).clip(0)]
     others = objects.bounds(text_objects.rows[nearby.ravel()]).reshape(-1, MAX_OBJECTS_APART, 4)
     shares = areas(intersect(others, boxes[:, None])) / np.maximum(areas(others), areas(boxes)[:, None])

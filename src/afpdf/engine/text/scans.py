@@ -8,7 +8,7 @@ import numpy as np
 
 from afpdf.engine.images.raster import Pixels, paint
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, stretches
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, rows_where, stretches
 from afpdf.engine.pdfium.objects import TEXT
 from afpdf.engine.pdfium.space import enclosing
 
@@ -66,7 +66,7 @@ def under_bars(loaded: LoadedPage, boxes: Floats, vertical: Mask, overlaid: Mask
     low, middle, high = ((centres + step).clip(0, last).astype(np.int64) for step in (-reach, 0, reach))
     dark = pixels[middle[:, 1], middle[:, 0]] <= MAX_BAR_TONE
     flat = np.zeros(len(boxes), bool)
-    tried = np.flatnonzero(dark | overlaid)
+    tried = rows_where(dark | overlaid)
     flat[tried] = _spreads(pixels, np.concatenate((low, high + 1), 1)[tried]) <= MAX_BAR_SPREAD
     starts, lengths = stretches(flat)
     widths_em = np.add.reduceat(extents[~across] / np.maximum(extents[across], 1), starts)

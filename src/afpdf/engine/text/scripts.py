@@ -13,8 +13,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, outputs, pdfium
-from afpdf.engine.pdfium.space import PageSpace, finite, transform_boxes
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, rows_where
+from afpdf.engine.pdfium.space import PageSpace, transform_boxes
+from afpdf.engine.text.characters import read_inks
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.metrics import DistinctGlyphs
 from afpdf.engine.text.text_objects import TextObjects
@@ -47,19 +48,19 @@ def find_scripts(
     """For each glyph 1 if it is a superscript, -1 if a subscript, and otherwise 0."""
     scripts = np.zeros(len(indices), np.int64)
     found = _by_ink(distinct.codes, distinct.font_ink) != 0
-    if not found.any():
+    if not np.count_nonzero(found):
         return scripts
     found &= _in_text_fonts(distinct, text_objects)
     # The raised and the lowered form of a character are equally wide, so they count as one distinct glyph.
-    glyphs = np.flatnonzero(found[distinct.of_glyph])
+    glyphs = rows_where(found[distinct.of_glyph])
     rows = distinct.of_glyph[glyphs]
-    inks = finite(outputs(pdfium.FPDFText_GetCharBox, "f8", 4, text_page, indices[glyphs])).take((0, 2, 1, 3), 0)
+    inks = read_inks(text_page, indices[glyphs])
     from_origins = space.place(inks.T) - np.tile(distinct.glyph_origins[:, glyphs].T, 2)
     inverses = np.array([state.inverse for state in text_objects.states])[distinct.state_ids[rows]]
     scripts[glyphs] = _by_ink(distinct.codes[rows], transform_boxes(from_origins, inverses))
     # Some typefaces have a low hyphen, so a sign is lowered only beside another subscript.
     signs = glyphs[(_KINDS[distinct.codes[rows]] == _SIGN) & (scripts[glyphs] < 0)]
-    padded = np.pad(scripts, 1)
+    padded = np.concatenate(([0], scripts, [0]))
     scripts[signs[(padded[signs] >= 0) & (padded[signs + 2] >= 0)]] = 0
     return scripts
 
@@ -67,10 +68,12 @@ def find_scripts(
 def _by_ink(codes: Ints, inks: Floats) -> Ints:
     kinds, bottom, top = _KINDS.take(codes, mode="clip"), inks[:, 1], inks[:, 3]
     is_sign, centre = kinds == _SIGN, (bottom + top) / 2
+    height = top - bottom
     raised = np.where(is_sign, centre > PLAIN_SIGN_CENTRES_EM[1], bottom > MIN_RAISED_BOTTOM_EM)
-    sunk = (kinds == _STANDING) & (bottom < -MAX_OVERSHOOT_EM) & (top < MAX_LOWERED_TOP_EM)
-    lowered = np.where(is_sign, (centre < PLAIN_SIGN_CENTRES_EM[0]) & (top - bottom > MIN_HEIGHT_EM), sunk)
-    return np.where((kinds != _OTHER) & (top - bottom < MAX_HEIGHT_EM), raised.astype(np.int64) - lowered, 0)
+    lowered = is_sign & (centre < PLAIN_SIGN_CENTRES_EM[0]) & (height > MIN_HEIGHT_EM)
+    lowered |= (kinds == _STANDING) & (bottom < -MAX_OVERSHOOT_EM) & (top < MAX_LOWERED_TOP_EM)
+    shifts: Ints = np.subtract(raised, lowered, dtype=np.int64) * ((kinds != _OTHER) & (height < MAX_HEIGHT_EM))
+    return shifts
 
 
 def _in_text_fonts(distinct: DistinctGlyphs, text_objects: TextObjects) -> Mask:
@@ -88,7 +91,7 @@ def _in_text_fonts(distinct: DistinctGlyphs, text_objects: TextObjects) -> Mask:
 def set_as_scripts(table: GlyphTable, style_ids: NDArray[np.int32], styles: dict[TextStyle, int]) -> None:
     """Shift the baselines of the scripts in `table`, and give them smaller styles, which are added to `styles`."""
     listed = list(styles)
-    for glyph in np.flatnonzero(table.scripts).tolist():
+    for glyph in rows_where(table.scripts != 0).tolist():
         style = listed[style_ids[glyph]]
         if not style.vertical:
             turn = math.radians(style.angle)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from afpdf.engine.graphics.shapes import DRAWING, Shapes
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Mask
+from afpdf.engine.pdfium.native import Floats, Mask, rows_where
 from afpdf.engine.text import scans
 from afpdf.engine.text.glyph_table import GlyphTable
 from afpdf.engine.text.text_objects import TextObjects
@@ -65,7 +65,7 @@ def settle_status(
         return status_without_text(loaded, shapes)
     if layer.any():
         table.flags[layer] = table.flags[layer] & ~_OCR_STYLES | GlyphFlag.RECOGNISED
-        table.flags[blacked_out(loaded, text_objects, table, top_paint, np.flatnonzero(layer))] |= GlyphFlag.COVERED
+        table.flags[blacked_out(loaded, text_objects, table, top_paint, rows_where(layer))] |= GlyphFlag.COVERED
     readable = table.flags[shown | layer]
     if np.count_nonzero(readable & GlyphFlag.UNMAPPED) > MAX_UNKNOWN_SHARE * len(readable):
         return "unreadable_text"
@@ -78,7 +78,9 @@ def status_without_text(loaded: LoadedPage, shapes: Shapes) -> PageStatus:
 
 def _outlined_print(shapes: Shapes) -> Floats:
     """The boxes of letters that were turned into drawings, if they make a text. Marks of a chart are all one size."""
-    boxes: Floats = shapes.boxes[(shapes.kinds == DRAWING) & shapes.filled]
+    boxes: Floats = shapes.boxes
+    if len(boxes) >= MIN_OUTLINES:
+        boxes = boxes[(shapes.kinds == DRAWING) & shapes.filled]
     if len(boxes) >= MIN_OUTLINES:
         _, lines, counts = np.unique(boxes[:, 3].round(), return_inverse=True, return_counts=True)
         widths = set((boxes[:, 2] - boxes[:, 0]).round(1).tolist())
@@ -136,12 +138,14 @@ def reported_anew(page: Page) -> Page:
 def _report_glyphs(page: Page) -> Iterator[Diagnostic]:
     pages, columns = (page.number,), page.glyphs.columns()
     hidden = columns.flags & GlyphFlag.HIDDEN
-    for flag, reason in _HIDDEN_REASONS.items() if hidden.any() else ():
-        # A glyph that is hidden in several ways counts under the first.
-        if count := int((hidden & (2 * flag - 1) == flag).sum()):
+    reasons = Counter((hidden & -hidden)[hidden != 0].tolist())  # a glyph counts under the first of its reasons
+    for flag, reason in _HIDDEN_REASONS.items():
+        if count := reasons[flag]:
             yield Diagnostic("hidden_text", "info", f"Some characters cannot be seen: {reason}.", pages, count)
     unknown = columns.styles[(columns.flags & GlyphFlag.UNMAPPED > 0) & (hidden == 0)]
-    counts = Counter(page.styles[style].font or "(no name)" for style in unknown.tolist())
+    counts: Counter[str] = Counter()
+    for style, count in Counter(unknown.tolist()).items():
+        counts[page.styles[style].font or "(no name)"] += count
     for font, count in counts.items():
         message = f"Some characters of the font {font} have no usable Unicode value, and read as U+FFFD."
         yield Diagnostic("unmapped_glyphs", "warning", message, pages, count)

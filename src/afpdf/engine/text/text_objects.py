@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+import struct
+from itertools import count
 
 import numpy as np
 from msgspec import Struct
 
 from afpdf.engine.fonts.font import Font, Fonts
 from afpdf.engine.graphics.shapes import MANY_COLOURS
-from afpdf.engine.pdfium.native import Floats, Ints, colours, ints, outputs, pdfium, stretches
+from afpdf.engine.pdfium.native import Floats, Ints, colours, ints, outputs, pdfium, rows_where, stretches
 from afpdf.engine.pdfium.objects import Objects
 from afpdf.engine.pdfium.space import finite
 from afpdf.model.evidence import TextStyle
@@ -71,12 +73,12 @@ class TextObjects(Struct):
         step = round(math.sqrt(len(indices) / len(self.rows))) if in_order else 1
         if step > 1:
             asked = ints(pdfium.FPDFText_GetTextObject, text_page, indices[::step])
-            owners = asked.repeat(step)[: len(indices)]
-            is_last = np.ones(len(asked), bool)
-            is_last[:-1] = asked[1:] != asked[:-1]
+            is_last = np.empty(len(asked), bool)
+            is_last[:-1], is_last[-1] = asked[1:] != asked[:-1], True
             unsure = is_last.repeat(step)[: len(indices)]
             unsure[::step] = False
-            owners[unsure] = ints(pdfium.FPDFText_GetTextObject, text_page, indices[unsure])
+            owners, rows = asked.repeat(step)[: len(indices)], rows_where(unsure)
+            owners[rows] = ints(pdfium.FPDFText_GetTextObject, text_page, indices[rows])
         else:
             owners = ints(pdfium.FPDFText_GetTextObject, text_page, indices)
         starts, lengths = stretches(owners)
@@ -93,16 +95,14 @@ def read_text_objects(objects: Objects, rows: Ints, fonts: Fonts) -> TextObjects
     modes = ints(pdfium.FPDFTextObj_GetTextRenderMode, pointers) & 7
     rgba = colours(pdfium.FPDFPageObj_GetFillColor, pointers, MANY_COLOURS)
     emboldened = np.zeros(len(rows), bool)
-    stroked = np.flatnonzero(_STROKES[modes])
+    stroked = rows_where(_STROKES[modes])
     if len(stroked):
         pens = colours(pdfium.FPDFPageObj_GetStrokeColor, pointers[stroked], MANY_COLOURS)
         hollow = (modes[stroked] % 4 == 1) | (rgba[stroked] & 0xFF == 0)
         emboldened[stroked] = ~hollow & (pens == rgba[stroked])
         rgba[stroked[hollow]] = pens[hollow]
     scales = finite(matrices[:4] * sizes).round(3) + 0.0
-    ids, different = _number_rows(
-        np.concatenate((scales, (ints(pdfium.FPDFTextObj_GetFont, pointers), rgba, modes, emboldened)))
-    )
+    ids, different = _number_rows(np.concatenate((scales, (objects.fonts[rows], rgba, modes, emboldened))))
     states = [
         TextState(fonts[int(font)], a, b, c, d, int(colour), int(mode), bool(heavy))
         for a, b, c, d, font, colour, mode, heavy in different
@@ -113,6 +113,8 @@ def read_text_objects(objects: Objects, rows: Ints, fonts: Fonts) -> TextObjects
 def _number_rows(columns: Floats) -> tuple[Ints, list[tuple[float, ...]]]:
     """Number the distinct rows in order of first appearance. Most rows repeat the one before."""
     starts, lengths = stretches(columns)
-    numbers: dict[tuple[float, ...], int] = {}
-    ids = [numbers.setdefault(row, len(numbers)) for row in zip(*columns.take(starts, 1).tolist(), strict=True)]
-    return np.array(ids).repeat(lengths), list(numbers)
+    packing = struct.Struct(f"{len(columns)}d")  # bytes are quicker to make and to hash than tuples
+    keys = np.ascontiguousarray(columns.take(starts, 1).T).view(f"V{packing.size}").ravel().tolist()
+    numbers = dict(zip(dict.fromkeys(keys), count()))
+    ids = np.fromiter(map(numbers.get, keys), np.int64, len(keys))
+    return ids.repeat(lengths), list(map(packing.unpack, numbers))

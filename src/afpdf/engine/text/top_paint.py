@@ -8,7 +8,7 @@ import numpy as np
 
 from afpdf.engine.graphics.shapes import DRAWING, MANY_COLOURS, RULE, Shapes
 from afpdf.engine.loaded.page import LoadedPage
-from afpdf.engine.pdfium.native import Floats, Ints, Mask
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, rows_where
 from afpdf.engine.pdfium.objects import IMAGE
 
 # A picture over more of the page than this is its background, which text is set to stand out from.
@@ -31,7 +31,7 @@ _PAPER = np.array([-1]), np.array([WHITE]), np.array([False])
 
 
 def find_top_paint(loaded: LoadedPage, shapes: Shapes, inks: Floats) -> TopPaint:
-    solid = np.flatnonzero(shapes.kinds != RULE)
+    solid = rows_where(shapes.kinds != RULE)
     if len(solid):
         solid = solid[((shapes.rgba & 0xFF == 0xFF) & (shapes.filled | (shapes.kinds != DRAWING)))[solid]]
     images = loaded.images

@@ -20,7 +20,7 @@ from afpdf.engine.graphics.shapes import DRAWING, MANY_COLOURS, Shapes
 from afpdf.engine.images.raster import paint
 from afpdf.engine.loaded.page import LoadedPage
 from afpdf.engine.pdfium.marked_content import DOUBTFUL, LAYER_OFF, LAYER_UNKNOWN, SHAPED_CLIP
-from afpdf.engine.pdfium.native import Floats, Ints, Mask, ints, pdfium, stretches
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, distinct_rows, ints, pdfium, rows_where, stretches
 from afpdf.engine.pdfium.objects import IMAGE, TEXT, Objects
 from afpdf.engine.pdfium.space import areas, enclosing, has_area, intersect
 from afpdf.engine.text.glyph_table import MIN_PAINTED_PT, GlyphTable
@@ -46,6 +46,8 @@ MAX_UNSEEN_CHANGE = 6
 TRIAL_SCALE, MAX_TRIAL_PIXELS = 1.5, 4_000_000
 # A glyph is judged by the pixels up to this far from its ink, with the rounding of an image's edge.
 TRIAL_REACH_PX = 3
+# A smaller image is decoded in about the time that it takes to find that it need not be.
+MIN_COSTLY_PIXELS = 10_000
 # Any substitute font has the Latin letters. Beyond them, a font that is not embedded may render nothing here.
 _LAST_LATIN = 0x17F
 # Accents and vowel signs reach this far out of a line's em boxes. Nearly every glyph of an outlined line has a drawing.
@@ -66,7 +68,7 @@ def hidden_flags(
     flags = _certain_flags(loaded, text_objects, table.text_ids, table.inks)
     if len(overprints.firsts) and flags.any():
         for first, second in zip(overprints.firsts.tolist(), overprints.seconds.tolist(), strict=True):
-            glyphs = np.flatnonzero((table.text_ids == first) & (flags > 0))
+            glyphs = rows_where((table.text_ids == first) & (flags > 0))
             if len(glyphs):  # its second print may show, or the two may each show a part
                 flags[glyphs] *= (
                     _certain_flags(loaded, text_objects, np.full(len(glyphs), second), table.inks[glyphs]) > 0
@@ -84,7 +86,8 @@ def hidden_flags(
         flags[unseen] |= doubts[unseen]
     if len(tiny := _tiny(loaded, text_objects, table)):
         flags[tiny[flags[tiny] == 0]] = GlyphFlag.TINY
-    flags[_redacted(loaded, table.boxes)] |= GlyphFlag.COVERED
+    if loaded.overlays:
+        flags[_redacted(loaded, table.boxes)] |= GlyphFlag.COVERED
     return flags
 
 
@@ -109,7 +112,7 @@ def _on_vertical_lines(text_objects: TextObjects, table: GlyphTable, glyphs: Int
 
 def _under_annotations(loaded: LoadedPage, inks: Floats) -> Ints:
     boxes = [box for one in loaded.overlays if one.subtype not in _CLEAR for box in (one.box, *one.places)]
-    return np.flatnonzero(topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
+    return rows_where(topmost(loaded, np.array(boxes), inks)) if boxes else _NONE
 
 
 def marked_for_redaction(loaded: LoadedPage) -> list[Box]:
@@ -126,7 +129,7 @@ def marked_for_redaction(loaded: LoadedPage) -> list[Box]:
 
 def _redacted(loaded: LoadedPage, boxes: Floats) -> Ints:
     marked = marked_for_redaction(loaded)
-    return np.flatnonzero(topmost(loaded, np.array(marked), boxes)) if marked else _NONE
+    return rows_where(topmost(loaded, np.array(marked), boxes)) if marked else _NONE
 
 
 def _tiny(loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable) -> Ints:
@@ -136,13 +139,13 @@ def _tiny(loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable) -> I
     # A font may draw far beyond its em, so the ink has to agree.
     extents = (table.inks[:, 2:] - table.inks[:, :2]).max(axis=1)
     large = np.bincount(text_objects.state_ids[table.text_ids], extents > 2 * least, len(small)) > 0
-    return np.flatnonzero((np.array(small) & ~large)[text_objects.state_ids[table.text_ids]])
+    return rows_where((np.array(small) & ~large)[text_objects.state_ids[table.text_ids]])
 
 
 def _prove_unseen(
     loaded: LoadedPage, text_objects: TextObjects, table: GlyphTable, overprints: Overprints, doubts: Ints
 ) -> Ints:
-    doubted = np.flatnonzero(doubts)
+    doubted = rows_where(doubts)
     can_be_tried = _can_be_tried(text_objects, table, doubted)
     doubted, others, unseen = doubted[can_be_tried], doubted[~can_be_tried], [_NONE]
     if len(doubted):
@@ -164,31 +167,33 @@ def _doubts(objects: Objects, text_objects: TextObjects, text_ids: Ints, top_pai
         return None
     starts, lengths = stretches(text_ids * len(top_paint.rows) + top_paint.of_glyph)
     text_ids, of_glyph = text_ids[starts], top_paint.of_glyph[starts]
-    rows, own = text_objects.rows[text_ids], np.array(colours)[text_objects.state_ids[text_ids]]
-    pairs = list(zip(own.tolist(), top_paint.rgba[of_glyph].tolist(), strict=True))
+    rows, states = text_objects.rows[text_ids], text_objects.state_ids[text_ids]
+    backdrops = top_paint.rgba[of_glyph]
+    firsts, pairs = distinct_rows(backdrops * len(colours) + states)
     doubts = np.zeros(len(starts), np.int64)
-    doubts[np.flatnonzero(doubtful[text_ids] & SHAPED_CLIP)] = GlyphFlag.CLIPPED
-    if blending := {pair for pair in set(pairs) if _blends(*pair)}:
-        blends = np.array([pair in blending for pair in pairs])
+    doubts[rows_where(doubtful[text_ids] & SHAPED_CLIP)] = GlyphFlag.CLIPPED
+    own = [colours[state] for state in states[firsts].tolist()]
+    if any(blending := list(map(_blends, own, backdrops[firsts].tolist()))):
+        blends = np.array(blending)[pairs]
         # A background that bears white text is dark, and may hide text of another colour.
         is_dark = np.zeros(len(top_paint.rows), bool)
         is_dark[of_glyph[blends]] = True
         doubts[blends | (is_dark & (top_paint.rgba == MANY_COLOURS))[of_glyph]] = GlyphFlag.BLENDED
     doubts[top_paint.rows[of_glyph] > rows] = GlyphFlag.COVERED
     for mark, flag in _DOUBTS.items():
-        doubts[np.flatnonzero(doubtful[text_ids] & mark)] = flag
+        doubts[rows_where(doubtful[text_ids] & mark)] = flag
     return doubts.repeat(lengths) if np.count_nonzero(doubts) else None
 
 
 def drawn_as_outlines(table: GlyphTable, shapes: Shapes) -> Ints:
     """Invisible glyphs whose letters are drawn as outlines in the same place, as browsers print some lettering."""
-    invisible = np.flatnonzero(table.flags & GlyphFlag.HIDDEN == GlyphFlag.INVISIBLE)
+    invisible = rows_where(table.flags & GlyphFlag.HIDDEN == GlyphFlag.INVISIBLE)
     if not len(invisible):
         return invisible
     drawn = shapes.boxes[(shapes.kinds == DRAWING) & shapes.filled]
     breaks = (np.diff(invisible) > 1) | (np.abs(np.diff(table.baselines[invisible])) > 1)
     found = [invisible[:0]]
-    for line in np.split(invisible, np.flatnonzero(breaks) + 1) if len(drawn) else ():
+    for line in np.split(invisible, rows_where(breaks) + 1) if len(drawn) else ():
         boxes = table.boxes[line]
         bounds = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
         reach = OUTLINE_REACH_EM * (bounds[2:] - bounds[:2]).min() * np.array([-1, -1, 1, 1])
@@ -201,8 +206,8 @@ def drawn_as_outlines(table: GlyphTable, shapes: Shapes) -> Ints:
 def _certain_flags(loaded: LoadedPage, text_objects: TextObjects, text_ids: Ints, inks: Floats) -> Ints:
     objects = loaded.objects
     windows = objects.windows.take(text_objects.rows, 0).take(text_ids, 0)
-    before, beyond = inks < windows, inks > windows
-    cut = np.flatnonzero(before[:, 0] | before[:, 1] | beyond[:, 2] | beyond[:, 3])
+    before, beyond = (inks < windows).view(np.uint16), (inks > windows).view(np.uint16)  # a column for each corner
+    cut = rows_where((before[:, 0] | beyond[:, 1]) != 0)
     of_object = np.where(objects.marks[text_objects.rows] & LAYER_OFF, GlyphFlag.LAYER_OFF, 0)
     if not all(paints := [state.paints for state in text_objects.states]):
         of_object[~(np.array(paints)[text_objects.state_ids] | _is_painted_through(objects, text_objects))] |= (
@@ -221,7 +226,7 @@ def _certain_flags(loaded: LoadedPage, text_objects: TextObjects, text_ids: Ints
 def _is_painted_through(objects: Objects, text_objects: TextObjects) -> Mask:
     """Text objects that clip what is painted next, as lettering with a gradient or a picture in it does."""
     through = np.array([state.render_mode == CLIP_MODE for state in text_objects.states])[text_objects.state_ids]
-    paint_rows = np.flatnonzero(objects.kinds != TEXT)
+    paint_rows = rows_where(objects.kinds != TEXT)
     through &= text_objects.rows < paint_rows.max(initial=-1)
     rows = text_objects.rows[through]
     following = paint_rows[np.searchsorted(paint_rows, rows)]
@@ -265,7 +270,7 @@ def _change_pixels(loaded: LoadedPage, rows: Ints, inks: Floats, covered: Mask) 
     corner = np.tile(np.floor(np.array(region[:2]) * scale), 2)
     cells = (inks * scale - corner + (-0.5, -0.5, 1.5, 1.5)).clip(0).astype(np.int64).tolist()
     seen = np.array([np.count_nonzero(changed[y0:y1, x0:x1]) > 0 for x0, y0, x1, y1 in cells])
-    if len(under := np.flatnonzero(seen & covered).tolist()):
+    if len(under := rows_where(seen & covered).tolist()):
         is_light = _in_any_channel(without > MAX_BAR_TONE)
         changed &= _in_any_channel(lighter > MAX_BAR_TONE)  # black ink is not read through a bar that is nearly black
         for glyph in under:
@@ -283,6 +288,7 @@ def _in_any_channel(channels: Mask) -> Mask:
 
 
 def _images_apart(loaded: LoadedPage, inks: Floats, reach: float) -> Ints:
-    """The images that are out of `reach` of all `inks`. Decoding them would take longer than all the rest."""
-    apart = [one.index for one in loaded.images if not has_area(intersect(inks, np.array(one.box.grown(reach)))).any()]
+    """The large images that are out of `reach` of all `inks`. Decoding them would take longer than all the rest."""
+    large = [one for one in loaded.images if one.width_px * one.height_px >= MIN_COSTLY_PIXELS]
+    apart = [one.index for one in large if not has_area(intersect(inks, np.array(one.box.grown(reach)))).any()]
     return loaded.objects.rows(IMAGE)[apart]

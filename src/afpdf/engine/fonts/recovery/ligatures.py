@@ -9,7 +9,7 @@ import numpy as np
 
 from afpdf.engine.fonts.font import Font
 from afpdf.engine.fonts.probe import Glyph
-from afpdf.engine.pdfium.native import Mask, changes
+from afpdf.engine.pdfium.native import Mask, stretches
 
 PX_PER_EM = 100
 # Heights in pixels: where only stems are, where crossbars lie, and where only ascenders and dots reach.
@@ -26,7 +26,7 @@ def ligature_letters(font: Font, glyph: Glyph) -> str:
     if ink is None or abs(ink.bottom) > 0.03 or not 0.55 < ink.top < 0.85 or not 0.35 < ink.right - ink.left < 1.1:
         return ""
     inked = np.pad(font.probe.draw(glyph, PX_PER_EM)[::-1] > 127, ((0, PX_PER_EM), (HOOK_PX + 1, HOOK_PX + 1)))
-    stems = np.flatnonzero(changes(inked[STEM_ROW]))[1:].reshape(-1, 2).tolist()
+    stems = stretches(inked[STEM_ROW])[0][1:].reshape(-1, 2).tolist()
     if len(stems) < 2 or any(right - left > MAX_STEM_PX for left, right in stems):
         return ""
     letters = "".join(_letter(inked, left, right) for left, right in stems)

@@ -18,7 +18,7 @@ from afpdf.engine.fonts.recovery.disputes import Suspects, may_be_false, settle_
 from afpdf.engine.fonts.recovery.ligatures import ligature_letters
 from afpdf.engine.fonts.recovery.likeness import MIN_FITTING_SHARE, fitting_share, read_by_best_layout
 from afpdf.engine.fonts.recovery.symbols import impostors, symbol_layout
-from afpdf.engine.pdfium.native import Floats, Ints, Mask
+from afpdf.engine.pdfium.native import Floats, Ints, Mask, rows_where
 
 if TYPE_CHECKING:
     from afpdf.engine.fonts.recovery.codebook import Codebook
@@ -72,26 +72,28 @@ class Speller:
         with_text = {glyphs.fonts[number]: number for number in set(glyphs.font_ids[is_text].tolist())}
         for font, number in with_text.items():
             if true_texts := self._impostors(font):
-                rows = np.flatnonzero(owners == number)
+                rows = rows_where(owners == number)
                 letters[rows] = [ord(true_texts.get(code) or chr(code)) for code in letters[rows].tolist()]
-        texts = list(map(chr, letters.tolist()))
-        if others := np.flatnonzero(~is_text).tolist():
+        texts = list(letters.astype("<u4").tobytes().decode("utf-32-le"))
+        if others := rows_where(~is_text).tolist():
             for font, found in self._recover_all(page, glyphs, others, glyphs.ink_boxes(others)).items():
                 # So many blanks are not spaces, but a font with no outlines, such as OCR programs use.
                 if font in with_text or len(found) <= MAX_SPACE_KINDS or set(found.values()) != {" "}:
                     for row, text in found.items():
                         texts[row] = text or UNKNOWN
-        doubted = np.flatnonzero(is_text & may_be_false(glyphs.codes, glyphs.inks))
-        for number in sorted(set(owners[doubted].tolist())):
+        doubted = rows_where(is_text & may_be_false(glyphs.codes, glyphs.inks))
+        doubted_codes = defaultdict(list)
+        for number, code in zip(owners[doubted].tolist(), glyphs.codes[doubted].tolist(), strict=True):
+            doubted_codes[number].append(code)
+        for number, codes in sorted(doubted_codes.items()):
             font = glyphs.fonts[number]
-            codes = glyphs.codes[doubted[owners[doubted] == number]].tolist()
             if font.has_own_glyphs and not font.is_type3 and self._suspects(font).among(codes):
-                own = np.flatnonzero(owners == number).tolist()
+                own = rows_where(owners == number).tolist()
                 for at, text in self._by_names(page, font, glyphs.codes[own].tolist(), glyphs.ink_boxes(own)).items():
                     texts[own[at]], letters[own[at]] = text, ord(text[0])
                     owners[own[at]] = len(glyphs.fonts)
         for number in find_ciphers(glyphs.fonts, owners, letters, glyphs.counts):
-            claimed = np.flatnonzero((glyphs.font_ids == number) & glyphs.mapped).tolist()
+            claimed = rows_where((glyphs.font_ids == number) & glyphs.mapped).tolist()
             deciphered = self._decipher(
                 page, glyphs.fonts[number], glyphs.codes[claimed].tolist(), glyphs.ink_boxes(claimed)
             )
@@ -160,7 +162,7 @@ class Speller:
 
 def _are_text(codes: Ints) -> Mask:
     are_text = _IS_TEXT.take(codes, mode="clip")
-    if len(beyond := np.flatnonzero(codes > 0xFFFF)):
+    if len(beyond := rows_where(codes > 0xFFFF)):
         are_text[beyond] = (codes[beyond] < _FIRST_PRIVATE_PLANE) & (codes[beyond] & 0xFFFF < 0xFFFD)
     return are_text
 

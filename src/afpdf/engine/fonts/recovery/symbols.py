@@ -10,7 +10,6 @@ from afpdf.engine.fonts.probe import InkBox
 from afpdf.engine.fonts.recovery import layouts
 from afpdf.engine.fonts.recovery.layouts import Layout
 from afpdf.engine.fonts.recovery.likeness import CLOSE_FIT, MAX_MISFIT, MIN_FITTING_SHARE, misfit
-from afpdf.model.maths_fonts import is_maths_font
 
 # Brackets, β and μ reach about 0.2 em below the baseline; the letters that they pose as stand on it.
 MIN_DESCENT_EM = 0.12
@@ -54,7 +53,7 @@ def impostors(font: Font) -> Layout:
     """The true text of code points that this font shows as something else."""
     if symbol_layout(font.name) is layouts.WINGDINGS:
         return {ord(layouts.WINDOWS[code]): text for code, text in layouts.WINGDINGS.items() if code in layouts.WINDOWS}
-    if font.has_own_glyphs and is_maths_font(font.name) and (twins := _twin_letters(font) | _italic_punctuation(font)):
+    if font.has_own_glyphs and font.is_maths and (twins := _twin_letters(font) | _italic_punctuation(font)):
         return twins
     if not font.has_own_glyphs or (font.shape("e") and font.shape("t") and not _descends(font, "m")):
         return {}
