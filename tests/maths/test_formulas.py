@@ -96,3 +96,16 @@ def test_the_switch_leaves_the_glyphs_as_text():
     article = read(f"{PROSE} $x_1$ and $ y = x^2 $ {PROSE}", formulas=False)
     assert inlines(article) == displays(article) == []
     assert all(isinstance(block, Paragraph) for block in article.blocks)
+
+
+def test_a_sentence_that_stands_alone_is_no_display():
+    sentence = "And then we let $sum_(i=1)^n x_i y_i + a b c$ be the sum and $f(x, y) + g(x, y, z)$ be its bound."
+    article = read(f"{PROSE} {PROSE} $ y = x^2 $ #align(center)[{sentence}] {PROSE} {PROSE}.")
+    assert displays(article) == ["y = x^{2}"]
+
+
+def test_a_sentence_that_is_tagged_as_a_formula_is_a_display():
+    words = "The share of the fruit that is fit to be sold at the gate"
+    source = f'$ #text(font: "Libertinus Serif")[{words}] quad s = a/b $'
+    (latex,) = displays(read(f"{PROSE} {PROSE} {source} {PROSE}."))
+    assert words in latex

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
@@ -44,6 +45,10 @@ MAX_ROWS = 200
 MAX_COLUMNS = 4
 # The rows of one display leave no more white space than this between them.
 MAX_ROW_GAP_EM = 0.95
+# The name of a quantity and the conditions of a formula seldom come to so many words.
+MIN_SENTENCE_WORDS = 10
+
+_RUNNING_WORDS = re.compile(f"[^{RELATIONS}]*?(?: [a-z]{{2,}}){{3}}")  # before any relation
 
 
 def take_displays(sheet: Sheet, whole: Sequence[WholeLine], profile: Profile) -> tuple[list[Stack], list[WholeLine]]:
@@ -119,15 +124,24 @@ def _seeds(lines: BoxIndex[Line], telling: set[Line], numbers: set[Line]) -> Ite
             beside = max([other for other in level if other.x1 < line.x0], key=attrgetter("x1"), default=None)
             if beside and word_share([beside]) <= MAX_WORD_SHARE and any(span.font.italic for span in beside.spans):
                 yield beside
-        elif line in telling and not _is_prose(line):
+        elif line in telling and not _is_prose(line, numbers):
             yield line
 
 
-def _is_prose(line: Line) -> bool:
-    """Whether a long line opens with a word in lower case and ends in words, as most lines with a formula do."""
-    first, last = line.spans[0], line.spans[-1]
-    is_long = line.width > MIN_COLUMN_EM * line.size and not first.formula and not last.formula
-    return is_long and first.text[:2].islower() and WORD.search(last.text) is not None and not has_relation(first.text)
+def _is_prose(line: Line, numbers: set[Line]) -> bool:
+    """Whether a long line is part of a sentence, as most lines with a formula are.
+
+    It opens in lower case and ends in words, or has many words and neither the number nor the tag of a formula.
+    """
+    first, last, text = line.spans[0], line.spans[-1], line.text
+    if first.formula or line.width <= MIN_COLUMN_EM * line.size or has_relation(first.text):
+        return False
+    if first.text[:2].islower() and not last.formula and WORD.search(last.text):
+        return True
+    if text.count(" ") < MIN_SENTENCE_WORDS or (line.tag and line.tag.role == "Formula"):
+        return False
+    is_numbered = any(abs(number.baseline - line.baseline) < 2 * line.size for number in numbers)
+    return not is_numbered and _RUNNING_WORDS.match(text) is not None
 
 
 def _is_display(row: DisplayRow, lines: BoxIndex[Line], taken: set[Line], profile: Profile) -> bool:
