@@ -73,6 +73,13 @@ def test_an_operator_that_hangs_from_its_origin_needs_its_ink(ink, found):
     assert any(one.code == "formula_uncertain" for one in article.diagnostics) == (not ink)
 
 
+def test_a_sentence_with_an_equation_number_is_a_display():
+    words = "Share of the fruit that is fit to be sold at the gate"
+    formula = ("x", ITALIC, 370, 300), ("=", ROMAN, 378, 300), ("y", ITALIC, 386, 300)
+    (latex,) = displays(organize([(words, ROMAN, 100, 300), *formula, ("(1)", ROMAN, 480, 300)]))
+    assert words in latex
+
+
 def test_endless_nesting_is_uncertain_and_no_error():
     brackets = [
         (text, EXTENSION, 300 + side * (at + 3) / 2, 300, 285, 310)
@@ -86,6 +93,11 @@ def test_endless_nesting_is_uncertain_and_no_error():
 def test_a_sign_far_taller_than_its_page_keeps_its_glyphs():
     article = in_sentence(("∑", EXTENSION, 205, 300, -1e11, 1e11), ("i", SMALL_ITALIC, 206, 310))
     assert "∑" in article.text()
+
+
+def test_a_speck_within_a_formula_is_no_bar():
+    formula = ("x", ITALIC, 203, 300), ("=", ROMAN, 211, 300), ("y", ITALIC, 219, 300)
+    assert inlines(in_sentence(*formula, rules=(Shape(Box(209, 297, 209.8, 297.2)),))) == ["x = y"]
 
 
 def test_a_rule_whose_box_is_upside_down_is_no_error():

@@ -23,10 +23,8 @@ MAX_NARROW_ACCENT_EM = 0.54
 def place_accent(accent: Part, board: Board) -> None:
     """An accent that stands over nothing is left on the board as a sign of its own."""
     em, x, glyphs = accent.size, accent.x_mid, board.glyphs
-    if (
-        accent.text == "\u20d7" and X_HEIGHT_EM < (accent.x1 - accent.x0) / em < MAX_NARROW_ACCENT_EM
-    ):  # TeX's arrow is at the right of its box
-        x += MAX_KERN_EM * em
+    if accent.text == "\u20d7" and X_HEIGHT_EM < (accent.x1 - accent.x0) / em < MAX_NARROW_ACCENT_EM:
+        x += MAX_KERN_EM * em  # TeX's arrow is at the right of its box
     # The caret and the tilde of a text font stand higher than accents, and are lowered to serve as those.
     sink = ROW_REACH_EM if chr(glyphs.codes[accent.glyphs[0]]).isascii() else MIN_SPACE_EM
     under = [
@@ -81,9 +79,8 @@ def _covered(accent: Part, base: Part, under: list[Part]) -> list[Part]:
 
 def _spell_into(word: Part, offset: int, mark: str, accent: Part) -> None:
     if word.kind == kinds.WORD:
-        word.text = unicodedata.normalize(
-            "NFC", word.text[: offset + 1].replace("ı", "i") + mark + word.text[offset + 1 :]
-        )
+        head, tail = word.text[: offset + 1], word.text[offset + 1 :]
+        word.text = unicodedata.normalize("NFC", head.replace("ı", "i") + mark + tail)
         word.nodes = (Words(word.text, word.face.alphabet),)
     word.glyphs.insert(offset + 1, accent.glyphs[0])
 
@@ -93,12 +90,8 @@ def joined_accents(accents: list[Part]) -> list[Part]:
     joined: list[Part] = []
     for accent in accents:
         last = joined[-1] if joined else None
-        if (
-            last
-            and last.text == accent.text == "\u20d7"
-            and last.baseline == accent.baseline
-            and last.x0 < accent.x0 <= last.x1
-        ):
+        is_piece = last and last.text == accent.text == "\u20d7" and last.baseline == accent.baseline
+        if last and is_piece and last.x0 < accent.x0 <= last.x1:
             joined[-1] = combine(last, [last, accent], last.nodes)
         else:
             joined.append(accent)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
 from bisect import bisect
 from collections.abc import Sequence
-from math import inf
+from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.model.geometry import Box
+from afpdf.model.geometry import Box, union
 from afpdf.organizer.geometry.measures import LARGE_TYPE, WORD_SPACE_EM
 from afpdf.organizer.lexicon.maths import OVERLINE, UNDERLINE
 from afpdf.organizer.maths import kinds
@@ -28,7 +27,7 @@ from afpdf.organizer.maths.rows import (
     is_long_word,
 )
 from afpdf.organizer.types.formula import UNKNOWN, Accent, Fraction, Root, Symbol
-from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
+from afpdf.organizer.types.line import MAX_KERN_EM, MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, box_of
 
 # A numerator or denominator of small letters stands this far from its bar in a display.
 MAX_CLEARANCE_EM = 0.85
@@ -82,7 +81,7 @@ class Bars:
 
     def place(self, bar: Bar) -> None:
         """Whatever it spans must be finished, so narrower bars come first."""
-        x0, _, x1, _ = bar.box
+        x0, y0, x1, y1 = bar.box
         y, em, board = bar.y, self._em, self._board
         margin, reach = MAX_SCRIPT_GAP_EM * em, MAX_CLEARANCE_EM * LARGE_TYPE * em
         if bar.is_spent or not (near := board.near(x0 - margin, y - reach, x1 + margin, y + reach)):
@@ -90,10 +89,21 @@ class Bars:
         for part in near:
             if part.text == "√" and self._root(bar, part):
                 return
-        for part in near:
+        is_beside = False  # most steps and ticks of a chart have nothing within their ends
+        for at, part in enumerate(near):
             may_be_cut = part.kind == kinds.NUMBER or (part.kind == kinds.WORD and part.face.alphabet != "upright")
             if may_be_cut and part.y1 > y > part.y0 - MAX_LINE_CLEARANCE_EM * em and (part.x0 < x0 or part.x1 > x1):
-                board.cut(part, x0, x1)
+                near[at] = part = board.cut(part, x0, x1)
+            slack = MAX_THIN_SPACE_EM * part.size
+            is_beside = is_beside or (x0 - slack < part.x0 and part.x1 < x1 + slack)
+        if is_beside:
+            self._span(bar)
+        if not bar.is_spent and x1 - x0 < 2 * margin:
+            self._underscore(bar, [part for part in near if part.y1 > y0 - margin and part.y0 < y1])
+
+    def _span(self, bar: Bar) -> None:
+        """Make a fraction of what stands within the ends of a bar, or a line over or under it."""
+        x0, x1, y = bar.box.x0, bar.box.x1, bar.y
         above, below = self._sides(x0, x1, y)
         if above and below and (twins := self._twins(bar, above.whole, below.whole)):
             for twin in twins:
@@ -101,8 +111,6 @@ class Bars:
             above, below = self._sides(x0, x1, y)
         if not (above and below and self._fraction(bar, above, below)):
             self._line(bar, above, below)
-        if not bar.is_spent:
-            self._underscore(bar)
 
     def _sides(self, x0: float, x1: float, y: float) -> tuple[Side | None, Side | None]:
         """What stands above and below a bar, if either is about as wide."""
@@ -196,11 +204,9 @@ class Bars:
                 self._take(bar, row.members, whole)
                 return
 
-    def _underscore(self, bar: Bar) -> None:
+    def _underscore(self, bar: Bar, near: list[Part]) -> None:
         """TeX draws an underscore as a short rule on the baseline."""
         x0, y0, x1, y1 = bar.box
-        reach = MAX_SCRIPT_GAP_EM * self._em
-        near = self._board.near(x0 - reach, y0 - reach, x1 + reach, y1) if x1 - x0 < 2 * reach else []
         beside = [part for part in near if abs(part.baseline - bar.y) < MAX_KERN_EM * part.size and not part.floats]
         if beside and x1 - x0 > WORD_SPACE_EM * beside[0].size and not any(x0 < part.x_mid < x1 for part in near):
             place = {"x0": x0, "y0": y0, "x1": x1, "y1": y1, "glyphs": [~bar.index], "has_scripts": False}
@@ -238,13 +244,7 @@ class Bars:
         return degree
 
     def _take(self, bar: Bar, members: list[Part], whole: Part) -> None:
-        x0, y0, x1, y1 = bar.box
-        whole.x0, whole.y0, whole.x1, whole.y1 = (
-            min(whole.x0, x0),
-            min(whole.y0, y0),
-            max(whole.x1, x1),
-            max(whole.y1, y1),
-        )
+        whole.x0, whole.y0, whole.x1, whole.y1 = union([box_of([whole]), bar.box])
         whole.glyphs.append(~bar.index)
         bar.is_spent = True
         self._board.replace(members, whole)
@@ -267,8 +267,7 @@ def _pile(ranked: list[_Ranked]) -> list[Part]:
 
 def _spans(parts: list[Part], width: float) -> bool:
     """Whether parts reach about from end to end of a bar. Those beside the rules of tables and charts seldom do."""
-    reach = max([part.x1 for part in parts]) - min([part.x0 for part in parts]) if parts else -inf
-    return any(width - reach <= MAX_OVERHANG_EM * part.size for part in parts)
+    return bool(parts) and width - box_of(parts).width <= MAX_OVERHANG_EM * max([part.size for part in parts])
 
 
 def _side(pile: list[Part]) -> Side | None:
@@ -281,4 +280,4 @@ def _side(pile: list[Part]) -> Side | None:
 
 def _has_wide_gap(row: Row) -> bool:
     parts = row.bases if len(row.bases) < 2 else row.settle()
-    return any(right.x0 - left.x1 > MAX_INNER_GAP_EM * row.size for left, right in itertools.pairwise(parts))
+    return any(right.x0 - left.x1 > MAX_INNER_GAP_EM * row.size for left, right in pairwise(parts))

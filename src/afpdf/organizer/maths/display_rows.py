@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from afpdf.model.geometry import Box, union
+from afpdf.model.geometry import Box, as_box, union
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import (
     MAX_MARKER_GAP_EM,
@@ -43,7 +43,7 @@ def full_box(line: Line) -> Box:
         if span.formula:
             _, y0, _, y1 = span.formula.box
             top, bottom = y0 if y0 < top else top, y1 if y1 > bottom else bottom
-    return Box(line.x0, top, line.x1, bottom)
+    return as_box((line.x0, top, line.x1, bottom))
 
 
 def spans_text(spans: Sequence[Span]) -> str:

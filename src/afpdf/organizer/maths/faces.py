@@ -120,19 +120,16 @@ def as_prose(text: str) -> Reading:
 def _letters(text: str, face: Face) -> tuple[Symbol, int]:
     alphabet, is_bold = face.alphabet, "bold" in face.alphabet
     if len(text) == 1 and not text.isascii():
+        slanted: Alphabet = "bold_italic" if is_bold else "italic"
         if text in "ℓ𝓁ℏħℵℶℷℸℜℑ":
             return Symbol(text.translate(signs.SAME_SIGN)), kinds.VARIABLE if face.is_maths else kinds.LETTER
         if (form := unicodedata.decomposition(text)).startswith("<font>"):
             name = unicodedata.name(text)
             own = next((key for word, key in _UNICODE_ALPHABETS.items() if word in name), None)
-            return Symbol(
-                chr(int(form.split()[1], 16)), own or ("bold_italic" if is_bold else "italic")
-            ), kinds.VARIABLE
+            return Symbol(chr(int(form.split()[1], 16)), own or slanted), kinds.VARIABLE
         if "\u0391" <= (greek := text.translate(signs.SAME_SIGN)) <= "\u03f5":
             is_variable = face.is_maths or (face.is_tex_text and greek.isupper())
-            return Symbol(
-                greek, "bold_italic" if is_bold else "italic"
-            ), kinds.VARIABLE if is_variable else kinds.LETTER
+            return Symbol(greek, slanted), kinds.VARIABLE if is_variable else kinds.LETTER
     if text[0].isdigit():
         if alphabet == "blackboard":
             return Symbol(text, alphabet), kinds.VARIABLE

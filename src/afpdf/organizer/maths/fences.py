@@ -25,9 +25,8 @@ MAX_CASES_WIDTH_EM = 40
 def pair_fences(parts: Sequence[Part]) -> Iterator[tuple[Part | None, Part | None]]:
     """Tall brackets, each with its partner of the same height if it has one."""
     levels: list[list[Part]] = []
-    for fence in sorted(
-        [x for x in parts if x.floats and kinds.OPENING <= x.kind <= kinds.BAR], key=attrgetter("axis")
-    ):
+    tall = [part for part in parts if part.floats and part.kind in kinds.FENCES]
+    for fence in sorted(tall, key=attrgetter("axis")):
         if levels and fence.axis - levels[-1][0].axis < MAX_AXIS_SHIFT_EM * fence.size:
             levels[-1].append(fence)
         else:
@@ -50,11 +49,9 @@ def pair_fences(parts: Sequence[Part]) -> Iterator[tuple[Part | None, Part | Non
 def _match(left: Part, right: Part) -> bool:
     if abs(left.y0 - right.y0) > MAX_AXIS_SHIFT_EM * left.size:
         return False
-    return (
-        left.text == right.text
-        if right.kind == kinds.BAR
-        else (left.kind, right.kind) == (kinds.OPENING, kinds.CLOSING)
-    )
+    if right.kind == kinds.BAR:
+        return left.text == right.text
+    return left.kind == kinds.OPENING and right.kind == kinds.CLOSING
 
 
 def place_fences(left: Part | None, right: Part | None, board: Board) -> None:
@@ -74,11 +71,8 @@ def place_fences(left: Part | None, right: Part | None, board: Board) -> None:
     rows = sorted(find_rows(inside), key=attrgetter("axis")) if inside else []
     if len(rows) < (1 if left and right else 2):
         return
-    if (
-        len(rows) > 1
-        and first.kind == kinds.BAR
-        and min(x.size for x in rows) < MAX_SCRIPT_SIZE_RATIO * max(x.size for x in rows)
-    ):
+    sizes = [row.size for row in rows]
+    if first.kind == kinds.BAR and min(sizes) < MAX_SCRIPT_SIZE_RATIO * max(sizes):
         return  # the first bar closes something, and has a script
     ends = left.text if left else "", right.text if right else ""
     body = [as_part(rows[0])]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import chain, compress
+from itertools import compress
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -26,18 +26,22 @@ from afpdf.organizer.maths.rows import Row, nodes_of
 from afpdf.organizer.maths.setting import Placed, set_on_lines
 from afpdf.organizer.maths.stream import Stream
 from afpdf.organizer.maths.structure import build_rows
-from afpdf.organizer.maths.tokens import find_tokens, may_hold_formulas
-from afpdf.organizer.sheets.glyphs import GlyphArrays, Indices
+from afpdf.organizer.maths.tokens import find_tokens, is_near, may_hold_formulas
+from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.formula import UNKNOWN, FormulaTree
 from afpdf.organizer.types.frame import Floats, Frame
-from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, FontStyle, same_size
+from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, FontStyle, box_of, same_size
 
 # More rules than this are a chart or a form.
 MAX_RULES = 1000
 # A bar lies this close to a glyph of its formula.
 _CELL_PT = 12
+# The cells in one column of that grid, which is higher than any page.
+_COLUMN = 2048
+# The line over the smallest "i" is twice as wide. What is narrower is a step in the curve of a chart.
+MIN_BAR_WIDTH_PT = 1
 
-_WHOLE, _Y0 = attrgetter("whole"), attrgetter("y0")
+_Y0 = attrgetter("y0")
 _CLINGING = frozenset(",.;:)-’")
 
 
@@ -53,7 +57,7 @@ def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, f
     if not may_hold_formulas(glyphs, fonts, has_bars=bool(page.rules or page.images)):
         return Found(glyphs, [], page)
     drawn = _possible_bars(page, frame, glyphs)
-    boxes = drawn if frame.is_plain else list(map(frame.from_page, drawn))
+    boxes = list(map(frame.from_page, drawn))
     if (tokens := find_tokens(glyphs, fonts, boxes)) is None:
         return Found(glyphs, [], page)
     em = fonts[tokens.prose_style].size
@@ -70,36 +74,35 @@ def find_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], page: Page, f
             start = end
     if not placed:
         return Found(glyphs, [], page)
-    curves = [shape.box for shape in page.drawings[:MAX_RULES]]
     loose = [bar.box for bar in bars.all if not bar.is_spent]
-    _doubt_drawn_in(placed, loose + (curves if frame.is_plain else list(map(frame.from_page, curves))))
+    _doubt_drawn_in(placed, loose + [frame.from_page(shape.box) for shape in page.drawings[:MAX_RULES]])
     _doubt_strays_in(placed, [row for row in rows if _may_be_stray(row, em)], glyphs)
     if spent := len(loose) < len(boxes) and {drawn[~at] for one in placed for at in one.whole.glyphs if at < 0}:
         rules = tuple([rule for rule in page.rules if rule.box not in spent])
         page = replace(page, rules=rules, images=tuple([image for image in page.images if image.box not in spent]))
-    formulas = [
-        FormulaTree(one.nodes, Box(one.x0, one.y0, one.x1, one.y1), page.number, frame) for one in map(_WHOLE, placed)
-    ]
+    formulas = [FormulaTree(one.whole.nodes, box_of([one.whole]), page.number, frame) for one in placed]
     return Found(set_on_lines(glyphs, placed, fonts), formulas, page)
 
 
 def _possible_bars(page: Page, frame: Frame, glyphs: GlyphArrays) -> list[Box]:
     """The thin level rules, on the page. PostScript prints one as a bitmap of one pixel."""
     drawn = [rule.box for rule in page.rules] + [image.box for image in page.images]
-    if len(drawn) > MAX_RULES:  # most belong to charts, far from any glyph
-        corners = np.fromiter(chain.from_iterable(drawn), np.float32).reshape(-1, 4).T
-        x0, y0, x1, _ = frame.edges(corners[0], corners[1], corners[2], corners[3])
-        inked = np.unique(_cells(glyphs.x0, glyphs.baselines))
-        around = np.add.outer(inked, _cells(*np.mgrid[-1:2, -1:2].reshape(2, -1) * _CELL_PT))
-        drawn = list(compress(drawn, np.isin(_cells((x0 + x1) / 2, y0), around).tolist()))
-    boxes = drawn if frame.is_plain else map(frame.from_page, drawn)
-    is_level = [y1 - y0 < MAX_BAR_WEIGHT_PT and 2 * (y1 - y0) < x1 - x0 for x0, y0, x1, y1 in boxes]
-    return list(compress(drawn, is_level))[:MAX_RULES]
+    level = [
+        (on_page, box)
+        for on_page, box in zip(drawn, drawn if frame.is_plain else map(frame.from_page, drawn), strict=True)
+        if (width := box.x1 - box.x0) > MIN_BAR_WIDTH_PT and box.y1 - box.y0 < min(MAX_BAR_WEIGHT_PT, width / 2)
+    ]
+    if len(drawn) > MAX_RULES and level:  # most belong to charts, far from any glyph
+        xs, ys = np.array([((box.x0 + box.x1) / 2, box.y0) for _, box in level], np.float32).T
+        inked = _cells(glyphs.x0, glyphs.baselines)
+        beside = np.concatenate((inked - _COLUMN, inked, inked + _COLUMN))
+        level = list(compress(level, is_near(_cells(xs, ys), beside, 1.5).tolist()))  # or one cell up or down
+    return [on_page for on_page, _ in level[:MAX_RULES]]
 
 
-def _cells(xs: Floats, ys: Floats) -> Indices:
-    """The number of the square of a grid that each point lies in."""
-    cells: Indices = ((xs // _CELL_PT).astype(np.intp) << 16) + (ys // _CELL_PT).astype(np.intp)
+def _cells(xs: Floats, ys: Floats) -> Floats:
+    """The number of the square of a grid that each point lies in, counted down its columns."""
+    cells: Floats = np.floor(xs / _CELL_PT) * _COLUMN + np.floor(ys / _CELL_PT)
     return cells
 
 

@@ -18,7 +18,7 @@ from afpdf.organizer.maths.rows import (
     is_long_word,
 )
 from afpdf.organizer.types.formula import Accent, Scripts, Symbol
-from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM
+from afpdf.organizer.types.line import MAX_SCRIPT_SIZE_RATIO, MIN_SPACE_EM, box_of
 
 # A limit of small letters stands this far from its operator, and its further lines half as far from each other.
 MAX_LIMIT_GAP_EM = 0.62
@@ -115,12 +115,10 @@ def _limit(base: Part, board: Board, bars: Bars, *, upwards: bool) -> list[Part]
         return []
     held = _grown(held, _small_parts(base, board, MAX_LIMIT_WIDTH_EM, MAX_LIMIT_HEIGHT_EM, upwards=upwards), em)
     # The limits of two operators in a row may all but touch.
-    half = min(centre - min(part.x0 for part in held), max(part.x1 for part in held) - centre) + MAX_THIN_SPACE_EM * em
+    left, _, right, _ = box_of(held)
+    half = min(centre - left, right - centre) + MAX_THIN_SPACE_EM * em
     held = [part for part in held if centre - half < part.x0 and part.x1 < centre + half]
-    if (
-        not held
-        or abs(min(part.x0 for part in held) + max(part.x1 for part in held) - 2 * centre) > 2 * MIN_SPACE_EM * em
-    ):
+    if not held or abs((box := box_of(held)).x0 + box.x1 - 2 * centre) > 2 * MIN_SPACE_EM * em:
         return []
     is_near = min(abs(part.order - base.order) for part in held) <= MAX_PARTS_BETWEEN
     return held if is_near or base.y1 - base.y0 > MIN_DISPLAY_OPERATOR_EM * em or base.x1 - base.x0 > 2 * em else []
@@ -128,13 +126,9 @@ def _limit(base: Part, board: Board, bars: Bars, *, upwards: bool) -> list[Part]
 
 def _small_parts(base: Part, board: Board, across_em: float, away_em: float, *, upwards: bool) -> list[Part]:
     """Those of a script's size that lie within some reach over or under a part."""
-    em, centre, top, bottom = base.size, base.x_mid, base.y0, base.y1
-    x0, x1, size, slack = (
-        centre - across_em * em,
-        centre + across_em * em,
-        MAX_SCRIPT_SIZE_RATIO * em,
-        WORD_SPACE_EM * em,
-    )
+    em, top, bottom = base.size, base.y0, base.y1
+    x0, x1 = base.x_mid - across_em * em, base.x_mid + across_em * em
+    size, slack = MAX_SCRIPT_SIZE_RATIO * em, WORD_SPACE_EM * em
     if upwards:
         near = board.near(x0, top - away_em * em, x1, top)
         return [part for part in near if part.size < size and part.y1 < top + slack and part.y_mid < top]

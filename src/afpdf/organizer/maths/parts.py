@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from afpdf.organizer.maths.faces import AXIS_EM, Face
 from afpdf.organizer.sheets.glyphs import GlyphArrays
 from afpdf.organizer.types.formula import UNKNOWN, Nodes, Symbol
+from afpdf.organizer.types.line import box_of
 
 # Parts are filed by height: up to this, which holds a line, up to four times this, and so on.
 LINE_HEIGHT_PT = 14.0
@@ -64,20 +65,12 @@ class Part(Struct, eq=False, gc=False):
 
 
 def combine(main: Part, members: Sequence[Part], nodes: Nodes, kind: int | None = None) -> Part:
-    """One part of several that are given in reading order. It stands where `main` does."""
-    x0, y0, x1, y1, weight = main.x0, main.y0, main.x1, main.y1, main.weight
+    """One part of several that are given in reading order. It stands where `main`, which is one of them, does."""
+    x0, y0, x1, y1 = box_of(members)
     glyphs: list[int] = []
-    depth = 0
+    weight = depth = 0
     for part in members:
         glyphs += part.glyphs
-        if part.x0 < x0:
-            x0 = part.x0
-        if part.y0 < y0:
-            y0 = part.y0
-        if part.x1 > x1:
-            x1 = part.x1
-        if part.y1 > y1:
-            y1 = part.y1
         if part.weight > weight:
             weight = part.weight
         if part.depth > depth:

@@ -78,12 +78,8 @@ class Row(Struct, eq=False, gc=False):
     def _is_level_with(self, part: Part, axis: float, floats: bool) -> bool:
         em, smaller = (self.size, part.size) if self.size > part.size else (part.size, self.size)
         is_smaller = smaller < MAX_SCRIPT_SIZE_RATIO * em
-        if (
-            is_smaller
-            and part.size <= self.last.size < self.size
-            and not part.floats
-            and self.last is not self.bases[-1]
-        ):
+        follows_script = self.last is not self.bases[-1] and self.last.size < self.size
+        if is_smaller and follows_script and part.size <= self.last.size and not part.floats:
             return False  # the superscript of a subscript
         if (floats or self.floats) and abs(axis - self.axis) < MAX_AXIS_SHIFT_EM * em:
             return True
@@ -224,11 +220,8 @@ def _rows_near(part: Part, axis: float, open_rows: list[Row], max_gap_em: float)
 def _is_prescript(row: Row, base: Part) -> bool:
     em = base.size
     is_short = row.right - row.bases[0].x0 < 2 * em and not base.floats
-    return (
-        is_short
-        and abs(base.x0 - row.right) < MAX_THIN_SPACE_EM * em
-        and abs(row.axis - base.axis) < MAX_SCRIPT_SHIFT_EM * em
-    )
+    touches = is_short and abs(base.x0 - row.right) < MAX_THIN_SPACE_EM * em
+    return touches and abs(row.axis - base.axis) < MAX_SCRIPT_SHIFT_EM * em
 
 
 def as_part(row: Row) -> Part:

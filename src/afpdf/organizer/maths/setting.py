@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from afpdf.model.evidence import GlyphFlag
 from afpdf.organizer.maths.parts import Part
@@ -46,7 +47,10 @@ def set_on_lines(glyphs: GlyphArrays, placed: list[Placed], fonts: Sequence[Font
     places[which] = firsts[owners] + ranks / lengths
     order = places.argsort(kind="stable")
     which = places.take(order).searchsorted(places[which])
-    glyphs = glyphs.take(order)
+    moved = (order != np.arange(len(order))).nonzero()[0]  # few are
+    glyphs, sources = GlyphArrays(*[column.copy() for column in astuple(glyphs)]), order[moved]
+    for column in astuple(glyphs):
+        column[moved] = column[sources]
     glyphs.x0[which], glyphs.x1[which] = lefts + ranks * steps, lefts + (ranks + 1) * steps
     glyphs.baselines[which], glyphs.styles[which], glyphs.sizes[which] = baselines, styles, sizes
     glyphs.formulas[which] = owners + 1

@@ -55,8 +55,5 @@ class Stream:
     def wraps(self, at: int) -> bool:
         """Whether a row carries on after a sign or a comma at which the row before breaks off."""
         before, part = self.parts[at - 1], self.parts[at]
-        return (
-            (before.kind in kinds.SIGNS or before.text == ",")
-            and part.x0 < before.x0
-            and part.baseline > before.baseline
-        )
+        breaks_off = before.kind in kinds.SIGNS or before.text == ","
+        return breaks_off and part.x0 < before.x0 and part.baseline > before.baseline

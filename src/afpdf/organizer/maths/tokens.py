@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from codecs import utf_32_le_decode
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -57,8 +57,8 @@ class Tokens(Struct):
     has_variables: bool  # in a font of their own, so that the italic of the text is only emphasis
 
 
-@cache
 def _classes() -> NDArray[np.int8]:
+    """The class of each code point."""
     classes = np.zeros(0x1D801, np.int8)
     classes[0xC0:0x250] = classes[0x41:0x5B] = classes[0x61:0x7B] = classes[0x400:0x530] = _LETTER
     classes[0x30:0x3A] = _DIGIT
@@ -70,34 +70,37 @@ def _classes() -> NDArray[np.int8]:
     return classes
 
 
+_CLASS_OF = _classes()
+
+
 def may_hold_formulas(glyphs: GlyphArrays, fonts: Sequence[FontStyle], *, has_bars: bool) -> bool:
     """Most sheets do not, and are spared all other work."""
     if not len(glyphs) or any(is_maths_font(font.face) for font in fonts):
         return bool(len(glyphs))
-    return bool(_classes().take(glyphs.codes, mode="clip").max() >= (_RELATION if has_bars else _SURE))
+    return bool(_CLASS_OF.take(glyphs.codes, mode="clip").max() >= (_RELATION if has_bars else _SURE))
 
 
 def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[Box]) -> Tokens | None:
     """Nothing for a sheet on which no glyph tells of mathematics."""
     faces = [face_of(font.face, font.bold, font.italic, font.monospace) for font in fonts]
-    classes = _classes().take(glyphs.codes, mode="clip")
-    plain_seeds = _plain_seeds(glyphs, classes, bars)
-    if not any(face.is_maths for face in faces) and not plain_seeds.any():
+    classes = _CLASS_OF.take(glyphs.codes, mode="clip")
+    bar_tops = np.array([bar.y0 for bar in bars], np.float32)
+    if not any(face.is_maths for face in faces) and not _plain_seeds(glyphs, classes, bar_tops).any():
         return None
     prose_style = int(np.bincount(glyphs.styles, classes == _LETTER).argmax())
     prose = faces[prose_style]
     table = np.frombuffer(b"".join([_roles(face, prose) for face in faces]), np.int8)
     roles = table.take(glyphs.styles * len(_CLASSES) + classes)
     is_typeset = bool(roles.max() >= _TELLING)
-    seeds = (roles >= _SEED) | _lone_letters(glyphs, roles) if is_typeset else plain_seeds
+    seeds = (roles >= _SEED) | _lone_letters(glyphs, roles) if is_typeset else _plain_seeds(glyphs, classes, bar_tops)
     if not 0 < np.count_nonzero(seeds) <= MAX_SEEDS:
         return None
-    reach, bar_tops = MAX_REACH_EM * glyphs.sizes[seeds].max(), np.array([bar.y0 for bar in bars], np.float32)
+    reach = MAX_REACH_EM * glyphs.sizes[seeds].max()
     heights = np.concatenate((glyphs.baselines[seeds], bar_tops if is_typeset else bar_tops[:0]))
     cutter = _Cutter(glyphs, faces, fonts[prose_style].size)
     which, others, marks = np.arange(len(glyphs)), glyphs, []
     if len(accents := (classes == _ACCENT).nonzero()[0]):
-        accents = accents[_is_near(glyphs.baselines[accents], heights, reach)]
+        accents = accents[is_near(glyphs.baselines[accents], heights, reach)]
         ones = np.ones(len(accents), np.intp)
         marks = cutter.parts(accents, ones, ones == 0)
         which = (classes != _ACCENT).nonzero()[0]
@@ -106,14 +109,14 @@ def find_tokens(glyphs: GlyphArrays, fonts: Sequence[FontStyle], bars: Sequence[
         return None
     firsts, is_prose = _cuts(others, classes, seeds, roles == _VARIABLE)
     lengths, baselines = stretch_ends(firsts, len(which)) - firsts, others.baselines[firsts]
-    kept = _is_near(baselines, heights, reach)
+    kept = is_near(baselines, heights, reach)
     # Whole lines of prose matter only to what reaches over several lines.
     idle = is_prose.copy()
     idle[1:] &= is_prose[:-1]
     idle[:-1] &= is_prose[1:]
     is_tall = glyphs.bottoms - glyphs.tops > LARGE_TYPE * glyphs.sizes
     edges = np.concatenate((glyphs.tops[is_tall], glyphs.bottoms[is_tall], bar_tops, glyphs.baselines[accents]))
-    kept &= ~idle | _is_near(baselines, edges, reach / 2)
+    kept &= ~idle | is_near(baselines, edges, reach / 2)
     parts = cutter.parts(which[kept.repeat(lengths)], lengths[kept], is_prose[kept])
     # Some fonts for mathematics have only the few letters that differ from those of the text.
     lone = [part.kind for part in parts if part.text in _LATIN_LETTERS and part.nodes[0] == _LATIN_LETTERS[part.text]]
@@ -136,17 +139,14 @@ def _roles(face: Face, prose: Face) -> bytes:
     return bytes(roles)
 
 
-def _plain_seeds(glyphs: GlyphArrays, classes: NDArray[np.int8], bars: Sequence[Box]) -> Mask:
+def _plain_seeds(glyphs: GlyphArrays, classes: NDArray[np.int8], bar_tops: Floats) -> Mask:
     """What tells of mathematics in any font: its own signs, and relations that a fraction bar follows or precedes."""
     found: Mask = classes == _SURE
     relations = (classes == _RELATION).nonzero()[0]
-    if len(relations) and bars:
-        ordered = sorted(bars, key=lambda bar: bar.y0)
+    if len(relations) and len(bar_tops):
         sizes = glyphs.sizes[relations]
         axes = glyphs.baselines[relations] - AXIS_EM * sizes
-        tops = np.array([bar.y0 for bar in ordered])
-        lows, highs = tops.searchsorted(axes - MIN_SPACE_EM * sizes), tops.searchsorted(axes + MIN_SPACE_EM * sizes)
-        found[relations[lows < highs]] = True
+        found[relations[is_near(axes, bar_tops, MIN_SPACE_EM * sizes)]] = True
     return found
 
 
@@ -160,9 +160,10 @@ def _lone_letters(glyphs: GlyphArrays, roles: NDArray[np.int8]) -> Mask:
     return lone
 
 
-def _is_near(baselines: Floats, heights: Floats, reach: float) -> Mask:
-    heights = np.sort(heights)
-    near: Mask = heights.searchsorted(baselines - reach) < heights.searchsorted(baselines + reach)
+def is_near(places: Floats, marks: Floats, reach: float | Floats) -> Mask:
+    """Which places lie within reach of one of the marks."""
+    marks = np.sort(marks)
+    near: Mask = marks.searchsorted(places - reach) < marks.searchsorted(places + reach)
     return near
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import inf
 from operator import attrgetter
+from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -243,7 +244,16 @@ def join_lines(parts: Iterable[Line]) -> Line:
     return line
 
 
-def box_of(lines: Sequence[Line]) -> Box:
+class Edged(Protocol):
+    """A line, or anything else that has the edges of its box."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+
+def box_of(lines: Sequence[Edged]) -> Box:
     first = lines[0]
     x0, y0, x1, y1 = first.x0, first.y0, first.x1, first.y1
     for line in lines:
