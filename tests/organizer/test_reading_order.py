@@ -3,7 +3,7 @@ from article_kit import BOLD, centred, found, one_page, organize, prose, set_lin
 from pdfs import Document, wrap
 from PIL import Image
 
-from afpdf.model.article import Figure, Heading, Paragraph, Title
+from afpdf.model.article import Figure, Heading, Paragraph, Table, Title
 
 
 @pytest.mark.parametrize("lefts, width", [((72, 316), 224), ((54, 226, 398), 160)])
@@ -166,3 +166,20 @@ def test_a_note_in_the_margin_follows_the_paragraph_beside_it(margin_x, text_x):
             expected.append(prose(seed + 10, 12))
         y = page.paragraph(text_x, y, prose(seed, 110), width=360, indent=12, justify=True)
     assert texts(organize(document), Paragraph) == expected
+
+
+def test_a_table_takes_no_lines_from_the_column_beside_it():
+    document, page = one_page()
+    people = ["Chair: Ida Lee", "Clerk: Ann Pomeroy", "Picker: Bo Vale", "Packer: Cy Hill", "Driver: Di Marsh"]
+    page.paragraph(72, 100, prose(72), width=224, justify=True)
+    set_lines(page, 72, 222, people, leading=14)
+    page.paragraph(72, 320, prose(73), width=224, justify=True)
+    page.paragraph(316, 100, prose(316), width=224, justify=True)
+    rows = [("Sort", "Row", "Crates"), *[(f"Pear {n}", f"{n + 2}", f"{n * 7}") for n in range(1, 5)]]
+    for row, cells in enumerate(rows):
+        for x, cell in zip((316, 420, 500), cells, strict=True):
+            page.text(x, 219 + 14 * row, cell)
+    page.paragraph(316, 320, prose(317), width=224, justify=True)
+    article = organize(document)
+    assert texts(article, Paragraph) == [prose(72), *people, prose(73), prose(316), prose(317)]
+    assert len(found(article, Table)) == 1

@@ -20,6 +20,7 @@ from afpdf.organizer.tables.continuation import continues
 from afpdf.organizer.tables.measures import FEW_SHARE, MIN_CELL_EM, MIN_ROWS
 from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.headed import headed_boxes
+from afpdf.organizer.tables.regions.page_columns import column_halves
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
 from afpdf.organizer.tables.regions.ruled import ruled_boxes, twin_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
@@ -174,6 +175,10 @@ class _Search:
             lines = index.lines_in(larger)
             area = index.area(union([larger, box_of(lines)]), lines, shading=shading)
             columns = find_columns(area, self._rows)
+        if origin in (Origin.VALUES, Origin.ALIGNMENT) and (halves := column_halves(index, lines)):
+            for half in halves if origin is Origin.VALUES else ():  # words line up in loosely set text too
+                self._try(index, half, origin)
+            return
         try:
             grid, head = lay_out(area, columns, find_rows(area, columns), self._max_cells)
         except TooLarge:
