@@ -31,7 +31,7 @@ def link_endnotes(entries: list[Passage | Float]) -> list[Passage | Float]:
     runs = list(_runs(entries))
     if not runs:
         return entries
-    calls = _Calls(entries)
+    calls = _Calls(entries[: runs[-1][0][1][0]])  # a call comes before its note
     numbers = count(max([entry.note for entry in entries if isinstance(entry, Passage)]) + 1)
     result: list[Passage | Float | None] = list(entries)
     for run in runs:

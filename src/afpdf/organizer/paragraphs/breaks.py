@@ -63,6 +63,34 @@ class Breaks:
         self._is_set_line_by_line = lru_cache(maxsize=1)(is_set_line_by_line)
         self.in_index = False  # whether the present sheet is one
 
+    def wrapped(self, passage: Draft, stack: Stack, start: int) -> list[Line]:
+        """The lines from `start` that leave nothing to weigh, as most do: plain words, set like the full line above."""
+        if self.in_index or self._is_set_line_by_line(stack):
+            return []
+        piece, above, lines = passage.pieces[-1], passage.last, stack.lines
+        margins, size, tag = piece.margins, above.size, above.tag
+        indent, space = MIN_INDENT_EM * size, MIN_PARAGRAPH_SPACE_EM * size
+        full = margins.right - indent
+        ragged = full if margins.justified else margins.right - MAX_RAG_EM * size
+        pitch = above.baseline - piece.lines[-2].baseline if len(piece.lines) > 1 else self.profile.pitch(size)
+        end = start
+        while end < len(lines):
+            line = lines[end]
+            step, text, font = line.baseline - above.baseline, line.text, line.spans[0].font
+            if above.x1 <= ragged or step - pitch >= space or above.spans[-1].font is not font:
+                break
+            if line.size != size or line.tag is not tag or parse_marker(text):
+                break
+            is_flush = -indent < line.x0 - above.x0 < indent
+            if is_flush and above.x1 > full and above is not passage.first:
+                is_plain = text[0].islower() or _opens_plainly(line)
+                if not is_plain or above.x1 - above.x0 < MAX_RANGED_RIGHT_SHARE * (above.x1 - margins.left):
+                    break
+            elif not ((is_flush or above is passage.first) and opens_mid_sentence(line)) or ends_sentence(above):
+                break
+            above, pitch, end = line, step, end + 1
+        return lines[start:end]
+
     def opens(
         self, passage: Draft, stack: Stack, margins: Margins, index: int, *, same_column: bool, between: float
     ) -> bool:
@@ -71,9 +99,6 @@ class Breaks:
         above, line = passage.last, stack.lines[index]
         if self.in_index:
             return opens_index_entry(above, line) or between > 0
-        by_line = index > 0 and self._is_set_line_by_line(stack)
-        if same_column and not by_line and _shows_no_sign(piece, line):
-            return False
         below = stack.lines[index + 1] if index + 1 < len(stack.lines) else None
         closed = ends_sentence(above)
         room = _room(above, piece.margins, line, stack)
@@ -82,16 +107,18 @@ class Breaks:
             room = min(room, BreakSign.MOST_ROOM_BEFORE_SUBTITLE if closed else BreakSign.MOST_ROOM_IN_TITLE)
         if room > BreakSign.MOST_ROOM_IN_SENTENCE and not closed and _goes_on(passage, line, stack, margins):
             room = BreakSign.MOST_ROOM_IN_SENTENCE
-        score = BreakSign.PRIOR + between + room + _wording(above, line, closed) + _style(passage, above, line)
-        score += _indent(passage, margins, above, line, below, same_column) + self._opening(passage, line, closed)
-        ended = self._ended(passage, line, margins, by_line)
-        score += ended
+        score = BreakSign.PRIOR + between + room + _wording(above, line, closed)
+        score += _indent(passage, margins, above, line, below, same_column)
         if same_column:
             score += self._space(piece.lines, line, below) or _lacks_indent(piece, line)
         elif closed and piece.stack.sheet is stack.sheet and line.y0 > above.y1 and line.x0 < above.x1:
             score += BreakSign.PAST_A_FLOAT
         elif closed and ends_unmarked(passage, stack):
             score += BreakSign.SENTENCE_ENDS_RAGGED_COLUMN
+        if score > 0 and (line.tag is None or line.tag is not above.tag):
+            return True  # of the other signs, only a common tag speaks against a break
+        ended = self._ended(passage, line, margins, index > 0 and self._is_set_line_by_line(stack))
+        score += ended + _style(passage, above, line) + self._opening(passage, line, closed)
         if not (ended and above.tag is line.tag):  # a paragraph's tag also holds the lines that end within it
             score += _tags(above, line, score, closed=closed, same_column=same_column)
         return score > 0
@@ -166,23 +193,11 @@ class Breaks:
         return BreakSign.LEGAL_LABEL if closed and parse_label(line.text) else 0.0
 
 
-def _shows_no_sign(piece: Piece, line: Line) -> bool:
-    """Whether there is nothing to weigh, as for most lines: an ordinary word, set just like the full line above."""
-    lines, margins, text = piece.lines, piece.margins, line.text
-    above, indent, start = lines[-1], MIN_INDENT_EM * line.size, line.spans[0].font
-    if len(lines) < 2 or margins.right - above.x1 >= indent or not -indent < line.x0 - above.x0 < indent:
-        return False
-    extra_space = (line.baseline - above.baseline) - (above.baseline - lines[-2].baseline)
-    return (
-        extra_space / line.size < MIN_PARAGRAPH_SPACE_EM
-        and above.x1 - above.x0 >= MAX_RANGED_RIGHT_SHARE * (above.x1 - margins.left)
-        and above.size == line.size
-        and above.spans[-1].font is start
-        and above.tag is line.tag
-        and (text[0].islower() or (text[0].isalpha() and not (start.bold or text.isupper() or parse_label(text))))
-        and not parse_marker(text)
-        and not opens_with_tabbed_term(line)
-    )
+def _opens_plainly(line: Line) -> bool:
+    """Whether a line opens with a capitalised word that is no heading, label or term."""
+    text = line.text
+    is_marked = line.spans[0].font.bold or text.isupper() or parse_label(text) or opens_with_tabbed_term(line)
+    return text[0].isalpha() and not is_marked
 
 
 def _goes_on(passage: Draft, line: Line, stack: Stack, margins: Margins) -> bool:

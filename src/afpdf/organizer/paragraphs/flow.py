@@ -88,27 +88,36 @@ class Flow:
             self._body_text = None if stack.size >= SMALLER_TYPE * self._profile.body.size else self._body_text
             self._append(Draft(stack, stack.lines, stack.role, margins=margins))
             return
-        current: Draft | None = None
-        for index, line in enumerate(stack.lines):
-            same_column = True
-            if not self._processing.merge_paragraphs:
-                current = None
-            elif current is None:
-                current, same_column = self._resumed(stack)
-                if not current and (current := self._resumed_past_floats(stack)):
-                    same_column = False
-                if current and current is not self._recent[-1]:
-                    if current in self._recent:
-                        self._recent.remove(current)
-                    self._recent.append(current)
-            elif self._opens(current, stack, index, same_column=True):
-                current = None
-            if current:
-                current.extend(stack, line, same_column=same_column, margins=margins)
-            else:
+        if not self._processing.merge_paragraphs:
+            for index in range(len(stack.lines)):
+                self._open(stack, index)
+            return
+        current, index, lines = self._resume(stack) or self._open(stack, 0), 1, stack.lines
+        while index < len(lines):
+            if current.origin == "text" and (wrapped := self._breaks.wrapped(current, stack, index)):
+                current.add(wrapped)
+                if (index := index + len(wrapped)) == len(lines):
+                    break
+            if self._opens(current, stack, index, same_column=True):
                 current = self._open(stack, index)
-        if current and current.origin != "caption" and self._profile.is_body(stack.font) and not _is_mark(current):
+            else:
+                current.add([lines[index]])
+            index += 1
+        if current.origin != "caption" and self._profile.is_body(stack.font) and not _is_mark(current):
             self._body_text = current
+
+    def _resume(self, stack: Stack) -> Draft | None:
+        """Add a stack's first line to the passage that it carries on, if there is one."""
+        passage, same_column = self._resumed(stack)
+        if not passage:
+            passage, same_column = self._resumed_past_floats(stack), False
+        if passage:
+            passage.extend(stack, stack.lines[0], same_column=same_column, margins=self._margins[stack])
+            if passage is not self._recent[-1]:
+                if passage in self._recent:
+                    self._recent.remove(passage)
+                self._recent.append(passage)
+        return passage
 
     def _open(self, stack: Stack, index: int) -> Draft:
         line = stack.lines[index]

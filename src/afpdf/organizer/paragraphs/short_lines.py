@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from afpdf.organizer.geometry.measures import MAX_RAG_EM, MIN_COLUMN_EM, MIN_PROSE_LINE_EM, MOST
 from afpdf.organizer.lexicon.punctuation import HYPHENS
@@ -68,9 +68,13 @@ def ends_at_right_tab(line: Line, margins: Margins) -> bool:
     """Whether the end of a line, such as a date, stands apart at the right margin."""
     if len(line.spans) == 1 or margins.right - line.x1 > line.size:
         return False
-    reaches = accumulate([span.x1 + MAX_RAG_EM * line.size for span in line.spans], max)
-    pairs = zip(reaches, line.spans[1:], strict=False)
-    return any(span.x0 > reach and not span.text.lstrip()[:1].islower() for reach, span in pairs)
+    reach, tab = line.spans[0].x1, MAX_RAG_EM * line.size
+    for span in line.spans:
+        if span.x0 > reach + tab and not span.text.lstrip()[:1].islower():
+            return True
+        if span.x1 > reach:
+            reach = span.x1
+    return False
 
 
 def opens_with_tabbed_term(line: Line) -> bool:

@@ -122,9 +122,14 @@ class Draft:
             self.pieces.append(Piece(stack, [], margins or stack.edges))
         elif stack is not self.last_stack:
             self.pieces[-1] = Piece(stack, self.pieces[-1].lines, margins or stack.edges)
-        self.pieces[-1].lines.append(line)
-        self.last, self.last_stack = line, stack
-        self.count += 1
+        self.last_stack = stack
+        self.add([line])
+
+    def add(self, lines: list[Line]) -> None:
+        """Add the next lines of its last stack."""
+        self.pieces[-1].lines.extend(lines)
+        self.last = lines[-1]
+        self.count += len(lines)
 
     def finish(self) -> Passage:
         return make_passage(self.pieces, self.origin, self.marker, self.mark, self.note)
