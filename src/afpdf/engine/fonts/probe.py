@@ -82,4 +82,4 @@ class Probe:
 
     def _bounds(self, glyph: Glyph, times: int = 1) -> InkBox:
         self._set(glyph, times)
-        return InkBox._make(sides(pdfium.FPDFPageObj_GetBounds, self._object))
+        return tuple.__new__(InkBox, sides(pdfium.FPDFPageObj_GetBounds, self._object))

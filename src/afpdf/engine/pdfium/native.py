@@ -12,7 +12,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import chain, islice, repeat, starmap
+from itertools import repeat, starmap
 from typing import Any, cast
 
 import numpy as np
@@ -43,12 +43,14 @@ def _function_type(prototype: Any) -> Any:
 
 _Quick, _Slow = _function_type(ctypes.PYFUNCTYPE(None)), _function_type(ctypes.CFUNCTYPE(None))
 as_pointer = ctypes.c_void_p.from_param
+_exhaust = deque[Any](maxlen=0).extend
 
 # Results are written to slots, each with room for the largest, a matrix. These few stay in the processor's cache.
 _SCRATCH = np.empty((1024, 6), np.float32)
 _SLOTS = [as_pointer(_SCRATCH.ctypes.data + at) for at in range(0, _SCRATCH.nbytes, _SCRATCH.strides[0])]
 # The place for one box.
 _SIDES = struct.Struct("4f")
+_NO_SIDES = bytes(_SIDES.size)
 _SIDE_BUFFER = ctypes.create_string_buffer(_SIDES.size)
 _SIDE_PLACES = [ctypes.byref(_SIDE_BUFFER, at) for at in range(0, _SIDES.size, 4)]
 # 2⁶⁴ over the golden ratio, made odd: a factor that spreads keys evenly over the high bits.
@@ -101,7 +103,7 @@ def _arguments(function: Any, columns: Sequence[Column]) -> tuple[list[Iterable[
         else:
             values, count = column.tolist(), len(column)
             is_address = kind is ctypes.c_void_p and not column.dtype.hasobject
-            arguments.append(map(as_pointer, values) if is_address else values)
+            arguments.append(list(map(as_pointer, values)) if is_address else values)
     return arguments, count
 
 
@@ -115,10 +117,11 @@ def ints(function: Any, *columns: Column) -> Ints:
 
 
 @cache
-def _written(dtype: str, width: int, slots_per_call: int) -> NDArray[Any]:
-    """The slots as `width` columns."""
+def _slots(dtype: str, width: int, slots_per_call: int) -> tuple[NDArray[Any], list[list[Any]]]:
+    """The slots as `width` columns of values, and as a column of pointers for each argument."""
     slots = _SCRATCH.view(dtype)
-    return slots[:, :width].T if slots_per_call == 1 else slots[:, 0].reshape(-1, width).T
+    values = slots[:, :width] if slots_per_call == 1 else slots[:, 0].reshape(-1, width)
+    return values.T, [_SLOTS[first::slots_per_call] for first in range(slots_per_call)]
 
 
 def outputs(function: Any, dtype: str, width: int, *columns: Column, default: float = 0) -> NDArray[Any]:
@@ -127,16 +130,14 @@ def outputs(function: Any, dtype: str, width: int, *columns: Column, default: fl
     `out` is one pointer to all the values or a pointer to each, as the function takes. A failure leaves `default`.
     """
     arguments, count = _arguments(function, columns)
-    slots_per_call = len(function.argtypes) - len(columns)
-    written = _written(dtype, width, slots_per_call)
+    written, pointers = _slots(dtype, width, len(function.argtypes) - len(columns))
     batch = written.shape[1]
-    slots = chain.from_iterable(repeat(_SLOTS))
-    calls = starmap(function.void, zip(*arguments, *[slots] * slots_per_call, strict=False))
     result = np.empty((width, count), np.float64 if dtype[0] == "f" else np.int64)
     for start in range(0, count, batch):
         filled = written[:, : count - start]
         filled.fill(default)
-        deque(islice(calls, batch), maxlen=0)
+        rows = [column[start : start + batch] if isinstance(column, list) else column for column in arguments]
+        _exhaust(starmap(function.void, zip(*rows, *pointers, strict=False)))
         result[:, start : start + batch] = filled
     return result
 
@@ -153,7 +154,7 @@ def colours(function: Function, objects: Pointers, unknown: int) -> Ints:
 
 def sides(function: Any, handle: Any) -> tuple[float, float, float, float]:
     """The four values that one call of `function(handle, *out)` writes, or zeros. `handle` is `as_pointer`."""
-    _SIDES.pack_into(_SIDE_BUFFER, 0, 0, 0, 0, 0)
+    _SIDE_BUFFER.raw = _NO_SIDES
     function.void(handle, *_SIDE_PLACES[: len(function.argtypes) - 1])
     return _SIDES.unpack(_SIDE_BUFFER)
 
