@@ -1,3 +1,4 @@
+import numpy as np
 import pikepdf
 import pytest
 import typst
@@ -7,6 +8,7 @@ from pikepdf import Dictionary, Name, String
 
 from afpdf import extract_in_process
 from afpdf.engine.fonts.typefaces import traits_of
+from afpdf.engine.pdfium.native import distinct_rows
 from afpdf.model.evidence import GlyphFlag
 
 
@@ -235,3 +237,13 @@ def test_weight_is_relative_to_the_body_where_names_say_nothing(name, stems, bol
     blocks = extract_in_process(doc.to_bytes()).article.blocks
 
     assert [run.bold for block in blocks for run in block.runs if run.text.strip()] == bold
+
+
+@pytest.mark.parametrize("count", [0, 1, 7, 5000])
+def test_distinct_rows_are_the_first_of_each_key_though_keys_share_slots(count):
+    generator = np.random.default_rng(1)
+    keys = generator.choice(generator.integers(-(2**62), 2**62, count // 2 + 1), count)
+    firsts, places = distinct_rows(keys)
+
+    assert firsts.tolist() == sorted(np.unique(keys, return_index=True)[1].tolist())
+    assert keys[firsts][places].tolist() == keys.tolist()

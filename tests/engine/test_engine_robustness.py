@@ -1,4 +1,5 @@
 import base64
+import io
 import re
 import subprocess
 import sys
@@ -384,3 +385,30 @@ with PdfDocument(sys.stdin.buffer.read()) as pdf:
     result = subprocess.run([sys.executable, "-c", script], input=doc.to_bytes(), capture_output=True, check=True)
 
     assert result.stdout.decode().strip() == PROSE.replace(" ", "")
+
+
+def test_a_palette_or_the_xmp_of_a_figure_does_not_open_the_file_in_pikepdf(monkeypatch):
+    doc = Document()
+    page = doc.page()
+    page.text(72, 100, PROSE)
+    doc.pdf.Root.Palette = doc.pdf.make_stream(bytes(range(256)))
+    xmp = {"Type": Name.Metadata, "Subtype": Name.XML}
+    doc.pdf.Root.Metadata = doc.pdf.make_stream(b"<x:xmpmeta/>", **xmp)
+    figure = form(doc, "", Metadata=doc.pdf.make_stream(b"<dc:title>A figure</dc:title>", **xmp))
+    figure.Filler = "x" * source.MAX_CATALOG_BYTES  # sorts before /Metadata, and so parts that from the catalog
+    page.resource("XObject", figure)
+    data = doc.to_bytes(compress_streams=False, fix_metadata_version=False)
+    monkeypatch.setattr(pikepdf, "open", lambda *_, **__: pytest.fail("opened in pikepdf"))
+    evidence = evidence_of(data)
+
+    assert (text_of(evidence.pages[0]), evidence.metadata.title, evidence.diagnostics) == (PROSE, "", ())
+
+
+def test_broken_content_is_reported_when_its_array_is_an_object_of_its_own():
+    doc = pages(1)
+    with pikepdf.open(io.BytesIO(doc.to_bytes())) as pdf:
+        broken = pdf.make_stream(zlib.compress(PROSE.encode())[:-20], Filter=Name.FlateDecode)
+        pdf.pages[0].Contents = pdf.make_indirect(pikepdf.Array([pdf.pages[0].Contents, broken]))
+        pdf.save(file := io.BytesIO(), compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+
+    assert codes_of(evidence_of(file.getvalue())) == ["content_damaged"]

@@ -12,13 +12,14 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pypdfium2_raw as raw
 from zlib_ng import zlib_ng
 
-from afpdf.engine.file.streams import InflateError, Stream, find_streams, may_lack_content, without_data
+from afpdf.engine.file.streams import InflateError, Stream, find_streams, may_lack_content, places, without_data
 from afpdf.engine.file.xref import offsets_hold
 from afpdf.engine.pdfium.native import pdfium
 from afpdf.model.errors import DamagedError, NotAPdfError, PasswordRequiredError, ResourceLimit, WrongPasswordError
@@ -35,9 +36,15 @@ for _library in ("pikepdf", "fontTools"):
 MAX_HELD_BYTES = 32 * MIB
 # How far into a file a header is looked for. PDFium itself looks at 1 KiB.
 MAX_JUNK_BYTES = MIB
+# A catalog is shorter than this, even with the layers of a map listed in it. Each update of a file may add one.
+MAX_CATALOG_BYTES, MAX_CATALOGS = 1 << 13, 100
 
+_METADATA = re.compile(rb"/Metadata\s+(\d+)")
 # An XMP property that has a value, as an attribute or as an element.
-_STATED = re.compile(rb":(\w+)(?==[\"'][^\"']|(?: [^>]*)?(?<!/)>(?:\s*<rdf:[^>]*(?<!/)>){0,2}\s*[^<\s])")
+_STATED = re.compile(
+    rb":(?:(?<=dc:)|(?<=pdf:)|(?<=x[am]p:))(\w+)"
+    rb"(?==[\"'][^\"']|(?: [^>]*)?(?<!/)>(?:\s*<rdf:[^>]*(?<!/)>){0,2}\s*[^<\s])"
+)
 
 
 class Source:
@@ -127,11 +134,21 @@ class Source:
         if not isinstance(self._content, bytes):
             return True
         wanted = {key.partition(":")[2].encode() for key in keys}
+        own = self._own_packets()
         return any(
             b"/Filter" in header or not wanted.isdisjoint(_STATED.findall(self._content, start, end))
-            for header, start, end in self._streams
-            if b"/XML" in header
+            for number, header, start, end in self._streams
+            if b"/XML" in header and (not own or not number or number in own)
         )
+
+    def _own_packets(self) -> set[bytes]:
+        """The numbers of the XMP packets that are named beside the catalog. Each placed figure may bring another."""
+        syntax = self._syntax or b""
+        return {
+            number
+            for place in islice(places(syntax, b"/Catalog"), MAX_CATALOGS)
+            for number in _METADATA.findall(syntax, max(place - MAX_CATALOG_BYTES, 0), place + MAX_CATALOG_BYTES)
+        }
 
     def may_be_damaged(self) -> bool:
         """False if the content of every page is surely whole, which spares opening the file in pikepdf."""
@@ -152,7 +169,7 @@ class Source:
         packed = [stream for stream in self._streams if b"/ObjStm" in stream.header]
         if len(packed) != parts[0].count(b"/ObjStm"):
             return None
-        for _, start, end in packed:
+        for *_, start, end in packed:
             inflater = zlib_ng.decompressobj()
             with suppress(InflateError):
                 parts.append(inflater.decompress(self._content[start:end].lstrip(b"\r\n"), free_bytes))

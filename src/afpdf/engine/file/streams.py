@@ -28,7 +28,8 @@ _NOT_CONTENT = re.compile(
 )
 _NOT_ASCII = re.compile(rb"[\0\x80-\xff]")
 _OBJECT_NUMBER = re.compile(rb"(?<!\d)(\d+)\s+\d+\s+obj")
-_CONTENTS_ARRAY = re.compile(rb"/Contents\s*\[([\d\sR]*)\]")
+# A reference, an array of them, or anything else but the string of an annotation.
+_CONTENTS = re.compile(rb"/Contents\b\s*(?:(\d+)\s+\d+\s+R|\[([\d\sR]*)\]|([^(<\s]))")
 # Read backwards, the instruction `/Name Do` starts with fixed letters, which are found many times faster.
 _PAINTED_BACKWARDS = re.compile(rb"oD(?<!\woD)\s+([^\s/]+)/")
 
@@ -70,8 +71,9 @@ def breaks_off(packed: bytes, painted: set[bytes] | None = None) -> bool:
 
 
 class Stream(NamedTuple):
-    """A stream's dictionary with what precedes it in its object, and where its data starts and ends."""
+    """A stream's object number, if it shows, its dictionary, and where its data starts and ends."""
 
+    number: bytes
     header: bytes
     start: int
     end: int
@@ -80,7 +82,7 @@ class Stream(NamedTuple):
 def without_data(content: bytes, streams: list[Stream]) -> bytes:
     """A file less the data of its `streams`, which is most of it and holds no keys or references."""
     between, resume = [], len(content)
-    for _, start, end in streams:
+    for *_, start, end in streams:
         if content.startswith(b"endstream", end):
             between.append(content[end:resume])
             resume = start
@@ -92,19 +94,22 @@ def may_lack_content(content: bytes, streams: list[Stream], syntax: bytes) -> bo
 
     `syntax` holds all its dictionaries and arrays.
     """
-    numbers: set[bytes] = set()
+    numbers = {stream.number for stream in streams}
+    contents: set[bytes] = set()
+    are_known = True  # unless a page lists its streams in an object of its own
+    for lone, listed, other in _CONTENTS.findall(syntax):
+        if not numbers.issuperset(listed.split()[::3]):
+            return True
+        contents.update(lone.split(), listed.split()[::3])
+        are_known &= not other and (not lone or lone in numbers)
     uses: Counter[bytes] = Counter()
-    for header, start, end in streams:
-        if found := _OBJECT_NUMBER.search(header):
-            numbers.add(found[1])
-        if not _NOT_CONTENT.search(header):
+    for number, header, start, end in streams:
+        may_be_content = not are_known or number in contents or b"/Form" in header or b"/BBox" in header or not number
+        if may_be_content and not _NOT_CONTENT.search(header):
             painted: set[bytes] = set()
             if _may_be_broken(header, content[start:end].lstrip(b"\r\n "), painted):
                 return True
-            if painted:
-                uses.update(painted)
-    if any(not numbers.issuperset(array.split()[::3]) for array in _CONTENTS_ARRAY.findall(syntax)):
-        return True
+            uses.update(painted)
     for name, number in _references(syntax, uses):
         if name in uses:
             if number not in numbers:
@@ -129,7 +134,8 @@ def find_streams(content: bytes) -> Iterator[Stream]:
         elif content[max(place - MAX_GAP_BYTES, 0) : place].rstrip().endswith(b">>"):
             earliest = max(place - MAX_HEADER_BYTES, 0)
             header = content[max(content.rfind(b"endobj", earliest, place), earliest) : place]
-            yield Stream(header, place + len(b"stream"), end)
+            found = _OBJECT_NUMBER.search(header)
+            yield Stream(found[1] if found else b"", header, place + len(b"stream"), end)
             end = place
 
 

@@ -210,19 +210,21 @@ def stretches(values: NDArray[Any]) -> tuple[Ints, Ints]:
 
 
 def distinct_rows(keys: Ints) -> tuple[Ints, Ints]:
-    """The first row with each key, in no special order, and for each row its place among those.
-
-    Keys are hashed to make room for their rows, since a plain sort takes a fifth of the time of `np.unique`.
-    """
-    row_bits = (1 << len(keys).bit_length()) - 1
-    packed = keys * _SCRAMBLER
-    packed &= ~row_bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    rows = packed & row_bits
-    starts, lengths = stretches(packed ^ rows)
-    packed[rows] = np.arange(len(starts)).repeat(lengths)
-    return rows[starts], packed
+    """The first row with each key, and for each row its place among those. `np.unique` takes twice as long."""
+    bits = len(keys).bit_length() + 1
+    slots = keys * _SCRAMBLER >> 64 - bits  # in a hash table, half of them counted from its end
+    table, rows = np.full(1 << bits, len(keys)), np.arange(len(keys))
+    np.minimum.at(table, slots, rows)
+    firsts = table.take(slots)
+    waiting = rows_where(keys.take(firsts) != keys)
+    while len(waiting):  # those that lost their slot to another key try again
+        table[slots[waiting]] = len(keys)
+        np.minimum.at(table, slots[waiting], waiting)
+        firsts[waiting] = found = table[slots[waiting]]
+        waiting = waiting[keys[found] != keys[waiting]]
+    distinct = rows_where(firsts == rows)
+    rows[distinct] = np.arange(len(distinct))
+    return distinct, rows.take(firsts)
 
 
 def spread(counts: Ints) -> tuple[Ints, Ints, Ints]:

@@ -31,6 +31,7 @@ _ENCODINGS = ("mac_roman", "cp1252")
 class Codebook:
     def __init__(self, font: Font, dictionary: Any) -> None:
         self._font, self._dictionary = font, dictionary
+        self._bearers: dict[int, set[tuple[InkBox | None, str]]] = {}  # the ink and name of a code point's glyphs
 
     @cached_property
     def texts(self) -> Layout:
@@ -56,15 +57,18 @@ class Codebook:
 
     def text_by_name(self, code_point: int, ink: InkBox) -> str:
         """What the font itself calls the glyph with this ink that is said to be `code_point`. Nothing is guessed."""
-        probe, codes = self._font.probe, self._claimed.get(code_point)
-        if codes is None:
-            if is_composite(self._dictionary):
-                return ""
-            # With no entry in a map, PDFium went by a name, or by the encoding of the Macintosh or of Windows.
-            by_name = [code for code, text in self._named.items() if text == chr(code_point)]
-            codes = by_name + [code for name in _ENCODINGS for code in chr(code_point).encode(name, "ignore")]
-        texts = {self._named.get(code, "") for code in codes if ink.matches(probe.ink(code))}
+        if code_point not in self._bearers:
+            codes = self._claimed.get(code_point) or self._codes_by_custom(chr(code_point))
+            self._bearers[code_point] = {(self._font.probe.ink(code), self._named.get(code, "")) for code in codes}
+        texts = {text for own, text in self._bearers[code_point] if ink.matches(own)}
         return texts.pop() if len(texts) == 1 else ""
+
+    def _codes_by_custom(self, character: str) -> list[int]:
+        """With no entry in a map, PDFium went by a name, or by the encoding of the Macintosh or of Windows."""
+        if is_composite(self._dictionary):
+            return []
+        by_name = [code for code, text in self._named.items() if text == character]
+        return by_name + [code for name in _ENCODINGS for code in character.encode(name, "ignore")]
 
     @cached_property
     def _names(self) -> dict[int, str]:
