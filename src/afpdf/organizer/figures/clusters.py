@@ -30,7 +30,7 @@ _WHITE = 0xFFFFFF
 Place = tuple[int, int, int, int]
 
 
-def _place(box: Box) -> Place:
+def place_of(box: Box) -> Place:
     return round(box.x0), round(box.y0), round(box.x1), round(box.y1)
 
 
@@ -43,7 +43,7 @@ def ornaments(sheets: Sequence[Sheet]) -> set[Place]:
     counts: dict[Place, int] = defaultdict(int)
     for sheet in sheets if len(sheets) >= MIN_PAGES_FOR_REPETITION else ():
         top, bottom = _between_margins(sheet)
-        for place in {_place(box) for shape in sheet.graphics if (box := shape.box).y1 < top or box.y0 > bottom}:
+        for place in {place_of(box) for shape in sheet.graphics if (box := shape.box).y1 < top or box.y0 > bottom}:
             counts[place] += 1
     return {place for place, count in counts.items() if count >= MIN_PAGES_FOR_REPETITION}
 
@@ -126,7 +126,7 @@ def _parts(sheet: Sheet, prose: list[Stack], recurring: set[Place]) -> list[Clus
         area = (box.x1 - box.x0) * (box.y1 - box.y0)
         if area > largest or (area >= least_backdrop and _is_backdrop(box, texts)):
             return False
-        return not recurring or (top < box.y1 and box.y0 < bottom) or _place(box) not in recurring
+        return not recurring or (top < box.y1 and box.y0 < bottom) or place_of(box) not in recurring
 
     largest_shape = NEARLY_ALL * page_area  # anything larger is the page's background
     largest_image = largest_shape if sheet.lines else inf

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from afpdf.organizer.figures.caption_zones import MIN_FIGURE_SIDE_PT, claim_graphics
-from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join_clusters
+from afpdf.organizer.figures.clusters import Cluster, Place, find_clusters, join_clusters, place_of
 from afpdf.organizer.figures.labels import labelling_reach, part_prose, take_labels
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.boxes import holds_most
@@ -37,9 +37,7 @@ def find_figures(
     if sheet.page.status in ("scanned", "unreadable_text"):
         return [Float(sheet, sheet.frame.box, scan=True)]
     captions = [stack for stack in stacks if stack.caption == "figure"]
-    drawn = len(sheet.fills) >= MIN_DRAWING_SHAPES or len(sheet.drawings) >= MIN_DRAWING_SHAPES / 2
-    barred = sheet.drawings and len(sheet.drawings) + len(sheet.fills) + len(sheet.rules) >= 2 * MIN_DRAWING_SHAPES
-    if not (sheet.images or captions or drawn or barred):
+    if not (captions or _has_graphics(sheet, recurring)):
         return []
     prose, others = part_prose(stacks, profile)
     loose, text = BoxIndex(others, labelling_reach), BoxIndex(prose)
@@ -54,6 +52,15 @@ def find_figures(
         take_labels(figure, loose, text, labels, profile)
     remove_stacks(stacks, labels)
     return figures
+
+
+def _has_graphics(sheet: Sheet, recurring: set[Place]) -> bool:
+    """Whether it has a bitmap or enough shapes for a figure without a caption, apart from its ornaments."""
+    if any(place_of(image.box) not in recurring for image in sheet.images) or len(sheet.fills) >= MIN_DRAWING_SHAPES:
+        return True
+    curves = (shape for shape in sheet.drawings if place_of(shape.box) not in recurring)
+    least = 1 if len(sheet.fills) + len(sheet.rules) >= MIN_DRAWING_SHAPES else MIN_DRAWING_SHAPES // 2
+    return len(list(islice(curves, least))) == least
 
 
 def _outside(tables: Sequence[Float], clusters: list[Cluster]) -> list[Cluster]:

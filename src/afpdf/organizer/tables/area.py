@@ -5,12 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from msgspec import Struct
 
 from afpdf.model.evidence import Shape
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.box_index import BoxIndex
+from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.tables.content import LEADER, RULE_CHARACTERS, is_prose, is_typed_rule
 from afpdf.organizer.tables.line_index import LineIndex
 from afpdf.organizer.tables.measures import MAX_ROW_LINES, MIN_CELL_EM, SLACK_PT
@@ -56,13 +58,21 @@ class SheetIndex(LineIndex):
         self.horizontal, self.vertical = find_rulings(rules, fills)
         self._drawings = BoxIndex(drawings)
         self._running: set[Line] | None = None
-        self.refresh()
+        self._rows: list[list[Line]] | None = None
+        self._captions: LineIndex | None = None
+        super().__init__([line for line in sheet.lines if line not in self.fillers] if self.fillers else sheet.lines)
 
     def refresh(self) -> None:
         """Follow the sheet, after a table has been taken off it."""
-        lines = self.sheet.lines
-        super().__init__([line for line in lines if line not in self.fillers] if self.fillers else lines)
-        self._rows: list[list[Line]] | None = None
+        left = list(map(set(self.sheet.lines).__contains__, self.lines))
+        self.lines, self._heights = list(compress(self.lines, left)), list(compress(self._heights, left))
+        self._rows = None
+
+    def captions_in(self, box: tuple[float, float, float, float]) -> list[Line]:
+        """The lines that open like a caption and reach into a box, from the top down."""
+        if self._captions is None:
+            self._captions = LineIndex([line for line in self.lines if caption_kind(line.text)])
+        return self._captions.lines_in(box)
 
     @property
     def rows(self) -> list[list[Line]]:

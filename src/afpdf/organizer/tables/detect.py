@@ -22,7 +22,7 @@ from afpdf.organizer.tables.regions.growth import grown
 from afpdf.organizer.tables.regions.headed import headed_boxes
 from afpdf.organizer.tables.regions.page_columns import column_halves
 from afpdf.organizer.tables.regions.rule_stacks import find_stacks
-from afpdf.organizer.tables.regions.ruled import ruled_boxes, twin_boxes
+from afpdf.organizer.tables.regions.ruled import captioned_boxes, ruled_boxes, twin_boxes
 from afpdf.organizer.tables.regions.runs import place_of, value_runs, word_runs
 from afpdf.organizer.tables.structure.cells import lay_out
 from afpdf.organizer.tables.structure.columns import KnownRows, find_columns
@@ -114,11 +114,13 @@ class _Search:
 
     def read_geometry(self) -> None:
         index = SheetIndex(self._sheet, self._body_size)
-        runs = value_runs(index)[:MAX_PLACES]
+        stacks = find_stacks(index)
+        for box in islice(captioned_boxes(index, stacks), MAX_PLACES):
+            self._try(index, box, Origin.RULES)
+        runs, found = value_runs(index)[:MAX_PLACES], len(self.grids)
         for run in runs:
             if run.is_totals:
                 self._try(index, run.box, Origin.TOTALS)
-        stacks = find_stacks(index)
         for run in runs:
             if box := place_of(index, run, runs, stacks):
                 self._try(index, box, Origin.VALUES)
@@ -126,7 +128,7 @@ class _Search:
             self._try(index, box, Origin.RULES)
         for box in islice(headed_boxes(index), MAX_PLACES):
             self._try(index, box, Origin.HEADER)
-        for run in value_runs(index)[:MAX_PLACES] if runs and self.grids else runs:
+        for run in value_runs(index)[:MAX_PLACES] if runs and len(self.grids) > found else runs:
             self._try(index, run.box, Origin.VALUES)
         for grid in self._doubted:
             self._try(index, grid.box, Origin.TAGS)
@@ -166,7 +168,7 @@ class _Search:
         self._allowance -= len(lines)
         shading = origin is Origin.RULES or origin is Origin.ALIGNMENT
         area = index.area(box, lines, shading=shading)
-        if is_artwork(area) or (origin in (Origin.VALUES, Origin.ALIGNMENT) and is_hopeless(index, area)):
+        if is_artwork(area) or is_hopeless(index, area, origin):
             return
         columns = find_columns(area, self._rows)
         if columns.count < 2 and not area.vertical.members:
@@ -174,6 +176,9 @@ class _Search:
         if origin is not Origin.TOTALS and (larger := grown(index, area, columns)) != box:
             lines = index.lines_in(larger)
             area = index.area(union([larger, box_of(lines)]), lines, shading=shading)
+            if (larger, origin, len(lines)) in self._tried or is_hopeless(index, area, origin):
+                return
+            self._tried.add((larger, origin, len(lines)))
             columns = find_columns(area, self._rows)
         if origin in (Origin.VALUES, Origin.ALIGNMENT) and (halves := column_halves(index, lines)):
             for half in halves if origin is Origin.VALUES else ():  # words line up in loosely set text too

@@ -53,12 +53,12 @@ class Candidate:
         around = Box(
             x0 - MAX_CAPTION_OUTDENT_EM * em, y0 - MAX_CAPTION_HEIGHT_EM * em, x1, y1 + MAX_CAPTION_GAP_EM * em
         )
-        labels = [(line, kind) for line in self.index.lines_in(around) if (kind := caption_kind(line.text))]
+        labels = self.index.captions_in(around)
         if not labels:
             return None
         entries = {line for row in self.rows[1:] if len(row) > 1 for cell in row for line in cell.lines}
-        found = [(x.x1 < x0, max(y0 - x.y1, x.y0 - y1), kind) for x, kind in labels if x not in entries]
-        return min(found)[2] if found else None
+        found = [(x.x1 < x0, max(y0 - x.y1, x.y0 - y1), x.text) for x in labels if x not in entries]
+        return caption_kind(min(found)[2]) if found else None
 
     @property
     def is_captioned(self) -> bool:

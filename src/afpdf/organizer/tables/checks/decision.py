@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import accumulate, chain
 
+from afpdf.model.geometry import Box
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.tables.area import Area, SheetIndex
 from afpdf.organizer.tables.checks.candidate import OUTLINE_RULES, Candidate
 from afpdf.organizer.tables.checks.lookalikes import (
     has_axis,
+    has_equations,
     is_author_block,
     is_contents,
     is_dated_entries,
@@ -20,6 +22,7 @@ from afpdf.organizer.tables.checks.lookalikes import (
     is_formulas,
     is_framed_page,
     is_index,
+    is_justified,
     is_list,
     is_struck,
     labels_picture,
@@ -27,7 +30,6 @@ from afpdf.organizer.tables.checks.lookalikes import (
 )
 from afpdf.organizer.tables.content import (
     AMOUNT,
-    MIN_PROSE_CHARACTERS,
     is_marker,
     is_number,
     is_period,
@@ -91,20 +93,29 @@ def is_table(candidate: Candidate, origin: Origin) -> bool:
     return any(total > 0 for total in accumulate(signs, initial=first + sum(_signs_against(candidate, ruled=ruled))))
 
 
-def is_hopeless(index: SheetIndex, area: Area) -> bool:
-    """Whether an area without a frame needs no grid: it is a picture or paragraphs, and nothing can outweigh that."""
-    if not lies_among_graphics(area):
-        if share_of(area.lines, index.running) <= MOSTLY_PARAGRAPHS_SHARE:
-            return False
-        records = [sum([is_value(line.text) for line in row[1:]]) > 1 for row in rows_of(area.lines)]
-        if sum(records) >= MIN_ROWS:
-            return False
-    if sum([is_value(line.text) and AMOUNT.search(line.text) is not None for line in area.lines]) > 1:
+def is_hopeless(index: SheetIndex, area: Area, origin: Origin) -> bool:
+    """Whether an area without a frame needs no grid: it looks like something else, and nothing can outweigh that."""
+    if origin not in (Origin.VALUES, Origin.ALIGNMENT):
+        return False
+    if not (lies_among_graphics(area) or has_equations(area) or _is_passage(index, area, origin)):
         return False
     (x0, y0, x1, y1), reach = area.box, MAX_ROW_LINES * MAX_LEADING_EM * area.em
-    around = index.lines_in((x0 - reach, y0 - reach, x1, y1 + reach))
-    dated = any(is_period(line.text) for line in around if line.y0 <= y0 and len(line.text) < MIN_PROSE_CHARACTERS)
-    return not dated and not any(caption_kind(line.text) == "table" for line in around)
+    around = Box(x0 - reach, y0 - reach, x1, y1 + reach)
+    if origin is Origin.VALUES and (
+        sum([is_value(line.text) and AMOUNT.search(line.text) is not None for line in area.lines]) > 1
+        or any(is_period(x.text) for x in index.lines_in(around) if x.y0 <= y0 and not is_prose(x))
+    ):
+        return False
+    return not any(caption_kind(line.text) == "table" for line in index.captions_in(around))
+
+
+def _is_passage(index: SheetIndex, area: Area, origin: Origin) -> bool:
+    """Whether the texts are paragraphs without rows of values, or the words of a loosely justified line."""
+    rows = [row for row in rows_of(area.lines) if len(row) > 1]
+    loose = [row for row in rows if is_justified(row)]
+    if share_of(area.lines, index.running) > (MOSTLY_PARAGRAPHS_SHARE if origin is Origin.VALUES else FEW_SHARE):
+        return sum([sum([is_value(line.text) for line in row[1:]]) > 1 for row in rows]) < MIN_ROWS + len(loose)
+    return origin is Origin.ALIGNMENT and 2 * len({round(row[1].x0) for row in loose}) > len(rows)
 
 
 def _is_grid(candidate: Candidate) -> bool:

@@ -10,14 +10,14 @@ from math import inf
 from afpdf.organizer.geometry.boxes import holds_most
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS, MIN_COLUMN_EM, POSTER_TYPE
 from afpdf.organizer.lexicon.captions import PAGE_WORD, caption_kind
-from afpdf.organizer.lexicon.equations import RELATION
+from afpdf.organizer.lexicon.equations import RELATION, has_relation
 from afpdf.organizer.tables.area import Area
 from afpdf.organizer.tables.checks.candidate import OUTLINE_RULES, Candidate
 from afpdf.organizer.tables.content import AMOUNT, is_marker, is_number, is_period, is_value
 from afpdf.organizer.tables.measures import ACROSS_SHARE, ALIGNED_EM, FEW_SHARE, MAX_LABEL_LINES, MIN_ROWS, MOST_SHARE
 from afpdf.organizer.tables.rulings import any_passes
 from afpdf.organizer.types.grid import GridCell
-from afpdf.organizer.types.line import rows_of
+from afpdf.organizer.types.line import Line, rows_of
 
 # Ticks, icons and flags in cells are no larger than this.
 MAX_ICON_EM = 3
@@ -209,6 +209,19 @@ def is_index(columns: list[list[GridCell]]) -> bool:
     lists = [column for column in columns if column[0].text[0].isalpha() and column[-1].text[0].isalpha()]
     entries = [cell.text.casefold() for column in lists for cell in column]
     return len(lists) > 1 and sum([a > b for a, b in pairwise(entries)]) < MAX_UNSORTED_SHARE * len(entries)
+
+
+def is_justified(row: list[Line]) -> bool:
+    """Whether a row is words with equal spaces between them. Cells of different lengths leave different ones."""
+    gaps = [b.x0 - a.x1 for a, b in pairwise(row) if a.text[-1].isalpha()]
+    return len(gaps) > 1 and max(gaps) - min(gaps) < ALIGNED_EM * row[0].size
+
+
+def has_equations(area: Area) -> bool:
+    """Whether many fragments hold a relation, and one is an equation's number."""
+    texts = [line.text for line in area.lines]
+    numbered = any(_EQUATION_NUMBER.fullmatch(text) for text in texts if text[0] == "(")
+    return numbered and sum(map(has_relation, texts)) > FEW_SHARE * len(texts)
 
 
 def is_formulas(candidate: Candidate) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from afpdf.model.geometry import Box, union
-from afpdf.organizer.lexicon.captions import caption_label
+from afpdf.organizer.lexicon.captions import caption_kind, caption_label
 from afpdf.organizer.tables.area import SheetIndex
 from afpdf.organizer.tables.content import is_marker, is_number, is_value
-from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_LABEL_LINES, SLACK_PT
+from afpdf.organizer.tables.measures import FEW_SHARE, MAX_FULL_ROW_GAP_EM, MAX_GROUP_GAP_EM, MAX_LABEL_LINES, SLACK_PT
 from afpdf.organizer.tables.regions.bands import Band, BandKind, read_band
 from afpdf.organizer.tables.regions.rule_stacks import RuleStack
 from afpdf.organizer.tables.rulings import Ruling, any_passes
@@ -30,6 +30,23 @@ def ruled_boxes(index: SheetIndex, stacks: Iterable[RuleStack]) -> Iterator[Box]
             if held not in stack.frames:
                 stack.frames[held] = list(_frames(index, stack))
             yield from stack.frames[held]
+
+
+def captioned_boxes(index: SheetIndex, stacks: list[RuleStack]) -> Iterator[Box]:
+    """The places that are whole as they stand: a table's caption is over them, and no value is left just outside."""
+    reach = MAX_GROUP_GAP_EM * index.body_size
+
+    def captions_over(x0: float, top: float, x1: float, bottom: float) -> list[Line]:
+        return [x for x in index.captions_in((x0, top - 2 * reach, x1, bottom)) if caption_kind(x.text) == "table"]
+
+    if not (stacks and captions_over(*index.sheet.frame.box)):
+        return
+    for box in ruled_boxes(index, [stack for stack in stacks if captions_over(*stack.box)]):
+        x0, y0, x1, y1 = box
+        if captions := captions_over(x0, y0, x1, y0):
+            outside = index.lines_in((x0, captions[-1].y1, x1, y0)) + index.lines_in((x0, y1, x1, y1 + reach))
+            if not any(is_value(line.text) for line in outside if line.x0 > x0 + reach):
+                yield box
 
 
 def has_rows(index: SheetIndex, stack: RuleStack, box: Box) -> bool:

@@ -79,8 +79,8 @@ def value_runs(index: SheetIndex) -> list[RowRun]:
 
 
 def _has_value(row: list[Line]) -> bool:
-    """After its first fragment. A long one that ends in a word is none."""
-    return any(is_value(x.text) for x in row[:0:-1] if len(x.text) < MIN_PROSE_CHARACTERS or not x.text[-1].isalpha())
+    """After its first fragment."""
+    return any(is_value(x.text) for x in row[:0:-1] if len(x.text) < MIN_PROSE_CHARACTERS or not is_prose(x))
 
 
 def _run_of(rows: list[list[Line]], *, is_totals: bool = False) -> RowRun:

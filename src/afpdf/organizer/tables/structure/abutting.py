@@ -27,7 +27,11 @@ def abutting_walls(area: Area, rows: list[list[Line]]) -> list[float]:
     if sum([_NUMBER_AND_WORD.match(line.text) is not None for line in lines if " " in line.text]) < least:
         # Only a header can show a wall.
         stops = [*headers, inf]
-        lines = [x for x in lines if stops[bisect_right(stops, x.x0)] < x.x1 + reach + 2 * SLACK_PT] if headers else []
+        lines = [
+            x
+            for x in (lines if headers else ())
+            if stops[bisect_right(stops, x.x0 if " " in x.text else x.x1 - 2 * SLACK_PT)] < x.x1 + reach + 2 * SLACK_PT
+        ]
     for line in lines:
         if (parts := _number_and_text(area, line)) and (parts[1] or headers):
             at = round(parts[0].x1)

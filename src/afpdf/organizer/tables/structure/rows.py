@@ -253,7 +253,9 @@ def _stretch_group_labels(
     texts: list[CellText], body: list[list[ColumnText]], ruled: list[Divider], area: Area
 ) -> None:
     """A label that is centred beside several rows reaches over them: from rule to rule, or over the nearest two."""
-    start = body[0][0].line.y0 if body else inf
+    if not any(row[0].first for row in body):
+        return
+    start = body[0][0].line.y0
     middles = sorted([(text.top + text.bottom) / 2 for text in texts if text.first and text.bottom > start])
     stub = [text for text in texts if text.last == 0 and text.bottom > start]
     if len(middles) < 2 or not stub:
