@@ -4,6 +4,7 @@ from pdfs import width_of
 from table_kit import (
     BOLD,
     CROP,
+    GREY,
     XS,
     journal_table,
     new_page,
@@ -177,5 +178,76 @@ def test_ruled_groups_of_names_and_values_have_no_header():
         page.text(76, 213 + 20 * at, name, size=9, font=BOLD)
         page.text(184, 213 + 20 * at, value, size=9)
     rule_across(page, range(200, 381, 60), XS[:3])
+
+    assert texts(only_table(document)) == rows
+
+
+def test_a_list_beside_a_centred_label_is_one_cell():
+    items = ["• Pickers from the village", "• Porters", "• A driver for the cart and one for the van", "• Cooks"]
+    xs = (72, 180, 260, 400)
+    document, page = new_page()
+    ys = set_rows(page, [*CROP[:2], ["\nHelpers", "\n".join(items)]], xs, head_font=BOLD, pitch=12)
+    rule_across(page, ys[1:], xs)
+
+    assert texts(only_table(document))[2:] == [["Helpers", " ".join(items) + " (1x2)"]]
+
+
+def test_lists_with_a_label_each_are_rows_of_their_own():
+    rows = [["Fruit", "Uses", "Soil"], *[[row[0], "• Juice\n• Jam", "Clay"] for row in CROP[1:]]]
+    document, page = new_page()
+    journal_table(page, rows, pitch=11)
+
+    assert texts(only_table(document))[1:] == [[row[0], "• Juice • Jam", "Clay"] for row in CROP[1:]]
+
+
+def test_a_blank_line_in_a_tall_cell_of_a_table_of_numbers_ends_no_row():
+    rows = [
+        [*row, note] for row, note in zip(CROP, ["Notes", "Sound", "Late and\nsmall\n\nScab", "Sound"], strict=True)
+    ]
+    document, page = new_page()
+    journal_table(page, rows, (*XS, 460))
+
+    assert texts(only_table(document))[2:] == [[*CROP[2], "Late and small Scab"], rows[3]]
+
+
+def test_a_painted_header_and_first_column_show_a_table():
+    work = "Prune the oldest trees by the lower wall\nand carry the wood up to the drying shed"
+    rows = [["", "Spring", "Autumn"], *[[row[0], work, work] for row in CROP[1:]]]
+    xs = (72, 180, 360, 540)
+    document, page = new_page()
+    for left, right in ((180, 360), (360, 540)):
+        page.rect((left, 200, right, 240), fill=GREY)
+    for number in range(3):
+        page.rect((72, 240 + 51 * number, 180, 291 + 51 * number), fill=(0.6, 0.7, 1 - number / 5))
+    set_rows(page, rows, xs, pitch=40)
+
+    assert texts(only_table(document)) == [[text.replace("\n", " ") for text in row] for row in rows]
+
+
+def test_many_names_beside_a_few_recurring_values_are_a_table():
+    names = ["Bramley", "Cox", "Discovery", "Egremont", "Fiesta", "Gala", "Idared", "Jonagold", "Katy", "Spartan"]
+    rows = [[name, "Kent" if name != "Gala" else "Devon"] for name in names]
+    document, page = new_page()
+    set_rows(page, rows)
+
+    assert texts(only_table(document)) == rows
+
+
+def test_a_label_of_two_lines_in_a_box_is_one_row_with_the_values_at_its_foot():
+    rows = [*CROP[:2], ["Winter Cooking\nPears", "\n45", "\n310"], CROP[3]]
+    xs = (72, 145, 280, 380)
+    document, page = new_page()
+    page.grid(xs, set_rows(page, rows, xs))
+
+    assert texts(only_table(document))[2:] == [["Winter Cooking Pears", "45", "310"], CROP[3]]
+
+
+def test_a_captioned_frame_is_one_table_though_a_second_header_parts_its_numbers():
+    rows = [["Part (g)", "Values"], ["Water", "3,610"], ["Sugar", "2,639"], ["Fibre", "5,850"]]
+    rows += [["Minerals (mg)", "2019 crop"], ["Iron", "6,741"], ["Zinc", "3,171"], ["Copper", "1,715"]]
+    document, page = new_page()
+    page.text(72, 192, "Table 1: What a quince holds.", size=9)
+    ys = journal_table(page, rows, XS[:3], pitch=20)
+    rule_across(page, ys[4:6], XS[:3])
 
     assert texts(only_table(document)) == rows

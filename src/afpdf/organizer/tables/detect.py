@@ -122,8 +122,8 @@ class _Search:
             if run.is_totals:
                 self._try(index, run.box, Origin.TOTALS)
         for run in runs:
-            if box := place_of(index, run, runs, stacks):
-                self._try(index, box, Origin.VALUES)
+            if place := place_of(index, run, runs, stacks):
+                self._try(index, place, Origin.VALUES)
         for box in islice(ruled_boxes(index, stacks), MAX_PLACES):
             self._try(index, box, Origin.RULES)
         for box in islice(headed_boxes(index), MAX_PLACES):

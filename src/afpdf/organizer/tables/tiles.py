@@ -61,7 +61,7 @@ def tilings(sheet: Sheet, em: float) -> list[Tiles]:
             groups.append([row])
     whole = [
         page.completed(group)
-        for group in groups
+        for group in [page.with_stub(group[0], shapes) if len(group) == 1 else group for group in groups]
         if len(group) > 1 and any(is_tinted(tile.rgba) for row in group for tile in row)
     ]
     return [tiles for tiles in whole if len(tiles) >= MIN_ROWS and page.is_table(tiles)]
@@ -157,6 +157,25 @@ class _Page:
         )
         text, padding = box_of(lines), 2 * MAX_PADDING_EM * self._em
         return inside and box.height - text.height < padding and (sum(map(bool, held)) > 1 or box.height < padding)
+
+    def with_stub(self, head: Row, shapes: list[Shape]) -> Tiles:
+        """The rows under a header, where nothing but their painted first cells shows them. The corner may be blank."""
+        first, bottom = head[0].box, head[0].box.y1
+        below = [one for one in shapes if one.box.y0 > bottom - ROW_STEP_PT and is_tinted(one.rgba)]
+        rows: Tiles = []
+        for shape in sorted(below, key=lambda one: one.box.y0):
+            x0, y0, x1, y1 = shape.box
+            is_first = abs(x1 - first.x0) < ROW_STEP_PT or abs(x0 - first.x0) + abs(x1 - first.x1) < ROW_STEP_PT
+            if is_first and abs(y0 - bottom) < ROW_STEP_PT:
+                rows.append([shape, *_unpainted([one for one in head if one.box.x0 > x1 - ROW_STEP_PT], y0, y1)])
+                bottom = y1
+        if not rows or len(rows[0]) < 2:
+            return [head]
+        body = outline([row[1:] for row in rows]).grown(-self._em / 2)
+        if any(x.box.width > self._em and x.box.touches(body) for x in below + self._rules.touching(body)):
+            return [head]
+        corner = _unpainted(rows[0][:1], first.y0, first.y1) if len(rows[0]) > len(head) else []
+        return [corner + head, *rows]
 
     def completed(self, tiles: Tiles) -> Tiles:
         """With a stub that is not painted, and the unpainted first and last rows that a rule closes."""

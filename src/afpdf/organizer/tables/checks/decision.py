@@ -217,9 +217,10 @@ def _is_page_text(candidate: Candidate, *, ruled: bool) -> bool:
 
 
 def _has_ruled_columns(candidate: Candidate) -> bool:
-    """Two rules alone may only set off a passage."""
+    """Two rules alone may only set off a passage, but not one that fills every cell under a header."""
     gridded = candidate.full_rules >= OUTLINE_RULES or (len(candidate.columns) > 2 and candidate.full_rows > 2)
-    return candidate.has_numbers or (gridded and candidate.running_share < FEW_SHARE)
+    is_headed = candidate.head and len(candidate.columns) > 2 and candidate.filled_share == 1
+    return candidate.has_numbers or (gridded and bool(is_headed or candidate.running_share < FEW_SHARE))
 
 
 def _has_aligned_columns(candidate: Candidate) -> bool:
@@ -254,8 +255,16 @@ def _is_table_of_words(candidate: Candidate) -> bool:
 
 
 def _sets_off_keys(candidate: Candidate) -> bool:
-    """Whether two columns are marked as names and values: by their styles, or by a rule at the head or the foot."""
-    keys, values = ({cell.lines[0].font.face for cell in column[1:]} for column in candidate.columns)
+    """Whether two columns are marked as names and values: by their styles, or by a rule at the head or the foot.
+
+    So are many different names, when the same few values recur beside them.
+    """
+    names, entries = ({cell.text for cell in column} for column in candidate.columns)
+    if len(names) > MAX_ROW_LINES and len(entries) < MOST_SHARE * len(names):
+        return True
+    keys, values = (
+        {(cell.lines[0].font.face, cell.lines[0].font.rgb) for cell in column[1:]} for column in candidate.columns
+    )
     box, horizontal, em = candidate.grid.box, candidate.index.horizontal, candidate.index.body_size
     rules = horizontal.between(box.y0 - em, box.y0 + 2 * em) + horizontal.between(box.y1, box.y1 + em)
     return not keys & values or any(one.start < box.x0 + em and one.end > box.x1 - 2 * em for one in rules)

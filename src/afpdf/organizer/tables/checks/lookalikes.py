@@ -208,7 +208,7 @@ def is_index(columns: list[list[GridCell]]) -> bool:
     """Entries in alphabetical order down one column and on through the next."""
     lists = [column for column in columns if column[0].text[0].isalpha() and column[-1].text[0].isalpha()]
     entries = [cell.text.casefold() for column in lists for cell in column]
-    return len(lists) > 1 and sum([a > b for a, b in pairwise(entries)]) < MAX_UNSORTED_SHARE * len(entries)
+    return len(lists) > 1 and sum([a >= b for a, b in pairwise(entries)]) < MAX_UNSORTED_SHARE * len(entries)
 
 
 def is_justified(row: list[Line]) -> bool:

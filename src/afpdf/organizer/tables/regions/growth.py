@@ -151,8 +151,8 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
         places = _places(row, area, columns, spanning=upwards)
         if not places or caption_kind(row[0].text):
             return lines[: sure if upwards and gap < MAX_WRAP_GAP_EM * em else kept]
-        if not upwards and len(places) > 1 and columns.are_numeric and not any(is_value(one.text) for one in row[1:]):
-            break  # the header of the next table
+        if not upwards and len(places) > 1 and columns.are_numeric and _is_header(row):
+            break
         full = len(places) > 1 and 2 * len(places) >= columns.count
         reach = MAX_FULL_ROW_GAP_EM if len(places) == columns.count and lines and not upwards else MAX_ROW_GAP_EM
         mid_sentence = not lines and any(is_prose(line) and line.text[0].islower() for line in row)
@@ -173,6 +173,11 @@ def _further_rows(area: Area, columns: Columns, rows: list[list[Line]], *, upwar
     return lines[:kept]
 
 
+def _is_header(row: list[Line]) -> bool:
+    """Whether a row under a table of numbers opens the next one: it has no value, and carries no cells on."""
+    return not any(is_value(line.text) for line in row[1:]) and not all(line.text[0].islower() for line in row)
+
+
 def _carries_label_on(label: Line, line: Line, columns: Columns) -> bool:
     """Whether the last label is unfinished, or a line in its type hangs under it or had no room beside it."""
     is_full = label.x1 + line.width / len(line.text.split()) > columns.extents[1][0] - label.size
@@ -184,7 +189,9 @@ def _places(row: list[Line], area: Area, columns: Columns, *, spanning: bool) ->
     if spanning and header_walls(area, row, [low for low, _ in columns.extents]):
         return set(range(columns.count))
     overhang = max(area.box.x0 - row[0].x0, row[-1].x1 - area.box.x1)
-    if overhang > MAX_PADDING_EM * area.em or (len(row) > 1 and all(map(is_prose, row))):
+    if overhang > MAX_PADDING_EM * area.em or (
+        len(row) > 1 and row[0].x0 < columns.extents[0][1] and all(map(is_prose, row))
+    ):
         return set()
     largest = MAX_SIZE_RATIO if len(row) > 1 else LARGER_TYPE
     places = set()

@@ -39,11 +39,11 @@ def wrapped_labels(rows: list[list[LineStep]], columns: Columns, em: float) -> l
             piece, above = step.piece, step.above
             beside[piece] = own
             tight = step.pitch * MIN_ROW_SPACING_RATIO < row_pitch
-            if (
-                above is None
-                or above not in in_row
-                or (step.pitch > leading and (step.pitch > row_pitch or step.sign is not WrapSign.WRAPS))
-            ):
+            apart = step.pitch > leading and (step.pitch > row_pitch or step.sign is not WrapSign.WRAPS)
+            if apart and top_aligned and not own:  # a blank line in a cell of a tall row
+                tall = [one for one in row if one.above in carried and one.piece.first > stub]
+                apart = not any(one is step or one.pitch < leading for one in tall)
+            if above is None or above not in in_row or apart:
                 joins = False
             elif piece.first in values:
                 joins = _qualifies(step, tight=tight) and not _holds_numbers(row)

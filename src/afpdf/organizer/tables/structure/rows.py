@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
 
+from afpdf.organizer.lexicon.markers import BULLETS
 from afpdf.organizer.tables.area import Area, Divider, ruled_dividers
 from afpdf.organizer.tables.measures import ALIGNED_EM, MAX_LEADING_EM, MIN_CELL_EM, MIN_ROWS, MOST_SHARE, RULE_SLACK_EM
 from afpdf.organizer.tables.rulings import Ruling
@@ -21,6 +23,7 @@ from afpdf.organizer.tables.structure.spanners import widen_sections, widen_span
 from afpdf.organizer.tables.structure.wraps import (
     LineStep,
     WrapSign,
+    further_items,
     holds_rows,
     is_spaced_into_rows,
     lists_words,
@@ -79,13 +82,11 @@ def find_rows(area: Area, columns: Columns) -> Rows:
     if not columns_ruled and columns.are_numeric:
         foot = head[-1][0].line.baseline if head else area.box.y0
         ruled = [one for one in ruled if one.at < foot or not _marks_sum(one, columns)]
-        wrapped = [
-            step
-            for step in wrapped_labels(steps, columns, area.em)
-            if step.above and not _is_walled_off(step.piece, _between(step.above, step.piece, ruled))
-        ]
+        wrapped = _unwalled(wrapped_labels(steps, columns, area.em), ruled)
     else:
         wrapped = _wrapped(area, columns, steps, ruled)
+    if any(line.text[0] in BULLETS for line in area.lines):
+        wrapped += _unwalled(further_items(steps, wrapped), ruled)
     texts = _cell_texts(columns, {step.piece: step.above for step in (*stacked, *wrapped)})
     _stretch_group_labels(texts, body, ruled, area)
     spaced = _spaced(area, texts, ruled, columns_ruled=columns_ruled)
@@ -165,6 +166,11 @@ def _between(above: ColumnText, piece: ColumnText, ruled: list[Divider]) -> list
 def _is_walled_off(piece: ColumnText, passed: list[Divider]) -> bool:
     middle = piece.line.x_mid
     return any(divider.walls(middle) for divider in passed)
+
+
+def _unwalled(steps: Iterable[LineStep], ruled: list[Divider]) -> list[LineStep]:
+    """Those that pass no rule."""
+    return [x for x in steps if x.above and not _is_walled_off(x.piece, _between(x.above, x.piece, ruled))]
 
 
 def _stacks(step: LineStep, ruled: list[Divider]) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import pairwise
 
 from msgspec import Struct
 
-from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.markers import BULLETS, parse_marker
 from afpdf.organizer.lexicon.writing_systems import FIRST_IDEOGRAPH
 from afpdf.organizer.tables.content import ends_open
 from afpdf.organizer.tables.measures import ALIGNED_EM, FEW_SHARE, MAX_LEADING_EM, MAX_ROW_LINES, MIN_ROWS, MOST_SHARE
@@ -86,7 +86,7 @@ def _sign(above: ColumnText, piece: ColumnText, room: float) -> WrapSign:
 
 def _is_item(text: str) -> bool:
     marker = parse_marker(text)
-    return marker is not None and len(marker.text) < len(text)
+    return marker is not None and " " in text
 
 
 class Spacing(Struct):
@@ -146,11 +146,38 @@ def wrapped_steps(
     if spacing.bottom_aligned and 2 * len(row) <= columns:
         return close if total > 0 or (total == 0 and len(above) <= len(row)) else []
     if row[0].piece.first:
-        return close if total >= 0 or (len(row) == 1 and columns > 2 and total == WrapSign.NEW) else []
+        return (
+            close
+            if total >= 0 or (len(row) == 1 and total == WrapSign.NEW and (columns > 2 or _is_named(above)))
+            else []
+        )
     if len(row) == 1 and signs[0] is WrapSign.NONE:
         wraps = hangs(row[0]) or not below or (len(above) > 1 and not _heads_group(row[0].piece, below))
         return close if wraps else []
     return close if total > 0 and (signs[0] >= WrapSign.NONE or (len(row) < columns and total >= len(row))) else []
+
+
+def further_items(rows: Sequence[list[LineStep]], wrapped: Sequence[LineStep]) -> Iterator[LineStep]:
+    """The bulleted items that carry on a list in a cell. Only a second label or new values beside it end the list."""
+    joined = set(wrapped)
+    lists: dict[int, tuple[str, ColumnText]] = {}  # for each column, the bullet and the last line of its list
+    labelled: set[int] = set()  # the columns whose list has its label
+    for row in rows:
+        has_label = not row[0].piece.first and row[0] not in joined
+        has_values = any(step.sign is WrapSign.NUMBERS for step in row)
+        for step in row:
+            piece, at, opening = step.piece, step.piece.first, step.piece.line.text[0]
+            bullet, last = lists.pop(at, ("", None))
+            if last and step in joined:
+                lists[at] = bullet, piece
+            elif at and opening in BULLETS:
+                lists[at] = opening, piece
+                if opening == bullet and not has_values and not (has_label and at in labelled):
+                    yield LineStep(piece, last)
+                else:
+                    labelled.discard(at)
+        if has_label:
+            labelled.update(lists)
 
 
 def _heads_group(piece: ColumnText, below: list[LineStep]) -> bool:
@@ -161,6 +188,10 @@ def _heads_group(piece: ColumnText, below: list[LineStep]) -> bool:
         or first.line.font != piece.line.font
         or first.line.x0 - piece.line.x0 > ALIGNED_EM * piece.line.size
     )
+
+
+def _is_named(row: list[LineStep]) -> bool:
+    return row[0].piece.line.font.bold and not row[-1].piece.line.font.bold
 
 
 def _same_style(step: LineStep) -> bool:
@@ -202,11 +233,12 @@ def holds_rows(rows: Sequence[list[LineStep]], columns: int) -> bool:
         elif len(signs) > 1 and 2 * len(row) >= columns and max(signs) <= WrapSign.NONE:
             full = len(row) == columns
             spaced = row[0].piece.line.baseline - above[0].piece.line.baseline > MAX_LEADING_EM * row[0].piece.line.size
-            named = row[0].piece.line.font.bold and not row[-1].piece.line.font.bold
-            if full and spaced and row[0].sign is WrapSign.NEW and (columns > 2 or named):
+            if full and spaced and row[0].sign is WrapSign.NEW and (columns > 2 or _is_named(row)):
                 return True
             centred = row[0].piece.numeric and row[0].above not in inside  # the number of a tall row
-            if WrapSign.NUMBERS in signs and not centred and (row[0].piece.first == 0 or not row[0].piece.numeric):
+            ends_label = full and [row[0].above] == [one.piece for one in above] and row[0].sign is WrapSign.NONE
+            is_labelled = row[0].piece.first == 0 or not row[0].piece.numeric
+            if WrapSign.NUMBERS in signs and is_labelled and not (centred or ends_label):
                 numbers += 1
             elif len(row) >= columns - 1 and row[0].piece.first == 0 and sum(signs) < 0:
                 words += 1
