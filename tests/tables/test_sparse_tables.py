@@ -212,12 +212,12 @@ def test_a_blank_line_in_a_tall_cell_of_a_table_of_numbers_ends_no_row():
 
 def test_a_painted_header_and_first_column_show_a_table():
     work = "Prune the oldest trees by the lower wall\nand carry the wood up to the drying shed"
-    rows = [["", "Spring", "Autumn"], *[[row[0], work, work] for row in CROP[1:]]]
+    rows = [["", "Spring", "Autumn"], *[[name, work, work] for name in ("Apple", "Pear", "Plum", "Quince")]]
     xs = (72, 180, 360, 540)
     document, page = new_page()
     for left, right in ((180, 360), (360, 540)):
         page.rect((left, 200, right, 240), fill=GREY)
-    for number in range(3):
+    for number in range(4):
         page.rect((72, 240 + 51 * number, 180, 291 + 51 * number), fill=(0.6, 0.7, 1 - number / 5))
     set_rows(page, rows, xs, pitch=40)
 
