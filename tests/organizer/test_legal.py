@@ -1,5 +1,5 @@
 import pytest
-from article_kit import BOLD, centred, found, one_page, organize, prose, set_lines, texts
+from article_kit import BOLD, centred, found, one_page, organize, prose, sections, set_lines, texts
 from pdfs import Document
 
 from afpdf.model.article import Contents, Heading, Paragraph
@@ -97,6 +97,15 @@ def test_a_list_of_chapters_without_page_numbers_is_contents():
         y = page.paragraph(72, y + 18, prose(chapter, 40)) + 14
     article = organize(document)
     assert [entry.text for entry in found(article, Contents)[0].entries] == texts(article, Heading) == chapters
+
+
+def test_a_chapter_that_the_list_words_otherwise_stays_in_the_contents():
+    document, page = one_page()
+    chapters = [f"Chapter {number} Rows and gates" for number in range(1, 10)]
+    listed = [*chapters[:4], "Chapter 5 Rows", "and gates", *chapters[5:]]
+    set_lines(page, 72, 100, listed, leading=30)
+    sections(document.page(), 80, [(chapter, 10, BOLD) for chapter in chapters])
+    assert texts(organize(document), Heading) == chapters
 
 
 def test_a_judgment_keeps_its_part_numerals_and_block_quotations():

@@ -238,6 +238,31 @@ def over_a_larger_heading(text):
     return line(draw=draw, below=38)
 
 
+def over_a_subheading():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 90)) + 12
+    page.text(72, y, TEXT, font=ITALIC)
+    page.text(92, y + 22, "Drains", font=ITALIC)
+    page.paragraph(72, y + 38, prose(1, 90))
+    return document
+
+
+def under_a_lead_in():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 90)[:-1] + ":") + 10
+    page.text(72, y, TEXT, font=ITALIC)
+    page.paragraph(72, y + 16, prose(1, 90))
+    return document
+
+
+def sentences_on_many_pages():
+    document = Document()
+    for row in ("first", "second", "third", "fourth", "lower"):
+        page = document.page()
+        sections(page, page.paragraph(72, 100, prose(row)), [(SENTENCE.replace("lower", row), 10, BOLD)])
+    return document
+
+
 LEAD_IN = "Before the harvest each picker must bring:"
 FUNDING = "This work was supported by the Pear Fund."
 LONG = "What ten harvests tell about late pears"
@@ -269,7 +294,7 @@ CASES = {
     "EXCESS_OF_TYPE": no_heading(TEXT, BOLD, 14, then=()),
     "USUAL_NAME": heading("References", PLAIN),
     "LOWER_CASE_START": no_heading("wet clay"),
-    "BRACKET_OR_STAR": no_heading("(Wet clay)"),
+    "BRACKET_OR_STAR": no_heading("(Wet) clay"),
     "EXCESS_LENGTH": no_heading(
         LINES, draw=lambda page, y: page.paragraph(72, y, LINES, font=BOLD), above=24, below=42
     ),
@@ -306,6 +331,10 @@ CASES = {
     "UNDER_SIGNATURE": (partial(signed, PLAIN), "Mairesse", Heading, False),
     "KICKER": (partial(over_a_larger_heading, TEXT), TEXT, Heading, False),
     "LEADS_INTO_LIST": no_heading(LEAD_IN, then=[("• A ladder", PLAIN)]),
+    "REMARK": no_heading("(Not audited)", BOLD, 12, siblings=4),
+    "OVER_SUBHEADING": (over_a_subheading, TEXT, Heading, True),
+    "PART_OF_TEXT_ABOVE": (under_a_lead_in, TEXT, Heading, False),
+    "ONE_OF_SENTENCES": (sentences_on_many_pages, SENTENCE, Heading, True),
     "SHORT_ITEM": (short_item, "Wet clay", ListItem, True),
     "OVER_CLAUSE": (cross_heading, TEXT, Heading, True),
     "CLAUSE_NUMBER": (clauses, f"1. {prose(1)}", Paragraph, True),

@@ -85,3 +85,15 @@ def test_acknowledgements_are_no_part_of_the_conclusions():
     page = document.page()
     sections(page, page.paragraph(72, 100, prose(0)), names)
     assert [heading.level for heading in found(organize(document), Heading)] == [1, 2, 1, 1]
+
+
+def test_an_acronym_of_three_letters_is_a_run_in_heading():
+    names = ["Sampling", "DNA", "Storage"]
+    assert texts(on_second_page(*[[(name, {"font": BOLD})] for name in names], gap=10), Heading) == names
+
+
+def test_a_run_in_heading_ends_at_its_full_stop_before_a_number_and_a_symbol():
+    bold = {"font": BOLD}
+    parts = [("Weights.", bold), ("3", PLAIN), ("%", {"font": "Times-Roman"})]
+    article = on_second_page([("Sampling.", bold)], [("Storage.", bold)], parts)
+    assert texts(article, Heading) == ["Sampling.", "Storage.", "Weights."]

@@ -39,7 +39,7 @@ def _before_citation(line: Line) -> str:
 def opens_mid_sentence(line: Line) -> bool:
     """Whether a line opens in lower case, other than with a marker like "a)" or a name like "mRNA"."""
     text = line.text
-    return text[0].islower() and text[1:2] not in (")", ".") and not text[1:3].isupper()
+    return text[0].islower() and text[1:2] not in (")", ".") and not (text[1:2].isupper() or text[1:3].isupper())
 
 
 def without_leader(text: str, signs: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from string import ascii_uppercase
 
-from afpdf.organizer.geometry.measures import MAX_SHORT_LINE_CHARS
+from afpdf.organizer.geometry.measures import MAX_HEADING_CHARS, MAX_SHORT_LINE_CHARS
 from afpdf.organizer.lexicon.markers import Marker, ordinal_readings, path_of
 
 _NUMBER = re.compile(
@@ -29,11 +29,14 @@ _KEYWORDS = re.compile(r"key ?words ?(?:[:—]|$)", re.IGNORECASE)
 _BACK_MATTER = re.compile(
     r"(?:acknowledge?ments?|funding|financial support|(?:declarations? of )?(?:conflicts? of|competing) interests?"
     r"|author(?:s['’]?|['’]s)? contributions?|data availability|availability of data(?: and materials?)?"
-    r"|disclosures?|declarations)(?: statement)?[.:]?",
+    r"|disclosures?|declarations|signatures?)(?: statement)?[.:]?",
     re.IGNORECASE,
 )
-_CLOSING = re.compile(
-    r"(?:[\dIVX]+\.? (?:\| )?)?(?:results and )?(?:discussion|conclusions?|concluding remarks)", re.IGNORECASE
+_CLOSING = re.compile(r"\b(?:discussions?|conclusions?|concluding|outlook|future work)\b", re.IGNORECASE)
+_CONTINUED = re.compile(
+    r"[(（\[–—-] ?(?:cont(?:inued|[’']d|\.|inuación|inuação|inua)|suite|fortsetzung|vervolg|devamı|продолжение|续|続き)"
+    r"[)）\]]?$|^\(?continued\)?:? \w+\.? \d",
+    re.IGNORECASE,
 )
 _OTHER_USUAL_NAMES = frozenset((
     "introduction", "background", "methods", "materials and methods", "results", "discussion",
@@ -97,11 +100,16 @@ def names_back_matter(text: str) -> bool:
 
 
 def names_conclusions(text: str) -> bool:
-    return _CLOSING.fullmatch(text) is not None
+    return _CLOSING.search(text) is not None
 
 
 def names_contents(text: str) -> bool:
     return _CONTENTS.fullmatch(text) is not None
+
+
+def says_continued(text: str) -> bool:
+    """Whether a text repeats a heading or a caption at the top of a later page, and says so."""
+    return len(text) <= MAX_HEADING_CHARS and _CONTINUED.search(text) is not None
 
 
 def lists_keywords(text: str) -> bool:

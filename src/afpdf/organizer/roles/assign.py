@@ -20,6 +20,7 @@ from afpdf.organizer.roles.legal import provisions, read_labels
 from afpdf.organizer.roles.list_items import list_items
 from afpdf.organizer.roles.opinions import opinions
 from afpdf.organizer.roles.outline import levels
+from afpdf.organizer.roles.remarks import part_remarks
 from afpdf.organizer.roles.run_in import run_in_headings
 from afpdf.organizer.roles.theorems import theorems, with_whole_theorems
 from afpdf.organizer.roles.title import find_title, with_all_lines
@@ -53,7 +54,8 @@ def assign_roles(
     entries: Sequence[Passage | Float], evidence: Evidence, profile: Profile, processing: Processing
 ) -> list[Decision | Float]:
     entries, references = cut_references(entries, processing)
-    if parted := part_first_items(_body_passages(entries)):
+    passages = _body_passages(entries)
+    if parted := part_remarks(passages) | part_first_items(passages):
         entries = [part for x in entries for part in (parted.get(x, (x,)) if isinstance(x, Passage) else (x,))]
     replaced, labels, titled = read_labels(_body_passages(entries), profile)
     if replaced:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from afpdf.organizer.geometry.measures import FEW, MOST, SMALL_TYPE
 from afpdf.organizer.lexicon.markers import MAX_STEP, Marker
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
-from afpdf.organizer.lexicon.sections import parse_clause_number, reads_as_title
+from afpdf.organizer.lexicon.sections import parse_clause_number, reads_as_title, says_continued
 from afpdf.organizer.roles.body import Body, Clause
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.heading_style import MIN_CONVENTION
@@ -37,7 +37,7 @@ def read_clauses(
         for index, passage in enumerate(passages)
         if passage.kind == "paragraph" and (number := labels.get(passage) or _number(passages, index))
     ]
-    found = _without_listed([x for x in found if x[1].path], passages)
+    found = _without_listed([x for x in found if x[1].path and not says_continued(passages[x[0]].text)], passages)
     decimal = _in_sequence(found)
     counts = _counts([x for x in found if x[1].depth == 1 and passages[x[0]] not in labels], passages)
     parents = _parents(found, decimal, counts, passages)

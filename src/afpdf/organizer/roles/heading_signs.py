@@ -12,10 +12,13 @@ from afpdf.organizer.geometry.measures import (
     LARGE_TYPE,
     LARGER_TYPE,
     MAX_COMPARED,
+    MAX_HEAD_LINES,
     MAX_INDENT_EM,
     MAX_MARK_CHARS,
     MAX_NUMBER_CHARS,
     MAX_RAG_EM,
+    MIN_INSET_EM,
+    SLACK_PT,
     SMALL_TYPE,
     SMALLER_TYPE,
 )
@@ -28,7 +31,7 @@ from afpdf.organizer.lexicon.sections import (
     parse_section_number,
 )
 from afpdf.organizer.roles.body import Body
-from afpdf.organizer.roles.heading_style import LINE_CHARS, MAX_PHRASE_CHARS, Style, style_of
+from afpdf.organizer.roles.heading_style import LINE_CHARS, MAX_PHRASE_CHARS, Style, ink_of, style_of
 from afpdf.organizer.roles.weights import Signs, total, weigh
 from afpdf.organizer.sheets.profile import Profile
 from afpdf.organizer.types.float import Float
@@ -68,7 +71,7 @@ def type_signs(passage: Passage, style: Style, body: FontStyle, following_size: 
         ITALIC=style.italic and not body.italic,
         CAPITALS=style.capitals,
         UNDERLINED=style.underlined,
-        OTHER_COLOUR=style.rgb != body.rgb,
+        OTHER_COLOUR=style.rgb != ink_of(body),
         OTHER_FAMILY=style.family not in ("", body.family),
     )
     if has_subsection_number(passage.first.text):
@@ -130,10 +133,10 @@ def _is_tabbed(spans: list[Span], size: float) -> bool:
 
 def rare_wording_signs(passage: Passage) -> Signs:
     text = passage.text
-    letters = len(letters_of(text))
+    letters, words = len(letters_of(text)), text[len(passage.marker.text) + 1 :] if passage.marker else text
     return weigh(
         NOTATION=bool(_NOTATION.search(text) or passage.first.spans[0].formula),
-        FEW_LETTERS=letters <= 1 or letters < MIN_LETTER_SHARE * len(text),
+        FEW_LETTERS=letters <= 1 or letters < MIN_LETTER_SHARE * len(words),
         ADDRESS=bool(_ADDRESS.search(text)) or _is_link(passage),
         CITATION=bool(_CITATION.search(text)),
         KEYWORD_LIST=lists_keywords(text),
@@ -162,12 +165,23 @@ def place_signs(body: Body, index: int, style: Style) -> Signs:
     above = _gap(passages[index - 1], passage) if index else None
     leads_in = passage.text[-1] == ":" and len(passage.text) > MAX_TERM_CHARS and following.marker is not None
     return (
-        _what_follows(after, style, body)
+        _what_follows(passage, after, style, body)
         + weigh(OVER_REST_OF_SENTENCE=goes_on and following.font.size >= SMALLER_TYPE * style.size)
         + weigh(AMONG_ITEMS=_is_among_items(passages, index, style), RULED=_is_ruled(passage, following))
-        + weigh(LEADS_INTO_LIST=leads_in)
+        + weigh(
+            LEADS_INTO_LIST=leads_in,
+            PART_OF_TEXT_ABOVE=above is not None and _leads_up_to(passages[index - 1], passage, above),
+        )
         + _white_space(above, _gap(passage, following), body.profile)
     )
+
+
+def _leads_up_to(upper: Passage, passage: Passage, gap: float) -> bool:
+    """Whether a sentence introduces a passage, or the passage is the last line of a paragraph in its type."""
+    if upper.text[-1] == ":":
+        is_close = gap < BLANK_LINE_EM * passage.font.size
+        return is_close and len(upper.text) > MAX_TERM_CHARS and not passage.font.bold and not passage.marker
+    return upper.font == passage.font and not upper.has_at_most(MAX_HEAD_LINES) and gap < passage.font.size / 2
 
 
 def is_kicker(passage: Passage, heading: Passage) -> bool:
@@ -175,6 +189,16 @@ def is_kicker(passage: Passage, heading: Passage) -> bool:
     is_over = heading.font.size > LARGE_TYPE * passage.font.size and _gap(passage, heading) is not None
     is_numbered = is_over and (parse_section_number(passage.text) or parse_section_number(heading.text))
     return is_over and not is_numbered and passage.text[-1] != ":"
+
+
+def is_set_in(lower: Passage, upper: Passage) -> bool:
+    """Whether a passage is indented under another, or starts at the same indent in a style of its own."""
+    step, em = lower.first.x0 - upper.first.x0, upper.font.size
+    if _gap(upper, lower) is None or upper.is_centred or lower.font.size > em:
+        return False
+    return MIN_INSET_EM * em < step < MAX_INDENT_EM * em or (
+        abs(step) < SLACK_PT and style_of(lower) != style_of(upper)
+    )
 
 
 def _is_ruled(passage: Passage, following: Passage) -> bool:
@@ -201,16 +225,18 @@ def _is_among_items(passages: Sequence[Passage], index: int, style: Style) -> bo
     return bool(marker and following.marker and following.marker.succeeds(marker) and style_of(following) != style)
 
 
-def _what_follows(after: Sequence[Passage], style: Style, body: Body) -> Signs:
+def _what_follows(passage: Passage, after: Sequence[Passage], style: Style, body: Body) -> Signs:
     following = after[0]
     is_text = following.is_prose or following.kind == "entry"
     alike = not is_text and style_of(following) == style
     if is_text or (following.marker and following not in body.labels and not alike):
         larger = following.font.size > LARGER_TYPE * max(style.size, body.profile.body.size)
         return weigh(OVER_TEXT=not larger)
-    if alike and not parse_section_number(following.text):
-        return weigh(OVER_ITS_LIKE=True)
     near = any(other.is_prose for other in after[:MAX_PASSAGES_TO_PROSE])
+    if alike and not parse_section_number(following.text):
+        is_above = following in body.labels or parse_section_number(passage.text) or is_set_in(following, passage)
+        if not (near and is_above):
+            return weigh(OVER_ITS_LIKE=True)
     return weigh(PROSE_NEAR=near, NO_PROSE_NEAR=not near and not after[-1].is_prose)
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from msgspec import Struct
 
 from afpdf.organizer.geometry.measures import MAX_MARK_CHARS
-from afpdf.organizer.types.line import Span
+from afpdf.organizer.types.line import FontStyle, Span
 from afpdf.organizer.types.passage import Passage
 
 # A heading is bold, italic or in a family when this share of its text is, which leaves room for a symbol or a name.
 MIN_UNIFORM_SHARE = 0.8
 # Sizes are compared in steps of this.
 SIZE_STEP_PT = 0.5
+# The black of a printer's inks comes out with up to this much red, green and blue, of 255.
+MAX_BLACK_CHANNEL = 0x28
 
 # A line of text holds about so many characters, and a mere phrase fewer than the second.
 LINE_CHARS = 90
@@ -57,9 +59,14 @@ def style_of(passage: Passage) -> Style:
         italic=italic > least,
         capitals=capitals,
         underlined=underlined > least,
-        rgb=font.rgb,
+        rgb=ink_of(font),
         family=font.family if one_family else "",
     )
+
+
+def ink_of(font: FontStyle) -> int:
+    """Its colour, where all that a reader takes for black is black."""
+    return font.rgb if max(font.rgb.to_bytes(3)) > MAX_BLACK_CHANNEL else 0
 
 
 def _worded_spans(passage: Passage) -> list[Span]:
@@ -75,6 +82,9 @@ def _is_variable(span: Span) -> bool:
 
 
 def _is_in_capitals(text: str) -> bool:
+    """Whether a text is in capitals, but for a remark such as "(in millions)" after several words."""
+    if (bracket := text.find(" (")) > 0 and text[-1] == ")" and " " in text[:bracket] and text[:bracket].isupper():
+        return True
     codes = text.encode()
     if len(codes) - len(codes.translate(None, _LOWER_CASE)) > (1 - MIN_UNIFORM_SHARE) * len(text) + 1:
         return False  # ASCII's lower case alone is too much, and is quick to count

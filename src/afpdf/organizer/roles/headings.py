@@ -22,12 +22,19 @@ from afpdf.organizer.geometry.measures import (
 )
 from afpdf.organizer.lexicon.markers import parse_bare_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence
-from afpdf.organizer.lexicon.sections import is_usual_name, names_back_matter, parse_section_number, reads_as_title
+from afpdf.organizer.lexicon.sections import (
+    is_usual_name,
+    names_back_matter,
+    parse_section_number,
+    reads_as_title,
+    says_continued,
+)
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.front_matter import front_matter, front_matter_signs, is_running_text
 from afpdf.organizer.roles.heading_signs import (
     is_kicker,
+    is_set_in,
     place_signs,
     rare_wording_signs,
     text_size_below,
@@ -45,7 +52,7 @@ from afpdf.organizer.types.passage import Passage
 # A heading in a narrow column may take so many lines, or more if they have a word or two each.
 MAX_HEADING_LINES = 6
 
-_CONTINUED = re.compile(r"[(\[–—-] ?cont(?:inued|[’']d|\.)[)\]]?$|^\(?continued\)?:? \w+\.? \d", re.IGNORECASE)
+_REMARK = re.compile(r"[(\[](?=.*[a-z\d])[^()\[\]]*[)\]]$")
 
 
 class _Candidate(Struct, frozen=True):
@@ -111,8 +118,12 @@ def styled_headings(body: Body) -> Iterator[Proposal]:
     found = dict(_judged_by_style(body))
     for index, signs in found.items():
         passage, below = body.passages[index], found.get(index + 1)
-        if below and is_kicker(passage, body.passages[index + 1]) and total(below) > 0:
-            signs += weigh(KICKER=True)
+        if below and total(below) > 0:
+            following = body.passages[index + 1]
+            signs += weigh(
+                KICKER=is_kicker(passage, following),
+                OVER_SUBHEADING="OVER_TEXT" in dict(below) and is_set_in(following, passage),
+            )
         yield Proposal(passage, "heading", signs)
 
 
@@ -122,7 +133,8 @@ def _judged_by_style(body: Body) -> Iterator[tuple[int, Signs]]:
     tagged = {(x.text, x.font) for x in body.passages if x.first.tag and _has_heading_tag(x)}
     trusts_tags, beside_title = tags_headings(body), heads_beside_title(body)
     end = _start_of_imprint(body)
-    for candidates in _candidates_by_style(body, bookmarked).values():
+    for style, candidates in _candidates_by_style(body, bookmarked).items():
+        echoes, sentences = _echoes(candidates, body), _sentences(candidates, style, body)
         typical = [x for x in candidates if not x.rare_wording]
         in_body = [x.score for x in typical if x.index not in front]
         scores = in_body or [x.score for x in typical]
@@ -151,12 +163,40 @@ def _judged_by_style(body: Body) -> Iterator[tuple[int, Signs]]:
                 and (passage.text, passage.font) not in tagged,
                 PARTY_OR_SIGNER=names_party(body.passages, candidate.index),
                 OVER_CLAUSE=_is_over_clause(body, candidate.index),
-                CONTINUED=_CONTINUED.search(passage.text) is not None,
+                CONTINUED=candidate.index in echoes or says_continued(passage.text),
+                REMARK=_REMARK.match(passage.text) is not None,
+                ONE_OF_SENTENCES=candidate.index in sentences,
                 NUMBERED_TEXT=passage in body.clauses and _is_numbered_text(passage, body),
             )
             if candidate.index in front:
                 signs += front_matter_signs(body.passages, candidate.index, style_recurs=bool(in_body))
             yield candidate.index, signs
+
+
+def _echoes(candidates: list[_Candidate], body: Body) -> set[int]:
+    """Where a heading opens page after page of its section. Only the first time counts."""
+    passages = body.passages
+    places: dict[str, list[int]] = defaultdict(list)
+    for candidate in candidates:
+        places[passages[candidate.index].text].append(candidate.index)
+    return {
+        later
+        for alike in places.values()
+        if len(alike) >= MIN_CONVENTION and all(passages[at - 1].page < passages[at].page for at in alike[1:])
+        for earlier, later in pairwise(alike)
+        if passages[later].page - passages[earlier].page <= 2
+    }
+
+
+def _sentences(candidates: list[_Candidate], style: Style, body: Body) -> set[int]:
+    """Where sentences in bold head the text on page after page, as the risks in a company's report do."""
+    found = {
+        x.index
+        for x in (candidates if style.bold and not style.capitals else ())
+        if {"FULL_STOP_AFTER_SENTENCE", "OVER_TEXT"} <= dict(x.signs).keys()
+        and not body.passages[x.index + 1].font.bold
+    }
+    return found if len({body.passages[at].page for at in found}) > MIN_CONVENTION else set()
 
 
 def _start_of_imprint(body: Body) -> int:

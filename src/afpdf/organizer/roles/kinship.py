@@ -57,8 +57,10 @@ class Kinship:
         """A heading between 3 and 4 is within 3, unless it stands over 4. The last number holds what the others did."""
         if section.provision:
             return rank.within_list and not rank.number
-        if rank.depth or rank.division or rank.usual or _is_stated(section, rank):
+        if rank.division or rank.usual or _is_stated(section, rank):
             return False
+        if rank.depth:
+            return section.division == "annex" and rank.path == (1,) and rank.style == section.style
         if section.division == "annex":
             return rank.style not in self._before_annexes
         following = self._next.get(section)
@@ -69,8 +71,7 @@ class Kinship:
             return section.number is not None and (section.style, rank.style) in self._inner
         if following.position - rank.position == following.index - rank.index:
             return False
-        if section.style != rank.style:
-            self._inner.add((section.style, rank.style))
+        self._inner.add((section.style, rank.style))
         return True
 
     def _closes(self, rank: Rank, section: Rank) -> bool:

@@ -63,8 +63,8 @@ def find_lead_in(passage: Passage, body: FontStyle) -> LeadIn | None:
             font, set_off = font or span.font, set_off + len(span.text)
             if has_subsection_number(passage.text) and (stop := _last_stop(span)):
                 return LeadIn(passage, text + span.text[:stop], font, ".", row, offset + stop)
-        elif has_letters:
-            if not font or not before or set_off <= MAX_MARK_CHARS or 2 * set_off < len(text):
+        elif has_letters or (font and text[-1] == "." and span.font == plain and span.text[0] == " "):
+            if not font or not before or set_off < MAX_MARK_CHARS + (not text.isupper()) or 2 * set_off < len(text):
                 return None
             if _is_closed_by_emphasis(text, before, plain) and (ending := _ending(text, before, span, offset)):
                 return LeadIn(passage, text, font, ending, row, offset)
@@ -129,4 +129,6 @@ def _ending(text: str, before: Span, after: Span, offset: int) -> str:
     if mark:
         return ":" if mark == ":" else "."
     least_em = MIN_QUAD_AFTER_BOLD_EM if before.font.bold and rest[0].isupper() else MIN_QUAD_EM
-    return " " if offset and after.x0 - before.x1 >= least_em * after.font.size else ""
+    if not offset:  # the heading fills its line, which hides the quad
+        return " " if before.font.bold and rest[:2].istitle() else ""
+    return " " if after.x0 - before.x1 >= least_em * after.font.size else ""

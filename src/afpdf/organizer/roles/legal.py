@@ -12,7 +12,7 @@ from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_H
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.provisions import OPENING_QUOTES, PROVISIONS, parse_label, parse_titled_number
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
-from afpdf.organizer.lexicon.sections import reads_as_title
+from afpdf.organizer.lexicon.sections import reads_as_title, says_continued
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
@@ -49,7 +49,7 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
         (index, label)
         for index, passage in enumerate(passages)
         if passage.kind == "paragraph" and (label := _label(passage)) and not _is_quoted(passage, label)
-        if label.series != "note" or _is_titled_note(passage, label, profile)
+        if (label.series != "note" or _is_titled_note(passage, label, profile)) and not says_continued(passage.text)
     ]
     listed = _in_contents(found, passages)
     entries = [passages[at] for at, label in found if at in listed and not _is_bare(passages[at], label)]
@@ -73,7 +73,7 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
         originals = {new: passage for passage in passages if (new := replaced.get(passage, passage))}
         for passage in _listed(list(originals), labels):
             replaced[originals[passage]] = as_entry(passage)
-            del labels[passage]
+            labels.pop(passage, None)
             titled.discard(passage)
     return result
 
@@ -197,4 +197,13 @@ def _listed(passages: list[Passage], labels: Mapping[Passage, Marker]) -> list[P
         listed = [passage for passage in members if last[keys[passage]] is not passage] if labelled else []
         if len({keys[passage] for passage in listed}) >= MIN_CONVENTION:
             entries += members[: members.index(listed[-1]) + 1]  # the body may start right after the list
-    return entries
+    return _with_strays(entries, passages) if entries else []
+
+
+def _with_strays(entries: list[Passage], passages: list[Passage]) -> list[Passage]:
+    """A few short lines between two entries are entries too, whose title a page or a long line has broken."""
+    known = set(entries)
+    places = [at for at, passage in enumerate(passages) if passage in known]
+    gaps = [passages[a + 1 : b] for a, b in pairwise(places) if b - a <= 2 * MIN_CONVENTION]
+    strays = (x for gap in gaps if not any(ends_sentence(other.last) for other in gap) for x in gap)
+    return entries + [x for x in strays if x.kind == "paragraph"]

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from afpdf.organizer.geometry.measures import MIN_INDENT_EM
 from afpdf.organizer.lexicon.markers import WEAK_BULLETS, Marker
+from afpdf.organizer.lexicon.sections import says_continued
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
 from afpdf.organizer.roles.weights import weigh
@@ -21,6 +22,7 @@ DASH_REACH = 2
 def list_items(body: Body) -> Iterator[Proposal]:
     """A marker on its own may be an initial or a year."""
     marked = [passage for passage in body.passages if passage.marker and passage not in body.labels]
+    marked = [passage for passage in marked if not (passage.font.bold and says_continued(passage.text))]
     markers = [passage.marker for passage in marked if passage.marker]
     nested = {below for above, below in pairwise(body.passages) if below.marker and _is_subitem(above, below)}
     for at, (passage, marker) in enumerate(zip(marked, markers, strict=True)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from afpdf.organizer.lexicon.scholarly import REFERENCES_HEADING
 from afpdf.organizer.lexicon.sections import names_abstract, names_back_matter, names_conclusions, names_contents
 from afpdf.organizer.roles.body import Body
 from afpdf.organizer.roles.decision import Proposal
@@ -30,7 +31,11 @@ def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
             path.clear()  # the title ends the sections of a sidebar that is read before it
         if rank is opening:  # the large type of a cover or half title is not above the numbered sections
             path = [other for other in path if other.style in numbered_styles or other.tagged or other.bookmarked]
-        if path and not (rank.number or rank.tagged) and _ends_paper(members[path[0].index], member):
+        if (
+            path
+            and not (rank.depth > 1 or rank.tagged)
+            and _ends_paper(members[path[0].index].head.text, member.head.text)
+        ):
             path.clear()
         least, most = kinship.bounds(rank, path)
         path[least:] = [*_above(rank, path[least:most], inside), rank]
@@ -47,9 +52,11 @@ def levels(chosen: Sequence[Proposal], body: Body) -> dict[Passage, int]:
     return found
 
 
-def _ends_paper(section: Proposal, member: Proposal) -> bool:
+def _ends_paper(section: str, heading: str) -> bool:
     """Acknowledgements and their like are no part of the conclusions, however small their heading is."""
-    return names_back_matter(member.head.text) and names_conclusions(section.head.text)
+    if REFERENCES_HEADING.fullmatch(heading):
+        return names_conclusions(section) or names_back_matter(section)
+    return names_back_matter(heading) and names_conclusions(section)
 
 
 def _has_bookmarks_within(rank: Rank, ranks: Sequence[Rank]) -> bool:
@@ -58,11 +65,19 @@ def _has_bookmarks_within(rank: Rank, ranks: Sequence[Rank]) -> bool:
 
 def _above(rank: Rank, path: list[Rank], inside: Inside) -> list[Rank]:
     """The open sections that a heading lies within, going by its rank."""
-    if rank.depth > 1:  # whatever came after a section of this depth was within it
-        del path[next((i + 1 for i, other in enumerate(path) if other.depth >= rank.depth), len(path)) :]
+    del path[next((i + 1 for i, other in enumerate(path) if _ends(rank, other, inside)), len(path)) :]
     peer = next((i for i in reversed(range(len(path))) if compare(path[i], rank, inside) == 0), None)
     if peer is not None and all(compare(other, rank, inside) != 1 for other in path[peer + 1 :]):
         return path[:peer]
     while path and compare(path[-1], rank, inside) in (0, -1):
         path.pop()
     return path
+
+
+def _ends(rank: Rank, section: Rank, inside: Inside) -> bool:
+    """Whether a number, a label or a tag ends a section, and with it whatever came after that."""
+    if rank.depth > 1:
+        return section.depth >= rank.depth
+    if rank.division and section.division:
+        return compare(section, rank, inside) != 1
+    return rank.tagged == section.tagged > 0

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from afpdf.organizer.geometry.measures import MAX_NUMBER_CHARS, SMALL_TYPE
-from afpdf.organizer.lexicon.markers import Marker
+from afpdf.organizer.geometry.measures import MAX_TAB_EM, MIN_INSET_EM, SMALL_TYPE
+from afpdf.organizer.lexicon.markers import Marker, path_of
 from afpdf.organizer.lexicon.provisions import DIVISIONS, PROVISIONS, quotes_label
 from afpdf.organizer.lexicon.sections import is_usual_name, names_back_matter, parse_section_number
 from afpdf.organizer.roles.body import Body
@@ -23,6 +24,7 @@ from afpdf.organizer.types.passage import Passage
 # A style is centred when more than the second share of its headings are, and is not when less than the first are.
 # A heading that fills its line looks like either.
 CENTRED_SHARE_RANGE = (0.15, 0.7)
+_LONG_WORD = re.compile(r"[^\W\d]{7}")  # longer than acronyms are
 _USUAL_NESTING = {division: rank for rank, division in enumerate(DIVISIONS)}
 
 Inside = set[tuple[str, str]]  # pairs of an outer and an inner division
@@ -35,6 +37,8 @@ class Rank(Struct, frozen=True, eq=False):
     position: int  # among the body's passages
     style: Style
     centred: bool
+    x: int  # where it starts, in points
+    indent: float | None  # from its margin, if it is ranged left like others in its style
     number: Marker | None
     count: int  # of clauses with whole numbers; see `Clause`
     division: str
@@ -57,12 +61,31 @@ def ranks_of(members: Sequence[Proposal], body: Body) -> list[Rank]:
     bookmarked = body.bookmarks.match([x.head for x in members if x.role == "heading"])
     positions = {passage: at for at, passage in enumerate(body.passages)}
     ranks = [_rank(x, at, body, positions, bookmarked.get(x.head, 0)) for at, x in enumerate(members)]
-    return _generalized(_without_acronyms(ranks, members))
+    return _generalized(_without_skipped_levels(_with_lettered_parents(_without_acronyms(ranks, members))))
+
+
+def _with_lettered_parents(ranks: list[Rank]) -> list[Rank]:
+    """The letter of an appendix is a section's number where "A.1" follows "A."."""
+    for rank, child in pairwise(ranks):
+        if rank.number and rank.series and child.path[1:] == (1,) and child.path[:1] == path_of(rank.number.text):
+            ranks[rank.index] = replace(rank, number=replace(rank.number, path=child.path[:1]), series="1", depth=1)
+    return ranks
+
+
+def _without_skipped_levels(ranks: list[Rank]) -> list[Rank]:
+    """Where an author skips a rank, LaTeX bookmarks the first heading one level up, and its peers as its children."""
+    for first, second in pairwise(ranks[1:]):
+        is_first = 0 < ranks[first.index - 1].bookmarked < first.bookmarked < second.bookmarked
+        if is_first and first.style == second.style and not (first.number or second.number):
+            after = (x.bookmarked for x in ranks[second.index :] if 0 < x.bookmarked <= first.bookmarked)
+            if next(after, 0) < first.bookmarked:
+                ranks[first.index] = replace(first, bookmarked=second.bookmarked)
+    return ranks
 
 
 def _without_acronyms(ranks: list[Rank], members: Sequence[Proposal]) -> list[Rank]:
     """Capitals are no rank where only short words are set in them, as "DNA" is beside "Proteins"."""
-    worded = {x.style for x in ranks if not x.style.capitals or len(members[x.index].head.text) >= MAX_NUMBER_CHARS}
+    worded = {x.style for x in ranks if not x.style.capitals or _LONG_WORD.search(members[x.index].head.text)}
     return [
         replace(x, style=twin) if x.style not in worded and (twin := replace(x.style, capitals=False)) in worded else x
         for x in ranks
@@ -78,13 +101,15 @@ def _generalized(ranks: list[Rank]) -> list[Rank]:
         styles[rank.style].append(rank)
     levels = {style: min((x.bookmarked for x in alike if x.bookmarked), default=0) for style, alike in styles.items()}
     centred = {style: sum([rank.centred for rank in alike]) / len(alike) for style, alike in styles.items()}
+    starts = Counter((rank.style, rank.x) for rank in ranks if not rank.centred)  # a line from there is ranged left
     seldom, mostly = CENTRED_SHARE_RANGE
     return [
         replace(
             rank,
-            tagged=rank.tagged if tags_nest else 0,
-            bookmarked=(rank.bookmarked or levels[rank.style]) if bookmarks_nest else 0,
-            centred=centred[rank.style] > mostly or (rank.centred and centred[rank.style] >= seldom),
+            tagged=rank.tagged * tags_nest,
+            bookmarked=(rank.bookmarked or levels[rank.style] * (rank.division != "annex")) * bookmarks_nest,
+            centred=centred[rank.style] > mostly or (centred[rank.style] >= seldom and not starts[rank.style, rank.x]),
+            indent=rank.indent if starts[rank.style, rank.x] > 1 else None,
         )
         for rank in ranks
     ]
@@ -101,6 +126,8 @@ def _rank(member: Proposal, index: int, body: Body, positions: dict[Passage, int
         position=position,
         style=replace(style_of(head), run_in=member.run_in),
         centred=head.is_centred,
+        x=round(head.first.x0),
+        indent=head.first.x0 - head.pieces[0].margins.left,
         number=number,
         count=clause.count if clause else 0,
         division=label.series if label else "",
@@ -166,6 +193,8 @@ def _compare_styles(earlier: Rank, later: Rank) -> int | None:
         a.capitals == b.capitals or min(a.size, b.size) < SMALL_TYPE * max(a.size, b.size)
     ):
         return _sign(a.size - b.size)
+    if outdented := _compare_indents(earlier, later):
+        return outdented
     centred = (False, False) if earlier.series == later.series != "" else (earlier.centred, later.centred)
     for raises_earlier, raises_later in ((a.capitals, b.capitals), (a.bold, b.bold), (b.italic, a.italic), centred):
         if raises_earlier != raises_later:
@@ -177,6 +206,15 @@ def _compare_styles(earlier: Rank, later: Rank) -> int | None:
     if max(earlier.depth, later.depth) > 1:  # an unnumbered heading is a step below a numbered subsection
         return 1 if earlier.depth else -1
     return 0
+
+
+def _compare_indents(earlier: Rank, later: Rank) -> int:
+    """A heading that is set in ranks lower. Numbers hang, and facing pages shift the margin too, so neither counts."""
+    if earlier.number or later.number or earlier.indent is None or later.indent is None or later.style.run_in:
+        return 0
+    step, em = later.indent - earlier.indent, later.style.size
+    is_inset = abs(step) > MIN_INSET_EM * em and max(earlier.indent, later.indent) < MAX_TAB_EM * em
+    return _sign(step) if is_inset and abs(later.x - earlier.x - step) < MIN_INSET_EM * em else 0
 
 
 def _sign(value: float) -> int:

@@ -37,10 +37,11 @@ def run_in_headings(body: Body) -> Iterator[Proposal]:
         for lead_in in members:
             passage, text = lead_in.passage, lead_in.text
             is_free = (not passage.marker or _is_enumerated(lead_in)) and not (passage.first.tag and trusts_tags)
+            is_bold_clause = lead_in.font.bold and passage in body.clauses
             signs = weigh(
                 HEADING_TAG=passage.first.opens_with_heading,
                 BOOKMARKED=lead_in.ending != ":" and body.bookmarks.lists(text, passage.page),
-                SUBSECTION_NUMBER=has_subsection_number(text) and _leads_text(lead_in),
+                SUBSECTION_NUMBER=has_subsection_number(text) and (_leads_text(lead_in) or is_bold_clause),
                 RECURRING_RUN_IN=recurs
                 and is_free
                 and _is_closed(lead_in)

@@ -26,7 +26,7 @@ from afpdf.organizer.geometry.measures import (
 from afpdf.organizer.lexicon.markers import Marker
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
 from afpdf.organizer.lexicon.scholarly import ABSTRACT_LABEL
-from afpdf.organizer.lexicon.sections import parse_section_number
+from afpdf.organizer.lexicon.sections import names_contents, parse_section_number
 from afpdf.organizer.roles.decision import Proposal, choose
 from afpdf.organizer.roles.editing import joined
 from afpdf.organizer.roles.heading_style import MAX_PHRASE_CHARS, MIN_CONVENTION
@@ -57,7 +57,7 @@ def find_title(
     sentences = [x for x in first_page if _is_body_sentence(x, profile)][:MAX_COMPARED]
     over_abstract = _over_abstract(first_page)
     least_size = _size_of_headings(first_page[len(over_abstract) :], profile)
-    fonts = Counter(passage.font for passage in first_page)
+    fonts = Counter((passage.font.size, passage.font.bold) for passage in first_page)
     candidates: list[Proposal] = []
     for passage in first_page:
         if label := labels.get(passage):
@@ -68,7 +68,7 @@ def find_title(
                 continue
             signs = _signs(passage, profile, key, over_abstract=passage in over_abstract)
             signs += weigh(SUBTITLE=bool(signs and candidates) and _is_subtitle(passage, candidates[-1].passage))
-            signs += weigh(ONE_OF_SEVERAL=bool(signs) and fonts[passage.font] >= MIN_CONVENTION)
+            signs += weigh(ONE_OF_SEVERAL=bool(signs) and fonts[passage.font.size, passage.font.bold] >= MIN_CONVENTION)
             candidates.append(Proposal(passage, "title", signs))
     if not (best := choose(candidates)):
         return _over_names(passages) or _on_next_page(passages, len(first_page), labels, profile)
@@ -190,7 +190,7 @@ def _signs(passage: Passage, profile: Profile, declared: str, *, over_abstract: 
     if not tagged and ratio < (POSTER_TYPE if parse_section_number(text) else MIN_TITLE_RATIO):
         return ()
     key = letters_and_digits(text)
-    if not MAX_MARK_CHARS < len(key) <= MAX_HEADING_CHARS or passage.first.turned:
+    if not MAX_MARK_CHARS < len(key) <= MAX_HEADING_CHARS or passage.first.turned or names_contents(text):
         return ()
     if tagged:
         return weigh(HEADING_TAG=True)

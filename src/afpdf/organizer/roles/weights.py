@@ -31,6 +31,7 @@ class Weight:
     FRONT_MATTER = -6.0  # among the names and addresses under the title, with no text of its own
     PARTY_OR_SIGNER = -6.0  # or a line of a court's caption
     CONTINUED = -6.0  # it repeats a heading at the top of a later page
+    REMARK = -4.0  # all in brackets, and not in capitals
     AFTER_REFERENCES = -2.5  # on the last page, in a style that no section has
     BEFORE_TITLE = -12.0  # as a masthead is, unless it stands over text of its own
     NAMES_OR_DATE = -6.0  # there
@@ -55,6 +56,7 @@ class Weight:
     EXCESS_LENGTH = -1.5  # for each line beyond the first
     FULL_STOP_AFTER_PHRASE = -0.7
     FULL_STOP_AFTER_SENTENCE = -2.0
+    ONE_OF_SENTENCES = 2.0  # in bold, which head the text on many pages
     COLON = -0.7
     PARTLY_BOLD = -1.5
     ROW_OF_CELLS = -2.5
@@ -71,6 +73,7 @@ class Weight:
     # What follows it.
     OVER_TEXT = 1.0
     OVER_CLAUSE = 0.5  # all else between numbered paragraphs is quotations and lists
+    OVER_SUBHEADING = 0.5
     OVER_FLOAT = 0.5
     RULED = 1.2  # a rule across the column, then text
     TITLE_OF_CHART = -3.0  # in another family, over the middle of a figure that has a caption
@@ -80,6 +83,7 @@ class Weight:
     AMONG_ITEMS = -2.0  # right before the next item of its list
     OVER_NOTHING = -1.5
     OVER_REST_OF_SENTENCE = -2.0
+    PART_OF_TEXT_ABOVE = -1.0
     PROSE_NEAR = 0.5
     NO_PROSE_NEAR = -0.7
 

@@ -1,0 +1,122 @@
+"""Which section holds which, where type alone would mislead, and the lines that only repeat a heading."""
+
+import pytest
+from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, texts
+from pdfs import Document
+from pikepdf import OutlineItem
+
+from afpdf.model.article import Heading, Paragraph, Title
+
+
+def drawn(entries):
+    """A page of headings, each a (text, size, font), over paragraphs."""
+    document, page = one_page()
+    sections(page, page.paragraph(72, 80, prose(0)), entries)
+    return document
+
+
+def levels(document):
+    return [heading.level for heading in found(organize(document), Heading)]
+
+
+def bookmark(document, entries):
+    with document.pdf.open_outline() as bookmarks:
+        path = [bookmarks.root]
+        for level, text in entries:
+            path[level - 1].append(item := OutlineItem(text, 0))
+            path[level:] = [item.children]
+
+
+@pytest.mark.parametrize("closing", ["References", "Acknowledgements"])
+def test_what_closes_a_paper_is_no_part_of_its_last_section(closing):
+    entries = [("1 Soil", 12, BOLD), ("2 Conclusion and plans", 12, BOLD), ("2.1 Plans", 12, BOLD), (closing, 10, BOLD)]
+    assert levels(drawn(entries)) == [1, 1, 2, 1]
+
+
+def test_a_lettered_appendix_holds_its_numbered_parts():
+    entries = [("1. Soil", 12), ("2. Trees", 12), ("A. Further rows", 12), ("A.1. Upper rows", 11), ("A.2. Wall", 11)]
+    assert levels(drawn([(*entry, BOLD) for entry in entries])) == [1, 1, 1, 2, 2]
+
+
+def test_an_appendix_set_like_a_subsection_ends_the_sections_and_holds_its_own():
+    entries = [("I. SOIL AND DRAINS", 1), ("A. Clay", 2), ("II. ORCHARDS", 1), ("Appendix A: Rows", 1), ("1. Wall", 2)]
+    document = drawn([(text, 10, BOLD) for text, _ in entries])
+    bookmark(document, [(level, text) for text, level in entries[:3]])
+    assert levels(document) == [level for _, level in entries]
+
+
+def test_headings_that_a_skipped_rank_bookmarks_under_the_first_are_its_peers():
+    document = drawn([("Soil", 14, BOLD), *[(name, 10, BOLD) for name in ("Clay", "Loam", "Sand")], ("Rows", 14, BOLD)])
+    bookmark(document, [(1, "Soil"), (2, "Clay"), (3, "Loam"), (3, "Sand"), (1, "Rows")])
+    assert levels(document) == [1, 2, 2, 2, 1]
+
+
+def test_the_last_number_holds_headings_in_its_own_type_as_the_others_did_and_signatures_end_it():
+    names = ["Item 1. Soil", "Clay", "Loam", "Item 2. Trees", "Pears", "SIGNATURES"]
+    assert levels(drawn([(name, 10, BOLD) for name in names])) == [1, 2, 2, 1, 2, 1]
+
+
+def test_a_heading_that_is_set_in_ranks_lower():
+    document, page = one_page()
+    y = page.paragraph(72, 80, prose(0))
+    for x, name in ((72, "Soil"), (96, "Clay"), (96, "Loam"), (72, "Trees"), (96, "Pears")):
+        page.text(x, y + 12, name, font=BOLD)
+        y = page.paragraph(72, y + 28, prose(name, 35))
+    assert levels(document) == [1, 2, 2, 1, 2]
+
+
+def test_neither_acronyms_nor_a_nearly_black_ink_make_a_rank():
+    document = drawn([("PEAR DNA", 10, BOLD), ("Wet clay", 10, BOLD)])
+    document.pages[0].text(72, 400, "Dry loam", font=BOLD, color=(0.14, 0.12, 0.13))
+    document.pages[0].paragraph(72, 416, prose(1))
+    assert levels(document) == [1, 1, 1]
+
+
+def test_a_remark_in_plain_type_is_parted_from_its_heading():
+    document, page = one_page()
+    y = page.paragraph(72, 80, prose(0)) + 20
+    centred(page, y, "STATEMENTS OF THE HARVEST", font=BOLD)
+    centred(page, y + 12, "(In crates, except for the weight of pears)")
+    page.paragraph(72, y + 36, prose(1))
+    assert texts(organize(document), Heading) == ["STATEMENTS OF THE HARVEST"]
+
+
+@pytest.mark.parametrize("remark", ["(continued)", "(suite)"])
+def test_a_numbered_heading_that_is_continued_opens_no_second_section(remark):
+    names = ["1. Soil", "1.1 Clay", f"1. Soil {remark}", f"1.1 Clay {remark}", "1.2 Loam", "2. Trees"]
+    article = organize(drawn([(name, 10, BOLD) for name in names]))
+    outline = [(block.level, block.text) for block in article.blocks if block.level]
+    assert outline == [(1, "1. Soil"), (2, "1.1 Clay"), (2, "1.2 Loam"), (1, "2. Trees")]
+
+
+def test_a_heading_that_opens_page_after_page_counts_once():
+    document = Document()
+    document.page().paragraph(72, 100, prose(0))
+    for number in range(4):
+        sections(document.page(), 150 + 40 * number, [("Notes on the harvest", 12, BOLD)])
+    article = organize(document)
+    assert texts(article, Heading) == ["Notes on the harvest"]
+    assert texts(article, Paragraph).count("Notes on the harvest") == 3
+
+
+def test_a_numbered_heading_may_stand_right_over_one_in_its_type():
+    document, page = one_page()
+    y = page.paragraph(72, 80, prose(0)) + 12
+    page.text(72, y, "6. Trees", font=BOLD)
+    sections(page, y + 10, [("Pears", 10, BOLD)])
+    assert texts(organize(document), Heading) == ["6. Trees", "Pears"]
+
+
+def test_a_name_that_opens_in_lower_case_does_not_carry_on_a_sentence():
+    document, page = one_page()
+    y = page.paragraph(72, 80, prose(0)) + 12
+    page.text(72, y, "Crates", font=ITALIC)
+    page.paragraph(72, y + 16, "eCrate " + prose(1).lower())
+    assert texts(organize(document), Heading) == ["Crates"]
+
+
+def test_the_heading_of_the_contents_is_no_title():
+    document, page = one_page()
+    page.text(72, 120, "Contents", size=24)
+    page.paragraph(72, 160, prose(0, 200))
+    assert not texts(organize(document), Title)
