@@ -70,7 +70,7 @@ def misfit(ink: InkBox, text: str) -> float | None:
 
 
 @cache
-def ascii_proportions() -> Floats:
+def _ascii_proportions() -> Floats:
     """By proportion, model and code. The last code stands for all beyond, and like the first ones fits nothing."""
     table = np.full((3, len(_models()), _DELETE + 1), math.inf)
     for code in range(ord("!"), _DELETE):
@@ -84,7 +84,7 @@ def ascii_misfits(codes: Ints, inks: Floats) -> Floats:
     left, bottom, right, top = inks.T
     widths = np.log(right - left + WIDTH_PADDING_EM) / math.log(WIDTH_TOLERANCE_FACTOR)
     own = np.array((bottom / BOTTOM_TOLERANCE_EM, top / TOP_TOLERANCE_EM, widths))[:, None]
-    misfits: Floats = np.abs(ascii_proportions().take(codes, 2, mode="clip") - own).max(axis=0).min(axis=0)
+    misfits: Floats = np.abs(_ascii_proportions().take(codes, 2, mode="clip") - own).max(axis=0).min(axis=0)
     return misfits
 
 
