@@ -14,9 +14,10 @@ from afpdf.organizer.types.stack import Margins, Stack, cut_stack
 
 def with_margin_notes(columns: list[list[Item]], margins: dict[Stack, Margins]) -> list[list[Item]]:
     """Columns in reading order, or one if the other holds only notes. Stacks that are cut are added to `margins`."""
-    if len(columns) != 2:
+    upright = [column for column in columns if not all(map(_is_turned, column))]  # unlike the credit of a picture
+    if len(upright) != 2:
         return columns
-    margin, text = sorted(columns, key=_width)
+    margin, text = sorted(upright, key=_width)
     if _width(margin) > MOST * _width(text) or not _are_notes(_stacks(margin), _stacks(text)):
         return columns
     notes = deque(_notes(margin))
@@ -24,10 +25,11 @@ def with_margin_notes(columns: list[list[Item]], margins: dict[Stack, Margins]) 
     ordered: list[Item] = []
     for item in text:
         for part in _cut_below(item, middles, margins) if isinstance(item, Stack) else [item]:
-            while notes and ordered and _middle(notes[0]) < part.box.y0:
+            is_pause = bool(ordered) and (not isinstance(last := ordered[-1], Stack) or ends_sentence(last.lines[-1]))
+            while notes and is_pause and _middle(notes[0]) < part.box.y0:
                 ordered += notes.popleft()
             ordered.append(part)
-    return [[*ordered, *(item for note in notes for item in note)]]
+    return [[*ordered, *(item for note in notes for item in note)], *(x for x in columns if x not in upright)]
 
 
 def _width(column: list[Item]) -> float:
@@ -39,7 +41,11 @@ def _middle(note: list[Item]) -> float:
 
 
 def _stacks(items: list[Item]) -> list[Stack]:
-    return [item for item in items if isinstance(item, Stack) and not item.lines[0].turned]
+    return [item for item in items if isinstance(item, Stack) and not _is_turned(item)]
+
+
+def _is_turned(item: Item) -> bool:
+    return isinstance(item, Stack) and item.lines[0].turned
 
 
 def _are_notes(margin: list[Stack], text: list[Stack]) -> bool:
