@@ -183,3 +183,13 @@ def test_a_table_takes_no_lines_from_the_column_beside_it():
     article = organize(document)
     assert texts(article, Paragraph) == [prose(72), *people, prose(73), prose(316), prose(317)]
     assert len(found(article, Table)) == 1
+
+
+def test_text_that_wraps_around_a_picture_follows_the_text_over_it():
+    document, page = one_page()
+    page.image((60, 90, 370, 280), Image.new("RGB", (60, 40), "olive"))
+    page.text(60, 296, "Figure 1. Pears by row, as they were counted in the late autumn of last year.", size=8)
+    page.paragraph(384, 100, prose(1, 50), width=156, justify=True)
+    head, tail = split_paragraph(prose(2, 110), 156, 6)
+    page.paragraph(216, set_lines(page, 384, 250, head, width=156), tail, width=324, justify=True)
+    assert texts(organize(document), Paragraph) == [prose(1, 50), prose(2, 110)]

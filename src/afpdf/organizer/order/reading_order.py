@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from afpdf.model.geometry import Box
 from afpdf.organizer.geometry.boxes import side_by_side
-from afpdf.organizer.geometry.measures import MAX_INDENT_EM
+from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MAX_INDENT_EM, MAX_TAB_EM
 from afpdf.organizer.order.asides import in_turn, is_picture_of
 from afpdf.organizer.order.bands import OVERLAP_PT, bands_of, columns_of
 from afpdf.organizer.order.margin_notes import with_margin_notes
@@ -60,7 +60,17 @@ def _read_around(loose: Item, items: list[Item], margins: dict[Stack, Margins], 
     inset = [*[item for item in items if is_picture_of(item, loose)][:1], loose]
     ordered = _read_column([item for item in items if item not in inset], margins, depth)
     at = next((i for i, other in enumerate(ordered) if _is_below(other.box, inset[0].box)), len(ordered))
+    if _wraps_around(loose):  # it is running text, and follows all that stands over it
+        at = max([at, *(i + 1 for i, other in enumerate(ordered) if _is_below(loose.box, other.box))])
     return [*ordered[:at], *inset, *ordered[at:]]
+
+
+def _wraps_around(item: Item) -> bool:
+    """Whether a text starts beside something, and takes its full width below that."""
+    if not isinstance(item, Stack):
+        return False
+    inset = item.box.x0 + MAX_TAB_EM * item.size
+    return len(item.lines) > MAX_HEAD_LINES and item.lines[1].x0 > inset > item.lines[-1].x0
 
 
 def _strays(item: Item, band: list[Item]) -> bool:

@@ -340,15 +340,16 @@ def _indent(passage: Draft, margins: Margins, above: Line, line: Line, below: Li
         return 0.0 if shift > 0 and indented else BreakSign.SECOND_LINE_SHIFTS
     if abs(shift) < step:
         return BreakSign.HANGS_WITHIN_ITEM if passage.marker and same_column and line.x0 - first.x0 > step else 0.0
+    inset = _indent_from(line, below)
+    if same_column and shift < 0 and abs(line.x0 - first.x0) < step > abs(inset - shift):
+        return BreakSign.HANGS_OUT_AGAIN
     if same_column and (_centred(above, line) or abs(above.x_mid - line.x_mid) < SLACK_PT):
         return 0.0
     leaves_inset = shift < 0 and abs(first.x0 - above.x0) < step and not passage.marker
     if leaves_inset or abs(shift) > MAX_TAB_EM * line.size:
         return BreakSign.FLOWS_AROUND_SOMETHING
-    inset = _indent_from(line, below)
     if abs(inset) > step and (inset > 0) == (shift > 0):
-        hangs_again = same_column and shift < 0 and abs(line.x0 - first.x0) < step > abs(inset - shift)
-        return BreakSign.HANGS_OUT_AGAIN if hangs_again else BreakSign.INDENT_CHANGES_FOR_ONE_LINE
+        return BreakSign.INDENT_CHANGES_FOR_ONE_LINE
     return BreakSign.INDENT_CHANGES if same_column else BreakSign.INDENT_DIFFERS_ACROSS_COLUMNS
 
 
