@@ -30,28 +30,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]{4}|" + EAST_ASIAN_LETTER)
 _DIGIT, _DIGITS = re.compile(r"\d"), re.compile(r"\d\d\d")
 _PLACEHOLDER = re.compile(r"(?:[$€£¥] ?)?(?:[-–—−.…:*+xX✓✔×/]{1,3}|[nN][./]?[aAdDsSrRmM]\.?|[nN]il|NIL)(?: ?%)?")
-_OPEN_WORDS = frozenset(
-    [
-        "and",
-        "or",
-        "of",
-        "the",
-        "for",
-        "with",
-        "to",
-        "in",
-        "by",
-        "from",
-        "per",
-        "+",
-        "AND",
-        "OF",
-        "THE",
-        "FOR",
-        "TO",
-        "FROM",
-    ]
-)
+_OPEN_WORDS = frozenset("and|or|of|the|for|with|to|in|by|from|per|+|AND|OF|THE|FOR|TO|FROM".split("|"))  # noqa: SIM905
 LEADER = re.compile(r"(?: ?\.){4,}|(?: \.){2,}$|^\.(?: \.)*$|…{2,}\.*")
 _TYPED_RULE = re.compile(rf"(?:[{RULE_CHARACTERS}] ?){{12,}}")
 

@@ -11,7 +11,7 @@ from operator import attrgetter, itemgetter
 from msgspec import Struct
 
 from afpdf.model.evidence import Shape
-from afpdf.model.geometry import Box
+from afpdf.model.geometry import Box, as_box
 from afpdf.organizer.tables.measures import SLACK_PT
 
 # Dashes and per-cell segments leave gaps up to this; the gap between the rules of two spanning headers is wider.
@@ -143,7 +143,7 @@ def _stripes(boxes: list[Box]) -> list[Box]:
             stripes.append(last := [x0, y0, x1, y1])
         elif x1 > last[2]:
             last[2] = x1
-    return list(map(Box._make, stripes))
+    return list(map(as_box, stripes))
 
 
 def is_tinted(rgba: int) -> bool:

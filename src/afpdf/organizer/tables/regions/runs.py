@@ -187,10 +187,9 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
     top, bottom = run.foot, new.box.y0
     if bottom - top > 2 * MAX_ROW_LINES * MAX_LEADING_EM * em:
         return False
+    if not of_values and not (em < DISPLAY_TYPE * min(last[-1].size, strip[-1].size) and _share_gap(last, strip)):
+        return False
     between = index.lines_in((min(run.box.x0, new.box.x0), top, max(run.right, new.right), bottom))
-    for line in (last[0], *between, strip[0]):
-        if line.size > LARGE_TYPE * em or caption_kind(line.text):
-            return False
     gap_em = max([b.y0 - a.y1 for a, b in pairwise([last[-1], *between, strip[-1]])]) / em
     if of_values:
         near = gap_em <= 1 or (
@@ -198,12 +197,16 @@ def _carries_on(index: SheetIndex, run: RowRun, new: RowRun, *, of_values: bool)
             and _kept_share(run, new) >= (MOST if gap_em <= MAX_FULL_ROW_GAP_EM else NEARLY_ALL)
         )
         left = max(run.left, new.left) if len(run.rows) < MIN_ROWS else run.left
-        return near and not (between and _interrupts(index, run, between, Box(left, top, run.right, bottom), em))
-    near = gap_em <= (MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM)
-    crossing = [line for line in between if line.x0 < last[0].x1 and line.x1 > last[1].x0]
-    prose = any(line in index.running or (is_prose(line) and line.x1 > run.right) for line in crossing)
-    near = near and em < DISPLAY_TYPE * min(last[-1].size, strip[-1].size)
-    return near and len(between) <= MAX_LABEL_LINES + 1 and not prose and _share_gap(last, strip)
+        if not near or (between and _interrupts(index, run, between, Box(left, top, run.right, bottom), em)):
+            return False
+    else:
+        reach_em = MAX_FULL_ROW_GAP_EM if len(last) == len(strip) else MAX_ROW_GAP_EM
+        if gap_em > reach_em or len(between) > MAX_LABEL_LINES + 1:
+            return False
+        crossing = [line for line in between if line.x0 < last[0].x1 and line.x1 > last[1].x0]
+        if any(line in index.running or (is_prose(line) and line.x1 > run.right) for line in crossing):
+            return False
+    return not any(line.size > LARGE_TYPE * em or caption_kind(line.text) for line in (last[0], *between, strip[0]))
 
 
 def _interrupts(index: SheetIndex, run: RowRun, between: list[Line], gap: Box, em: float) -> bool:

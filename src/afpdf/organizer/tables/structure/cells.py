@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, compress, count, pairwise, product
 from operator import or_
 
-from afpdf.model.geometry import Box
+from afpdf.model.geometry import Box, as_box
 from afpdf.organizer.tables.area import Area, Divider
 from afpdf.organizer.tables.measures import ALIGNED_EM, RULE_SLACK_EM
 from afpdf.organizer.tables.structure.columns import Columns
@@ -38,7 +38,7 @@ def lay_out(area: Area, columns: Columns, rows: Rows, max_cells: int) -> tuple[G
         row, column = position
         cell = owners.get(position) or GridCell(row, column, 1, 1, _NOWHERE, [])
         if cell.row == row and cell.column == column:
-            cell.box = Box(xs[column], ys[row], xs[column + cell.column_span], ys[row + cell.row_span])
+            cell.box = as_box((xs[column], ys[row], xs[column + cell.column_span], ys[row + cell.row_span]))
             cells.append(cell)
     return Grid(area.sheet, area.box, height, width, cells), head
 
