@@ -2,8 +2,10 @@
 
 import pytest
 from article_kit import BOLD, ITALIC, centred, found, one_page, organize, prose, sections, texts
+from paper_kit import WORKS
 from pdfs import Document
 from pikepdf import OutlineItem
+from PIL import Image
 
 from afpdf.model.article import Heading, Paragraph, Title
 
@@ -75,10 +77,12 @@ def test_neither_acronyms_nor_a_nearly_black_ink_make_a_rank():
 def test_a_remark_in_plain_type_is_parted_from_its_heading():
     document, page = one_page()
     y = page.paragraph(72, 80, prose(0)) + 20
-    centred(page, y, "STATEMENTS OF THE HARVEST", font=BOLD)
-    centred(page, y + 12, "(In crates, except for the weight of pears)")
+    title = "CONDENSED STATEMENTS OF THE HARVEST OF THE UPPER AND THE LOWER FIELD"
+    with page.tagged("P"):
+        centred(page, y, title, font=BOLD)
+        centred(page, y + 12, "(In crates, except for the weight of pears)")
     page.paragraph(72, y + 36, prose(1))
-    assert texts(organize(document), Heading) == ["STATEMENTS OF THE HARVEST"]
+    assert texts(organize(document), Heading) == [title]
 
 
 @pytest.mark.parametrize("remark", ["(continued)", "(suite)"])
@@ -120,3 +124,50 @@ def test_the_heading_of_the_contents_is_no_title():
     page.text(72, 120, "Contents", size=24)
     page.paragraph(72, 160, prose(0, 200))
     assert not texts(organize(document), Title)
+
+
+def test_the_titles_of_pages_that_hold_no_other_text_stay_apart():
+    document = Document()
+    document.page().paragraph(72, 100, prose(0, 200))
+    titles = ["Condensed statements of the whole harvest", "Balance sheets of crates and of ladders"]
+    for title in titles:
+        page = document.page()
+        page.text(72, 120, title, size=18)
+        page.image((72, 140, 460, 400), Image.new("RGB", (60, 40), "olive"))
+    assert texts(organize(document), Heading) == titles
+
+
+def test_a_run_in_heading_on_the_last_line_of_a_page_keeps_its_paragraph():
+    document = Document()
+    for name in (
+        "Sampling of the lower field by row and by season of the year.",
+        "Storage of the late pears in crates by the wall of the barn.",
+    ):
+        page = document.page()
+        y = page.paragraph(72, 100, prose(name, 190), justify=True) + 8
+        page.text(page.text(72, y, name, font=BOLD) + 3, y, "We have seen all of them, and we know that")
+        document.page().paragraph(72, 100, prose(name + "after").lower(), justify=True)
+    assert [text[:19] for text in texts(organize(document), Heading)] == ["Sampling of the low", "Storage of the late"]
+
+
+def test_an_abstract_holds_no_section_whatever_the_bookmarks_say():
+    names = [("Abstract", 10), ("Introduction", 12), ("Methods", 12)]
+    document = drawn([(*name, BOLD) for name in names])
+    bookmark(document, [(1, "Abstract"), (2, "Introduction"), (2, "Methods")])
+    assert levels(document) == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "expected"), [("Disclosure", 10, [1, 1, 1, 1]), ("Declarations", 12, [1, 1, 2, 1])]
+)
+def test_the_statements_before_the_references_end_the_last_section_but_not_their_own_heading(name, size, expected):
+    document = drawn([("Methods", 12, BOLD), (name, size, BOLD), ("Funding", 10, BOLD)])
+    document.pages[0].text(72, 400, "References", size=12, font=BOLD)
+    for row, work in enumerate(WORKS):
+        document.pages[0].paragraph(72, 420 + 30 * row, work)
+    assert levels(document) == expected
+
+
+def test_the_title_of_a_box_does_not_hold_the_headings_after_it():
+    entries = [("Soil", 14, BOLD), ("In brief", 10, "Times-Bold"), ("Clay", 10, BOLD), ("Loam", 10, BOLD)]
+    assert levels(drawn(entries)) == [1, 2, 2, 2]

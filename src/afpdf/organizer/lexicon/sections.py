@@ -26,10 +26,13 @@ _CONTENTS = re.compile(
     re.IGNORECASE,
 )
 _KEYWORDS = re.compile(r"key ?words ?(?:[:—]|$)", re.IGNORECASE)
+_STATEMENTS = "declarations|additional information|compliance with ethical standards"
 _BACK_MATTER = re.compile(
-    r"(?:acknowledge?ments?|funding|financial support|(?:declarations? of )?(?:conflicts? of|competing) interests?"
+    r"(?:acknowledge?ments?|funding|financial support"
+    r"|(?:declarations? of )?(?:conflicts? of|competing|conflicting) interests?"
     r"|author(?:s['’]?|['’]s)? contributions?|data availability|availability of data(?: and materials?)?"
-    r"|disclosures?|declarations|signatures?)(?: statement)?[.:]?",
+    r"|data accessibility|supplementa(?:l|ry) (?:materials?|information)|supporting information|signatures?"
+    rf"|disclosures?|{_STATEMENTS})(?: statement)?[.:]?",
     re.IGNORECASE,
 )
 _CLOSING = re.compile(r"\b(?:discussions?|conclusions?|concluding|outlook|future work)\b", re.IGNORECASE)
@@ -97,6 +100,11 @@ def names_abstract(text: str) -> bool:
 def names_back_matter(text: str) -> bool:
     """Whether a text is the heading of one of the statements that follow a paper's conclusions."""
     return _BACK_MATTER.fullmatch(text) is not None
+
+
+def gathers_statements(text: str) -> bool:
+    """Whether a text is a heading that stands over several of those statements."""
+    return text.lower() in _STATEMENTS.split("|")
 
 
 def names_conclusions(text: str) -> bool:

@@ -11,6 +11,7 @@ from afpdf.model.evidence import Page
 from afpdf.model.options import Processing
 from afpdf.organizer.geometry.measures import (
     BLANK_LINE_EM,
+    DISPLAY_TYPE,
     LARGER_TYPE,
     MAX_HEAD_LINES,
     MAX_LABEL_CHARS,
@@ -185,7 +186,8 @@ class Flow:
             if overtaken and not (mid_sentence and is_cut_off(passage)):
                 continue
             same_column, same_type = adjacent and is_above(passage, stack), is_same_type(passage, stack)
-            if same_column or (same_type and ends_column(passage, stack)):
+            is_title = passage.is_one_line and not mid_sentence and line.size > DISPLAY_TYPE * self._profile.body.size
+            if same_column or (same_type and not is_title and ends_column(passage, stack)):
                 between = 0.0 if same_column else detour(passage, line, stack, skipped_text, mid_sentence)
                 between += BreakSign.UNDER_HEADING if under_heading else 0
                 if not self._opens(passage, stack, 0, same_column=same_column, between=between):

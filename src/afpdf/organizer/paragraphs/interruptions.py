@@ -15,6 +15,7 @@ from afpdf.organizer.geometry.measures import (
     SMALLER_TYPE,
 )
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
+from afpdf.organizer.lexicon.sections import has_subsection_number
 from afpdf.organizer.lines.gutters import ALIGNED_EM
 from afpdf.organizer.paragraphs.short_lines import FULL_STOP
 from afpdf.organizer.paragraphs.signs import BreakSign
@@ -94,7 +95,9 @@ def is_above(passage: Draft, stack: Stack) -> bool:
 def is_same_type(passage: Draft, stack: Stack) -> bool:
     a, b = passage.last_stack.font, stack.font
     line = stack.lines[0]
-    if passage.last.font == line.font or (passage.last.font == line.spans[0].font and opens_mid_sentence(line)):
+    if passage.last.font == line.font:
+        return True
+    if line.spans[0].font in (passage.last.font, passage.last.spans[-1].font) and opens_mid_sentence(line):
         return True
     return same_size(a.size, b.size) and a.family == b.family and a.bold == b.bold
 
@@ -118,6 +121,8 @@ def detour(passage: Draft, line: Line, stack: Stack, skipped_text: bool, mid_sen
         return BreakSign.AFTER_HEADING_OR_LABEL
     if passage.origin == "caption":
         return 0.0
+    if has_subsection_number(line.text) and ends_sentence(last):
+        return BreakSign.AFTER_HEADING_OR_LABEL
     is_level = own.sheet is stack.sheet and abs(passage.first.baseline - line.baseline) < last.size
     if is_level and not mid_sentence and _is_phrase(passage):
         return BreakSign.AFTER_HEADING_OR_LABEL

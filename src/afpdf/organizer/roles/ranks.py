@@ -51,6 +51,7 @@ class Rank(Struct, frozen=True, eq=False):
     depth: int  # of decimal numbering
     tagged: int
     bookmarked: int
+    unique: bool = False  # it has no number, and no other heading has its style
 
     @property
     def path(self) -> tuple[int, ...]:
@@ -106,6 +107,7 @@ def _generalized(ranks: list[Rank]) -> list[Rank]:
     return [
         replace(
             rank,
+            unique=len(styles[rank.style]) == 1 and not rank.number,
             tagged=rank.tagged * tags_nest,
             bookmarked=(rank.bookmarked or levels[rank.style] * (rank.division != "annex")) * bookmarks_nest,
             centred=centred[rank.style] > mostly or (centred[rank.style] >= seldom and not starts[rank.style, rank.x]),
@@ -200,7 +202,7 @@ def _compare_styles(earlier: Rank, later: Rank) -> int | None:
         if raises_earlier != raises_later:
             return 1 if raises_earlier else -1
     if (a.rgb, a.underlined) != (b.rgb, b.underlined) or (a.family != b.family and a.family and b.family):
-        return None
+        return -1 if earlier.unique and not later.unique else None  # the title of a box is no rank
     if earlier.series and later.series and earlier.series != later.series:
         return None
     if max(earlier.depth, later.depth) > 1:  # an unnumbered heading is a step below a numbered subsection
