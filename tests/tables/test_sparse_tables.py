@@ -251,3 +251,12 @@ def test_a_captioned_frame_is_one_table_though_a_second_header_parts_its_numbers
     rule_across(page, ys[4:6], XS[:3])
 
     assert texts(only_table(document)) == rows
+
+
+def test_values_that_end_wrapped_cells_keep_their_labels():
+    names = ["Bramley", "Discovery", "Egremont", "Jonagold"]
+    rows = [[name, *[f"Planted in\n({1990 + at + later})" for later in (0, 5, 9)]] for at, name in enumerate(names)]
+    document, page = new_page()
+    set_rows(page, [["Fruit", "North", "South", "East"], *rows], (*XS, 480), head_font=BOLD)
+
+    assert texts(only_table(document))[1:] == [[text.replace("\n", " ") for text in row] for row in rows]

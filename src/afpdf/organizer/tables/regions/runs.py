@@ -68,6 +68,8 @@ def value_runs(index: SheetIndex) -> list[RowRun]:
             if len(run.rows) == len(totals):
                 continue
             run = _run_of(run.rows[: -len(totals)])
+        if all(is_value(row[0].text) for row in run.rows):
+            run.box = _with_labels(index, run.box)
         parts = _parts(index, run)
         for part in parts:
             for own in [run] if len(parts) == 1 else _chained(index, rows_of(part), of_values=True):
@@ -76,6 +78,14 @@ def value_runs(index: SheetIndex) -> list[RowRun]:
                 own.box = Box(labels.x0, y0, labels.x1, y1)
                 runs.append(own)
     return sorted(runs, key=lambda run: run.box.y0)
+
+
+def _with_labels(index: SheetIndex, box: Box) -> Box:
+    """Values that end wrapped cells have their labels in the rows between them."""
+    rows = rows_of(index.lines_at(box.y0, box.y1))
+    strips = [strip for row in rows for strip in _strips(index, row, long_labels=False)]
+    starts = [strip[0].x0 for strip in strips if strip[0].x1 < box.x0 < strip[-1].x0 < box.x1]
+    return box._replace(x0=min(starts)) if len(starts) > 1 else box
 
 
 def _has_value(row: list[Line]) -> bool:
