@@ -174,5 +174,5 @@ def test_the_examples_are_copies(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_lines_that_show_no_sign_of_a_break_would_score_none(name, monkeypatch):
     result = afpdf.extract(PDFS / f"{name}.pdf")
-    monkeypatch.setattr("afpdf.organizer.paragraphs.breaks._shows_no_sign", lambda *_: False)
+    monkeypatch.setattr("afpdf.organizer.paragraphs.breaks.Breaks.wrapped", lambda *_: [])
     assert afpdf.organize(result.basic) == result.article
