@@ -190,3 +190,12 @@ def test_coloured_squares_are_bullets_unless_a_chart_has_their_colours(charted):
         if charted:
             page.rect((300 + 50 * row, 300, 330 + 50 * row, 400), fill=colour)
     assert [item.marker for item in found(organize(document), ListItem)] == ([] if charted else ["•", "•"])
+
+
+def test_a_drawn_underscore_is_not_underlined_by_its_own_rule():
+    document, page = one_page()
+    x = page.text(72, 200, "row") + 0.6
+    page.line(x, 200, x + 3, 200, width=0.4)
+    page.text(x + 3, 200, "count")
+    (block,) = organize(document).blocks
+    assert [(run.text, run.underline) for run in block.runs] == [("row_count", False)]

@@ -105,8 +105,7 @@ def _add_direction(
     sheet = _sheet(page, frame, glyphs, fonts, main, found, scripts)
     if not result.sheets:
         if drawn := _drawn_text(sheet, widgets):
-            sheet = _sheet(page, frame, with_drawn_text(glyphs, drawn), fonts, None, found, scripts)
-            _remove_shapes(sheet, drawn)
+            sheet = _sheet(page, frame, with_drawn_text(glyphs, drawn), fonts, None, found, scripts, drawn)
         result.sheets.append(sheet)
     elif _stands_alone(sheet, result.sheets[0], columns):
         _hand_over_graphics(result.sheets[0], sheet)
@@ -126,12 +125,6 @@ def _drawn_text(sheet: Sheet, widgets: Sequence[Widget]) -> list[DrawnText]:
     return [drawn for drawn in found if not fields.touching(drawn.box.grown(UNDERLINE_BAND_EM[1] * drawn.line.size))]
 
 
-def _remove_shapes(sheet: Sheet, drawn: list[DrawnText]) -> None:
-    spent = {shape.box for one in drawn for shape in one.shapes}
-    for shapes in (sheet.rules, sheet.fills, sheet.drawings):
-        shapes[:] = [shape for shape in shapes if shape.box not in spent]
-
-
 def _sheet(
     page: Page,
     frame: Frame,
@@ -140,15 +133,18 @@ def _sheet(
     main: Sheet | None,
     formulas: Sequence[FormulaTree],
     scripts: int,
+    drawn: Sequence[DrawnText] = (),
 ) -> Sheet:
-    """Rules and graphics are the `main` sheet's, where there is one."""
+    """Rules and graphics are the `main` sheet's, where there is one. Those that are `drawn` text are left out."""
 
     def placed(found: Sequence[Graphic]) -> list[Graphic]:
         if main is not None:
             return []
-        return list(found) if is_plain else [replace(one, box=frame.from_page(one.box)) for one in found]
+        own = list(found) if is_plain else [replace(one, box=frame.from_page(one.box)) for one in found]
+        return [one for one in own if one.box not in spent] if spent else own
 
     is_plain = frame.is_plain
+    spent = {shape.box for one in drawn for shape in one.shapes}
     links = [(link.box if is_plain else frame.from_page(link.box), link) for link in page.links]
     starts, spaces = boundaries(glyphs, scripts)
     text = SheetGlyphs(glyphs, spaces, from_right=frame.mirrored if scripts & Script.RIGHT_TO_LEFT else None)
