@@ -171,3 +171,22 @@ def test_the_statements_before_the_references_end_the_last_section_but_not_their
 def test_the_title_of_a_box_does_not_hold_the_headings_after_it():
     entries = [("Soil", 14, BOLD), ("In brief", 10, "Times-Bold"), ("Clay", 10, BOLD), ("Loam", 10, BOLD)]
     assert levels(drawn(entries)) == [1, 2, 2, 2]
+
+
+def test_a_stray_decimal_number_does_not_hold_its_namesake_open():
+    document, page = one_page()
+    y = sections(page, 80, [(name, 14, BOLD) for name in ("1 Soil", "2 Trees", "3 Yield")])
+    for number in ("1.1", "1.2", "1.3"):
+        y = page.paragraph(72, y + 10, f"{number} {prose(number, 20)}")
+    sections(page, y, [("4 Plans", 14, BOLD)])
+    assert levels(document) == [1, 1, 1, 1]
+
+
+def test_one_large_line_between_two_numbered_sections_stays_within_the_first():
+    entries = [("1 Soil", 12), ("2 Trees", 12), ("Orchard sign", 22), ("3 Yield", 12), ("4 Plans", 12)]
+    assert levels(drawn([(*entry, BOLD) for entry in entries])) == [1, 1, 2, 1, 1]
+
+
+def test_a_number_before_a_name_that_opens_with_a_dot_is_a_label():
+    document = drawn([(name, 12, BOLD) for name in ("1 Files", "1.1 Logs", "1.2 .orchard settings")])
+    assert [(x.label, x.level) for x in found(organize(document), Heading)] == [("1", 1), ("1.1", 2), ("1.2", 2)]

@@ -10,7 +10,7 @@ from afpdf.organizer.lexicon.markers import Marker, ordinal_readings, path_of
 
 _NUMBER = re.compile(
     r"(?P<decimal>(?:[A-Z]\.?)?(?:\d{1,2}\. ?)*\d{1,2})\.?(?: \|)?"
-    r"(?= ?[^\W\d_]| [“\"'(/\\<\d]| \[[A-Z*]|$)(?![a-z])"
+    r"(?= ?[^\W\d_]| [“\"'(/\\<\d]| \[[A-Z*]| [.{_][^\W\d]|$)(?![a-z])"
     r"|(?P<roman>[IVX]{1,5})(?:\.(?= )|\.?$)|(?P<letter>[A-Z])(?:[.)](?= )|\.?$)|(?P<chinese>[一二三四五六七八九十]+)、"
 )
 # Clauses that go on from a lead-in open in lower case, which only a number of three parts makes safe.

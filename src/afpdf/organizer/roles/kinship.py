@@ -18,10 +18,10 @@ class Kinship:
         self._ranks = ranks
         self._siblings: dict[Rank, Rank] = {}  # the one before
         self._parents: dict[Rank, Rank] = {}
+        self._next = _next_numbers(ranks)
         self._link_decimals()
         self._link_annexes()
         self._paths = {rank.path for rank in ranks}
-        self._next = _next_numbers(ranks)
         self._inner: set[tuple[Style, Style]] = set()  # a numbered style, and one that was found between its numbers
         first_annex = next((rank.index for rank in ranks if rank.division == "annex"), 0)
         self._before_annexes = {rank.style for rank in ranks[: first_annex + 1]}
@@ -65,7 +65,8 @@ class Kinship:
             return rank.style not in self._before_annexes
         following = self._next.get(section)
         has_own_count = rank.number and not (section.division or (following and rank.number.could_be_first))
-        if has_own_count or rank.style.size > LARGE_TYPE * section.style.size:
+        is_larger = rank.style.size > LARGE_TYPE * section.style.size
+        if has_own_count or (is_larger and not (following and rank.unique)):
             return False
         if not following:
             return section.number is not None and (section.style, rank.style) in self._inner
@@ -103,14 +104,21 @@ class Kinship:
         """`before` is the number that this one counts on from, and `last` the one that comes right before it."""
         stem = rank.path[:-1]
         parent = latest.get(stem)
+        if parent and self._next.get(parent, rank).index < rank.index:
+            parent = None  # the next heading has ended it
         if before and len(before.path) > len(stem) and before.path[: len(stem)] == stem:
             if sibling := latest.get(before.path[: len(rank.path)]):
                 self._siblings[rank] = sibling
                 parent = self._parents.get(sibling)
-        elif parent and last and parent.index < last.index and last.path[: len(stem)] != stem:
+        elif parent and last and parent.index < last.index and not self._descends(last, parent):
             parent = None  # of another count
         if parent:
             self._parents[rank] = parent
+
+    def _descends(self, rank: Rank | None, ancestor: Rank) -> bool:
+        while rank and rank is not ancestor:
+            rank = self._parents.get(rank)
+        return rank is ancestor
 
     def _link_annexes(self) -> None:
         """Annexes of one name count on over whatever they hold, even annexes of another name."""
