@@ -158,3 +158,45 @@ def test_figures_that_head_two_columns_keep_their_own_captions_at_different_heig
         page.text(x, top + gap + number, f"Figure {number}. Crates by year.", size=9)
         page.paragraph(x, 340, prose(number, 150), width=224)
     assert [x.caption and x.caption.text[:8] for x in found(organize(document), Figure)] == ["Figure 1", "Figure 2"]
+
+
+def test_a_chart_of_rules_without_a_caption_is_a_figure_with_its_ticks_and_titles():
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    page.line(200, 200, 200, 320)
+    page.line(200, 320, 400, 320)
+    for step in range(5):
+        x, y = 200 + 40 * step, 320 - 24 * step
+        page.line(x, y, x, y - 24)
+        page.line(x, y - 24, x + 40, y - 24)
+        page.line(196, y, 200, y)
+        page.text(180, y + 3, str(10 * step), font="Times-Roman")
+    page.text(270, 338, "Years grown", font="Times-Roman")
+    page.text(260, 190, "Crates to a tree", size=12, font="Times-Bold")
+    page.paragraph(72, 390, prose(2))
+    _, figure, _ = organize(document).blocks
+    assert {label.text for label in figure.labels} == {"0", "10", "20", "30", "40", "Years grown", "Crates to a tree"}
+
+
+def test_a_listing_keeps_its_columns_as_spaces():
+    rows = ["> summary(orchard)", "[1,]      120       840    late", "[2,]       45       310    early"]
+    rows += ["[3,]        8        26    late", "[4,]       17        98    early"]
+    document, page = one_page()
+    page.paragraph(72, 100, prose(1))
+    set_lines(page, 90, 170, rows, font="Courier")
+    page.paragraph(72, 240, prose(2))
+    assert texts(organize(document), Code) == ["\n".join(rows)]
+
+
+def test_sections_between_shaded_commands_are_no_table():
+    document, page = one_page()
+    page.line(72, 60, 540, 60)
+    for number, name in enumerate(("prune", "graft", "pick"), 1):
+        y = 80 * number
+        page.text(72, y + 10, f"7.{number}", size=12, font="Helvetica-Bold")
+        page.text(104, y + 10, f"The {name} command", size=12, font="Helvetica-Bold")
+        page.text(72, y + 34, f"You can {name} all the trees of one row with this command.")
+        page.rect((71, y + 40, 541, y + 56), fill=(0.9, 0.9, 0.9))
+        page.text(72, y + 51, f"orchard {name} --row 3", font="Courier")
+    page.paragraph(72, 340, prose(1, 120))
+    assert found(organize(document), Table) == []

@@ -254,9 +254,15 @@ def test_a_captioned_frame_is_one_table_though_a_second_header_parts_its_numbers
 
 
 def test_values_that_end_wrapped_cells_keep_their_labels():
-    names = ["Bramley", "Discovery", "Egremont", "Jonagold"]
-    rows = [[name, *[f"Planted in\n({1990 + at + later})" for later in (0, 5, 9)]] for at, name in enumerate(names)]
+    wrapped, short = "Planted and grafted\n(1996)(4)", "Planted (1987)"
+    rows = [
+        ["Bramley", wrapped, wrapped, "Planted and grafted\n(1996)"],
+        ["Cox", "", "Planted and grafted\n(1996)", ""],
+        ["Discovery", wrapped, wrapped, wrapped],
+        ["Egremont", wrapped, short, short],
+        ["Jonagold", short, wrapped, wrapped],
+    ]
     document, page = new_page()
-    set_rows(page, [["Fruit", "North", "South", "East"], *rows], (*XS, 480), head_font=BOLD)
+    set_rows(page, [["Fruit", "North", "South", "East"], *rows], (*XS, 480), pitch=13)
 
     assert texts(only_table(document))[1:] == [[text.replace("\n", " ") for text in row] for row in rows]

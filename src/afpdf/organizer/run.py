@@ -77,7 +77,7 @@ def build_article(
     fields = [field for text in texts for field in take_fields(text.sheets[0], widgets[text.sheets[0].number])]
     algorithms = {sheet: take_algorithms(sheet) for sheet in sheets}
     contents = take_contents(sheets)
-    found, diagnostics = find_tables(sheets, evidence.structure, profile.body.size, processing, limits)
+    found, diagnostics = find_tables(sheets, evidence.structure, profile.body, processing, limits)
     grids: dict[Sheet, list[Grid]] = defaultdict(list)
     for grid in found:
         grids[grid.sheet].append(grid)
@@ -133,7 +133,7 @@ def build_article(
 
 def _text_stacks(sheet: Sheet, tags: dict[int, Tag], profile: Profile, processing: Processing) -> list[Stack]:
     """Fragments become lines, and lines become formulas and stacks."""
-    lines = join_fragments(sheet)
+    lines = join_fragments(sheet, profile.body)
     if tags:
         tag_lines(lines, tags)
     formulas, lines = take_displays(sheet, lines, profile) if processing.formulas else ([], lines)

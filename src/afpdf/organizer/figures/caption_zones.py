@@ -16,8 +16,8 @@ from afpdf.organizer.types.stack import Stack
 
 # Smaller bitmaps and drawings are icons, bullets and inline symbols. A part of a figure may be half of this.
 MIN_FIGURE_SIDE_PT = 20
-# A figure's white margins keep it up to this far from its caption.
-MAX_FIGURE_GAP_EM = 10
+# A figure's white margins and the labels of its axes keep it up to this far from its caption.
+MAX_FIGURE_GAP_PT = 100
 # A figure is usually above its caption. It counts as this much further away below, left and right of it.
 SIDE_PENALTIES_EM = (0, 4, 5, 5)
 # A cluster is in a zone with this share of its area. Boxes are padded, since a rule has next to none.
@@ -107,7 +107,7 @@ def _best_side(caption: Stack, zones: list[list[Cluster]], penalties_em: Sequenc
         gap = max(*gaps_between(caption.box, whole.box), 0)
         if in_margin:  # a caption there lines up with the top or foot of its figure
             gap = min(gap, abs(caption.box.y0 - whole.box.y0), abs(caption.box.y1 - whole.box.y1))
-        if gap < MAX_FIGURE_GAP_EM * caption.size and whole.shorter_side >= MIN_FIGURE_SIDE_PT:
+        if gap < MAX_FIGURE_GAP_PT and whole.shorter_side >= MIN_FIGURE_SIDE_PT:
             reach = whole.box.grown(FLOAT_REACH_EM * caption.size)
             sides.append(_Side(gap / caption.size + penalty_em, [c for c in members if c.box.touches(reach)]))
     return min(sides, key=attrgetter("distance_em"), default=_Side(0, []))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import chain, islice
 
@@ -20,14 +21,16 @@ from afpdf.organizer.types.stack import Stack, remove_stacks
 MIN_DRAWING_SIDE_PT = 36
 # A frame, a rounded box or a banner takes a few shapes; a chart or diagram takes more, half of them curves.
 MIN_DRAWING_SHAPES = 6
-# A bar chart has no curves, but twice the shapes and so many numbers along its axes.
-MIN_AXIS_NUMBERS = 4
+# A chart may have no curves or one, but twice the shapes and so many numbers along its axes.
+MIN_CHART_SHAPES, MIN_AXIS_NUMBERS = 2 * MIN_DRAWING_SHAPES, 4
 # A grid this small may be the key of a figure, and does not divide it.
 MAX_KEY_ROWS = 4
 # Graphics no taller than this, with text in body size or larger, are a banner.
 MAX_BANNER_HEIGHT_EM = 5
 # Where text covers more of them than this, they are the box around it.
 MAX_TEXT_SHARE = 0.3
+
+_TICKS = re.compile(r"[-−]?\d[-−\d.,% ]*")
 
 
 def find_figures(
@@ -37,7 +40,7 @@ def find_figures(
     if sheet.page.status in ("scanned", "unreadable_text"):
         return [Float(sheet, sheet.frame.box, scan=True)]
     captions = [stack for stack in stacks if stack.caption == "figure"]
-    if not (captions or _has_graphics(sheet, recurring)):
+    if not (captions or _has_graphics(sheet, recurring) or _has_axes(sheet, stacks)):
         return []
     prose, others = part_prose(stacks, profile)
     loose, text = BoxIndex(others, labelling_reach), BoxIndex(prose)
@@ -63,6 +66,15 @@ def _has_graphics(sheet: Sheet, recurring: set[Place]) -> bool:
     return len(list(islice(curves, least))) == least
 
 
+def _has_axes(sheet: Sheet, stacks: list[Stack]) -> bool:
+    """A chart of steps or bare bars is drawn in rules alone."""
+    return len(sheet.rules) >= MIN_CHART_SHAPES and sum(map(_is_ticks, stacks)) >= MIN_AXIS_NUMBERS
+
+
+def _is_ticks(stack: Stack) -> bool:
+    return _TICKS.fullmatch(stack.lines[0].text) is not None
+
+
 def _outside(tables: Sequence[Float], clusters: list[Cluster]) -> list[Cluster]:
     if not tables:
         return clusters
@@ -76,14 +88,16 @@ def _stands_alone(cluster: Cluster, loose: BoxIndex[Stack], profile: Profile) ->
     if cluster.shorter_side < (MIN_FIGURE_SIDE_PT if cluster.images else MIN_DRAWING_SIDE_PT):
         return False
     box, em = cluster.box, profile.body.size
-    inside = [stack for stack in loose.touching(box) if holds_most(box, stack.box)]
+    near = loose.touching(box)
+    inside = [stack for stack in near if holds_most(box, stack.box)]
     is_banner = box.height < MAX_BANNER_HEIGHT_EM * em and any(stack.size >= em for stack in inside)
     if is_banner or sum(stack.box.area for stack in inside) > MAX_TEXT_SHARE * box.area:
         return False
     is_drawing = cluster.shapes >= MIN_DRAWING_SHAPES and cluster.curves >= MIN_DRAWING_SHAPES / 2
-    numbers = sum(stack.lines[0].text[0].isdigit() for stack in inside)
-    is_bar_chart = cluster.shapes >= 2 * MIN_DRAWING_SHAPES and numbers >= MIN_AXIS_NUMBERS
-    return cluster.images > 0 or is_drawing or is_bar_chart
+    numbers = {stack for stack in inside if stack.lines[0].text[0].isdigit()}
+    numbers.update(filter(_is_ticks, near))
+    is_chart = cluster.shapes >= MIN_CHART_SHAPES and len(numbers) >= MIN_AXIS_NUMBERS
+    return cluster.images > 0 or is_drawing or is_chart
 
 
 def _figure(sheet: Sheet, whole: Cluster, caption: Stack | None) -> Float:

@@ -153,11 +153,16 @@ def _is_set_as_label(stack: Stack, figure: Float, profile: Profile) -> bool:
     line, body = stack.lines[0], profile.body
     if line.turned or stack.length <= MAX_MARK_CHARS or not any(map(str.isalpha, line.text)):
         return True
+    # The title of a panel or an axis is set like the other labels, or is foreign like them and stands mid-figure.
+    foreign = [x.font for x in figure.labels[:MAX_COMPARED] if body.family not in (x.font.family, stack.font.family)]
+    inset = min(stack.box.x0 - figure.box.x0, figure.box.x1 - stack.box.x1)
+    if foreign and len(stack.lines) == 1 and inset > stack.size:
+        return True
     if stack.length >= MAX_SHORT_LINE_CHARS:
         return False
+    if stack.font in foreign:
+        return True
     small = stack.size < SMALLER_TYPE * body.size
     if figure.caption is None:
         return small and not stack.font.bold
-    if stack.font.family != body.family and any(label.font == stack.font for label in figure.labels[:MAX_COMPARED]):
-        return True  # the title of a panel, set like that of another
     return small or (stack.font.family != body.family and stack.size <= LARGER_TYPE * body.size)

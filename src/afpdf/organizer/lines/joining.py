@@ -17,7 +17,7 @@ from afpdf.organizer.lines.drop_capitals import with_drop_capitals
 from afpdf.organizer.lines.gutters import Gutters
 from afpdf.organizer.lines.sunken_markers import with_lifted_markers
 from afpdf.organizer.sheets.spacing import FRAGMENT_GAP_EM
-from afpdf.organizer.types.line import Line, WholeLine, join_lines, rows_of
+from afpdf.organizer.types.line import FontStyle, Line, WholeLine, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
 # A tab after a marker or label, and the loosest space of a justified line, stay under this.
@@ -36,7 +36,7 @@ _CODE_SIGNS = frozenset("=#/%;&<\\")
 _LABEL = re.compile(r"[\d.]{1,10} ?\|?|\||[*†‡§¶]+|§ ?\d+\w?|第.{1,8}|[^\W\d_]")
 
 
-def join_fragments(sheet: Sheet) -> list[WholeLine]:
+def join_fragments(sheet: Sheet, body: FontStyle) -> list[WholeLine]:
     """The lines that a sheet's fragments form, from top to bottom."""
     turned = [line for line in sheet.lines if line.turned]
     fragments = with_drop_capitals(with_lifted_markers(sheet.horizontal_lines))
@@ -52,7 +52,7 @@ def join_fragments(sheet: Sheet) -> list[WholeLine]:
             continue
         group, reach = [row[0]], row[0]
         for fragment in row[1:]:
-            if _same_line(group, reach, fragment, gutters, index):
+            if _is_code(reach, fragment, body) or _same_line(group, reach, fragment, gutters, index):
                 group.append(fragment)
                 reach = fragment if fragment.x1 > reach.x1 else reach
             else:
@@ -88,6 +88,19 @@ def _merged(sheet: Sheet, group: list[Line]) -> Line:
     return line
 
 
+def _are_in_turn(left: Line, right: Line) -> bool:
+    """Whether two fragments were printed one after the other."""
+    return abs(right.spans[0].start - left.spans[-1].end) <= 1
+
+
+def _is_code(left: Line, right: Line, body: FontStyle) -> bool:
+    """Whether two fragments are one line of a listing, whose columns are only runs of spaces."""
+    if not (left.font.monospace and right.font.monospace and _are_in_turn(left, right)):
+        return False
+    is_level = abs(left.baseline - right.baseline) <= MAX_WORD_RISE_EM * left.size
+    return is_level and (not body.monospace or right.text[0] in _CODE_SIGNS)
+
+
 def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row: int) -> bool:
     """Whether a fragment goes on from the group before it, of which `left` reaches furthest."""
     em = left.size if left.size > right.size else right.size
@@ -96,7 +109,7 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
     gap_em, rise_em = (right.x0 - left.x1) / em, abs(left.baseline - right.baseline) / em
     if gap_em < -MIN_OVERLAP_EM and rise_em > MAX_WORD_RISE_EM and min(left.width, right.width) > MAX_RAG_EM * em:
         return False
-    in_turn = abs(right.spans[0].start - left.spans[-1].end) <= 1  # printed one after the other
+    in_turn = _are_in_turn(left, right)
     if gap_em < (FRAGMENT_GAP_EM if in_turn else FRAGMENT_GAP_EM / 2):
         return True
     if len(group) == 1 and len(left.text) <= MAX_LABEL_CHARS and _is_label(left.text):
@@ -111,8 +124,6 @@ def _same_line(group: list[Line], left: Line, right: Line, gutters: Gutters, row
         return False
     if not in_turn:
         return gutters.is_bridged(left, right, row) and not gutters.is_gutter(left, right, row)
-    if left.font.monospace and right.font.monospace and right.text[0] in _CODE_SIGNS:
-        return True
     widest_em = MAX_PROMPT_EM if left.text[-1] == ":" and not group[0].text[0].islower() else MAX_RAG_EM
     is_term = left.x1 - group[0].x0 <= widest_em * em and gap_em <= 2 * MAX_LINE_GAP_EM
     if gap_em > MAX_LINE_GAP_EM:

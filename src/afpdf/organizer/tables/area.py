@@ -19,7 +19,7 @@ from afpdf.organizer.tables.measures import MAX_ROW_LINES, MIN_CELL_EM, SLACK_PT
 from afpdf.organizer.tables.prose import running_text
 from afpdf.organizer.tables.rulings import Ruling, Rulings, any_passes, find_rulings
 from afpdf.organizer.tables.tiles import outline, rules_between, tilings
-from afpdf.organizer.types.line import Line, rows_of
+from afpdf.organizer.types.line import FontStyle, Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
 
@@ -41,15 +41,15 @@ class SheetIndex(LineIndex):
     `rows` are the rows of text that have several fragments, not all of them prose.
     """
 
-    def __init__(self, sheet: Sheet, body_size: float) -> None:
-        self.sheet, self.body_size = sheet, body_size
+    def __init__(self, sheet: Sheet, body: FontStyle) -> None:
+        self.sheet, self.body_size, self.is_typewritten = sheet, body.size, body.monospace
         typed = _typed_rules(sheet.lines)
         self.fillers = typed | _cut_leaders(sheet, typed)
         rules, fills, drawings = sheet.rules, sheet.fills, sheet.drawings
         if rules and fills:  # a narrow cell of a shaded row is as thin as a rule
             stripes = {(fill.rgba, fill.box.y0, fill.box.y1) for fill in fills}
             rules = [rule for rule in rules if (rule.rgba, rule.box.y0, rule.box.y1) not in stripes]
-        for tiles in tilings(sheet, body_size):
+        for tiles in tilings(sheet, body.size):
             within = outline(tiles).grown(SLACK_PT)
             rules, fills, drawings = (shapes_outside(within, shapes) for shapes in (rules, fills, drawings))
             rules += rules_between(tiles)

@@ -40,7 +40,7 @@ from afpdf.organizer.tables.tagged import (
     tagged_tables,
 )
 from afpdf.organizer.types.grid import Grid, GridCell, TooLarge
-from afpdf.organizer.types.line import Line, box_of
+from afpdf.organizer.types.line import FontStyle, Line, box_of
 from afpdf.organizer.types.sheet import Sheet
 
 # A page with more places that look like a table is a drawing or a sheet of labels.
@@ -52,7 +52,7 @@ MAX_READINGS = 8
 def find_tables(
     sheets: Sequence[Sheet],
     structure: Sequence[StructElement],
-    body_size: float,
+    body: FontStyle,
     processing: Processing,
     limits: Limits,
 ) -> tuple[list[Grid], list[Diagnostic]]:
@@ -61,7 +61,7 @@ def find_tables(
         return [], []
     tagged = rows_by_page(tagged_tables(structure)) if processing.use_tags else {}
     pages = None if processing.pages_with_tables is None else set(processing.pages_with_tables)
-    searches = [_Search(sheet, body_size, limits.max_table_cells) for sheet in sheets]
+    searches = [_Search(sheet, body, limits.max_table_cells) for sheet in sheets]
     too_large: set[int] = set()
     for sheet, search in zip(sheets, searches, strict=True):
         searched = pages is None or sheet.number in pages
@@ -90,8 +90,8 @@ def _is_name(cell: GridCell) -> bool:
 class _Search:
     """The tables found on one sheet, and the lines of those that are too large, kept from the later detectors."""
 
-    def __init__(self, sheet: Sheet, body_size: float, max_cells: int) -> None:
-        self._sheet, self._body_size, self._max_cells = sheet, body_size, max_cells
+    def __init__(self, sheet: Sheet, body: FontStyle, max_cells: int) -> None:
+        self._sheet, self._body, self._max_cells = sheet, body, max_cells
         self._allowance = MAX_READINGS * len(sheet.lines)
         self._rows: KnownRows = {}
         self._doubted: list[Grid] = []
@@ -113,7 +113,7 @@ class _Search:
                 self._put_aside([line for row in table.rows for cell in row for line in lines.get(cell, ())])
 
     def read_geometry(self) -> None:
-        index = SheetIndex(self._sheet, self._body_size)
+        index = SheetIndex(self._sheet, self._body)
         stacks = find_stacks(index)
         for box in islice(captioned_boxes(index, stacks), MAX_PLACES):
             self._try(index, box, Origin.RULES)
@@ -154,7 +154,7 @@ class _Search:
         grid = min([*self.grids, *free], key=lambda grid: sign * grid.box.y0, default=None)
         if grid is None:
             return None
-        edge, least = grid.box.y0 if top else grid.box.y1, SMALL_TYPE * self._body_size
+        edge, least = grid.box.y0 if top else grid.box.y1, SMALL_TYPE * self._body.size
         return (
             None if any(sign * line.y_mid < sign * edge and line.size > least for line in self._sheet.lines) else grid
         )
@@ -211,7 +211,7 @@ class _Search:
             sheet.give_back(freed)
         if all(cell.role == "data" for cell in grid.cells):
             mark_headers(grid, max(head - top, 0))
-        outline = grid.box.grown(MIN_CELL_EM * self._body_size)
+        outline = grid.box.grown(MIN_CELL_EM * self._body.size)
         sheet.rules, sheet.fills = shapes_outside(outline, sheet.rules), shapes_outside(outline, sheet.fills)
         self.grids.append(grid)
 

@@ -24,6 +24,7 @@ from afpdf.organizer.tables.checks.lookalikes import (
     is_index,
     is_justified,
     is_list,
+    is_listing,
     is_struck,
     labels_picture,
     lies_among_graphics,
@@ -72,9 +73,11 @@ class TableWeight:
     AUTHORS = -3
     LIST = -5
     FORMULAS = -5
+    LISTING = -7
     AXIS = -12
     # Layout
     DATED_ENTRIES = -7
+    LONE_LINES = -7  # most rows have no second cell, as between the frames of listings
     PARAGRAPHS = -6
     PICTURE = -6
 
@@ -179,8 +182,12 @@ def _signs_against(candidate: Candidate, *, ruled: bool) -> Iterator[int]:
         yield TableWeight.DATED_ENTRIES
     if is_formulas(candidate):
         yield TableWeight.FORMULAS
+    if is_listing(candidate):
+        yield TableWeight.LISTING
     if has_axis(candidate) and not candidate.is_captioned:
         yield TableWeight.AXIS
+    if ruled and 2 * candidate.full_rows < len(candidate.rows) and not (candidate.is_boxed or candidate.is_captioned):
+        yield TableWeight.LONE_LINES
     if not (ruled and (candidate.rules_its_rows or candidate.is_boxed)) and _is_page_text(candidate, ruled=ruled):
         yield TableWeight.PARAGRAPHS
     if labels_picture(candidate, ruled=ruled) and not candidate.is_captioned:
@@ -199,6 +206,8 @@ def _is_boxed_list(candidate: Candidate) -> bool:
 def _is_sparse(candidate: Candidate) -> bool:
     """Whether the grid is mostly empty, as that of a form or a diagram is."""
     grid = candidate.grid
+    if 2 * candidate.filled_share < 1 and candidate.caption == "figure":
+        return True
     across = sum([cell.column_span for cell in candidate.rows[0]]) / grid.columns
     down = sum([cell.row_span for cell in candidate.columns[0]]) / grid.rows
     if max(across, down) <= MOST_SHARE:

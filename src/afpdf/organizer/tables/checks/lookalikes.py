@@ -176,6 +176,14 @@ def is_list(columns: list[list[GridCell]]) -> bool:
     return paired and not any(is_number(column[-1].text) for column in texts)
 
 
+def is_listing(candidate: Candidate) -> bool:
+    """Monospace among other text is a program or its output, unless it is nothing but values under a header."""
+    if candidate.index.is_typewritten or not all(line.font.monospace for line in candidate.area.lines):
+        return False
+    entries = [cell.text for cell in candidate.filled if cell.column and cell.row >= candidate.head]
+    return not (candidate.is_captioned or (candidate.head and all(map(is_value, entries))))
+
+
 def _are_marks(column: list[GridCell]) -> bool:
     return sum([(text := cell.lines[0].text).isdigit() or is_marker(text) for cell in column]) > MOST_SHARE * len(
         column
