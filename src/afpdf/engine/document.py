@@ -31,8 +31,8 @@ from afpdf.model.picture import EVERYWHERE, ImageSpec, Picture, Strips
 # PDFium keeps what it has parsed, about 150 KB for a page or a million pixels. After this many, it starts afresh.
 PAGES_PER_SESSION = 200
 PIXELS_PER_PAGE = 1_000_000
-# Pages stay loaded for their images up to this many objects in all, some 30 MB or a hundred pages of a paper.
-MAX_KEPT_OBJECTS = 50_000
+# Pages stay loaded for their images until they hold this many objects, some 60 MB or two hundred pages of a paper.
+MAX_KEPT_OBJECTS = 100_000
 # A figure keeps at least this many times the resolution of page images: by default 288 dpi, that of print.
 FIGURE_SHARPNESS = 2
 
@@ -162,8 +162,8 @@ class PdfDocument:
         return loaded
 
     def _keep(self, loaded: LoadedPage) -> None:
-        self._objects_kept += len(loaded.objects.kinds)
-        if self._objects_kept <= MAX_KEPT_OBJECTS:
+        if self._objects_kept < MAX_KEPT_OBJECTS:
+            self._objects_kept += len(loaded.objects.kinds)
             self._kept[loaded.number], self._current = loaded, None
 
     def _release(self) -> None:

@@ -21,8 +21,8 @@ MIN_ILLUSTRATED_SHARE, MAX_ICON_SHAPES = 0.02, 100
 
 
 def is_illustrated(page: Page) -> bool:
-    area = sum(thing.box.area for things in (page.images, page.drawings) for thing in things)
-    return area >= MIN_ILLUSTRATED_SHARE * page.width_pt * page.height_pt or len(page.drawings) > MAX_ICON_SHAPES
+    areas = (thing.box.area for things in (page.images, page.drawings) for thing in things)
+    return len(page.drawings) > MAX_ICON_SHAPES or sum(areas) >= MIN_ILLUSTRATED_SHARE * page.width_pt * page.height_pt
 
 
 def report_reduction(page: Page, image: ImageSpec) -> Iterator[Diagnostic]:
