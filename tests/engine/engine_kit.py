@@ -112,7 +112,7 @@ def set_by_glyph(page, text, characters, *, y=100, name="Blocks", claims=None, *
     page.raw(f"BT {page.resource('Font', font)} 8 Tf 72 {page.height - y} Td <{codes}> Tj ET")
 
 
-def set_type3(page, codes, glyphs, *, unit=0.001, size=10):
+def set_type3(page, codes, glyphs, *, unit=0.001, size=10, claims=None):
     """Set a Type 3 font. `glyphs` maps each code to its name and its block, which is in thousandths of an em."""
     procedures, differences = Dictionary(), []
     for code, (name, (left, bottom, right, top)) in glyphs.items():
@@ -122,6 +122,9 @@ def set_type3(page, codes, glyphs, *, unit=0.001, size=10):
     font = Dictionary(Type=Name.Font, Subtype=Name.Type3, FontBBox=[0, -250, 1000, 800], CharProcs=procedures)
     font.FontMatrix, font.Encoding = [unit, 0, 0, unit, 0, 0], Dictionary(Differences=differences)
     font.FirstChar, font.LastChar, font.Widths = 0, 255, [700 * (code in glyphs) for code in range(256)]
+    if claims:
+        pairs = "".join(f"<{code:02x}><{text.encode('utf-16-be').hex()}>" for code, text in claims.items())
+        font.ToUnicode = page.document.pdf.make_stream(f"{len(claims)} beginbfchar {pairs} endbfchar".encode())
     page.raw(f"BT {page.resource('Font', font)} {size} Tf 72 700 Td <{bytes(codes).hex()}> Tj ET")
 
 

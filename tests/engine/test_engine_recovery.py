@@ -15,6 +15,7 @@ from engine_kit import (
     set_type3,
     text_of,
 )
+from fontTools import agl
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from pdfs import Document
@@ -106,12 +107,21 @@ def test_glyph_names_are_read():
     assert first_page(doc).glyphs.text == "AffiTh∑1a"
 
 
-def test_bitmap_fonts_named_by_code_are_read_in_their_encoding():
+@pytest.mark.parametrize("as_dingbats", [False, True])
+def test_bitmap_fonts_named_by_code_are_read_in_their_encoding(as_dingbats):
     doc = Document()
     glyphs = {ord(c): (f"a{ord(c)}", helvetica_block(c)) for c in "Thenstpargow"} | {12: ("a12", (20, 0, 440, 720))}
-    set_type3(doc.page(), b"The\x0cnestpeargrows", glyphs)
+    claims = {code: agl.toUnicode(f"a{code}", isZapfDingbats=True) for code in glyphs if as_dingbats}
+    set_type3(doc.page(), b"The\x0cnestpeargrows", glyphs, claims=claims)
 
     assert first_page(doc).glyphs.text == "Thefinestpeargrows"
+
+
+def test_a_true_map_of_a_bitmap_font_keeps_its_dingbats():
+    doc = Document()
+    set_type3(doc.page(), b"3", {51: ("a51", (40, 0, 700, 700))}, claims={51: "✓"})
+
+    assert first_page(doc).glyphs.text == "✓"
 
 
 @pytest.mark.parametrize(

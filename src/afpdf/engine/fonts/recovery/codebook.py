@@ -18,7 +18,7 @@ from afpdf.engine.fonts.recovery.dictionary import (
 )
 from afpdf.engine.fonts.recovery.layouts import Layout
 from afpdf.engine.fonts.recovery.likeness import MIN_TELLING_GLYPHS, read_by_best_layout
-from afpdf.engine.fonts.recovery.names import number_in_name, text_of_name
+from afpdf.engine.fonts.recovery.names import dingbat_of_name, number_in_name, text_of_name
 from afpdf.engine.fonts.recovery.symbols import are_math_operators, symbol_layout
 
 # The customary glyph orders end before this number.
@@ -62,6 +62,12 @@ class Codebook:
             self._bearers[code_point] = {(self._font.probe.ink(code), self._named.get(code, "")) for code in codes}
         texts = {text for own, text in self._bearers[code_point] if ink.matches(own)}
         return texts.pop() if len(texts) == 1 else ""
+
+    @cached_property
+    def false_dingbats(self) -> set[int]:
+        """TeX names the glyphs of a bitmap font `a65` and so on, which a map may mistake for those of ZapfDingbats."""
+        signs = {code: dingbat_of_name(name) for code, name in self._names.items() if name == f"a{code}"}
+        return {ord(sign) for code, sign in signs.items() if sign and code in self._claimed.get(ord(sign), ())}
 
     def _codes_by_custom(self, character: str) -> list[int]:
         """With no entry in a map, PDFium went by a name, or by the encoding of the Macintosh or of Windows."""

@@ -75,6 +75,11 @@ def text_of_name(name: str) -> str:
     return text.lower() if variant[2] == "small" else text
 
 
+def dingbat_of_name(name: str) -> str:
+    text: str = agl.toUnicode(name, isZapfDingbats=True)
+    return text
+
+
 def styled_capital(alphabet: str, letter: str) -> str:
     """A capital of one of Unicode's mathematical alphabets, some of which stand among the letterlike symbols."""
     try:

@@ -29,6 +29,8 @@ UNKNOWN = "\ufffd"
 _SYMBOL_AREA = 0xF000
 # The STIX fonts keep their calligraphic capitals at these.
 _STIX_CALLIGRAPHIC = range(0xE22D, 0xE247)
+# All of ZapfDingbats but three arrows lies among these.
+_DINGBATS = range(0x2460, 0x27BF)
 # The bullets that word processors offer, for when the font has lost its name.
 _BULLETS = {0xB7: "•"} | {code: layouts.WINGDINGS[code] for code in (0x76, 0xA7, 0xD8, 0xFC)}
 # A glyph with less height than this paints nothing, and is a space.
@@ -67,6 +69,11 @@ class Speller:
     def spell(self, page: int, glyphs: PageGlyphs) -> list[str]:
         """The text of each glyph, `UNKNOWN` where there is none."""
         is_text = glyphs.mapped & _are_text(glyphs.codes)
+        signs = (glyphs.codes >= _DINGBATS.start) & (glyphs.codes < _DINGBATS.stop)
+        for number in sorted(set(glyphs.font_ids[signs].tolist())):
+            if glyphs.fonts[number].is_type3 and (book := self._codebook(page, glyphs.fonts[number])):
+                with suppress(*syntax_errors()):
+                    is_text[(glyphs.font_ids == number) & np.isin(glyphs.codes, list(book.false_dingbats))] = False
         owners = np.where(is_text, glyphs.font_ids, len(glyphs.fonts))
         letters = np.where(is_text, glyphs.codes, ord(UNKNOWN))
         with_text = {glyphs.fonts[number]: number for number in set(glyphs.font_ids[is_text].tolist())}
