@@ -190,3 +190,32 @@ def test_one_large_line_between_two_numbered_sections_stays_within_the_first():
 def test_a_number_before_a_name_that_opens_with_a_dot_is_a_label():
     document = drawn([(name, 12, BOLD) for name in ("1 Files", "1.1 Logs", "1.2 .orchard settings")])
     assert [(x.label, x.level) for x in found(organize(document), Heading)] == [("1", 1), ("1.1", 2), ("1.2", 2)]
+
+
+def chapters(numbers, first=1):
+    """Chapters of two pages and two sections, each with its number set large under the word."""
+    document = Document()
+    for place, number in enumerate(numbers, first):
+        page = document.page()
+        page.text(72, 100, "CHAPTER", size=10, font=BOLD)
+        page.text(72, 124, number, size=15, font=BOLD)
+        page.text(72, 180, f"THE {['NORTH', 'SOUTH', 'EAST'][place - first]} ORCHARD", size=15, font=BOLD)
+        page.paragraph(72, 220, prose(place))
+        y = (page := document.page()).paragraph(72, 80, prose(place + 40))
+        y = sections(page, y, [(f"{place}.1 Soil of row {number}", 12, BOLD), (f"{place}.2 Trees {number}", 12, BOLD)])
+    return document, page, y
+
+
+@pytest.mark.parametrize(
+    "numbers, first", [(["ONE", "TWO", "THREE"], 1), (["NINETEEN", "TWENTY", "TWENTY-ONE"], 19), (["5", "6", "7"], 5)]
+)
+def test_a_number_under_the_word_chapter_is_one_label_with_it(numbers, first):
+    article = organize(chapters(numbers, first)[0])
+    assert [(x.label, x.level) for x in found(article, Heading)[::3]] == [(f"CHAPTER {x}", 1) for x in numbers]
+    assert [x.level for x in found(article, Heading)] == [1, 2, 2] * 3
+
+
+def test_numbers_that_a_last_chapter_cites_do_not_keep_an_earlier_one_open():
+    document, page, y = chapters(["ONE", "TWO", "THREE"])
+    sections(page, y, [("1.2.1 Changed rows", 10, BOLD), ("1.3 Changed walls", 10, BOLD)])
+    assert [x.level for x in found(organize(document), Heading) if x.label.startswith("CHAPTER")] == [1, 1, 1]

@@ -32,6 +32,7 @@ from afpdf.organizer.geometry.measures import (
 )
 from afpdf.organizer.lexicon.captions import caption_kind
 from afpdf.organizer.lexicon.markers import parse_marker
+from afpdf.organizer.lexicon.provisions import division_named
 from afpdf.organizer.sheets.profile import USUAL_PITCH_EM
 from afpdf.organizer.types.line import Line, rows_of
 from afpdf.organizer.types.sheet import Sheet
@@ -106,7 +107,8 @@ def _is_furniture(row: EdgeRow, body_size: float, frame: float | None, *, outerm
         return False
     # Repetition in the margin outweighs an item's marker. Captions of long tables repeat too, so they need more.
     is_item = not (row.is_page_number or (recurs and row.in_margin)) and parse_marker(row.text)
-    if is_item or (caption_kind(first.text) and not (recurs and is_artifact)):
+    is_label = division_named(row.text) == "chapter"  # over its number
+    if is_item or is_label or (caption_kind(first.text) and not (recurs and is_artifact)):
         return False
     if recurs:  # slides and forms repeat their headings too, but lower down and in larger type
         largest = LARGER_TYPE if first.font.bold else LARGE_TYPE

@@ -29,10 +29,16 @@ PROVISIONS = ("article", "paragraph")  # these hold text, never divisions
 OPENING_QUOTES = '“‘"«„「'
 
 _DIVISION_OF = {name: division for division, names in DIVISIONS.items() for name in names.split()}
+_UNITS = "one two three four five six seven eight nine"
 _ORDINAL_WORDS = {
+    f"{ten}{joint}{unit}".rstrip("- "): 10 * tens + place
+    for tens, ten in enumerate(("twenty", "thirty"), 2)
+    for place, unit in enumerate(("", *_UNITS.split()))
+    for joint in ("", "-", " ")
+} | {
     word: place
     for words in (
-        "one two three four five six seven eight nine ten eleven twelve",
+        f"{_UNITS} ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen",
         "first second third fourth fifth sixth seventh eighth ninth tenth",
         "premier",
         "primero segundo tercero cuarto quinto sexto séptimo octavo noveno décimo",
@@ -49,7 +55,7 @@ _COUNTERS = "".join(name for name in _DIVISION_OF if name >= FIRST_IDEOGRAPH and
 _WORDS = "|".join(sorted(_ORDINAL_WORDS, key=len, reverse=True))
 _SUFFIX = r"(?:[ºo°]|er|re)?(?:-?[A-Za-z]{1,2}\b| (?:bis|ter|quater)\b)?(?P<parts>(?:[.\-–]\d+[A-Z]?)*)"
 _NAME_FIRST = re.compile(
-    rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|\b[IVXLC]+|\b[A-Z]|(?i:{_WORDS})){_SUFFIX}"
+    rf"(?P<name>(?i:{_NAMES})) ?[()]?(?P<number>\d{{1,4}}|(?i:{_WORDS})|\b[IVXLC]+|\b[A-Z]){_SUFFIX}"
     r"(?![\w])(?: ?\)(?!\w))?\.?"
 )
 _ANNEX_TO_CLAUSE = re.compile(r"(?P<name>(?i:schedule|exhibit)) (?P<number>\d+)(?P<parts>[.\d]*)(?:\(\w+\))+:?")
@@ -91,6 +97,10 @@ def parse_label(text: str) -> Marker | None:
     is_letter = len(number) == 1 and number.isascii() and number.isalpha() and number not in "IVX"
     path = path_of(f"{number if is_letter else places[-1]}{match.groupdict().get('parts', '')}")
     return Marker(match[0], tuple([(division, place) for place in places]), path)
+
+
+def division_named(text: str) -> str | None:
+    return _DIVISION_OF.get(text.lower())
 
 
 def quotes_label(text: str) -> bool:

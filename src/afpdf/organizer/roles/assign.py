@@ -16,7 +16,7 @@ from afpdf.organizer.roles.clauses import clauses, read_clauses
 from afpdf.organizer.roles.decision import Decision, Proposal, choose
 from afpdf.organizer.roles.first_items import part_first_items
 from afpdf.organizer.roles.headings import centred_numerals, styled_headings, tagged_headings
-from afpdf.organizer.roles.legal import provisions, read_labels
+from afpdf.organizer.roles.legal import join_stacked_labels, provisions, read_labels
 from afpdf.organizer.roles.list_items import list_items
 from afpdf.organizer.roles.opinions import opinions
 from afpdf.organizer.roles.outline import levels
@@ -55,7 +55,7 @@ def assign_roles(
 ) -> list[Decision | Float]:
     entries, references = cut_references(entries, processing)
     passages = _body_passages(entries)
-    if parted := part_remarks(passages) | part_first_items(passages):
+    if parted := part_remarks(passages) | part_first_items(passages) | join_stacked_labels(passages):
         entries = [part for x in entries for part in (parted.get(x, (x,)) if isinstance(x, Passage) else (x,))]
     replaced, labels, titled = read_labels(_body_passages(entries), profile)
     if replaced:

@@ -103,17 +103,22 @@ class Kinship:
     def _link(self, rank: Rank, before: Rank | None, latest: dict[tuple[int, ...], Rank], last: Rank | None) -> None:
         """`before` is the number that this one counts on from, and `last` the one that comes right before it."""
         stem = rank.path[:-1]
-        parent = latest.get(stem)
-        if parent and self._next.get(parent, rank).index < rank.index:
-            parent = None  # the next heading has ended it
+        parent = self._if_open(latest.get(stem), rank)
         if before and len(before.path) > len(stem) and before.path[: len(stem)] == stem:
-            if sibling := latest.get(before.path[: len(rank.path)]):
+            if sibling := self._if_open(latest.get(before.path[: len(rank.path)]), rank):
                 self._siblings[rank] = sibling
                 parent = self._parents.get(sibling)
         elif parent and last and parent.index < last.index and not self._descends(last, parent):
             parent = None  # of another count
         if parent:
             self._parents[rank] = parent
+
+    def _if_open(self, section: Rank | None, rank: Rank) -> Rank | None:
+        """The section, unless the next whole number has ended it before `rank`."""
+        top = section
+        while top in self._parents:
+            top = self._parents[top]
+        return section if top and self._next.get(top, rank).index >= rank.index else None
 
     def _descends(self, rank: Rank | None, ancestor: Rank) -> bool:
         while rank and rank is not ancestor:

@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from afpdf.organizer.geometry.measures import LARGER_TYPE, MAX_HEAD_LINES, MAX_HEADING_CHARS
 from afpdf.organizer.lexicon.markers import Marker
-from afpdf.organizer.lexicon.provisions import OPENING_QUOTES, PROVISIONS, parse_label, parse_titled_number
+from afpdf.organizer.lexicon.provisions import (
+    OPENING_QUOTES,
+    PROVISIONS,
+    division_named,
+    parse_label,
+    parse_titled_number,
+)
 from afpdf.organizer.lexicon.punctuation import ends_sentence, letters_and_digits
 from afpdf.organizer.lexicon.sections import reads_as_title, says_continued
 from afpdf.organizer.lexicon.writing_systems import is_ideograph
@@ -41,6 +47,17 @@ class Labels(NamedTuple):
 def provisions(body: Body) -> Iterator[Proposal]:
     for passage in body.labels:
         yield Proposal(passage, "heading" if passage in body.titled else "paragraph", weigh(LEGAL_LABEL=True))
+
+
+def join_stacked_labels(passages: Sequence[Passage]) -> dict[Passage, tuple[Passage, ...]]:
+    """Each label whose number is set in larger type under its name, as at the opening of a book's chapter."""
+    found: list[tuple[Passage, tuple[Passage, ...]]] = []
+    for name, number in pairwise(passages):
+        if name.is_one_line and division_named(name.text) and name.font.size < number.font.size:
+            whole = joined(name, number)
+            if name.page == number.page and (label := parse_label(whole.text)) and _is_bare(whole, label):
+                found += [(name, (whole,)), (number, ())]
+    return dict(found) if len(found) > 2 else {}  # a single one stands over the document's own title
 
 
 def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
@@ -80,6 +97,8 @@ def read_labels(passages: Sequence[Passage], profile: Profile) -> Labels:
 
 def _label(passage: Passage) -> Marker | None:
     text = passage.first.text
+    if division_named(text):
+        text = passage.text
     return parse_label(text) or (parse_titled_number(passage.text) if text[0].isdecimal() else None)
 
 

@@ -61,7 +61,7 @@ def find_title(
     candidates: list[Proposal] = []
     for passage in first_page:
         if label := labels.get(passage):
-            if passage.text == label.text and not choose(candidates):
+            if passage.is_one_line and passage.text == label.text and not choose(candidates):
                 return None  # the file opens with a chapter, and what follows is that chapter's title
         elif passage.kind == "paragraph" and _could_open(passage, sentences, profile):
             if passage.font.size <= least_size and passage not in over_abstract and not _is_named(passage, key):
