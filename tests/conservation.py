@@ -11,6 +11,7 @@ from afpdf.model.article import ContentsEntry, Field, ListItem, Table, Text, wal
 
 # Right-to-left brackets are named by their role, a loose accent joins its letter, and a soft hyphen that shows is one.
 _SAME = str.maketrans(")]}»ı`^~ˆˇ\xad", "([{«i\u0300\u0302\u0303\u0302\u030c-")
+_SAME |= str.maketrans({"©": "◯c", "®": "◯R"})  # which TeX prints as two glyphs
 _LEADERS = ".·_"
 _LEADER_OR_RULE = re.compile(r"[.·]{4,}|_{4,}|[-–—=─━═]{4,}")
 _SHORT_LEADER = re.compile(r"(?<!\.)\.{2,3}(?!\.)")

@@ -153,3 +153,44 @@ def test_a_justified_paragraph_goes_on_past_a_full_stop_and_a_lettered_figure():
     page.text(72, 316, "Figure 1. Pears by row.", size=8)
     page.paragraph(72, 360, prose(2), justify=True)
     assert " ".join([*lines, prose(2)]) in texts(organize(document), Paragraph)
+
+
+def test_a_letter_in_a_circle_is_one_sign():
+    document, page = one_page()
+    x = page.text(72, 100, "Copyright") + 3
+    page.text(x + 0.3, 100, "c")
+    x = page.unicode_text(x, 100, "◯")
+    page.text(x + 4, 100, "2021 The Orchard")
+    assert [block.text for block in organize(document).blocks] == ["Copyright © 2021 The Orchard"]
+
+
+@pytest.mark.parametrize("between", ["Or else we call:", prose(5, 40)])
+def test_a_listing_never_goes_on_past_the_text_after_it(between):
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 120))
+    y = set_lines(page, 72, y + 8, ["pick --ripe apples", "    in the lower orchard"], font="Courier")
+    y = page.paragraph(72, y + 8, between)
+    page.text(72, y + 8, "pick --all pears", font="Courier")
+    page.paragraph(72, y + 28, prose(1, 120))
+    blocks = [block.text for block in organize(document).blocks]
+    assert blocks[1:4] == ["pick --ripe apples\n    in the lower orchard", between, "pick --all pears"]
+
+
+def test_a_sentence_stays_in_order_around_the_listing_that_it_shows():
+    document, page = one_page()
+    head, tail = split_paragraph(prose(1, 150), 468, 4)
+    y = set_lines(page, 72, 100, head, width=468)
+    page.text(100, y + 8, "pick --ripe apples", font="Courier")
+    page.paragraph(72, y + 28, tail, justify=True)
+    assert [block.text for block in organize(document).blocks][1:] == ["pick --ripe apples", tail]
+
+
+def test_a_sentence_goes_on_past_a_listing_with_a_caption():
+    document = Document()
+    head, tail = split_paragraph(prose(1, 150), 468, 4)
+    set_lines(document.page(), 72, 660, head, width=468)
+    page = document.page()
+    y = set_lines(page, 72, 80, ["pick --ripe apples", "pick --all pears"], font="Courier")
+    page.text(150, y + 8, "Listing 1. The harvest.", size=8)
+    page.paragraph(72, y + 44, tail, justify=True)
+    assert organize(document).blocks[0].text == prose(1, 150)

@@ -23,6 +23,7 @@ _OPENINGS = frozenset(word[:3] for word in f"{_TABLE}|{_FIGURE}|sup|app|ext".spl
 _SENTENCE = re.compile(r"[),;]| [a-z]{2,}\b(?<! continued)(?<! cont)| ?\([a-zA-Z]\) [a-z]+s\b|" + EAST_ASIAN)
 # The exhibits of a report are numbered. Those of a contract are annexes, and have letters or a line in capitals.
 _ANNEX = re.compile(r"(?i:exhibit) [A-Z](?![.\-–]?\d)\b|EXHIBIT [A-Z]\S*$")
+LISTING_LABEL = re.compile(r"(?i:listing|code|example|program) [A-Z]?[\d.\-–]*\d(?:[.:]| [^a-z]|$)")
 # The header over the numbers of a table of contents.
 PAGE_WORD = re.compile(r"\b(?:p[aá]g|pp?\b|seite|sid[ae]|blz|str|стр)|[页頁]", re.IGNORECASE)
 

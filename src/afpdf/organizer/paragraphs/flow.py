@@ -19,6 +19,7 @@ from afpdf.organizer.geometry.measures import (
     MAX_RAG_EM,
     SMALLER_TYPE,
 )
+from afpdf.organizer.lexicon.captions import LISTING_LABEL
 from afpdf.organizer.lexicon.markers import parse_marker
 from afpdf.organizer.lexicon.notes import SOURCE_OPENING
 from afpdf.organizer.lexicon.punctuation import ends_sentence, opens_mid_sentence
@@ -32,6 +33,7 @@ from afpdf.organizer.paragraphs.interruptions import (
     is_above,
     is_cut_off,
     is_heading_of,
+    is_running_text,
     is_same_type,
     leads_in,
     overtakes,
@@ -177,23 +179,31 @@ class Flow:
         mid_sentence = opens_mid_sentence(line)
         may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not line.font.bold)
         overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
-        under_heading = False
+        under_heading = past_caption = needs_caption = False
         for passage, adjacent, skipped_text, skipped_table in self._earlier(stack):
             if skipped_text and not may_skip_text:
                 break
             if skipped_table and not mid_sentence and (leads_in(passage) or self._opens_with_label(stack)):
                 break
-            if overtaken and not (mid_sentence and is_cut_off(passage)):
-                continue
+            is_caption = passage.origin == "caption" or LISTING_LABEL.match(passage.first.text) is not None
+            if needs_caption and not is_caption:
+                break
+            past_caption, needs_caption = past_caption or is_caption, False
             same_column, same_type = adjacent and is_above(passage, stack), is_same_type(passage, stack)
             is_title = passage.is_one_line and not mid_sentence and line.size > DISPLAY_TYPE * self._profile.body.size
-            if same_column or (same_type and not is_title and ends_column(passage, stack)):
+            is_open = not overtaken or (mid_sentence and passage.origin != "listing" and is_cut_off(passage))
+            if is_open and (same_column or (same_type and not is_title and ends_column(passage, stack))):
                 between = 0.0 if same_column else detour(passage, line, stack, skipped_text, mid_sentence)
                 between += BreakSign.UNDER_HEADING if under_heading else 0
                 if not self._opens(passage, stack, 0, same_column=same_column, between=between):
                     return passage, same_column
-            if same_column and same_type and passage.marker:
-                break  # the text under an item, such as the end of a clause, is no part of an earlier item
+            if not is_caption and self._runs_with(passage, stack):
+                # Only a float interrupts a sentence. A listing is one if it has a caption, and so is a line under that.
+                if not (passage.is_one_line or passage.origin == "listing"):
+                    break
+                needs_caption = not (past_caption and passage.origin == "listing")
+            if not is_open:
+                continue
             under_heading = under_heading or (same_column and is_heading_of(passage, line))
             if (
                 not mid_sentence
@@ -203,6 +213,15 @@ class Flow:
                 break
             overtaken = overtaken or (passage.origin != "caption" and overtakes(passage, line))
         return None, False
+
+    def _runs_with(self, passage: Draft, stack: Stack) -> bool:
+        """Whether a passage is a part of the text that a stack belongs to, unlike a box, a note or a float's labels."""
+        if passage.origin == "listing":
+            return is_above(passage, stack) or passage.last.size >= SMALLER_TYPE * stack.size
+        is_alike = self._profile.is_body(passage.last_stack.font) or (
+            is_above(passage, stack) and is_same_type(passage, stack)
+        )
+        return is_alike and is_running_text(passage)
 
     def _resumed_past_floats(self, stack: Stack) -> Draft | None:
         """The paragraph that a page's end cut off, if only floats and their loose text lie before this one."""

@@ -29,6 +29,7 @@ MAX_LIGATURE_LETTERS = 3
 MAX_ACCENT_DELAY_GLYPHS = 120
 _ACCENTS = dict(zip(map(ord, "`´¨ˆ˜ˇ˘˙˚¸¯˝˛^~"), (0x300, 0x301, 0x308, 0x302, 0x303, 0x30C, 0x306, 0x307, 0x30A, 0x327,
                                                   0x304, 0x30B, 0x328, 0x302, 0x303), strict=True))  # fmt: skip
+_CIRCLE, _CIRCLED = ord("◯"), {"c": "©", "R": "®"}
 _IS_ACCENT = np.zeros(max(_ACCENTS) + 2, np.bool_)
 _IS_ACCENT[list(_ACCENTS)] = True
 
@@ -121,6 +122,21 @@ def interlock(glyphs: GlyphArrays) -> GlyphArrays:
     return glyphs if order is None else glyphs.take(order)
 
 
+def fill_circles(glyphs: GlyphArrays) -> GlyphArrays:
+    """Make one sign of a circle and the letter that is printed in it, as TeX sets © and ®."""
+    circles = (glyphs.codes == _CIRCLE).nonzero()[0].tolist()
+    letters = {at: letter for at in circles if (letter := _letter_under(glyphs, at)) is not None}
+    letters = {at: letter for at, letter in letters.items() if chr(glyphs.codes[letter]) in _CIRCLED}
+    if not letters:
+        return glyphs
+    glyphs, kept = GlyphArrays(*[column.copy() for column in astuple(glyphs)]), np.ones(len(glyphs), np.bool_)
+    for circle, letter in letters.items():
+        glyphs.codes[circle] = ord(_CIRCLED[chr(glyphs.codes[letter])])
+        glyphs.styles[circle], glyphs.flags[circle] = glyphs.styles[letter], glyphs.flags[min(circle, letter)]
+        kept[letter] = False
+    return glyphs.take(kept)
+
+
 def attach_accents(glyphs: GlyphArrays) -> GlyphArrays:
     """Turn each accent that is printed over a neighbouring letter into a combining mark after it."""
     accents = _IS_ACCENT.take(glyphs.codes, mode="clip").nonzero()[0].tolist()
@@ -141,7 +157,7 @@ def attach_accents(glyphs: GlyphArrays) -> GlyphArrays:
 
 
 def _letter_under(glyphs: GlyphArrays, accent: int) -> int | None:
-    """The letter that an accent sits on."""
+    """The letter that an accent or a circle is printed on."""
     start, end = max(accent - MAX_ACCENT_DELAY_GLYPHS, 0), accent + MAX_LIGATURE_LETTERS
     middle = (glyphs.x0[accent] + glyphs.x1[accent]) / 2
     same_row = np.abs(glyphs.baselines[start:end] - glyphs.baselines[accent]) < ROW_REACH_EM * glyphs.sizes[accent]

@@ -25,7 +25,7 @@ from afpdf.organizer.sheets.drawn import DrawnText, with_drawn_text
 from afpdf.organizer.sheets.drawn_blanks import find_blanks
 from afpdf.organizer.sheets.drawn_signs import find_signs
 from afpdf.organizer.sheets.fragments import fragments
-from afpdf.organizer.sheets.glyphs import GlyphArrays, attach_accents, in_frame, interlock
+from afpdf.organizer.sheets.glyphs import GlyphArrays, attach_accents, fill_circles, in_frame, interlock
 from afpdf.organizer.sheets.hidden import hidden_blocks, loose_text, take_hidden
 from afpdf.organizer.sheets.overprint import find_overprints, without_overprints
 from afpdf.organizer.sheets.spacing import boundaries
@@ -96,6 +96,7 @@ def _add_direction(
     if len(repeats):
         result.hidden += hidden_blocks(page, columns, np.flatnonzero(np.bincount(repeats)), "overprint")
         glyphs, fonts = without_overprints(glyphs, fonts, repeats, originals)
+    glyphs = fill_circles(glyphs)
     found: list[FormulaTree] = []
     if formulas and not (result.sheets or is_bidirectional or page.is_recognised):
         glyphs, found, page = find_formulas(glyphs, fonts, page, frame)
