@@ -120,7 +120,7 @@ def marked_for_redaction(loaded: LoadedPage) -> list[Box]:
     marks = [one for one in loaded.overlays if one.subtype == raw.FPDF_ANNOT_REDACT]
     for one in loaded.overlays:
         if one.subtype == raw.FPDF_ANNOT_HIGHLIGHT and one.is_askew:
-            from afpdf.engine.annotations.highlights import is_black_bar
+            from afpdf.engine.text.highlights import is_black_bar
 
             with suppress(*syntax_errors()):
                 marks += [one] * is_black_bar(loaded.session.source.page(loaded.number), one.place)
