@@ -4,7 +4,7 @@ import pytest
 from article_kit import BOLD, centred, found, one_page, organize, prose, set_lines, texts
 from pdfs import Document, wrap
 
-from afpdf.model.article import Heading, Paragraph, Table
+from afpdf.model.article import Footnote, Heading, Paragraph, Table
 
 
 def book(pages=6):
@@ -342,3 +342,21 @@ def test_a_few_numbers_in_a_gutter_count_lines_when_earlier_pages_have_more():
         for number in numbers:
             page.text(296, 100 + 12 * number, str(number), size=8)
     assert [block.text for block in organize(document).furniture if block.pages == [3]] == ["5", "15"]
+
+
+def test_the_hanging_marks_of_short_notes_are_no_line_numbers():
+    document, page = one_page()
+    y = page.paragraph(72, 80, prose(0, 200))
+    for mark in range(17, 22):
+        page.text(
+            page.text(72, y + 12 * (mark - 16), "The pears are picked by hand"),
+            y + 12 * (mark - 16) - 4,
+            str(mark),
+            size=7,
+        )
+        page.text(74, 650 + 12 * (mark - 16) - 3.5, str(mark), size=6)
+        page.text(87, 650 + 12 * (mark - 16), "or with a ladder where the wall is high.", size=8)
+    page.line(72, 650, 200, 650)
+    article = organize(document)
+    assert [text[:2] for text in texts(article, Footnote)] == ["17", "18", "19", "20", "21"]
+    assert not article.furniture

@@ -42,13 +42,13 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
             if ruler := _ruler(sheet, column, MIN_NUMBERS if rulers < MIN_PAGES_FOR_REPETITION - 1 else 2):
                 columns.append((sheet, ruler, True))
                 rulers += 1
-            elif column:
+            elif column and _step(column) and not listings.marks_notes(column):
                 columns.append((sheet, column, len(column) >= MIN_NUMBERS and _counts_lines(sheet, column)))
     places = Counter(round(column[0].x0) for _, column, sure in columns if sure)
     return found + [
         (sheet, number)
         for sheet, column, sure in columns
-        if sure or (places[round(column[0].x0)] >= MIN_PAGES_FOR_REPETITION - 1 and _step(column))
+        if sure or places[round(column[0].x0)] >= MIN_PAGES_FOR_REPETITION - 1
         for number in _take_numbers(sheet, column)
     ]
 
@@ -84,10 +84,9 @@ def _step(column: list[Line]) -> int:
 
 
 def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
-    step = _step(column)
-    if not step or sheet.is_boxed(column[0]):
+    if sheet.is_boxed(column[0]):
         return False
-    members = set(column)
+    step, members = _step(column), set(column)
     top, bottom = column[0].y0, column[-1].y1
     beside = [line for line in sheet.horizontal_lines if line not in members and top <= line.y_mid <= bottom]
     if _is_fine_print(column, beside):

@@ -17,6 +17,8 @@ from afpdf.organizer.types.sheet import Sheet
 
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
+# The mark of a note is raised by less than this.
+MAX_RISE_EM = 0.6
 
 _STATEMENT = re.compile(r"[={}]|\w ?\( ?\)|\w\(|\) ?[:;]$")
 
@@ -31,6 +33,17 @@ class Listings:
     def numbers_in(self, column: list[Line]) -> list[Line]:
         """Those of a column that count lines of code. Code in a text face is marked as monospace from here on."""
         return [line for run in _runs(column) if self._count_code(run) for line in run]
+
+    def marks_notes(self, column: list[Line]) -> bool:
+        """Whether most numbers are raised before the text that follows them."""
+        return sum(map(self._is_raised, column)) > MOST * len(column)
+
+    def _is_raised(self, number: Line) -> bool:
+        if not number.text.isdecimal():
+            return number.spans[0].shift > 0
+        near = self._index.touching(number.box._replace(x1=number.x1 + number.size))
+        drops = [(x.baseline - number.baseline) / x.size for x in near if x.x0 > number.x0]
+        return MIN_RISE_EM <= min(drops, key=abs, default=0) < MAX_RISE_EM
 
     @cached_property
     def _has_monospace(self) -> bool:
