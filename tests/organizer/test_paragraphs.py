@@ -194,3 +194,21 @@ def test_a_sentence_goes_on_past_a_listing_with_a_caption():
     page.text(150, y + 8, "Listing 1. The harvest.", size=8)
     page.paragraph(72, y + 44, tail, justify=True)
     assert organize(document).blocks[0].text == prose(1, 150)
+
+
+def test_a_sentence_that_leads_to_a_listing_does_not_go_on_overleaf():
+    document = Document()
+    head, _ = split_paragraph(prose(1, 150), 468, 4)
+    y = set_lines(page := document.page(), 72, 620, head, width=468)
+    page.text(100, y + 8, "pick --ripe apples", font="Courier")
+    document.page().paragraph(72, 80, prose(2, 120), justify=True)
+    assert [block.text for block in organize(document).blocks][1:] == ["pick --ripe apples", prose(2, 120)]
+
+
+def test_a_listing_may_take_its_quotes_and_braces_from_another_font():
+    document, page = one_page()
+    y = page.paragraph(72, 100, prose(0, 120)) + 8
+    page.text(72, y, "pick --ripe apples", font="Courier")
+    page.text(page.text(72, y + 12, "for crate in crates ", font="Courier"), y + 12, "{")
+    page.paragraph(72, y + 36, prose(1, 120))
+    assert organize(document).blocks[1].text == "pick --ripe apples\nfor crate in crates {"

@@ -55,6 +55,8 @@ MAX_SKIPPED_ENTRIES = 40
 # A caption's title and its legend, or the paragraphs of a legend, are set this close.
 MAX_LEGEND_GAP_EM = 0.9
 _ADDRESS = re.compile(r"https?:|www\.|doi:|DOI")
+# Signs that a listing takes from other fonts, among them the arrows of a wrapped line.
+_BORROWED = " '`{}|\\*~−␣˓←→↩↪"
 
 
 class Flow:
@@ -132,6 +134,8 @@ class Flow:
             passage.origin = "listing"
         if passage.marker:
             self._breaks.counters.record(passage.marker)
+        if passage.origin == "listing" and self._body_text and is_above(self._body_text, stack):
+            self._body_text = None  # its sentence leads to the listing
         self._append(passage)
         return passage
 
@@ -178,7 +182,7 @@ class Flow:
             return None, False
         mid_sentence = opens_mid_sentence(line)
         may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not line.font.bold)
-        overtaken = False  # by text no smaller than the line, such as a heading, which small print at a foot is not
+        overtaken = False  # by body text or by text no smaller than the line, which small print at a foot is not
         under_heading = past_caption = needs_caption = False
         for passage, adjacent, skipped_text, skipped_table in self._earlier(stack):
             if skipped_text and not may_skip_text:
@@ -211,17 +215,18 @@ class Flow:
                 and (same_type or could_head(passage, line, skipped_text))
             ):
                 break
-            overtaken = overtaken or (passage.origin != "caption" and overtakes(passage, line))
+            overtaken |= passage.origin != "caption" and (overtakes(passage, line) or self._is_in_body_type(passage))
         return None, False
 
     def _runs_with(self, passage: Draft, stack: Stack) -> bool:
         """Whether a passage is a part of the text that a stack belongs to, unlike a box, a note or a float's labels."""
         if passage.origin == "listing":
             return is_above(passage, stack) or passage.last.size >= SMALLER_TYPE * stack.size
-        is_alike = self._profile.is_body(passage.last_stack.font) or (
-            is_above(passage, stack) and is_same_type(passage, stack)
-        )
-        return is_alike and is_running_text(passage)
+        is_alike = is_above(passage, stack) and is_same_type(passage, stack)
+        return (is_alike or self._is_in_body_type(passage)) and is_running_text(passage)
+
+    def _is_in_body_type(self, passage: Draft) -> bool:
+        return self._profile.is_body(passage.last_stack.font)
 
     def _resumed_past_floats(self, stack: Stack) -> Draft | None:
         """The paragraph that a page's end cut off, if only floats and their loose text lie before this one."""
@@ -282,4 +287,4 @@ def _is_mark(passage: Draft) -> bool:
 
 
 def _is_monospace(line: Line) -> bool:
-    return line.font.monospace and all(span.font.monospace for span in line.spans)
+    return line.font.monospace and all(x.font.monospace or not x.text.strip(_BORROWED) for x in line.spans)

@@ -65,6 +65,8 @@ def misfit(ink: InkBox, text: str) -> float | None:
     """How unlike `text` the ink is, where 1 is the most that typefaces differ. `None` if there is no model."""
     if not (models := model_proportions(text)):
         return math.inf if text.isspace() else None
+    if text == "~":  # which TeX's fonts set as high as the accent
+        models = models + model_proportions("˜")
     bottom, top, width = _proportions(ink)
     return min([max(abs(bottom - f), abs(top - t), abs(width - w)) for f, t, w in models])
 
