@@ -212,3 +212,14 @@ def test_a_listing_may_take_its_quotes_and_braces_from_another_font():
     page.text(page.text(72, y + 12, "for crate in crates ", font="Courier"), y + 12, "{")
     page.paragraph(72, y + 36, prose(1, 120))
     assert organize(document).blocks[1].text == "pick --ripe apples\nfor crate in crates {"
+
+
+def test_words_that_a_listing_centres_in_wide_cells_gain_no_spaces():
+    document, page = one_page()
+    y, cell, pitch = page.paragraph(72, 100, prose(0, 120)) + 8, 0, 6.9
+    for word in ["pick", " ", "orchard", "-", "apples", ".", "ripe"]:
+        padding = len(word) * (pitch - 6) / (len(word) + 1) + 1.1 * (word == "-")
+        for at, letter in enumerate(word.strip()):
+            page.text(72 + cell * pitch + padding + at * (6 + padding), y, letter, font="Courier")
+        cell += len(word)
+    assert organize(document).blocks[1].text == "pick orchard-apples.ripe"

@@ -35,6 +35,10 @@ MIN_TRACKED_GLYPHS = 4
 # Spread-out text is words if most of it is letters. With typed spaces it needs this share of them,
 # since single-letter symbols are set that way too.
 MIN_TYPED_LETTER_SHARE = 0.8
+# A listing may centre each word in cells that are wider than its glyphs, by up to the first. A space is an empty cell.
+MAX_CELL_PADDING_EM, MIN_EMPTY_CELL_EM = 0.15, 0.4
+# The glyphs of a monospace font differ in width by less than this share.
+MAX_WIDTH_SPREAD = 0.05
 
 # The ideographs proper, without the kana and punctuation before them and the full-width forms after.
 _HAN = range(0x3400, 0xFE00)
@@ -115,10 +119,14 @@ def _close_letter_spacing(glyphs: GlyphArrays, stretch: slice, gaps: Floats, pri
     inner = slice(stretch.start + 1, stretch.stop)
     if np.count_nonzero(gaps[inner] > MIN_TRACKING_EM) < MIN_TRACKED_SHARE * (inner.stop - inner.start):
         return
+    spacing, widths = median(gaps[inner].tolist()), glyphs.x1[stretch] - glyphs.x0[stretch]
+    if spacing < MAX_CELL_PADDING_EM and widths.max() - widths.min() < MAX_WIDTH_SPREAD * widths[0]:
+        spaces[inner] &= printed[inner] | (gaps[inner] > MIN_EMPTY_CELL_EM)
+        return
     text = "".join(map(chr, glyphs.codes[stretch].tolist()))
     typed = np.count_nonzero(printed[inner]) > MIN_TRACKED_SHARE * (len(text) - 1)
     if _could_be_words(text, typed=bool(typed)):
-        spaces[inner] = gaps[inner] > median(gaps[inner].tolist()) + MIN_SPACE_EM
+        spaces[inner] = gaps[inner] > spacing + MIN_SPACE_EM
         if not typed:
             spaces[inner] |= printed[inner]
 
