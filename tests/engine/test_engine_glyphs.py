@@ -169,6 +169,7 @@ def test_artifacts_are_flagged():
         *[(name, "i") for name in ("CMTI10", "CMMI8", "Book-It", "Sans-Oblique")],
         *[(name, "m") for name in ("CMTT9", "Courier", "SomeSansMono")],
         *[(name, "") for name in ("Sans-SemiCn", "AdvP7B6C", "BNazanin", "Gothic-W3", "MonotypeGarden", "Digitals")],
+        *[(name, "") for name in ("KaiTi", "KaiTi_GB2312", "SongTi")],
     ],
 )
 def test_traits_in_a_font_name(name, expected):

@@ -232,3 +232,15 @@ def test_a_truetype_font_with_an_encoding_of_its_own_goes_by_its_names():
     page.raw(f"BT {page.resource('Font', font)} 10 Tf 72 700 Td <85618792> Tj ET")
 
     assert first_page(doc).glyphs.text == "fiafl’"
+
+
+def test_subsets_of_one_type_3_face_are_told_apart_by_their_glyphs():
+    doc = Document()
+    page = doc.page()
+    for word in ("the", "wiggly"):
+        set_type3(page, word.encode(), {ord(c): (c, helvetica_block(c)) for c in word}, size=len(word) * 4)
+
+    for _, font in page.obj.Resources.Font.items():
+        font.Widths = [700] * 256
+
+    assert sorted(first_page(doc).glyphs.text) == sorted("thewiggly")

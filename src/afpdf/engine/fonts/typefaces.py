@@ -15,7 +15,8 @@ class Traits(NamedTuple):
 
 
 _SUBSET_TAG = re.compile(r"^(?:[A-Z]{6}\+)+")
-_SUFFIX = re.compile(r"\+\w+$|-Identity-[HV]$")
+# The "Ti" of KaiTi or SongTi is Chinese for a typeface.
+_SUFFIX = re.compile(r"\+\w+$|-Identity-[HV]$|(?<=[a-z])Ti(?![a-z])")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 

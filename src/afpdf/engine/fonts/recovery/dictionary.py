@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 from pikepdf import Array, Dictionary, Name, Stream, String
@@ -28,6 +29,10 @@ def find_dictionary(page: Any, font: Font) -> Any:
         if (candidate.get("/Subtype") == Name.Type3) == font.is_type3
         and (font.is_type3 or font.name in (_name_of(candidate), _name_of(_descendant(candidate))))
     ]
+    if len(candidates) > 1 and font.is_type3:  # subsets of one face may all state the widths of the whole
+        drawn = {code for code in range(256) if font.probe.ink(code)}
+        lacking = [len(drawn - glyph_names(candidate).keys()) for candidate in candidates]
+        candidates = list(compress(candidates, [count == min(lacking) for count in lacking]))
     if len(candidates) > 1:
         return min(candidates, key=lambda c: (len(_program(c)) != font.program_size, _width_error(c, font)))
     return candidates[0] if candidates else None
