@@ -99,12 +99,12 @@ def test_private_code_points_are_traced_to_their_glyphs():
 def test_glyph_names_are_read():
     doc = Document()
     page = doc.page()
-    names = [Name("/" + name) for name in ("f_f_i", "T_h", "summationdisplay", "one.oldstyle", "Asmall")]
-    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, FirstChar=1, Widths=[500] * 5)
+    names = [Name("/" + name) for name in ("f_f_i", "T_h", "summationdisplay", "one.oldstyle", "Asmall", "H11021")]
+    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica, FirstChar=1, Widths=[500] * 6)
     font.Encoding = Dictionary(Differences=[1, *names])
-    page.raw(f"BT {page.resource('Font', font)} 10 Tf 72 700 Td <410102030405> Tj ET")
+    page.raw(f"BT {page.resource('Font', font)} 10 Tf 72 700 Td <41010203040506> Tj ET")
 
-    assert first_page(doc).glyphs.text == "AffiTh∑1a"
+    assert first_page(doc).glyphs.text == "AffiTh∑1a<"
 
 
 @pytest.mark.parametrize("as_dingbats", [False, True])
@@ -115,6 +115,13 @@ def test_bitmap_fonts_named_by_code_are_read_in_their_encoding(as_dingbats):
     set_type3(doc.page(), b"The\x0cnestpeargrows", glyphs, claims=claims)
 
     assert first_page(doc).glyphs.text == "Thefinestpeargrows"
+
+
+def test_the_bullet_of_a_bitmap_font_of_signs_is_read():
+    doc = Document()
+    set_type3(doc.page(), [136], {136: ("a136", (110, 140, 390, 420))})
+
+    assert first_page(doc).glyphs.text == "•"
 
 
 def test_a_true_map_of_a_bitmap_font_keeps_its_dingbats():

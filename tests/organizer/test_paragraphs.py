@@ -223,3 +223,12 @@ def test_words_that_a_listing_centres_in_wide_cells_gain_no_spaces():
             page.text(72 + cell * pitch + padding + at * (6 + padding), y, letter, font="Courier")
         cell += len(word)
     assert organize(document).blocks[1].text == "pick orchard-apples.ripe"
+
+
+def test_an_entry_of_an_index_does_not_go_on_past_the_next_letter():
+    document, page = one_page()
+    y = set_lines(page, 72, 100, ["crate of the harvest and of the", "cutting of an old branch, or of"], width=140)
+    page.text(72, y + 40, "D", size=13, font=BOLD)
+    set_lines(page, 72, y + 76, ["drain under the wall and the", "dwarf on a weak rootstock, or"], width=140)
+    text = " ".join(block.text for block in organize(document).blocks)
+    assert text.index("branch") < text.index("D") < text.index("drain")

@@ -222,6 +222,8 @@ class Flow:
         """Whether a passage is a part of the text that a stack belongs to, unlike a box, a note or a float's labels."""
         if passage.origin == "listing":
             return is_above(passage, stack) or passage.last.size >= SMALLER_TYPE * stack.size
+        if passage.is_one_line and passage.first.text.isupper() and len(passage.first.text) == 1:
+            return is_above(passage, stack)  # the letter over a part of an index
         is_alike = is_above(passage, stack) and is_same_type(passage, stack)
         return (is_alike or self._is_in_body_type(passage)) and is_running_text(passage)
 

@@ -35,6 +35,11 @@ TEX_CORK = (
     | _run(127, "-ĂĄĆČĎĚĘĞĹĽŁŃŇŊŐŔŘŚŠŞŤŢŰŮŸŹŽŻĲİđ§ăąćčďěęğĺľłńňŋőŕřśšşťţűůÿźžżĳ¡¿£")
     | {215: "Œ", 223: "SS", 247: "œ", 255: "ß"}
 )  # fmt: skip
+# The signs of TS1, the companion of T1, that documents use.
+TEX_COMPANION = (
+    {36: "$", 39: "'", 42: "∗", 96: "`", 151: "™", 191: "€", 214: "×", 246: "÷"}
+    | _run(132, "†‡\0‰•") | _run(162, "¢£¤¥¦§\0©ª\0¬\0®\0°±²³\0µ¶·")
+)  # fmt: skip
 TEX_MATH_ITALIC = (
     {code: text for code, text in ASCII.items() if text.isalnum()}
     | _CAPITAL_GREEK | _run(11, "αβγδϵζηθικλμνξπρστυϕχψωεϑϖϱςφ") | _run(58, ".,</>⋆∂") | {96: "ℓ"}
@@ -71,7 +76,7 @@ ADOBE_GLYPHS = {code - 31: text for code, text in ASCII.items()}
 UNICODE_GLYPHS = {code - (29 if code < 128 else 62): chr(code) for code in (*range(32, 127), *range(160, 256))}
 
 
-TEX = [TEX_CORK, TEX_TEXT, TEX_MATH_ITALIC, TEX_MATH_SYMBOLS]
+TEX = [TEX_CORK, TEX_TEXT, TEX_MATH_ITALIC, TEX_MATH_SYMBOLS, TEX_COMPANION]
 
 
 @cache

@@ -41,7 +41,13 @@ _MATH_LIST = """
     smallsetminus=∖ barshort=∣ parallelshort=∥ parallelslanted=∥ smallelement=∈ partialup=∂ vec=\u20d7 dotacc=˙
     ddotacc=¨ transpose=⊤ onebbb=𝟙 bracehext=⎯
 """
-_MATH_NAMES = {entry[:-2]: entry[-1] for entry in _MATH_LIST.split()}
+# Linotype's Pi fonts, which many journals use for signs and Greek letters, name their glyphs by a catalogue number.
+_PI_LIST = """
+    H11001=+ H11002=− H11003=× H11005== H11006=± H11021=< H11022=> H11032=′ H11034=° H11349=≤ H11350=≥ H11546=−
+    H11569=∗ H20648=∥ H9004=Δ H9251=α H9252=β H9253=γ H9254=δ H9255=ε H9256=ζ H9257=η H9258=θ H9260=κ H9261=λ H9262=μ
+    H9263=ν H9266=π H9267=ρ H9268=σ H9270=τ H9273=χ H9275=ω
+"""
+_MATH_NAMES = {entry[:-2]: entry[-1] for entry in (_MATH_LIST + _PI_LIST).split()}
 # A size or a variant of the glyph that the rest of the name gives.
 _VARIANT = re.compile(
     r"([A-Za-z]{3,}?|[A-Za-z](?=small|superior|inferior))"
