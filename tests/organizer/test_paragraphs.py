@@ -232,3 +232,13 @@ def test_an_entry_of_an_index_does_not_go_on_past_the_next_letter():
     set_lines(page, 72, y + 76, ["drain under the wall and the", "dwarf on a weak rootstock, or"], width=140)
     text = " ".join(block.text for block in organize(document).blocks)
     assert text.index("branch") < text.index("D") < text.index("drain")
+
+
+def test_a_heading_in_body_type_does_not_carry_on_an_address_above_the_abstract():
+    document, page = one_page()
+    set_lines(page, 400, 100, ["School of the Lower Orchard", "pickers@orchard.example, crates@orchard.example"])
+    y = page.paragraph(72, 160, prose(0, 80), width=220, size=8.5, font=BOLD, justify=True)
+    page.text(140, y + 24, "I. INTRODUCTION")
+    page.paragraph(72, y + 56, prose(1, 200), width=220, justify=True)
+    page.paragraph(320, 160, prose(2, 300), width=220, justify=True)
+    assert "I. INTRODUCTION" in [block.text for block in organize(document).blocks]

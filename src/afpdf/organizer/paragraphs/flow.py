@@ -181,7 +181,8 @@ class Flow:
         if stack.caption or line.turned:
             return None, False
         mid_sentence = opens_mid_sentence(line)
-        may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not line.font.bold)
+        is_heading = line.font.bold or (len(stack.lines) == 1 and not ends_sentence(line))
+        may_skip_text = mid_sentence or (self._profile.is_body(stack.font) and not is_heading)
         overtaken = False  # by body text or by text no smaller than the line, which small print at a foot is not
         under_heading = past_caption = needs_caption = False
         for passage, adjacent, skipped_text, skipped_table in self._earlier(stack):
