@@ -33,8 +33,8 @@ from afpdf.organizer.paragraphs.interruptions import (
     is_above,
     is_cut_off,
     is_heading_of,
-    is_running_text,
     is_same_type,
+    is_sentence_or_item,
     leads_in,
     overtakes,
     runs_past_full_stop,
@@ -226,7 +226,7 @@ class Flow:
         if passage.is_one_line and passage.first.text.isupper() and len(passage.first.text) == 1:
             return is_above(passage, stack)  # the letter over a part of an index
         is_alike = is_above(passage, stack) and is_same_type(passage, stack)
-        return (is_alike or self._is_in_body_type(passage)) and is_running_text(passage)
+        return (is_alike or self._is_in_body_type(passage)) and is_sentence_or_item(passage)
 
     def _is_in_body_type(self, passage: Draft) -> bool:
         return self._profile.is_body(passage.last_stack.font)

@@ -72,7 +72,7 @@ def _is_phrase(passage: Draft) -> bool:
     return is_narrow and passage.count <= MAX_HEAD_LINES and not passage.pieces[-1].margins.justified
 
 
-def is_running_text(passage: Draft) -> bool:
+def is_sentence_or_item(passage: Draft) -> bool:
     """Whether a passage is an item, a sentence or wrapped lines, unlike the loose labels of a float."""
     is_wrapped = not passage.is_one_line and passage.last_stack.box.width >= MIN_COLUMN_EM * passage.last.size
     return passage.origin == "text" and (is_wrapped or bool(passage.marker) or ends_sentence(passage.last))

@@ -30,7 +30,7 @@ def find_dictionary(page: Any, font: Font) -> Any:
         and (font.is_type3 or font.name in (_name_of(candidate), _name_of(_descendant(candidate))))
     ]
     if len(candidates) > 1 and font.is_type3:  # subsets of one face may all state the widths of the whole
-        drawn = {code for code in range(256) if font.probe.ink(code)}
+        drawn = _drawn_codes(font)
         lacking = [len(drawn - glyph_names(candidate).keys()) for candidate in candidates]
         candidates = list(compress(candidates, [count == min(lacking) for count in lacking]))
     if len(candidates) > 1:
@@ -60,13 +60,17 @@ def is_composite(dictionary: Any) -> bool:
     return "/DescendantFonts" in dictionary
 
 
+def _drawn_codes(font: Font) -> set[int]:
+    return {code for code in range(256) if font.probe.ink(code)}
+
+
 def _width_error(dictionary: Any, font: Font) -> float:
     if is_composite(dictionary):
         return MAX_WIDTH_ERROR_EM
     unit = float(dictionary["/FontMatrix"][0]) if font.is_type3 else 0.001
     widths = enumerate(as_list(dictionary.get("/Widths"))[:256], as_int(dictionary.get("/FirstChar")))
     stated = {code: float(width) * unit for code, width in widths if 0 <= code < 256 and width}
-    drawn = {code for code in range(256) if font.probe.ink(code)} if font.is_type3 else set()
+    drawn = _drawn_codes(font) if font.is_type3 else set()
     errors = [abs(font.probe.advance(code) - stated.get(code, 0)) for code in drawn | stated.keys()]
     return sum(errors) / len(errors) / font.em if errors else 1.0
 
