@@ -42,8 +42,8 @@ def take_line_numbers(sheets: Sequence[Sheet]) -> list[tuple[Sheet, Line]]:
             if ruler := _ruler(sheet, column, MIN_NUMBERS if rulers < MIN_PAGES_FOR_REPETITION - 1 else 2):
                 columns.append((sheet, ruler, True))
                 rulers += 1
-            elif column and _step(column) and not listings.marks_notes(column):
-                columns.append((sheet, column, len(column) >= MIN_NUMBERS and _counts_lines(sheet, column)))
+            elif column and (step := _step(column)) and not listings.marks_notes(column):
+                columns.append((sheet, column, len(column) >= MIN_NUMBERS and _counts_lines(sheet, column, step)))
     places = Counter(round(column[0].x0) for _, column, sure in columns if sure)
     return found + [
         (sheet, number)
@@ -83,10 +83,10 @@ def _step(column: list[Line]) -> int:
     return step if steps.count(step) >= NEARLY_ALL * len(steps) else 0
 
 
-def _counts_lines(sheet: Sheet, column: list[Line]) -> bool:
+def _counts_lines(sheet: Sheet, column: list[Line], step: int) -> bool:
     if sheet.is_boxed(column[0]):
         return False
-    step, members = _step(column), set(column)
+    members = set(column)
     top, bottom = column[0].y0, column[-1].y1
     beside = [line for line in sheet.horizontal_lines if line not in members and top <= line.y_mid <= bottom]
     if _is_fine_print(column, beside):

@@ -12,13 +12,12 @@ from msgspec.structs import replace
 
 from afpdf.organizer.geometry.box_index import BoxIndex
 from afpdf.organizer.geometry.measures import MAX_HEAD_LINES, MIN_COLUMN_EM, MOST, NEARLY_ALL, SMALL_TYPE
+from afpdf.organizer.sheets.glyphs import MAX_BASELINE_STEP_EM
 from afpdf.organizer.types.line import MIN_RISE_EM, Line, Span, join_lines, rows_of
 from afpdf.organizer.types.sheet import Sheet
 
 # Numbers count every line or every fifth one.
 STEPS = (1, 5)
-# The mark of a note is raised by less than this.
-MAX_RISE_EM = 0.6
 
 _STATEMENT = re.compile(r"[={}]|\w ?\( ?\)|\w\(|\) ?[:;]$")
 
@@ -43,7 +42,7 @@ class Listings:
             return number.spans[0].shift > 0
         near = self._index.touching(number.box._replace(x1=number.x1 + number.size))
         drops = [(x.baseline - number.baseline) / x.size for x in near if x.x0 > number.x0]
-        return MIN_RISE_EM <= min(drops, key=abs, default=0) < MAX_RISE_EM
+        return MIN_RISE_EM <= min(drops, key=abs, default=0) < MAX_BASELINE_STEP_EM
 
     @cached_property
     def _has_monospace(self) -> bool:

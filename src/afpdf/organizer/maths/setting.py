@@ -48,7 +48,7 @@ def set_on_lines(glyphs: GlyphArrays, placed: list[Placed], fonts: Sequence[Font
     order = places.argsort(kind="stable")
     which = places.take(order).searchsorted(places[which])
     moved = (order != np.arange(len(order))).nonzero()[0]  # few are
-    glyphs, sources = GlyphArrays(*[column.copy() for column in astuple(glyphs)]), order[moved]
+    glyphs, sources = glyphs.copy(), order[moved]
     for column in astuple(glyphs):
         column[moved] = column[sources]
     glyphs.x0[which], glyphs.x1[which] = lefts + ranks * steps, lefts + (ranks + 1) * steps

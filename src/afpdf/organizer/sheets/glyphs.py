@@ -52,6 +52,9 @@ class GlyphArrays(Struct):
     def __len__(self) -> int:
         return len(self.codes)
 
+    def copy(self) -> GlyphArrays:
+        return GlyphArrays(*[column.copy() for column in astuple(self)])
+
     def take(self, which: Indices | Mask) -> GlyphArrays:
         return GlyphArrays(*[column[which] for column in astuple(self)])
 
@@ -129,7 +132,7 @@ def fill_circles(glyphs: GlyphArrays) -> GlyphArrays:
     letters = {at: letter for at, letter in letters.items() if chr(glyphs.codes[letter]) in _CIRCLED}
     if not letters:
         return glyphs
-    glyphs, kept = GlyphArrays(*[column.copy() for column in astuple(glyphs)]), np.ones(len(glyphs), np.bool_)
+    glyphs, kept = glyphs.copy(), np.ones(len(glyphs), np.bool_)
     for circle, letter in letters.items():
         glyphs.codes[circle] = ord(_CIRCLED[chr(glyphs.codes[letter])])
         glyphs.styles[circle], glyphs.flags[circle] = glyphs.styles[letter], glyphs.flags[min(circle, letter)]
@@ -143,7 +146,7 @@ def attach_accents(glyphs: GlyphArrays) -> GlyphArrays:
     bases = {at: base for at in accents if not glyphs.formulas[at] and (base := _letter_under(glyphs, at)) is not None}
     if not bases:
         return glyphs
-    glyphs = GlyphArrays(*[column.copy() for column in astuple(glyphs)])
+    glyphs = glyphs.copy()
     places = np.arange(len(glyphs), dtype=np.float64)
     for accent, base in bases.items():
         if base == accent + 1:

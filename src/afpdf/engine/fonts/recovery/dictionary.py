@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import compress
 from typing import Any
 
 from pikepdf import Array, Dictionary, Name, Stream, String
@@ -32,7 +31,8 @@ def find_dictionary(page: Any, font: Font) -> Any:
     if len(candidates) > 1 and font.is_type3:  # subsets of one face may all state the widths of the whole
         drawn = _drawn_codes(font)
         lacking = [len(drawn - glyph_names(candidate).keys()) for candidate in candidates]
-        candidates = list(compress(candidates, [count == min(lacking) for count in lacking]))
+        fewest = min(lacking)
+        candidates = [candidate for candidate, count in zip(candidates, lacking, strict=True) if count == fewest]
     if len(candidates) > 1:
         return min(candidates, key=lambda c: (len(_program(c)) != font.program_size, _width_error(c, font)))
     return candidates[0] if candidates else None
